@@ -1,0 +1,29 @@
+"""The one family of exceptions. Each message is a line that a user can act on."""
+
+
+class KorCiteError(Exception):
+    """Base of every error that kor-cite raises on purpose."""
+
+
+class InputError(KorCiteError, ValueError):
+    """A file or a record cannot be read."""
+
+
+class OptionError(KorCiteError, ValueError):
+    """An option has a value outside its range."""
+
+
+class StoreError(KorCiteError):
+    """The database cannot be opened, read or written."""
+
+
+class UnknownPaperError(KorCiteError, LookupError):
+    """No stored paper has the id."""
+
+
+class ModelError(KorCiteError):
+    """A model is missing, damaged, or does not fit the options."""
+
+
+class TrainingError(KorCiteError):
+    """The papers are not enough to train or evaluate on."""

@@ -1,0 +1,69 @@
+"""One spelling for each identifier: `scheme:value`."""
+
+import re
+from urllib.parse import unquote
+
+_DOI = re.compile(r"\b10\.\d{4,9}/\S+")
+_DOI_NAME = re.compile(r"(?:doi:\s*|(?:https?://)?(?:dx\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
+_FUNDER_PREFIX = "10.13039/"
+_ARXIV_DOI_PREFIX = "10.48550/arxiv."
+_VALUES = {
+    "pmid": re.compile(r"(?:pmid:?\s*)?([1-9]\d{0,8})"),
+    "pmcid": re.compile(r"(?:pmc)?([1-9]\d{0,8})"),
+    "arxiv": re.compile(r"(?:.*(?:arxiv:\s*|abs/))?(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(?:v\d+)?\b.*"),
+    "cluster": re.compile(r"([1-9]\d*)"),  # CiteSeerX writes 0 for a missing cluster
+    "corpusid": re.compile(r"([1-9]\d*)"),  # Semantic Scholar
+    "s2": re.compile(r"([0-9a-f]{40})"),
+}
+
+
+def find_doi(text: str | None) -> str | None:
+    """The first DOI in the text that is not a funder's, in lower case."""
+    for match in _DOI.finditer(unquote(text or "")):
+        doi = match.group().lower().rstrip(".,;:\"'")
+        while doi[-1] in ")]}" and sum(map(doi.count, ")]}")) > sum(map(doi.count, "([{")):
+            doi = doi[:-1].rstrip(".,;:")
+        if not doi.startswith(_FUNDER_PREFIX):
+            return doi
+    return None
+
+
+def identifier(scheme: str, value: object) -> str | None:
+    """`scheme:value` in its one spelling, or None when the value is not of that scheme."""
+    text = str(value or "").strip()
+    if scheme == "id":
+        return name_key(text) if text else None
+    if scheme == "doi":
+        doi = find_doi(text)
+        if doi and doi.startswith(_ARXIV_DOI_PREFIX):
+            return identifier("arxiv", doi.removeprefix(_ARXIV_DOI_PREFIX))
+        return f"doi:{doi}" if doi else None
+    match = _VALUES[scheme].fullmatch(text.lower()[:200])
+    return f"{scheme}:{match.group(1)}" if match else None
+
+
+def identifiers(**values: object) -> tuple[str, ...]:
+    """The valid ones among `doi=`, `pmid=`, `pmcid=`, `arxiv=`, `cluster=`, `corpusid=`, `s2=`
+    and `id=` (a paper's own id, of any form)."""
+    found = (identifier(scheme, value) for scheme, value in values.items())
+    return tuple(dict.fromkeys(name for name in found if name))
+
+
+def name_key(name: str) -> str:
+    """The identifier that a paper id stands for: a DOI or `PMC123` is more than a local name."""
+    if "/" in name and _DOI_NAME.fullmatch(name):
+        return identifier("doi", name) or f"id:{name}"
+    if name[:3].upper() == "PMC" and name[3:].isdecimal():
+        return identifier("pmcid", name) or f"id:{name}"
+    scheme, colon, value = name.partition(":")
+    if colon and scheme == "id":
+        return name
+    if colon and scheme.lower() in _VALUES:
+        return identifier(scheme.lower(), value) or f"id:{name}"
+    return f"id:{name}"
+
+
+def possible_keys(typed: str) -> list[str]:
+    """What an id typed by a person may stand for, likeliest first: a bare number may be a PMID."""
+    bare = (identifier(scheme, typed) for scheme in _VALUES)
+    return list(dict.fromkeys([name_key(typed), *(key for key in bare if key)]))

@@ -1,0 +1,167 @@
+"""The paper line: a paper as one JSON object, in both directions."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from citegraph.errors import InputError
+from citegraph.identifiers import find_doi, name_key
+from citegraph.paper import Context, Paper, Reference
+
+MAX_ID_LENGTH = 500
+
+T = TypeVar("T")
+# Neither can be written as UTF-8 into every database. One stands in for each, to keep offsets.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)")
+_OTHER_NAMES = {"keywords": "keyphrases", "author": "authors"}
+
+
+def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
+    """Check a decoded paper line. Keys may be in any letter case; unknown ones are ignored."""
+    if not isinstance(line, Mapping):
+        raise InputError(f"a paper must be a JSON object, not {_kind(line)}")
+    fields = {str(key).strip().lower(): value for key, value in line.items()}
+    for other, name in _OTHER_NAMES.items():
+        fields.setdefault(name, fields.get(other))
+    references = _list(fields, "references", _reference)
+    paper = Paper(
+        id=_name(fields.get("id"), "id") or "",
+        title=_text(fields.get("title"), "title"),
+        abstract=_text(fields.get("abstract"), "abstract"),
+        doi=find_doi(_text(fields.get("doi"), "doi")),
+        year=_year(fields.get("year")),
+        venue=_text(fields.get("venue"), "venue") or None,
+        authors=_phrases(fields, "authors", separators=";"),
+        keyphrases=_phrases(fields, "keyphrases", separators=";,"),
+        ids=_ids(fields),
+        references=references,
+        cited_contexts=_list(fields, "cited_contexts", _context),
+        citing_contexts=_list(fields, "citing_contexts", _context),
+    )
+    if require_text and not paper.has_text:
+        raise InputError('a paper needs a "title" or an "abstract"')
+    for context in paper.citing_contexts:
+        if context.reference is not None and not 0 <= context.reference < len(references):
+            raise InputError(f'"reference" {context.reference} is not an index into "references"')
+    return paper
+
+
+def paper_to_line(paper: Paper) -> dict[str, Any]:
+    line: dict[str, Any] = {"id": paper.id, "title": paper.title, "abstract": paper.abstract}
+    line |= _filled({"doi": paper.doi, "year": paper.year, "venue": paper.venue})
+    line |= {"authors": list(paper.authors), "keyphrases": list(paper.keyphrases)}
+    line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
+    line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
+    line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
+    return line
+
+
+def reference_line(reference: Reference) -> dict[str, Any]:
+    return _filled({name: getattr(reference, name) for name in Reference.__slots__})
+
+
+def _context_line(context: Context) -> str | dict[str, Any]:
+    if context.paper_id is None and context.section is None and context.reference is None:
+        return context.text
+    return {"text": context.text} | _filled(asdict(context))
+
+
+def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in fields.items()
+        if value not in (None, "", ())
+    }
+
+
+def _kind(value: object) -> str:
+    kinds = {bool: "true or false", dict: "an object", list: "a list", str: "text"}
+    return "null" if value is None else kinds.get(type(value), "a number")
+
+
+def _text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        if value is None:
+            return ""
+        raise InputError(f'"{name}" must be text, not {_kind(value)}')
+    return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
+
+
+def _name(value: object, name: str) -> str | None:
+    text = str(value) if type(value) is int else _text(value, name).strip()
+    if len(text) > MAX_ID_LENGTH:
+        raise InputError(f'"{name}" is longer than {MAX_ID_LENGTH} characters')
+    return text or None
+
+
+def _year(value: object) -> int | None:
+    if value is None or value == "":
+        return None
+    match = _YEAR.search(str(value)) if isinstance(value, int | float | str) else None
+    if match is None:
+        raise InputError(f'"year" must be a year such as 2010, not {str(value)[:40]!r}')
+    return int(match.group())
+
+
+def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -> tuple[T, ...]:
+    values = fields.get(name)
+    if values is None:
+        return ()
+    if not isinstance(values, list | tuple):
+        raise InputError(f'"{name}" must be a list, not {_kind(values)}')
+    return tuple([item(value, name) for value in values])
+
+
+def _phrases(fields: Mapping[str, Any], name: str, *, separators: str) -> tuple[str, ...]:
+    value = fields.get(name)
+    if isinstance(value, str):
+        fields = {name: value.split(next((mark for mark in separators if mark in value), ";"))}
+    return tuple(filter(None, (text.strip() for text in _list(fields, name, _phrase))))
+
+
+def _phrase(value: object, name: str) -> str:
+    return _text(value["name"] if isinstance(value, Mapping) and "name" in value else value, name)
+
+
+def _ids(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name_key(name) for name in _list(fields, "ids", _name) if name))
+
+
+def _context(value: object, name: str) -> Context:
+    if isinstance(value, str):
+        return Context(_text(value, name))
+    if isinstance(value, Context):
+        return value
+    if not isinstance(value, Mapping) or not isinstance(value.get("text"), str):
+        raise InputError(f'each of "{name}" must be text, or an object with a "text"')
+    reference = value.get("reference") if name == "citing_contexts" else None
+    if reference is not None and type(reference) is not int:
+        raise InputError(f'"reference" must be a whole number, not {_kind(reference)}')
+    return Context(
+        _text(value["text"], name),
+        _name(value.get("paper_id"), "paper_id"),
+        _text(value.get("section"), "section") or None,
+        reference,
+    )
+
+
+def _reference(value: object, name: str) -> Reference:
+    if isinstance(value, str):
+        # A bare string is a paper's id or a printed reference.
+        text = _text(value, name).strip()
+        if len(text.split()) == 1:
+            return Reference(ids=(name_key(text[:MAX_ID_LENGTH]),))
+        doi = find_doi(text)
+        return Reference(raw=text, ids=(name_key(doi),) if doi else ())
+    if not isinstance(value, Mapping):
+        raise InputError(f'each of "{name}" must be text or an object')
+    named = (_name(value.get(key), key) for key in ("doi", "id", "paper_id"))
+    return Reference(
+        title=_text(value.get("title"), "title"),
+        authors=_phrases(value, "authors", separators=";"),
+        year=_year(value.get("year")),
+        ids=tuple(dict.fromkeys([*_ids(value), *(name_key(name) for name in named if name)])),
+        raw=_text(value.get("raw"), "raw"),
+    )

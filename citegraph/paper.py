@@ -1,0 +1,80 @@
+"""A paper, its references and its citation contexts."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Literal
+
+MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
+HASH_ID_PREFIX = "hash-"
+
+ContextKinds = Literal["both", "cited", "citing", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """An entry of a bibliography. `ids` are spelled as `citegraph.identifiers` spells them."""
+
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    ids: tuple[str, ...] = ()
+    raw: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A passage round a citation, with the mention wrapped as `=-=[3]-=-` where it is known.
+
+    `paper_id` names the paper at the other end. For a citing context, `reference` is an index
+    into the paper's `references`.
+    """
+
+    text: str
+    paper_id: str | None = None
+    section: str | None = None
+    reference: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
+
+    `keyphrases` are the authors' own, and `ids` are further identifiers such as `pmid:123`.
+    A paper with neither title nor abstract is a fragment: it adds its contexts or keyphrases to
+    the stored paper that has the same id.
+    """
+
+    id: str = ""
+    title: str = ""
+    abstract: str = ""
+    doi: str | None = None
+    year: int | None = None
+    venue: str | None = None
+    authors: tuple[str, ...] = ()
+    keyphrases: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    references: tuple[Reference, ...] = ()
+    cited_contexts: tuple[Context, ...] = ()
+    citing_contexts: tuple[Context, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", self.doi or self.text_hash())
+
+    def text_hash(self) -> str:
+        text = f"{self.title}\n{self.abstract}".encode(errors="replace")
+        return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.title.strip() or self.abstract.strip())
+
+    def with_contexts(self, kinds: ContextKinds) -> "Paper":
+        """The same paper with only the given kinds of context."""
+        if kinds == "both":
+            return self
+        return replace(
+            self,
+            cited_contexts=self.cited_contexts if kinds == "cited" else (),
+            citing_contexts=self.citing_contexts if kinds == "citing" else (),
+        )

@@ -1,0 +1,112 @@
+"""Turn files, folders and archives into papers. Each format is one module with a `READER`."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from citegraph.errors import OptionError
+from citegraph.paper import Paper
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
+
+__all__ = ["FORMATS", "Input", "Problem", "ReadOptions", "Record", "read"]
+
+# Tried in this order, so the formats that are easiest to mistake come last. A format's module
+# has its name with underscores, and is imported only when its turn comes.
+FORMATS = (
+    "pdf",
+    "semantic-scholar",
+    "csl-json",
+    "paper-lines",
+    "tei",
+    "jats",
+    "parscit",
+    "citeseerx",
+    "oai-pmh",
+    "pubmed",
+    "kdd-www",
+    "medline",
+    "web-of-science",
+    "ris",
+    "bibtex",
+    "citeseerx-tables",
+    "context-table",
+    "table",
+    "text",
+)
+
+Input = str | PathLike[str] | IO[bytes]
+Record = tuple[str, Paper]
+"""A paper and the name of the format that it was read from."""
+
+
+def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterator[Record | Problem]:
+    """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`."""
+    options = options or ReadOptions()
+    if options.input_format not in (None, *FORMATS):
+        raise OptionError(f"--input-format must be one of {', '.join(sorted(FORMATS))}")
+    if not 1 <= options.context_words <= 1000:
+        raise OptionError("--context-words must be from 1 to 1000")
+    return _read(inputs, options)
+
+
+def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Problem]:
+    held: dict[Reader, list[Source]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+        for number, source in enumerate(_sources(inputs)):
+            if isinstance(source, Problem):
+                yield source
+                continue
+            try:
+                reader = _choose(source, options)
+                if reader is None:
+                    cause = "not a format that kor-cite reads; name one with --input-format"
+                    yield Problem(source.name, cause if source.magic.strip() else "it is empty")
+                elif reader.read is not None:
+                    yield from _named(reader, reader.read(source, options), source.name)
+                else:
+                    with source.open() as stream:
+                        held[reader].append(spool(stream, source.name, Path(folder, str(number))))
+            except READ_FAILURES as error:
+                yield Problem(source.name, describe(error))
+        for reader, files in held.items():
+            assert reader.read_together is not None
+            yield from _named(reader, reader.read_together(files, options), files[0].name)
+
+
+def _sources(inputs: Iterable[Input]) -> Iterator[Source | Problem]:
+    for item in inputs:
+        if isinstance(item, str | PathLike):
+            yield from sources(Path(item))
+        else:
+            yield from stream_sources(item, str(getattr(item, "name", "<stream>")))
+
+
+def _choose(source: Source, options: ReadOptions) -> Reader | None:
+    if options.input_format:
+        return _reader(options.input_format)
+    readers = (_reader(name) for name in FORMATS)
+    return next((reader for reader in readers if reader and reader.recognises(source)), None)
+
+
+def _reader(name: str) -> Reader:
+    if not Path(__file__).with_name(name.replace("-", "_") + ".py").exists():  # TEMPORARY
+        return None  # type: ignore
+    reader: Reader = import_module(f"{__name__}.{name.replace('-', '_')}").READER
+    return reader
+
+
+def _named(
+    reader: Reader, items: Iterator[Paper | Problem], file: str
+) -> Iterator[Record | Problem]:
+    try:
+        for item in items:
+            yield item if isinstance(item, Problem) else (reader.name, item)
+    except READ_FAILURES as error:
+        yield Problem(file, describe(error))
+    except Exception as error:  # a parser's own failure on one file must not stop a folder
+        yield Problem(file, f"cannot be read as {reader.name} ({type(error).__name__}: {error})")

@@ -1,0 +1,31 @@
+"""kor-cite's own format: a paper a line, or a JSON array of papers."""
+
+import re
+from collections.abc import Iterator
+
+from citegraph.errors import InputError
+from citegraph.lines import paper_from_line
+from citegraph.paper import Paper
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.json_values import first_object, json_values
+
+_JSON_START = re.compile(r"""\s*(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
+
+
+def _recognises(source: Source) -> bool:
+    return bool(_JSON_START.match(source.head)) or first_object(source) is not None
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    for item in json_values(source):
+        if isinstance(item, Problem):
+            yield item
+            continue
+        line, value = item
+        try:
+            yield paper_from_line(value)
+        except InputError as error:
+            yield Problem(source.name, str(error), line)
+
+
+READER = Reader("paper-lines", _recognises, _read)
