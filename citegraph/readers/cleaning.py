@@ -1,29 +1,190 @@
 """Tidy the titles, abstracts, keywords and years that other programs wrote."""
 
 import html
+import html.entities
 import re
+from collections.abc import Iterable
 
-_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>")
+# Attributes must have values, so that "a<b and c>d" is no tag.
+_TAG = re.compile(
+    r"""<(/?)([A-Za-z][\w:-]*+)(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<]*"|'[^'<]*'|[^\s<>"']++))*+\s*(/?)>"""
+)
+_LONE_TAGS = frozenset({"p", "br", "hr", "li", "img"})
+_BLOCK_TAG = re.compile(
+    r"p|para|br|break|hr|div|sec|section|title|label|h\d|[uod]l|li|list|list-item|t[rdh]"
+    r"|abstract|abstracttext|blockquote|disp-quote|disp-formula"
+)
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)")
+
+_PLACEHOLDER = re.compile(
+    r"\W*(?:n/a|(?-i:NA|NaN|nan)|null|none|unknown|(?:an? )?(?:abstract |summary )?(?:is )?"
+    r"(?:not available|unavailable|not provided|missing)|without abstract|"
+    r"no (?:abstract|summary|keywords?)(?: is)?(?: available| provided| found)?"
+    r"(?: for this (?:article|item|paper))?|this (?:article|paper) (?:has no|does not have an) "
+    r"abstract)?\W*+",
+    re.I,
+)
+_ABSTRACT_LABEL = re.compile(
+    r"\s*+(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary|unlabell?ed)"
+    r"(?:[ \t]*+(?:[:.—–\n]|-+(?![a-z])|\Z))[\s:.—–-]*"
+    r"|(?:ABSTRACT|A B S T R A C T|a b s t r a c t) (?![A-Z]{2,} [A-Z]{2})"
+    r"|Abstract ?(?=[A-Z])(?!(?:Algebra|Argument|Art\b|Data Type|Dialectical|Domain|Expression"
+    r"|Interpret|Machine(?! [Ll]earning| [Tt]ranslation)|Meaning|Reasoning|State |Syntax)))"
+)
+_NOTICE_START = (
+    r"(?:Crown )?(?i:copyright):? ?(?:©|\([cC]\)|(?:19|20)\d\d\b(?![ ,]*[a-z]{3,} [a-z]))"
+    r"|[©Ⓒⓒ]|\([cC]\),? ?(?:(?:19|20)\d\d\b(?! [a-z])|The Author|Springer|Elsevier)"
+)
+_NOTICE = re.compile(
+    rf"(?:(?<=[.!?)\]\"”])|^) ?(?:{_NOTICE_START}|All [Rr]ights [Rr]eserved"
+    r"|Published by (?:Elsevier|Oxford Univ|Wiley|John Wiley|Springer|Informa|BMJ|AIP|the BMJ)"
+    r"|This article is protected by copyright|This is an [Oo]pen[ -][Aa]ccess article"
+    r"|\(PsycI(?:NFO|nfo) Database Record|\[ABSTRACT FROM \w+\]|Copyright of .{,200} is the prop)"
+    r"| (?:(?:Crown )?Copyright:? ?)?© ?(?:(?:19|20)\d\d\b|The Author)"
+)
+_LEADING_NOTICE = re.compile(
+    rf"(?:{_NOTICE_START})(?:.{{,200}}?All [Rr]ights [Rr]eserved\.?"
+    r"|.{,200}?\.(?= ?(?!Published|Part of)[A-Z][\w-]*[,:]? (?:[a-z]|(?<=: )[A-Z])))"
+)
+# Licence texts are long, but a match further from the end than this is part of the abstract.
+_MAX_TAIL_LENGTH = 900
+
+_KEYWORD_NAMES = (
+    r"(?:additional |authors?'?s? )?key[ -]?(?:words?|phrases|terms)(?: and phrases)?|index terms"
+    r"|palavras[ -]chaves?|palabras claves?|mots[ -]cl[ée]f?s|schl[üa](?:ssel|g)wörter"
+)
+KEYWORD_LABEL = re.compile(
+    rf"\s*+(?:(?i:{_KEYWORD_NAMES})[ \t]*+(?:[:.—–\n]|-+(?![a-z])|\Z)[\s:—–-]*"
+    r"|(?:KEY ?WORDS|INDEX TERMS|Key ?[Ww]ords|Index Terms) "
+    r"(?!(?:and|are|in|of|for|extraction|analysis|search)\b))"
+)
+_KEYWORD_TAIL = re.compile(
+    rf"(?:(?<=[.!?)\]\"”])\s*+|\n[ \t]*+)(?=[A-Z])(?i:{_KEYWORD_NAMES})[ \t]*+(?:[:—–\n]|-+(?![a-z]))"
+    r"|\s(?:KEY ?WORDS|Key ?[Ww]ords|Index Terms) ?[:—]"
+)
+_CLASSIFICATION_LABEL = re.compile(
+    r"\b(?:CCS (?:Concepts|CONCEPTS)|ACM Reference [Ff]ormat|ACM Classification|General Terms"
+    r"|Categories and Subject Descriptors|(?:JEL|PACS|MSC|AMS)(?: ?\(?20\d\d\)?)?"
+    r"(?: ?:| (?i:classification|codes?|numbers?|subject)\b)"
+    r"|(?:20\d\d )?Mathematics Subject Classification)"
+)
+_CLASSIFICATION_CODE = re.compile(r"[A-K]\.\d(?:\.[\dm])?(?:\.? .*)?|\d\d[A-Z]\d\d|.*(?:→| -> ).*")
+_BADGES = frozenset({"open data", "open materials", "preregistered", "preregistered+"})
+_SEPARATORS = tuple(
+    re.compile(mark)
+    for mark in (
+        r";|[•∙⋅|]|\s·|·\s",
+        r"(?<!\d),|,(?!\d)",
+        r"\s[-–—/]\s|[—·\t]",
+        r"\n",
+        r"(?<=[a-z)]{3})\. (?=[A-Z])",
+    )
+)
+_BRACKETED = re.compile(r"\([^()]{,80}\)|\[[^\[\]]{,80}\]")
+_MAX_KEYWORD_LENGTH = 200
 
 
 def clean_text(text: str | None) -> str:
     """One line of text without markup or entities."""
-    return " ".join(html.unescape(_TAG.sub("", text or "")).split())
+    return " ".join(_plain(text).split())
 
 
 def clean_abstract(text: str | None) -> str:
     """The same, also without an "Abstract" label, a copyright tail, a keyword list or a
     placeholder."""
-    return clean_text(text)
+    return split_abstract(text)[0]
+
+
+def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
+    """The clean abstract, and the keywords that were printed at its end."""
+    text, keywords = _plain(text).strip(), ""
+    if label := _ABSTRACT_LABEL.match(text):
+        text = text[label.end() :]
+    if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - _MAX_TAIL_LENGTH)):
+        text, keywords = text[: tail.start()], text[tail.start() :]
+    text = _without_notices(" ".join(text.split()))
+    return "" if _PLACEHOLDER.fullmatch(text[:200]) else text, split_keywords(keywords)
 
 
 def split_keywords(text: str | None) -> tuple[str, ...]:
     """The keywords of a printed list, without its label."""
-    text = clean_text(text)
-    return tuple(filter(None, map(str.strip, text.split(";" if ";" in text else ","))))
+    text = _plain(text).strip()
+    if _CLASSIFICATION_LABEL.match(text) and (tail := _KEYWORD_TAIL.search(text)):
+        text = text[tail.start() :]
+    if label := KEYWORD_LABEL.match(text):
+        text = text[label.end() :]
+    for ending in (_CLASSIFICATION_LABEL, _NOTICE):
+        if end := ending.search(text):
+            text = text[: end.start()]
+    # A separator between brackets belongs to its keyword: "models (linear, mixed)".
+    masked = _BRACKETED.sub(lambda match: "x" * len(match.group()), text)
+    separator = next((mark for mark in _SEPARATORS if mark.search(masked.rstrip(";, \n"))), None)
+    cuts = [match.span() for match in separator.finditer(masked)] if separator else []
+    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+    phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    phrases[-1] = phrases[-1].strip().removeprefix("and ")
+    return clean_keywords(phrases)
+
+
+def clean_keywords(phrases: Iterable[str | None]) -> tuple[str, ...]:
+    """Keywords that are already apart, without repeats, classification paths or badges."""
+    kept: dict[str, str] = {}
+    for phrase in map(clean_text, phrases):
+        phrase = phrase.strip(" ;,•·")
+        if not re.search(r"(?:\b\w\.\w|\bspp?|\b[A-Z])\.$", phrase[-5:]):
+            phrase = phrase.rstrip(". ")
+        if (
+            len(phrase) <= _MAX_KEYWORD_LENGTH
+            and not _PLACEHOLDER.fullmatch(phrase)
+            and not _CLASSIFICATION_CODE.fullmatch(phrase)
+        ):
+            kept.setdefault(phrase.casefold(), phrase)
+    # On its own, "open data" is a subject like any other.
+    badges = _BADGES if kept.keys() & (_BADGES - {"open data"}) else frozenset()
+    return tuple(phrase for key, phrase in kept.items() if key not in badges)
 
 
 def find_year(text: object) -> int | None:
     match = _YEAR.search(str(text or ""))
     return int(match.group()) if match else None
+
+
+def _plain(text: str | None) -> str:
+    """Text without markup, with a line break between blocks."""
+    text = text or ""
+    if "&" in text:
+        text = _ENTITY.sub(_character, text)
+    if "<" in text:
+        text = _without_tags(text.replace("<![CDATA[", "").replace("]]>", ""))
+    return _INVISIBLE.sub("", text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    # html.unescape alone would also read the start of an unknown name: "&notation;".
+    known = name.startswith("#") or f"{name};" in html.entities.html5
+    return html.unescape(f"&{name};") if known else entity.group().replace("&amp;", "&")
+
+
+def _without_tags(text: str) -> str:
+    closed = {tag[2].lower() for tag in _TAG.finditer(text) if tag[1] or tag[3]}
+
+    def replacement(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        # What is never closed is the authors' text: "List<String>", "the <title> element".
+        if name not in closed and name not in _LONE_TAGS and not name.startswith("jats:"):
+            return tag.group()
+        return "\n" if _BLOCK_TAG.fullmatch(name.rpartition(":")[2]) else ""
+
+    return _TAG.sub(replacement, text)
+
+
+def _without_notices(text: str) -> str:
+    if leading := _LEADING_NOTICE.match(text):
+        text = text[leading.end() :].lstrip()
+    for notice in _NOTICE.finditer(text, max(0, len(text) - _MAX_TAIL_LENGTH)):
+        if notice.start() > 0 or len(text) < 150:
+            return text[: notice.start()].rstrip()
+    return text
