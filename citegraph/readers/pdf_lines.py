@@ -1,0 +1,194 @@
+"""Group the words of a PDF page into lines, and turn lines back into running text."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+# Private-use characters, so that superscripts keep their place while lines are joined.
+RAISED_OPEN, RAISED_CLOSE = "\ue000", "\ue001"
+UNKNOWN_GLYPH = "\ufffd"
+
+# Distances are in ems. A gutter can be narrower than a stretched space, so that a gap between
+# these two sizes is a gutter only if other lines start at the same place.
+_NARROWEST_GUTTER, _WIDEST_SPACE = 0.95, 3.0
+_LINES_OF_A_COLUMN = 6
+
+_RAISED = re.compile(f"{RAISED_OPEN}[^{RAISED_CLOSE}]*{RAISED_CLOSE}")
+_MARKS = str.maketrans("", "", RAISED_OPEN + RAISED_CLOSE + UNKNOWN_GLYPH)
+_COMBINING = dict(zip("¨´ˆ˜ˇ˘˚¯", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u0304", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
+_ITEM_LABEL = re.compile(r"[\dA-Z][\d.]{0,6}|[IVX]+\.|\W|\[\d+\]")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})-$")
+_ALWAYS_HYPHENATED = frozenset({"self", "well", "non", "so", "low", "two", "one"})
+_SECOND_HALVES = frozenset({"based", "like", "specific", "driven", "related", "dependent", "free"})
+
+
+@dataclass(slots=True)
+class Word:
+    """Characters of one font with no space between them. `baseline` grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: str
+    spaced: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Line:
+    """`marked` is the text with its superscripts marked; `font` and `size` are the commonest."""
+
+    marked: str
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: str
+    fonts: frozenset[str]
+
+
+def plain(marked: str) -> str:
+    return " ".join(marked.translate(_MARKS).split())
+
+
+def without_superscripts(marked: str) -> str:
+    return plain(_RAISED.sub("", marked))
+
+
+def lines_of(words: Iterable[Word], page: int) -> list[Line]:
+    """The lines of a page, in the order in which they are drawn."""
+    pieces: list[list[Word]] = []
+    for word in words:
+        if pieces and _follows(pieces[-1], word, _NARROWEST_GUTTER):
+            pieces[-1].append(word)
+        else:
+            pieces.append([word])
+    pieces = _without_line_numbers(pieces)
+    starts = Counter(round(piece[0].left) for piece in pieces)
+    rows: list[list[Word]] = []
+    for piece in pieces:
+        if rows and _follows(rows[-1], piece[0], _WIDEST_SPACE):
+            is_label = len(rows[-1]) == 1 and _ITEM_LABEL.fullmatch(rows[-1][0].text)
+            if is_label or starts[round(piece[0].left)] < _LINES_OF_A_COLUMN:
+                rows[-1] += piece
+                continue
+        rows.append(piece)
+    return [line for row in rows if (line := _line(row, page)).text]
+
+
+def _follows(row: list[Word], word: Word, widest_gap: float) -> bool:
+    anchor = max(row[-3:], key=lambda other: other.size)
+    em = max(anchor.size, word.size)
+    if _is_drop_cap(anchor, word):
+        return len(row) == 1 and abs(word.left - anchor.right) < word.size
+    return (
+        abs(word.baseline - anchor.baseline) < 0.6 * em
+        and -1.5 * em < word.left - row[-1].right < widest_gap * em
+    )
+
+
+def _is_drop_cap(letter: Word, following: Word) -> bool:
+    return (
+        len(letter.text) == 1
+        and letter.size > 2.2 * following.size
+        and following.text[0].isalpha()
+        and 0 < letter.baseline - following.baseline < letter.size
+    )
+
+
+def _without_line_numbers(pieces: list[list[Word]]) -> list[list[Word]]:
+    """Manuscripts number their lines in the margin."""
+    numbers = [p[0] for p in pieces if len(p) == 1 and re.fullmatch(r"\d{1,4}", p[0].text)]
+    counted = [
+        pair
+        for pair in pairwise(numbers)
+        if int(pair[1].text) == int(pair[0].text) + 1
+        and abs(pair[0].right - pair[1].right) < pair[0].size
+    ]
+    if len(counted) < 10:
+        return pieces
+    dropped = {id(word) for pair in counted for word in pair}
+    return [piece for piece in pieces if id(piece[0]) not in dropped]
+
+
+def _line(row: list[Word], page: int) -> Line:
+    sizes: Counter[float] = Counter()
+    fonts: Counter[str] = Counter()
+    for word in row:
+        sizes[word.size] += len(word.text)
+        fonts[word.font] += len(word.text)
+    size = sizes.most_common(1)[0][0]
+    baseline = next(word.baseline for word in row if word.size == size)
+    # Small capitals are often the commonest size of a line whose true size is that of its initials.
+    if all(word.text == word.text.upper() for word in row if word.size == size):
+        level = (word.size for word in row if abs(word.baseline - baseline) < 0.5)
+        size = max(other for other in level if other < 1.5 * size)
+    marked = ""
+    for word in row:
+        raised = word.size < 0.9 * size and baseline - word.baseline > 0.15 * size
+        text = f"{RAISED_OPEN}{word.text}{RAISED_CLOSE}" if raised else word.text
+        marked += f" {text}" if word.spaced and marked else text
+    marked = re.sub(f"{RAISED_CLOSE}( ?){RAISED_OPEN}", r"\1", marked)
+    marked = unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, marked))
+    lettered = frozenset(word.font for word in row if any(map(str.isalpha, word.text)))
+    left, right = row[0].left, max(word.right for word in row)
+    font = fonts.most_common(1)[0][0]
+    return Line(marked, plain(marked), page, left, right, baseline, size, font, lettered)
+
+
+def _accented(match: re.Match[str]) -> str:
+    """TeX draws an accent as a character of its own, before the letter."""
+    return match[2].replace("ı", "i") + _COMBINING[match[1]]
+
+
+class LineJoiner:
+    """Joins lines. How the paper spells a word elsewhere decides whether a hyphen stays."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._spellings: Counter[str] = Counter()
+        broken = False
+        for line in lines:
+            words = _WORD.findall(line.text.lower())[broken:]
+            broken = line.text.endswith("-")
+            for word in words[:-1] if broken else words:
+                parts = word.split("-")
+                self._spellings.update([*parts, *map("-".join, pairwise(parts))])
+
+    def join(self, lines: Sequence[Line]) -> str:
+        """The marked text of the lines, as one line."""
+        parts = [line.marked for line in lines[-1:]]
+        for line, following in reversed(list(pairwise(lines))):
+            parts.append(self._ending(line.marked, following.marked))
+        return "".join(reversed(parts))
+
+    def _ending(self, line: str, following: str) -> str:
+        broken, rest = _BROKEN_WORD.search(line), _WORD.match(following)
+        if not (broken and rest):
+            return line if re.search(r"\S[-–—/]$", line) else f"{line} "
+        first, second = broken[1], rest.group().split("-")[0]
+        if rest.group() in ("and", "or") and not self._spellings[(first + second).lower()]:
+            return f"{line} "  # "pre- and post-processing"
+        in_compound = line[: broken.start()].endswith("-") or "-" in rest.group()
+        return line if self._is_compound(first, second, in_compound) else line[:-1]
+
+    def _is_compound(self, first: str, second: str, in_compound: bool) -> bool:
+        changes_case = first[-1].isupper() != second[0].isupper()
+        first, second = first.lower(), second.lower()
+        joined, hyphenated = self._spellings[first + second], self._spellings[f"{first}-{second}"]
+        if joined or hyphenated:
+            return hyphenated > joined
+        if changes_case or second in _SECOND_HALVES:
+            return True
+        if not self._spellings[second]:
+            return False
+        if first in _ALWAYS_HYPHENATED:
+            return True
+        return bool(self._spellings[first]) and (in_compound or min(len(first), len(second)) > 3)
