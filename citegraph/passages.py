@@ -13,9 +13,12 @@ MAX_RANGE = 100
 _MAX_CHARACTERS_A_WORD = 40
 
 _WORD = re.compile(r"\S+")
-_DASH_BETWEEN = re.compile(r"[\])]?\s*(?:[-‐‑‒–—−]|--)\s*[\[(]?")
-_RANGE_INSIDE = re.compile(r"\W*(\d{1,4})\s*(?:[-‐‑‒–—−]|--)\s*(\d{1,4})\W*")
-_NUMBER = re.compile(r"\W*\d{1,4}\W*")
+_DASH = re.compile("--|[-‐‑‒–—−]")
+_DASH_BETWEEN = re.compile(rf"[\])]?\s*(?:{_DASH.pattern})\s*[\[(]?")
+# Three digits at most: "1999-2001" is a span of years.
+_ITEM = rf"(\d{{1,3}})(?:{_DASH_BETWEEN.pattern}(\d{{1,3}}))?"
+_LIST_ITEM = re.compile(_ITEM)
+_NUMBER_LIST = re.compile(rf"\W*+{_ITEM}(?:\s*[,;]\s*{_ITEM}){{0,20}}\W*+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,41 +36,57 @@ def cut_contexts(
     """One context for each reference of each mention: `words` words on either side of it.
 
     A range such as [3-7] cites every reference in it, whether it is marked as one mention that
-    names its first reference or as two mentions with a dash between them.
+    names its first reference or as two mentions with a dash between them. A range can
+    run past the end of a damaged bibliography, so the caller checks the indices.
     """
     spans = [word.span() for word in _WORD.finditer(text)]
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     reach = words * _MAX_CHARACTERS_A_WORD
-    for mention in _with_ranges(text, sorted(mentions, key=lambda mention: mention.start)):
+    for mention in _with_ranges(text, mentions):
         first = bisect_left(starts, mention.start) - words
         last = bisect_right(ends, mention.end) + words - 1
         start = starts[first] if first > 0 else 0
         end = ends[last] if last < len(ends) else len(text)
         left = text[max(start, mention.start - reach) : mention.start]
         right = text[mention.end : min(end, mention.end + reach)]
-        marker = f"{MARKER_OPEN}{text[mention.start : mention.end].strip()}{MARKER_CLOSE}"
-        passage = " ".join(f"{left}{marker}{right}".split())
+        printed = text[mention.start : mention.end]
+        if label := printed.strip():
+            printed = printed.replace(label, f"{MARKER_OPEN}{label}{MARKER_CLOSE}")
+        passage = " ".join(f"{left}{printed}{right}".split())
         for reference in mention.references or (None,):
             yield Context(passage, section=section or None, reference=reference)
 
 
-def _with_ranges(text: str, mentions: list[Mention]) -> list[Mention]:
-    joined: list[Mention] = []
+def _with_ranges(text: str, mentions: Iterable[Mention]) -> list[Mention]:
+    # Some producers repeat a span once for each reference that it cites.
+    by_span: dict[tuple[int, int], dict[int, None]] = {}
     for mention in mentions:
-        inside = _RANGE_INSIDE.fullmatch(text[mention.start : mention.end])
-        if inside and len(mention.references) == 1:
-            first, length = mention.references[0], int(inside[2]) - int(inside[1])
-            if 0 < length <= MAX_RANGE:
-                mention = Mention(
-                    mention.start, mention.end, tuple(range(first, first + length + 1))
-                )
+        by_span.setdefault((mention.start, mention.end), {}).update(
+            dict.fromkeys(mention.references)
+        )
+    joined: list[Mention] = []
+    for (start, end), named in sorted(by_span.items()):
+        mention = Mention(start, end, _listed(text[start:end], tuple(named)))
         if joined and _ends_range(text, joined[-1], mention):
             opening = joined.pop()
             rest = range(opening.references[-1] + 1, mention.references[0])
-            cited = (*opening.references, *rest, *mention.references)
-            mention = Mention(opening.start, mention.end, cited)
+            mention = Mention(opening.start, end, (*opening.references, *rest, *mention.references))
         joined.append(mention)
     return joined
+
+
+def _listed(printed: str, named: tuple[int, ...]) -> tuple[int, ...]:
+    """All the references of a mention such as "1,3-5", counted from the first that it names."""
+    if not named or not _NUMBER_LIST.fullmatch(printed) or not _DASH.search(printed):
+        return named
+    numbers: list[int] = []
+    for first, last in _LIST_ITEM.findall(printed):
+        if not 0 <= int(last or first) - int(first) <= MAX_RANGE:
+            return named
+        numbers += range(int(first), int(last or first) + 1)
+    counted = tuple(dict.fromkeys(named[0] + number - numbers[0] for number in numbers))
+    # Where the producer's own links disagree, the bibliography is not in numeric order.
+    return counted if min(counted) >= 0 and set(named) <= set(counted) else named
 
 
 def _ends_range(text: str, opening: Mention, closing: Mention) -> bool:
@@ -76,5 +95,6 @@ def _ends_range(text: str, opening: Mention, closing: Mention) -> bool:
     return bool(
         0 < closing.references[0] - opening.references[-1] <= MAX_RANGE
         and _DASH_BETWEEN.fullmatch(text[opening.end : closing.start])
-        and _NUMBER.fullmatch(text[closing.start : closing.end])
+        and _NUMBER_LIST.fullmatch(text[closing.start : closing.end])
+        and len(opening.references) <= MAX_RANGE
     )

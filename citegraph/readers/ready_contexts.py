@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xml.sax.saxutils import unescape
 
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN
+from citegraph.readers.captions import blank_captions
 from citegraph.readers.keyword_lists import without_front_matter
 from citegraph.readers.xml_text import Element, text_of
 
@@ -35,7 +36,12 @@ def context_sides(context: Element, marker: str = "") -> Sides:
 
 
 def context_text(sides: Sides, keywords: Sequence[str]) -> str:
-    left, right = without_front_matter(sides[0], sides[2], keywords)
+    """The context with its mention wrapped; empty when the mention is in a caption."""
+    blanked = blank_captions("".join(sides))
+    start, end = len(sides[0]), len(sides[0]) + len(sides[1])
+    if blanked[start:end] != sides[1]:
+        return ""
+    left, right = without_front_matter(blanked[:start], blanked[end:], keywords)
     mention = f"{MARKER_OPEN}{sides[1]}{MARKER_CLOSE}" if sides[1] else ""
     return " ".join(f"{left}{mention}{right}".split())
 
