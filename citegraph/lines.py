@@ -1,8 +1,9 @@
 """The paper line: a paper as one JSON object, in both directions."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from citegraph.errors import InputError
@@ -15,16 +16,18 @@ T = TypeVar("T")
 # Neither can be written as UTF-8 into every database. One stands in for each, to keep offsets.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)")
-_OTHER_NAMES = {"keywords": "keyphrases", "author": "authors"}
+_NO_YEAR = {"", "n.d.", "n/a", "na", "none", "null", "unknown", "in press", "forthcoming"}
+_KEYS = frozenset({*Paper.__slots__, *Reference.__slots__, *Context.__slots__})
+_SPELLINGS = {key.replace("_", ""): key for key in _KEYS}
+_SPELLINGS |= {"keywords": "keyphrases", "author": "authors"}
+_BETWEEN_WORDS = re.compile(r"[\s_-]")
 
 
 def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
     """Check a decoded paper line. Keys may be in any letter case; unknown ones are ignored."""
-    if not isinstance(line, Mapping):
+    if not isinstance(line, dict | Mapping):
         raise InputError(f"a paper must be a JSON object, not {_kind(line)}")
-    fields = {str(key).strip().lower(): value for key, value in line.items()}
-    for other, name in _OTHER_NAMES.items():
-        fields.setdefault(name, fields.get(other))
+    fields = _fields(line)
     references = _list(fields, "references", _reference)
     paper = Paper(
         id=_name(fields.get("id"), "id") or "",
@@ -32,7 +35,7 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         abstract=_text(fields.get("abstract"), "abstract"),
         doi=find_doi(_text(fields.get("doi"), "doi")),
         year=_year(fields.get("year")),
-        venue=_text(fields.get("venue"), "venue") or None,
+        venue=_text(fields.get("venue"), "venue").strip() or None,
         authors=_phrases(fields, "authors", separators=";"),
         keyphrases=_phrases(fields, "keyphrases", separators=";,"),
         ids=_ids(fields),
@@ -62,10 +65,40 @@ def reference_line(reference: Reference) -> dict[str, Any]:
     return _filled({name: getattr(reference, name) for name in Reference.__slots__})
 
 
+def storable(text: str) -> str:
+    """The text, at the same length, without the characters that JSON allows and databases don't."""
+    if "\0" not in text:
+        try:
+            if text.isascii() or text.encode():
+                return text
+        except UnicodeEncodeError:
+            pass
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def _context_line(context: Context) -> str | dict[str, Any]:
     if context.paper_id is None and context.section is None and context.reference is None:
         return context.text
-    return {"text": context.text} | _filled(asdict(context))
+    fields = {name: getattr(context, name) for name in ("paper_id", "section", "reference")}
+    return {"text": context.text} | _filled(fields)
+
+
+def _fields(record: Mapping[Any, Any]) -> Mapping[str, Any]:
+    """The record with its keys spelled our way. A key that already is wins over a respelled one."""
+    if record.keys() <= _KEYS:
+        return record
+    fields = {_respelled(key): value for key, value in record.items() if not _is_null(value)}
+    return fields | {key: value for key, value in record.items() if key in _KEYS and value}
+
+
+@lru_cache(maxsize=256)
+def _respelled(key: object) -> str:
+    return _SPELLINGS.get(_BETWEEN_WORDS.sub("", str(key)).lower(), "")
+
+
+def _is_null(value: object) -> bool:
+    # Tables that went through pandas have NaN in their empty cells.
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -83,10 +116,10 @@ def _kind(value: object) -> str:
 
 def _text(value: object, name: str) -> str:
     if not isinstance(value, str):
-        if value is None:
+        if _is_null(value):
             return ""
         raise InputError(f'"{name}" must be text, not {_kind(value)}')
-    return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
+    return storable(value)
 
 
 def _name(value: object, name: str) -> str | None:
@@ -97,7 +130,9 @@ def _name(value: object, name: str) -> str | None:
 
 
 def _year(value: object) -> int | None:
-    if value is None or value == "":
+    if type(value) is int and 1000 <= value < 2100:
+        return value
+    if _is_null(value) or (isinstance(value, str) and value.strip().lower() in _NO_YEAR):
         return None
     match = _YEAR.search(str(value)) if isinstance(value, int | float | str) else None
     if match is None:
@@ -106,10 +141,10 @@ def _year(value: object) -> int | None:
 
 
 def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -> tuple[T, ...]:
-    values = fields.get(name)
-    if values is None:
-        return ()
+    values: Any = fields.get(name)
     if not isinstance(values, list | tuple):
+        if _is_null(values) or values == "":
+            return ()
         raise InputError(f'"{name}" must be a list, not {_kind(values)}')
     return tuple([item(value, name) for value in values])
 
@@ -122,19 +157,29 @@ def _phrases(fields: Mapping[str, Any], name: str, *, separators: str) -> tuple[
 
 
 def _phrase(value: object, name: str) -> str:
-    return _text(value["name"] if isinstance(value, Mapping) and "name" in value else value, name)
+    if not isinstance(value, str) and isinstance(value, Mapping) and "name" in value:
+        value = value["name"]
+    return _text(value, name)
 
 
 def _ids(fields: Mapping[str, Any]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name_key(name) for name in _list(fields, "ids", _name) if name))
+    return tuple(dict.fromkeys(filter(None, _list(fields, "ids", _key))))
+
+
+def _key(value: object, name: str) -> str | None:
+    # The prefix does not count towards the limit, so that what was written can be read back.
+    is_local = isinstance(value, str) and value.startswith("id:")
+    text = _name(str(value)[3:] if is_local else value, name)
+    return text and (f"id:{text}" if is_local else name_key(text))
 
 
 def _context(value: object, name: str) -> Context:
     if isinstance(value, str):
-        return Context(_text(value, name))
+        return Context(storable(value))
     if isinstance(value, Context):
         return value
-    if not isinstance(value, Mapping) or not isinstance(value.get("text"), str):
+    value = _fields(value) if isinstance(value, dict | Mapping) else {}
+    if not isinstance(value.get("text"), str):
         raise InputError(f'each of "{name}" must be text, or an object with a "text"')
     reference = value.get("reference") if name == "citing_contexts" else None
     if reference is not None and type(reference) is not int:
@@ -151,12 +196,13 @@ def _reference(value: object, name: str) -> Reference:
     if isinstance(value, str):
         # A bare string is a paper's id or a printed reference.
         text = _text(value, name).strip()
-        if len(text.split()) == 1:
-            return Reference(ids=(name_key(text[:MAX_ID_LENGTH]),))
+        if len(text.split()) == 1 and len(text) <= MAX_ID_LENGTH:
+            return Reference(ids=(name_key(text),))
         doi = find_doi(text)
         return Reference(raw=text, ids=(name_key(doi),) if doi else ())
     if not isinstance(value, Mapping):
         raise InputError(f'each of "{name}" must be text or an object')
+    value = _fields(value)
     named = (_name(value.get(key), key) for key in ("doi", "id", "paper_id"))
     return Reference(
         title=_text(value.get("title"), "title"),

@@ -2,13 +2,14 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from citegraph.errors import OptionError
+from citegraph.errors import KorCiteError, OptionError
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
@@ -19,7 +20,9 @@ __all__ = ["FORMATS", "Input", "Problem", "ReadOptions", "Record", "read"]
 # has its name with underscores, and is imported only when its turn comes.
 FORMATS = (
     "pdf",
-    "semantic-scholar",
+    "s2orc",
+    "s2-datasets",
+    "s2-graph-api",
     "csl-json",
     "paper-lines",
     "tei",
@@ -64,10 +67,9 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
             try:
                 reader = _choose(source, options)
                 if reader is None:
-                    cause = "not a format that kor-cite reads; name one with --input-format"
-                    yield Problem(source.name, cause if source.magic.strip() else "it is empty")
+                    yield Problem(source.name, _why_unknown(source))
                 elif reader.read is not None:
-                    yield from _named(reader, reader.read(source, options), source.name)
+                    yield from _named(reader, partial(reader.read, source, options), source.name)
                 else:
                     with source.open() as stream:
                         held[reader].append(spool(stream, source.name, Path(folder, str(number))))
@@ -75,7 +77,7 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
                 yield Problem(source.name, describe(error))
         for reader, files in held.items():
             assert reader.read_together is not None
-            yield from _named(reader, reader.read_together(files, options), files[0].name)
+            yield from _named(reader, partial(reader.read_together, files, options), files[0].name)
 
 
 def _sources(inputs: Iterable[Input]) -> Iterator[Source | Problem]:
@@ -90,9 +92,30 @@ def _choose(source: Source, options: ReadOptions) -> Reader | None:
     if options.input_format:
         return _reader(options.input_format)
     readers = (_reader(name) for name in FORMATS)
-    return next((reader for reader in readers if reader and reader.recognises(source)), None)
+    return next((reader for reader in readers if reader and _recognises(reader, source)), None)
 
 
+def _recognises(reader: Reader, source: Source) -> bool:
+    try:
+        return reader.recognises(source)
+    except READ_FAILURES:
+        raise
+    except Exception:  # a file that a format's parser fails on is not of that format
+        return False
+
+
+def _why_unknown(source: Source) -> str:
+    if source.encoding is None:
+        return (
+            "not a format that kor-cite reads, nor text in UTF-8, Windows-1252, "
+            "or UTF-16 with a byte order mark"
+        )
+    if not source.head.strip():
+        return "it is empty"
+    return "not a format that kor-cite reads; name one with --input-format"
+
+
+@cache
 def _reader(name: str) -> Reader:
     if not Path(__file__).with_name(name.replace("-", "_") + ".py").exists():  # TEMPORARY
         return None  # type: ignore
@@ -101,12 +124,14 @@ def _reader(name: str) -> Reader:
 
 
 def _named(
-    reader: Reader, items: Iterator[Paper | Problem], file: str
+    reader: Reader, items: Callable[[], Iterator[Paper | Problem]], file: str
 ) -> Iterator[Record | Problem]:
     try:
-        for item in items:
+        for item in items():
             yield item if isinstance(item, Problem) else (reader.name, item)
     except READ_FAILURES as error:
         yield Problem(file, describe(error))
+    except KorCiteError as error:
+        yield Problem(file, str(error))
     except Exception as error:  # a parser's own failure on one file must not stop a folder
         yield Problem(file, f"cannot be read as {reader.name} ({type(error).__name__}: {error})")

@@ -1,7 +1,9 @@
 """The interface that every reader has."""
 
 import io
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import IO
@@ -15,6 +17,9 @@ from citegraph.passages import DEFAULT_CONTEXT_WORDS
 MAX_RECORD_SIZE = 64 * 2**20
 HEAD_SIZE = 2**16
 _ENCODING_SAMPLE_SIZE = 2**23
+# Strictest first: any UTF-8 can pass for Windows-1252, but hardly ever the other way round.
+_ENCODINGS = {"utf_16": "utf_16", "utf_8": "utf_8_sig", "cp1252": "cp1252"}
+_NOT_ASCII = bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
@@ -26,31 +31,47 @@ class Source:
 
     @cached_property
     def magic(self) -> bytes:
-        with self.open() as stream:
-            return stream.read(1024)
+        return self._start(1024)
 
     @cached_property
     def encoding(self) -> str | None:
         """None for a file that is not text."""
-        with self.open() as stream:
-            sample = stream.read(_ENCODING_SAMPLE_SIZE) + stream.readline(MAX_RECORD_SIZE)
-        if len(sample) > _ENCODING_SAMPLE_SIZE and len(sample) % 2:
-            sample += b"\0"  # the line ended halfway through a UTF-16 unit
-        best = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        return best.encoding.replace("utf_8", "utf_8_sig") if best is not None else None
+        sample = self._start(_ENCODING_SAMPLE_SIZE)
+        # The sample, or a file that was cut short, may end inside a character of UTF-8.
+        whole_characters = sample if b"\0" in self.magic else sample.rstrip(_NOT_ASCII)
+        if len(sample) == _ENCODING_SAMPLE_SIZE or not whole_characters.isascii():
+            sample = whole_characters
+        # The library's ranking, by how natural the text looks, can put mojibake first.
+        matches = from_bytes(
+            sample, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+        )
+        possible = {name for match in matches for name in match.could_be_from_charset}
+        if b"\0" in self.magic:
+            possible &= {"utf_16"}
+        return next((codec for name, codec in _ENCODINGS.items() if name in possible), None)
 
     @cached_property
     def head(self) -> str:
         """The start of the text, for telling the format; empty for a file that is not text."""
         if self.encoding is None:
             return ""
-        with self.text() as stream:
-            return stream.read(HEAD_SIZE)
+        start = io.BytesIO(self._start(4 * HEAD_SIZE))
+        return io.TextIOWrapper(start, encoding=self.encoding, errors="ignore").read(HEAD_SIZE)
 
     def text(self, *, newline: str | None = None) -> IO[str]:
         if self.encoding is None:
             raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         return io.TextIOWrapper(self.open(), encoding=self.encoding, newline=newline)
+
+    def _start(self, size: int) -> bytes:
+        """Up to `size` bytes. A file that is cut short says so when its reader gets that far."""
+        with self.open() as stream:
+            read = getattr(stream, "read1", stream.read)
+            start = bytearray(read(min(size, HEAD_SIZE)))
+            with suppress(EOFError):
+                while len(start) < size and (more := read(min(size - len(start), HEAD_SIZE))):
+                    start += more
+        return bytes(start)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,98 +3,175 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import lru_cache, partial
+from itertools import islice
 from typing import IO, Any
 
-from citegraph.errors import InputError
 from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
 
-_CHUNK_SIZE = 2**20
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_CHUNK_SIZE = 2**14
+# A value that stops at the end of a chunk fails this near to it: "-Infinity", or a \u pair.
+_LONGEST_TOKEN = 12
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+# Not JSON, but people leave comments and Markdown fences round it.
+_REMARKS = ("//", "#", "```")
+_PREAMBLE = re.compile(r"\s*+(?:(?://|#|```).*\s*+)*+")
+_OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 _TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB"
 _TOO_DEEP = "the JSON is nested too deeply"
 
 
 def json_values(source: Source) -> Iterator[tuple[int, Any] | Problem]:
-    """Each value with its line number. A broken line is a `Problem`, and the next is read."""
-    is_array = source.head.lstrip().startswith("[") and not _has_object_lines(source.head)
+    """Each value with its line number. A broken one is a `Problem`, and the next is read."""
     with source.text() as stream:
-        if is_array or _is_one_spread_object(source.head):
-            yield from _spread_values(stream, source.name, is_array)
+        if _is_spread(json_head(source)):
+            yield from _SpreadValues(stream, source.name)
         else:
             yield from _line_values(stream, source.name)
 
 
+def json_head(source: Source) -> str:
+    """The start of the file from where its JSON would begin."""
+    return _PREAMBLE.sub("", source.head, count=1)
+
+
+@lru_cache(maxsize=1)  # every JSON format asks about the same file in turn
 def first_object(source: Source) -> dict[str, Any] | None:
     """The first object among the first few values, for telling JSON formats apart."""
-    if not source.head.lstrip().startswith(("{", "[")) and not _has_object_lines(source.head):
+    lines = json_head(source).split("\n", 5)[:5]
+    if not lines[0].startswith(("{", "[")) and not any(map(_OBJECT_LINE.fullmatch, lines)):
         return None
-    for _, item in zip(range(5), json_values(source), strict=False):
+    for item in islice(json_values(source), 20):
         if not isinstance(item, Problem) and isinstance(item[1], dict):
             return item[1]
     return None
 
 
-def _has_object_lines(head: str) -> bool:
-    lines = [line for line in head.split("\n", 20)[:20] if line.strip()]
-    return lines[:1] != ["["] and any(re.fullmatch(r'\{\s*".*\}\s*', line) for line in lines)
-
-
-def _is_one_spread_object(head: str) -> bool:
-    lines = head.lstrip().split("\n", 2)
-    return len(lines) > 1 and lines[0].rstrip().endswith(("{", ",", "[")) and lines[1][:1] != "{"
+def _is_spread(head: str) -> bool:
+    """Whether the file starts with an array, or with an object that goes on past its first line."""
+    first, _, rest = head.partition("\n")
+    if not first.startswith("{"):
+        return first.startswith("[") and not (first.rstrip()[-1] == "]" and rest.startswith("{"))
+    if rest.startswith("{"):
+        return first.rstrip().endswith("[")
+    return bool(rest.strip()) and first.count("{") > first.count("}")
 
 
 def _line_values(stream: IO[str], file: str) -> Iterator[tuple[int, Any] | Problem]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_SIZE), ""), 1):
-        if len(line) == MAX_RECORD_SIZE:
+    decode = json.JSONDecoder(strict=False).decode  # a tab typed inside a string is a tab
+    for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_SIZE + 1), ""), 1):
+        if len(line) > MAX_RECORD_SIZE:
             yield Problem(file, _TOO_LARGE, number)
             while line and not line.endswith("\n"):
-                line = stream.readline(_CHUNK_SIZE)
-        elif not line.isspace():
+                line = stream.readline(2**20)
+        # Joined files leave byte order marks behind, and arrays their commas.
+        elif line := line.strip(", \t\n\ufeff\x1a"):
             try:
-                # Joined files leave byte order marks behind, and arrays their commas.
-                yield number, json.loads(line.lstrip("\ufeff").rstrip(", \t\n"))
+                yield number, decode(line)
             except ValueError as error:
-                yield Problem(file, _invalid(error), number)
+                if not line.isspace() and not line.startswith(_REMARKS):
+                    yield Problem(file, _invalid(error), number)
             except RecursionError:
                 yield Problem(file, _TOO_DEEP, number)
 
 
-def _spread_values(
-    stream: IO[str], file: str, is_array: bool
-) -> Iterator[tuple[int, Any] | Problem]:
-    decoder = json.JSONDecoder()
-    text, line, at = stream.read(_CHUNK_SIZE), 1, 0
-    if is_array:
-        text = text.replace("[", " ", 1)
-    for more in chain(iter(lambda: stream.read(max(_CHUNK_SIZE, len(text) - at)), ""), [""]):
-        text, at = text[at:] + more, 0
-        while gap := _BETWEEN_VALUES.match(text, at):
-            line += text.count("\n", at, gap.end())
-            at = gap.end()
-            if at == len(text):
-                break
-            if is_array and text[at] == "]":
-                if text[at + 1 :].strip():
-                    yield Problem(file, "there is more text after the JSON array", line)
-                return
+class _SpreadValues:
+    """Values that ignore line ends, with outermost arrays opened, read through a sliding window."""
+
+    def __init__(self, stream: IO[str], file: str) -> None:
+        self._stream, self._file = stream, file
+        self._decoder = json.JSONDecoder()
+        self._text, self._at, self._line = "", 0, 1
+        self._indent: str | None = ""  # None once the line has had more than white space
+
+    def __iter__(self) -> Iterator[tuple[int, Any] | Problem]:
+        in_array = False
+        while character := self._next_character():
+            if character == ("]" if in_array else "["):
+                in_array = not in_array
+                self._advance(self._at + 1)
+                continue
+            if not in_array and character in "/#`":
+                if not self._skip_to("\n"):
+                    break
+                continue
+            line, indent = self._line, self._indent
             try:
-                value, end = decoder.raw_decode(text, at)
+                yield line, self._value()
+                continue
+            except json.JSONDecodeError as error:
+                cause = _invalid(error)
+                line += self._text.count("\n", self._at, error.pos)
             except ValueError as error:
-                if more and len(text) - at <= MAX_RECORD_SIZE:
-                    break  # the value may go on in the next chunk
-                line += text.count("\n", at, getattr(error, "pos", at))
-                yield Problem(file, _TOO_LARGE if more else _invalid(error), line)
-                return
+                cause = _invalid(error)
             except RecursionError:
-                yield Problem(file, _TOO_DEEP, line)
+                cause = _TOO_DEEP
+            except OverflowError:
+                cause = _TOO_LARGE
+            goes_on = indent is not None and self._skip_to(f"\n{indent}{{")
+            yield Problem(self._file, cause if goes_on else f"{cause}; reading stopped there", line)
+            if not goes_on:
                 return
-            yield line, value
-            line, at = line + text.count("\n", at, end), end
-    if is_array:
-        raise InputError("the JSON array is cut short")
+        if in_array:
+            yield Problem(self._file, "the JSON array is cut short", self._line)
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                at_edge = error.pos + _LONGEST_TOKEN >= len(self._text)
+                if not (at_edge or error.msg.startswith("Unterminated")) or not self._extend():
+                    raise
+            else:
+                if (
+                    end < len(self._text)
+                    or not isinstance(value, int | float)
+                    or not self._extend()
+                ):
+                    self._advance(end)
+                    return value
+
+    def _next_character(self) -> str:
+        while gap := _BETWEEN_VALUES.match(self._text, self._at):
+            self._advance(gap.end())
+            if self._at < len(self._text) or not self._extend():
+                break
+        return self._text[self._at : self._at + 1]
+
+    def _skip_to(self, opening: str) -> bool:
+        """Find the next record by its indentation, which is that of the broken one."""
+        while (found := self._text.find(opening, self._at)) < 0:
+            self._advance(max(self._at, len(self._text) - len(opening)))
+            if not self._extend():
+                return False
+        self._advance(found + len(opening) - 1)
+        return True
+
+    def _advance(self, end: int) -> None:
+        passed = self._text[self._at : end]
+        self._line += passed.count("\n")
+        _, newline, last = passed.rpartition("\n")
+        before = "" if newline else self._indent
+        is_indent = before is not None and len(before) + len(last) < 100 and not last.strip()
+        self._indent = f"{before}{last}" if is_indent else None
+        self._at = end
+
+    def _extend(self) -> bool:
+        """Double the unread text, so that a long value is parsed only a few times over."""
+        unread = len(self._text) - self._at
+        if unread >= MAX_RECORD_SIZE:
+            raise OverflowError
+        more = self._stream.read(min(max(_CHUNK_SIZE, unread), MAX_RECORD_SIZE - unread))
+        if more:
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)
 
 
 def _invalid(error: ValueError) -> str:
-    return f"not valid JSON ({getattr(error, 'msg', error)})"
+    if not isinstance(error, json.JSONDecodeError):
+        return "not valid JSON (a number has too many digits)"
+    if error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip()):
+        return "not valid JSON (it is cut short)"
+    near = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"not valid JSON ({error.msg.removesuffix(' at')} at {near!r})"

@@ -7,13 +7,13 @@ from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
-from citegraph.readers.json_values import first_object, json_values
+from citegraph.readers.json_values import first_object, json_head, json_values
 
-_JSON_START = re.compile(r"""\s*(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
+_JSON_START = re.compile(r"""(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
 
 
 def _recognises(source: Source) -> bool:
-    return bool(_JSON_START.match(source.head)) or first_object(source) is not None
+    return bool(_JSON_START.match(json_head(source))) or first_object(source) is not None
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:

@@ -10,10 +10,11 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, Any, Self, cast
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
@@ -21,6 +22,8 @@ from citegraph.readers.base import Problem, Source
 MAX_ARCHIVE_DEPTH = 5
 MAX_EXPANSION = 200
 EXPANSION_ALLOWANCE = 256 * 2**20
+_PROBE_SIZE = 2**15
+_BLOCK_SIZE = 2**16
 
 READ_FAILURES = (
     InputError,
@@ -35,8 +38,9 @@ READ_FAILURES = (
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
+_OTHER_ARCHIVES = {b"7z\xbc\xaf\x27\x1c": "7z", b"Rar!\x1a\x07": "RAR", b"\x28\xb5\x2f\xfd": "zstd"}
 
 
 @dataclass
@@ -53,13 +57,44 @@ class _Budget:
             )
 
 
+@dataclass
+class _Compressed:
+    """A compressed file. It is opened many times, and pays for each of its bytes once."""
+
+    source: Source
+    decompress: Callable[[IO[bytes]], Any]
+    budget: _Budget
+    paid: int = 0
+
+    def open(self) -> IO[bytes]:
+        stream = _Decompressed(self, self.source.open())
+        return cast(IO[bytes], io.BufferedReader(stream, _BLOCK_SIZE))
+
+    def pay_up_to(self, position: int) -> None:
+        if position > self.paid:
+            self.budget.spend(position - self.paid)
+            self.paid = position
+
+    def refuse_bomb(self) -> None:
+        """Measure a file whose start expands suspiciously, which is far quicker than parsing it."""
+        with self.source.open() as stream, suppress(EOFError):
+            probe, size = self.decompress(io.BytesIO(stream.read(_PROBE_SIZE))), 0
+            while size <= MAX_EXPANSION * _PROBE_SIZE:
+                if not (block := probe.read1(_BLOCK_SIZE)):
+                    return
+                size += len(block)
+            with self.open() as whole:
+                _drain(whole)
+
+
 class _Decompressed(io.RawIOBase):
     """A decompressing stream that stops at a limit and closes the stream beneath it."""
 
-    def __init__(self, outer: Source, decompress: Callable[[IO[bytes]], Any], limit: int) -> None:
-        self._outer = outer.open()
-        self._inner = decompress(self._outer)
-        self._budget = _Budget(limit)
+    def __init__(self, file: _Compressed, outer: IO[bytes]) -> None:
+        self._file = file
+        self._outer = outer
+        self._inner = file.decompress(self._outer)
+        self._position = 0
 
     def readable(self) -> bool:
         return True
@@ -67,7 +102,8 @@ class _Decompressed(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         # read1 hands over what precedes the damage in a truncated file.
         data = self._inner.read1(len(buffer))
-        self._budget.spend(len(data))
+        self._position += len(data)
+        self._file.pay_up_to(self._position)
         buffer[: len(data)] = data
         return len(data)
 
@@ -76,16 +112,34 @@ class _Decompressed(io.RawIOBase):
         super().close()
 
 
-def sources(path: Path) -> Iterator[Source | Problem]:
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile takes a damaged or missing header for the end of the archive."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":
+                raise
+            raise tarfile.ReadError(str(error)) from error
+
+
+def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Problem]:
     """Every plain file at or under the path, in a fixed order. Each is valid until the next."""
     try:
         if path.is_dir():
+            real = path.resolve()
+            if any(folder.is_relative_to(real) for folder in above):
+                return  # a link back to a folder that holds this one
             for child in sorted(path.iterdir()):
-                if not _is_hidden(child.name) and not (child.is_symlink() and child.is_dir()):
-                    yield from sources(child)
+                if not _is_hidden(child.name):
+                    yield from sources(child, (*above, real))
         elif path.is_file():
             budget = _Budget(EXPANSION_ALLOWANCE + MAX_EXPANSION * path.stat().st_size)
-            yield from _unpack(Source(str(path), partial(path.open, "rb")), budget, depth=0)
+            yield from _unpack(Source(str(path), lambda: path.open("rb")), budget, depth=0)
+        elif above and path.exists():
+            raise InputError("not a regular file")  # opening a pipe would wait for ever
         else:
             with path.open("rb") as pipe:
                 yield from stream_sources(pipe, str(path))
@@ -105,12 +159,14 @@ def stream_sources(stream: IO[bytes], name: str) -> Iterator[Source | Problem]:
 def spool(stream: IO[bytes], name: str, path: Path) -> Source:
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
-    return Source(name, partial(path.open, "rb"))
+    return Source(name, lambda: path.open("rb"))
 
 
 def describe(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
-        return f"it starts as {error.encoding} text but does not stay so; save it as UTF-8"
+        if error.reason in ("unexpected end of data", "truncated data"):
+            return "cut short in the middle of a character"
+        return "its text encoding changes partway through; save it as UTF-8"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     return str(error) if isinstance(error, InputError) else f"damaged or cut short ({error})"
@@ -122,13 +178,17 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source | Pr
             raise InputError(f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep")
         for signature, decompress in _DECOMPRESSORS.items():
             if source.magic.startswith(signature):
-                opener = partial(_open_decompressed, source, decompress, budget.left)
-                yield from _unpack(Source(source.name, opener), budget, depth + 1)
+                file = _Compressed(source, decompress, budget)
+                file.refuse_bomb()
+                yield from _unpack(Source(source.name, file.open), budget, depth + 1)
                 return
+        for signature, kind in _OTHER_ARCHIVES.items():
+            if source.magic.startswith(signature):
+                raise InputError(f"{kind} archives are not read; unpack it first")
         if source.magic[257:262] == b"ustar":
             members = _tar_members(source, budget)
         elif source.magic.startswith(b"PK\x03\x04"):
-            members = _zip_members(source, budget)
+            members = _zip_members(source, budget, on_disk=depth == 0)
         else:
             yield source
             return
@@ -141,30 +201,32 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source | Pr
         yield Problem(source.name, describe(error))
 
 
-def _open_decompressed(
-    source: Source, decompress: Callable[[IO[bytes]], Any], limit: int
-) -> IO[bytes]:
-    return cast(IO[bytes], io.BufferedReader(_Decompressed(source, decompress, limit), 2**16))
+def _drain(stream: IO[bytes]) -> None:
+    while stream.read(_BLOCK_SIZE):
+        pass
 
 
 def _tar_members(source: Source, budget: _Budget) -> Iterator[Source]:
     with (
         source.open() as stream,
-        tarfile.open(fileobj=stream, mode="r|") as archive,
+        tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedHeader) as archive,
         tempfile.TemporaryDirectory() as folder,
     ):
-        for member in archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
             content = archive.extractfile(member) if member.isfile() else None
             if content is not None and not _is_hidden(member.name):
-                budget.spend(member.size)
+                if member.issparse():
+                    budget.spend(member.size)
                 yield spool(content, f"{source.name}/{member.name}", Path(folder, "member"))
+        _drain(stream)  # a compressed archive's checksum comes last
 
 
-def _zip_members(source: Source, budget: _Budget) -> Iterator[Source]:
+def _zip_members(source: Source, budget: _Budget, *, on_disk: bool) -> Iterator[Source]:
     with source.open() as stream, tempfile.TemporaryDirectory() as folder:
-        # A zip file is read from its end, which a decompressing stream cannot reach.
-        whole = source if stream.seekable() else spool(stream, source.name, Path(folder, "zip"))
-        with whole.open() as seekable, zipfile.ZipFile(seekable) as archive:
+        # A zip file is read by seeking, which a decompressing stream does slowly or not at all.
+        whole = source if on_disk else spool(stream, source.name, Path(folder, "zip"))
+        with whole.open() as seekable, _open_zip(seekable) as archive:
             budget.spend(sum(member.file_size for member in archive.infolist()))
             if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
                 yield source  # an office document, such as a spreadsheet
@@ -174,6 +236,13 @@ def _zip_members(source: Source, budget: _Budget) -> Iterator[Source]:
                     yield Source(
                         f"{source.name}/{member.filename}", partial(_open_member, archive, member)
                     )
+
+
+def _open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(stream)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise zipfile.BadZipFile("the zip file's index cannot be read") from error
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
