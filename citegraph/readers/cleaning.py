@@ -61,8 +61,8 @@ KEYWORD_LABEL = re.compile(
     r"(?!(?:and|are|in|of|for|extraction|analysis|search)\b))"
 )
 _KEYWORD_TAIL = re.compile(
-    rf"(?:(?<=[.!?)\]\"”])\s*+|\n[ \t]*+)(?=[A-Z])(?i:{_KEYWORD_NAMES})[ \t]*+(?:[:—–\n]|-+(?![a-z]))"
-    r"|\s(?:KEY ?WORDS|Key ?[Ww]ords|Index Terms) ?[:—]"
+    rf"(?:(?<=[.!?)\]\"”])\s*+|\n[ \t]*+)(?=[A-Z])(?i:{_KEYWORD_NAMES})[ \t]*+"
+    r"(?:[:—–\n]|-+(?![a-z]))|\s(?:KEY ?WORDS|Key ?[Ww]ords|Index Terms) ?[:—]"
 )
 _CLASSIFICATION_LABEL = re.compile(
     r"\b(?:CCS (?:Concepts|CONCEPTS)|ACM Reference [Ff]ormat|ACM Classification|General Terms"

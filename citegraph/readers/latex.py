@@ -1,0 +1,69 @@
+"""Turn the LaTeX of a BibTeX field into text."""
+
+import re
+from functools import cache
+from typing import Any
+
+# Exports leave these unescaped in running text: "5% of R&D", "~40 km", "$5 to $10".
+_BARE_SIGN = re.compile(r"\\.|[%&#]|(?<!\S)~|(?<=\()~|\$", re.S)
+_MATH = re.compile(r"(?<!\\)\$(?:(?=\S)[^$]{1,300}(?<=[^\s\\])\$(?!\d)|[^$]{,300}\\[^$]{1,300}\$)")
+_NEEDS_PARSER = re.compile(r"[\\$~`]|--|''")
+_SIGN_MACROS = {
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "textasciicircum": "^",
+    "textasciigrave": "`",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
+    "BibTeX": "BibTeX",
+}
+_WRAPPING_MACROS = ("url", "mbox", "texttt", "textsf", "textsuperscript", "textsubscript")
+_MAX_PARSED_LENGTH = 100_000
+
+
+def latex_to_text(latex: str) -> str:
+    """Raises `ValueError` for LaTeX that cannot be parsed."""
+    if not _NEEDS_PARSER.search(latex):
+        return latex.replace("{", "").replace("}", "")
+    if len(latex) > _MAX_PARSED_LENGTH:
+        raise ValueError(f"it is longer than the limit of {_MAX_PARSED_LENGTH:,} characters")
+    math_signs = {at for math in _MATH.finditer(latex) for at in (math.start(), math.end() - 1)}
+
+    def escaped(sign: re.Match[str]) -> str:
+        if len(sign.group()) > 1 or sign.start() in math_signs:
+            return sign.group()
+        return r"{\textasciitilde}" if sign.group() == "~" else f"\\{sign.group()}"
+
+    decoder, macros = _decoder()
+    try:
+        return str(decoder.latex_to_text(_BARE_SIGN.sub(escaped, latex), latex_context=macros))
+    except RecursionError as error:
+        raise ValueError("its braces are nested too deeply") from error
+    except (AttributeError, IndexError, KeyError, TypeError) as error:
+        raise ValueError("a LaTeX command lacks its argument") from error
+
+
+@cache
+def _decoder() -> tuple[Any, Any]:
+    from pylatexenc import latex2text, latexwalker, macrospec
+
+    arguments = dict.fromkeys(_WRAPPING_MACROS, "{") | {"href": "{{", "vphantom": "{"}
+    macros = latexwalker.get_default_latex_context_db()
+    macros.add_context_category(
+        "bibtex", macros=[macrospec.MacroSpec(*item) for item in arguments.items()], prepend=True
+    )
+    spellings = _SIGN_MACROS | dict.fromkeys(_WRAPPING_MACROS, "%s")
+    spellings |= {"href": "%(2)s", "vphantom": "", "cite": "", "citep": "", "citet": ""}
+    texts = latex2text.get_default_latex_context_db()
+    texts.add_context_category(
+        "bibtex",
+        macros=[latex2text.MacroTextSpec(*item) for item in spellings.items()],
+        prepend=True,
+    )
+    return latex2text.LatexNodes2Text(latex_context=texts), macros

@@ -1,0 +1,43 @@
+"""Cut a text file into its records, each a run of lines, without holding more than one."""
+
+import re
+from collections.abc import Iterator
+
+from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
+
+TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB"
+CUT_SHORT = "the record is cut short: it has no ER line"
+
+
+def line_records(
+    source: Source, *, start: re.Pattern[str], end: re.Pattern[str] | None = None
+) -> Iterator[tuple[int, list[str]] | Problem]:
+    """Runs of lines with the number of their first. A run stops before a line that matches `start`
+    and after one that matches `end`, so what lies between records is a run too."""
+    lines: list[str] = []
+    first, number, size, at_line_start = 1, 0, 0, True
+    with source.text() as stream:
+        while line := stream.readline(MAX_RECORD_SIZE + 1):
+            number += at_line_start
+            at_line_start = line.endswith("\n")
+            line = line.lstrip("\ufeff")  # joined files leave byte order marks behind
+            if start.match(line):
+                if lines:
+                    yield first, lines
+                lines, size = [], 0
+            if size == 0:
+                if not line.strip():
+                    continue
+                first = number
+            if size <= MAX_RECORD_SIZE < size + len(line):
+                lines = []
+                yield Problem(source.name, TOO_LARGE, first)
+            size += len(line)
+            if size <= MAX_RECORD_SIZE:
+                lines.append(line.rstrip())
+            if end and end.match(line):
+                if lines:
+                    yield first, lines
+                lines, size = [], 0
+    if lines:
+        yield first, lines

@@ -1,0 +1,191 @@
+"""The rows of a table by column name, from CSV, TSV or an Excel workbook."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Problem, Source
+from citegraph.readers.delimited import delimited_rows
+from citegraph.readers.workbooks import is_workbook, sheet_rows, sheet_samples
+
+SAMPLE_ROWS = 30
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+_DELIMITERS = "\t,;|"
+_MAX_HEADER_LENGTH = 100
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+# How R, pandas, MySQL and Excel write an empty cell.
+_MISSING = frozenset({"NA", "NaN", "nan", "NULL", "\\N", "#N/A", "N/A", "n/a"})
+
+Score = Callable[[Sequence[str]], int]
+"""How many of a row's cells, given as `column_key`s, name wanted columns; 0 for no header."""
+Mend = Callable[[Sequence[str], list[str]], list[str]]
+"""Given the header's keys, fit a row that has too many cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """`layout` is a text file's delimiter or a workbook's sheet, and `sample` the first rows."""
+
+    layout: str
+    index: int
+    names: Sequence[str]
+    keys: Sequence[str]
+    sample: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+
+def column_key(name: str) -> str:
+    """A header without regard to letter case, spaces or punctuation."""
+    return _NOT_IN_KEY.sub("", name.casefold()) or name.strip()
+
+
+def find_header(source: Source, score: Score) -> Header | None:
+    """Among the first rows, split in every usual way, the one that scores best."""
+    return max(_headers(source, score), key=lambda header: score(header.keys), default=None)
+
+
+def likely_header(source: Source) -> Header | None:
+    """The first row of a file that is shaped like a table, whatever its columns are called."""
+    is_declared = is_workbook(source) or source.name.lower().endswith(TABLE_SUFFIXES)
+    shaped = []
+    for header in _candidates(source):
+        width, below = len(header.names), [row for row in header.sample if any(row)]
+        fitting = sum(len(row) == width for row in below)
+        # Prose has a space after its commas.
+        is_prose = header.layout != "\t" and any(name.startswith(" ") for name in header.names)
+        is_regular = width > 1 and fitting > 0.7 * len(below) and not is_prose and header.index < 6
+        if is_declared or (is_regular and sum(map(bool, header.names)) > 1):
+            shaped.append(header)
+    return max(shaped, key=lambda header: min(sum(map(bool, header.names)), 3), default=None)
+
+
+def chosen_columns(
+    header: Header, known: Mapping[str, Sequence[str]], named: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """For each field, the keys of its columns: the one that the user named, or the usual ones."""
+    columns = {field: [key for key in keys if key in header.keys] for field, keys in known.items()}
+    for field in known.keys() & named.keys():
+        key = column_key(named[field])
+        if key not in header.keys:
+            raise InputError(f'it has no column "{named[field]}" for {field}; {listing(header)}')
+        # A named column is no longer the field that it is usually taken for.
+        columns = {
+            name: [other for other in keys if other != key] for name, keys in columns.items()
+        }
+    return columns | {field: [column_key(named[field])] for field in known.keys() & named.keys()}
+
+
+def listing(header: Header) -> str:
+    names = [f'"{name.strip()[:40]}"' for name in header.names if name.strip()]
+    return f"its columns are {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}"
+
+
+def rows(source: Source, score: Score, *, mend: Mend | None = None) -> Iterator[Row | Problem]:
+    """The filled rows below the header. In a workbook, those of every sheet with such a header."""
+    best = find_header(source, score)
+    if best is None:
+        return
+    if not is_workbook(source):
+        yield from _named(delimited_rows(source, best.layout, len(best.keys)), best, source, mend)
+        return
+    for header in _headers(source, score):
+        if score(header.keys) >= min(2, score(best.keys)):
+            yield from _named(sheet_rows(source, header.layout), header, source, mend)
+
+
+def _named(
+    raw_rows: Iterable[tuple[int, list[str]] | Problem],
+    header: Header,
+    source: Source,
+    mend: Mend | None,
+) -> Iterator[Row | Problem]:
+    keys, is_sheet = header.keys, is_workbook(source)
+    # Some producers end every row but the header with a delimiter.
+    usual_width = min((len(row) for row in header.sample[:-1] if any(row)), default=0)
+    for item in islice(raw_rows, header.index + 1, None):
+        if isinstance(item, Problem):
+            yield item
+            continue
+        line, cells = item[0], [cell.strip() for cell in item[1]]
+        if not any(cells) or cells[0] == "\x1a":
+            continue
+        if _is_header_again(cells, keys):
+            keys = _keys(cells)
+            continue
+        if len(cells) > len(keys) and mend:
+            cells = mend(keys, cells)
+        is_long = any(cells[len(keys) :]) or len(cells) > max(len(keys), usual_width)
+        if not is_sheet and (is_long or (len(cells) == 1 and len(keys) > 2)):
+            count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+            advice = "put a cell that holds the delimiter or a line break in double quotes"
+            yield Problem(source.name, f"{count} where the header has {len(keys)}; {advice}", line)
+        else:
+            filled = zip(keys, cells, strict=False)
+            yield Row(line, {key: cell for key, cell in filled if cell and cell not in _MISSING})
+
+
+def _is_header_again(cells: Sequence[str], keys: Sequence[str]) -> bool:
+    """Joined exports repeat their header, perhaps with other columns."""
+    if len(cells[0]) > _MAX_HEADER_LENGTH or column_key(cells[0]) != keys[0]:
+        return False
+    return len(set(_keys(cells)).intersection(keys)) > len(keys) / 2
+
+
+def _headers(source: Source, score: Score) -> list[Header]:
+    """The best header of each layout."""
+    best: dict[str, tuple[tuple[int, int], Header]] = {}
+    for header in _candidates(source):
+        # A caption such as "Title" loses to a row with more names.
+        merit = score(header.keys), min(sum(map(bool, header.keys)), 2)
+        if merit[0] and (header.layout not in best or merit > best[header.layout][0]):
+            best[header.layout] = merit, header
+    return [header for _, header in best.values()]
+
+
+@lru_cache(maxsize=1)  # several readers ask about the same file in turn
+def _candidates(source: Source) -> list[Header]:
+    if is_workbook(source):
+        samples = sheet_samples(source, SAMPLE_ROWS)
+    elif source.head.lstrip().startswith(("<", "{", "[{", "[\n")):
+        samples = {}
+    else:
+        samples = {mark: _text_sample(source.head, mark) for mark in _DELIMITERS}
+    return [
+        Header(layout, index, names, _keys(names), sample[index + 1 :])
+        for layout, sample in samples.items()
+        for index, names in enumerate(sample)
+        if any(names) and max(map(len, names)) <= _MAX_HEADER_LENGTH and _is_split(names, layout)
+    ]
+
+
+def _is_split(names: Sequence[str], layout: str) -> bool:
+    """A row that is still one cell has another delimiter, or is a lone column of a CSV file."""
+    if len(names) > 1 or layout not in _DELIMITERS:
+        return True
+    return layout == "," and not any(mark in names[0] for mark in _DELIMITERS)
+
+
+def _text_sample(head: str, delimiter: str) -> list[list[str]]:
+    return list(islice(csv.reader(io.StringIO(head), delimiter=delimiter), SAMPLE_ROWS))
+
+
+def _keys(names: Sequence[str]) -> list[str]:
+    """A repeated name is numbered: keyword, keyword2."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for key in map(column_key, names):
+        seen[key] += 1
+        keys.append(f"{key}{seen[key]}" if key and seen[key] > 1 else key)
+    return keys
