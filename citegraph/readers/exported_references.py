@@ -74,7 +74,8 @@ def _leading_authors(parts: list[str]) -> tuple[list[str], list[str]]:
     authors, at = [], 0
     while at < len(parts):
         part, following = parts[at], "".join(parts[at + 1 : at + 2])
-        if following.endswith(".") and INITIALS.fullmatch(following) and part.count(" ") < 4:
+        is_family_name = part.count(" ") < (4 if following.endswith(".") else 1)
+        if is_family_name and INITIALS.fullmatch(following):
             authors.append(f"{part}, {following}")
             at += 1
         elif FAMILY_AND_INITIALS.fullmatch(part) and _is_name(part, authors):

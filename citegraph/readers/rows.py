@@ -112,8 +112,7 @@ def _named(
     mend: Mend | None,
 ) -> Iterator[Row | Problem]:
     keys, is_sheet = header.keys, is_workbook(source)
-    # Some producers end every row but the header with a delimiter.
-    usual_width = min((len(row) for row in header.sample[:-1] if any(row)), default=0)
+    usual_width = _usual_width(header)
     for item in islice(raw_rows, header.index + 1, None):
         if isinstance(item, Problem):
             yield item
@@ -134,6 +133,13 @@ def _named(
         else:
             filled = zip(keys, cells, strict=False)
             yield Row(line, {key: cell for key, cell in filled if cell and cell not in _MISSING})
+
+
+def _usual_width(header: Header) -> int:
+    """Some producers end every row but the header with a delimiter. In just one row, an empty
+    extra cell more likely comes from a comma that was not quoted."""
+    widths = [len(row) for row in header.sample if any(row) and len(row) >= len(header.keys)]
+    return min(widths, default=0) if len(widths) > 1 or header.layout == "\t" else 0
 
 
 def _is_header_again(cells: Sequence[str], keys: Sequence[str]) -> bool:

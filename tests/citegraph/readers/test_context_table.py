@@ -1,0 +1,45 @@
+import io
+
+from citegraph.paper import Context, Paper, Reference
+from citegraph.readers import Problem, ReadOptions, read
+
+
+def records(content, name="export", **options):
+    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    stream.name = name
+    return list(read([stream], ReadOptions(**options)))
+
+
+def papers(content, **options):
+    found = records(content, **options)
+    assert [item if isinstance(item, Problem) else item[0] for item in found] == [
+        "context-table"
+    ] * len(found)
+    return [paper for _, paper in found]
+
+
+def test_consecutive_rows_of_a_paper_are_one_fragment():
+    text = "Citing ID;Cited ID;Context\na;b;one\na;;two\nc;b;three\nc;d;\n"
+    assert papers(text) == [
+        Paper("a", citing_contexts=(Context("one", "b"), Context("two"))),
+        Paper(
+            "c", references=(Reference(ids=("id:d",)),), citing_contexts=(Context("three", "b"),)
+        ),
+    ]
+
+
+def test_a_header_can_name_the_scheme():
+    assert papers("citing_pmid\tcited_pmid\tsentence\tsection\n1\t2.0\tone\tMethods\n") == [
+        Paper("pmid:1", citing_contexts=(Context("one", "pmid:2", "Methods"),))
+    ]
+
+
+def test_unusual_headers_can_be_named():
+    columns = {"citing": "A", "cited": "B", "context": "Words"}
+    ((_, paper),) = records("A,B,Words\np1,p2,one\n", columns=columns)
+    assert paper == Paper("p1", citing_contexts=(Context("one", "p2"),))
+
+
+def test_a_row_needs_a_citing_id():
+    (problem,) = records("citing,cited,context\n,b,one\n")
+    assert (problem.line, problem.cause) == (2, "the row has no citing id")

@@ -1,0 +1,84 @@
+import io
+
+import pytest
+
+from citegraph.paper import Paper
+from citegraph.readers import Problem, ReadOptions, read
+
+
+def records(content, name="paper", **options):
+    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    stream.name = name
+    return list(read([stream], ReadOptions(**options)))
+
+
+def papers(content, **options):
+    found = records(content, **options)
+    assert [item if isinstance(item, Problem) else item[0] for item in found] == ["text"] * len(
+        found
+    )
+    return [paper for _, paper in found]
+
+
+TITLE = "Ranking the nodes of small graphs"
+ABSTRACT = "We rank the nodes of graphs that are small. The ranks are stable under noise."
+WRAPPED = "We rank the nodes of graphs that are small. The ranks\nare stable under noise."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TITLE}\n{ABSTRACT}\nKeywords: ranking, graphs\n",
+        f"\n{TITLE}\n\n{ABSTRACT} Keywords: ranking; graphs.",
+        f"Ranking the nodes\nof small graphs\n\n{WRAPPED}\n\nKey words\nranking\ngraphs",
+        f"Title: {TITLE}\nKeywords: ranking, graphs\nAbstract: {WRAPPED}",
+        f"# {TITLE}\n\n## Abstract\n\n{ABSTRACT}\n\n**Keywords:** ranking, graphs",
+        f"{TITLE}\nA. Author\n\nABSTRACT\n{WRAPPED}\nIndex Terms—ranking, graphs\n"
+        "1. Introduction\nGraphs abound.",
+    ],
+    ids=range(6),
+)
+def test_layouts(text):
+    assert papers(text) == [Paper(title=TITLE, abstract=ABSTRACT, keyphrases=("ranking", "graphs"))]
+
+
+@pytest.mark.parametrize("text", [ABSTRACT, WRAPPED, f"Abstract: {ABSTRACT}"])
+def test_an_abstract_alone_has_no_title(text):
+    assert papers(text) == [Paper(abstract=ABSTRACT)]
+
+
+def test_a_structured_abstract_stays_whole():
+    text = f"{TITLE}\nAbstract\nIntroduction\nGraphs abound.\nMethods\nWe rank."
+    assert papers(text)[0].abstract == "Introduction Graphs abound. Methods We rank."
+
+
+def test_prose_with_commas_is_no_table():
+    assert (
+        papers("Graphs, ranked\nWe use the title, abstract, and keywords.")[0].title
+        == "Graphs, ranked"
+    )
+
+
+def test_several_papers_are_refused():
+    (problem,) = records(f"Title: {TITLE}\nAbstract: {ABSTRACT}\n\n" * 2)
+    assert "several papers" in problem.cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<notes><note>We rank the nodes of graphs.</note></notes>",
+        "import os\n\ndef rank(graph):\n    nodes = sorted(graph)\n    return nodes or None\n",
+        "p1,Small graphs,We rank them\np2,Trees\np3,Big graphs,We rank,them too\n",
+        "%0 Journal Article\n%T Ranking the nodes of graphs\n%D 2020\n",
+        "TI  - Ranking the nodes of graphs\nAB  - We rank the nodes.\n",
+        "1 2 3\n4 5 6\n",
+    ],
+    ids=range(6),
+)
+def test_what_is_not_prose_is_not_claimed(text):
+    assert all(isinstance(item, Problem) for item in records(text))
+
+
+def test_a_readme_is_no_paper():
+    assert isinstance(records(ABSTRACT, name="README.md")[0], Problem)

@@ -1,0 +1,79 @@
+import io
+
+import pytest
+
+from citegraph.readers import Problem, ReadOptions, read
+
+
+def records(content, name="savedrecs", **options):
+    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    stream.name = name
+    return list(read([stream], ReadOptions(**options)))
+
+
+def papers(content, **options):
+    found = records(content, **options)
+    assert [item if isinstance(item, Problem) else item[0] for item in found] == [
+        "web-of-science"
+    ] * len(found)
+    return [paper for _, paper in found]
+
+
+TAGGED = """FN Clarivate Analytics Web of Science
+VR 1.0
+PT J
+AU Author, A
+   Writer, B
+TI "Small" graphs
+   ranked
+DE graph
+   ranking; trees
+ID MODELS
+CR Author AB, 2006, GRAPH LETT, V3, P5, DOI [10.1000/a, DOI 10.1000/B]
+   [Anonymous], 1999, A BOOK
+PY 2020
+UT WOS:000000000000001
+ER
+
+EF"""
+TABLE = (
+    "PT\tAU\tTI\tDE\tID\tCR\tPY\tUT\n"
+    'J\tAuthor, A; Writer, B\t"Small" graphs ranked\tgraph ranking; trees\tMODELS\t'
+    "Author AB, 2006, GRAPH LETT, V3, P5, DOI [10.1000/a, DOI 10.1000/B]; "
+    "[Anonymous], 1999, A BOOK\t2020\tWOS:000000000000001\t\n"
+)
+
+
+@pytest.mark.parametrize("content", [TAGGED, TABLE, TABLE.encode("utf-16")], ids=range(3))
+def test_both_forms(content):
+    (paper,) = papers(content)
+    assert (paper.id, paper.title, paper.year) == (
+        "WOS:000000000000001",
+        '"Small" graphs ranked',
+        2020,
+    )
+    assert paper.authors == ("Author, A", "Writer, B")
+    assert paper.keyphrases == ("graph ranking", "trees")
+    assert [(entry.authors, entry.year, entry.ids) for entry in paper.references] == [
+        (("Author, AB",), 2006, ("doi:10.1000/a", "doi:10.1000/b")),
+        ((), 1999, ()),
+    ]
+
+
+def test_a_cut_record_is_named():
+    (problem,) = records(TAGGED[:90])
+    assert (problem.line, problem.cause) == (3, "the record is cut short: it has no ER line")
+
+
+def test_real_reference_counts_match_the_files_own(shared):
+    path = shared / "formats/exports/wos/wos_sample.txt"
+    lines = path.read_text(encoding="utf-8").splitlines()
+    counts = [int(line[3:]) for line in lines if line.startswith("NR ")]
+    assert [len(paper.references) for _, paper in read([path])] == counts
+
+
+def test_real_tables_agree(shared):
+    folder = shared / "formats/exports/wos"
+    first, second = (list(read([path])) for path in folder.glob("wos_tab_*"))
+    assert len(first) == 50
+    assert first == second
