@@ -92,7 +92,7 @@ def _choose(source: Source, options: ReadOptions) -> Reader | None:
     if options.input_format:
         return _reader(options.input_format)
     readers = (_reader(name) for name in FORMATS)
-    return next((reader for reader in readers if reader and _recognises(reader, source)), None)
+    return next((reader for reader in readers if _recognises(reader, source)), None)
 
 
 def _recognises(reader: Reader, source: Source) -> bool:
@@ -117,8 +117,6 @@ def _why_unknown(source: Source) -> str:
 
 @cache
 def _reader(name: str) -> Reader:
-    if not Path(__file__).with_name(name.replace("-", "_") + ".py").exists():  # TEMPORARY
-        return None  # type: ignore
     reader: Reader = import_module(f"{__name__}.{name.replace('-', '_')}").READER
     return reader
 
