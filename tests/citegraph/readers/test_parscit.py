@@ -22,7 +22,8 @@ PARSCIT = f"""<algorithms version="110505"><algorithm name="SectLabel"><variant>
 <context citStr="Other, 1999">bles, moss growth. 1 Shores {BEFORE} (Other, 1999) and Proceedings
 of the 2008 Moss Meeting, pages 1-2 wet 12 dry 3 (Other, 1999) damp 7
 it grows &amp;quot;fast</context>
-<context citStr="Other, 1999">Meeting, pages 1-2 wet 12 dry 3 (Other, 1999) damp 7 it grows</context>
+<context citStr="Other, 1999">Meeting, pages 1-2 wet 12 dry 3 (Other, 1999) damp 7
+it grows</context>
 </contexts><rawString>Raw.</rawString></citation></citationList></algorithm></algorithms>"""
 
 
