@@ -14,14 +14,14 @@ from citegraph.passages import cut_contexts
 from citegraph.readers import pdf_labels as labels
 from citegraph.readers.base import Reader, ReadOptions, Source
 from citegraph.readers.pdf_abstract import (
-    FRONT_PAGES,
     Part,
-    find_keywords,
     labelled_abstract,
     unlabelled_abstract,
 )
 from citegraph.readers.pdf_body import paragraphs
+from citegraph.readers.pdf_front import FRONT_PAGES
 from citegraph.readers.pdf_identity import find_arxiv_id, find_own_doi, find_title, title_text
+from citegraph.readers.pdf_keywords import find_keywords
 from citegraph.readers.pdf_layout import Block, Layout, lay_out, same_size
 from citegraph.readers.pdf_mentions import find_mentions
 
@@ -33,6 +33,7 @@ MAX_PDF_SIZE = 256 * 2**20
 # Some servers leave a few bytes before the header, and viewers accept that.
 _HEADER = re.compile(rb"\A\W*%PDF-|%PDF-\d\.\d[ \r\n]+%[\x80-\xff]")
 _USE_OCR = "run it through OCR first, for example with ocrmypdf"
+_SCAN = f"the PDF is a scan without a text layer; {_USE_OCR}"
 _FEWEST_WORDS_A_PAGE = 20
 
 
@@ -51,8 +52,11 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper]:
     if b"%PDF-" not in data[:1024]:
         raise InputError("not a PDF")
     document = load_document(data)
-    if not any(page.lines or page.has_image for page in document.pages):
-        raise InputError(f"the PDF has no text layer; if it is a scan, {_USE_OCR}")
+    if not any(page.lines for page in document.pages):
+        has_image = any(page.has_image for page in document.pages)
+        raise InputError(
+            _SCAN if has_image else f"the PDF has no text; if it is a scan, {_USE_OCR}"
+        )
     layout = lay_out([(page.height, page.lines) for page in document.pages])
     _check_text_layer(document, layout)
     yield _paper(document, layout, options)
@@ -68,7 +72,7 @@ def _check_text_layer(document: "Document", layout: Layout) -> None:
     ]
     # Archives put a typed cover page before a scan.
     if all(scanned) or (len(scanned) > 2 and all(scanned[1:])):
-        raise InputError(f"the PDF is a scan without a text layer; {_USE_OCR}")
+        raise InputError(_SCAN)
     text = "".join(line.marked for block in layout.blocks for line in block.lines).replace(" ", "")
     if sum(map(str.isalpha, text)) < 0.3 * len(text):
         raise InputError(f"the PDF's text layer is not readable text; {_USE_OCR}")
@@ -81,10 +85,10 @@ def _paper(document: "Document", layout: Layout, options: ReadOptions) -> Paper:
     if not found:
         raise InputError("found neither a title nor an abstract in the PDF; try GROBID on it")
     last_page = max(block.page for block in found)
-    keywords, keyword_blocks = find_keywords([b for b in front if b.page <= last_page + 1], layout)
+    near = [block for block in front if block.page <= last_page + 1 and block not in title]
+    keywords, keyword_blocks = find_keywords(near, layout)
     taken = {*found, *keyword_blocks}
-    start = max(map(front.index, found))
-    text = [block for block in layout.blocks[start:] if block not in taken]
+    text = [block for block in _after(found[-1], layout.blocks) if block not in taken]
     notes = [b for b in front if b.page <= last_page and b not in taken and _is_note(b, layout)]
     doi = find_own_doi(notes, layout.running_heads, document.metadata.values())
     stamps = [page.sideways for page in document.pages[: last_page + 1]]
@@ -116,6 +120,13 @@ def _title_and_abstract(
                 return title, abstract
             titles.append(title)
     return (titles[0] if titles else []), Part()
+
+
+def _after(last: Block, blocks: list[Block]) -> list[Block]:
+    """What is read after a block, or lies lower on its page."""
+    index = blocks.index(last)
+    lower = [b for b in blocks[:index] if b.page == last.page and b.top > last.bottom]
+    return lower + blocks[index + 1 :]
 
 
 def _is_note(block: Block, layout: Layout) -> bool:

@@ -9,11 +9,13 @@ from citegraph.readers.pdf_layout import Block, BodyStyle, Layout, same_size
 from citegraph.readers.pdf_lines import Line, plain
 
 _MAX_HEADING_WORDS = 20
+_NARROWEST_COLUMN = 19  # ems
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
 _ENTRY_START = re.compile(
     r"(?:\[\d+\] ?|\(?\d+[.)]? ?)(?:[A-Z]\.[ -]?)+ ?[A-Z]"
-    r"|(?:\[\d+\] ?|\(?\d+[.)]? )?[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}[,.] )"
+    r"|(?:\[\d+\] ?|\(?\d+[.)]? )[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}[,.] )"
 )
+_NOT_IN_HEADINGS = re.compile(r"[=@\\{}<>]| \+ |[,;]$|\(\d+\)$")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -31,7 +33,7 @@ def is_heading(block: Block, body: BodyStyle) -> bool:
         return block.size > 0.75 * body.size
     number = labels.SECTION_NUMBER.match(text)
     name = text[number.end() :] if number else text
-    if name[0].islower() or not re.search(r"[^\W\d]{3}", name) or re.search(r"[=@]|[,;]$", name):
+    if name[0].islower() or not re.search(r"[^\W\d]{3}", name) or _NOT_IN_HEADINGS.search(name):
         return False
     if block.size > 1.08 * body.size:
         return True
@@ -77,7 +79,7 @@ def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[tuple[Blo
             heading = block
             continue
         under_heading = heading is not None and _lies_under(block, heading)
-        wide = block.width > 0.7 * body.width and is_prose(block)
+        wide = _fills_column(block, body) and is_prose(block)
         # Methods and appendices are often set smaller than the rest.
         if under_heading and wide and len(block.lines) > 3 and block.size > 0.78 * body.size:
             section_size = block.size
@@ -92,6 +94,12 @@ def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[tuple[Blo
                 section = _section_name(heading, layout)
             heading, last = None, block
             yield block, section
+
+
+def _fills_column(block: Block, body: BodyStyle) -> bool:
+    """Text narrows beside a side bar or a figure, but seldom as far as a table's cell."""
+    is_column = len(block.lines) > 1 and block.width > _NARROWEST_COLUMN * block.size
+    return is_column or block.width > 0.7 * body.width
 
 
 def _lies_under(block: Block, heading: Block) -> bool:

@@ -9,24 +9,24 @@ from citegraph.readers import pdf_labels as labels
 from citegraph.readers.pdf_body import is_bibliography_entry
 from citegraph.readers.pdf_layout import Block, Layout, same_size
 from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN, Line, plain
+from citegraph.readers.pdf_mentions import without_note_marks
 
 _MAX_TITLE_WORDS = 50
 _NOT_A_TITLE = re.compile(
-    r"(?:(?:the )?(?:\w+ )?journal of|proceedings of|(?:ieee|acm) transactions|arxiv:|https?:|www\.)"
+    r"(?:(?:the )?(?:\w+ )?journal of|proceedings of|(?:ieee|acm) transactions)"
+    r"|arxiv:|https?:|www\."
     r"|(?:(?:original|research|review|regular|short|brief|full|length|technical|case|open|rapid"
     r"|accepted|author|article|paper|report|communication|manuscript|access|letter|preprint"
     r"|draft|graphical|abstract|highlights)s?\b ?)+$",
     re.I,
 )
 _UNDER_A_MASTHEAD = re.compile(r"journal ?homepage|issn\b", re.I)
-_NOTE_MARK = re.compile(
-    rf"(?:\s*{RAISED_OPEN}[^{RAISED_CLOSE}]{{1,3}}{RAISED_CLOSE}|[\s*∗†‡⋆★☆✩])+$"
-)
+_NOTE_MARK = re.compile(rf"{RAISED_OPEN}(?:[^\w+−-]+|[a-z]\)){RAISED_CLOSE}|[*∗†‡⋆★☆✩]{{1,3}}$")
 _ARXIV_STAMP = re.compile(r"arXiv:\s*(\S+v\d+)\s*(?:\[[\w.-]+\]|\d{1,2} [A-Z])")
 # Templates' placeholders would merge unrelated papers. Data and code have DOIs of their own.
 _NOT_A_PAPERS_DOI = re.compile(
     r"xxx|nnnn|0000000|\.doi$|/1122445\.1122456$|zenodo|figshare|dryad|osf\.io|^10\.(?:7910|17632)/"
-    r"|^\D*10\.\d+/\D*$"
+    r"|^10\.\d+/[^\d]{0,3}$|[-./]$"
 )
 _ANOTHER_WORK = re.compile(
     r"(?:earlier|preliminary|previous|conference|shorter) version|original article|\bsee\b"
@@ -61,7 +61,7 @@ def find_title(
 
 def title_text(title: Sequence[Block], layout: Layout) -> str:
     lines = [line for block in title for line in block.lines]
-    return plain(_NOTE_MARK.sub("", layout.joiner.join(lines)))
+    return plain(_NOTE_MARK.sub("", without_note_marks(layout.joiner.join(lines))))
 
 
 def _runs(blocks: Sequence[Block]) -> list[list[Block]]:
@@ -134,10 +134,7 @@ def find_own_doi(
     """The DOI that the small print of the first page, the running heads and the metadata give
     most often. With a tie there is none, since a wrong DOI would merge two papers."""
     printed = [
-        doi
-        for block in notes
-        if not (is_bibliography_entry(block) and block.text[0] in "[(123456789")
-        for doi in _dois(block.lines)
+        doi for block in notes if not is_bibliography_entry(block) for doi in _dois(block.lines)
     ]
     repeated = {find_doi(text) for text in (*(line.text for line in running_heads), *metadata)}
     votes = Counter(printed) + Counter({doi: 2 for doi in repeated if doi})

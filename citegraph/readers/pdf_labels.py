@@ -10,16 +10,19 @@ def _spaced(word: str) -> str:
 
 _PUNCTUATION = r"\s*(?:[:.|—–]|-+(?=\s|[A-Z]))\s*"
 _NUMBER = r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,5}\.|[A-H](?:\.\d{1,2})*\.|[A-H](?:\.\d{1,2})+)"
+_GOES_ON_AS_A_SENTENCE = r"(?:are|were|have|can|play|provide|and|or|in|of|for|from|that|such)\b"
 
 SECTION_NUMBER = re.compile(rf"(?:{_NUMBER}\s+(?:\|\s+)?|\d{{1,2}}\.(?=[A-Z])|■\s*)(?=[^\W\d])")
 ABSTRACT = re.compile(
-    rf"(?:{_spaced('Abstract')}|a b s t r a c t|abstract$)(?:{_PUNCTUATION}|$|\s+(?=[^a-z]))"
-    rf"|(?:{_spaced('Summary')}|s u m m a r y)(?:{_PUNCTUATION}|$)"
+    rf"(?:{_spaced('Abstract')}|{_spaced('Summary')}|a b s t r a c t|s u m m a r y|abstract$)"
+    rf"(?:{_PUNCTUATION}|$)"
 )
+# Weaker evidence, since a title or a sentence can open with "Abstract Syntax Trees".
+UNPUNCTUATED_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT)\s+(?=[^a-z])")
 KEYWORDS = re.compile(
-    rf"(?:(?i:additional |authors?['’]?s? )?(?:{_spaced('Keyword')}(?i: ?s)?|Key-words|Key phrases)"
-    r"(?i: and phrases)?|(?i:additional key ?words and phrases|author keywords|index terms))"
-    rf"(?:{_PUNCTUATION}|$|\s+(?=[^a-z])|\s+(?=.*[,;·•]))"
+    rf"(?:{_spaced('Keywords')}|Key-words|Key ?phrases|(?i:(?:additional|authors?['’]?) key ?words)"
+    r"|Index [Tt]erms|INDEX TERMS|(?:Key ?word|KEY ?WORD)(?:\(s\))?(?= ?:))(?i: and phrases)?"
+    rf"(?:{_PUNCTUATION}|$|\s+(?!{_GOES_ON_AS_A_SENTENCE})(?=[^a-z]|.*[,;·•]))"
 )
 # The parts of a structured abstract.
 ABSTRACT_PART = re.compile(
@@ -32,14 +35,16 @@ ABSTRACT_PART = re.compile(
 )
 # What publishers print round the abstract.
 FRONT_NOTE = re.compile(
-    r"©|Ó \d|[c⃝ ]{2,4}\d{4}|(?=[A-Z])(?i:(?:crown )?copyright\b|ccs concepts|general terms"
-    r"|categories and subject|acm (?:reference|classification)|pacs\b|jel\b|msc\b|ams subject"
-    r"|mathematics subject class|(?:received|accepted|published)(?: online| on)?:? (?:\d|\w+\.? \d)"
-    r"|citation:|cite this|how to cite|to cite this|please cite|permission to make|doi\b"
+    r"©|Ó \d|[c⃝ ]{2,4}\d{4}|\d{4} (?:MSC|Mathematics Subject)|(?=[A-Z])(?i:"
+    r"(?:crown )?copyright ?(?:[©:(\d]|c\b|(?:is )?held)|ccs concepts|general terms"
+    r"|categories and subject|acm (?:reference|classification)|pacs ?(?:[:\d]|numbers|nos)|jel\b"
+    r"|msc ?[:(\d]|ams subject|mathematics subject class|manuscript received"
+    r"|(?:received|accepted|published)(?: online| on)?:? (?:\d|\w+\.? \d)"
+    r"|cite this|how to cite|to cite this|please cite|permission to make|doi:? ?(?:10|http)"
     r"|this (?:is an open.access|(?:article|work) is (?:licen[sc]ed|distributed))"
-    r"|correspond(?:ence|ing author)|e-?mail|abbreviations|article (?:history|info)|nomenclature"
-    r"|author summary|(?:table of )?contents$|highlights$|manuscript received)"
-    r"|\d{4} (?:MSC|Mathematics Subject)"
+    r"|corresponding author|correspondence (?:to|should)|article (?:history|info)|author summary"
+    r"|(?:citation|correspondence|e-?mail(?: address(?:es)?)?|abbreviations|nomenclature"
+    r"|(?:table of )?contents|highlights)(?: ?:|$))"
 )
 CAPTION = re.compile(
     r"(?:(?:Supplementary|Extended Data) )?(?=[A-Z])"

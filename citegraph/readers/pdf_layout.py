@@ -12,6 +12,7 @@ from citegraph.readers.pdf_lines import Line, LineJoiner, without_superscripts
 
 _MARGIN = 0.14
 _MAX_NESTING = 12
+_SMALLEST_TITLE = 12
 _SENTENCE_END = re.compile(r"[.?!][\"”’)\]]*$")
 
 
@@ -120,14 +121,16 @@ def _running_heads(pages: Sequence[tuple[float, list[Line]]]) -> list[Line]:
             outermost = min(line.baseline - top, bottom - line.baseline) < 2
             if outermost or not _MARGIN < line.baseline / height < 1 - _MARGIN:
                 repeats[re.sub(r"[\d\s]+", "", line.text), round(line.size)].append(line)
-    return [
-        line
-        for lines in repeats.values()
-        for line in lines
-        if any(
-            other.page != line.page and abs(other.baseline - line.baseline) < 2 for other in lines
-        )
-    ]
+    running = []
+    for (_, size), lines in repeats.items():
+        pages_at: dict[int, set[int]] = defaultdict(set)
+        for line in lines:
+            for offset in (-1, 0, 1):
+                pages_at[round(line.baseline) + offset].add(line.page)
+        # A title may come twice, on the cover and over the text.
+        fewest = 3 if size >= _SMALLEST_TITLE else 2
+        running += [line for line in lines if len(pages_at[round(line.baseline)]) >= fewest]
+    return [line for line in running if not labels.CAPTION.match(line.text)]
 
 
 def _body_style(lines: list[Line]) -> BodyStyle:

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import pairwise
 
 # Private-use characters, so that superscripts keep their place while lines are joined.
@@ -15,6 +16,7 @@ UNKNOWN_GLYPH = "\ufffd"
 # these two sizes is a gutter only if other lines start at the same place.
 _NARROWEST_GUTTER, _WIDEST_SPACE = 0.95, 3.0
 _LINES_OF_A_COLUMN = 6
+_MAX_LINES_A_PAGE = 1500
 
 _RAISED = re.compile(f"{RAISED_OPEN}[^{RAISED_CLOSE}]*{RAISED_CLOSE}")
 _MARKS = str.maketrans("", "", RAISED_OPEN + RAISED_CLOSE + UNKNOWN_GLYPH)
@@ -23,7 +25,7 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
 _ITEM_LABEL = re.compile(r"[\dA-Z][\d.]{0,6}|[IVX]+\.|\W|\[\d+\]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})-$")
-_ALWAYS_HYPHENATED = frozenset({"self", "well", "non", "so", "low", "two", "one"})
+_FIRST_HALVES = frozenset({"self", "well", "low", "one", "two", "three", "broad", "long"})
 _SECOND_HALVES = frozenset({"based", "like", "specific", "driven", "related", "dependent", "free"})
 
 
@@ -67,7 +69,9 @@ def lines_of(words: Iterable[Word], page: int) -> list[Line]:
     """The lines of a page, in the order in which they are drawn."""
     pieces: list[list[Word]] = []
     for word in words:
-        if pieces and _follows(pieces[-1], word, _NARROWEST_GUTTER):
+        if pieces and len(pieces[-1]) == 1 and _is_drop_cap(letter := pieces[-1][0], word):
+            pieces[-1] = [replace(word, text=letter.text + word.text, left=letter.left)]
+        elif pieces and _follows(pieces[-1], word, _NARROWEST_GUTTER):
             pieces[-1].append(word)
         else:
             pieces.append([word])
@@ -81,14 +85,14 @@ def lines_of(words: Iterable[Word], page: int) -> list[Line]:
                 rows[-1] += piece
                 continue
         rows.append(piece)
+    if len(rows) > _MAX_LINES_A_PAGE:  # a plot whose points are characters, or a huge table
+        rows = nlargest(_MAX_LINES_A_PAGE, rows, key=lambda row: sum(len(w.text) for w in row))
     return [line for row in rows if (line := _line(row, page)).text]
 
 
 def _follows(row: list[Word], word: Word, widest_gap: float) -> bool:
     anchor = max(row[-3:], key=lambda other: other.size)
     em = max(anchor.size, word.size)
-    if _is_drop_cap(anchor, word):
-        return len(row) == 1 and abs(word.left - anchor.right) < word.size
     return (
         abs(word.baseline - anchor.baseline) < 0.6 * em
         and -1.5 * em < word.left - row[-1].right < widest_gap * em
@@ -99,7 +103,8 @@ def _is_drop_cap(letter: Word, following: Word) -> bool:
     return (
         len(letter.text) == 1
         and letter.size > 2.2 * following.size
-        and following.text[0].isalpha()
+        and (letter.text + following.text[0]).isalpha()
+        and abs(following.left - letter.right) < following.size
         and 0 < letter.baseline - following.baseline < letter.size
     )
 
@@ -187,8 +192,7 @@ class LineJoiner:
             return hyphenated > joined
         if changes_case or second in _SECOND_HALVES:
             return True
-        if not self._spellings[second]:
-            return False
-        if first in _ALWAYS_HYPHENATED:
+        if first in _FIRST_HALVES and len(second) > 4:
             return True
-        return bool(self._spellings[first]) and (in_compound or min(len(first), len(second)) > 3)
+        both_are_words = bool(self._spellings[first] and self._spellings[second])
+        return both_are_words and (in_compound or min(len(first), len(second)) > 3)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from citegraph.passages import Mention
-from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN, UNKNOWN_GLYPH
+from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN, plain
 
 _DASH = "[-‐‑‒–—−]"
 _NUMBERS = rf"[1-9]\d{{0,2}}(?: ?(?:[,;]|{_DASH}{{1,2}}) ?[1-9]\d{{0,2}})*"
@@ -36,7 +36,8 @@ _NUMBERED_THING = re.compile(
 )
 # A number raised after a unit, a variable or another number is an exponent.
 _BASE = re.compile(r"(?:(?<![^\W\d])(?:[^\W\d]|[kcmnµμd]m|ft|sin|cos|log)|(?<![^\W\d])\d+)$")
-_FEWEST_AMBIGUOUS = 3
+# These look like footnote marks and numbered items, so it takes this many to count as one mention.
+_DOUBT_OF_SUPERSCRIPTS, _DOUBT_OF_PARENTHESES = 3, 5
 
 _Spans = Iterator[tuple[int, int]]
 
@@ -47,30 +48,24 @@ def find_mentions(paragraphs: Sequence[str]) -> list[tuple[str, list[Mention]]]:
     A paper cites in one style, so only its commonest style counts. That keeps out the footnote
     marks, the intervals and the equation numbers of papers in the other styles.
     """
-    texts = [_spaced(text) for text in paragraphs]
-    bare = [text.replace(RAISED_OPEN, "").replace(RAISED_CLOSE, "") for text in texts]
+    texts = [plain(without_note_marks(marked)) for marked in paragraphs]
 
-    def spans(style: Callable[[str], _Spans], sources: list[str]) -> list[list[tuple[int, int]]]:
-        return [sorted(style(text)) for text in sources]
+    def cited(style: Callable[[str], _Spans]) -> list[tuple[str, list[Mention]]]:
+        return [(text, [Mention(*span) for span in sorted(style(text))]) for text in texts]
 
-    # The last two look like footnote marks and numbered items, so they need a clear lead.
     styles = [
-        (spans(_bracketed, bare), 1),
-        (spans(_author_year, bare), 1),
-        (spans(_superscripts, texts), _FEWEST_AMBIGUOUS - 0.5),
-        (spans(_parenthesised, bare), 2 * _FEWEST_AMBIGUOUS - 0.5),
+        (cited(_bracketed), 1),
+        (cited(_author_year), 1),
+        ([_superscripts(marked) for marked in paragraphs], _DOUBT_OF_SUPERSCRIPTS),
+        (cited(_parenthesised), _DOUBT_OF_PARENTHESES),
     ]
-    found, doubt = max(styles, key=lambda style: sum(map(len, style[0])) / style[1])
-    if sum(map(len, found)) < doubt:
-        return [(text, []) for text in bare]
-    return [
-        (text, [Mention(start, end) for start, end in places])
-        for text, places in zip(bare, found, strict=True)
-    ]
+    scores = [sum(len(mentions) for _, mentions in found) / doubt for found, doubt in styles]
+    return styles[scores.index(max(scores))][0] if max(scores) >= 1 else styles[0][0]
 
 
-def _spaced(marked: str) -> str:
-    return " ".join(marked.replace(UNKNOWN_GLYPH, "").split())
+def without_note_marks(marked: str) -> str:
+    """Left in, the mark of a footnote would become part of the word before it."""
+    return _SUPERSCRIPT.sub(lambda match: "" if _is_mark(match) else match.group(), marked)
 
 
 def _before(text: str, match: re.Match[str]) -> str:
@@ -93,14 +88,21 @@ def _parenthesised(text: str) -> _Spans:
             yield match.span()
 
 
-def _superscripts(marked: str) -> _Spans:
-    """Spans in the text as it is without its marks."""
-    for match in _SUPERSCRIPT.finditer(marked):
-        before, after = _before(marked, match), marked[match.end() : match.end() + 1]
-        is_isotope = before[-1:] in ("", " ", "(", "[") and after.isalpha()
-        if not (is_isotope or _BASE.search(before)):
-            start = match.start() - 2 * marked.count(RAISED_OPEN, 0, match.start())
-            yield start, start + len(match[1])
+def _is_mark(superscript: re.Match[str]) -> bool:
+    before = _before(superscript.string, superscript)
+    after = superscript.string[superscript.end() : superscript.end() + 1]
+    is_isotope = before[-1:] in ("", " ", "(", "[") and after.isalpha()
+    return not (is_isotope or _BASE.search(before))
+
+
+def _superscripts(marked: str) -> tuple[str, list[Mention]]:
+    """Each mention becomes a word of its own."""
+    text, mentions, done = "", [], 0
+    for match in filter(_is_mark, _SUPERSCRIPT.finditer(marked)):
+        text = f"{plain(text + marked[done : match.start()])} ".lstrip()
+        mentions.append(Mention(len(text), len(text) + len(match[1])))
+        text, done = text + match[1], match.end()
+    return plain(text + marked[done:]), mentions
 
 
 def _author_year(text: str) -> _Spans:
