@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 
 from citegraph.errors import InputError
 from citegraph.readers.pdf_lines import UNKNOWN_GLYPH, Line, Word, lines_of
+from citegraph.readers.pdf_streams import DAMAGED, check_streams
 
 MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 100_000
@@ -21,7 +22,6 @@ MAX_CHARACTERS = 3_000_000
 
 # pdfium has global state, so two threads must not be in it even with different documents.
 _PDFIUM_LOCK = threading.Lock()
-_DAMAGED = "the PDF is damaged or cut short; download it again"
 _LOCKED = "the PDF is password-protected; save a copy without the password"
 _LINE_END_HYPHEN = 2
 # TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes.
@@ -49,10 +49,12 @@ def load_document(data: bytes) -> Document:
     with _PDFIUM_LOCK:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
+                _check_page_count(len(document))
+                check_streams(data)
                 return Document(_pages(document), _metadata(document))
         except pdfium.PdfiumError as error:
             locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-            raise InputError(_LOCKED if locked else _DAMAGED) from None
+            raise InputError(_LOCKED if locked else DAMAGED) from None
 
 
 def _metadata(document: Any) -> dict[str, str]:
@@ -62,12 +64,14 @@ def _metadata(document: Any) -> dict[str, str]:
         return {}  # metadata only confirms what is printed, so the paper can do without
 
 
-def _pages(document: Any) -> list[Page]:
-    if len(document) > MAX_PAGES:
+def _check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
         raise InputError(
-            f"the PDF has {len(document)} pages and the limit is {MAX_PAGES}; "
-            "split it into single papers"
+            f"the PDF has {count} pages and the limit is {MAX_PAGES}; split it into single papers"
         )
+
+
+def _pages(document: Any) -> list[Page]:
     pages = []
     characters = 0
     for number in range(len(document)):

@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import textwrap
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -80,17 +81,18 @@ def pdf(*pages, title="", trailer=""):
         box = "/MediaBox[0 0 612 792]"
         if page.turned:
             content, box = f"0 1 -1 0 792 0 cm {content}", "/MediaBox[0 0 792 612]/Rotate 90"
+        content = zlib.compress(content.encode()).decode("latin-1")
         objects += [
             f"<</Type/Page/Parent 2 0 R{box}/Resources<</Font<<{fonts}>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
-            f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
+            f"<</Length {len(content)}/Filter/FlateDecode>>\nstream\n{content}\nendstream",
         ]
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, value in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{value}\nendobj\n"
     ending = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R/Info 3 0 R{trailer}>>"
-    return f"{body}{table}{ending}\nstartxref\n{len(body)}\n%%EOF\n".encode()
+    return f"{body}{table}{ending}\nstartxref\n{len(body)}\n%%EOF\n".encode("latin-1")
 
 
 def paper_of(*pages, words=30, **details):
@@ -341,6 +343,17 @@ def test_a_password_is_named():
 def test_a_file_cut_short_is_called_damaged(share):
     data = pdf(simple(), simple())
     assert "damaged" in refusal(data[: int(share * len(data))])
+
+
+def test_damage_inside_a_page_is_not_read_as_a_shorter_page():
+    data = pdf(simple())
+    middle = data.index(b"endstream") - 200
+    assert "damaged" in refusal(data[:middle] + bytes(20) + data[middle + 20 :])
+
+
+def test_expansion_has_a_limit(monkeypatch):
+    monkeypatch.setattr("citegraph.readers.pdf_streams.MAX_INFLATED_SIZE", 2**20)
+    assert "limit of 1 MiB" in refusal(pdf(Page().put(60, 60, "a" * 2**20)))
 
 
 def test_the_page_limit_is_stated():
