@@ -14,7 +14,7 @@ from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_keywords, clean_text, find_year
 from citegraph.readers.exports import split_authors
-from citegraph.readers.rows import find_header, rows
+from citegraph.readers.rows import find_header, rows, whole_number
 from citegraph.readers.unpacking import READ_FAILURES, describe
 
 # For each table, the columns that tell it from the others, then the further ones that are read.
@@ -36,6 +36,7 @@ _INDEXES = {
     "clusters": "id",
     "papers": "id",
 }
+_NUMERIC_COLUMNS = frozenset({"id", "citationid", "cluster", "citing", "cited", "ord", "year"})
 _NUMBER = re.compile(r"10\.1\.1\.\d+\.\d+")
 _MYSQL_ESCAPE = re.compile(r"\\([nrt\\])")
 
@@ -104,14 +105,16 @@ def _load(database: sqlite3.Connection, source: Source, number: int) -> Iterator
         elif _INDEXES[table] not in row.cells:
             yield Problem(source.name, f"the row has no {_INDEXES[table]}", row.line)
         else:
-            cells = [_cell(row.cells.get(column, ""), header.layout) for column in columns]
+            cells = [_cell(row.cells.get(column, ""), column, header.layout) for column in columns]
             database.execute(insert, (number, row.line, *cells))
 
 
-def _cell(text: str, delimiter: str) -> str:
+def _cell(text: str, column: str, delimiter: str) -> str:
+    if column in _NUMERIC_COLUMNS:
+        return whole_number(text)
     if delimiter == "\t" and "\\" in text:  # as the mysql client writes line breaks and tabs
         return _MYSQL_ESCAPE.sub(lambda match: "\\" if match[1] == "\\" else " ", text)
-    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+    return text
 
 
 def _papers(database: sqlite3.Connection, sources: Sequence[Source]) -> Iterator[Paper | Problem]:

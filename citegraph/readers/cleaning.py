@@ -3,6 +3,7 @@
 import html
 import html.entities
 import re
+import unicodedata
 from collections.abc import Iterable
 
 # Attributes must have values, so that "a<b and c>d" is no tag.
@@ -158,7 +159,7 @@ def _plain(text: str | None) -> str:
         text = _ENTITY.sub(_character, text)
     if "<" in text:
         text = _without_tags(text.replace("<![CDATA[", "").replace("]]>", ""))
-    return _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def _character(entity: re.Match[str]) -> str:

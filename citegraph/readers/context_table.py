@@ -15,7 +15,9 @@ from citegraph.readers.rows import (
     find_header,
     likely_header,
     listing,
+    plain_id,
     rows,
+    whole_number,
 )
 
 _ID_WORDS = ("id", "paperid", "docid", "doi", "pmid", "pmcid", "corpusid", "cluster", "paper", "")
@@ -104,12 +106,10 @@ def _cell(row: Row, keys: Sequence[str]) -> str:
 def _paper_id(row: Row, keys: Sequence[str]) -> str:
     key = next((key for key in keys if key in row.cells), "")
     name = row.cells.get(key, "")
-    # pandas writes whole numbers this way in a column with gaps.
-    if name.removesuffix(".0").isdecimal():
-        name = name.removesuffix(".0")
-        scheme = next((scheme for scheme in _SCHEMES if scheme in key), None)
-        return "".join(identifiers(**{scheme: name})) if scheme else name
-    return name
+    scheme = next((scheme for scheme in _SCHEMES if scheme in key), None)
+    return (
+        "".join(identifiers(**{scheme: whole_number(name)})) or name if scheme else plain_id(name)
+    )
 
 
 READER = Reader("context-table", partial(has_columns, named={}), read_contexts)

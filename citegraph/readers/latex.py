@@ -7,7 +7,7 @@ from typing import Any
 # Exports leave these unescaped in running text: "5% of R&D", "~40 km", "$5 to $10".
 _BARE_SIGN = re.compile(r"\\.|[%&#]|(?<!\S)~|(?<=\()~|\$", re.S)
 _MATH = re.compile(r"(?<!\\)\$(?:(?=\S)[^$]{1,300}(?<=[^\s\\])\$(?!\d)|[^$]{,300}\\[^$]{1,300}\$)")
-_NEEDS_PARSER = re.compile(r"[\\$~`]|--|''")
+_NEEDS_PARSER = re.compile(r"\\(?![%&#_])|[$~`]|--|''")
 _SIGN_MACROS = {
     "textbraceleft": "{",
     "textbraceright": "}",
@@ -30,7 +30,7 @@ _MAX_PARSED_LENGTH = 100_000
 def latex_to_text(latex: str) -> str:
     """Raises `ValueError` for LaTeX that cannot be parsed."""
     if not _NEEDS_PARSER.search(latex):
-        return latex.replace("{", "").replace("}", "")
+        return re.sub(r"[\\{}]", "", latex)  # the parser takes milliseconds for one abstract
     if len(latex) > _MAX_PARSED_LENGTH:
         raise ValueError(f"it is longer than the limit of {_MAX_PARSED_LENGTH:,} characters")
     math_signs = {at for math in _MATH.finditer(latex) for at in (math.start(), math.end() - 1)}

@@ -20,7 +20,8 @@ def line_records(
         while line := stream.readline(MAX_RECORD_SIZE + 1):
             number += at_line_start
             at_line_start = line.endswith("\n")
-            line = line.lstrip("\ufeff")  # joined files leave byte order marks behind
+            # Joined files leave byte order marks behind, and word processors no-break spaces.
+            line = line.lstrip("\ufeff").replace("\xa0", " ")
             if start.match(line):
                 if lines:
                     yield first, lines

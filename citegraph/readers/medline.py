@@ -10,9 +10,9 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.exports import NO_TEXT, exported_paper, with_comma
 from citegraph.readers.line_records import line_records
 
-_START = re.compile(r"PMID ?-(?:\s|$)")
+_START = re.compile(r"PMID ?[-–—](?:\s|$)")
 _RECORD_START = re.compile(r"^PMID ?- *\d*\s*\n[A-Z]{2,4} *- ", re.M)
-_TAG_LINE = re.compile(r"([A-Z]{2,4}) *-(?: (.*))?")
+_TAG_LINE = re.compile(r"([A-Z]{2,4}) *[-–—](?: (.*))?")
 _TRANSLATED_TITLE = re.compile(r"\[([^\[\]]*)\]\.?")
 
 

@@ -14,11 +14,11 @@ from citegraph.readers.line_records import CUT_SHORT, line_records
 # KW cannot say whose a keyword is, so the records that kor-cite writes list the authors' in a note.
 AUTHOR_KEYWORDS_NOTE = "Author keywords: "
 
-_START = re.compile(r"[ \t]*TY[ \t]+-(?:\s|$)", re.I)
-_END = re.compile(r"[ \t]*ER(?:[ \t]+-)?\s*$", re.I)
+_START = re.compile(r"[ \t]*TY[ \t]+[-–—](?:\s|$)", re.I)
+_END = re.compile(r"[ \t]*ER(?:[ \t]+[-–—])?\s*$", re.I)
 _RECORD_START = re.compile(r"^[ \t]*TY[ \t]+-[ \t]+\w+[^\n]*\s+[A-Z][A-Z0-9][ \t]+-\s", re.M | re.I)
-_TAG_LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z0-9])  -(?:\s(.*))?")
-_TYPED_TAG_LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z0-9])[ \t]+-(?:\s(.*))?")
+_TAG_LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z0-9])  [-–—](?:\s(.*))?")
+_TYPED_TAG_LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z0-9])[ \t]+[-–—](?:\s(.*))?")
 
 _TITLES = ("TI", "T1", "CT", "BT")
 _ABSTRACTS = ("AB", "N2")

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,14 +15,16 @@ from citegraph.readers.base import Problem, Source
 from citegraph.readers.delimited import delimited_rows
 from citegraph.readers.workbooks import is_workbook, sheet_rows, sheet_samples
 
-SAMPLE_ROWS = 30
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_SAMPLE_ROWS = 30
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
 _DELIMITERS = "\t,;|"
 _MAX_HEADER_LENGTH = 100
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?0*(\d\d?)")
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 # How R, pandas, MySQL and Excel write an empty cell.
-_MISSING = frozenset({"NA", "NaN", "nan", "NULL", "\\N", "#N/A", "N/A", "n/a"})
+_MISSING = frozenset({"", "NA", "NaN", "nan", "NULL", "\\N", "#N/A", "N/A", "n/a"})
 
 Score = Callable[[Sequence[str]], int]
 """How many of a row's cells, given as `column_key`s, name wanted columns; 0 for no header."""
@@ -42,13 +45,34 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """`cells` has the filled cells only, and `keys` every column."""
+
     line: int
     cells: dict[str, str]
+    keys: Sequence[str]
 
 
 def column_key(name: str) -> str:
     """A header without regard to letter case, spaces or punctuation."""
     return _NOT_IN_KEY.sub("", name.casefold()) or name.strip()
+
+
+def plain_id(cell: str) -> str:
+    """An id without the ".0" that pandas adds to whole numbers in a column with gaps."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def whole_number(cell: str) -> str:
+    """The digits of a cell that must be a whole number, however a spreadsheet formatted it."""
+    cell = plain_id(unicodedata.normalize("NFKC", cell))
+    if _GROUPED_DIGITS.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
+    # With fewer digits than that, the number was rounded and names something else.
+    if (match := _EXPONENT.fullmatch(cell)) and len(match[2].rstrip("0")) <= int(match[3]) <= len(
+        match[2]
+    ):
+        return match[1] + match[2][: int(match[3])]
+    return cell
 
 
 def find_header(source: Source, score: Score) -> Header | None:
@@ -58,17 +82,17 @@ def find_header(source: Source, score: Score) -> Header | None:
 
 def likely_header(source: Source) -> Header | None:
     """The first row of a file that is shaped like a table, whatever its columns are called."""
-    is_declared = is_workbook(source) or source.name.lower().endswith(TABLE_SUFFIXES)
     shaped = []
     for header in _candidates(source):
-        width, below = len(header.names), [row for row in header.sample if any(row)]
-        fitting = sum(len(row) == width for row in below)
-        # Prose has a space after its commas.
-        is_prose = header.layout != "\t" and any(name.startswith(" ") for name in header.names)
-        is_regular = width > 1 and fitting > 0.7 * len(below) and not is_prose and header.index < 6
-        if is_declared or (is_regular and sum(map(bool, header.names)) > 1):
+        is_regular = header.index < 6 and _heads_rows(header) and not may_be_prose(header)
+        if _is_declared(source) or (is_regular and sum(map(bool, header.names)) > 1):
             shaped.append(header)
     return max(shaped, key=lambda header: min(sum(map(bool, header.names)), 3), default=None)
+
+
+def may_be_prose(header: Header) -> bool:
+    """Prose has a space after its commas."""
+    return header.layout != "\t" and any(name.startswith(" ") for name in header.names)
 
 
 def chosen_columns(
@@ -118,7 +142,7 @@ def _named(
             yield item
             continue
         line, cells = item[0], [cell.strip() for cell in item[1]]
-        if not any(cells) or cells[0] == "\x1a":
+        if not any(cell.strip("-=:\x1a") for cell in cells):  # empty, a rule, or DOS's end mark
             continue
         if _is_header_again(cells, keys):
             keys = _keys(cells)
@@ -132,7 +156,16 @@ def _named(
             yield Problem(source.name, f"{count} where the header has {len(keys)}; {advice}", line)
         else:
             filled = zip(keys, cells, strict=False)
-            yield Row(line, {key: cell for key, cell in filled if cell and cell not in _MISSING})
+            yield Row(line, {key: cell for key, cell in filled if cell not in _MISSING}, keys)
+
+
+def _is_declared(source: Source) -> bool:
+    return is_workbook(source) or source.name.lower().endswith(_TABLE_SUFFIXES)
+
+
+def _heads_rows(header: Header) -> bool:
+    width, below = len(header.names), [row for row in header.sample if any(row)]
+    return sum(width <= len(row) <= width + 1 for row in below) > 0.6 * len(below)
 
 
 def _usual_width(header: Header) -> int:
@@ -153,6 +186,9 @@ def _headers(source: Source, score: Score) -> list[Header]:
     """The best header of each layout."""
     best: dict[str, tuple[tuple[int, int], Header]] = {}
     for header in _candidates(source):
+        # A line further down in a document may name columns without heading any.
+        if header.index and not _is_declared(source) and not _heads_rows(header):
+            continue
         # A caption such as "Title" loses to a row with more names.
         merit = score(header.keys), min(sum(map(bool, header.keys)), 2)
         if merit[0] and (header.layout not in best or merit > best[header.layout][0]):
@@ -163,7 +199,7 @@ def _headers(source: Source, score: Score) -> list[Header]:
 @lru_cache(maxsize=1)  # several readers ask about the same file in turn
 def _candidates(source: Source) -> list[Header]:
     if is_workbook(source):
-        samples = sheet_samples(source, SAMPLE_ROWS)
+        samples = sheet_samples(source, _SAMPLE_ROWS)
     elif source.head.lstrip().startswith(("<", "{", "[{", "[\n")):
         samples = {}
     else:
@@ -184,7 +220,7 @@ def _is_split(names: Sequence[str], layout: str) -> bool:
 
 
 def _text_sample(head: str, delimiter: str) -> list[list[str]]:
-    return list(islice(csv.reader(io.StringIO(head), delimiter=delimiter), SAMPLE_ROWS))
+    return list(islice(csv.reader(io.StringIO(head), delimiter=delimiter), _SAMPLE_ROWS))
 
 
 def _keys(names: Sequence[str]) -> list[str]:

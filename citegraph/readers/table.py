@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
 
 from citegraph.errors import InputError
@@ -13,16 +14,20 @@ from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers import context_table
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
-from citegraph.readers.cleaning import find_year, split_keywords
+from citegraph.readers.cleaning import split_keywords
 from citegraph.readers.exported_references import scopus_references, web_of_science_references
 from citegraph.readers.exports import exported_paper, is_from_publisher, split_authors
 from citegraph.readers.rows import (
+    Row,
     chosen_columns,
     column_key,
     find_header,
     likely_header,
     listing,
+    may_be_prose,
+    plain_id,
     rows,
+    whole_number,
 )
 
 # Each field's usual headers as `column_key`s, the most specific first.
@@ -31,7 +36,7 @@ _HEADERS = {
     "title": "title articletitle documenttitle papertitle itemtitle primarytitle titel titre "
     "título titulo",
     "abstract": "abstract abstractnote abstracttext paperabstract abstracts summary resumen résumé "
-    "resumo zusammenfassung",
+    "resumo zusammenfassung text description",
     "keyphrases": "authorkeywords authorskeywords authorkeyphrases keyphrases keywords keyword "
     "keyphrase keyterms",
     "authors": "authorfullnames authors author authornames creators creator",
@@ -57,9 +62,10 @@ _OTHER_FIELD_NAMES = {
     "citing_id": "citing",
     "cited_id": "cited",
 }
+_INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
 _LINK_COLUMNS = ("eid", "utuniquewosid", "utuniqueid", "link", "url", "extra")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
-_YEAR_AS_NUMBER = re.compile(r"([12])[,.'’\s]?(\d{3})(?:[.,]0+|[01]\d[0-3]\d)?")
+_DAY_ZERO = date(1899, 12, 30)
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
 _MAX_LIST_LENGTH = 10**6
 
@@ -77,8 +83,8 @@ def _recognises(source: Source) -> bool:
     header = find_header(source, partial(_score, {}))
     if header is None or len(header.keys) < 2:
         return False
-    # A wrapped line of prose can read "title, abstract, and keywords".
-    return header.index == 0 or _score({}, header.keys) > 2 or " " not in "".join(header.names)
+    # A line of prose can read "Text, images and graphs", or "the title, abstract, and keywords".
+    return not may_be_prose(header) or _score({}, header.keys) > 0.7 * len(header.keys)
 
 
 def _is_other_spreadsheet(source: Source) -> bool:
@@ -111,7 +117,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             yield row
             continue
         # The sheets of a workbook, and joined exports, need not use the same headers.
-        paper = _paper(row.cells, _fields(row.cells, named), is_chosen="keyphrases" in named)
+        paper = _paper(row.cells, _fields(row, named), is_chosen="keyphrases" in named)
         if not paper.has_text:
             yield Problem(source.name, "the row has neither a title nor an abstract", row.line)
         elif len(paper.id) > MAX_ID_LENGTH:
@@ -134,12 +140,14 @@ def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
     return named
 
 
-def _fields(cells: Mapping[str, str], named: Mapping[str, str]) -> dict[str, str]:
+def _fields(row: Row, named: Mapping[str, str]) -> dict[str, str]:
     taken = {field: column_key(name) for field, name in named.items() if field in COLUMNS}
-    fields = {field: cells.get(key, "") for field, key in taken.items()}
+    fields = {field: row.cells.get(key, "") for field, key in taken.items()}
     for field in COLUMNS.keys() - taken.keys():
-        keys = (key for key in COLUMNS[field] if key in cells and key not in taken.values())
-        fields[field] = next((cells[key] for key in keys), "")
+        # Beside an empty "Author Keywords", "Keywords" are someone else's; any date gives a year.
+        present = row.cells if field in _INTERCHANGEABLE else row.keys
+        keys = (key for key in COLUMNS[field] if key in present and key not in taken.values())
+        fields[field] = next((row.cells.get(key, "") for key in keys), "")
     return fields
 
 
@@ -160,11 +168,11 @@ def _paper(cells: Mapping[str, str], fields: Mapping[str, str], *, is_chosen: bo
             keywords += _keywords(cells[key])
     own_id = fields["id"]
     paper = exported_paper(
-        own_id=own_id.removesuffix(".0") if own_id.removesuffix(".0").isdecimal() else own_id,
+        own_id=plain_id(own_id),
         title=fields["title"],
         abstract=fields["abstract"],
         doi=fields["doi"] or own_id,
-        pmid=fields["pmid"].removesuffix(".0"),
+        pmid=whole_number(fields["pmid"]),
         pmcid=fields["pmcid"],
         arxiv=fields["arxiv"],
         links="\n".join(cells.get(key, "") for key in _LINK_COLUMNS),
@@ -217,8 +225,10 @@ def _items(cell: str) -> list[str]:
 
 
 def _year(cell: str) -> str:
-    match = _YEAR_AS_NUMBER.fullmatch(cell)
-    return match[1] + match[2] if match else str(find_year(cell) or "")
+    cell = whole_number(cell)
+    if cell.isdecimal() and len(cell) == 5:  # spreadsheets keep a date as a count of days
+        return str(_DAY_ZERO + timedelta(days=int(cell)))
+    return cell[:4] if cell.isdecimal() and len(cell) == 8 else cell
 
 
 def _references(cell: str, *, is_wos: bool) -> list[Reference]:

@@ -105,3 +105,7 @@ def test_four_producers_agree(shared):
 def test_real_index_terms_are_not_gold(shared, name):
     found = read([shared / f"formats/exports/ris/{name}.ris"])
     assert {paper.keyphrases for _, paper in found} == {()}
+
+
+def test_tags_as_a_word_processor_changes_them():
+    assert papers(RECORD.replace("AB  -", "AB\xa0 –")) == [PAPER]

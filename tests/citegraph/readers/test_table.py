@@ -169,3 +169,14 @@ def test_zoteros_table_agrees_with_its_ris(shared):
         return {(p.id, p.title, p.abstract, p.authors, p.keyphrases) for _, p in found}
 
     assert summary("zotero-csv/zotero.csv") == summary("ris/zotero.ris")
+
+
+@pytest.mark.parametrize("date", ["2020.0", "2,020", "25/03/2020", "20200325", "43915"])
+@pytest.mark.parametrize("pmid", ["1234567.0", "1.234.567", "1.234567E+06"])
+def test_numbers_as_spreadsheets_format_them(date, pmid):
+    (paper,) = papers(written([["title", "date", "pmid"], ["T", date, pmid]]))
+    assert (paper.year, paper.id) == (2020, "pmid:1234567")
+
+
+def test_other_keywords_do_not_stand_in_for_missing_author_keywords():
+    assert papers("Title,Author Keywords,Keywords\nT,,Humans\n")[0].keyphrases == ()

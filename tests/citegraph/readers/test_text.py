@@ -82,3 +82,11 @@ def test_what_is_not_prose_is_not_claimed(text):
 
 def test_a_readme_is_no_paper():
     assert isinstance(records(ABSTRACT, name="README.md")[0], Problem)
+
+
+def test_prose_that_names_columns_is_no_table():
+    assert papers(f"Text, images and graphs\n{ABSTRACT}")[0].title == "Text, images and graphs"
+    assert (
+        papers(f"{TITLE}\n\nWe join by id, citationid, context\nand rank.\nIt works.")[0].title
+        == TITLE
+    )
