@@ -17,6 +17,10 @@ class StoreError(KorCiteError):
     """The database cannot be opened, read or written."""
 
 
+class MissingStoreError(StoreError):
+    """Nothing has been ingested at that location."""
+
+
 class UnknownPaperError(KorCiteError, LookupError):
     """No stored paper has the id."""
 
@@ -27,3 +31,7 @@ class ModelError(KorCiteError):
 
 class TrainingError(KorCiteError):
     """The papers are not enough to train or evaluate on."""
+
+
+class NothingExtractedError(KorCiteError):
+    """Searching needs saved results, and the store has none."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
 HASH_ID_PREFIX = "hash-"
@@ -34,6 +34,11 @@ class Context:
     section: str | None = None
     reference: int | None = None
 
+    @property
+    def printed(self) -> str:
+        """The passage as its paper printed it."""
+        return self.text.replace(MARKER_OPEN, "").replace(MARKER_CLOSE, "")
+
 
 @dataclass(frozen=True, slots=True)
 class Paper:
@@ -62,7 +67,9 @@ class Paper:
             object.__setattr__(self, "id", self.doi or self.text_hash())
 
     def text_hash(self) -> str:
-        text = f"{self.title}\n{self.abstract}".encode(errors="replace")
+        # A title alone does not tell one "Editorial" from the next.
+        rest = self.abstract or repr((self.year, self.venue, self.authors))
+        text = f"{self.title}\n{rest}".encode(errors="replace")
         return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
 
     @property
@@ -78,3 +85,11 @@ class Paper:
             cited_contexts=self.cited_contexts if kinds == "cited" else (),
             citing_contexts=self.citing_contexts if kinds == "citing" else (),
         )
+
+
+class Record(NamedTuple):
+    """A paper as one file gave it. A stored paper is made of one or more records."""
+
+    format: str
+    paper: Paper
+    file: str = ""

@@ -14,7 +14,7 @@ from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
 
-__all__ = ["FORMATS", "Input", "Problem", "ReadOptions", "Record", "read"]
+__all__ = ["FORMATS", "Found", "Input", "Problem", "ReadOptions", "read"]
 
 # Tried in this order, so the formats that are easiest to mistake come last. A format's module
 # has its name with underscores, and is imported only when its turn comes.
@@ -43,27 +43,38 @@ FORMATS = (
 )
 
 Input = str | PathLike[str] | IO[bytes]
-Record = tuple[str, Paper]
+Found = tuple[str, Paper]
 """A paper and the name of the format that it was read from."""
 
 
-def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterator[Record | Problem]:
-    """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`."""
+def read(
+    inputs: Iterable[Input],
+    options: ReadOptions | None = None,
+    *,
+    on_file: Callable[[str], object] = id,
+) -> Iterator[Found | Problem]:
+    """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`.
+
+    `on_file` gets each file's name before its papers come.
+    """
     options = options or ReadOptions()
     if options.input_format not in (None, *FORMATS):
         raise OptionError(f"--input-format must be one of {', '.join(sorted(FORMATS))}")
     if not 1 <= options.context_words <= 1000:
         raise OptionError("--context-words must be from 1 to 1000")
-    return _read(inputs, options)
+    return _read(inputs, options, on_file)
 
 
-def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Problem]:
+def _read(
+    inputs: Iterable[Input], options: ReadOptions, on_file: Callable[[str], object]
+) -> Iterator[Found | Problem]:
     held: dict[Reader, list[Source]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for number, source in enumerate(_sources(inputs)):
             if isinstance(source, Problem):
                 yield source
                 continue
+            on_file(source.name)
             try:
                 reader = _choose(source, options)
                 if reader is None:
@@ -123,7 +134,7 @@ def _reader(name: str) -> Reader:
 
 def _named(
     reader: Reader, items: Callable[[], Iterator[Paper | Problem]], file: str
-) -> Iterator[Record | Problem]:
+) -> Iterator[Found | Problem]:
     try:
         for item in items():
             yield item if isinstance(item, Problem) else (reader.name, item)

@@ -1,0 +1,76 @@
+"""The keys under which a paper is indexed and a reference looks for it.
+
+A reference resolves to the paper named by the first of its keys that names exactly one paper.
+"""
+
+import re
+import unicodedata
+
+from citegraph.identifiers import name_key
+from citegraph.paper import Paper, Reference
+
+TITLE_KEY = "title:"
+_DISTINCTIVE_WORDS = 4
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f´`¨ˆ˜]")
+_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?|et|al\.?")
+# Titles that journals and proceedings use again and again.
+_STOCK_TITLE = re.compile(
+    r"(?:an? |the |guest |editor s |editors |general )*"
+    r"(?:(?:introduction|editorial|preface|foreword|erratum|corrigendum|correction|reply|response"
+    r"|comment|commentary|discussion|conclusions?|letters?|message|notes?|book reviews?|news"
+    r"|announcements?|obituary|keynote|welcome|table of contents|front matter|back matter"
+    r"|in this issue|call for papers|from|session details|author index|in memoriam)"
+    r"(?: (?:to|from|of|for|by|and|the|this|a|special|issue|section|guest|editors?|in|chief|board"
+    r"|authors?|general|program|chairs?|president|comments?|reply|note|introduction|address"
+    r"|editorial|remarks|talk))*)"
+)
+
+
+def title_words(title: str) -> list[str]:
+    if not title.isascii():
+        title = _ACCENTS.sub("", unicodedata.normalize("NFKD", _ACCENTS.sub("", title)))
+    return _WORD.findall(title.casefold())
+
+
+def surname(author: str) -> str:
+    """Its last word, from "Family, Given", "Given Family" or "Family AB"."""
+    parts = author.partition(",")[0].split()
+    named = [part for part in parts if not _INITIALS.fullmatch(part)] or parts
+    return "".join(title_words(named[-1])) if named else ""
+
+
+def identifier_keys(paper: Paper) -> list[str]:
+    names = (paper.id, *filter(None, [paper.doi]), *paper.ids)
+    return list(dict.fromkeys(map(name_key, names)))
+
+
+def paper_keys(paper: Paper) -> list[str]:
+    keys = identifier_keys(paper) + _title_keys(paper.title, paper.year, paper.authors)
+    if paper.title and (opening := abstract_opening(paper)):
+        keys.append(f"{TITLE_KEY}{''.join(title_words(paper.title))}|{opening}")
+    return keys
+
+
+def reference_keys(reference: Reference) -> list[str]:
+    """Best evidence first."""
+    return [*reference.ids, *_title_keys(reference.title, reference.year, reference.authors)]
+
+
+def abstract_opening(paper: Paper) -> str:
+    """Enough of the abstract to recognise it in another source, or nothing."""
+    opening = "".join(title_words(paper.abstract[:160]))[:80]
+    return opening if len(opening) == 80 else ""
+
+
+def _title_keys(title: str, year: int | None, authors: tuple[str, ...]) -> list[str]:
+    if not (year or authors):
+        return []
+    words = title_words(title)
+    if len(words) < 2 or _STOCK_TITLE.fullmatch(" ".join(words[:12])):
+        return []
+    # Without spaces, so that "e-mail", "e mail" and "email" agree.
+    key, author = TITLE_KEY + "".join(words), surname(authors[0]) if authors else ""
+    if len(words) >= _DISTINCTIVE_WORDS:
+        return [f"{key}|{evidence}" for evidence in (author, year) if evidence]
+    return [f"{key}|{author}|{year}"] if author and year else []

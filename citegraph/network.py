@@ -1,0 +1,23 @@
+"""The citation network as a networkx graph."""
+
+import re
+from collections.abc import Iterable
+
+import networkx as nx
+
+from citegraph.paper import Paper
+
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def citation_graph(
+    papers: Iterable[Paper], citations: Iterable[tuple[str, str, int]]
+) -> nx.DiGraph:
+    """An edge runs from the citing to the cited paper, and `contexts` counts its passages."""
+    graph = nx.DiGraph()
+    for paper in papers:
+        facts = {"label": paper.title, "doi": paper.doi, "venue": paper.venue}
+        text = {name: _NOT_XML.sub(" ", value) for name, value in facts.items() if value}
+        graph.add_node(paper.id, **text, **({"year": paper.year} if paper.year else {}))
+    graph.add_edges_from((citing, cited, {"contexts": count}) for citing, cited, count in citations)
+    return graph

@@ -1,0 +1,1 @@
+"""The store: papers, contexts, models and results in SQLite or PostgreSQL."""

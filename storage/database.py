@@ -1,0 +1,191 @@
+"""Open a database, bring it up to date, and run transactions whose failures are one clear line."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from citegraph.errors import MissingStoreError, StoreError
+from storage import schema
+
+LOCK_WAIT_SECONDS = 30
+_WRITER_LOCK = 0x6B6F72
+_IN_LIST_SIZE = 5000
+_PLAINER = {
+    "file is not a database": "not a kor-cite store; name another with --db",
+    "database disk image is malformed": "the store is damaged or cut short; restore a copy of it",
+    "database is locked": "another program has locked the store; try again when it has finished",
+    "unable to open database file": "cannot open or make the store; check its folder and --db",
+    "attempt to write a readonly database": "the store or its folder is read-only",
+    "database or disk is full": "the disk is full; free some space and run the command again",
+    "disk I/O error": "cannot read or write the store; check that its disk has space",
+}
+
+T = TypeVar("T")
+
+
+class Database:
+    def __init__(self, location: str | os.PathLike[str], *, create: bool) -> None:
+        url = _url(os.fspath(location))
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database) if self.is_sqlite else url.set(query={}).render_as_string()
+        self._passwords = [str(word) for word in (url.password, url.query.get("password")) if word]
+        if self.is_sqlite and not create and not Path(self.name).exists():
+            raise self._missing()
+        self._engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One snapshot, which no writer blocks."""
+        with self._connection() as connection:
+            snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else snapshot)
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing. Writers take turns, since merging reads before it writes."""
+        with self._connection() as connection:
+            if self.is_sqlite:
+                _when_unlocked(connection, "BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            cause = next(iter(str(error.orig).splitlines()), "unknown failure")
+            for password in self._passwords:
+                cause = cause.replace(password, "***")
+            # Not chained: a driver's own error may quote the password.
+            raise StoreError(f"{self.name}: {_PLAINER.get(cause, cause)}") from None
+
+    def _missing(self) -> StoreError:
+        return MissingStoreError(
+            f"no store at {self.name}; make one with `kor-cite ingest`, or name one with --db"
+        )
+
+    def _prepare(self, create: bool) -> None:
+        with self.reading() as connection:
+            revision = self._revision(connection)
+        if revision == schema.REVISION:
+            return
+        if revision is None and not create:
+            raise self._missing()
+        from alembic import command
+        from alembic.config import Config
+
+        if self.is_sqlite:
+            with self._connection() as connection:
+                _when_unlocked(connection, "PRAGMA journal_mode=WAL")
+        with self.writing() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", "storage:migrations")
+            command.upgrade(config, "head")
+
+    def _revision(self, connection: Connection) -> str | None:
+        tables = set(inspect(connection).get_table_names())
+        if not tables:
+            return None
+        if not {"alembic_version", "papers", "paper_keys"} <= tables:
+            raise StoreError(f"{self.name} is another program's database; name another with --db")
+        revision = str(
+            connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        )
+        if not (len(revision) == 4 and revision.isdigit() and revision <= schema.REVISION):
+            raise StoreError(
+                f"{self.name} was written by a newer kor-cite (store version {revision}; this one "
+                f"reads up to {schema.REVISION}); upgrade kor-cite"
+            )
+        return revision
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Tuples in column order go straight to the driver, at a third of the cost of dictionaries."""
+    if rows:
+        marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(table.c))
+        names = ", ".join(f'"{column.name}"' for column in table.c)
+        connection.exec_driver_sql(
+            f"INSERT INTO {table.name} ({names}) VALUES ({marks})", list(rows)
+        )
+
+
+def in_lists(values: Iterable[T]) -> Iterator[list[T]]:
+    """Lists short enough for SQL's IN."""
+    items = list(values)
+    return (items[start : start + _IN_LIST_SIZE] for start in range(0, len(items), _IN_LIST_SIZE))
+
+
+def _when_unlocked(connection: Connection, statement: str) -> None:
+    """SQLite's own waiting backs off, which starves a second writer, and is deaf to Ctrl-C."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    connection.exec_driver_sql("PRAGMA busy_timeout=5")
+    try:
+        while True:
+            try:
+                connection.exec_driver_sql(statement)
+                return
+            except DBAPIError as error:
+                if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.002)
+    finally:
+        connection.exec_driver_sql("PRAGMA busy_timeout=5000")
+
+
+def _url(location: str) -> URL:
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser()))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        raise StoreError("--db is neither a path nor a database URL") from None
+    if url.drivername in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() not in ("sqlite", "postgresql") or not url.database:
+        raise StoreError("--db must be a path, sqlite:///PATH or postgresql://HOST/DATABASE")
+    return url
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    path = Path(str(url.database)).absolute()
+    if path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
+        # A reader of a WAL store writes an index beside it, unless told that nothing can change.
+        url = url.set(database=path.as_uri(), query={"uri": "true", "immutable": "1"})
+    engine = create_engine(url, connect_args={"isolation_level": None}, max_overflow=-1)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "wal_autocheckpoint=16000"):
+            connection.execute(f"PRAGMA {pragma}")
+        connection.execute("PRAGMA cache_size=-32000")
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> Engine:
+    try:
+        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+    except ImportError:
+        raise StoreError(
+            'PostgreSQL needs the postgres extra: in a clone of kor-cite, run `pip install ".[postgres]"`'
+        ) from None

@@ -1,0 +1,91 @@
+"""A record as table rows."""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Table
+
+from citegraph.identifiers import name_key
+from citegraph.lines import paper_from_line, paper_to_line, reference_line
+from citegraph.linking import reference_keys
+from citegraph.merging import Summary, version_key
+from citegraph.paper import Paper, Record
+from storage.schema import (
+    NO_SLOT,
+    contexts,
+    key_number,
+    links,
+    references,
+)
+
+Rows = list[tuple[Any, ...]]
+_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@dataclass
+class Incoming:
+    """A record as rows, made before the write lock is taken. Each row lacks its record's key."""
+
+    version_key: int
+    summary: Summary
+    fields: str
+    parts: dict[Table, Rows]
+
+    @classmethod
+    def of(cls, record: Record) -> "Incoming":
+        paper = record.paper
+        listed: Rows = [
+            (slot, _json(reference_line(one))) for slot, one in enumerate(paper.references)
+        ]
+        linked, passages = _link_and_context_rows(paper)
+        fields = fields_json(paper)
+        # Texts apart from the rest: repr would spend most of its time escaping them.
+        texts = "\0".join([fields, *(row[-1] for row in listed + passages)])
+        digest = hashlib.sha256(f"{[row[:-1] for row in passages]}{texts}".encode(errors="replace"))
+        summary = Summary.of(record, digest.hexdigest()[:32])
+        parts = {references: listed, links: linked, contexts: passages}
+        return cls(key_number(version_key(record, summary.digest)), summary, fields, parts)
+
+
+def fields_json(paper: Paper) -> str:
+    """A paper's metadata, as its line holds it."""
+    bare = replace(paper, references=(), cited_contexts=(), citing_contexts=())
+    return _json(paper_to_line(bare))
+
+
+def paper_from_fields(fields: str) -> Paper:
+    return paper_from_line(json.loads(fields), require_text=False)
+
+
+def _link_and_context_rows(paper: Paper) -> tuple[Rows, Rows]:
+    keys = [reference_keys(reference) for reference in paper.references]
+    slots: dict[tuple[bool, str], int] = {}
+    passages: Rows = []
+    for is_cited, group_of_kind in ((False, paper.citing_contexts), (True, paper.cited_contexts)):
+        for context in group_of_kind:
+            slot, name = (
+                NO_SLOT if is_cited or context.reference is None else context.reference,
+                context.paper_id,
+            )
+            if name and slot != NO_SLOT:
+                keys[slot] = list(dict.fromkeys([name_key(name), *keys[slot]]))
+            elif name:
+                slot = slots.setdefault((is_cited, name), len(keys) + len(slots))
+            passages.append(
+                (slot, len(passages), is_cited, name, context.section, storable(context.text))
+            )
+    linked: Rows = [
+        (slot, rank, False, key_number(key))
+        for slot, own in enumerate(keys)
+        for rank, key in enumerate(own)
+    ]
+    linked += [
+        (slot, 0, cited, key_number(name_key(name))) for (cited, name), slot in slots.items()
+    ]
+    return linked, passages
+
+
+def storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")  # PostgreSQL refuses it

@@ -1,0 +1,133 @@
+"""The tables. A change here needs a migration under `migrations/versions` and a new `REVISION`."""
+
+import hashlib
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+REVISION = "0001"
+NO_SLOT = -1
+
+metadata = MetaData()
+# Byte order, so that both databases list papers alike.
+_Name = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _owner(table: str, **options: Any) -> Column[int]:
+    key = ForeignKey(f"{table}s.pk", ondelete="CASCADE")
+    return Column(table, Integer, key, nullable=False, **options)
+
+
+# The merge of a paper's records. One with no text holds fragments until its paper comes.
+papers = Table(
+    "papers",
+    metadata,
+    Column("pk", Integer, primary_key=True, autoincrement=False),
+    Column("id", _Name, nullable=False, unique=True),
+    Column("title", Text, nullable=False),
+    Column("year", Integer),
+    Column("has_text", Boolean, nullable=False),
+    Column("has_keyphrases", Boolean, nullable=False),
+    Column("fields", Text, nullable=False),  # a paper line, without references and contexts
+)
+
+# Each identifier and title key of a paper, as `key_number` gives it.
+paper_keys = Table(
+    "paper_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    _owner("paper", primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+# What each source said, kept so that merging can be redone whatever the order of ingest.
+records = Table(
+    "records",
+    metadata,
+    Column("pk", Integer, primary_key=True, autoincrement=False),
+    _owner("paper", index=True),
+    Column("version_key", BigInteger, nullable=False, unique=True),
+    Column("digest", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("cites", Boolean, nullable=False),  # whether its references and citing contexts count
+    Column("reference_count", Integer, nullable=False),
+    Column("citing_count", Integer, nullable=False),
+    Column("linked_count", Integer, nullable=False),
+    Column("fields", Text, nullable=False),
+)
+
+references = Table(
+    "cited_works",
+    metadata,
+    _owner("record", primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("fields", Text, nullable=False),
+)
+
+# A slot is a paper that a record points at: its references in order, then the ids that its
+# contexts name. Slots are resolved when read, so a paper that comes later is found too.
+links = Table(
+    "links",
+    metadata,
+    _owner("record", primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("rank", Integer, primary_key=True),
+    Column("is_cited", Boolean, nullable=False),  # the other paper cites this one
+    Column("key", BigInteger, nullable=False, index=True),
+    sqlite_with_rowid=False,
+)
+
+contexts = Table(
+    "contexts",
+    metadata,
+    _owner("record", primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("is_cited", Boolean, nullable=False),
+    Column("paper_id", Text),
+    Column("section", Text),
+    Column("text", Text, nullable=False),
+)
+
+models = Table(
+    "models",
+    metadata,
+    Column("method", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+results = Table(
+    "results",
+    metadata,
+    _owner("paper", primary_key=True, autoincrement=False),
+    Column("signature", Text, nullable=False),  # of the text, contexts, model and options
+    Column("line", Text, nullable=False),
+)
+
+# Each saved keyphrase under its stems, and under each shorter run of them.
+search_keys = Table(
+    "search_keys",
+    metadata,
+    Column("key", _Name, primary_key=True),
+    _owner("paper", primary_key=True, index=True),
+    Column("is_whole", Boolean, nullable=False),
+    Column("phrase", Text, nullable=False),
+    Column("score", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+
+def key_number(key: str) -> int:
+    digest = hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)

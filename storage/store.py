@@ -1,0 +1,187 @@
+"""Papers and models in a database."""
+
+import difflib
+import heapq
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select
+
+from citegraph.errors import UnknownPaperError
+from citegraph.identifiers import possible_keys
+from citegraph.paper import Paper, Record
+from storage import citations, ingesting, loading
+from storage.database import Database, insert_rows
+from storage.ingesting import Outcome
+from storage.results import Results
+from storage.rows import Incoming, paper_from_fields
+from storage.schema import key_number, models, paper_keys, papers, records, results
+
+PAGE_SIZE = 200
+_BATCH_RECORDS = 1000
+_BATCH_ROWS = 60_000
+_NEAR_IDS = 2000
+
+
+class Listed(NamedTuple):
+    id: str
+    title: str
+    year: int | None
+
+
+class Store:
+    def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
+        self._database = Database(location, create=create)
+        self.name = self._database.name
+        self.results = Results(self._database)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, incoming: Iterable[Record]) -> Counter[Outcome]:
+        """Each batch is one transaction, so a kill leaves whole papers only."""
+        outcomes: Counter[Outcome] = Counter()
+        for batch in _batches(incoming):
+            with self._database.writing() as connection:
+                outcomes += ingesting.write(connection, batch)
+        return outcomes
+
+    def get(self, name: str) -> Paper:
+        """The paper that has this as any of its ids."""
+        with self._database.reading() as connection:
+            return loading.load(connection, [_find(connection, name)])[0]
+
+    def canonical_id(self, name: str) -> str:
+        with self._database.reading() as connection:
+            return str(_find(connection, name).id)
+
+    def remove(self, name: str) -> str:
+        with self._database.writing() as connection:
+            row = _find(connection, name)
+            connection.execute(delete(papers).where(papers.c.pk == row.pk))
+            return str(row.id)
+
+    def papers(self, *, labelled: bool = False, contexts: bool = True) -> Iterator[Paper]:
+        """In order of id, a page in memory at a time."""
+        after = ""
+        while page := self._load(papers.c.id > after, _among(labelled), contexts=contexts):
+            yield from page
+            after = page[-1].id
+
+    def sample(
+        self, size: int, *, labelled: bool, contexts: bool = True, seed: int = 0
+    ) -> list[Paper]:
+        """Up to `size` papers in order of id, drawn by id so that the order of ingest is nothing."""
+        with self._database.reading() as connection:
+            query = select(papers.c.id).where(_among(labelled))
+            names = connection.execution_options(yield_per=10_000).scalars(query)
+            drawn = sorted(
+                heapq.nsmallest(size, names, key=lambda name: key_number(f"{seed}{name}"))
+            )
+        return [
+            paper
+            for start in range(0, len(drawn), PAGE_SIZE)
+            for paper in self._load(
+                papers.c.id.in_(drawn[start : start + PAGE_SIZE]), contexts=contexts
+            )
+        ]
+
+    def count(self, *, labelled: bool = False) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.count()).where(_among(labelled))) or 0
+
+    def listing(self, *, limit: int, offset: int = 0, after: str = "") -> list[Listed]:
+        return self._listed(papers.c.id > after, limit, offset)
+
+    def titles(self, names: Sequence[str]) -> list[Listed]:
+        return self._listed(papers.c.id.in_(names), len(names))
+
+    def citations(self, name: str | None = None) -> list[tuple[str, str, int]]:
+        """The citing id, cited id and number of contexts of every citation, or of one paper's."""
+        with self._database.reading() as connection:
+            if name is None:
+                return list(citations.edges(connection))
+            row = _find(connection, name)
+            counts: dict[tuple[str, str], int] = {}
+            for slots in (
+                citations.slots(records.c.paper == row.pk),
+                citations.slots_naming([row.pk]),
+            ):
+                for citing, cited, count in citations.edges(connection, slots):
+                    if row.id in (citing, cited):
+                        counts[citing, cited] = max(count, counts.get((citing, cited), 0))
+            return [(*ends, count) for ends, count in sorted(counts.items())]
+
+    def stats(self) -> dict[str, int]:
+        with self._database.reading() as connection:
+            saved = connection.scalar(select(func.count()).select_from(results)) or 0
+            return citations.network_counts(connection) | {"saved_results": saved}
+
+    def put_models(self, contents: dict[str, bytes]) -> None:
+        """Replace these methods' models together."""
+        with self._database.writing() as connection:
+            connection.execute(delete(models).where(models.c.method.in_(contents)))
+            insert_rows(connection, models, list(contents.items()))
+
+    def model(self, method: str) -> bytes | None:
+        with self._database.reading() as connection:
+            return connection.scalar(select(models.c.content).where(models.c.method == method))
+
+    def model_names(self) -> list[str]:
+        with self._database.reading() as connection:
+            return sorted(connection.scalars(select(models.c.method)))
+
+    def _load(self, *conditions: ColumnElement[bool], contexts: bool) -> list[Paper]:
+        query = select(papers.c.pk, papers.c.fields).where(*conditions).order_by(papers.c.id)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.limit(PAGE_SIZE)).all()
+            if contexts:
+                return loading.load(connection, rows)
+            return [paper_from_fields(row.fields) for row in rows]
+
+    def _listed(self, condition: ColumnElement[bool], limit: int, offset: int = 0) -> list[Listed]:
+        query = select(papers.c.id, papers.c.title, papers.c.year).where(
+            papers.c.has_text, condition
+        )
+        with self._database.reading() as connection:
+            rows = connection.execute(query.order_by(papers.c.id).limit(limit).offset(offset))
+            return [Listed(*row) for row in rows]
+
+
+def _among(labelled: bool) -> ColumnElement[bool]:
+    return papers.c.has_text & papers.c.has_keyphrases if labelled else papers.c.has_text
+
+
+def _batches(incoming: Iterable[Record]) -> Iterator[list[Incoming]]:
+    batch: list[Incoming] = []
+    rows = 0
+    for record in incoming:
+        batch.append(Incoming.of(record))
+        # Long abstracts count too, so that a batch's memory has a bound.
+        rows += sum(map(len, batch[-1].parts.values())) + len(batch[-1].fields) // 400
+        if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch
+
+
+def _find(connection: Connection, name: str) -> Any:
+    name = name.strip().replace("\0", "").encode(errors="replace").decode()
+    query = (
+        select(papers.c.pk, papers.c.id, papers.c.fields).join(paper_keys).where(papers.c.has_text)
+    )
+    for key in possible_keys(name):
+        if row := connection.execute(query.where(paper_keys.c.key == key_number(key))).first():
+            return row
+    # Its neighbours in the index: a mistyped id usually starts right, and a store may be huge.
+    ids = select(papers.c.id).where(papers.c.has_text).limit(_NEAR_IDS)
+    near = [
+        *connection.scalars(ids.where(papers.c.id >= name).order_by(papers.c.id)),
+        *connection.scalars(ids.where(papers.c.id < name).order_by(papers.c.id.desc())),
+    ]
+    close = difflib.get_close_matches(name[:200], near, n=3)
+    hint = f"did you mean {', '.join(close)}?" if close else "`kor-cite list` shows the ids"
+    raise UnknownPaperError(f"no paper has the id {name[:200]!r}; {hint}")
