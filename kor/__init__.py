@@ -1,0 +1,1 @@
+"""Text analysis, candidates, theme vectors, KOR and the unsupervised baselines."""

@@ -1,0 +1,160 @@
+"""A batch of papers as flat arrays with one entry a word.
+
+A word is a run of letters and digits, so the token "state-of-the-art" is four words that share a
+tag and a position. Everything after this module works on these arrays.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citegraph.paper import Paper
+from kor.arrays import Bools, Ints, Keys, ranges
+from kor.keys import SpanKeys
+from kor.pieces import Gap, Piece, Word, describe
+from kor.tagger import Tagger
+from kor.tokens import split_pieces
+
+FIELDS = ("title", "abstract")
+# A text with no full stops must not become one sentence, whose pairs of words are quadratic.
+MAX_SENTENCE_WORDS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    papers: Sequence[Paper]
+    paper: Ints
+    in_title: Bools
+    start: Ints
+    """Character offsets into the word's field."""
+    end: Ints
+    gap: Ints
+    """The `Gap` before each word, and one more after the last."""
+    key: Keys
+    shape: Ints
+    initial: Ints
+    ending: Keys
+    is_function_word: Bools
+    tag: Ints
+    is_stop_word: Bools
+    is_numeric: Bools
+
+    def __len__(self) -> int:
+        return len(self.key)
+
+    def subset(self, papers: Sequence[Paper], numbers: Ints) -> "Analysis":
+        """The papers with these ascending numbers; `papers` stands in for them, with their text."""
+        paper, words = ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
+        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[2:]}
+        return Analysis(papers, paper, **own | {"gap": np.append(own["gap"], self.gap[-1])})
+
+    @cached_property
+    def span_keys(self) -> SpanKeys:
+        return SpanKeys(self.key)
+
+    @cached_property
+    def starts_token(self) -> Bools:
+        return self.gap >= Gap.SPACE
+
+    @cached_property
+    def paper_starts(self) -> Ints:
+        """Each paper's first word, and one more index after the last paper."""
+        return np.searchsorted(self.paper, np.arange(len(self.papers) + 1))
+
+    @cached_property
+    def token(self) -> Ints:
+        """Each word's token, counted through the batch, punctuation aside."""
+        return np.cumsum(self.starts_token[:-1]) - 1
+
+    @cached_property
+    def position(self) -> Ints:
+        """The same, counted from 1 in each paper."""
+        return self.token - self.token[self.paper_starts[self.paper]] + 1
+
+    @cached_property
+    def token_counts(self) -> Ints:
+        return np.bincount(self.paper[self.starts_token[:-1]], minlength=len(self.papers))
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """Each word's sentence, counted through the batch."""
+        index = np.arange(len(self))
+        opening = np.maximum.accumulate(np.where(self.gap[:-1] >= Gap.SENTENCE, index, 0))
+        return np.cumsum((index - opening) % MAX_SENTENCE_WORDS == 0) - 1
+
+
+def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
+    """Tokenise and tag the titles and abstracts."""
+    texts = [split_pieces(getattr(paper, field)) for paper in papers for field in FIELDS]
+    flat = list(chain.from_iterable(texts))
+    numbers = {piece: number for number, piece in enumerate(dict.fromkeys(flat))}
+    kinds = list(map(describe, numbers))
+    kind = np.fromiter(map(numbers.__getitem__, flat), dtype=np.intp, count=len(flat))
+    sizes = np.array([len(text) for text in texts], dtype=np.intp)
+    text = np.repeat(np.arange(len(texts)), sizes)
+    first_pieces = np.cumsum(sizes) - sizes
+
+    pieces = _columns(kinds, Piece._fields)
+    tokens = np.array(pieces["token"], dtype=object)[kind]
+    tags, is_numeric = tagger(
+        [
+            tokens[first : first + size].tolist()
+            for first, size in zip(first_pieces, sizes, strict=True)
+        ]
+    )
+
+    def of_pieces(name: str, dtype: type = np.intp) -> NDArray[Any]:
+        return np.array(pieces[name], dtype=dtype)[kind]
+
+    word_counts = np.array([len(words) for words in pieces["words"]], dtype=np.intp)
+    word_ends = np.cumsum(word_counts)
+    piece, word = ranges((word_ends - word_counts)[kind], word_ends[kind])
+    words = _columns(list(chain.from_iterable(pieces["words"])), Word._fields)
+
+    def of_words(name: str, dtype: type) -> NDArray[Any]:
+        return np.array(words[name], dtype=dtype)[word]
+
+    lengths = of_pieces("length")
+    offsets = np.cumsum(lengths) - lengths
+    offsets = (offsets - offsets[first_pieces[text]])[piece]
+
+    gaps = of_pieces("gap_before")
+    gaps[1:] = np.maximum(gaps[1:], of_pieces("gap_after")[:-1])
+    gaps[first_pieces[sizes > 0]] = Gap.FIELD
+    return Analysis(
+        papers=papers,
+        paper=text[piece] // len(FIELDS),
+        in_title=text[piece] % len(FIELDS) == 0,
+        start=offsets + of_words("start", np.int32),
+        end=offsets + of_words("end", np.int32),
+        gap=_word_gaps(gaps, piece, of_words("gap", np.uint8)),
+        key=of_words("key", np.uint64),
+        shape=of_words("shape", np.uint8),
+        initial=of_words("initial", np.int32),
+        ending=of_words("ending", np.uint64),
+        is_function_word=of_words("is_function_word", bool),
+        tag=tags[piece].astype(np.uint8),
+        is_stop_word=of_pieces("is_stop_word", bool)[piece],
+        is_numeric=is_numeric[piece],
+    )
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], names: tuple[str, ...]) -> dict[str, Sequence[Any]]:
+    return (
+        dict(zip(names, zip(*rows, strict=True), strict=True)) if rows else dict.fromkeys(names, ())
+    )
+
+
+def _word_gaps(piece_gaps: Ints, piece: Ints, inner_gaps: Ints) -> Ints:
+    """A token's first word gets the widest break since the word before it."""
+    gaps = np.append(inner_gaps, np.uint8(Gap.FIELD))
+    if len(piece):
+        firsts = np.flatnonzero(np.diff(piece, prepend=-1))
+        since = np.concatenate([[0], piece[firsts[:-1]] + 1])
+        gaps[firsts] = np.maximum.reduceat(piece_gaps[: piece[-1] + 1], since)
+    return gaps

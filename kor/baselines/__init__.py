@@ -1,0 +1,1 @@
+"""The unsupervised systems that the two papers compare with, one a file."""

@@ -1,0 +1,174 @@
+"""Candidate phrases of a batch, and the two papers' rules for finding them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from kor.analysis import Analysis
+from kor.arrays import Bools, Floats, Ints, Keys, find, group_sum, ranges
+from kor.keys import mix
+from kor.pieces import Gap, Shape
+from kor.tagger import ADJECTIVES, NOUNS, TAGS
+
+# The thesis's pattern (section 2.3), over one letter a token: adVerb, adJective, Noun, Possessive.
+# Its repeats are bounded so that a long run of adjectives costs linear time.
+_NOUN_PHRASE = re.compile(rb"V?(?:[JN]{0,7}NP)?[JN]{0,7}N")
+CEKE_MAX_TOKENS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """One row a distinct phrase of a paper, in order of first occurrence.
+
+    Occurrence `i` is the words `starts[i]:ends[i]` and belongs to candidate `owner[i]`.
+    """
+
+    analysis: Analysis
+    key: Keys
+    first: Ints
+    """Each candidate's first occurrence."""
+    owner: Ints
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def from_spans(cls, analysis: Analysis, starts: Ints, ends: Ints) -> "Candidates":
+        """Group word spans by stem. Spans with no letter, or only one character, are left out."""
+        is_lettered = np.append(0, np.cumsum(analysis.shape != Shape.NUMBER))
+        is_unreadable = np.append(0, np.cumsum(analysis.shape == Shape.UNREADABLE))
+        kept = (
+            (is_lettered[ends] > is_lettered[starts])
+            & (is_unreadable[ends] == is_unreadable[starts])
+            & (analysis.end[ends - 1] - analysis.start[starts] > 1)
+        )
+        width = len(analysis) + 1
+        starts, ends = np.divmod(sorted_unique(starts[kept] * width + ends[kept]), width)
+        keys = analysis.span_keys(starts, ends)
+        _, first, group = np.unique(
+            mix(keys, analysis.paper[starts]), return_index=True, return_inverse=True
+        )
+        is_first = np.zeros(len(starts), dtype=bool)
+        is_first[first] = True
+        owner = (np.cumsum(is_first) - 1)[first][group]
+        first = np.flatnonzero(is_first)
+        return cls(analysis, keys[first], first, owner, starts, ends)
+
+    def __len__(self) -> int:
+        return len(self.key)
+
+    @cached_property
+    def start(self) -> Ints:
+        return self.starts[self.first]
+
+    @cached_property
+    def end(self) -> Ints:
+        return self.ends[self.first]
+
+    @cached_property
+    def paper(self) -> Ints:
+        return self.analysis.paper[self.start]
+
+    @property
+    def paper_count(self) -> int:
+        return len(self.analysis.papers)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.owner, minlength=len(self))
+
+    @cached_property
+    def words(self) -> tuple[Ints, Ints]:
+        """The candidate and the index of every word of every first occurrence."""
+        return ranges(self.start, self.end)
+
+    @cached_property
+    def _index(self) -> tuple[Keys, Ints]:
+        keys = mix(self.key, self.paper)
+        order = np.argsort(keys)
+        return keys[order], np.append(order, -1)
+
+    def find(self, keys: Keys, papers: Ints) -> Ints:
+        """The row of each phrase among the candidates of its paper, or -1."""
+        sorted_keys, rows = self._index
+        return rows[find(sorted_keys, mix(keys, papers))]
+
+    def sum_over_occurrences(self, values: Floats | Bools) -> Floats:
+        return group_sum(self.owner, values, len(self))
+
+    def subset(self, kept: Bools) -> "Candidates":
+        occurs = kept[self.owner]
+        first = (np.cumsum(occurs) - 1)[self.first[kept]]
+        owner = (np.cumsum(kept) - 1)[self.owner[occurs]]
+        return Candidates(
+            self.analysis, self.key[kept], first, owner, self.starts[occurs], self.ends[occurs]
+        )
+
+    def word_matrix(self) -> sparse.csr_array:
+        """Candidates by words: 1 for each word of each occurrence."""
+        occurrence, word = ranges(self.starts, self.ends)
+        ones = np.ones(len(word), dtype=np.float32)
+        shape = len(self), len(self.analysis)
+        return sparse.csr_array((ones, (self.owner[occurrence], word)), shape=shape)
+
+
+def sorted_unique(values: Ints) -> Ints:
+    # np.unique hashes first, which is several times slower than sorting these integers.
+    values = np.sort(values)
+    return values[np.diff(values, prepend=-1) != 0]
+
+
+def token_bounds(analysis: Analysis) -> tuple[Ints, Ints]:
+    """The first word of each token, and the word after its last."""
+    bounds = np.flatnonzero(analysis.starts_token)
+    return bounds[:-1], bounds[1:]
+
+
+def is_content(analysis: Analysis, tags: list[int]) -> Bools:
+    """For each word: its token has one of the tags, and is no stop word or numeric entity."""
+    return np.isin(analysis.tag, tags) & ~analysis.is_stop_word & ~analysis.is_numeric
+
+
+def kor_spans(analysis: Analysis) -> tuple[Ints, Ints]:
+    """The noun phrases of the thesis's section 2.3, as word spans."""
+    starts, ends = token_bounds(analysis)
+    letters = np.full((len(starts), 2), ord(" "), dtype=np.uint8)
+    letters[analysis.gap[starts] == Gap.POSSESSIVE, 0] = ord("P")
+    for letter, tags in (("N", NOUNS), ("J", ADJECTIVES), ("V", [TAGS.index("RB")])):
+        letters[is_content(analysis, tags)[starts], 1] = ord(letter)
+    written = np.ones_like(letters, dtype=bool)
+    written[:, 0] = analysis.gap[starts] > Gap.SPACE
+    token = np.nonzero(written)[0]
+    matches = [match.span() for match in _NOUN_PHRASE.finditer(letters[written].tobytes())]
+    spans = np.array(matches, dtype=np.intp).reshape(-1, 2)
+    return starts[token[spans[:, 0]]], ends[token[spans[:, 1] - 1]]
+
+
+def kor_candidates(analysis: Analysis, *, nested_words: bool) -> Candidates:
+    """Noun phrases, and single nouns and adjectives: with `nested_words`, also the ones that
+    stand inside a noun phrase."""
+    phrase_starts, phrase_ends = kor_spans(analysis)
+    starts, ends = token_bounds(analysis)
+    single = is_content(analysis, [*NOUNS, TAGS.index("JJ")])
+    if not nested_words:
+        single[ranges(phrase_starts, phrase_ends)[1]] = False
+    single = single[starts]
+    return Candidates.from_spans(
+        analysis, np.append(phrase_starts, starts[single]), np.append(phrase_ends, ends[single])
+    )
+
+
+def ceke_candidates(analysis: Analysis) -> Candidates:
+    """Up to three adjacent nouns and adjectives that end in a noun (the paper's section 3.2)."""
+    starts, ends = token_bounds(analysis)
+    usable = is_content(analysis, [*NOUNS, TAGS.index("JJ")])[starts]
+    follows = np.append(False, usable[:-1] & (analysis.gap[starts[1:]] == Gap.SPACE))
+    first = last = np.flatnonzero(is_content(analysis, NOUNS)[starts])
+    spans = []
+    for _ in range(CEKE_MAX_TOKENS):
+        spans.append((starts[first], ends[last]))
+        extends = follows[first]
+        first, last = first[extends] - 1, last[extends]
+    return Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True)))

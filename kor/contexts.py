@@ -1,0 +1,202 @@
+"""Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
+from kor.arrays import Bools, Ints, Keys, group_sum
+from kor.candidates import Candidates, sorted_unique
+from kor.keys import SpanKeys, mix
+from kor.pieces import FUNCTION_WORDS, mend
+from kor.stems import word_key
+
+PUNCTUATION, MARKER, EDGE = 1, 2, 3
+"""The keys of the tokens that are not words. No phrase spans them."""
+FAR = 999
+
+_MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
+# A possessive stays with its word, and hyphens and slashes count as spaces.
+_TOKEN = re.compile(r"[^\W_]+(?:['’]s\b)?|[^\w\s/‐‑–&-]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CHARACTERS_AT_ONCE = 2**20
+_FILTER_BITS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """The contexts of a batch, cited ones first within each paper."""
+
+    contexts: list[Context]
+    paper: Ints
+    is_cited: Bools
+
+    @classmethod
+    def of(cls, papers: Sequence[Paper]) -> "Passages":
+        groups = [
+            kind for paper in papers for kind in (paper.cited_contexts, paper.citing_contexts)
+        ]
+        group = np.repeat(np.arange(len(groups)), [len(contexts) for contexts in groups])
+        return cls(list(chain.from_iterable(groups)), group // 2, group % 2 == 0)
+
+    def chunks(self) -> Iterator["ContextWords"]:
+        """A part at a time, so that memory does not grow with a paper's number of contexts."""
+        sizes = np.cumsum([len(context.text) for context in self.contexts], dtype=np.int64)
+        firsts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
+        for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
+            yield ContextWords.of(self.contexts[first:end], first)
+
+
+@dataclass(frozen=True, eq=False)
+class ContextWords:
+    """One entry a token, with an `EDGE` before and after each context."""
+
+    tokens: list[str]
+    key: Keys
+    context: Ints
+
+    @classmethod
+    def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
+        texts = [["\3", *_TOKEN.findall(_plain(context.text)), "\3"] for context in contexts]
+        tokens = list(chain.from_iterable(texts))
+        keys = {token: _token_key(token) for token in set(tokens)}
+        key = np.fromiter(map(keys.__getitem__, tokens), dtype=np.uint64, count=len(tokens))
+        context = np.repeat(
+            np.arange(first, first + len(texts)), np.array([len(text) for text in texts], dtype=int)
+        )
+        return cls(tokens, key, context)
+
+    @cached_property
+    def span_keys(self) -> SpanKeys:
+        return SpanKeys(self.key)
+
+    @cached_property
+    def is_content(self) -> Bools:
+        return (self.key > EDGE) & ~np.isin(self.key, _FUNCTION_KEYS, kind="sort")
+
+    def stands_alone(self, starts: Ints, ends: Ints) -> Bools:
+        return ~self.is_content[starts - 1] & ~self.is_content[ends]
+
+    def to_marker(self, starts: Ints, ends: Ints) -> Ints:
+        """Tokens from a span to its context's marker: above 0 before it, below 0 after it."""
+        markers = np.concatenate([[0], np.flatnonzero(self.key == MARKER), [len(self.key) - 1]])
+        at = np.searchsorted(markers, starts)
+        ahead, behind = markers[at], markers[at - 1]
+
+        def is_own(marker: Ints) -> Bools:
+            own: Bools = (self.key[marker] == MARKER) & (
+                self.context[marker] == self.context[starts]
+            )
+            return own
+
+        distance = np.where(is_own(behind), behind - starts, FAR)
+        return np.where(is_own(ahead), ahead - ends + 1, distance)
+
+    def spans_among(
+        self, wanted: Keys, longest: int, salted: Callable[[Keys, Ints], Keys]
+    ) -> tuple[Ints, Ints]:
+        """Spans whose `salted(key, start)` may be among the wanted: a quick, generous filter."""
+        shift = np.uint64(64 - _FILTER_BITS)
+        may_be_wanted = np.zeros(2**_FILTER_BITS, dtype=bool)
+        may_be_wanted[wanted >> shift] = True
+        starts = np.flatnonzero(self.key > EDGE)
+        found = []
+        for length in range(1, longest + 1):
+            starts = starts[self.key[starts + length - 1] > EDGE]
+            keys = salted(self.span_keys(starts, starts + length), starts)
+            kept = starts[may_be_wanted[keys >> shift]]
+            found.append((kept, kept + length))
+        return np.concatenate([span[0] for span in found]), np.concatenate(
+            [span[1] for span in found]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """One entry for each occurrence of a phrase in a context of its paper."""
+
+    passages: Passages
+    phrases: int
+    row: Ints
+    context: Ints
+    to_marker: Ints
+    stands_alone: Bools
+    """Whether there is no content word on either side of it."""
+
+    def count(self, where: Bools | None = None) -> Ints:
+        return np.bincount(self.row if where is None else self.row[where], minlength=self.phrases)
+
+    def contexts_holding(self, where: Bools | None = None) -> Ints:
+        width = max(len(self.passages.contexts), 1)
+        pairs = self.row * width + self.context
+        rows = sorted_unique(pairs if where is None else pairs[where]) // width
+        return np.bincount(rows, minlength=self.phrases)
+
+    def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
+        """For each phrase, contexts that hold it: cited ones first, then nearest the marker."""
+        order = np.lexsort((abs(self.to_marker), ~self.passages.is_cited[self.context], self.row))
+        bounds = np.searchsorted(self.row[order], np.stack([rows, rows + 1]))
+        supports = []
+        for start, end in bounds.T:
+            found = (
+                self.passages.contexts[at] for at in self.context[order[start:end][: 8 * most]]
+            )
+            supports.append(tuple({context.text: context for context in found}.values())[:most])
+        return supports
+
+    def per_paper(self, papers: int, where: Bools | None = None) -> Ints:
+        """How many contexts each paper has."""
+        ones = np.ones(len(self.passages.paper)) if where is None else where
+        return group_sum(self.passages.paper, ones, papers).astype(np.int64)
+
+
+def sight(candidates: Candidates) -> Sightings:
+    """Find the candidates in their papers' contexts."""
+    passages = Passages.of(candidates.analysis.papers)
+    longest = int((candidates.end - candidates.start).max(initial=1))
+    wanted = mix(candidates.key, candidates.paper)
+    nothing = np.zeros(0, dtype=np.intp)
+    found = [(nothing, nothing, nothing, nothing.astype(bool))]
+    for words in passages.chunks():
+        paper = passages.paper[words.context]
+        own = wanted[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
+        starts, ends = words.spans_among(own, longest, lambda keys, at: mix(keys, paper[at]))  # noqa: B023
+        rows = candidates.find(words.span_keys(starts, ends), paper[starts])
+        starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
+        alone = words.stands_alone(starts, ends)
+        found.append((rows, words.context[starts], words.to_marker(starts, ends), alone))
+    return Sightings(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
+
+
+def phrase_in(text: str, words: list[int]) -> str:
+    """How a context spells the phrase with these word keys, which it is known to hold."""
+    text = _plain(text)
+    tokens = list(_TOKEN.finditer(text))
+    keys = [_token_key(token.group()) for token in tokens]
+    at = next(at for at in range(len(keys)) if keys[at : at + len(words)] == words)
+    return " ".join(text[tokens[at].start() : tokens[at + len(words) - 1].end()].split())
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        text = mend(_ACCENTS.sub("", text))
+    elif "\n" in text:
+        text = mend(text)
+    return _MARKER.sub("\2", text)
+
+
+def _token_key(token: str) -> int:
+    if not token[0].isalnum():
+        return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
+    return word_key(token if token.isalnum() else token[:-2]) or PUNCTUATION
+
+
+_FUNCTION_KEYS = np.array([word_key(word) for word in FUNCTION_WORDS], dtype=np.uint64)
+
+
+def without_marker(text: str) -> str:
+    return _MARKER.sub(";", text)

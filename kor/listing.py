@@ -1,0 +1,161 @@
+"""Turn scored candidates into each paper's list of keyphrases."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from kor.acronyms import defined_acronyms, is_initials
+from kor.analysis import FIELDS
+from kor.arrays import Floats, group_sum
+from kor.contexts import sight
+from kor.keyphrase import Keyphrase, Span
+from kor.pieces import Gap, mend
+from kor.ranker import Ranking, Selection
+from kor.stems import closed_up
+
+MAX_AUTO = 30
+# Two entries may share an occurrence's words ("Markov chain", "hidden Markov chain"); a third not.
+MAX_OVERLAPPING = 1
+
+
+@dataclass(slots=True)
+class _Entry:
+    row: int
+    phrase: str
+    spans: tuple[Span, ...]
+    places: list[range]
+    variants: list[str] = field(default_factory=list)
+
+
+def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
+    """Best first; equal scores keep the order of the text."""
+    candidates, scores = ranking.candidates, ranking.scores
+    order = np.lexsort((-scores, candidates.paper))
+    order = order[selection.allows(candidates.key, scores)[order]]
+    bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
+    expected = group_sum(candidates.paper, scores, candidates.paper_count)
+    lister = _Lister(ranking)
+    lists = []
+    for paper in range(candidates.paper_count):
+        rows = order[bounds[paper] : bounds[paper + 1]].tolist()
+        entries = lister.entries(paper, rows, MAX_AUTO if selection.auto else selection.top)
+        if selection.auto and entries:
+            del entries[best_length(scores[[entry.row for entry in entries]], expected[paper]) :]
+        lists.append(entries)
+
+    found = [
+        [
+            Keyphrase(
+                one.phrase, round(float(scores[one.row]), 6), True, one.spans, tuple(one.variants)
+            )
+            for one in entries
+        ]
+        for entries in lists
+    ]
+    if selection.explain:
+        found = _explained(ranking, found, [entry.row for entries in lists for entry in entries])
+    if selection.absent and ranking.absent:
+        found = [[*own, *more] for own, more in zip(found, ranking.absent(selection), strict=True)]
+    return found
+
+
+def best_length(chances: Floats, expected: float) -> int:
+    """The length of list with the highest expected F1."""
+    return int(np.argmax(np.cumsum(chances) / (np.arange(1, len(chances) + 1) + expected))) + 1
+
+
+def _explained(
+    ranking: Ranking, found: list[list[Keyphrase]], rows: list[int]
+) -> list[list[Keyphrase]]:
+    listed = np.array(rows, dtype=np.intp)
+    reasons = iter(ranking.explain(listed) if ranking.explain else [()] * len(rows))
+    contexts = iter(sight(ranking.candidates).supporting(listed))
+    return [
+        [replace(one, reasons=next(reasons), contexts=next(contexts)) for one in own]
+        for own in found
+    ]
+
+
+class _Lister:
+    def __init__(self, ranking: Ranking) -> None:
+        candidates, analysis = ranking.candidates, ranking.candidates.analysis
+        self._papers, self._merges = analysis.papers, ranking.merge_related
+        order = np.argsort(candidates.owner, kind="stable")
+        starts, ends = candidates.starts[order], candidates.ends[order]
+        self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
+        # A title or a sentence's first word may have capitals that the phrase itself has not.
+        doubt = 2 * analysis.in_title[starts] + (analysis.gap[starts] >= Gap.SENTENCE)
+        self._occurrences = np.stack(
+            [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt], axis=1
+        )
+        self._partners = defaultdict(set)
+        if self._merges:
+            for short, long in zip(
+                *(rows.tolist() for rows in defined_acronyms(candidates)), strict=True
+            ):
+                self._partners[short].add(long)
+                self._partners[long].add(short)
+
+    def entries(self, paper: int, rows: list[int], most: int | None) -> list[_Entry]:
+        if not self._merges:
+            return [self._entry(paper, row) for row in rows[:most]]
+        listed: list[_Entry] = []
+        by_name: dict[str | int, _Entry] = {}
+        holders: dict[int, list[int]] = defaultdict(list)
+        for row in rows:
+            if len(listed) == most:
+                break
+            entry = self._entry(paper, row)
+            spelling = closed_up(entry.phrase)
+            same = next(
+                filter(None, map(by_name.get, [spelling, *self._partners.get(row, ())])), None
+            )
+            same = same or _with_same_initials(entry.phrase, listed)
+            if same is not None:
+                same.variants.append(entry.phrase)
+            elif _is_piece(entry, holders):
+                continue
+            else:
+                listed.append(entry)
+            by_name[row] = by_name[spelling] = same = same or entry
+            for place in entry.places:
+                for word in place:
+                    holders[word].append(same.row)
+        for entry in listed:
+            # The other form may rank below the end of the list.
+            unseen = sorted(self._partners.get(entry.row, set()) - by_name.keys())
+            entry.variants += [self._entry(paper, row).phrase for row in unseen]
+        return listed
+
+    def _entry(self, paper: int, row: int) -> _Entry:
+        own = self._papers[paper]
+        spans, places, spellings = [], [], []
+        occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
+        least_doubt = min(occurrence[-1] for occurrence in occurrences)
+        for first, last, start, end, doubt in occurrences:
+            name = FIELDS[doubt < 2]
+            spans.append(Span(name, start, end))
+            places.append(range(first, last))
+            if doubt == least_doubt:
+                spellings.append(getattr(own, name)[start:end])
+        commonest = spellings[0] if len(spellings) < 3 else Counter(spellings).most_common(1)[0][0]
+        return _Entry(row, mend(commonest), tuple(spans), places)
+
+
+def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
+    """For an acronym that the paper uses without defining it."""
+    for other in listed[:100]:
+        short, long = sorted((phrase, other.phrase), key=len)
+        # Two letters match by chance too often.
+        if len(short) > 2 and short[0].lower() == long[0].lower() and is_initials(short, long):
+            return other
+    return None
+
+
+def _is_piece(entry: _Entry, holders: dict[int, list[int]]) -> bool:
+    """Whether it never occurs apart from the phrases that are listed already."""
+    for place in entry.places:
+        if len({row for word in place for row in holders.get(word, ())}) <= MAX_OVERLAPPING:
+            return False
+    return True

@@ -1,0 +1,74 @@
+"""The interface of every method, and what comes out of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from citegraph.paper import Paper
+from kor.analysis import Analysis
+from kor.arrays import Bools, Floats, Ints, Keys, find
+from kor.candidates import Candidates
+from kor.frequencies import Frequencies
+from kor.keyphrase import Keyphrase, Reason
+from kor.tagger import Tagger
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Selection:
+    """Which candidates to list. `top` is None for no limit; `auto` lets probabilities choose."""
+
+    top: int | None = 10
+    auto: bool = False
+    threshold: float | None = None
+    exclude: Keys | None = None
+    vocabulary: Keys | None = None
+    explain: bool = False
+    absent: bool = False
+
+    def allows(self, keys: Keys, scores: Floats) -> Bools:
+        """`exclude` and `vocabulary` are sorted."""
+        allowed = scores >= (-np.inf if self.threshold is None else self.threshold)
+        if self.exclude is not None:
+            allowed &= find(self.exclude, keys) < 0
+        if self.vocabulary is not None:
+            allowed &= find(self.vocabulary, keys) >= 0
+        return allowed
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A score for each candidate; higher is better."""
+
+    candidates: Candidates
+    scores: Floats
+    explain: Callable[[Ints], Sequence[tuple[Reason, ...]]] | None = None
+    """Gives the reasons behind the scores of the given candidates."""
+    absent: Callable[[Selection], Sequence[Sequence[Keyphrase]]] | None = None
+    """Gives, for each paper, keyphrases that its text never says."""
+    merge_related: bool = False
+    """Whether an acronym and its long form, or pieces of one phrase, are listed once."""
+
+
+class Ranker(Protocol):
+    def rank(self, analysis: Analysis) -> Ranking: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """What a method is built from. Each takes what it needs."""
+
+    tagger: Tagger
+    encoder: str
+    window: int | None
+    """None leaves it to the method."""
+    bias: float
+    nested_words: bool
+    neighbours: int
+    seed: int
+    vocabulary: Keys
+    """Phrases that the user's controlled list makes worth considering."""
+    frequencies: Callable[[], Frequencies]
+    collection: Callable[[], Sequence[Paper]]
+    """Papers among which to look for neighbours."""

@@ -1,0 +1,1 @@
+"""Scripts that rebuild every trained file that ships in the package."""
