@@ -1,0 +1,1 @@
+"""Features, classifiers and model files of the supervised methods."""

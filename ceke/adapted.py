@@ -1,0 +1,152 @@
+"""The boosted method adapted to a collection: one more forest, and a lexicon of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ceke import cues
+from ceke.boosted import NAME, Boosted, Scoring, bundled_boosted
+from ceke.boosting import Growth, grow
+from ceke.context_features import sighting_features
+from ceke.counting import Observations
+from ceke.forest import Forest
+from ceke.gold import fingerprints, labels
+from ceke.lexicon import Lexicon
+from ceke.model_file import SavedModel, nested, under
+from ceke.rival_features import rival_features
+from ceke.stages import probability, take
+from ceke.supervised import require_matches
+from ceke.text_features import NEVER, Columns
+from citegraph.errors import OptionError
+from kor.analysis import Analysis
+from kor.arrays import Bools, Keys, group_min, group_sum
+from kor.candidates import Candidates
+from kor.contexts import sight
+from kor.ranker import Ranking, Setup
+from kor.tagger import BUNDLED
+
+_TALLIES = ("phrase", "keyword", "word", "first word", "last word")
+_INNER_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Adapted:
+    base: Boosted
+    forest: Forest
+    lexicon: Lexicon
+    tagger: str
+    own_papers: Keys
+
+    @property
+    def trained_on(self) -> Keys:
+        return np.append(self.base.trained_on, self.own_papers)
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        scoring = self.base.score(analysis)
+        columns = _general_features(scoring) | _collection_features(scoring.phrases, self.lexicon)
+        scoring.add(self.forest, columns)
+        return self.base.ranking(scoring)
+
+    def saved(self) -> SavedModel:
+        arrays = nested("forest", self.forest.to_arrays()) | nested(
+            "lexicon", self.lexicon.to_arrays()
+        )
+        return SavedModel(NAME, self.tagger, None, {}, arrays | {"trained_on": self.own_papers})
+
+
+class AdaptingTrainer:
+    def __init__(self, base: Boosted, analysis: Analysis, tagger: str) -> None:
+        scoring = base.score(analysis)
+        self._base, self._tagger, self._phrases = base, tagger, scoring.phrases
+        self._labels, self._log_odds = labels(scoring.phrases), scoring.log_odds
+        require_matches(self._labels, analysis)
+        self._columns = {
+            name: one.astype(np.float32) for name, one in _general_features(scoring).items()
+        }
+        self._observations = Observations([scoring.ngrams], _TALLIES)
+        self._fingerprints = fingerprints(analysis.papers)
+
+    def fit(self, papers: Bools) -> Adapted:
+        # A row's lexicon features must not count its own paper's keyphrases, nor a copy's.
+        inner = self._fingerprints % _INNER_FOLDS
+        phrases = self._phrases
+        own: Columns = {}
+        for fold in range(_INNER_FOLDS):
+            rows = (papers & (inner == fold))[phrases.paper]
+            lexicon = self._observations.lexicon(papers & (inner != fold))
+            for name, column in _collection_features(phrases.subset(rows), lexicon).items():
+                own.setdefault(name, np.zeros(len(phrases)))[rows] = column
+        rows = papers[phrases.paper]
+        growth = _growth(int(self._labels[rows].sum()))
+        forest = grow(
+            take(self._columns | own, rows),
+            self._labels[rows],
+            growth,
+            log_odds=self._log_odds[rows],
+        )
+        lexicon = self._observations.lexicon(papers)
+        return Adapted(self._base, forest, lexicon, self._tagger, self._fingerprints[papers])
+
+
+class BoostedMethod:
+    def trainer(
+        self, analysis: Analysis, setup: Setup, features: Sequence[str] | None, classifier: Any
+    ) -> AdaptingTrainer:
+        if features or classifier is not None:
+            raise OptionError("--features and --classifier are for hybrid, ceke, kea and hulth")
+        return AdaptingTrainer(bundled_boosted(), analysis, setup.tagger.name)
+
+    def load(self, saved: SavedModel, setup: Setup) -> Boosted | Adapted:
+        base = replace(
+            bundled_boosted(), vocabulary=setup.vocabulary if len(setup.vocabulary) else None
+        )
+        if not saved.arrays:
+            return base
+        forest = Forest.from_arrays(under("forest", saved.arrays))
+        lexicon = Lexicon.from_arrays(under("lexicon", saved.arrays))
+        return Adapted(base, forest, lexicon, saved.tagger, saved.arrays["trained_on"])
+
+    def bundled(self) -> SavedModel:
+        """An adaptation of nothing."""
+        return SavedModel(NAME, BUNDLED, None, {}, {})
+
+
+BOOSTED = BoostedMethod()
+
+
+def _growth(keyphrases: int) -> Growth:
+    """The fewer the examples, the less the forest may change."""
+    trees = int(np.clip(keyphrases // 25, 20, 200))
+    leaves = 24 if keyphrases > 3000 else 8
+    return Growth(trees, depth=6, leaves=leaves, rate=0.06, min_leaf_rows=60, feature_share=0.3)
+
+
+def _general_features(scoring: Scoring) -> Columns:
+    phrases, columns = scoring.phrases, scoring.stages[0].columns
+    idf = columns["tfidf"] / columns["count"]
+    return (
+        columns
+        | rival_features(phrases, probability(scoring.log_odds))
+        | sighting_features(sight(phrases), phrases.paper, phrases.paper_count, idf)
+    )
+
+
+def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
+    known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
+    row, word = phrases.words
+    lift = lexicon["word"](phrases.analysis.key[word]).lift()
+    keys = cues.candidate_cues(phrases)
+    return {
+        "collection.rate": known.rate(2),
+        "collection.lift": known.lift(0.5),
+        "collection.share": known.seen / max(lexicon.papers, 1),
+        "collection.assigned": keyword.seen / (known.seen + 2),
+        "collection.words": group_sum(row, lift, len(phrases)) / (phrases.end - phrases.start),
+        "collection.least word": group_min(row, lift, len(phrases), NEVER),
+        **{
+            f"collection.{name}": lexicon[name](keys[name]).lift()
+            for name in ("first word", "last word")
+        },
+    }

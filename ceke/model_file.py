@@ -1,0 +1,98 @@
+"""Model files: a zip of NumPy arrays with a JSON header. Nothing in one is ever executed."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citegraph.errors import ModelError
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_SIZE = 2**31
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    """`encoder` is None for a model that uses no theme vectors, or only the bundled ones."""
+
+    method: str
+    tagger: str
+    encoder: str | None
+    details: Mapping[str, Any]
+    arrays: Arrays
+
+
+def write_models(models: Sequence[SavedModel], default: str) -> bytes:
+    """`default` is the method that the file stands for when none is named."""
+    header = {
+        "format": FORMAT_VERSION,
+        "default": default,
+        "models": [
+            {
+                "method": one.method,
+                "tagger": one.tagger,
+                "encoder": one.encoder,
+                "details": one.details,
+            }
+            for one in models
+        ],
+    }
+    arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)}
+    for model in models:
+        arrays |= nested(model.method, model.arrays)
+    content = io.BytesIO()
+    np.savez_compressed(content, **arrays)
+    return content.getvalue()
+
+
+def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
+    """The models by method, and the default method."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_SIZE:
+                raise ModelError(f"{name} unpacks to more than 2 GB, which no model does")
+        with np.load(io.BytesIO(content), allow_pickle=False) as file:
+            header = json.loads(file["header"].tobytes())
+            if header["format"] > FORMAT_VERSION:
+                raise ModelError(
+                    f"{name} was written by a newer kor-cite (model format {header['format']}; "
+                    f"this one reads up to {FORMAT_VERSION}); upgrade kor-cite"
+                )
+            arrays = dict(file)
+        models = [
+            SavedModel(**one, arrays=under(one["method"], arrays)) for one in header["models"]
+        ]
+        return {model.method: model for model in models}, str(header["default"])
+    except (
+        EOFError,
+        KeyError,
+        OSError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise damaged(name) from error
+
+
+def damaged(name: str) -> ModelError:
+    return ModelError(f"{name} is damaged, or is not a kor-cite model; `kor-cite train` makes one")
+
+
+def nested(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    start = f"{prefix}/"
+    return {
+        name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)
+    }
