@@ -1,0 +1,82 @@
+"""Flags that several commands share."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Annotated, Any, Literal
+
+from typer import Option
+
+from kor_cite import METHODS, OptionError
+
+DEFAULT_DB = "kor-cite.db"
+METHOD_NAMES = ", ".join(METHODS)
+
+Db = Annotated[str, Option("--db", envvar="KOR_CITE_DB", metavar="PATH|URL", help="The store.")]
+Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
+]
+Format = Annotated[
+    Literal["table", "jsonl", "json", "csv"], Option(help="For people, or for scripts.")
+]
+Contexts = Annotated[
+    Literal["both", "cited", "citing", "none"], Option(help="The citation contexts to use.")
+]
+Threshold = Annotated[
+    float | None, Option(metavar="P", help="Keep phrases that score at least this, from 0 to 1.")
+]
+Model = Annotated[
+    str | None, Option(metavar="FILE", help='A file from `train --output`, or "bundled".')
+]
+SpacyModel = Annotated[
+    str, Option(metavar="NAME", help="An installed spaCy pipeline, such as en_core_web_sm.")
+]
+Encoder = Annotated[
+    str,
+    Option(
+        metavar="NAME", help="Theme vectors: static, scibert, or a Hugging Face name or folder."
+    ),
+]
+Window = Annotated[
+    int | None, Option(help="Tokens in a co-occurrence window: 10, or 2 for textrank.")
+]
+NestedWords = Annotated[
+    bool, Option("--nested-words", help="KOR also ranks the single words inside longer phrases.")
+]
+Seed = Annotated[int, Option(help="For folds, samples and the random method.")]
+MaxPapers = Annotated[
+    int, Option(metavar="N", help="Beyond this many labelled papers, use a sample.")
+]
+
+InputFormat = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The files' format, in place of the guess from their content."),
+]
+ContextWords = Annotated[int, Option(metavar="N", help="Words kept on each side of a citation.")]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", metavar="FIELD=HEADER", help="A table's column, such as abstract=Summary."),
+]
+About = Annotated[
+    str | None,
+    Option(metavar="ID", help="The paper that a Semantic Scholar citations page is about."),
+]
+
+
+def inputs(paths: Sequence[str]) -> list[str | IO[bytes]]:
+    return [sys.stdin.buffer if path == "-" else path for path in paths]
+
+
+def read_options(
+    input_format: str | None, context_words: int, columns: Sequence[str] | None, about: str | None
+) -> dict[str, Any]:
+    pairs = [column.partition("=") for column in columns or ()]
+    if not all(field and header for field, _, header in pairs):
+        raise OptionError("--column takes FIELD=HEADER, such as abstract=Summary")
+    named = {field.strip().lower(): header for field, _, header in pairs}
+    return {
+        "input_format": input_format,
+        "context_words": context_words,
+        "columns": named,
+        "about": about,
+    }

@@ -1,0 +1,100 @@
+"""The entry point: registers the commands, and turns failures into one line and an exit code."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from cli import browse, evaluate, extract, ingest, search, train
+from cli.terminal import say
+from kor_cite import KorCiteError, OptionError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kor-cite {version('kor-cite')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Find the keyphrases of scholarly papers, from their text and their citation contexts.
+
+    \b
+    kor-cite extract paper.pdf
+    kor-cite ingest papers/ && kor-cite extract --all --format csv
+    """
+
+
+def _reporting(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            try:
+                command(**arguments)
+            finally:
+                sys.stdout.flush()
+        except KorCiteError as error:
+            say(f"Error: {error}")
+            raise typer.Exit(2 if isinstance(error, OptionError) else 1) from None
+        except KeyboardInterrupt:
+            say("Interrupted. What was stored is whole; run the command again to finish.")
+            raise typer.Exit(130) from None
+        except OSError as error:
+            # Python flushes stdout once more as it exits, and would report the same failure.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                say(
+                    f"Error: {error.filename or 'cannot write the output'}: {error.strerror or error}"
+                )
+            raise typer.Exit(1) from None
+        except MemoryError:
+            say("Error: out of memory; try fewer --jobs, or a smaller --max-papers")
+            raise typer.Exit(1) from None
+
+    return run
+
+
+for _name, _command in {
+    "ingest": ingest.ingest,
+    "extract": extract.extract,
+    "train": train.train,
+    "evaluate": evaluate.evaluate,
+    "show": browse.show,
+    "list": browse.list_papers,
+    "stats": browse.stats,
+    "export": browse.export,
+    "graph": browse.graph,
+    "remove": browse.remove,
+    "search": search.search,
+    "keyphrases": search.keyphrases,
+}.items():
+    app.command(_name)(_reporting(_command))
+
+
+def main() -> None:
+    # The matrices are too small for threads to help, and --jobs wants the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Every output is UTF-8 with its own line ends, whatever the console's habits.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
+    app(prog_name="kor-cite")

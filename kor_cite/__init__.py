@@ -1,0 +1,113 @@
+"""Keyphrases of scholarly papers, from their text and their citation contexts.
+
+    import kor_cite
+    kor_cite.extract(title=..., abstract=..., cited_contexts=[...], top=5)
+
+Each name is imported when it is first used, so `import kor_cite` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from citegraph.errors import (
+        InputError,
+        KorCiteError,
+        MissingStoreError,
+        ModelError,
+        NothingExtractedError,
+        OptionError,
+        StoreError,
+        TrainingError,
+        UnknownPaperError,
+    )
+    from citegraph.lines import paper_from_line, paper_to_line
+    from citegraph.paper import Context, Paper, Reference
+    from citegraph.readers import Problem
+    from kor.keyphrase import Keyphrase, Reason, Span
+    from kor_cite.evaluation.evaluating import evaluate, sweep
+    from kor_cite.evaluation.plots import plot
+    from kor_cite.evaluation.report import Evaluation
+    from kor_cite.extracting import extract, extract_batch
+    from kor_cite.library import Ingested, Library
+    from kor_cite.methods import METHODS, register_method
+    from kor_cite.options import Options
+    from kor_cite.reading import read_papers, read_phrases
+    from kor_cite.result import Result
+    from kor_cite.training import Training, train
+
+__all__ = [
+    "Context",
+    "Evaluation",
+    "Ingested",
+    "InputError",
+    "Keyphrase",
+    "KorCiteError",
+    "Library",
+    "METHODS",
+    "MissingStoreError",
+    "ModelError",
+    "NothingExtractedError",
+    "OptionError",
+    "Options",
+    "Paper",
+    "Problem",
+    "Reason",
+    "Reference",
+    "Result",
+    "Span",
+    "StoreError",
+    "Training",
+    "TrainingError",
+    "UnknownPaperError",
+    "evaluate",
+    "extract",
+    "extract_batch",
+    "paper_from_line",
+    "paper_to_line",
+    "plot",
+    "read_papers",
+    "read_phrases",
+    "register_method",
+    "sweep",
+    "train",
+]
+
+_HOMES = {
+    "citegraph.errors": (
+        "InputError",
+        "KorCiteError",
+        "MissingStoreError",
+        "ModelError",
+        "NothingExtractedError",
+        "OptionError",
+        "StoreError",
+        "TrainingError",
+        "UnknownPaperError",
+    ),
+    "citegraph.lines": ("paper_from_line", "paper_to_line"),
+    "citegraph.paper": ("Context", "Paper", "Reference"),
+    "citegraph.readers": ("Problem",),
+    "kor.keyphrase": ("Keyphrase", "Reason", "Span"),
+    "kor_cite.evaluation.evaluating": ("evaluate", "sweep"),
+    "kor_cite.evaluation.plots": ("plot",),
+    "kor_cite.evaluation.report": ("Evaluation",),
+    "kor_cite.extracting": ("extract", "extract_batch"),
+    "kor_cite.library": ("Ingested", "Library"),
+    "kor_cite.methods": ("METHODS", "register_method"),
+    "kor_cite.options": ("Options",),
+    "kor_cite.reading": ("read_papers", "read_phrases"),
+    "kor_cite.result": ("Result",),
+    "kor_cite.training": ("Training", "train"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'kor_cite' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Measure methods against the keyphrases that authors chose."""

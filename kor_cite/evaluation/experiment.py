@@ -1,0 +1,139 @@
+"""Run several systems on the same papers and the same folds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ceke.gold import fingerprints
+from ceke.supervised import Trainer
+from citegraph.errors import TrainingError
+from citegraph.paper import Paper
+from kor.acronyms import spelling
+from kor.analysis import Analysis, analyse
+from kor.arrays import Ints
+from kor.baselines.words import Words
+from kor.candidates import ceke_candidates
+from kor.tagger import load_tagger
+from kor_cite.evaluation.metrics import match_key
+from kor_cite.extractor import Extractor, make_setup
+from kor_cite.methods import DEFAULT_METHOD, method_named
+from kor_cite.options import Options
+from kor_cite.plan import check_selection, make_plan
+from kor_cite.result import Result
+from kor_cite.running import BATCH_PAPERS
+
+MIN_PAPERS = 5
+OUT_OF_FOLD = "out of fold"
+OnProgress = Callable[[str, int, int], object]
+"""Gets what is being done, the steps done and the steps in all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    results: Sequence[Result]
+    seen: int = 0
+    """How many of the papers the model had been trained on."""
+    trainer: Trainer | None = None
+
+
+class Experiment:
+    def __init__(
+        self,
+        papers: Sequence[Paper],
+        *,
+        cv: int,
+        seed: int,
+        stored_model: Callable[[str], bytes | None] | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> None:
+        self.papers = sorted(
+            (paper for paper in papers if paper.keyphrases), key=lambda one: one.id
+        )
+        self.cv, self.seed, self._stored_model = cv, seed, stored_model
+        self._on_progress = on_progress or (lambda *_: None)
+        self._analyses: dict[str, Analysis] = {}
+        self.require_papers(max(cv, MIN_PAPERS) if cv else 1)
+
+    def require_papers(self, least: int) -> None:
+        distinct = len({paper.text_hash() for paper in self.papers})
+        if distinct < least:
+            hint = ", or a smaller --cv" if least > MIN_PAPERS <= distinct else ""
+            raise TrainingError(
+                f"too few papers have authors' keyphrases: {distinct} distinct ones, and this "
+                f"needs at least {least}; ingest more{hint}"
+            )
+
+    @cached_property
+    def folds(self) -> Ints:
+        """Each paper's fold. Copies of one text share theirs."""
+        texts, text = np.unique([paper.text_hash() for paper in self.papers], return_inverse=True)
+        return np.random.default_rng(self.seed).permutation(len(texts))[text] % max(self.cv, 1)
+
+    def run(self, label: str, options: Options) -> Run:
+        method = options.method or DEFAULT_METHOD
+        if self.cv and method_named(method).supervised and options.model is None:
+            return self._cross_validate(label, method, options)
+        plan = make_plan(options, self._stored_model, lambda: self.papers)
+        extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
+        results: list[Result] = []
+        for start in range(0, len(self.papers), BATCH_PAPERS):
+            self._on_progress(label, start, len(self.papers))
+            numbers = np.arange(start, min(start + BATCH_PAPERS, len(self.papers)))
+            results += extractor.results(self._unlabelled(options, numbers))
+        trained_on = getattr(extractor.ranker, "trained_on", None)
+        seen = (
+            0 if trained_on is None else int(np.isin(fingerprints(self.papers), trained_on).sum())
+        )
+        return Run(results, seen)
+
+    def trainer(self, method: str, options: Options) -> Trainer:
+        papers = [paper.with_contexts(options.contexts) for paper in self.papers]
+        analysis = replace(self._analysis(options), papers=papers)
+        trainer: Trainer = (
+            method_named(method)
+            .load()
+            .trainer(analysis, make_setup(options), options.features, options.classifier)
+        )
+        return trainer
+
+    def candidate_keys(self, options: Options) -> list[set[str]]:
+        """CeKE's candidates of each paper, as the metrics spell them."""
+        candidates = ceke_candidates(self._analysis(options))
+        keys: list[set[str]] = [set() for _ in self.papers]
+        for paper, start, end in zip(
+            candidates.paper, candidates.start, candidates.end, strict=True
+        ):
+            keys[paper].add(match_key(spelling(candidates.analysis, start, end)))
+        return keys
+
+    def _cross_validate(self, label: str, method: str, options: Options) -> Run:
+        check_selection(options, method)
+        self._on_progress(label, 0, self.cv)
+        trainer = self.trainer(method, options)
+        results: dict[int, Result] = {}
+        seen = 0
+        for fold in range(self.cv):
+            self._on_progress(label, fold, self.cv)
+            numbers = np.flatnonzero(self.folds == fold)
+            model, unlabelled = trainer.fit(self.folds != fold), self._unlabelled(options, numbers)
+            found = Extractor(model, options, method, OUT_OF_FOLD).results(unlabelled)
+            results.update(zip(numbers.tolist(), found, strict=True))
+            seen += int(np.isin(fingerprints(unlabelled.papers), model.trained_on).sum())
+        return Run([results[number] for number in range(len(self.papers))], seen, trainer)
+
+    def _analysis(self, options: Options) -> Analysis:
+        if options.spacy_model not in self._analyses:
+            self._analyses[options.spacy_model] = analyse(
+                self.papers, load_tagger(options.spacy_model)
+            )
+        return self._analyses[options.spacy_model]
+
+    def _unlabelled(self, options: Options, numbers: Ints) -> Analysis:
+        """No ranker is handed the answers."""
+        papers = [
+            replace(self.papers[at].with_contexts(options.contexts), keyphrases=())
+            for at in numbers
+        ]
+        return self._analysis(options).subset(papers, numbers)

@@ -1,0 +1,79 @@
+"""What an evaluation found. Figures are shares from 0 to 1."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from kor_cite.result import Result
+
+
+@dataclass(frozen=True)
+class Score:
+    """One system at one cut. `k` is None for the whole list, as a threshold leaves it.
+
+    Plain figures are macro averages, and `_sd` is their standard deviation between folds.
+    """
+
+    system: str
+    k: int | None
+    precision: float
+    recall: float
+    f1: float
+    mrr: float
+    micro_precision: float
+    micro_recall: float
+    micro_f1: float
+    precision_sd: float | None = None
+    recall_sd: float | None = None
+    f1_sd: float | None = None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A system's macro F1 minus the baseline's, with its 95% interval and two-sided p-value."""
+
+    system: str
+    baseline: str
+    k: int | None
+    difference: float
+    low: float
+    high: float
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    protocol: str
+    papers: int
+    scores: Sequence[Score]
+    differences: Sequence[Difference]
+    curves: Sequence[Score]
+    """The same scores at every k from 1."""
+    predictions: Mapping[str, Sequence[Result]] = field(repr=False)
+    information_gain: Mapping[str, Mapping[str, float]]
+    warnings: Sequence[str]
+
+    def score(self, system: str, k: int | None = 5) -> Score:
+        return {(one.system, one.k): one for one in (*self.curves, *self.scores)}[system, k]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "protocol": self.protocol,
+            "papers": self.papers,
+            "scores": [asdict(score) for score in self.scores],
+            "differences": [asdict(difference) for difference in self.differences],
+            "information_gain": self.information_gain,
+            "warnings": list(self.warnings),
+        }
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat row a score, with its difference from the baseline."""
+        differences = {(one.system, one.k): asdict(one) for one in self.differences}
+        blank = dict.fromkeys(("baseline", "difference", "low", "high", "p_value"))
+        return [
+            asdict(one)
+            | blank
+            | differences.get((one.system, one.k), {})
+            | {"papers": self.papers, "protocol": self.protocol}
+            for one in self.scores
+        ]

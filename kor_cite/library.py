@@ -1,0 +1,251 @@
+"""The use cases over a store. Ranking is imported only by those that rank."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from citegraph.errors import NothingExtractedError
+from citegraph.paper import Paper, Record
+from citegraph.readers import Input, Problem, ReadOptions
+from kor_cite.options import Options, require_whole
+from kor_cite.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
+from kor_cite.reading import OnProblem, PaperLike, as_paper, read_records
+from kor_cite.result import Result
+from kor_cite.running import run
+from storage.results import Hit, Topic
+from storage.store import Listed, Store
+
+if TYPE_CHECKING:
+    from kor_cite.evaluation.evaluating import Systems
+    from kor_cite.evaluation.report import Evaluation
+    from kor_cite.searching import Related
+    from kor_cite.training import Training
+
+TRAINING_PAPERS = 5000
+_KEPT_PROBLEMS = 1000
+
+
+@dataclass(frozen=True)
+class Ingested:
+    """Counts of records. `fragments` held citations but no paper; `problems` is the first 1,000."""
+
+    added: int = 0
+    updated: int = 0
+    merged: int = 0
+    unchanged: int = 0
+    fragments: int = 0
+    skipped: int = 0
+    problems: tuple[Problem, ...] = ()
+
+
+class Library:
+    """A collection of papers in a database: a path, or an SQLAlchemy URL."""
+
+    def __init__(self, db: str | os.PathLike[str] = "kor-cite.db", *, create: bool = True) -> None:
+        self._store = Store(db, create=create)
+        self.name = self._store.name
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def ingest(
+        self,
+        inputs: Input | Iterable[Input],
+        *,
+        on_problem: OnProblem | None = None,
+        on_record: Callable[[Record], object] | None = None,
+        **options: Any,
+    ) -> Ingested:
+        """Store the papers of files, folders and archives. A broken record is skipped and counted.
+
+        `options` are `input_format`, `context_words`, `columns` and `about`.
+        """
+        problems: list[Problem] = []
+        skipped = 0
+
+        def note(problem: Problem) -> None:
+            nonlocal skipped
+            skipped += 1
+            if skipped <= _KEPT_PROBLEMS:
+                problems.append(problem)
+            if on_problem:
+                on_problem(problem)
+
+        def reported(record: Record) -> Record:
+            if on_record:
+                on_record(record)
+            return record
+
+        outcomes = self._store.add(
+            map(reported, read_records(inputs, ReadOptions(**options), note))
+        )
+        return Ingested(**outcomes, skipped=skipped, problems=tuple(problems))
+
+    def add(self, papers: Iterable[PaperLike]) -> Ingested:
+        """Store `Paper`s or paper lines."""
+        return Ingested(
+            **self._store.add(Record("paper-lines", as_paper(paper)) for paper in papers)
+        )
+
+    def get(self, id: str) -> Paper:
+        """By any of its ids, with its cited and citing contexts."""
+        return self._store.get(id)
+
+    def remove(self, id: str) -> str:
+        """Gives the id that the paper was listed under."""
+        return self._store.remove(id)
+
+    def papers(self) -> Iterator[Paper]:
+        return self._store.papers()
+
+    def count(self) -> int:
+        return self._store.count()
+
+    def listing(self, *, limit: int = 100, offset: int = 0, after: str = "") -> list[Listed]:
+        """A page of ids, titles and years, in order of id. `after` pages faster than `offset`."""
+        require_whole("--limit", limit, 1, 2**31)
+        require_whole("--offset", offset, 0, 2**31)
+        return self._store.listing(limit=limit, offset=offset, after=after)
+
+    def titles(self, ids: Iterable[str]) -> dict[str, str]:
+        return {one.id: one.title for one in self._store.titles(list(ids))}
+
+    def stats(self) -> dict[str, Any]:
+        return {**self._store.stats(), "models": self.model_names()}
+
+    def citations(self, id: str | None = None) -> list[tuple[str, str, int]]:
+        """The citing id, cited id and number of contexts of every citation, or of one paper's."""
+        return self._store.citations(id)
+
+    def graph(self) -> Any:
+        """The citation network, as a `networkx.DiGraph`."""
+        from citegraph.network import citation_graph
+
+        return citation_graph(self._store.papers(contexts=False), self.citations())
+
+    def _plan(self, options: Options) -> Plan:
+        return make_plan(
+            options,
+            self._store.model,
+            lambda: self._store.sample(MAX_COLLECTION, labelled=False, contexts=False),
+        )
+
+    def extract(self, id: str, **options: Any) -> Result:
+        """`options` are those of `Options`. The store's trained model is used if there is one."""
+        return next(self.extract_batch([self.get(id)], **options))
+
+    def extract_batch(self, papers: Iterable[PaperLike], **options: Any) -> Iterator[Result]:
+        """For papers from anywhere, with this store's models."""
+        return (
+            result for _, result in self.extract_pairs(Options(**options), map(as_paper, papers))
+        )
+
+    def extract_all(
+        self, *, save: bool = False, jobs: int = 1, scheduler: str | None = None, **options: Any
+    ) -> Iterator[Result]:
+        """Stream a result for every paper, in order of id. `save` keeps them, for search."""
+        pairs = self.extract_pairs(Options(**options), save=save, jobs=jobs, scheduler=scheduler)
+        return (result for _, result in pairs)
+
+    def extract_pairs(
+        self,
+        options: Options,
+        papers: Iterable[Paper] | None = None,
+        *,
+        save: bool = False,
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> Iterable[tuple[Paper, Result]]:
+        """Each of the papers, by default all that are stored, with its result."""
+        if papers is not None or not save:
+            chosen = self.papers() if papers is None else papers
+            return run(self._plan(options), chosen, jobs=jobs, scheduler=scheduler)
+        from kor_cite.saving import SavingRun
+
+        return SavingRun(self._store, self._plan(options), jobs, scheduler)
+
+    def train(self, *, max_papers: int = TRAINING_PAPERS, **options: Any) -> "Training":
+        """`kor_cite.train` on a seeded sample of the labelled papers. The models stay in the store."""
+        from kor_cite.training import train
+
+        training = train(self._labelled(max_papers, options), **options)
+        self._keep_models(training.to_bytes(), "the new model")
+        return training
+
+    def import_model(self, path: str | os.PathLike[str]) -> list[str]:
+        """Keep the models of a file in this store, and give their methods."""
+        return self._keep_models(read_model_file(Path(path)), str(path))
+
+    def evaluate(
+        self, methods: "Systems" = "boosted", *, max_papers: int = MAX_COLLECTION, **options: Any
+    ) -> "Evaluation":
+        """`kor_cite.evaluate` on a seeded sample of the labelled papers, with this store's models."""
+        from kor_cite.evaluation.evaluating import evaluate
+
+        return evaluate(
+            self._labelled(max_papers, options), methods, stored_model=self._store.model, **options
+        )
+
+    def model_names(self) -> list[str]:
+        """The methods that have a model in this store."""
+        return self._store.model_names()
+
+    def stored_model(self, method: str) -> bytes | None:
+        return self._store.model(method)
+
+    def saved_results(self) -> Iterator[Result]:
+        self._require_results()
+        return (Result.from_line(json.loads(line)) for line in self._store.results.lines())
+
+    def search(self, phrase: str, *, limit: int = 20, offset: int = 0) -> list[Hit]:
+        """Papers with that keyphrase in any inflection, then those with a longer one holding it."""
+        from kor.stems import stemmed
+
+        require_whole("--limit", limit, 1, 2**31)
+        self._require_results()
+        return self._store.results.search(stemmed(phrase), limit=limit, offset=offset)
+
+    def keyphrases(self, *, limit: int = 20) -> list[Topic]:
+        """The collection's leading keyphrases, with their number of papers in each year."""
+        require_whole("--limit", limit, 1, 2**31)
+        self._require_results()
+        return self._store.results.leading(limit)
+
+    def related(self, id: str, *, limit: int = 10) -> list["Related"]:
+        """Papers that share keyphrases with this one, cite it or are cited by it."""
+        from kor_cite.searching import relatedness
+
+        name = self._store.canonical_id(id)
+        best = relatedness(name, self._store.results.sharing(name), self.citations(name))[:limit]
+        if not best:
+            self._require_results()
+        listed = {one.id: one for one in self._store.titles([one.id for one in best])}
+        return [one._replace(**listed[one.id]._asdict()) for one in best if one.id in listed]
+
+    def _require_results(self) -> None:
+        if not self._store.results.exist():
+            raise NothingExtractedError(
+                "no keyphrases are saved yet; run `kor-cite extract --all --save`"
+            )
+
+    def _labelled(self, most: int, options: dict[str, Any]) -> list[Paper]:
+        require_whole("--max-papers", most, 1)
+        return self._store.sample(most, labelled=True, seed=options.get("seed", 0))
+
+    def _keep_models(self, content: bytes, name: str) -> list[str]:
+        from ceke.model_file import read_models, write_models
+
+        models, _ = read_models(content, name)
+        self._store.put_models(
+            {method: write_models([one], method) for method, one in models.items()}
+        )
+        return list(models)

@@ -1,0 +1,51 @@
+"""The registry of methods. Each is imported only when it is used."""
+
+import pkgutil
+from dataclasses import dataclass
+from typing import Any
+
+from citegraph.errors import OptionError
+
+DEFAULT_METHOD = "boosted"
+
+
+@dataclass(frozen=True)
+class Method:
+    """`source` is a callable from `Setup` to `Ranker`, or for a supervised method a `Supervised`,
+    or "module:name" of either."""
+
+    source: Any
+    supervised: bool = False
+    calibrated: bool = False
+    needs_collection: bool = False
+
+    def load(self) -> Any:
+        return pkgutil.resolve_name(self.source) if isinstance(self.source, str) else self.source
+
+
+METHODS = {
+    "boosted": Method("ceke.adapted:BOOSTED", supervised=True, calibrated=True),
+    "hybrid": Method("ceke.ceke:HYBRID", supervised=True),
+    "ceke": Method("ceke.ceke:CEKE", supervised=True),
+    "kea": Method("ceke.ceke:KEA", supervised=True),
+    "hulth": Method("ceke.ceke:HULTH", supervised=True),
+    "kor": Method("kor.kor:Kor.build"),
+    "tfidf": Method("kor.baselines.tfidf:Tfidf"),
+    "textrank": Method("kor.baselines.textrank:TextRank"),
+    "singlerank": Method("kor.baselines.singlerank:SingleRank"),
+    "positionrank": Method("kor.baselines.positionrank:PositionRank"),
+    "expandrank": Method("kor.baselines.expandrank:ExpandRank", needs_collection=True),
+    "citetextrank": Method("kor.baselines.citetextrank:CiteTextRank"),
+    "random": Method("kor.baselines.random_choice:RandomChoice"),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise OptionError(f"--method must be one of {', '.join(METHODS)}, not {name!r}")
+    return METHODS[name]
+
+
+def register_method(name: str, build: Any) -> None:
+    """Add an unsupervised method: `build(setup)` gives an object with `rank(analysis)`."""
+    METHODS[name] = Method(build)

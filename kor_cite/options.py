@@ -1,0 +1,91 @@
+"""The options of an extraction, which the library, the command line and the service share."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from citegraph.errors import OptionError
+from citegraph.paper import ContextKinds
+from kor_cite.methods import method_named
+
+DEFAULT_TOP = 10
+MAX_WINDOW = 100
+MAX_NEIGHBOURS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each has the meaning of the command-line flag of the same name."""
+
+    method: str | None = None
+    top: int | Literal["auto"] | None = None
+    """None means 10, or with a `threshold` all that pass it."""
+    threshold: float | None = None
+    contexts: ContextKinds = "both"
+    explain: bool = False
+    absent: bool = False
+    exclude: Sequence[str] = ()
+    vocabulary: Sequence[str] | None = None
+    model: str | os.PathLike[str] | None = None
+    """A model file, or "bundled" to pass over the store's own model."""
+    spacy_model: str = "bundled"
+    encoder: str = "static"
+    window: int | None = None
+    bias: float = 0.6
+    nested_words: bool = False
+    neighbours: int = 5
+    seed: int = 0
+    features: Sequence[str] | None = None
+    """For training and cross-validation, as is `classifier`."""
+    classifier: Any = None
+
+    def __post_init__(self) -> None:
+        if self.method is not None:
+            method_named(self.method)
+        if self.top not in (None, "auto"):
+            require_whole("--top", self.top, 1, also=", or auto")
+        if self.threshold is not None:
+            require_share("--threshold", self.threshold)
+        if self.contexts not in get_args(ContextKinds):
+            raise OptionError("--contexts must be both, cited, citing or none")
+        if self.window is not None:
+            require_whole("--window", self.window, 2, MAX_WINDOW)
+        require_share("--bias", self.bias)
+        require_whole("--neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
+        require_whole("--seed", self.seed, 0, 2**32 - 1)
+        for name in ("exclude", "vocabulary"):
+            phrases = getattr(self, name)
+            if isinstance(phrases, str | os.PathLike):
+                raise OptionError(f"{name} takes a list of phrases; `read_phrases` reads a file")
+            object.__setattr__(self, name, None if phrases is None else tuple(phrases))
+        if self.features is not None:
+            names = self.features.split(",") if isinstance(self.features, str) else self.features
+            object.__setattr__(self, "features", tuple(names))
+
+
+def require_whole(
+    flag: str, value: object, least: int, most: float = math.inf, also: str = ""
+) -> None:
+    if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
+        allowed = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
+        raise OptionError(f"{flag} must be a whole number {allowed}{also}, not {value!r}")
+
+
+def require_share(flag: str, value: object) -> None:
+    if not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise OptionError(f"{flag} must be a number from 0 to 1, not {value!r}")
+
+
+def parse_top(text: str | None) -> int | Literal["auto"] | None:
+    if text is None:
+        return None
+    if text.strip().lower() == "auto":
+        return "auto"
+    try:
+        return int(text)
+    except ValueError:
+        raise OptionError(
+            f"--top must be a whole number of 1 or more, or auto, not {text!r}"
+        ) from None

@@ -1,0 +1,89 @@
+"""Settle which method and model an extraction uses, before any heavy import."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from citegraph.errors import ModelError, OptionError
+from citegraph.paper import Paper
+from kor_cite.methods import DEFAULT_METHOD, method_named
+from kor_cite.options import Options
+
+BUNDLED = "bundled"
+STORE = "store"
+MAX_COLLECTION = 20_000
+"""The most papers among which a method looks for neighbours."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that another process needs to give the same results."""
+
+    options: Options
+    method: str
+    source: str | None = None
+    """Where a supervised method's model comes from: "bundled", "store" or a file's name."""
+    content: bytes | None = None
+    collection: Sequence[Paper] = ()
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes whenever results could."""
+        options = [
+            getattr(self.options, one.name)
+            for one in fields(Options)
+            if one.name not in ("method", "model")
+        ]
+        neighbours = [paper.text_hash() for paper in self.collection]
+        described = repr([version("kor-cite"), self.method, self.source, options, neighbours])
+        return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
+
+
+def make_plan(
+    options: Options,
+    stored_model: Callable[[str], bytes | None] | None = None,
+    collection: Callable[[], Sequence[Paper]] = tuple,
+) -> Plan:
+    """A model file comes first, then the store's model, then the bundled one."""
+    if options.features is not None or options.classifier is not None:
+        raise OptionError(
+            "--features and --classifier change what is learnt: use them with train, or evaluate --cv"
+        )
+    plan = Plan(options, options.method or DEFAULT_METHOD, BUNDLED)
+    if options.model not in (None, BUNDLED):
+        plan = _with_model_file(plan, Path(str(options.model)))
+    method = method_named(plan.method)
+    check_selection(options, plan.method)
+    if not method.supervised:
+        if plan.content is not None:
+            raise OptionError(f"--model does not apply to {plan.method}, which learns nothing")
+        return replace(
+            plan, source=None, collection=collection() if method.needs_collection else ()
+        )
+    if options.model is None and stored_model and (content := stored_model(plan.method)):
+        return replace(plan, source=STORE, content=content)
+    return plan
+
+
+def check_selection(options: Options, method: str) -> None:
+    for flag, asked in (("--top auto", options.top == "auto"), ("--absent", options.absent)):
+        if asked and not method_named(method).calibrated:
+            raise OptionError(f"{flag} needs --method {DEFAULT_METHOD}")
+
+
+def read_model_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"cannot read the model {path}: {error.strerror}") from error
+
+
+def _with_model_file(plan: Plan, path: Path) -> Plan:
+    from ceke.model_file import read_models
+
+    content = read_model_file(path)
+    method = plan.options.method or read_models(content, str(path))[1]
+    return replace(plan, method=method, source=path.name, content=content)

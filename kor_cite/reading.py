@@ -1,0 +1,71 @@
+"""Read the user's files without a store."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from citegraph.errors import InputError
+from citegraph.lines import paper_from_line
+from citegraph.paper import Paper, Record
+from citegraph.readers import Input, Problem, ReadOptions, read
+
+PaperLike = Paper | Mapping[str, Any]
+OnProblem = Callable[[Problem], object]
+
+
+def as_paper(paper: PaperLike) -> Paper:
+    return paper if isinstance(paper, Paper) else paper_from_line(paper)
+
+
+def typed_paper(text: str, title: str = "") -> Paper:
+    """Text as it was typed or pasted, unchanged, so that spans index into it."""
+    return paper_from_line({"title": title, "abstract": text}, require_text=False)
+
+
+def raise_problem(problem: Problem) -> None:
+    raise InputError(str(problem))
+
+
+def read_records(
+    inputs: Input | Iterable[Input], options: ReadOptions | None, on_problem: OnProblem
+) -> Iterator[Record]:
+    if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read"):
+        inputs = [inputs]  # type: ignore[list-item]
+    current = {"file": ""}
+    items = read(inputs, options, on_file=lambda name: current.update(file=name))  # type: ignore[arg-type]
+
+    def records() -> Iterator[Record]:
+        for item in items:
+            if isinstance(item, Problem):
+                on_problem(item)
+            else:
+                yield Record(*item, current["file"])
+
+    return records()
+
+
+def read_papers(
+    inputs: Input | Iterable[Input], *, on_problem: OnProblem = raise_problem, **options: Any
+) -> Iterator[Paper]:
+    """Stream the papers of files, folders and archives, each as its own file has it.
+
+    `options` are `input_format`, `context_words`, `columns` and `about`.
+    """
+    fragments: dict[str, None] = {}
+    for record in read_records(inputs, ReadOptions(**options), on_problem):
+        if record.paper.has_text:
+            yield record.paper
+        else:
+            fragments[record.file] = None
+    for file in fragments:
+        on_problem(
+            Problem(file, "it has citations without their papers; `kor-cite ingest` joins the two")
+        )
+
+
+def read_phrases(path: str | os.PathLike[str]) -> list[str]:
+    """A list for `exclude` or `vocabulary`."""
+    from citegraph.readers.phrase_list import phrase_list
+
+    return phrase_list(Path(path))

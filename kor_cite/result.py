@@ -1,0 +1,86 @@
+"""One paper's keyphrases, and the result line that carries them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+from citegraph.paper import Context
+from kor.keyphrase import Keyphrase, Reason, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Result(Sequence[Keyphrase]):
+    """The keyphrases, best first. `model` says where a supervised method's model came from."""
+
+    id: str
+    method: str
+    keyphrases: tuple[Keyphrase, ...]
+    title: str = ""
+    model: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Keyphrase: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Keyphrase]: ...
+    def __getitem__(self, index: int | slice) -> Keyphrase | Sequence[Keyphrase]:
+        return self.keyphrases[index]
+
+    def __len__(self) -> int:
+        return len(self.keyphrases)
+
+    def __iter__(self) -> Iterator[Keyphrase]:
+        return iter(self.keyphrases)
+
+    @property
+    def phrases(self) -> list[str]:
+        return [keyphrase.phrase for keyphrase in self.keyphrases]
+
+    def to_line(self) -> dict[str, Any]:
+        line: dict[str, Any] = {"id": self.id, "title": self.title, "method": self.method}
+        if self.model is not None:
+            line["model"] = self.model
+        line["keyphrases"] = [_keyphrase_line(keyphrase) for keyphrase in self.keyphrases]
+        if self.warnings:
+            line["warnings"] = list(self.warnings)
+        return line
+
+    @classmethod
+    def from_line(cls, line: Mapping[str, Any]) -> "Result":
+        keyphrases = tuple(
+            Keyphrase(
+                one["phrase"],
+                one["score"],
+                one["present"],
+                tuple(Span(**span) for span in one["spans"]),
+                tuple(one.get("variants", ())),
+                tuple(Reason(**reason) for reason in one.get("reasons", ())),
+                tuple(Context(**context) for context in one.get("contexts", ())),
+            )
+            for one in line["keyphrases"]
+        )
+        warnings = tuple(line.get("warnings", ()))
+        return cls(
+            line["id"], line["method"], keyphrases, line["title"], line.get("model"), warnings
+        )
+
+
+def _keyphrase_line(keyphrase: Keyphrase) -> dict[str, Any]:
+    line: dict[str, Any] = {
+        "phrase": keyphrase.phrase,
+        "score": keyphrase.score,
+        "present": keyphrase.present,
+        "spans": [
+            {"field": one.field, "start": one.start, "end": one.end} for one in keyphrase.spans
+        ],
+    }
+    if keyphrase.variants:
+        line["variants"] = list(keyphrase.variants)
+    if keyphrase.reasons:
+        line["reasons"] = [{"text": one.text, "effect": one.effect} for one in keyphrase.reasons]
+    if keyphrase.contexts:
+        line["contexts"] = [
+            {"text": one.text, "paper_id": one.paper_id, "section": one.section}
+            for one in keyphrase.contexts
+        ]
+    return line
