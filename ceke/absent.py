@@ -3,7 +3,9 @@
 A proposal is a phrase that some author in the lexicon chose, found in a context of this paper.
 """
 
+import itertools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,6 @@ from ceke.stages import probability
 from ceke.text_features import NEVER, Columns
 from kor.analysis import Analysis
 from kor.arrays import (
-    Bools,
     Floats,
     Ints,
     Keys,
@@ -55,12 +56,12 @@ def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     said = _said(analysis)
     chunks = passages.chunks() if passages.contexts else [ContextWords.of([])]
     found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
-    key, words, context, to_marker, alone = map(np.concatenate, zip(*found, strict=True))
+    key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
     _, first, row = np.unique(
         mix(key, passages.paper[context]), return_index=True, return_inverse=True
     )
     row, first = np.argsort(np.argsort(first))[row], np.sort(first)
-    sightings = Sightings(passages, len(first), row, context, to_marker, alone)
+    sightings = Sightings(passages, len(first), row, context, *rest)
     return Proposals(passages.paper[context[first]], key[first], words[first], sightings)
 
 
@@ -119,7 +120,7 @@ def absent_keyphrases(
     order = np.lexsort((-chance, proposals.paper))
     order = order[selection.allows(proposals.key, chance)[order]]
     bounds = np.searchsorted(proposals.paper[order], np.arange(len(analysis.papers) + 1))
-    lists = [order[start:end] for start, end in zip(bounds[:-1], bounds[1:], strict=True)]
+    lists = [order[start:end] for start, end in itertools.pairwise(bounds)]
     lists = [rows[: _length(chance[rows], selection)] for rows in lists]
     listed = np.concatenate([order[:0], *lists])
     supports = dict(zip(listed.tolist(), sightings.supporting(listed), strict=True))
@@ -173,7 +174,7 @@ def _said(analysis: Analysis) -> Keys:
 
 def _known_phrases(
     words: ContextWords, paper: Ints, said: Keys, lexicon: Lexicon
-) -> tuple[Keys, Keys, Ints, Ints, Bools]:
+) -> tuple[Any, ...]:
     spans = []
     # A context is cut in the middle of a word, so its first and last token are not words.
     whole = words.is_content & (np.roll(words.key, 1) != EDGE) & (np.roll(words.key, -1) != EDGE)
@@ -198,13 +199,7 @@ def _known_phrases(
     keys = words.key[np.minimum(starts[:, None] + places, len(words.key) - 1)] * (
         places < lengths[:, None]
     )
-    return (
-        words.span_keys(starts, ends),
-        keys,
-        words.context[starts],
-        words.to_marker(starts, ends),
-        words.stands_alone(starts, ends),
-    )
+    return words.span_keys(starts, ends), keys, *words.describe(starts, ends)
 
 
 def _containing(proposals: Proposals, length: Ints) -> tuple[Ints, Ints]:

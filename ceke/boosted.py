@@ -14,6 +14,7 @@ import numpy as np
 from ceke.absent import absent_keyphrases
 from ceke.context_features import context_features
 from ceke.forest import Forest
+from ceke.junk import is_junk
 from ceke.lexicon import Lexicon, bundled_lexicon
 from ceke.model_file import Arrays, SavedModel, nested, read_models, under
 from ceke.phrases import Ngrams
@@ -30,6 +31,8 @@ from kor.tagger import BUNDLED
 
 NAME = "boosted"
 BOOSTED_PATH = Path(__file__).parent / "data" / "boosted.npz"
+# The large forest is the costliest step, and does not lift a phrase from below these into a list.
+_HOPEFUL, _ALWAYS_HOPEFUL = 0.025, 14
 _FORESTS = ("sieve", "text", "context", "absent")
 
 
@@ -86,7 +89,10 @@ class Boosted:
     def ranking(self, scoring: Scoring) -> Ranking:
         absent = partial(absent_keyphrases, scoring.phrases.analysis, self.lexicon, self.absent)
         chance = probability(scoring.log_odds)
-        return Ranking(scoring.phrases, chance, scoring.explain, absent, merge_related=True)
+        junk = is_junk(scoring.phrases, scoring.stages[0].columns, chance)
+        return Ranking(
+            scoring.phrases, chance, scoring.explain, absent, merge_related=True, junk=junk
+        )
 
     def score(self, analysis: Analysis) -> Scoring:
         ngrams = Ngrams.of(analysis)
@@ -98,7 +104,8 @@ class Boosted:
         scoring.add(self.sieve, columns)
         listed, shortlist, columns = shortlist_features(phrases, columns, scoring.log_odds)
         at = np.flatnonzero(listed)
-        scoring.add(self.text, columns, at)
+        hopeful = (columns["standing"] >= _HOPEFUL) | (columns["standing.rank"] < _ALWAYS_HOPEFUL)
+        scoring.add(self.text, take(columns, hopeful), at[hopeful])
         cited = has_contexts(shortlist)
         if cited.any():
             columns = context_stage_features(shortlist, columns, scoring.log_odds[at])

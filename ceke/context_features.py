@@ -7,6 +7,7 @@ import numpy as np
 
 from ceke.rival_features import overlaps
 from ceke.text_features import NEVER, Columns
+from kor.acronyms import defined_acronyms
 from kor.arrays import Floats, Ints, group_max, group_min, group_rank, group_sum, ratio
 from kor.candidates import Candidates
 from kor.contexts import Sightings
@@ -26,7 +27,16 @@ def sighting_features(sightings: Sightings, paper: Ints, papers: int, idf: Float
     first = group_min(sightings.row, sightings.context, len(paper), np.inf) - first_context
     last = group_max(sightings.row, sightings.context, len(paper)) - first_context
     tfidf = ratio(counts, contexts) * idf
+    distinct = sightings.variety(sightings.before, sightings.after)
     return {
+        "contexts.distinct": distinct,
+        "contexts.distinct of best": ratio(
+            distinct * idf, group_max(paper, distinct * idf, papers)[paper]
+        ),
+        "alone in contexts.left variety": (sightings.variety(sightings.before) + 0.5)
+        / (distinct + 1),
+        "alone in contexts.right variety": (sightings.variety(sightings.after) + 0.5)
+        / (distinct + 1),
         "paper.contexts": contexts,
         "contexts": holding,
         "contexts.share": ratio(holding, contexts),
@@ -67,7 +77,14 @@ def context_features(
         group_sum(paper, chance * columns["contexts.share"], papers),
         group_sum(paper, chance, papers),
     )[paper]
+    short, long = defined_acronyms(phrases)
+    forms, other_forms = np.append(short, long), np.append(long, short)
+    both_forms = counts + group_max(forms, counts[other_forms], size)
+    row, word = phrases.words
+    single = phrases.find(phrases.analysis.key[word], paper[row])
     return columns | {
+        "contexts.with acronym": ratio(both_forms, contexts),
+        "contexts.words": group_max(row, np.append(columns["contexts.share"], 0)[single], size),
         "paper.echo": echo,
         "contexts.of usual": (columns["contexts.share"] + 0.01) / (echo + 0.01),
         "contexts.per mention": ratio(counts, contexts) / phrases.counts,

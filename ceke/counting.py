@@ -83,7 +83,9 @@ class Observations:
         if name in ("phrase", "title phrase", "word", "word pair"):
             kept |= hits > 0
         counts = np.stack([seen[kept], hits[kept], _coarse(expected[kept])], axis=1)
-        return Tally(keys[kept], np.vstack([counts, [0, 0, 0]]).astype(np.float32))
+        return Tally(
+            keys[kept].astype(np.uint32), np.vstack([counts, [0, 0, 0]]).astype(np.float32)
+        )
 
 
 def _coarse(values: Floats) -> Floats:

@@ -56,6 +56,11 @@ class Forest:
         names = tuple(arrays["names"].tolist())
         return cls(names, arrays["feature"], arrays["threshold"], arrays["value"])
 
+    @cached_property
+    def _values(self) -> Floats:
+        """On a grid where sums are exact, so a row's total is the same in a batch of any size."""
+        return np.round(self.value.astype(np.float64) * 2**32) / 2**32
+
     @property
     def _depth(self) -> int:
         return int(self.feature.shape[1]).bit_length()
@@ -65,7 +70,7 @@ class Forest:
 
     @cached_property
     def _questions(self) -> tuple[list[NDArray[np.float32]], Ints]:
-        """The distinct thresholds of each feature, and which of them all each node asks about."""
+        """The distinct thresholds of each feature, and which one each node of each tree asks."""
         thresholds, asked, count = [], np.zeros(self.feature.shape, dtype=np.intp), 0
         for feature in range(len(self.names)):
             nodes = self.feature == feature
@@ -73,7 +78,12 @@ class Forest:
             asked[nodes] = count + which
             count += len(distinct)
             thresholds.append(distinct[:, None])
-        return thresholds, asked
+        # Each level's left children, then its right ones, which is how `_predict` lays them out.
+        level, order = np.array([0]), []
+        for _ in range(self._depth):
+            order.append(level)
+            level = np.append(2 * level + 1, 2 * level + 2)
+        return thresholds, np.ascontiguousarray(asked.T[np.concatenate(order)])
 
     def _predict(self, table: NDArray[np.float32]) -> Floats:
         """Rows travel as bits, 64 to a word, so one AND moves 64 of them down a branch."""
@@ -83,22 +93,24 @@ class Forest:
         answers = np.concatenate(
             [np.packbits(row > cuts, axis=1) for row, cuts in zip(table, thresholds, strict=True)]
         ).view(np.uint64)
-        words, inner = answers.shape[1], self.feature.shape[1]
+        words, depth = answers.shape[1], self._depth
         total = np.zeros(table.shape[1])
-        step = max(1, _BYTES_AT_ONCE // (inner * words * 4))
-        for first in range(0, len(asked), step):
-            nodes = asked[first : first + step]
-            reached = np.full((len(nodes), 1, words), ~np.uint64(0))
-            leaf = np.zeros((len(nodes), table.shape[1]), dtype=np.uint8)
-            for level in range(self._depth):
-                right = answers[nodes[:, 2**level - 1 : 2 ** (level + 1) - 1]] & reached
+        step = max(1, _BYTES_AT_ONCE // (2**depth * words * 4))
+        for first in range(0, asked.shape[1], step):
+            nodes = asked[:, first : first + step]
+            trees = nodes.shape[1]
+            reached = np.empty((2 ** (depth - 1), trees, words), dtype=np.uint64)
+            reached[0] = ~np.uint64(0)
+            leaf = np.zeros((trees, table.shape[1]), dtype=np.uint8)
+            for level in range(depth):
+                width = 2**level
+                right = answers.take(nodes[width - 1 : 2 * width - 1], axis=0)
+                right &= reached[:width]
                 leaf += leaf
-                leaf += np.unpackbits(np.bitwise_or.reduce(right, axis=1).view(np.uint8), axis=1)
-                if level + 1 < self._depth:
-                    reached = np.stack([reached ^ right, right], axis=2).reshape(
-                        len(nodes), -1, words
-                    )
-            offsets = np.arange(first, first + len(nodes))[:, None] * self.value.shape[1] + inner
-            # Float32 values add up exactly enough in float64 for their order not to matter.
-            total += self.value.take(offsets + leaf).sum(axis=0, dtype=np.float64)
+                leaf += np.unpackbits(np.bitwise_or.reduce(right).view(np.uint8), axis=1)
+                if level + 1 < depth:
+                    reached[:width] ^= right
+                    reached[width : 2 * width] = right
+            offsets = np.arange(first, first + trees) * self.value.shape[1] + 2**depth - 1
+            total += self._values.take(offsets[:, None] + leaf).sum(axis=0)
         return total[:rows]

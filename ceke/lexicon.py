@@ -6,15 +6,16 @@ many hits its prominence alone (title, frequency, completeness) would have led o
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kor.arrays import Floats, Keys, find
+from kor.arrays import Floats, Keys
 from kor.frequencies import Frequencies, short_keys
+from kor.keys import SpreadIndex
 
 LEXICON_PATH = Path(__file__).parent / "data" / "lexicon.npz"
 
@@ -40,7 +41,11 @@ class Tally:
     """A row for each key, as in `Counts`, and a last row of zeros for unknown keys."""
 
     def __call__(self, keys: Keys) -> Counts:
-        return Counts(*self.counts[find(self.keys, short_keys(keys))].T)
+        return Counts(*self.counts.take(self._index(short_keys(keys)), axis=0).T)
+
+    @cached_property
+    def _index(self) -> SpreadIndex:
+        return SpreadIndex(self.keys)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,10 @@ def evaluate(
         Many,
         Option(
             metavar="NAME",
-            help="In place of Naive Bayes: logistic-regression, random-forest, gaussian-nb or a class.",
+            help=(
+                "In place of Naive Bayes: logistic-regression, random-forest, "
+                "gaussian-nb or a class."
+            ),
         ),
     ] = None,
     bias: Annotated[

@@ -1,5 +1,7 @@
 """The entry point: registers the commands, and turns failures into one line and an exit code."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -8,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import browse, evaluate, extract, ingest, search, train
+from cli import browse, evaluate, extract, ingest, search, serve, train
 from cli.terminal import say
 from kor_cite import KorCiteError, OptionError
 
@@ -65,7 +67,8 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if not isinstance(error, BrokenPipeError):
                 say(
-                    f"Error: {error.filename or 'cannot write the output'}: {error.strerror or error}"
+                    f"Error: {error.filename or 'cannot write the output'}: "
+                    f"{error.strerror or error}"
                 )
             raise typer.Exit(1) from None
         except MemoryError:
@@ -75,7 +78,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _name, _command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "ingest": ingest.ingest,
     "extract": extract.extract,
     "train": train.train,
@@ -88,13 +91,18 @@ for _name, _command in {
     "remove": browse.remove,
     "search": search.search,
     "keyphrases": search.keyphrases,
-}.items():
+    "serve": serve.serve,
+}
+for _name, _command in _COMMANDS.items():
     app.command(_name)(_reporting(_command))
 
 
 def main() -> None:
     # The matrices are too small for threads to help, and --jobs wants the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading spaCy and the models makes a million lasting objects, and hardly any cycles.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     # Every output is UTF-8 with its own line ends, whatever the console's habits.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
     app(prog_name="kor-cite")

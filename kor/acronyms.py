@@ -1,5 +1,7 @@
 """Pair acronyms with their long forms, after Schwartz and Hearst (2003)."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from kor.analysis import FIELDS, Analysis
@@ -10,6 +12,7 @@ from kor.stems import plain_words
 
 _MAX_LETTERS = 10
 _MINOR_WORDS = frozenset({"of", "and", "for", "the", "in", "on", "to", "by", "with", "a", "an"})
+_found: WeakKeyDictionary[Analysis, Ints] = WeakKeyDictionary()
 
 
 def spelling(analysis: Analysis, start: int, end: int) -> str:
@@ -35,6 +38,19 @@ def is_initials(short: str, long: str) -> bool:
 def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
     """The rows of the short and the long form of each "long form (SF)" and "SF (long form)"."""
     analysis = candidates.analysis
+    if analysis not in _found:
+        _found[analysis] = _definitions(analysis)
+    bounds = _found[analysis]
+    short, long = (
+        candidates.find(analysis.span_keys(first, last), analysis.paper[first])
+        for first, last in (bounds[:2], bounds[2:])
+    )
+    both = (short >= 0) & (long >= 0) & (short != long)
+    return short[both], long[both]
+
+
+def _definitions(analysis: Analysis) -> Ints:
+    """Four rows: the start and end of each short form, then of its long form."""
     starts, ends = token_bounds(analysis)
     looks_short = np.isin(analysis.shape, [Shape.UPPER, Shape.MIXED, Shape.WITH_DIGITS])
     looks_short = looks_short[starts] | looks_short[ends - 1]
@@ -54,11 +70,7 @@ def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
         long_start = _long_form_start(analysis, letters, long_end)
         if long_start is not None:
             spans.append((start, end, long_start, long_end))
-    start, end, long_start, long_end = np.array(spans, dtype=np.intp).reshape(-1, 4).T
-    short = candidates.find(analysis.span_keys(start, end), analysis.paper[start])
-    long = candidates.find(analysis.span_keys(long_start, long_end), analysis.paper[start])
-    both = (short >= 0) & (long >= 0) & (short != long)
-    return short[both], long[both]
+    return np.array(spans, dtype=np.intp).reshape(-1, 4).T
 
 
 def _letters(short: str) -> str:
@@ -71,7 +83,8 @@ def _long_form_start(analysis: Analysis, letters: str, end: int) -> int | None:
         if analysis.initial[start] == ord(letters[0]) and not analysis.is_function_word[start]:
             long = spelling(analysis, start, end).lower()
             rest = iter(long)
-            # An earlier word with the same initial is the better start while letters outnumber words.
+            # An earlier word with the same initial is the better start while letters outnumber
+            # words.
             earlier = analysis.gap[start] <= Gap.SPACE and analysis.initial[start - 1] == ord(
                 letters[0]
             )

@@ -74,7 +74,8 @@ class Analysis:
     @cached_property
     def position(self) -> Ints:
         """The same, counted from 1 in each paper."""
-        return self.token - self.token[self.paper_starts[self.paper]] + 1
+        position: Ints = self.token - self.token[self.paper_starts[self.paper]] + 1
+        return position
 
     @cached_property
     def token_counts(self) -> Ints:
@@ -100,13 +101,7 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     first_pieces = np.cumsum(sizes) - sizes
 
     pieces = _columns(kinds, Piece._fields)
-    tokens = np.array(pieces["token"], dtype=object)[kind]
-    tags, is_numeric = tagger(
-        [
-            tokens[first : first + size].tolist()
-            for first, size in zip(first_pieces, sizes, strict=True)
-        ]
-    )
+    tags, is_numeric = tagger(pieces["token"], kind, text)
 
     def of_pieces(name: str, dtype: type = np.intp) -> NDArray[Any]:
         return np.array(pieces[name], dtype=dtype)[kind]

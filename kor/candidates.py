@@ -117,7 +117,8 @@ class Candidates:
 def sorted_unique(values: Ints) -> Ints:
     # np.unique hashes first, which is several times slower than sorting these integers.
     values = np.sort(values)
-    return values[np.diff(values, prepend=-1) != 0]
+    distinct: Ints = values[np.diff(values, prepend=-1) != 0]
+    return distinct
 
 
 def token_bounds(analysis: Analysis) -> tuple[Ints, Ints]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -78,10 +79,18 @@ class ContextWords:
     def is_content(self) -> Bools:
         return (self.key > EDGE) & ~np.isin(self.key, _FUNCTION_KEYS, kind="sort")
 
-    def stands_alone(self, starts: Ints, ends: Ints) -> Bools:
-        return ~self.is_content[starts - 1] & ~self.is_content[ends]
+    def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
+        """The fields of `Sightings` from `context` on, for these spans."""
+        alone = ~self.is_content[starts - 1] & ~self.is_content[ends]
+        return (
+            self.context[starts],
+            self._to_marker(starts, ends),
+            alone,
+            self.key[starts - 1],
+            self.key[ends],
+        )
 
-    def to_marker(self, starts: Ints, ends: Ints) -> Ints:
+    def _to_marker(self, starts: Ints, ends: Ints) -> Ints:
         """Tokens from a span to its context's marker: above 0 before it, below 0 after it."""
         markers = np.concatenate([[0], np.flatnonzero(self.key == MARKER), [len(self.key) - 1]])
         at = np.searchsorted(markers, starts)
@@ -126,6 +135,8 @@ class Sightings:
     to_marker: Ints
     stands_alone: Bools
     """Whether there is no content word on either side of it."""
+    before: Keys
+    after: Keys
 
     def count(self, where: Bools | None = None) -> Ints:
         return np.bincount(self.row if where is None else self.row[where], minlength=self.phrases)
@@ -135,6 +146,11 @@ class Sightings:
         pairs = self.row * width + self.context
         rows = sorted_unique(pairs if where is None else pairs[where]) // width
         return np.bincount(rows, minlength=self.phrases)
+
+    def variety(self, *neighbours: Keys) -> Ints:
+        """How many different neighbours each phrase has. Overlapping contexts repeat theirs."""
+        _, first = np.unique(mix(self.row, *neighbours), return_index=True)
+        return np.bincount(self.row[first], minlength=self.phrases)
 
     def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
         """For each phrase, contexts that hold it: cited ones first, then nearest the marker."""
@@ -160,15 +176,14 @@ def sight(candidates: Candidates) -> Sightings:
     longest = int((candidates.end - candidates.start).max(initial=1))
     wanted = mix(candidates.key, candidates.paper)
     nothing = np.zeros(0, dtype=np.intp)
-    found = [(nothing, nothing, nothing, nothing.astype(bool))]
+    found = [(nothing, *ContextWords.of([]).describe(nothing, nothing))]
     for words in passages.chunks():
         paper = passages.paper[words.context]
         own = wanted[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
         starts, ends = words.spans_among(own, longest, lambda keys, at: mix(keys, paper[at]))  # noqa: B023
         rows = candidates.find(words.span_keys(starts, ends), paper[starts])
         starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
-        alone = words.stands_alone(starts, ends)
-        found.append((rows, words.context[starts], words.to_marker(starts, ends), alone))
+        found.append((rows, *words.describe(starts, ends)))
     return Sightings(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
 
 

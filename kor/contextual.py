@@ -1,5 +1,6 @@
 """Contextual theme vectors from a Hugging Face encoder, through spacy-transformers."""
 
+import itertools
 import threading
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import spacy
 from spacy.tokens import Doc, Span
-from thinc.api import NumpyOps
+from thinc.api import NumpyOps, prefer_gpu
 
 from citegraph.errors import ModelError
 from kor.analysis import FIELDS, Analysis
@@ -28,10 +29,9 @@ class ContextualEncoder:
             )
         from spacy_transformers.architectures import create_TransformerModel_v3
 
-        self.name = name
         self._vocab = spacy.blank("xx").vocab
         self._lock = threading.Lock()
-        spacy.prefer_gpu()
+        prefer_gpu()
         self._model = create_TransformerModel_v3(
             ALIASES.get(name, name), self._windows, tokenizer_config={"use_fast": True}
         )
@@ -53,7 +53,7 @@ class ContextualEncoder:
             # One paper a call: padding to another paper's length would change the last digits.
             vectors = [
                 self._encode(words[start : min(start + _WORDS_AT_ONCE, end)])
-                for first, end in zip(bounds[:-1], bounds[1:], strict=True)
+                for first, end in itertools.pairwise(bounds)
                 for start in range(first, end, _WORDS_AT_ONCE)
             ]
         return np.concatenate(vectors) if vectors else np.zeros((0, 1), dtype=np.float32)

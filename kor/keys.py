@@ -33,3 +33,21 @@ def mix(*columns: NDArray[Any]) -> Keys:
         keys = (keys + column.astype(np.uint64, copy=False) + np.uint64(1)) * _MIXER
         keys ^= keys >> np.uint64(29)
     return keys
+
+
+class SpreadIndex:
+    """`find` for sorted, evenly spread 32-bit keys: their top bits say where to start looking."""
+
+    def __init__(self, keys: NDArray[np.uint32]) -> None:
+        self._shift = np.uint32(31 - len(keys).bit_length())
+        sizes = np.bincount(keys >> self._shift, minlength=2 ** (32 - int(self._shift)))
+        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+        self._keys = np.append(keys, np.uint32(2**32 - 1))
+
+    def __call__(self, keys: NDArray[np.uint32]) -> Ints:
+        at = self._starts.take(keys >> self._shift).astype(np.intp)
+        behind = np.flatnonzero(self._keys.take(at) < keys)
+        while len(behind):
+            at[behind] += 1
+            behind = behind[self._keys.take(at[behind]) < keys[behind]]
+        return np.where(self._keys.take(at) == keys, at, -1)

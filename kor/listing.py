@@ -15,8 +15,9 @@ from kor.ranker import Ranking, Selection
 from kor.stems import closed_up
 
 MAX_AUTO = 30
-# Two entries may share an occurrence's words ("Markov chain", "hidden Markov chain"); a third not.
-MAX_OVERLAPPING = 1
+# A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
+# listed too when it is at least this likely. A third piece of the same words never is.
+LIKELY = 0.08
 
 
 @dataclass(slots=True)
@@ -32,7 +33,10 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     """Best first; equal scores keep the order of the text."""
     candidates, scores = ranking.candidates, ranking.scores
     order = np.lexsort((-scores, candidates.paper))
-    order = order[selection.allows(candidates.key, scores)[order]]
+    allowed = selection.allows(candidates.key, scores)
+    if ranking.junk is not None and selection.vocabulary is None:
+        allowed &= ~ranking.junk
+    order = order[allowed[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
     lister = _Lister(ranking)
@@ -81,6 +85,7 @@ class _Lister:
     def __init__(self, ranking: Ranking) -> None:
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
+        self._scores = ranking.scores
         order = np.argsort(candidates.owner, kind="stable")
         starts, ends = candidates.starts[order], candidates.ends[order]
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
@@ -114,7 +119,7 @@ class _Lister:
             same = same or _with_same_initials(entry.phrase, listed)
             if same is not None:
                 same.variants.append(entry.phrase)
-            elif _is_piece(entry, holders):
+            elif _is_piece(entry, holders, int(self._scores[row] >= LIKELY)):
                 continue
             else:
                 listed.append(entry)
@@ -153,9 +158,9 @@ def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
     return None
 
 
-def _is_piece(entry: _Entry, holders: dict[int, list[int]]) -> bool:
-    """Whether it never occurs apart from the phrases that are listed already."""
+def _is_piece(entry: _Entry, holders: dict[int, list[int]], allowed: int) -> bool:
+    """Whether each of its occurrences overlaps more than the allowed number of listed phrases."""
     for place in entry.places:
-        if len({row for word in place for row in holders.get(word, ())}) <= MAX_OVERLAPPING:
+        if len({row for word in place for row in holders.get(word, ())}) <= allowed:
             return False
     return True

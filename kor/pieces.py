@@ -69,6 +69,8 @@ _CONTENT_WORDS = """amount back bottom call empty first front full last move nam
     keep give see say made alone former latter least"""
 _CITATION_WORDS = "al et etc cf vs ie eg fig figs eq eqs"
 FUNCTION_WORDS = frozenset(STOP_WORDS - set(_CONTENT_WORDS.split()) | set(_CITATION_WORDS.split()))
+_STOP_WORDS = FUNCTION_WORDS | STOP_WORDS
+_ACRONYMS = frozenset({"IT", "US", "WHO", "CAN", "CA", "AM", "CF", "NO"})
 _MARKS = {
     mark: gap
     for marks, gap in [
@@ -94,12 +96,14 @@ def describe(piece: str) -> Piece:
     token = piece.lstrip()
     indent = len(piece) - len(token)
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(piece[:indent]) else Gap.SPACE
+    if token.isascii() and token.isalnum() and (key := word_key(token)):  # nearly every token
+        word = _word(token, key, indent, len(piece), Gap.HYPHEN)
+        return Piece(token, len(piece), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
     words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
-    lower = token.lower().rstrip(".")
-    is_stop_word = (lower in STOP_WORDS or lower in FUNCTION_WORDS) and not _is_acronym(token)
+    is_stop_word = _is_among(_STOP_WORDS, token.rstrip("."))
     return Piece(mend(token) or token, len(piece), before, after, is_stop_word, words)
 
 
@@ -130,34 +134,36 @@ def _words(token: str, indent: int) -> tuple[Word, ...]:
     for number, (start, end) in enumerate(spans, 1):
         text = mend(token[start:end])
         if key := word_key(text):
-            lower = text.lower()
-            words.append(
-                Word(
-                    start=indent + start,
-                    end=indent
-                    + (len(token) if token[-1] in "+#" and number == len(spans) else end),
-                    gap=Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN,
-                    shape=_shape(text),
-                    is_function_word=lower in FUNCTION_WORDS and not _is_acronym(text),
-                    initial=ord(lower[0]),
-                    ending=text_key(lower[-3:]),
-                    key=key,
-                )
-            )
+            if token[-1] in "+#" and number == len(spans):
+                end = len(token)
+            gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
+            words.append(_word(text, key, indent + start, indent + end, gap))
     return tuple(words)
 
 
-def _is_acronym(text: str) -> bool:
-    return text in {"IT", "US", "WHO", "CAN", "CA", "AM", "CF", "NO"}
+def _word(text: str, key: int, start: int, end: int, gap: int) -> Word:
+    lower = text.lower()
+    is_function_word = _is_among(FUNCTION_WORDS, text)
+    return Word(
+        start, end, gap, _shape(text), is_function_word, ord(lower[0]), _ending_key(lower[-3:]), key
+    )
+
+
+_ending_key = lru_cache(maxsize=2**14)(text_key)
+
+
+def _is_among(words: frozenset[str], text: str) -> bool:
+    return text.lower() in words and text not in _ACRONYMS
 
 
 def _shape(text: str) -> Shape:
     if len(text) > MAX_WORD_LENGTH or (not text.isascii() and _UNSPACED_SCRIPT.search(text)):
         return Shape.UNREADABLE
-    if not any(map(str.isalpha, text)):
-        return Shape.NUMBER
-    if any(map(str.isdigit, text)):
-        return Shape.WITH_DIGITS
+    if not text.isalpha():
+        if not any(map(str.isalpha, text)):
+            return Shape.NUMBER
+        if any(map(str.isdigit, text)):
+            return Shape.WITH_DIGITS
     if text[1:] == text[1:].lower():
         return Shape.CAPITALISED if text[0].isupper() else Shape.LOWER
     return Shape.UPPER if text.removesuffix("s").isupper() else Shape.MIXED

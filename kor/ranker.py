@@ -49,6 +49,8 @@ class Ranking:
     """Gives, for each paper, keyphrases that its text never says."""
     merge_related: bool = False
     """Whether an acronym and its long form, or pieces of one phrase, are listed once."""
+    junk: Bools | None = None
+    """Candidates to list only if the user's vocabulary has them."""
 
 
 class Ranker(Protocol):

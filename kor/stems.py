@@ -32,7 +32,7 @@ _IRREGULAR = {
 }  # fmt: skip
 _RESPELLINGS = [
     (re.compile(r"(?<=\w{3})isation"), "ization"),
-    (re.compile(r"(?<=(?:al|ar|er|im|ut|on|an|or|at))is(?=(?:e|ed|es|ing|er|ers)$)(?<=\w{7})"), "iz"),
+    (re.compile(r"(?<=(?:al|ar|er|im|ut|on|an|or|at))is(?=(?:e[dsr]?|ing|ers)$)(?<=\w{7})"), "iz"),
     (re.compile(r"(?<=(?:avi|col|tum|ghb|lab|lav|fav|arb|rum|hum|vap))our"), "or"),
     (re.compile(r"(?:(?<=ly)|(?<=the)|(?<=gno)|(?<=bio))ses$"), "sis"),
     (re.compile(r"(?:(?<=vir)|(?<=stat)|(?<=camp)|(?<=foc)|(?<=cens))uses$"), "us"),

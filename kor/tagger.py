@@ -1,21 +1,18 @@
 """Part-of-speech tags and numeric entities, from the bundled tagger or any spaCy pipeline."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Protocol
 
 import numpy as np
 import spacy
-from spacy.attrs import LOWER, SHAPE, SUFFIX
-from spacy.lang.lex_attrs import LEX_ATTRS
-from spacy.pipeline import Tagger as TaggerPipe
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
 from citegraph.errors import ModelError
 from kor.arrays import Bools, Ints
+from kor.tagger_network import TaggerNetwork
 
 BUNDLED = "bundled"
 TAGGER_PATH = Path(__file__).parent / "data" / "tagger"
@@ -27,7 +24,6 @@ NUMERIC_ENTITIES = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "
 
 _MAX_DOC_TOKENS = 2000
 _DOCS_AT_ONCE = 32
-_MAX_VOCABULARY = 100_000
 _NUMBER_WORDS = frozenset(
     """first second third fourth fifth sixth seventh eighth ninth tenth half dozens hundreds
     thousands millions billions today yesterday tomorrow decades january february april june july
@@ -53,8 +49,9 @@ ADJECTIVES = tag_numbers("JJ", "JJR", "JJS")
 class Tagger(Protocol):
     name: str
 
-    def __call__(self, texts: Sequence[Sequence[str]]) -> tuple[Ints, Bools]:
-        """For every token: its index in `TAGS`, and whether it is part of a numeric entity."""
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+        """For each `tokens[token[i]]`, which is in text number `text[i]`: its index in `TAGS`, and
+        whether it is part of a numeric entity."""
 
 
 @cache
@@ -68,23 +65,14 @@ class BundledTagger:
     name = BUNDLED
 
     def __init__(self) -> None:
-        nlp = spacy.load(TAGGER_PATH, exclude=["vocab", "tokenizer"])
-        self._pipe = cast(TaggerPipe, nlp.get_pipe("tagger"))
-        self._numbers = np.array([_tag_number(label) for label in self._pipe.labels])
-        self._vocab = _lean_vocab()
+        self._network = TaggerNetwork(TAGGER_PATH)
+        self._numbers = np.array([_tag_number(label) for label in self._network.labels])
         self._lock = threading.Lock()
 
-    def __call__(self, texts: Sequence[Sequence[str]]) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
         with self._lock:
-            if len(self._vocab) > _MAX_VOCABULARY:
-                self._vocab = _lean_vocab()  # spaCy never forgets a word by itself
-            guesses = [
-                scores.argmax(axis=1)
-                for docs in spacy.util.minibatch(_docs(self._vocab, texts), _DOCS_AT_ONCE)
-                for scores in self._pipe.model.predict(docs)
-            ]
-        tags = self._numbers[np.concatenate(guesses)] if guesses else np.zeros(0, dtype=int)
-        return tags, _numeric_by_rule(texts, tags)
+            tags = self._numbers[self._network(tokens, token, text)]
+        return tags, _numeric_by_rule(tokens, token, text, tags)
 
 
 class PipelineTagger:
@@ -101,12 +89,18 @@ class PipelineTagger:
         if "NN" not in self._nlp.pipe_labels.get("tagger", ()):
             raise ModelError(f"the spaCy pipeline {name!r} has no English part-of-speech tagger")
 
-    def __call__(self, texts: Sequence[Sequence[str]]) -> tuple[Ints, Bools]:
-        docs = self._nlp.pipe(_docs(self._nlp.vocab, texts), batch_size=_DOCS_AT_ONCE)
-        pairs = [(token.tag_, token.ent_type_) for doc in docs for token in doc]
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+        texts = np.split(token, np.flatnonzero(np.diff(text)) + 1)
+        untagged = (
+            Doc(self._nlp.vocab, words=[tokens[at] for at in own[start : start + _MAX_DOC_TOKENS]])
+            for own in texts
+            for start in range(0, len(own), _MAX_DOC_TOKENS)
+        )
+        docs = self._nlp.pipe(untagged, batch_size=_DOCS_AT_ONCE)
+        pairs = [(one.tag_, one.ent_type_) for doc in docs for one in doc]
         tags = np.array([_tag_number(tag) for tag, _ in pairs], dtype=int)
         if not self._nlp.has_pipe("ner"):
-            return tags, _numeric_by_rule(texts, tags)
+            return tags, _numeric_by_rule(tokens, token, text, tags)
         return tags, np.array([entity in NUMERIC_ENTITIES for _, entity in pairs], dtype=bool)
 
 
@@ -114,30 +108,15 @@ def _tag_number(tag: str) -> int:
     return TAGS.index(tag) if tag in TAGS else 0
 
 
-def _lean_vocab() -> Vocab:
-    """Computes only the attributes that the tagger reads, which halves the cost of a new word."""
-    return Vocab(lex_attr_getters={name: LEX_ATTRS[name] for name in (LOWER, SUFFIX, SHAPE)})
-
-
-def _docs(vocab: Vocab, texts: Sequence[Sequence[str]]) -> Iterator[Doc]:
-    return (
-        Doc(vocab, words=list(tokens[start : start + _MAX_DOC_TOKENS]))
-        for tokens in texts
-        for start in range(0, len(tokens), _MAX_DOC_TOKENS)
-    )
-
-
-def _numeric_by_rule(texts: Sequence[Sequence[str]], tags: Ints) -> Bools:
-    tokens = [token.lower() for text in texts for token in text]
+def _numeric_by_rule(tokens: Sequence[str], token: Ints, text: Ints, tags: Ints) -> Bools:
+    lower = list(map(str.lower, tokens))
 
     def among(words: frozenset[str]) -> Bools:
-        return np.fromiter(map(words.__contains__, tokens), dtype=bool, count=len(tokens))
+        return np.fromiter(map(words.__contains__, lower), dtype=bool, count=len(lower))[token]
 
     numeric: Bools = (tags == TAGS.index("CD")) | among(_NUMBER_WORDS)
     counts = numeric | among(_COUNTING_WORDS)
-    ends = np.cumsum([len(text) for text in texts if text], dtype=int) - 1
-    counts[ends] = False
-    quantity = counts[:-1] & among(_UNITS)[1:]
+    quantity = counts[:-1] & among(_UNITS)[1:] & (text[:-1] == text[1:])
     numeric[:-1] |= quantity
     numeric[1:] |= quantity
     return numeric

@@ -21,8 +21,6 @@ SCALE = 256
 
 
 class Encoder(Protocol):
-    name: str
-
     def __call__(self, analysis: "Analysis") -> Floats:
         """One vector for each word of the batch."""
 
@@ -33,7 +31,6 @@ class StaticVectors:
 
     keys: Keys
     vectors: NDArray[np.int8]
-    name: str = STATIC
 
     def __call__(self, analysis: "Analysis") -> Floats:
         return self.of(analysis.key)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from kor_cite.training import Training, train
 
 __all__ = [
+    "METHODS",
     "Context",
     "Evaluation",
     "Ingested",
@@ -44,7 +45,6 @@ __all__ = [
     "Keyphrase",
     "KorCiteError",
     "Library",
-    "METHODS",
     "MissingStoreError",
     "ModelError",
     "NothingExtractedError",

@@ -111,8 +111,10 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
         )
     if plan.content is None and plan.options.encoder != Options.encoder:
         raise ModelError(
-            f"the bundled {plan.method} model uses the static vectors; --encoder needs --method kor, "
-            f"or a hybrid model from `kor-cite train --method hybrid --encoder {plan.options.encoder}`"
+            f"the bundled {plan.method} model uses the static vectors; --encoder needs "
+            "--method kor, "
+            "or a hybrid model from `kor-cite train --method hybrid --encoder "
+            f"{plan.options.encoder}`"
         )
     try:
         return method.load(saved, setup)
@@ -127,5 +129,6 @@ def _require_same_analysis(saved: SavedModel, options: Options, name: str) -> No
     ):
         if trained not in (None, asked):
             raise ModelError(
-                f"{name} was trained with {flag} {trained}, not {asked}; pass that, or train it again"
+                f"{name} was trained with {flag} {trained}, not {asked}; pass that, or "
+                "train it again"
             )

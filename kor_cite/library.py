@@ -85,16 +85,16 @@ class Library:
                 on_record(record)
             return record
 
-        outcomes = self._store.add(
+        outcomes: Any = self._store.add(
             map(reported, read_records(inputs, ReadOptions(**options), note))
         )
         return Ingested(**outcomes, skipped=skipped, problems=tuple(problems))
 
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
-        return Ingested(
-            **self._store.add(Record("paper-lines", as_paper(paper)) for paper in papers)
-        )
+        records = (Record("paper-lines", as_paper(paper)) for paper in papers)
+        outcomes: Any = self._store.add(records)
+        return Ingested(**outcomes)
 
     def get(self, id: str) -> Paper:
         """By any of its ids, with its cited and citing contexts."""
@@ -174,7 +174,8 @@ class Library:
         return SavingRun(self._store, self._plan(options), jobs, scheduler)
 
     def train(self, *, max_papers: int = TRAINING_PAPERS, **options: Any) -> "Training":
-        """`kor_cite.train` on a seeded sample of the labelled papers. The models stay in the store."""
+        """`kor_cite.train` on a seeded sample of the labelled papers. The models stay in the
+        store."""
         from kor_cite.training import train
 
         training = train(self._labelled(max_papers, options), **options)
@@ -188,7 +189,8 @@ class Library:
     def evaluate(
         self, methods: "Systems" = "boosted", *, max_papers: int = MAX_COLLECTION, **options: Any
     ) -> "Evaluation":
-        """`kor_cite.evaluate` on a seeded sample of the labelled papers, with this store's models."""
+        """`kor_cite.evaluate` on a seeded sample of the labelled papers, with this store's
+        models."""
         from kor_cite.evaluation.evaluating import evaluate
 
         return evaluate(

@@ -16,6 +16,7 @@ class Method:
 
     source: Any
     supervised: bool = False
+    bundled: bool = False
     calibrated: bool = False
     needs_collection: bool = False
 
@@ -24,8 +25,8 @@ class Method:
 
 
 METHODS = {
-    "boosted": Method("ceke.adapted:BOOSTED", supervised=True, calibrated=True),
-    "hybrid": Method("ceke.ceke:HYBRID", supervised=True),
+    "boosted": Method("ceke.adapted:BOOSTED", supervised=True, bundled=True, calibrated=True),
+    "hybrid": Method("ceke.ceke:HYBRID", supervised=True, bundled=True),
     "ceke": Method("ceke.ceke:CEKE", supervised=True),
     "kea": Method("ceke.ceke:KEA", supervised=True),
     "hulth": Method("ceke.ceke:HULTH", supervised=True),

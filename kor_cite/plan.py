@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,7 +38,7 @@ class Plan:
             if one.name not in ("method", "model")
         ]
         neighbours = [paper.text_hash() for paper in self.collection]
-        described = repr([version("kor-cite"), self.method, self.source, options, neighbours])
+        described = repr([_release(), self.method, self.source, options, neighbours])
         return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
 
 
@@ -50,7 +50,8 @@ def make_plan(
     """A model file comes first, then the store's model, then the bundled one."""
     if options.features is not None or options.classifier is not None:
         raise OptionError(
-            "--features and --classifier change what is learnt: use them with train, or evaluate --cv"
+            "--features and --classifier change what is learnt: use them with train, or "
+            "evaluate --cv"
         )
     plan = Plan(options, options.method or DEFAULT_METHOD, BUNDLED)
     if options.model not in (None, BUNDLED):
@@ -87,3 +88,8 @@ def _with_model_file(plan: Plan, path: Path) -> Plan:
     content = read_model_file(path)
     method = plan.options.method or read_models(content, str(path))[1]
     return replace(plan, method=method, source=path.name, content=content)
+
+
+@cache
+def _release() -> str:
+    return version("kor-cite")

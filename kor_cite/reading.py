@@ -33,7 +33,7 @@ def read_records(
     if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read"):
         inputs = [inputs]  # type: ignore[list-item]
     current = {"file": ""}
-    items = read(inputs, options, on_file=lambda name: current.update(file=name))  # type: ignore[arg-type]
+    items = read(inputs, options, on_file=lambda name: current.update(file=name))
 
     def records() -> Iterator[Record]:
         for item in items:

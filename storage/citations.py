@@ -19,6 +19,7 @@ def target(record: ColumnElement[int], slot: ColumnElement[int]) -> ColumnElemen
         .having(func.count() == 1)
         .order_by(link.c.rank)
         .limit(1)
+        .correlate_except(link, key)
         .scalar_subquery()
     )
 

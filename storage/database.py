@@ -187,5 +187,6 @@ def _postgres_engine(url: URL) -> Engine:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
     except ImportError:
         raise StoreError(
-            'PostgreSQL needs the postgres extra: in a clone of kor-cite, run `pip install ".[postgres]"`'
+            "PostgreSQL needs the postgres extra: in a clone of kor-cite, run `pip "
+            'install ".[postgres]"`'
         ) from None

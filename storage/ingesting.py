@@ -114,7 +114,7 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
     old_fields: dict[int, str] = {}
     for owners in in_lists(free):
         query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(owners))
-        old_fields.update(connection.execute(query).tuples().all())
+        old_fields.update(connection.execute(query).all())
         connection.execute(delete(paper_keys).where(paper_keys.c.paper.in_(owners)))
         # Ids are unique and may move between these papers, so free them first.
         placeholder = " " + papers.c.pk.cast(papers.c.title.type)

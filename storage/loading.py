@@ -72,7 +72,7 @@ def _own_contexts(connection: Connection, owners: list[int], offsets: dict[int, 
         .where(records.c.paper.in_(owners), or_(records.c.cites, contexts.c.is_cited))
     )
     found: _Sourced = defaultdict(list)
-    rows = sorted(connection.execute(query).tuples(), key=lambda row: (row[1], row[3], row[5]))
+    rows = sorted(connection.execute(query), key=lambda row: (row[1], row[3], row[5]))
     for paper, _, listed, record, slot, _, is_cited, name, section, text, resolved in rows:
         reference = offsets[record] + slot if 0 <= slot < listed else None
         found[paper, is_cited].append((record, Context(text, resolved or name, section, reference)))
@@ -94,7 +94,7 @@ def _told_contexts(connection: Connection, owners: list[int]) -> _Sourced:
         .join(papers, papers.c.pk == slot.c.owner)
     )
     found: _Sourced = defaultdict(list)
-    rows = sorted(connection.execute(query).tuples(), key=lambda row: row[:4])
+    rows = sorted(connection.execute(query), key=lambda row: row[:4])
     for name, _, record, _, owner, paper, is_cited, section, text in rows:
         if paper != owner:
             found[paper, not is_cited].append((record, Context(text, name, section)))

@@ -62,7 +62,7 @@ class Results:
             query = select(papers.c.id, papers.c.pk).where(
                 papers.c.id.in_([one.id for one in batch])
             )
-            pks = dict(connection.execute(query).tuples().all())
+            pks = dict(connection.execute(query).all())
             batch = [one for one in batch if one.id in pks]  # the rest were removed meanwhile
             for table in (results, search_keys):
                 connection.execute(delete(table).where(table.c.paper.in_(pks.values())))
@@ -105,7 +105,8 @@ class Results:
             return [Hit(*row) for row in connection.execute(query.limit(limit).offset(offset))]
 
     def sharing(self, name: str) -> list[tuple[str, float, list[str]]]:
-        """For each of a paper's keyphrases: the phrase, its score, and other papers that have it."""
+        """For each of a paper's keyphrases: the phrase, its score, and other papers that have
+        it."""
         keys = select(search_keys).join(papers).where(search_keys.c.is_whole)
         others = keys.with_only_columns(papers.c.id).where(papers.c.id != name)
         others = others.order_by(search_keys.c.score.desc(), papers.c.id).limit(_MOST_SHARING)

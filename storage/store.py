@@ -73,7 +73,8 @@ class Store:
     def sample(
         self, size: int, *, labelled: bool, contexts: bool = True, seed: int = 0
     ) -> list[Paper]:
-        """Up to `size` papers in order of id, drawn by id so that the order of ingest is nothing."""
+        """Up to `size` papers in order of id, drawn by id so that the order of ingest is
+        nothing."""
         with self._database.reading() as connection:
             query = select(papers.c.id).where(_among(labelled))
             names = connection.execution_options(yield_per=10_000).scalars(query)
@@ -127,7 +128,9 @@ class Store:
 
     def model(self, method: str) -> bytes | None:
         with self._database.reading() as connection:
-            return connection.scalar(select(models.c.content).where(models.c.method == method))
+            query = select(models.c.content).where(models.c.method == method)
+            content: bytes | None = connection.scalar(query)
+            return content
 
     def model_names(self) -> list[str]:
         with self._database.reading() as connection:

@@ -1,8 +1,12 @@
 import os
+import sys
+import uuid
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import kor_cite
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -17,3 +21,94 @@ def shared():
     if not (folder / "corpora").is_dir():
         pytest.skip("the real corpora are not here; set KOR_CITE_SHARED")
     return folder
+
+
+@pytest.fixture(scope="session")
+def example_file():
+    return ROOT / "examples" / "papers.jsonl"
+
+
+@pytest.fixture(scope="session")
+def examples(example_file):
+    return list(kor_cite.read_papers(example_file))
+
+
+@pytest.fixture(scope="session")
+def analysed():
+    from kor.analysis import analyse
+    from kor.tagger import load_tagger
+
+    def analyse_text(abstract, title="", **fields):
+        return analyse([kor_cite.Paper(title=title, abstract=abstract, **fields)], load_tagger())
+
+    return analyse_text
+
+
+@pytest.fixture(scope="session")
+def spelt():
+    from kor.acronyms import spelling
+
+    def spell(candidates):
+        spans = zip(candidates.start, candidates.end, strict=True)
+        return [spelling(candidates.analysis, start, end) for start, end in spans]
+
+    return spell
+
+
+@pytest.fixture
+def library(tmp_path, example_file):
+    with kor_cite.Library(tmp_path / "examples.db") as opened:
+        opened.ingest(example_file)
+        yield opened
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder. A traceback fails the test."""
+    from typer.testing import CliRunner
+
+    from cli.main import app
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("KOR_CITE_DB", raising=False)
+
+    def invoke(*arguments, code=0, stdin=None):
+        result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def command():
+    """The command line of a real process."""
+    return [sys.executable, "-m", "cli"]
+
+
+def require(is_here, what):
+    """CI must have everything; elsewhere a test without its tool is skipped."""
+    if not is_here:
+        (pytest.fail if os.environ.get("KOR_CITE_TEST_ALL") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session", name="require")
+def require_fixture():
+    return require
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """An empty database of each kind. KOR_CITE_TEST_POSTGRES is the URL of a scratch server."""
+    if request.param == "sqlite":
+        yield str(tmp_path / "store.db")
+        return
+    server = os.environ.get("KOR_CITE_TEST_POSTGRES")
+    require(server, "a PostgreSQL server in KOR_CITE_TEST_POSTGRES")
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield f"{server}/{name}"
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

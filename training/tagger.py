@@ -56,7 +56,10 @@ def install(trained: Path) -> None:
 
 def agreement(papers: Sequence[Paper], teacher: str) -> float:
     texts = _texts(papers)
-    ours, theirs = (tagger(texts)[0] for tagger in (BundledTagger(), PipelineTagger(teacher)))
+    tokens = [token for text in texts for token in text]
+    text = np.repeat(np.arange(len(texts)), [len(own) for own in texts])
+    taggers = BundledTagger(), PipelineTagger(teacher)
+    ours, theirs = (tagger(tokens, np.arange(len(tokens)), text)[0] for tagger in taggers)
     same = [np.isin(ours, tags) == np.isin(theirs, tags) for tags in (NOUNS, ADJECTIVES)]
     return float(np.all(same, axis=0).mean())
 

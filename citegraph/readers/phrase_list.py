@@ -1,7 +1,6 @@
 """A list of phrases: one a line, or one column of a spreadsheet."""
 
 import csv
-from functools import partial
 from pathlib import Path
 
 from citegraph.errors import InputError
@@ -12,7 +11,7 @@ from citegraph.readers.unpacking import READ_FAILURES, describe
 def phrase_list(path: Path) -> list[str]:
     """Lines that start with # are comments. Phrases that share a line are split by ; or a tab."""
     try:
-        with Source(str(path), partial(path.open, "rb")).text(newline="") as stream:
+        with Source(str(path), lambda: path.open("rb")).text(newline="") as stream:
             lines = (
                 line.replace("\t", ";") for line in stream if not line.lstrip().startswith("#")
             )

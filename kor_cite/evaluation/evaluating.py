@@ -23,8 +23,12 @@ Systems = str | Options | Sequence[str | Options] | Mapping[str, Options]
 _GOLD_WORDS = {
     "present": "keyphrases that occur in the title or abstract; papers with none are left out",
     "all": "all of each paper's keyphrases",
-    "absent": "keyphrases that do not occur in the title or abstract; papers with none are left out",
-    "candidate": "keyphrases that are CeKE candidates; papers with none count in micro figures only",
+    "absent": (
+        "keyphrases that do not occur in the title or abstract; papers with none are left out"
+    ),
+    "candidate": (
+        "keyphrases that are CeKE candidates; papers with none count in micro figures only"
+    ),
 }
 
 
@@ -147,7 +151,8 @@ def summarise(
         predictions={label: run.results for label, run in runs.items()},
         information_gain={},
         warnings=[
-            f"{label}: its model was trained on {run.seen} of these {len(papers)} papers, so its figures are too high"
+            f"{label}: its model was trained on {run.seen} of these {len(papers)} papers, "
+            "so its figures are too high"
             for label, run in runs.items()
             if run.seen
         ],
@@ -205,9 +210,13 @@ def _spelt(value: object) -> str:
 def _protocol(experiment: Experiment, counted: int, options: Options, gold: Gold) -> str:
     training = "Models are used as they stand."
     if experiment.cv:
-        training = f"Supervised methods: {experiment.cv}-fold cross-validation by paper, seed {experiment.seed}."
+        training = (
+            f"Supervised methods: {experiment.cv}-fold cross-validation by paper, seed "
+            f"{experiment.seed}."
+        )
     cut = "" if options.threshold is None else f" Lists end at a score of {options.threshold}."
     return (
-        f"{counted} of {len(experiment.papers)} labelled papers. Gold: {_GOLD_WORDS[gold]}. Phrases "
+        f"{counted} of {len(experiment.papers)} labelled papers. Gold: "
+        f"{_GOLD_WORDS[gold]}. Phrases "
         f"match on Porter stems; precision at k divides by k. {training}{cut}"
     )

@@ -1,0 +1,1 @@
+"""Scripts that measure accuracy and speed. `docs/` holds what they found."""

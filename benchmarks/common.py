@@ -1,0 +1,73 @@
+"""What the benchmark scripts share."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import kor_cite
+
+KOR_CITE = str(Path(sys.executable).with_name("kor-cite"))
+Command = Sequence[str | Path]
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+    return arguments
+
+
+def corpus(folder: Path, name: str) -> list[kor_cite.Paper]:
+    return list(kor_cite.read_papers(folder / f"{name}.jsonl"))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown, for the docs."""
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak resident memory of its largest process."""
+
+
+def measure(command: Command, *, one_core: bool = False) -> Cost:
+    """One whole process, start-up included. Linux only."""
+    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*pin, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def side_by_side(
+    commands: Mapping[str, Command], repeats: int, *, one_core: bool = False
+) -> dict[str, Cost]:
+    """Medians. The commands take turns, so that a slow minute costs all of them alike."""
+    rounds = [
+        {name: measure(command, one_core=one_core) for name, command in commands.items()}
+        for _ in range(repeats)
+    ]
+    return {
+        name: Cost(
+            median(one[name].seconds for one in rounds), max(one[name].megabytes for one in rounds)
+        )
+        for name in commands
+    }

@@ -1,0 +1,41 @@
+"""Generated papers for the speed and scale benchmarks, cut from real sentences."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from kor_cite import Paper
+
+CONTEXT_LENGTH = 400
+
+
+def generated(real: Sequence[Paper], count: int, *, contexts: int = 0) -> Iterator[dict[str, Any]]:
+    """Each context cites one of the other papers, drawn at random."""
+    draw = random.Random(0)
+    for number in range(count):
+        base = real[number % len(real)]
+        yield {
+            "id": f"p{number}",
+            "title": f"{base.title} {number}",
+            "abstract": base.abstract,
+            "year": 2000 + number % 25,
+            "keyphrases": base.keyphrases,
+            "citing_contexts": [
+                {"text": passage(real, draw), "paper_id": f"p{draw.randrange(count)}"}
+                for _ in range(contexts)
+            ],
+        }
+
+
+def passage(real: Sequence[Paper], draw: random.Random) -> str:
+    text, half = draw.choice(real).abstract, CONTEXT_LENGTH // 2
+    at = draw.randrange(max(len(text) - CONTEXT_LENGTH, 1))
+    return f"{text[at : at + half]} =-=[1]-=- {text[at + half : at + CONTEXT_LENGTH]}"
+
+
+def write_lines(path: Path, lines: Iterator[dict[str, Any]] | Sequence[dict[str, Any]]) -> Path:
+    with path.open("w") as file:
+        file.writelines(json.dumps(line) + "\n" for line in lines)
+    return path

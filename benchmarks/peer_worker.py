@@ -1,0 +1,61 @@
+"""Run one peer over paper lines and print result lines. It runs in the peers' own environment.
+
+python benchmarks/peer_worker.py yake|keybert|pytextrank FILE...
+"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+
+TOP = 10
+Lists = Iterator[Iterable[str]]
+
+
+def yake(texts: Sequence[str]) -> Lists:
+    extractor = import_module("yake").KeywordExtractor(lan="en", n=3, top=TOP)
+    for text in texts:
+        yield [phrase for phrase, _ in extractor.extract_keywords(text)]
+
+
+def keybert(texts: Sequence[str]) -> Lists:
+    """With noun-phrase candidates, which suit it far better than its default n-grams."""
+    model = import_module("keybert").KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
+    nlp = import_module("spacy").load("en_core_web_sm", exclude=["parser", "ner", "lemmatizer"])
+    vectorizer = import_module("sklearn.feature_extraction.text").CountVectorizer
+    matcher = import_module("spacy.matcher").Matcher(nlp.vocab)
+    noun = {"POS": {"IN": ["NOUN", "PROPN"]}, "OP": "+"}
+    matcher.add("phrase", [[{"POS": "ADJ", "OP": "*"}, noun]], greedy="LONGEST")
+    phrases = {
+        doc.text: [span.text.lower() for span in matcher(doc, as_spans=True)]
+        for doc in nlp.pipe(texts)
+    }
+    found = model.extract_keywords(
+        list(texts), vectorizer=vectorizer(analyzer=phrases.get), top_n=TOP
+    )
+    for own in found:
+        yield [phrase for phrase, _ in own]
+
+
+def pytextrank(texts: Sequence[str]) -> Lists:
+    import_module("pytextrank")
+    nlp = import_module("spacy").load("en_core_web_sm")
+    nlp.add_pipe("textrank")
+    for doc in nlp.pipe(texts):
+        yield [phrase.text for phrase in doc._.phrases[:TOP]]
+
+
+PEERS = {"yake": yake, "keybert": keybert, "pytextrank": pytextrank}
+
+
+def main() -> None:
+    peer, *files = sys.argv[1:]
+    papers = [json.loads(line) for file in files for line in Path(file).read_bytes().splitlines()]
+    texts = [f"{paper['title']}. {paper['abstract']}" for paper in papers]
+    for paper, phrases in zip(papers, PEERS[peer](texts), strict=True):
+        print(json.dumps({"id": paper["id"], "keyphrases": [{"phrase": one} for one in phrases]}))
+
+
+if __name__ == "__main__":
+    main()

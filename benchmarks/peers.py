@@ -1,0 +1,62 @@
+"""Score the real YAKE, KeyBERT and PyTextRank packages with kor-cite's scorer.
+
+They get an environment of their own, since YAKE is copyleft and KeyBERT brings PyTorch.
+"""
+
+import argparse
+import json
+import subprocess
+import venv
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import Command, corpus, parser, percent, print_table
+from benchmarks.peer_worker import PEERS
+from kor_cite.evaluation.metrics import AnswerKey, Tallies
+
+SETS = ("kdd", "www", "plants-test", "inspec-test")
+PACKAGES = ("yake", "keybert", "pytextrank")
+
+
+def add_environment_option(arguments: argparse.ArgumentParser) -> None:
+    arguments.add_argument(
+        "--peers", type=Path, default=Path(".venv-peers"), help="made if it is missing"
+    )
+
+
+def peer_command(environment: Path, peer: str, *files: Path) -> Command:
+    python = environment / "bin" / "python"
+    if not python.exists():
+        venv.create(environment, with_pip=True)
+        subprocess.run([python, "-m", "pip", "install", *PACKAGES], check=True)
+        subprocess.run([python, "-m", "spacy", "download", "en_core_web_sm"], check=True)
+    return [python, Path(__file__).with_name("peer_worker.py"), peer, *files]
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    add_environment_option(arguments)
+    options = arguments.parse_args()
+    rows = (
+        [peer, *(scores(options.peers, peer, options.corpora, name) for name in SETS)]
+        for peer in PEERS
+    )
+    print_table("Present F1@5, F1@10", ["package", *SETS], rows)
+
+
+def scores(environment: Path, peer: str, folder: Path, name: str) -> str:
+    lines = subprocess.check_output(
+        peer_command(environment, peer, folder / f"{name}.jsonl")
+    ).splitlines()
+    found = {
+        line["id"]: [one["phrase"] for one in line["keyphrases"]] for line in map(json.loads, lines)
+    }
+    keys = {paper.id: AnswerKey(paper, "present", set()) for paper in corpus(folder, name)}
+    hits = [key.hits(found[paper]) for paper, key in keys.items()]
+    gold = np.array([len(key.keys) for key in keys.values()])
+    return ", ".join(percent(Tallies.of(hits, gold, k).macro()["f1"]) for k in (5, 10))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""Load a server of its own, on loopback: latency beside the library, then 16 clients during an
+ingest."""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+import kor_cite
+from benchmarks.common import KOR_CITE, corpus, measure, parser
+from benchmarks.generated import generated, write_lines
+
+CLIENTS = 16
+SECONDS = 60
+INGESTED_PAPERS = 100_000
+
+
+def request(connection: HTTPConnection, route: str, body: str | None = None) -> int:
+    connection.request("GET" if body is None else "POST", route, body)
+    response = connection.getresponse()
+    response.read()
+    return response.status
+
+
+def main() -> None:
+    real = corpus(parser(__doc__).parse_args().corpora, "acm-dev")
+    bodies = [json.dumps({"title": paper.title, "abstract": paper.abstract}) for paper in real]
+    with tempfile.TemporaryDirectory() as folder:
+        store = f"--db={folder}/s.db"
+        measure(
+            [
+                KOR_CITE,
+                "ingest",
+                write_lines(Path(folder, "few.jsonl"), generated(real, 500, contexts=30)),
+                store,
+            ]
+        )
+        measure([KOR_CITE, "extract", "--all", "--save", store])
+        more = (
+            line | {"id": f"more-{line['id']}", "year": 1990, "title": f"More {line['title']}"}
+            for line in generated(real, INGESTED_PAPERS, contexts=30)
+        )
+        ingest: list[str | Path] = [
+            KOR_CITE,
+            "ingest",
+            write_lines(Path(folder, "more.jsonl"), more),
+            store,
+        ]
+        with subprocess.Popen(
+            [KOR_CITE, "serve", "--port", "0", store], stderr=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                assert server.stderr is not None
+                port = int(server.stderr.readline().split()[2].rpartition(":")[2])
+                latency(port, bodies[:200])
+                with subprocess.Popen(ingest, stdout=subprocess.DEVNULL) as writer:
+                    load(port, bodies, psutil.Process(server.pid))
+                    print(f"The ingest was still running at the end: {writer.poll() is None}")
+                    writer.kill()
+            finally:
+                server.terminate()
+
+
+def latency(port: int, bodies: list[str]) -> None:
+    connection, served, direct = HTTPConnection("127.0.0.1", port), [], []
+    kor_cite.extract("Warm up")
+    for body in bodies:
+        started = time.perf_counter()
+        kor_cite.extract(**json.loads(body))
+        between = time.perf_counter()
+        assert request(connection, "/v1/extract", body) == 200
+        served.append(time.perf_counter() - between)
+        direct.append(between - started)
+    over_http, in_process = 1000 * median(served), 1000 * median(direct)
+    print(
+        f"Median: POST {over_http:.1f} ms, library {in_process:.1f} ms, ratio "
+        f"{over_http / in_process:.2f}"
+    )
+
+
+def load(port: int, bodies: list[str], server: psutil.Process) -> None:
+    deadline = time.monotonic() + SECONDS
+
+    def client(number: int) -> Counter[int]:
+        connection, statuses = HTTPConnection("127.0.0.1", port, timeout=30), Counter[int]()
+        routes = (
+            "/v1/papers?limit=20",
+            f"/v1/papers/p{number}/keyphrases",
+            "/v1/search?q=interaction",
+        )
+        for body, route in zip(cycle(bodies[number::CLIENTS]), cycle(routes)):
+            if time.monotonic() > deadline:
+                break
+            statuses.update([request(connection, "/v1/extract", body), request(connection, route)])
+        return statuses
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        futures = [pool.submit(client, number) for number in range(CLIENTS)]
+        memory = []
+        for _ in range(6):
+            time.sleep(SECONDS / 6)
+            memory.append(round(server.memory_info().rss / 2**20))
+        statuses = sum((future.result() for future in futures), Counter[int]())
+    print(
+        f"{CLIENTS} clients for {SECONDS} s: statuses {dict(statuses)}; server MB every "
+        f"10 s: {memory}"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Time extraction beside the peers, as whole processes, on an otherwise idle Linux machine."""
+
+import filecmp
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import KOR_CITE, Command, corpus, measure, parser, print_table, side_by_side
+from benchmarks.generated import generated, passage, write_lines
+from benchmarks.peers import add_environment_option, peer_command
+from kor_cite import Paper
+
+PARTS = ("yake", "peers", "jobs", "long")
+KDD_AND_WWW = ("kdd", "www", "kdd-extra", "www-extra")
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    add_environment_option(arguments)
+    arguments.add_argument("--repeats", type=int, default=3)
+    arguments.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    options = arguments.parse_args()
+    real = corpus(options.corpora, "acm-dev")
+    with tempfile.TemporaryDirectory() as folder:
+        if "yake" in options.only:
+            against_yake(options.corpora, options.peers, Path(folder), options.repeats)
+        if "peers" in options.only:
+            dev = options.corpora / "acm-dev.jsonl"
+            commands = {
+                peer: peer_command(options.peers, peer, dev) for peer in ("keybert", "pytextrank")
+            }
+            compare(
+                "The slower peers, acm-dev, one core",
+                {"kor-cite": extract(dev), **commands},
+                options.repeats,
+            )
+        if "jobs" in options.only:
+            two_jobs(real, Path(folder), options.repeats)
+        if "long" in options.only:
+            long_inputs(real, Path(folder), options.repeats)
+
+
+def extract(*arguments: str | Path) -> Command:
+    return [KOR_CITE, "extract", *arguments, "--format", "jsonl"]
+
+
+def compare(
+    title: str, commands: dict[str, Command], repeats: int, *, one_core: bool = True
+) -> None:
+    costs = side_by_side(commands, repeats, one_core=one_core)
+    first = next(iter(costs.values())).seconds
+    rows = (
+        [name, f"{cost.seconds:.2f}", f"{cost.seconds / first:.2f}", f"{cost.megabytes:.0f}"]
+        for name, cost in costs.items()
+    )
+    print_table(title, ["command", "seconds", "ratio to the first", "peak MB"], rows)
+
+
+def against_yake(corpora: Path, peers: Path, folder: Path, repeats: int) -> None:
+    dev, store = corpora / "acm-dev.jsonl", folder / "kdd-www.db"
+    compare(
+        "acm-dev, one core",
+        {"yake": peer_command(peers, "yake", dev), "kor-cite": extract(dev)},
+        repeats,
+    )
+    files = [corpora / f"{name}.jsonl" for name in KDD_AND_WWW]
+    measure([KOR_CITE, "ingest", *files, "--db", store])
+    papers = (paper for name in KDD_AND_WWW for paper in corpus(corpora, name))
+    bare = write_lines(
+        folder / "bare.jsonl",
+        [{"id": one.id, "title": one.title, "abstract": one.abstract} for one in papers],
+    )
+    commands = {
+        "yake, abstracts alone": peer_command(peers, "yake", bare),
+        "kor-cite, with contexts": extract("--all", "--db", store),
+    }
+    compare("KDD and WWW, one core", commands, repeats)
+    commands = {
+        "import spacy": [sys.executable, "-c", "import spacy"],
+        "one paper": extract("--paper-id", "kdd-10001128", "--db", store),
+    }
+    compare("From cold, one core", commands, 2 * repeats + 1)
+
+
+def two_jobs(real: list[Paper], folder: Path, repeats: int) -> None:
+    file = write_lines(folder / "many.jsonl", generated(real, 20_000))
+    commands = {
+        f"--jobs {jobs}": extract(file, "--jobs", jobs, "--output", folder / jobs) for jobs in "21"
+    }
+    compare("20,000 papers", commands, repeats, one_core=False)
+    print(f"\nIdentical output: {filecmp.cmp(folder / '1', folder / '2', shallow=False)}")
+
+
+def long_inputs(real: list[Paper], folder: Path, repeats: int) -> None:
+    words, draw = " ".join(paper.abstract for paper in real).split(), random.Random(0)
+    paper = {"title": real[0].title, "abstract": real[0].abstract}
+    lines = {"one abstract": paper}
+    lines |= {
+        f"{count:,} words": paper | {"abstract": " ".join(words[:count])}
+        for count in (25_000, 50_000, 100_000)
+    }
+    contexts = {
+        f"{count:,} contexts": [passage(real, draw) for _ in range(count)]
+        for count in (5_000, 10_000, 20_000)
+    }
+    files = {name: write_lines(folder / f"{name}.jsonl", [line]) for name, line in lines.items()}
+    files |= {
+        name: write_lines(folder / f"{name}.jsonl", [{**paper, "cited_contexts": own}])
+        for name, own in contexts.items()
+    }
+    compare("Long inputs, one core", {name: extract(file) for name, file in files.items()}, repeats)
+
+
+if __name__ == "__main__":
+    main()

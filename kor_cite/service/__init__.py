@@ -1,0 +1,1 @@
+"""The HTTP API and the pages: thin fronts on the same use cases as the command line."""

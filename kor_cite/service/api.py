@@ -1,0 +1,148 @@
+"""The JSON routes."""
+
+import json
+from dataclasses import asdict
+from typing import IO, Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query
+from fastapi.responses import JSONResponse
+
+from citegraph.errors import InputError
+from citegraph.lines import paper_from_line, paper_to_line
+from citegraph.paper import Paper
+from citegraph.passages import DEFAULT_CONTEXT_WORDS
+from kor_cite.library import Library
+from kor_cite.service.limits import MAX_BATCH, MAX_PAGE_SIZE, within_limits
+from kor_cite.service.schemas import (
+    PAPER_LINE,
+    UPLOADS,
+    ExtractQuery,
+    Failure,
+    ResultLine,
+    request_body,
+)
+from kor_cite.service.uploads import json_body, uploaded_files
+
+Asked = Annotated[ExtractQuery, Query()]
+Body = Annotated[Any, Depends(json_body)]
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+
+
+class Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        # Escaped, since a message may quote input that is not valid Unicode.
+        return json.dumps(content).encode()
+
+
+def api_routes(library: Library, read_only: bool) -> APIRouter:
+    failures: dict[int | str, Any] = {
+        code: {"model": Failure} for code in (400, 401, 403, 404, 409, 413, 422)
+    }
+    router = APIRouter(prefix="/v1", responses=failures, default_response_class=Json)
+
+    def results(papers: list[Paper], asked: ExtractQuery) -> list[dict[str, Any]]:
+        return [
+            result.to_line()
+            for result in library.extract_batch(within_limits(papers), **asked.options())
+        ]
+
+    def writable() -> None:
+        if read_only:
+            raise HTTPException(403, "this server was started with --read-only")
+
+    @router.post(
+        "/extract",
+        response_model=ResultLine,
+        openapi_extra=request_body({"application/json": PAPER_LINE}),
+    )
+    def extract(line: Body, asked: Asked) -> Json:
+        """The keyphrases of one paper line. Nothing is stored."""
+        return Json(results([paper_from_line(line)], asked)[0])
+
+    batch = {"type": "array", "items": PAPER_LINE, "maxItems": MAX_BATCH}
+
+    @router.post(
+        "/extract/batch",
+        response_model=list[ResultLine],
+        openapi_extra=request_body({"application/json": batch}),
+    )
+    def extract_batch(lines: Body, asked: Asked) -> Json:
+        """The keyphrases of a list of paper lines, in the same order."""
+        return Json(results(_papers(lines), asked))
+
+    @router.post("/papers", dependencies=[Depends(writable)], openapi_extra=request_body(UPLOADS))
+    def ingest(
+        files: Annotated[list[IO[bytes]], Depends(uploaded_files)],
+        input_format: str | None = None,
+        context_words: Annotated[int, Query(ge=1, le=1000)] = DEFAULT_CONTEXT_WORDS,
+        about: Annotated[str | None, Query(max_length=500)] = None,
+    ) -> Json:
+        """Store paper lines, or a file in any format that `ingest` reads."""
+        done = library.ingest(
+            files, input_format=input_format, context_words=context_words, about=about
+        )
+        summary = asdict(done)
+        if done.problems and not any(
+            (done.added, done.updated, done.merged, done.unchanged, done.fragments)
+        ):
+            return Json({"detail": str(done.problems[0]), **summary}, 422)
+        return Json(summary)
+
+    @router.get("/papers")
+    def list_papers(limit: Limit = 100, offset: Offset = 0) -> dict[str, Any]:
+        """A page of papers, in order of id."""
+        page = [one._asdict() for one in library.listing(limit=limit, offset=offset)]
+        return {"total": library.count(), "limit": limit, "offset": offset, "papers": page}
+
+    @router.get("/papers/{id:path}/keyphrases", response_model=ResultLine)
+    def paper_keyphrases(id: str, asked: Asked) -> Json:
+        """The keyphrases of a stored paper, using its citation contexts."""
+        return Json(results([library.get(id)], asked)[0])
+
+    @router.get("/papers/{id:path}/related")
+    def related(id: str, limit: Limit = 10) -> dict[str, Any]:
+        """Papers that share keyphrases with this one, cite it or are cited by it."""
+        return {"papers": [one._asdict() for one in library.related(id, limit=limit)]}
+
+    @router.get("/papers/{id:path}")
+    def get_paper(id: str) -> dict[str, Any]:
+        """A paper line, by any of the paper's ids."""
+        return paper_to_line(library.get(id))
+
+    @router.delete("/papers/{id:path}", dependencies=[Depends(writable)])
+    def remove_paper(id: str) -> dict[str, str]:
+        """Remove a paper, with the contexts that came from it."""
+        return {"removed": library.remove(id)}
+
+    @router.get("/search")
+    def search(
+        q: Annotated[str, Query(min_length=1, max_length=1000)],
+        limit: Limit = 20,
+        offset: Offset = 0,
+    ) -> dict[str, Any]:
+        """Papers by keyphrase, in any inflection."""
+        return {"papers": [hit._asdict() for hit in library.search(q, limit=limit, offset=offset)]}
+
+    @router.get("/keyphrases")
+    def leading_keyphrases(limit: Limit = 20) -> dict[str, Any]:
+        """The collection's leading keyphrases, with their number of papers in each year."""
+        return {"keyphrases": [topic._asdict() for topic in library.keyphrases(limit=limit)]}
+
+    return router
+
+
+def _papers(lines: Any) -> list[Paper]:
+    if not isinstance(lines, list):
+        raise InputError("the body must be a JSON list of papers")
+    if len(lines) > MAX_BATCH:
+        raise HTTPException(
+            413, f"a batch of {len(lines):,} papers is over the limit of {MAX_BATCH:,}"
+        )
+    papers = []
+    for number, line in enumerate(lines, 1):
+        try:
+            papers.append(paper_from_line(line))
+        except InputError as error:
+            raise InputError(f"paper {number}: {error}") from error
+    return papers

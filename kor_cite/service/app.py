@@ -1,0 +1,92 @@
+"""Put the service together and run it."""
+
+import socket
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from citegraph.errors import (
+    KorCiteError,
+    ModelError,
+    NothingExtractedError,
+    OptionError,
+    StoreError,
+    UnknownPaperError,
+)
+from citegraph.paper import Paper
+from kor_cite.library import Library
+from kor_cite.service.api import Json, api_routes
+from kor_cite.service.guard import Guard, is_loopback
+from kor_cite.service.pages import page_routes, render
+
+_STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, StoreError: 503}
+
+
+def create_app(library: Library, *, token: str | None = None, read_only: bool = False) -> FastAPI:
+    """Without a token it answers only to loopback names."""
+    # The interactive docs would load their scripts from another host.
+    app = FastAPI(title="kor-cite", version=version("kor-cite"), docs_url=None, redoc_url=None)
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    app.include_router(api_routes(library, read_only))
+    app.include_router(page_routes(library))
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Guard, token=token)
+    for kind in (KorCiteError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _failure)
+    return app
+
+
+def serve(
+    db: str,
+    *,
+    host: str,
+    port: int,
+    token: str | None,
+    read_only: bool,
+    on_ready: Callable[[str], object],
+) -> None:
+    """Runs until it is interrupted. `on_ready` gets the address."""
+    if not token and not is_loopback(host):
+        raise OptionError(
+            f"--host {host} is open to other machines, so set KOR_CITE_TOKEN to a secret first"
+        )
+    with Library(db, create=not read_only) as library:
+        list(library.extract_batch([Paper(title="Load the models before the first request")]))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            listener = socket.create_server((host, port), family=family, backlog=2048)
+        except OSError as error:
+            raise KorCiteError(
+                f"cannot listen on {host}, port {port}: {error.strerror}; try another --port"
+            ) from error
+        # Accepted connections inherit it. Without it, each small reply waits 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = create_app(library, token=token or None, read_only=read_only)
+        shown = f"[{host}]" if ":" in host else host
+        on_ready(f"http://{shown}:{listener.getsockname()[1]}")
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _failure(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        causes = (f"{one['loc'][-1]}: {one['msg']}" for one in error.errors())
+        status, message = 422, "; ".join(causes)
+    else:
+        status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
+        message = str(error)
+    if request.url.path.startswith(("/v1/", "/health")):
+        return Json({"detail": message}, status, headers)
+    return render("failure.html", status, message=message)

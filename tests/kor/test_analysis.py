@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from citegraph.paper import Context, Paper
+from kor import tagger_network
+from kor.candidates import ceke_candidates, kor_candidates
+from kor.contexts import sight
+from kor.keys import SpanKeys, SpreadIndex
+from kor.language import is_foreign
+from kor.pieces import mend
+from kor.stems import phrase_key, stemmed, word_key
+from kor.tagger import TAGGER_PATH
+from kor.tokens import split_pieces
+
+
+def test_hyphenated_words_and_abbreviations_are_single_tokens():
+    pieces = split_pieces("A state-of-the-art C++ tool (Fig. 2), e.g. for E. coli's 3.5 genes.")
+    assert [piece.strip() for piece in pieces] == [
+        *("A", "state-of-the-art", "C++", "tool", "(", "Fig.", "2", ")", ",", "e.g.", "for"),
+        *("E.", "coli", "'s", "3.5", "genes", "."),
+    ]
+
+
+@given(st.text())
+def test_pieces_add_up_to_the_text(text):
+    assert "".join(split_pieces(text)) == text.rstrip()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Markov Chains", "markov-chain"),
+        ("sparse matrices", "sparse matrix"),
+        ("analyses", "analysis"),
+        ("viruses", "virus"),
+        ("optimisation", "optimization"),
+        ("personalised", "personalized"),
+        ("behaviour", "behavior"),
+        ("naïve Bayes", "naive bayes"),
+        ("classiﬁer", "classifier"),
+    ],
+)
+def test_inflections_and_spellings_share_a_stem(one, other):
+    assert stemmed(one) == stemmed(other)
+
+
+def test_span_keys_equal_phrase_keys():
+    words = ["hidden", "Markov", "models", "help"]
+    keys = SpanKeys(np.array([word_key(word) for word in words], dtype=np.uint64))
+    assert keys(np.array([1, 0]), np.array([3, 4])).tolist() == [
+        phrase_key("markov model"),
+        phrase_key(" ".join(words)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("split", "whole"),
+    [
+        ("algo-\nrithm", "algorithm"),
+        ("clas- \r\n  sification", "classification"),
+        ("high-\ndimensional", "high-dimensional"),
+        ("anti-\nHIV", "anti-HIV"),
+        ("net\u00adwork", "network"),
+    ],
+)
+def test_a_word_split_at_a_line_end_is_one_word(split, whole, analysed):
+    assert mend(split) == whole
+    assert (
+        analysed(f"the {split} works").key.tolist() == analysed(f"the {whole} works").key.tolist()
+    )
+
+
+def test_ceke_candidates_are_short_runs_that_end_in_a_noun(analysed, spelt):
+    found = spelt(
+        ceke_candidates(analysed("We propose a fast sparse matrix algorithm, which is new."))
+    )
+    assert sorted(found) == sorted(
+        [
+            *("matrix", "sparse matrix", "fast sparse matrix"),
+            *("algorithm", "matrix algorithm", "sparse matrix algorithm"),
+        ]
+    )
+
+
+def test_kor_candidates_follow_the_pattern_and_its_filters(analysed, spelt):
+    analysis = analysed("In recent years, the user's search history gave 20 highly relevant pages.")
+    phrases = ["user's search history", "highly relevant pages"]
+    assert spelt(kor_candidates(analysis, nested_words=False)) == phrases
+    assert set(spelt(kor_candidates(analysis, nested_words=True))) == {
+        *phrases,
+        *("user", "search", "history", "relevant", "pages"),
+    }
+
+
+def test_positions_count_tokens_from_one_through_both_fields(analysed):
+    assert analysed("A low-rank fit.", title="Sparse graphs").position.tolist() == [
+        1,
+        2,
+        3,
+        4,
+        4,
+        5,
+    ]
+
+
+def test_phrases_are_found_in_contexts_but_not_across_punctuation(analysed, spelt):
+    contexts = tuple(
+        map(Context, ["Graph kernels =-=[1]-=- beat a graph. Kernel tricks", "no graph-kernel"])
+    )
+    candidates = ceke_candidates(analysed("We study the graph kernel.", cited_contexts=contexts))
+    sightings = sight(candidates)
+    row = spelt(candidates).index("graph kernel")
+    assert sightings.context[sightings.row == row].tolist() == [0, 1]
+    assert sightings.to_marker[sightings.row == row].tolist() == [1, 999]
+
+
+@pytest.mark.parametrize(
+    ("title", "foreign"),
+    [
+        ("Keyphrase extraction", False),
+        ("De novo assembly of the genome of a fern", False),
+        ("Ein Verfahren für die Analyse von Graphen und Netzen", True),
+        ("Une méthode pour la classification des textes", True),
+        ("基于引文网络的关键词抽取", True),
+    ],
+)
+def test_foreign_text_is_noticed(title, foreign):
+    assert is_foreign(Paper(title=title)) == foreign
+
+
+def test_the_fast_network_tags_as_spacy_does(examples, monkeypatch):
+    monkeypatch.setattr(tagger_network, "_MAX_KNOWN_TOKENS", 50)
+    nlp, fast = (
+        spacy.load(TAGGER_PATH, exclude=["vocab", "tokenizer"]),
+        tagger_network.TaggerNetwork(TAGGER_PATH),
+    )
+    for papers in (examples, examples[:1], examples[1:]):
+        texts = [[piece.strip() for piece in split_pieces(paper.abstract)] for paper in papers]
+        tokens = [token for text in texts for token in text]
+        found = fast(
+            tokens, np.arange(len(tokens)), np.repeat(range(len(texts)), list(map(len, texts)))
+        )
+        expected = [token.tag_ for text in texts for token in nlp(Doc(nlp.vocab, words=text))]
+        assert [fast.labels[label] for label in found] == expected
+
+
+@given(st.sets(st.integers(0, 2**32 - 2)), st.lists(st.integers(0, 2**32 - 2)))
+def test_the_spread_index_finds_what_a_list_does(keys, others):
+    keys = sorted(keys)
+    found = SpreadIndex(np.array(keys, dtype=np.uint32))(np.array(keys + others, dtype=np.uint32))
+    assert found.tolist() == [keys.index(key) if key in keys else -1 for key in keys + others]
