@@ -21,6 +21,7 @@ from ceke.phrases import Ngrams
 from ceke.reasons import boosted_reasons
 from ceke.stages import probability, shortlist_features, sieve_features, take, wide_rows
 from ceke.text_features import Columns
+from ceke.topics import Topics
 from kor.analysis import Analysis
 from kor.arrays import Bools, Floats, Ints, Keys, find
 from kor.candidates import Candidates
@@ -80,6 +81,7 @@ class Boosted:
     context: Forest
     absent: Forest
     lexicon: Lexicon
+    topics: Topics
     trained_on: Keys
     vocabulary: Keys | None = None
 
@@ -87,8 +89,10 @@ class Boosted:
         return self.ranking(self.score(analysis))
 
     def ranking(self, scoring: Scoring) -> Ranking:
-        absent = partial(absent_keyphrases, scoring.phrases.analysis, self.lexicon, self.absent)
         chance = probability(scoring.log_odds)
+        absent = partial(
+            absent_keyphrases, scoring.phrases, chance, self.lexicon, self.topics, self.absent
+        )
         junk = is_junk(scoring.phrases, scoring.stages[0].columns, chance)
         return Ranking(
             scoring.phrases, chance, scoring.explain, absent, merge_related=True, junk=junk
@@ -113,7 +117,7 @@ class Boosted:
         return scoring
 
     def saved(self) -> SavedModel:
-        arrays: Arrays = {"trained_on": self.trained_on}
+        arrays: Arrays = {"trained_on": self.trained_on} | nested("topics", self.topics.to_arrays())
         for name in _FORESTS:
             arrays |= nested(name, getattr(self, name).to_arrays())
         return SavedModel(NAME, BUNDLED, None, {}, arrays)
@@ -149,4 +153,12 @@ _KEPT_FOR_CONTEXTS = (
 def bundled_boosted() -> Boosted:
     arrays = read_models(BOOSTED_PATH.read_bytes(), "the bundled model")[0][NAME].arrays
     sieve, text, context, absent = (Forest.from_arrays(under(name, arrays)) for name in _FORESTS)
-    return Boosted(sieve, text, context, absent, bundled_lexicon(), arrays["trained_on"])
+    return Boosted(
+        sieve,
+        text,
+        context,
+        absent,
+        bundled_lexicon(),
+        Topics.from_arrays(under("topics", arrays)),
+        arrays["trained_on"],
+    )

@@ -81,6 +81,8 @@ _WORDS: dict[str, str | Callable[[Values], str]] = {
     "theme": "how close it is to the paper's theme",
     "marker": "how close it stands to the citation marks",
     "alone in contexts": "whether the citation contexts use it as a whole phrase",
+    "topic": "whether papers on this topic tend to choose it",
+    "chosen with": "whether authors choose it together with this paper's other keyphrases",
     "said words": "how many of its words the paper uses",
     "collection": "how your collection's papers use it",
 }

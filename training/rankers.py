@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ceke.absent import absent_features, propose
+from ceke.absent_features import absent_features
 from ceke.boosted import BOOSTED_PATH, NAME, Boosted, context_stage_features, has_contexts
 from ceke.boosting import Growth, grow
 from ceke.ceke import HYBRID, HYBRID_PATH, FeatureTrainer
@@ -13,21 +13,25 @@ from ceke.forest import Forest
 from ceke.gold import fingerprints, gold_keys
 from ceke.lexicon import LEXICON_PATH
 from ceke.model_file import SavedModel, write_models
-from ceke.stages import take
+from ceke.proposals import propose
+from ceke.stages import probability, take
+from ceke.topics import Topics, paper_vectors
 from kor.analysis import analyse
 from kor.keys import mix
 from kor.tagger import load_tagger
 from kor_cite.extractor import make_setup
 from kor_cite.options import Options
 from training.corpora import parser
-from training.examples import Batch, Rows, Shortlisted, log, prepare, shortlist
+from training.examples import FOLDS, Batch, Rows, Shortlisted, log, prepare, shortlist
 
 TEXT = Growth(
     trees=1000, depth=8, leaves=127, rate=0.05, min_leaf_rows=300, feature_share=0.25, penalty=50
 )
 STAND_IN = Growth(trees=300, depth=7, leaves=63, rate=0.07, min_leaf_rows=200, feature_share=0.3)
 CONTEXT = Growth(trees=250, depth=5, leaves=16, rate=0.03, min_leaf_rows=100, feature_share=0.3)
-ABSENT = Growth(trees=300, depth=5, leaves=16, rate=0.03, min_leaf_rows=100)
+ABSENT = Growth(trees=400, depth=4, leaves=12, rate=0.025, min_leaf_rows=100, feature_share=0.25)
+# A plant paper brings several times the proposals of another.
+ABSENT_WEIGHTS = {"extra": 1.0, "plants": 0.5}
 WITH_CONTEXTS = ("plants", "extra")
 
 
@@ -37,11 +41,13 @@ def main() -> None:
     sieve, shortlisted = shortlist(batches)
     text = Rows.join([one.rows for one in shortlisted]).grow(TEXT)
     log("text forest")
-    context = context_rows(scored_unseen(shortlisted)).grow(CONTEXT)
-    absent = absent_forest([batch for batch in batches if batch.corpus in WITH_CONTEXTS])
+    scored = scored_unseen(shortlisted)
+    context = context_rows(scored).grow(CONTEXT)
+    topics, topics_without = count_topics(batches)
+    absent = absent_forest(scored, topics_without)
     log("context and absent forests")
     papers = [paper for batch in batches for paper in batch.analysis.papers]
-    model = Boosted(sieve, text, context, absent, lexicon, np.unique(fingerprints(papers)))
+    model = Boosted(sieve, text, context, absent, lexicon, topics, np.unique(fingerprints(papers)))
     np.savez_compressed(LEXICON_PATH, allow_pickle=False, **lexicon.to_arrays())
     BOOSTED_PATH.write_bytes(write_models([model.saved()], NAME))
     HYBRID_PATH.write_bytes(write_models([hybrid(batches)], HYBRID.name))
@@ -87,25 +93,31 @@ def context_rows(scored: Sequence[Shortlisted]) -> Rows:
     return Rows.join(parts)
 
 
-def absent_rows(batch: Batch) -> Rows:
-    proposals, papers = propose(batch.analysis, batch.lexicon), batch.analysis.papers
-    keys, paper = gold_keys(papers)
+def count_topics(batches: Sequence[Batch]) -> tuple[Topics, list[Topics]]:
+    """Those of all papers, and those without each fold."""
+    batches = [batch for batch in batches if batch.corpus != "unfamiliar"]
+    vectors = np.concatenate([paper_vectors(batch.analysis) for batch in batches])
+    keys, paper = gold_keys([paper for batch in batches for paper in batch.analysis.papers])
+    sizes = [len(batch.analysis.papers) for batch in batches]
+    fold = np.repeat([batch.fold for batch in batches], sizes)[paper]
+    without = [Topics.count(keys[fold != one], paper[fold != one], vectors) for one in range(FOLDS)]
+    return Topics.count(keys, paper, vectors), without
+
+
+def absent_rows(scored: Shortlisted, topics: Topics) -> Rows:
+    batch = scored.batch
+    proposals = propose(batch.analysis, batch.lexicon)
+    keys, paper = gold_keys(batch.analysis.papers)
     is_gold = np.isin(mix(proposals.key, proposals.paper), mix(keys, paper))
-    columns = absent_features(proposals, batch.analysis, batch.lexicon)
-    # A plant paper brings ten times the proposals of another.
-    weights = np.full(len(is_gold), 0.3 if batch.corpus == "plants" else 1.0)
-    return Rows(
-        columns,
-        is_gold,
-        np.zeros(len(is_gold)),
-        weights,
-        proposals.paper,
-        np.bincount(paper).astype(float),
-    )
+    chance = probability(scored.rows.log_odds)
+    columns = absent_features(proposals, scored.phrases, chance, batch.lexicon, topics)
+    weights = np.full(len(is_gold), ABSENT_WEIGHTS[batch.corpus])
+    absent_gold = np.bincount(paper) - scored.rows.gold
+    return Rows(columns, is_gold, np.zeros(len(is_gold)), weights, proposals.paper, absent_gold)
 
 
-def absent_forest(batches: Sequence[Batch]) -> Forest:
-    rows = Rows.join([absent_rows(batch) for batch in batches])
+def absent_forest(scored: Sequence[Shortlisted], topics: Sequence[Topics]) -> Forest:
+    rows = Rows.join([absent_rows(one, topics[one.batch.fold]) for one in scored])
     return grow(rows.columns, rows.labels, ABSENT, weights=rows.weights)
 
 

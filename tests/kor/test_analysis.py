@@ -144,8 +144,9 @@ def test_the_fast_network_tags_as_spacy_does(examples, monkeypatch):
         found = fast(
             tokens, np.arange(len(tokens)), np.repeat(range(len(texts)), list(map(len, texts)))
         )
-        expected = [token.tag_ for text in texts for token in nlp(Doc(nlp.vocab, words=text))]
-        assert [fast.labels[label] for label in found] == expected
+        docs = [Doc(nlp.vocab, words=text) for text in texts]
+        expected = np.concatenate(nlp.get_pipe("tagger").predict(docs))
+        assert found.tolist() == expected.tolist()
 
 
 @given(st.sets(st.integers(0, 2**32 - 2)), st.lists(st.integers(0, 2**32 - 2)))

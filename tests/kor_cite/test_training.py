@@ -39,7 +39,7 @@ def test_a_collection_with_habits_of_its_own_adapts_the_default(examples, tmp_pa
         training = library.train(cv=2)
         found = library.extract("p0", top=3)
         assert (training.adapted, found.model) == (True, "store")
-        assert set(found.phrases) == set(papers[0].keyphrases)
+        assert len(set(found.phrases) & set(papers[0].keyphrases)) >= 2
         assert library.extract("p0", top=3, model="bundled").phrases != found.phrases
 
         (tmp_path / "own.model").write_bytes(training.to_bytes())

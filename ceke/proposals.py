@@ -1,0 +1,83 @@
+"""Phrases that some author in the lexicon chose, found in a paper's contexts but not in its text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ceke.lexicon import Lexicon
+from kor.analysis import Analysis
+from kor.arrays import (
+    Ints,
+    Keys,
+    find,
+)
+from kor.contexts import EDGE, ContextWords, Passages, Sightings
+from kor.keys import mix
+
+MAX_WORDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Proposals:
+    """One row a distinct phrase of a paper, in order of first occurrence."""
+
+    paper: Ints
+    key: Keys
+    words: Keys
+    """Rows by `MAX_WORDS` word keys, with 0 after the last word."""
+    sightings: Sightings
+
+
+def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
+    passages = Passages.of(analysis.papers)
+    said = _said(analysis)
+    chunks = passages.chunks() if passages.contexts else [ContextWords.of([])]
+    found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
+    key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
+    _, first, row = np.unique(
+        mix(key, passages.paper[context]), return_index=True, return_inverse=True
+    )
+    row, first = np.argsort(np.argsort(first))[row], np.sort(first)
+    sightings = Sightings(passages, len(first), row, context, *rest)
+    return Proposals(passages.paper[context[first]], key[first], words[first], sightings)
+
+
+def _said(analysis: Analysis) -> Keys:
+    """Every short run of the papers' own words, punctuation or not, sorted."""
+    runs = []
+    for length in range(1, MAX_WORDS + 1):
+        starts = np.arange(max(len(analysis) - length + 1, 0))
+        starts = starts[analysis.paper[starts] == analysis.paper[starts + length - 1]]
+        runs.append(mix(analysis.span_keys(starts, starts + length), analysis.paper[starts]))
+    return np.sort(np.concatenate(runs))
+
+
+def _known_phrases(
+    words: ContextWords, paper: Ints, said: Keys, lexicon: Lexicon
+) -> tuple[Any, ...]:
+    spans = []
+    # A context is cut in the middle of a word, so its first and last token are not words.
+    whole = words.is_content & (np.roll(words.key, 1) != EDGE) & (np.roll(words.key, -1) != EDGE)
+    starts = np.flatnonzero(whole)
+    for length in range(1, MAX_WORDS + 1):
+        starts = starts[words.key[starts + length - 1] > EDGE]
+        own = starts[whole[starts + length - 1]]
+        own = own[lexicon["keyword"](words.span_keys(own, own + length)).seen > 0]
+        own = own[
+            find(said, mix(words.span_keys(own, own + length), paper[words.context[own]])) < 0
+        ]
+        if length == 1:
+            own = own[
+                np.array(
+                    [len(words.tokens[at]) > 1 and not words.tokens[at].isdigit() for at in own],
+                    dtype=bool,
+                )
+            ]
+        spans.append(own * (MAX_WORDS + 1) + length)
+    starts, lengths = np.divmod(np.sort(np.concatenate(spans)), MAX_WORDS + 1)
+    ends, places = starts + lengths, np.arange(MAX_WORDS)
+    keys = words.key[np.minimum(starts[:, None] + places, len(words.key) - 1)] * (
+        places < lengths[:, None]
+    )
+    return words.span_keys(starts, ends), keys, *words.describe(starts, ends)
