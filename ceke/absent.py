@@ -1,5 +1,7 @@
 """Keyphrases that the title and abstract never say, proposed from the citation contexts."""
 
+import itertools
+
 import numpy as np
 
 from ceke.absent_features import absent_features
