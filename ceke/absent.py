@@ -6,6 +6,7 @@ import numpy as np
 
 from ceke.absent_features import absent_features
 from ceke.forest import Forest
+from ceke.junk import is_absent_junk
 from ceke.lexicon import Lexicon
 from ceke.proposals import propose
 from ceke.reasons import boosted_reasons
@@ -36,7 +37,7 @@ def absent_keyphrases(
     columns = absent_features(proposals, present, present_chance, lexicon, topics)
     chance, sightings = probability(forest.predict(columns)), proposals.sightings
     order = np.lexsort((-chance, proposals.paper))
-    order = order[selection.allows(proposals.key, chance)[order]]
+    order = order[selection.allows(proposals.key, chance, is_absent_junk(columns, chance))[order]]
     bounds = np.searchsorted(proposals.paper[order], np.arange(len(analysis.papers) + 1))
     lists = [order[start:end] for start, end in itertools.pairwise(bounds)]
     lists = [rows[: _length(chance[rows], selection)] for rows in lists]

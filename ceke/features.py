@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ceke.cues import candidate_cues
 from ceke.lexicon import Lexicon, bundled_lexicon
 from citegraph.errors import OptionError
 from kor.arrays import Bools, Floats, group_max, ratio
@@ -94,15 +95,10 @@ class Features:
 
     @property
     def pos(self) -> Floats:
-        """A number for each sequence of tags, from the last occurrence: titles are tagged worst."""
+        """A number for each sequence of tags, from the first occurrence."""
         candidates, analysis = self.candidates, self.candidates.analysis
-        last = group_max(
-            candidates.owner, np.arange(len(candidates.owner)), len(candidates)
-        ).astype(int)
         tags = SpanKeys(mix(analysis.tag, analysis.starts_token[:-1]))
-        return (mix(tags(candidates.starts[last], candidates.ends[last])) >> np.uint64(40)).astype(
-            float
-        )
+        return (mix(tags(candidates.start, candidates.end)) >> np.uint64(40)).astype(float)
 
     @property
     def in_cited(self) -> Floats:
@@ -127,7 +123,13 @@ class Features:
 
     @property
     def keyphraseness(self) -> Floats:
-        return (self.lexicon or bundled_lexicon())["phrase"](self.candidates.key).lift(0.5)
+        """Where the lexicon has seen little of a phrase, its first and last word speak for it."""
+        lexicon, candidates = self.lexicon or bundled_lexicon(), self.candidates
+        phrase, cues = lexicon["phrase"](candidates.key), candidate_cues(candidates)
+        words = sum(lexicon[name](cues[name]).lift() for name in ("first word", "last word"))
+        prior = np.exp(words / np.where(candidates.end - candidates.start > 1, 1, 2))
+        lift: Floats = np.log((phrase.hits + prior / 2) / (phrase.expected + 1 / 2))
+        return lift
 
     @property
     def tf(self) -> Floats:

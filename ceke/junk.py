@@ -13,11 +13,13 @@ _DOUBTFUL_STOCK, _DOUBTFUL_FRAGMENT = 0.12, 0.05
 # Words such as "paper" and "results": in many abstracts, and almost never a keyphrase.
 _STOCK_PAPERS, _STOCK_RATE = 1000, 0.004
 _ET = word_key("et")
+# Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
+_LONE_WORD_USES, _LONE_WORD_RATE = 3, 0.03
+_HOPELESS = 0.005
 
 
 def is_junk(phrases: Candidates, columns: Columns, chance: Floats) -> Bools:
     analysis, ends = phrases.analysis, phrases.ends
-    is_stock = (columns["rarity"] >= _STOCK_PAPERS) & (columns["keyphraseness"] < _STOCK_RATE)
     is_fragment = ~columns["grammar.noun phrase"] | (
         (columns["length"] == 1) & (columns["whole.right"] == 0)
     )
@@ -27,7 +29,22 @@ def is_junk(phrases: Candidates, columns: Columns, chance: Floats) -> Bools:
     )
     junk: Bools = (
         is_author
-        | (is_stock & (chance < _DOUBTFUL_STOCK))
+        | (_is_stock(columns) & (chance < _DOUBTFUL_STOCK))
         | (is_fragment & (chance < _DOUBTFUL_FRAGMENT))
     )
     return junk
+
+
+def is_absent_junk(columns: Columns, chance: Floats) -> Bools:
+    is_doubtful_word = (columns["length"] == 1) & (
+        (columns["keyphraseness.assigned"] < _LONE_WORD_USES)
+        | (columns["keyphraseness.assigned rate"] < _LONE_WORD_RATE)
+    )
+    junk: Bools = (chance < _HOPELESS) | (
+        (is_doubtful_word | _is_stock(columns)) & (chance < _DOUBTFUL_FRAGMENT)
+    )
+    return junk
+
+
+def _is_stock(columns: Columns) -> Bools:
+    return (columns["rarity"] >= _STOCK_PAPERS) & (columns["keyphraseness"] < _STOCK_RATE)

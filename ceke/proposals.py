@@ -1,4 +1,5 @@
-"""Phrases that some author in the lexicon chose, found in a paper's contexts but not in its text."""
+"""Phrases that some author in the lexicon chose, found in a paper's contexts but not in its
+text."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -3,15 +3,22 @@
 Every choice here depends on the set of records alone, never on the order they came in.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from citegraph.identifiers import name_key
-from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys, paper_keys, surname
+from citegraph.linking import (
+    TITLE_KEY,
+    abstract_opening,
+    identifier_keys,
+    paper_keys,
+    surname,
+    title_words,
+)
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 
 # Lower is better: the user's own lines, publishers' metadata, then text guessed from a layout.
@@ -53,14 +60,14 @@ def version_key(record: Record, digest: str) -> str:
     if not paper.has_text:
         variant = digest
     elif record.format in _SHARED_FORMATS:
-        variant = PurePath(record.file).name
+        variant = str(Path(record.file).resolve())
     elif record.format in _SPLIT_FORMATS:
         variant = str([bool(part) for part in (paper.title, paper.abstract, paper.references)])
     return f"{record.format}|{name_key(paper.id)}|{variant}"
 
 
 def group(records: Sequence[Summary]) -> list[list[int]]:
-    """The records of each paper. A shared identifier always joins; a shared title only when
+    """The records of each paper. A shared identifier joins; a shared title only when
     nothing among all that share it tells them apart."""
     holders = defaultdict(list)
     for number, record in enumerate(records):
@@ -69,18 +76,42 @@ def group(records: Sequence[Summary]) -> list[list[int]]:
     groups = [[number] for number in range(len(records))]
     shared = (key for key, numbers in holders.items() if len(numbers) > 1)
     for key in sorted(shared, key=lambda key: (key.startswith(TITLE_KEY), key)):
-        parts = sorted({id(groups[at]): groups[at] for at in holders[key]}.values(), key=len)
-        if key.startswith(TITLE_KEY) and _differ([[records[at] for at in part] for part in parts]):
-            continue
-        largest = parts.pop()
-        for part in parts:
-            largest += part
-            for number in part:
-                groups[number] = largest
+        for numbers in _meaning_the_same(key, holders[key], records):
+            parts = sorted({id(groups[at]): groups[at] for at in numbers}.values(), key=len)
+            if key.startswith(TITLE_KEY) and _differ(
+                [[records[at] for at in part] for part in parts]
+            ):
+                continue
+            largest = parts.pop()
+            for part in parts:
+                largest += part
+                for number in part:
+                    groups[number] = largest
     return list({id(members): members for members in groups}.values())
 
 
-def merge(records: Sequence[Summary]) -> Paper:
+def merge_each(groups: Sequence[Sequence[Summary]]) -> list[Paper]:
+    """The paper of each group. Different papers that claim one id each get a suffix."""
+    papers = list(map(_merge, groups))
+    claims = Counter(paper.id for paper in papers)
+    return [
+        paper if claims[paper.id] == 1 else replace(paper, id=f"{paper.id}-{paper.text_hash()}")
+        for paper in papers
+    ]
+
+
+def _meaning_the_same(key: str, holders: list[int], records: Sequence[Summary]) -> list[list[int]]:
+    """Two spreadsheets may both number their rows from 1, so a local id needs titles that agree."""
+    if not key.startswith("id:"):
+        return [holders]
+    titles = {at: frozenset(title_words(records[at].paper.title)) for at in holders}
+    known = set(filter(None, titles.values()))
+    if not known or 2 * len(frozenset.intersection(*known)) > min(map(len, known)):
+        return [holders]
+    return [[at for at in holders if titles[at] == title] for title in set(titles.values())]
+
+
+def _merge(records: Sequence[Summary]) -> Paper:
     """The metadata of the paper: each field from the most trusted record that has it."""
     if len(records) == 1:
         return records[0].paper

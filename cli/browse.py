@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.terminal import printable, records, table, write
+from cli.terminal import counted, printable, records, say, table, write
 from kor_cite import Paper
 from kor_cite.output import csv_rows, json_line, replacing
 
@@ -92,6 +92,11 @@ def export(output: flags.Output = None, db: flags.Db = flags.DEFAULT_DB) -> None
     """
     with kor_cite.Library(db, create=False) as library:
         write((json_line(kor_cite.paper_to_line(paper)) for paper in library.papers()), output)
+        if awaited := library.pending()["awaited"]:
+            say(
+                f"Warning: this leaves out the citations of {counted(awaited, 'id')} with "
+                "no paper yet."
+            )
 
 
 def graph(

@@ -18,6 +18,7 @@ from kor_cite.options import parse_top
 from kor_cite.output import formatted
 
 Pairs = Iterable[tuple[Paper, Result]]
+_BY_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".ris": "ris", ".bib": "bibtex"}
 
 
 def extract(
@@ -52,8 +53,9 @@ def extract(
         Path | None, Option(metavar="FILE", help="The only phrases to list.")
     ] = None,
     format: Annotated[
-        Literal["table", "jsonl", "csv", "ris", "bibtex"], Option(help="The output's form.")
-    ] = "table",
+        Literal["table", "jsonl", "csv", "ris", "bibtex"] | None,
+        Option(help="By default that of --output's suffix, or table."),
+    ] = None,
     output: flags.Output = None,
     save: Annotated[
         bool, Option("--save", help="With --all: keep the results, and redo only what changed.")
@@ -142,7 +144,11 @@ def extract(
         tally = _Tally()
         with progress(shown=output is not None or not sys.stdout.isatty()) as report:
             watched = tally.watch(pairs, report, total)
-            write(_tables(watched) if format == "table" else formatted(watched, format), output)
+            chosen_format = format or _BY_SUFFIX.get((output or Path()).suffix.lower(), "table")
+            write(
+                _tables(watched) if chosen_format == "table" else formatted(watched, chosen_format),
+                output,
+            )
         tally.report(getattr(pairs, "redone", None))
     problems.finish()
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -48,11 +49,28 @@ def _root(
     """
 
 
+def _protect_sources(arguments: dict[str, Any]) -> None:
+    sources = [
+        Path(name).expanduser() for name in (arguments["db"], *(arguments.get("paths") or ()))
+    ]
+    for flag in ("output", "predictions", "plot"):
+        target = arguments.get(flag)
+        if (
+            target
+            and target.is_file()
+            and any(one.exists() and one.samefile(target) for one in sources)
+        ):
+            raise OptionError(
+                f"--{flag} {target} would overwrite the store or an input; name another file"
+            )
+
+
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
             try:
+                _protect_sources(arguments)
                 command(**arguments)
             finally:
                 sys.stdout.flush()

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.terminal import records, say, write
+from cli.terminal import counted, records, say, write
 
 Limit = Annotated[int, Option("--limit", "--top", metavar="N", help="At most this many.")]
 
@@ -26,6 +26,9 @@ def search(
     """
     with kor_cite.Library(db, create=False) as library:
         hits = [hit._asdict() for hit in library.search(" ".join(phrase), limit=limit)]
+        if library.search(" ".join(phrase), limit=1, offset=limit):
+            say(f"These are the best {limit:,}; --limit shows more.")
+        _warn_of_unsaved(library)
     if format == "table":
         hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
     if not hits:
@@ -50,6 +53,7 @@ def keyphrases(
     """
     with kor_cite.Library(db, create=False) as library:
         topics = library.keyphrases(limit=limit)
+        _warn_of_unsaved(library)
     years = sorted({year for topic in topics for year in topic.by_year}) if by else []
     if by and not years:
         say("None of these papers has a year.")
@@ -61,3 +65,11 @@ def keyphrases(
         else:
             rows[-1] |= {str(year): topic.by_year.get(year, 0) for year in years}
     write([records(rows, ["phrase", "papers", *map(str, years)], format)], output)
+
+
+def _warn_of_unsaved(library: "kor_cite.Library") -> None:
+    if unsaved := library.pending()["unsaved"]:
+        say(
+            f"Warning: this leaves out {counted(unsaved, 'paper')}; run `kor-cite extract "
+            "--all --save`."
+        )

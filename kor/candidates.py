@@ -16,6 +16,7 @@ from kor.tagger import ADJECTIVES, NOUNS, TAGS
 # The thesis's pattern (section 2.3), over one letter a token: adVerb, adJective, Noun, Possessive.
 # Its repeats are bounded so that a long run of adjectives costs linear time.
 _NOUN_PHRASE = re.compile(rb"V?(?:[JN]{0,7}NP)?[JN]{0,7}N")
+_KOR_MAX_TOKENS = 8
 CEKE_MAX_TOKENS = 3
 
 
@@ -156,9 +157,20 @@ def kor_candidates(analysis: Analysis, *, nested_words: bool) -> Candidates:
     if not nested_words:
         single[ranges(phrase_starts, phrase_ends)[1]] = False
     single = single[starts]
-    return Candidates.from_spans(
-        analysis, np.append(phrase_starts, starts[single]), np.append(phrase_ends, ends[single])
-    )
+    spans = [(phrase_starts, phrase_ends), (starts[single], ends[single])]
+
+    # Equation 2.1 counts every position of a phrase, so also those inside a longer one.
+    phrases = Candidates.from_spans(analysis, phrase_starts, phrase_ends)
+    first = last = np.arange(len(starts))
+    for _ in range(_KOR_MAX_TOKENS):
+        start, end = starts[first], ends[last]
+        again = (end - start > 1) & (
+            phrases.find(analysis.span_keys(start, end), analysis.paper[start]) >= 0
+        )
+        spans.append((start[again], end[again]))
+        goes_on = analysis.gap[end] <= Gap.POSSESSIVE
+        first, last = first[goes_on], last[goes_on] + 1
+    return Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True)))
 
 
 def ceke_candidates(analysis: Analysis) -> Candidates:

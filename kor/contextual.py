@@ -28,6 +28,9 @@ class ContextualEncoder:
                 '`pip install ".[transformers]"`'
             )
         from spacy_transformers.architectures import create_TransformerModel_v3
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()
 
         self._vocab = spacy.blank("xx").vocab
         self._lock = threading.Lock()

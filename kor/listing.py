@@ -13,11 +13,13 @@ from kor.keyphrase import Keyphrase, Span
 from kor.pieces import Gap, mend
 from kor.ranker import Ranking, Selection
 from kor.stems import closed_up
+from kor.tagger import NOUNS
 
 MAX_AUTO = 30
 # A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
 # listed too when it is at least this likely. A third piece of the same words never is.
 LIKELY = 0.08
+_IN_TITLE = 4
 
 
 @dataclass(slots=True)
@@ -33,10 +35,7 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     """Best first; equal scores keep the order of the text."""
     candidates, scores = ranking.candidates, ranking.scores
     order = np.lexsort((-scores, candidates.paper))
-    allowed = selection.allows(candidates.key, scores)
-    if ranking.junk is not None and selection.vocabulary is None:
-        allowed &= ~ranking.junk
-    order = order[allowed[order]]
+    order = order[selection.allows(candidates.key, scores, ranking.junk)[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
     lister = _Lister(ranking)
@@ -89,8 +88,12 @@ class _Lister:
         order = np.argsort(candidates.owner, kind="stable")
         starts, ends = candidates.starts[order], candidates.ends[order]
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
-        # A title or a sentence's first word may have capitals that the phrase itself has not.
-        doubt = 2 * analysis.in_title[starts] + (analysis.gap[starts] >= Gap.SENTENCE)
+        # The best spelling is a noun, away from the capitals of a title or a sentence's start.
+        doubt = (
+            _IN_TITLE * analysis.in_title[starts]
+            + 2 * ~np.isin(analysis.tag[ends - 1], NOUNS)
+            + (analysis.gap[starts] >= Gap.SENTENCE)
+        )
         self._occurrences = np.stack(
             [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt], axis=1
         )
@@ -139,7 +142,7 @@ class _Lister:
         occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
         least_doubt = min(occurrence[-1] for occurrence in occurrences)
         for first, last, start, end, doubt in occurrences:
-            name = FIELDS[doubt < 2]
+            name = FIELDS[doubt < _IN_TITLE]
             spans.append(Span(name, start, end))
             places.append(range(first, last))
             if doubt == least_doubt:

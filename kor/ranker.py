@@ -27,13 +27,15 @@ class Selection:
     explain: bool = False
     absent: bool = False
 
-    def allows(self, keys: Keys, scores: Floats) -> Bools:
+    def allows(self, keys: Keys, scores: Floats, junk: Bools | None) -> Bools:
         """`exclude` and `vocabulary` are sorted."""
         allowed = scores >= (-np.inf if self.threshold is None else self.threshold)
         if self.exclude is not None:
             allowed &= find(self.exclude, keys) < 0
         if self.vocabulary is not None:
             allowed &= find(self.vocabulary, keys) >= 0
+        elif junk is not None:
+            allowed &= ~junk
         return allowed
 
 

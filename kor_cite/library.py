@@ -110,6 +110,10 @@ class Library:
     def count(self) -> int:
         return self._store.count()
 
+    def pending(self) -> dict[str, int]:
+        """Papers with no saved result (`unsaved`), and citing ids with no paper yet (`awaited`)."""
+        return self._store.pending()
+
     def listing(self, *, limit: int = 100, offset: int = 0, after: str = "") -> list[Listed]:
         """A page of ids, titles and years, in order of id. `after` pages faster than `offset`."""
         require_whole("--limit", limit, 1, 2**31)

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Table, delete, func, select, update
 
-from citegraph.merging import Summary, citing_records, group, merge
+from citegraph.identifiers import name_key
+from citegraph.merging import Summary, citing_records, group, merge_each
 from storage.database import in_lists, insert_rows
 from storage.rows import Incoming, Rows, fields_json, paper_from_fields, storable
 from storage.schema import (
@@ -32,6 +33,7 @@ class _Member:
     paper: int | None
     """The stored paper that it, or the version that it replaces, belongs to."""
     cites: bool | None = None
+    stored_id: str | None = None
     incoming: Incoming | None = None
 
 
@@ -87,9 +89,11 @@ def _related(connection: Connection, changed: list[_Member]) -> list[_Member]:
                 connection.scalars(select(paper_keys.c.paper).where(paper_keys.c.key.in_(some)))
             )
         frontier = [
-            _Member(row.pk, _summary(row), row.paper, row.cites)
+            _Member(row.pk, _summary(row), row.paper, row.cites, row.id)
             for owners in in_lists(found - seen_papers)
-            for row in connection.execute(select(records).where(records.c.paper.in_(owners)))
+            for row in connection.execute(
+                select(records, papers.c.id).join(papers).where(records.c.paper.in_(owners))
+            )
         ]
         seen_papers |= found
         seen_keys |= keys
@@ -104,13 +108,15 @@ def _summary(row: Any) -> Summary:
 
 def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
     sizes = Counter(one.paper for members in groups for one in members if one.paper is not None)
-    groups = [
-        members
-        for members in groups
+    merged = merge_each([[one.summary for one in members] for members in groups])
+    changed = [
+        (members, paper)
+        for members, paper in zip(groups, merged, strict=True)
         if any(one.incoming or one.paper != members[0].paper for one in members)
         or len(members) != sizes[members[0].paper or 0]
+        or paper.id != members[0].stored_id
     ]
-    free = {one.paper for members in groups for one in members if one.paper is not None}
+    free = {one.paper for members, _ in changed for one in members if one.paper is not None}
     old_fields: dict[int, str] = {}
     for owners in in_lists(free):
         query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(owners))
@@ -125,9 +131,9 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
     }
     moved: list[tuple[_Member, int, bool]] = []
     next_pk = _next_pk(connection, papers)
-    for members in groups:
+    for members, paper in changed:
         summaries = [member.summary for member in members]
-        paper, only = merge(summaries), members[0].incoming if len(members) == 1 else None
+        only = members[0].incoming if paper is summaries[0].paper else None
         fields = only.fields if only else fields_json(paper)
         pk = min(
             free & {member.paper or 0 for member in members}, default=next_pk + len(rows[papers])
@@ -149,7 +155,8 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
                     connection.execute(delete(table).where(table.c.paper == pk))
         else:
             rows[papers].append(row)
-        rows[paper_keys] += {(key_number(key), pk) for summary in summaries for key in summary.keys}
+        keys = {name_key(paper.id)}.union(*(summary.keys for summary in summaries))
+        rows[paper_keys] += [(key_number(key), pk) for key in keys]
         for member, cites in zip(members, citing_records(summaries), strict=True):
             if member.incoming is not None:
                 _add_record_rows(rows, member, member.incoming, pk, cites)

@@ -153,5 +153,5 @@ class Results:
                 spellings[stems].total(),
                 dict(sorted(years[stems].items())),
             )
-            for stems in keys
+            for stems in sorted(keys, key=lambda stems: -spellings[stems].total())
         ]

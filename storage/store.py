@@ -93,6 +93,13 @@ class Store:
         with self._database.reading() as connection:
             return connection.scalar(select(func.count()).where(_among(labelled))) or 0
 
+    def pending(self) -> dict[str, int]:
+        with self._database.reading() as connection:
+            query = select(papers.c.has_text, func.count()).group_by(papers.c.has_text)
+            by_text = Counter(dict(connection.execute(query).all()))
+            saved = connection.scalar(select(func.count()).select_from(results)) or 0
+        return {"unsaved": by_text[True] - saved, "awaited": by_text[False]}
+
     def listing(self, *, limit: int, offset: int = 0, after: str = "") -> list[Listed]:
         return self._listed(papers.c.id > after, limit, offset)
 

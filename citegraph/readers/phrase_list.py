@@ -18,9 +18,14 @@ def phrase_list(path: Path) -> list[str]:
             rows = [row for line in lines for row in csv.reader([line], delimiter=";")]
     except (*READ_FAILURES, csv.Error) as error:
         raise InputError(f"{path}: {describe(error)}") from error
-    phrases = [phrase for row in rows for cell in row if (phrase := cell.strip(" ,"))]
-    if phrases and all("," in phrase for phrase in phrases):
+    filled = [
+        cells for row in rows if (cells := [one for cell in row if (one := cell.strip(" ,"))])
+    ]
+    divided = sum(len(cells) > 1 or "," in cells[0] for cells in filled)
+    if len(filled) > 1 and 2 * divided > len(filled):
         raise InputError(
-            f"{path}: every line has a comma; put one phrase on each line, and no more"
+            f"{path}: it has several columns; put one phrase on each line, and no more"
         )
-    return phrases
+    if len(filled) == 1:
+        return [one.strip() for cell in filled[0] for one in cell.split(",")]
+    return [phrase for cells in filled for phrase in cells]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kor_cite.result import Result
 
 _SHOWN_AT_FIRST = 8
+_UNLIKELY = 0.05
 
 
 class Run(NamedTuple):
@@ -49,4 +50,6 @@ def slider(results: list[Result]) -> Slider:
     is_probability = any(result.model for result in results)
     most = 1.0 if is_probability else 10.0 ** math.ceil(math.log10(highest or 1))
     start = min((own[:_SHOWN_AT_FIRST][-1] for own in scores if own), default=0)
+    if is_probability:
+        start = max(start, min(_UNLIKELY, highest))
     return Slider(most, most / 100, round(math.floor(100 * start / most) * most / 100, 8))

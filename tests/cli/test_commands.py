@@ -243,3 +243,28 @@ def test_mutated_input_is_stored_or_reported_but_never_a_traceback(
 ):
     done = library.ingest(io.BytesIO(sample[:at] + inserted + sample[at + cut :]))
     assert done.added + done.updated + done.merged + done.unchanged + done.skipped > 0
+
+
+def test_an_output_never_replaces_the_store_or_an_input(ingested):
+    Path("in.jsonl").write_text('{"title": "Graphs"}')
+    assert "would overwrite" in ingested("export", "-o", "./kor-cite.db", code=2).stderr
+    assert "would overwrite" in ingested("extract", "in.jsonl", "-o", "in.jsonl", code=2).stderr
+    ingested("extract", "in.jsonl", "-o", "out.csv")
+    assert Path("out.csv").read_text().startswith("id,title,rank")
+
+
+def test_a_phrase_list_with_several_columns_is_refused(ingested):
+    Path("list.csv").write_text("Term,Count\ngraph kernels,3\ntoxicity,\n")
+    assert "several columns" in ingested("extract", "--all", "--exclude", "list.csv", code=1).stderr
+
+
+def test_search_and_export_say_what_they_leave_out(ingested):
+    ingested("extract", "--all", "--save")
+    Path("new.jsonl").write_text('{"title": "Graphs"}')
+    Path("cites.csv").write_text("citing,cited,context\nunknown,example-1,on graph kernels\n")
+    ingested("ingest", "new.jsonl", "cites.csv")
+    assert ingested("search", "graph", "--limit", 1).stderr.splitlines() == [
+        "These are the best 1; --limit shows more.",
+        "Warning: this leaves out 1 paper; run `kor-cite extract --all --save`.",
+    ]
+    assert "citations of 1 id " in ingested("export").stderr

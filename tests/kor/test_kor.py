@@ -130,3 +130,13 @@ def test_a_model_records_its_encoder(encoder, library):
     assert len(library.extract("example-1", method="hybrid", encoder=MINI_LM)) == 10
     with pytest.raises(kor_cite.ModelError, match=f"trained with --encoder {MINI_LM}, not static"):
         library.extract("example-1", method="hybrid")
+
+
+def test_a_phrase_also_counts_where_it_stands_inside_a_longer_one(analysed, spelt):
+    candidates = kor_candidates(
+        analysed("The graph kernel is a fast graph kernel."), nested_words=False
+    )
+    assert dict(zip(spelt(candidates), candidates.counts, strict=True)) == {
+        "graph kernel": 2,
+        "fast graph kernel": 1,
+    }

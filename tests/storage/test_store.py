@@ -256,3 +256,18 @@ def test_each_citing_context_names_its_own_target(store):
     store.add(lines(Paper("a", "A", references=references, citing_contexts=contexts)))
     store.add(lines(Paper("b", "B", ids=("pmid:3",)), Paper("c", "C", ids=("pmid:1",))))
     assert [context.paper_id for context in store.get("a").citing_contexts] == ["c", None, "b"]
+
+
+def test_two_spreadsheets_that_both_number_their_rows_stay_apart(tmp_path_factory):
+    records = [
+        Record("table", Paper("1", "Graph kernels in chemistry", "One"), "a/rows.csv"),
+        Record("table", Paper("1", "Air sacs in dinosaurs", "Two"), "b/rows.csv"),
+        Record("context-table", Paper("1", citing_contexts=(Context("whose?"),))),
+    ]
+    [papers] = {
+        tuple(stored(tmp_path_factory, *([one] for one in order)))
+        for order in permutations(records)
+    }
+    assert {(one.title, one.abstract, one.citing_contexts) for one in papers} == {
+        (one.paper.title, one.paper.abstract, ()) for one in records[:2]
+    }
