@@ -10,12 +10,12 @@ import numpy as np
 from ceke.cues import candidate_cues
 from ceke.lexicon import Lexicon, bundled_lexicon
 from citegraph.errors import OptionError
-from kor.arrays import Bools, Floats, group_max, ratio
+from kor.arrays import Bools, Floats, group_max, group_sum, ranges, ratio
 from kor.candidates import Candidates
 from kor.contexts import Sightings, sight
 from kor.frequencies import Frequencies
-from kor.keys import SpanKeys, mix
 from kor.kor import kor_scores
+from kor.tagger import TAGS
 from kor.vectors import load_encoder
 
 BETA = 20
@@ -95,10 +95,17 @@ class Features:
 
     @property
     def pos(self) -> Floats:
-        """A number for each sequence of tags, from the first occurrence."""
+        """A number for each sequence of tags, from the last occurrence: titles are tagged worst."""
         candidates, analysis = self.candidates, self.candidates.analysis
-        tags = SpanKeys(mix(analysis.tag, analysis.starts_token[:-1]))
-        return (mix(tags(candidates.start, candidates.end)) >> np.uint64(40)).astype(float)
+        last = group_max(
+            candidates.owner, np.arange(len(candidates.owner)), len(candidates)
+        ).astype(int)
+        row, word = ranges(candidates.starts[last], candidates.ends[last])
+        place = analysis.token[word] - analysis.token[candidates.starts[last]][row]
+        digits = (
+            (analysis.tag[word] + 1.0) * analysis.starts_token[word] * (len(TAGS) + 1.0) ** place
+        )
+        return group_sum(row, digits, len(candidates))
 
     @property
     def in_cited(self) -> Floats:
@@ -128,8 +135,9 @@ class Features:
         phrase, cues = lexicon["phrase"](candidates.key), candidate_cues(candidates)
         words = sum(lexicon[name](cues[name]).lift() for name in ("first word", "last word"))
         prior = np.exp(words / np.where(candidates.end - candidates.start > 1, 1, 2))
-        lift: Floats = np.log((phrase.hits + prior / 2) / (phrase.expected + 1 / 2))
-        return lift
+        chosen = lexicon["keyword"](candidates.key).seen + phrase.hits  # twice where it was said
+        rate: Floats = np.log((chosen + 0.3 * prior) / (phrase.seen + 3))
+        return rate
 
     @property
     def tf(self) -> Floats:

@@ -16,7 +16,7 @@ from kor.tagger import ADJECTIVES, NOUNS, TAGS
 # The thesis's pattern (section 2.3), over one letter a token: adVerb, adJective, Noun, Possessive.
 # Its repeats are bounded so that a long run of adjectives costs linear time.
 _NOUN_PHRASE = re.compile(rb"V?(?:[JN]{0,7}NP)?[JN]{0,7}N")
-_KOR_MAX_TOKENS = 8
+_MAX_REPEATED_TOKENS = 8
 CEKE_MAX_TOKENS = 3
 
 
@@ -157,16 +157,23 @@ def kor_candidates(analysis: Analysis, *, nested_words: bool) -> Candidates:
     if not nested_words:
         single[ranges(phrase_starts, phrase_ends)[1]] = False
     single = single[starts]
-    spans = [(phrase_starts, phrase_ends), (starts[single], ends[single])]
-
+    found = Candidates.from_spans(
+        analysis, np.append(phrase_starts, starts[single]), np.append(phrase_ends, ends[single])
+    )
     # Equation 2.1 counts every position of a phrase, so also those inside a longer one.
-    phrases = Candidates.from_spans(analysis, phrase_starts, phrase_ends)
+    return _with_nested_occurrences(found)
+
+
+def _with_nested_occurrences(candidates: Candidates) -> Candidates:
+    """Every other place where a candidate of several words occurs."""
+    analysis = candidates.analysis
+    starts, ends = token_bounds(analysis)
+    spans = [(candidates.starts, candidates.ends)]
     first = last = np.arange(len(starts))
-    for _ in range(_KOR_MAX_TOKENS):
+    for _ in range(_MAX_REPEATED_TOKENS):
         start, end = starts[first], ends[last]
-        again = (end - start > 1) & (
-            phrases.find(analysis.span_keys(start, end), analysis.paper[start]) >= 0
-        )
+        again = candidates.find(analysis.span_keys(start, end), analysis.paper[start]) >= 0
+        again &= end - start > 1
         spans.append((start[again], end[again]))
         goes_on = analysis.gap[end] <= Gap.POSSESSIVE
         first, last = first[goes_on], last[goes_on] + 1

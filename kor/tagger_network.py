@@ -48,14 +48,14 @@ class TaggerNetwork:
         stream = np.zeros(int(places.max(initial=0)) + reach + 1, dtype=np.intp)
         stream[places] = token + 1
         embedded = self._embedded(["", *tokens])
-        labels = np.zeros(len(stream), dtype=np.intp)
+        labels: Ints = np.zeros(len(stream), dtype=np.intp)
         for start in range(0, len(stream) - 2 * reach, _ROWS_AT_ONCE):
             vectors = embedded[stream[start : start + _ROWS_AT_ONCE + 2 * reach]]
             for convolution in self._convolutions:
                 vectors = convolution(vectors)
             scores = vectors @ self._weights + self._bias
             labels[start + reach : start + reach + len(scores)] = scores.argmax(axis=1)
-        return labels[places]
+        return labels.take(places)
 
     def _embedded(self, tokens: Sequence[str]) -> Floats:
         new = [token for token in dict.fromkeys(tokens) if token not in self._rows]
