@@ -86,7 +86,8 @@ class Analysis:
         """Each word's sentence, counted through the batch."""
         index = np.arange(len(self))
         opening = np.maximum.accumulate(np.where(self.gap[:-1] >= Gap.SENTENCE, index, 0))
-        return np.cumsum((index - opening) % MAX_SENTENCE_WORDS == 0) - 1
+        sentence: Ints = np.cumsum((index - opening) % MAX_SENTENCE_WORDS == 0) - 1
+        return sentence
 
 
 def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:

@@ -2,26 +2,16 @@ import csv
 import datetime
 import io
 import time
+from functools import partial
 
 import openpyxl
 import pytest
 
 from citegraph.paper import Paper
-from citegraph.readers import Problem, ReadOptions, read
+from citegraph.readers import read
+from tests.citegraph.readers.exports import papers_of, records
 
-
-def records(content, name="export", **options):
-    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
-    stream.name = name
-    return list(read([stream], ReadOptions(**options)))
-
-
-def papers(content, **options):
-    found = records(content, **options)
-    assert [item if isinstance(item, Problem) else item[0] for item in found] == ["table"] * len(
-        found
-    )
-    return [paper for _, paper in found]
+papers = partial(papers_of, "table")
 
 
 ROWS = [

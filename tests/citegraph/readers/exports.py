@@ -1,0 +1,20 @@
+"""Read a made-up export as the readers' tests do."""
+
+import io
+
+from citegraph.readers import Problem, ReadOptions, read
+
+
+def records(content, name="export", **options):
+    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    stream.name = name
+    return list(read([stream], ReadOptions(**options)))
+
+
+def papers_of(format, content, **options):
+    """Every record must be a paper of that format."""
+    found = records(content, **options)
+    assert [item if isinstance(item, Problem) else item[0] for item in found] == [format] * len(
+        found
+    )
+    return [paper for _, paper in found]
