@@ -6,6 +6,7 @@ python benchmarks/peer_worker.py yake|keybert|pytextrank FILE...
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -53,7 +54,9 @@ def main() -> None:
     peer, *files = sys.argv[1:]
     papers = [json.loads(line) for file in files for line in Path(file).read_bytes().splitlines()]
     texts = [f"{paper['title']}. {paper['abstract']}" for paper in papers]
-    for paper, phrases in zip(papers, PEERS[peer](texts), strict=True):
+    with redirect_stdout(sys.stderr):  # PyTextRank prints as it is imported
+        lists = list(PEERS[peer](texts))
+    for paper, phrases in zip(papers, lists, strict=True):
         print(json.dumps({"id": paper["id"], "keyphrases": [{"phrase": one} for one in phrases]}))
 
 

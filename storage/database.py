@@ -177,7 +177,7 @@ def _sqlite_engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "wal_autocheckpoint=16000"):
             connection.execute(f"PRAGMA {pragma}")
-        connection.execute("PRAGMA cache_size=-32000")
+        connection.execute("PRAGMA cache_size=-128000")
 
     return engine
 

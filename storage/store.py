@@ -20,8 +20,9 @@ from storage.rows import Incoming, paper_from_fields
 from storage.schema import key_number, models, paper_keys, papers, records, results
 
 PAGE_SIZE = 200
-_BATCH_RECORDS = 1000
-_BATCH_ROWS = 60_000
+# Each commit rewrites most pages of the index of links, so large batches keep ingest linear.
+_BATCH_RECORDS = 4000
+_BATCH_ROWS = 240_000
 _NEAR_IDS = 2000
 
 

@@ -97,16 +97,16 @@ def test_a_reader_is_not_blocked_by_a_writer(db):
 
 
 def test_two_ingests_at_once_both_finish(db, tmp_path, command):
-    files = [write_papers(tmp_path / f"{prefix}.jsonl", prefix, 3000) for prefix in "ab"]
+    files = [write_papers(tmp_path / f"{prefix}.jsonl", prefix, 9000) for prefix in "ab"]
     running = [subprocess.Popen([*command, "ingest", file, "--db", db]) for file in files]
     assert [process.wait() for process in running] == [0, 0]
     with closing(Store(db)) as store:
-        assert store.count() == 6000
+        assert store.count() == 18_000
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_ingest_leaves_whole_papers_and_can_be_finished(db, tmp_path, command, stop):
-    ingest = [*command, "ingest", write_papers(tmp_path / "papers.jsonl", "p", 12_000), "--db", db]
+    ingest = [*command, "ingest", write_papers(tmp_path / "papers.jsonl", "p", 20_000), "--db", db]
     with closing(Store(db, create=True)) as store:
         process = subprocess.Popen(
             ingest,
@@ -118,10 +118,10 @@ def test_a_stopped_ingest_leaves_whole_papers_and_can_be_finished(db, tmp_path, 
             time.sleep(0.005)
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
-        assert 0 < store.count() < 12_000
+        assert 0 < store.count() < 20_000
         assert {len(paper.citing_contexts) for paper in store.papers()} == {5}
         subprocess.run(ingest, check=True)
-        assert store.stats()["contexts"] == 5 * 12_000
+        assert store.stats()["contexts"] == 5 * 20_000
 
 
 @pytest.mark.parametrize(
