@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def passage(real: Sequence[Paper], draw: random.Random) -> str:
     return f"{text[at : at + half]} =-=[1]-=- {text[at + half : at + CONTEXT_LENGTH]}"
 
 
-def write_lines(path: Path, lines: Iterator[dict[str, Any]] | Sequence[dict[str, Any]]) -> Path:
+def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> Path:
     with path.open("w") as file:
         file.writelines(json.dumps(line) + "\n" for line in lines)
     return path

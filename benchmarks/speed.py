@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import KOR_CITE, Command, corpus, measure, parser, print_table, side_by_side
 from benchmarks.generated import generated, passage, write_lines
 from benchmarks.peers import add_environment_option, peer_command
-from kor_cite import Paper
+from kor_cite import Paper, paper_to_line
 
 PARTS = ("yake", "peers", "jobs", "long")
 KDD_AND_WWW = ("kdd", "www", "kdd-extra", "www-extra")
@@ -26,12 +26,12 @@ def main() -> None:
         if "yake" in options.only:
             against_yake(options.corpora, options.peers, Path(folder), options.repeats)
         if "peers" in options.only:
-            dev = options.corpora / "acm-dev.jsonl"
+            dev = write_lines(Path(folder, "part.jsonl"), map(paper_to_line, real[:500]))
             commands = {
                 peer: peer_command(options.peers, peer, dev) for peer in ("keybert", "pytextrank")
             }
             compare(
-                "The slower peers, acm-dev, one core",
+                "The slower peers, 500 papers, one core",
                 {"kor-cite": extract(dev), **commands},
                 options.repeats,
             )

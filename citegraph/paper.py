@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
 HASH_ID_PREFIX = "hash-"
+MAX_TEXT_LENGTH = 2_000_000
 
 ContextKinds = Literal["both", "cited", "citing", "none"]
 
@@ -75,6 +76,13 @@ class Paper:
     @property
     def has_text(self) -> bool:
         return bool(self.title.strip() or self.abstract.strip())
+
+    def length_problem(self) -> str | None:
+        """Why it is too long to rank, if it is."""
+        length = len(self.title) + len(self.abstract)
+        if length <= MAX_TEXT_LENGTH:
+            return None
+        return f"the text of {self.id} has {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}"
 
     def with_contexts(self, kinds: ContextKinds) -> "Paper":
         """The same paper with only the given kinds of context."""

@@ -35,7 +35,11 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     """Best first; equal scores keep the order of the text."""
     candidates, scores = ranking.candidates, ranking.scores
     order = np.lexsort((-scores, candidates.paper))
-    order = order[selection.allows(candidates.key, scores, ranking.junk)[order]]
+    allowed = selection.allows(candidates.key, scores, ranking.junk)
+    if ranking.merge_related and selection.exclude is not None:
+        forms = np.stack(defined_acronyms(candidates))  # one entry, so both go
+        allowed[forms[::-1][np.isin(candidates.key[forms], selection.exclude)]] = False
+    order = order[allowed[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
     lister = _Lister(ranking)

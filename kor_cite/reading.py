@@ -15,7 +15,10 @@ OnProblem = Callable[[Problem], object]
 
 
 def as_paper(paper: PaperLike) -> Paper:
-    return paper if isinstance(paper, Paper) else paper_from_line(paper)
+    paper = paper if isinstance(paper, Paper) else paper_from_line(paper)
+    if cause := paper.length_problem():
+        raise InputError(cause)
+    return paper
 
 
 def typed_paper(text: str, title: str = "") -> Paper:

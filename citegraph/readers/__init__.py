@@ -137,7 +137,11 @@ def _named(
 ) -> Iterator[Found | Problem]:
     try:
         for item in items():
-            yield item if isinstance(item, Problem) else (reader.name, item)
+            if isinstance(item, Problem):
+                yield item
+            else:
+                cause = item.length_problem()
+                yield Problem(file, cause) if cause else (reader.name, item)
     except READ_FAILURES as error:
         yield Problem(file, describe(error))
     except KorCiteError as error:

@@ -75,6 +75,8 @@ class Experiment:
         method = options.method or DEFAULT_METHOD
         if self.cv and method_named(method).supervised and options.model is None:
             return self._cross_validate(label, method, options)
+        if not method_named(method).supervised:
+            options = replace(options, features=None, classifier=None)  # those of its rivals
         plan = make_plan(options, self._stored_model, lambda: self.papers)
         extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
         results: list[Result] = []

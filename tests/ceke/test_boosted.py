@@ -114,3 +114,9 @@ def test_stock_words_and_cited_authors_are_never_listed():
     found = kor_cite.extract(abstract=text, cited_contexts=contexts, absent=True, top=30).phrases
     assert "graph kernels" in found
     assert not {"paper", "results", "Bayes", "et al", "work", "based", "well", "next"} & set(found)
+
+
+def test_excluding_a_long_form_excludes_its_acronym(library):
+    found = library.extract("example-1", top=30, exclude=["locality-sensitive hashing"])
+    assert "LSH" not in found.phrases
+    assert len(found) > 10

@@ -118,11 +118,8 @@ def test_a_sweep_labels_systems_by_what_differs(examples):
 
 def test_any_classifier_stands_in_and_stays_unfitted(examples):
     classifier = LogisticRegression()
-    systems = {
-        "random": Options(method="random"),
-        "ceke": Options(method="ceke", classifier=classifier),
-    }
-    assert kor_cite.evaluate(examples, systems, cv=3).differences[0].low > 0
+    evaluation = kor_cite.evaluate(examples, ["random", "ceke"], cv=3, classifier=classifier)
+    assert evaluation.differences[0].low > 0
     assert not hasattr(classifier, "coef_")
 
 

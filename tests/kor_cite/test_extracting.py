@@ -1,3 +1,5 @@
+import io
+import json
 import math
 import subprocess
 import sys
@@ -144,3 +146,13 @@ def test_ranking_in_memory_imports_no_store_command_line_or_trainer():
         "print(*{'storage', 'cli', 'sqlalchemy', 'sklearn', 'lightgbm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_text_past_the_limit_is_refused(library):
+    line = {"id": "long", "abstract": "word " * 400_001}
+    with pytest.raises(kor_cite.InputError, match="limit is 2,000,000"):
+        kor_cite.extract(abstract=line["abstract"])
+    assert (
+        "limit is 2,000,000"
+        in library.ingest(io.BytesIO(json.dumps(line).encode())).problems[0].cause
+    )
