@@ -2,6 +2,7 @@
 text."""
 
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,12 @@ from kor.arrays import (
 )
 from kor.contexts import EDGE, ContextWords, Passages, Sightings
 from kor.keys import mix
+from kor.stems import word_key
 
 MAX_WORDS = 4
+_LETTERS_AND_NUMBERS = np.array(
+    [word_key(str(one)) for one in (*ascii_lowercase, *range(2100))], dtype=np.uint64
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +64,11 @@ def _known_phrases(
 ) -> tuple[Any, ...]:
     spans = []
     # A context is cut in the middle of a word, so its first and last token are not words.
-    whole = words.is_content & (np.roll(words.key, 1) != EDGE) & (np.roll(words.key, -1) != EDGE)
+    whole = (
+        words.is_content(np.arange(len(words.key)))
+        & (np.roll(words.key, 1) != EDGE)
+        & (np.roll(words.key, -1) != EDGE)
+    )
     starts = np.flatnonzero(whole)
     for length in range(1, MAX_WORDS + 1):
         starts = starts[words.key[starts + length - 1] > EDGE]
@@ -69,12 +78,7 @@ def _known_phrases(
             find(said, mix(words.span_keys(own, own + length), paper[words.context[own]])) < 0
         ]
         if length == 1:
-            own = own[
-                np.array(
-                    [len(words.tokens[at]) > 1 and not words.tokens[at].isdigit() for at in own],
-                    dtype=bool,
-                )
-            ]
+            own = own[~np.isin(words.key[own], _LETTERS_AND_NUMBERS)]
         spans.append(own * (MAX_WORDS + 1) + length)
     starts, lengths = np.divmod(np.sort(np.concatenate(spans)), MAX_WORDS + 1)
     ends, places = starts + lengths, np.arange(MAX_WORDS)

@@ -1,16 +1,17 @@
 """Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
-from kor.arrays import Bools, Ints, Keys, group_sum
+from kor.arrays import Bools, Ints, Keys, find, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
 from kor.keys import SpanKeys, mix
 from kor.pieces import FUNCTION_WORDS, mend
@@ -56,32 +57,34 @@ class Passages:
 class ContextWords:
     """One entry a token, with an `EDGE` before and after each context."""
 
-    tokens: list[str]
     key: Keys
     context: Ints
 
     @classmethod
     def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
-        texts = [["\3", *_TOKEN.findall(_plain(context.text)), "\3"] for context in contexts]
-        tokens = list(chain.from_iterable(texts))
-        keys = {token: _token_key(token) for token in set(tokens)}
-        key = np.fromiter(map(keys.__getitem__, tokens), dtype=np.uint64, count=len(tokens))
-        context = np.repeat(
-            np.arange(first, first + len(texts)), np.array([len(text) for text in texts], dtype=int)
-        )
-        return cls(tokens, key, context)
+        # Splitting at spaces is several times quicker than the pattern, which each run needs once.
+        texts = [["\3", *_plain(context.text).split(), "\3"] for context in contexts]
+        runs = list(chain.from_iterable(texts))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        kind = np.fromiter(map(numbers.__getitem__, runs), dtype=np.intp, count=len(runs))
+        keys = list(map(_run_keys, numbers))
+        sizes = np.fromiter(map(len, keys), dtype=np.intp, count=len(keys))
+        ends = np.cumsum(sizes)
+        run, token = ranges((ends - sizes)[kind], ends[kind])
+        lengths = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
+        context = np.repeat(np.arange(first, first + len(texts)), lengths)
+        return cls(np.fromiter(chain.from_iterable(keys), dtype=np.uint64)[token], context[run])
 
     @cached_property
     def span_keys(self) -> SpanKeys:
         return SpanKeys(self.key)
 
-    @cached_property
-    def is_content(self) -> Bools:
-        return (self.key > EDGE) & ~np.isin(self.key, _FUNCTION_KEYS, kind="sort")
+    def is_content(self, at: Ints) -> Bools:
+        return (self.key[at] > EDGE) & (find(_FUNCTION_KEYS, self.key[at]) < 0)
 
     def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
         """The fields of `Sightings` from `context` on, for these spans."""
-        alone = ~self.is_content[starts - 1] & ~self.is_content[ends]
+        alone = ~self.is_content(starts - 1) & ~self.is_content(ends)
         return (
             self.context[starts],
             self._to_marker(starts, ends),
@@ -105,23 +108,18 @@ class ContextWords:
         distance = np.where(is_own(behind), behind - starts, FAR)
         return np.where(is_own(ahead), ahead - ends + 1, distance)
 
-    def spans_among(
-        self, wanted: Keys, longest: int, salted: Callable[[Keys, Ints], Keys]
-    ) -> tuple[Ints, Ints]:
-        """Spans whose `salted(key, start)` may be among the wanted: a quick, generous filter."""
+    def spans_from(self, first_words: Keys, paper: Ints, longest: int) -> tuple[Ints, Ints]:
+        """Spans that may start with one of the words, each mixed with its paper: a quick filter."""
         shift = np.uint64(64 - _FILTER_BITS)
-        may_be_wanted = np.zeros(2**_FILTER_BITS, dtype=bool)
-        may_be_wanted[wanted >> shift] = True
-        starts = np.flatnonzero(self.key > EDGE)
-        found = []
+        may_start = np.zeros(2**_FILTER_BITS, dtype=bool)
+        may_start[first_words >> shift] = True
+        starts = np.flatnonzero(may_start[mix(self.key, paper) >> shift])
+        spans = []
         for length in range(1, longest + 1):
             starts = starts[self.key[starts + length - 1] > EDGE]
-            keys = salted(self.span_keys(starts, starts + length), starts)
-            kept = starts[may_be_wanted[keys >> shift]]
-            found.append((kept, kept + length))
-        return np.concatenate([span[0] for span in found]), np.concatenate(
-            [span[1] for span in found]
-        )
+            spans.append((starts, starts + length))
+        first, last = map(np.concatenate, zip(*spans, strict=True))
+        return first, last
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,13 +172,13 @@ def sight(candidates: Candidates) -> Sightings:
     """Find the candidates in their papers' contexts."""
     passages = Passages.of(candidates.analysis.papers)
     longest = int((candidates.end - candidates.start).max(initial=1))
-    wanted = mix(candidates.key, candidates.paper)
+    first_words = mix(candidates.analysis.key[candidates.start], candidates.paper)
     nothing = np.zeros(0, dtype=np.intp)
     found = [(nothing, *ContextWords.of([]).describe(nothing, nothing))]
     for words in passages.chunks():
         paper = passages.paper[words.context]
-        own = wanted[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
-        starts, ends = words.spans_among(own, longest, lambda keys, at: mix(keys, paper[at]))  # noqa: B023
+        own = first_words[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
+        starts, ends = words.spans_from(own, paper, longest)
         rows = candidates.find(words.span_keys(starts, ends), paper[starts])
         starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
         found.append((rows, *words.describe(starts, ends)))
@@ -204,13 +202,18 @@ def _plain(text: str) -> str:
     return _MARKER.sub("\2", text)
 
 
+@lru_cache(maxsize=2**17)
+def _run_keys(run: str) -> tuple[int, ...]:
+    return tuple(map(_token_key, _TOKEN.findall(run)))
+
+
 def _token_key(token: str) -> int:
     if not token[0].isalnum():
         return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
     return word_key(token if token.isalnum() else token[:-2]) or PUNCTUATION
 
 
-_FUNCTION_KEYS = np.array([word_key(word) for word in FUNCTION_WORDS], dtype=np.uint64)
+_FUNCTION_KEYS = np.array(sorted(map(word_key, FUNCTION_WORDS)), dtype=np.uint64)
 
 
 def without_marker(text: str) -> str:

@@ -17,6 +17,7 @@ from storage import schema
 LOCK_WAIT_SECONDS = 30
 _WRITER_LOCK = 0x6B6F72
 _IN_LIST_SIZE = 5000
+_CACHE_KB = 2000, 128_000
 _PLAINER = {
     "file is not a database": "not a kor-cite store; name another with --db",
     "database disk image is malformed": "the store is damaged or cut short; restore a copy of it",
@@ -38,7 +39,11 @@ class Database:
         self._passwords = [str(word) for word in (url.password, url.query.get("password")) if word]
         if self.is_sqlite and not create and not Path(self.name).exists():
             raise self._missing()
-        self._engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        # A server has many readers at once, so only the writers get a large cache.
+        self._readers, self._writers = (
+            _sqlite_engine(url, cache) if self.is_sqlite else _postgres_engine(url)
+            for cache in _CACHE_KB
+        )
         try:
             self._prepare(create)
         except BaseException:
@@ -46,12 +51,13 @@ class Database:
             raise
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._readers.dispose()
+        self._writers.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One snapshot, which no writer blocks."""
-        with self._connection() as connection:
+        with self._connection(self._readers) as connection:
             snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql("BEGIN" if self.is_sqlite else snapshot)
             yield connection
@@ -59,7 +65,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. Writers take turns, since merging reads before it writes."""
-        with self._connection() as connection:
+        with self._connection(self._writers) as connection:
             if self.is_sqlite:
                 _when_unlocked(connection, "BEGIN IMMEDIATE")
             else:
@@ -68,9 +74,9 @@ class Database:
             connection.commit()
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _connection(self, engine: Engine) -> Iterator[Connection]:
         try:
-            with self._engine.connect() as connection:
+            with engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
             cause = next(iter(str(error.orig).splitlines()), "unknown failure")
@@ -95,7 +101,7 @@ class Database:
         from alembic.config import Config
 
         if self.is_sqlite:
-            with self._connection() as connection:
+            with self._connection(self._writers) as connection:
                 _when_unlocked(connection, "PRAGMA journal_mode=WAL")
         with self.writing() as connection:
             config = Config(attributes={"connection": connection})
@@ -166,7 +172,7 @@ def _url(location: str) -> URL:
     return url
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _sqlite_engine(url: URL, cache_kb: int) -> Engine:
     path = Path(str(url.database)).absolute()
     if path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
         # A reader of a WAL store writes an index beside it, unless told that nothing can change.
@@ -177,7 +183,7 @@ def _sqlite_engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "wal_autocheckpoint=16000"):
             connection.execute(f"PRAGMA {pragma}")
-        connection.execute("PRAGMA cache_size=-128000")
+        connection.execute(f"PRAGMA cache_size=-{cache_kb}")
 
     return engine
 
