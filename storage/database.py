@@ -107,6 +107,7 @@ class Database:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", "storage:migrations")
             command.upgrade(config, "head")
+        self._readers.dispose()  # they saw the database as it was
 
     def _revision(self, connection: Connection) -> str | None:
         tables = set(inspect(connection).get_table_names())

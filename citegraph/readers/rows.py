@@ -104,7 +104,7 @@ def chosen_columns(
         key = column_key(named[field])
         if key not in header.keys:
             raise InputError(f'it has no column "{named[field]}" for {field}; {listing(header)}')
-        # A named column is no longer the field that it is usually taken for.
+        # A named column stops being the field that it is usually taken for.
         columns = {
             name: [other for other in keys if other != key] for name, keys in columns.items()
         }
