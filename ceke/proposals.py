@@ -12,6 +12,7 @@ from kor.analysis import Analysis
 from kor.arrays import (
     Ints,
     Keys,
+    distinct_in_order,
     find,
 )
 from kor.contexts import EDGE, ContextWords, Passages, Sightings
@@ -41,10 +42,7 @@ def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     chunks = passages.chunks() if passages.contexts else [ContextWords.of([])]
     found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
     key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
-    _, first, row = np.unique(
-        mix(key, passages.paper[context]), return_index=True, return_inverse=True
-    )
-    row, first = np.argsort(np.argsort(first))[row], np.sort(first)
+    first, row = distinct_in_order(mix(key, passages.paper[context]))
     sightings = Sightings(passages, len(first), row, context, *rest)
     return Proposals(passages.paper[context[first]], key[first], words[first], sightings)
 

@@ -59,6 +59,17 @@ def find(sorted_keys: NDArray[Any], keys: NDArray[Any]) -> Ints:
     return np.where(sorted_keys[at] == keys, at, -1)
 
 
+def distinct_in_order(keys: Keys) -> tuple[Ints, Ints]:
+    """Where each distinct key first occurs, and each entry's number among those.
+
+    In reading order rather than the keys', so that sums add up alike in any batch.
+    """
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    is_first = np.zeros(len(keys), dtype=bool)
+    is_first[first] = True
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first][group]
+
+
 def unit_rows(vectors: Floats) -> Floats:
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     unit: Floats = vectors / np.maximum(norms, 1e-9)[:, None]

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from kor.analysis import Analysis
-from kor.arrays import Bools, Floats, Ints, Keys, find, group_sum, ranges
+from kor.arrays import Bools, Floats, Ints, Keys, distinct_in_order, find, group_sum, ranges
 from kor.keys import mix
 from kor.pieces import Gap, Shape
 from kor.tagger import ADJECTIVES, NOUNS, TAGS
@@ -48,13 +48,7 @@ class Candidates:
         width = len(analysis) + 1
         starts, ends = np.divmod(sorted_unique(starts[kept] * width + ends[kept]), width)
         keys = analysis.span_keys(starts, ends)
-        _, first, group = np.unique(
-            mix(keys, analysis.paper[starts]), return_index=True, return_inverse=True
-        )
-        is_first = np.zeros(len(starts), dtype=bool)
-        is_first[first] = True
-        owner = (np.cumsum(is_first) - 1)[first][group]
-        first = np.flatnonzero(is_first)
+        first, owner = distinct_in_order(mix(keys, analysis.paper[starts]))
         return cls(analysis, keys[first], first, owner, starts, ends)
 
     def __len__(self) -> int:

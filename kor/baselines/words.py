@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from kor.analysis import Analysis
-from kor.arrays import Floats, Ints, Keys, find, group_sum, ranges
+from kor.arrays import Floats, Ints, Keys, distinct_in_order, find, group_sum, ranges
 from kor.candidates import Candidates, is_content, kor_spans, token_bounds
 from kor.frequencies import Frequencies
 from kor.keys import mix
@@ -80,9 +80,7 @@ def word_ranks(
     `paper` and `weights` are by text, for a paper with several; `bias` is by word.
     """
     owner = words.text if paper is None else paper[words.text]
-    _, first, node = np.unique(mix(words.key, owner), return_index=True, return_inverse=True)
-    # In reading order, so that sums add up alike in any batch.
-    node, first = np.argsort(np.argsort(first))[node], np.sort(first)
+    first, node = distinct_in_order(mix(words.key, owner))
     left, right = window_pairs(words.text, words.position, window)
     strength = np.ones(len(left)) if weights is None else weights[words.text[left]]
     graph = undirected(node[left], node[right], strength, len(first))
