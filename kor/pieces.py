@@ -5,9 +5,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from kor.stems import text_key, word_key
+from kor.tagger_embedding import STOP_WORDS
 from kor.tokens import LETTER_RUN, LINE_END_HYPHEN
 from kor.vectors import bundled_vectors
 

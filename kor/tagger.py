@@ -3,19 +3,16 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import spacy
-from spacy.tokens import Doc
 
 from citegraph.errors import ModelError
 from kor.arrays import Bools, Ints
+from kor.tagger_embedding import TAGGER_PATH
 from kor.tagger_network import TaggerNetwork
 
 BUNDLED = "bundled"
-TAGGER_PATH = Path(__file__).parent / "data" / "tagger"
 TAGS = (
     "other", "NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "VBG", "VBN", "VBD", "VB", "VBP",
     "VBZ", "RB", "CD", "FW", "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT",
@@ -79,6 +76,8 @@ class PipelineTagger:
     """A private copy of an installed spaCy pipeline, given our tokens."""
 
     def __init__(self, name: str) -> None:
+        import spacy
+
         self.name = name
         try:
             self._nlp = spacy.load(name, exclude=["parser", "lemmatizer", "attribute_ruler"])
@@ -90,6 +89,8 @@ class PipelineTagger:
             raise ModelError(f"the spaCy pipeline {name!r} has no English part-of-speech tagger")
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+        from spacy.tokens import Doc
+
         texts = np.split(token, np.flatnonzero(np.diff(text)) + 1)
         untagged = (
             Doc(self._nlp.vocab, words=[tokens[at] for at in own[start : start + _MAX_DOC_TOKENS]])

@@ -1,45 +1,33 @@
 """Run the bundled spaCy tagger's network several times faster than spaCy does, with the same tags.
 
-A token's embedding depends only on its spelling, so spaCy computes it once for each distinct
-token. The two convolutions and the output layer are three matrix products.
+A token's embedding depends only on its spelling, so it is computed once for each distinct token.
+The two convolutions and the output layer are three matrix products.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-import spacy
-from spacy.attrs import LOWER, SHAPE, SUFFIX
-from spacy.lang.lex_attrs import LEX_ATTRS
-from spacy.pipeline import Tagger
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
+import srsly
 
 from kor.arrays import Floats, Ints
+from kor.tagger_embedding import hashed_features
 
 _MAX_KNOWN_TOKENS = 100_000
-_ROWS_AT_ONCE = 1024  # stays in the processor's cache
+_ROWS_AT_ONCE = 512  # stays in the processor's cache
 
 
 class TaggerNetwork:
     def __init__(self, path: Path) -> None:
-        pipe = cast(Tagger, spacy.load(path, exclude=["vocab", "tokenizer"]).get_pipe("tagger"))
-        self.labels: Sequence[str] = pipe.labels
-        tok2vec, softmax = pipe.model.get_ref("tok2vec"), pipe.model.get_ref("softmax")
-        self._embed = tok2vec.get_ref("embed")
-        layers = list(tok2vec.get_ref("encode").walk(order="dfs_pre"))
-        maxouts, norms = (
-            [one for one in layers if one.name == name] for name in ("maxout", "layernorm")
-        )
-        self._convolutions = [_Convolution(*pair) for pair in zip(maxouts, norms, strict=True)]
-        self._weights, self._bias = (
-            np.asarray(softmax.get_param("W")).T,
-            np.asarray(softmax.get_param("b")),
-        )
-        # Row 0 is the padding between texts. Untouched rows take no memory.
-        self._table = np.zeros((_MAX_KNOWN_TOKENS, len(self._weights)), dtype=np.float32)
-        self._rows = {"": 0}
+        self.labels: Sequence[str] = srsly.read_json(path / "tagger" / "cfg")["labels"]
+        layers = _layers(path / "tagger" / "model")
+        self._hash_tables = [(one["E"], one["seed"]) for one in layers["hashembed"]]
+        self._mixer, *self._convolutions = map(_Maxout, layers["maxout"], layers["layernorm"])
+        (softmax,) = layers["softmax"]
+        self._weights, self._bias = softmax["W"].T, softmax["b"]
+        self._forget(_MAX_KNOWN_TOKENS)
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> Ints:
         """The label of each `tokens[token[i]]`, which is in text number `text[i]`."""
@@ -47,45 +35,58 @@ class TaggerNetwork:
         places = np.arange(len(token)) + reach * (text + 1)
         stream = np.zeros(int(places.max(initial=0)) + reach + 1, dtype=np.intp)
         stream[places] = token + 1
-        embedded = self._embedded(["", *tokens])
+        embedded = self.embedded(["", *tokens])
         labels: Ints = np.zeros(len(stream), dtype=np.intp)
         for start in range(0, len(stream) - 2 * reach, _ROWS_AT_ONCE):
             vectors = embedded[stream[start : start + _ROWS_AT_ONCE + 2 * reach]]
-            for convolution in self._convolutions:
-                vectors = convolution(vectors)
+            for convolution in self._convolutions:  # each gives a row fewer at both ends
+                inner = vectors[1:-1]
+                vectors = convolution(np.hstack([vectors[:-2], inner, vectors[2:]]))
+                vectors += inner
             scores = vectors @ self._weights + self._bias
             labels[start + reach : start + reach + len(scores)] = scores.argmax(axis=1)
         return labels.take(places)
 
-    def _embedded(self, tokens: Sequence[str]) -> Floats:
+    def embedded(self, tokens: Sequence[str]) -> Floats:
         new = [token for token in dict.fromkeys(tokens) if token not in self._rows]
         if len(self._rows) + len(new) > len(self._table):
             new = list(dict.fromkeys(filter(None, tokens)))
-            self._rows = {"": 0}
-            self._table = np.zeros(
-                (max(_MAX_KNOWN_TOKENS, len(new) + 1), self._table.shape[1]), np.float32
-            )
+            self._forget(max(_MAX_KNOWN_TOKENS, len(new) + 1))
         if new:
-            # A vocabulary of its own each time, since spaCy's never forget a word.
-            vocab = Vocab(
-                lex_attr_getters={name: LEX_ATTRS[name] for name in (LOWER, SUFFIX, SHAPE)}
-            )
             rows = range(len(self._rows), len(self._rows) + len(new))
-            self._table[rows.start : rows.stop] = self._embed.predict([Doc(vocab, words=new)])[0]
+            features = hashed_features(new, self._hash_tables)
+            self._table[rows.start : rows.stop] = self._mixer(features)
             self._rows.update(zip(new, rows, strict=True))
         return self._table[[self._rows[token] for token in tokens]]
 
+    def _forget(self, room: int) -> None:
+        # Row 0 is the padding between texts. Untouched rows take no memory.
+        self._table = np.zeros((room, len(self._weights)), dtype=np.float32)
+        self._rows = {"": 0}
 
-class _Convolution:
-    """One layer of spaCy's `MaxoutWindowEncoder`. It gives a row fewer at each end."""
 
-    def __init__(self, maxout: Any, norm: Any) -> None:
-        self._weights = np.ascontiguousarray(maxout.get_param("W").transpose(1, 2, 0))
-        self._bias = maxout.get_param("b").T[:, None, :]
-        self._gain, self._shift = norm.get_param("G"), norm.get_param("b")
+def _layers(path: Path) -> dict[str, list[dict[str, Any]]]:
+    """The weights and settings of a saved Thinc model's layers, by their kind."""
+    model = srsly.read_msgpack(path)
+    layers = defaultdict(list)
+    for node, settings, weights in zip(
+        model["nodes"], model["attrs"], model["params"], strict=True
+    ):
+        own = {name: srsly.msgpack_loads(value) for name, value in settings.items()}
+        layers[node["name"]].append(own | weights)
+    return layers
+
+
+class _Maxout:
+    """A maxout layer and the normalisation after it."""
+
+    def __init__(self, maxout: Mapping[str, Floats], norm: Mapping[str, Floats]) -> None:
+        self._weights = np.ascontiguousarray(maxout["W"].transpose(1, 2, 0))
+        self._bias = maxout["b"].T[:, None, :]
+        self._gain, self._shift = norm["G"], norm["b"]
 
     def __call__(self, vectors: Floats) -> Floats:
-        pieces = np.hstack([vectors[:-2], vectors[1:-1], vectors[2:]]) @ self._weights
+        pieces = vectors @ self._weights
         pieces += self._bias
         best: Floats = pieces.max(axis=0)
         width = best.shape[1]
@@ -93,5 +94,4 @@ class _Convolution:
         best *= (np.einsum("ij,ij->i", best, best)[:, None] / width + 1e-8) ** -0.5
         best *= self._gain
         best += self._shift
-        best += vectors[1:-1]
         return best

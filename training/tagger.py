@@ -1,5 +1,6 @@
 """Train the bundled tagger with `spacy train`, on abstracts tagged by a larger spaCy pipeline."""
 
+import json
 import random
 import shutil
 import tempfile
@@ -9,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import spacy
 from spacy.cli.train import train
+from spacy.symbols import IDS
 from spacy.tokens import Doc, DocBin
 
 from citegraph.paper import Paper
-from kor.tagger import ADJECTIVES, NOUNS, TAGGER_PATH, BundledTagger, PipelineTagger
+from kor.tagger import ADJECTIVES, NOUNS, BundledTagger, PipelineTagger
+from kor.tagger_embedding import LEXEMES_PATH, TAGGER_PATH
 from kor.tokens import split_pieces
 from training.corpora import ACM, DEV, PLANTS, load, parser
 
@@ -52,6 +55,8 @@ def install(trained: Path) -> None:
     nlp.config["paths"].update(train=None, dev=None)
     shutil.rmtree(TAGGER_PATH, ignore_errors=True)
     nlp.to_disk(TAGGER_PATH, exclude=["vocab", "tokenizer"])
+    lexemes = {"stop_words": sorted(nlp.Defaults.stop_words), "symbols": IDS}
+    LEXEMES_PATH.write_text(json.dumps(lexemes) + "\n", encoding="utf-8")
 
 
 def agreement(papers: Sequence[Paper], teacher: str) -> float:

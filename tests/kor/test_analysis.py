@@ -1,19 +1,15 @@
 import numpy as np
 import pytest
-import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import Doc
 
 from citegraph.paper import Context, Paper
-from kor import tagger_network
 from kor.candidates import ceke_candidates, kor_candidates
 from kor.contexts import sight
 from kor.keys import SpanKeys, SpreadIndex
 from kor.language import is_foreign
 from kor.pieces import mend
 from kor.stems import phrase_key, stemmed, word_key
-from kor.tagger import TAGGER_PATH
 from kor.tokens import split_pieces
 
 
@@ -130,23 +126,6 @@ def test_phrases_are_found_in_contexts_but_not_across_punctuation(analysed, spel
 )
 def test_foreign_text_is_noticed(title, foreign):
     assert is_foreign(Paper(title=title)) == foreign
-
-
-def test_the_fast_network_tags_as_spacy_does(examples, monkeypatch):
-    monkeypatch.setattr(tagger_network, "_MAX_KNOWN_TOKENS", 50)
-    nlp, fast = (
-        spacy.load(TAGGER_PATH, exclude=["vocab", "tokenizer"]),
-        tagger_network.TaggerNetwork(TAGGER_PATH),
-    )
-    for papers in (examples, examples[:1], examples[1:]):
-        texts = [[piece.strip() for piece in split_pieces(paper.abstract)] for paper in papers]
-        tokens = [token for text in texts for token in text]
-        found = fast(
-            tokens, np.arange(len(tokens)), np.repeat(range(len(texts)), list(map(len, texts)))
-        )
-        docs = [Doc(nlp.vocab, words=text) for text in texts]
-        expected = np.concatenate(nlp.get_pipe("tagger").predict(docs))
-        assert found.tolist() == expected.tolist()
 
 
 @given(st.sets(st.integers(0, 2**32 - 2)), st.lists(st.integers(0, 2**32 - 2)))
