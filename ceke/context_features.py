@@ -64,10 +64,8 @@ def context_features(
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
     columns = sighting_features(sightings, paper, papers, idf)
     counts, contexts = sightings.count(), columns["paper.contexts"]
-    one, other = overlaps(phrases)
-    starts, ends, owner = phrases.starts, phrases.ends, phrases.owner
-    inside = (starts[other] <= starts[one]) & (ends[one] <= ends[other])
-    part, whole = owner[one[inside]], owner[other[inside]]
+    one, other, inside = overlaps(phrases)
+    part, whole = phrases.owner[one[inside]], phrases.owner[other[inside]]
     longer, shorter = (
         group_max(part, counts[whole], size),
         group_min(whole, counts[part], size, NEVER),

@@ -59,12 +59,23 @@ def find(sorted_keys: NDArray[Any], keys: NDArray[Any]) -> Ints:
     return np.where(sorted_keys[at] == keys, at, -1)
 
 
-def distinct_in_order(keys: Keys) -> tuple[Ints, Ints]:
+def distinct(keys: Keys) -> tuple[Ints, Ints]:
     """Where each distinct key first occurs, and each entry's number among those.
 
-    In reading order rather than the keys', so that sums add up alike in any batch.
+    `np.unique` gives the same, but with a stable sort that is several times slower.
     """
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(keys)
+    ordered = keys[order]
+    opens = np.ones(len(keys), dtype=bool)
+    opens[1:] = ordered[1:] != ordered[:-1]
+    group = np.empty(len(keys), dtype=np.intp)
+    group[order] = np.cumsum(opens) - 1
+    return np.minimum.reduceat(order, np.flatnonzero(opens)), group
+
+
+def distinct_in_order(keys: Keys) -> tuple[Ints, Ints]:
+    """`distinct` in reading order rather than the keys', so that sums add up alike in any batch."""
+    first, group = distinct(keys)
     is_first = np.zeros(len(keys), dtype=bool)
     is_first[first] = True
     return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first][group]

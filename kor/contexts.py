@@ -1,17 +1,16 @@
 """Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
-from kor.arrays import Bools, Ints, Keys, find, group_sum, ranges
+from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
 from kor.keys import SpanKeys, mix
 from kor.pieces import FUNCTION_WORDS, mend
@@ -25,7 +24,7 @@ _MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
 # A possessive stays with its word, and hyphens and slashes count as spaces.
 _TOKEN = re.compile(r"[^\W_]+(?:['’]s\b)?|[^\w\s/‐‑–&-]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_CHARACTERS_AT_ONCE = 2**20
+_CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
 _FILTER_BITS = 20
 
 
@@ -62,17 +61,20 @@ class ContextWords:
 
     @classmethod
     def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
-        # Splitting at spaces is several times quicker than the pattern, which each run needs once.
-        texts = [["\3", *_plain(context.text).split(), "\3"] for context in contexts]
-        runs = list(chain.from_iterable(texts))
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        kind = np.fromiter(map(numbers.__getitem__, runs), dtype=np.intp, count=len(runs))
-        keys = list(map(_run_keys, numbers))
+        # The pattern is slow, so it sees each distinct run between spaces once. Runs are told
+        # apart by the keys of their bytes, which spares making a string of each.
+        parts = [f" \3 {_plain(one.text)} \3 ".encode(errors="replace") for one in contexts]
+        data = b"".join(parts)
+        characters = np.frombuffer(data, dtype=np.uint8)
+        starts, ends = (np.flatnonzero(np.diff(characters == ord(" "))) + 1).reshape(-1, 2).T
+        sample, kind = distinct(SpanKeys(characters)(starts, ends))
+        runs = zip(starts[sample].tolist(), ends[sample].tolist(), strict=True)
+        keys = [_run_keys(data[start:end]) for start, end in runs]
         sizes = np.fromiter(map(len, keys), dtype=np.intp, count=len(keys))
-        ends = np.cumsum(sizes)
-        run, token = ranges((ends - sizes)[kind], ends[kind])
-        lengths = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts))
-        context = np.repeat(np.arange(first, first + len(texts)), lengths)
+        bounds = np.cumsum(sizes)
+        run, token = ranges((bounds - sizes)[kind], bounds[kind])
+        counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, parts)])))
+        context = np.repeat(np.arange(first, first + len(parts)), counts)
         return cls(np.fromiter(chain.from_iterable(keys), dtype=np.uint64)[token], context[run])
 
     @cached_property
@@ -147,7 +149,7 @@ class Sightings:
 
     def variety(self, *neighbours: Keys) -> Ints:
         """How many different neighbours each phrase has. Overlapping contexts repeat theirs."""
-        _, first = np.unique(mix(self.row, *neighbours), return_index=True)
+        first, _ = distinct(mix(self.row, *neighbours))
         return np.bincount(self.row[first], minlength=self.phrases)
 
     def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
@@ -203,8 +205,8 @@ def _plain(text: str) -> str:
 
 
 @lru_cache(maxsize=2**17)
-def _run_keys(run: str) -> tuple[int, ...]:
-    return tuple(map(_token_key, _TOKEN.findall(run)))
+def _run_keys(run: bytes) -> tuple[int, ...]:
+    return tuple(map(_token_key, _TOKEN.findall(run.decode())))
 
 
 def _token_key(token: str) -> int:

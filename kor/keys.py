@@ -1,5 +1,6 @@
 """The keys of `kor.stems`, for whole arrays of word spans."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,20 @@ _MIXER = np.uint64(0xD6E8FEB86659FD93)
 class SpanKeys:
     """Gives the `phrase_key` of any run of words in constant time, from prefix sums."""
 
-    def __init__(self, word_keys: Keys) -> None:
-        self._powers = np.cumprod(np.full(len(word_keys) + 1, KEY_BASE, dtype=np.uint64))
-        inverses = np.cumprod(np.full(len(word_keys) + 1, _INVERSE_BASE, dtype=np.uint64))
+    def __init__(self, word_keys: Keys | NDArray[np.uint8]) -> None:
+        bits = len(word_keys).bit_length()
+        self._powers, inverses = _powers(KEY_BASE, bits), _powers(_INVERSE_BASE, bits)
         self._sums = np.zeros(len(word_keys) + 1, dtype=np.uint64)
-        np.cumsum(word_keys * inverses[1:], out=self._sums[1:])
+        np.cumsum(word_keys * inverses[1 : len(word_keys) + 1], out=self._sums[1:])
 
     def __call__(self, starts: Ints, ends: Ints) -> Keys:
         keys: Keys = (self._sums[ends] - self._sums[starts]) * self._powers[ends]
         return keys
+
+
+@lru_cache(maxsize=16)
+def _powers(base: int, bits: int) -> Keys:
+    return np.cumprod(np.full(2**bits, base, dtype=np.uint64), dtype=np.uint64)
 
 
 def mix(*columns: NDArray[Any]) -> Keys:
@@ -39,9 +45,10 @@ class SpreadIndex:
     """`find` for sorted, evenly spread 32-bit keys: their top bits say where to start looking."""
 
     def __init__(self, keys: NDArray[np.uint32]) -> None:
-        self._shift = np.uint32(31 - len(keys).bit_length())
+        self._shift = np.uint32(32 - max(len(keys), 1).bit_length())
         sizes = np.bincount(keys >> self._shift, minlength=2 ** (32 - int(self._shift)))
-        self._starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+        self._starts = np.zeros(len(sizes), dtype=np.int32)
+        np.cumsum(sizes[:-1], dtype=np.int32, out=self._starts[1:])
         self._keys = np.append(keys, np.uint32(2**32 - 1))
 
     def __call__(self, keys: NDArray[np.uint32]) -> Ints:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from kor.arrays import Floats, Keys, find
+from kor.arrays import Floats, Keys, distinct, find
 from kor.stems import word_key
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ class StaticVectors:
     vectors: NDArray[np.int8]
 
     def __call__(self, analysis: "Analysis") -> Floats:
-        return self.of(analysis.key)
+        first, word = distinct(analysis.key)
+        return self.of(analysis.key[first]).take(word, axis=0)
 
     def of(self, keys: Keys) -> Floats:
         rows = find(self.keys, keys)
