@@ -1,8 +1,8 @@
 """The boosted method adapted to a collection: one more forest, and a lexicon of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,14 @@ from ceke.forest import Forest
 from ceke.gold import fingerprints, labels
 from ceke.lexicon import Lexicon
 from ceke.model_file import SavedModel, nested, under
+from ceke.phrases import Ngrams
 from ceke.rival_features import rival_features
-from ceke.stages import probability, take
+from ceke.stages import probability
 from ceke.supervised import require_matches
 from ceke.text_features import NEVER, Columns
 from citegraph.errors import OptionError
-from kor.analysis import Analysis
-from kor.arrays import Bools, Keys, group_min, group_sum
+from kor.analysis import Analysis, in_batches
+from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum
 from kor.candidates import Candidates
 from kor.contexts import sight
 from kor.ranker import Ranking, Setup
@@ -56,35 +57,51 @@ class Adapted:
         return SavedModel(NAME, self.tagger, None, {}, arrays | {"trained_on": self.own_papers})
 
 
+class _Examples(NamedTuple):
+    """The candidates of a batch of papers, which are numbered as in the whole collection."""
+
+    papers: Ints
+    phrases: Candidates
+    log_odds: Floats
+    columns: Columns
+
+
 class AdaptingTrainer:
     def __init__(self, base: Boosted, analysis: Analysis, tagger: str) -> None:
-        scoring = base.score(analysis)
-        self._base, self._tagger, self._phrases = base, tagger, scoring.phrases
-        self._labels, self._log_odds = labels(scoring.phrases), scoring.log_odds
+        self._base, self._tagger = base, tagger
+        self._batches: list[_Examples] = []
+        self._observations = Observations(self._scored(analysis), _TALLIES)
+        self._labels = np.concatenate([labels(one.phrases) for one in self._batches])
         require_matches(self._labels, analysis)
-        self._columns = {
-            name: one.astype(np.float32) for name, one in _general_features(scoring).items()
-        }
-        self._observations = Observations([scoring.ngrams], _TALLIES)
         self._fingerprints = fingerprints(analysis.papers)
+
+    def _scored(self, analysis: Analysis) -> Iterator[Ngrams]:
+        """Keeps each batch's examples, and hands on its n-grams, which are too many to keep."""
+        for papers in in_batches(np.arange(len(analysis.papers))):
+            batch = analysis.subset([analysis.papers[at] for at in papers], papers)
+            scoring = self._base.score(batch)
+            columns = {
+                name: one.astype(np.float32) for name, one in _general_features(scoring).items()
+            }
+            self._batches.append(_Examples(papers, scoring.phrases, scoring.log_odds, columns))
+            yield scoring.ngrams
 
     def fit(self, papers: Bools) -> Adapted:
         # A row's lexicon features must not count its own paper's keyphrases, nor a copy's.
         inner = self._fingerprints % _INNER_FOLDS
-        phrases = self._phrases
-        own: Columns = {}
-        for fold in range(_INNER_FOLDS):
-            rows = (papers & (inner == fold))[phrases.paper]
-            lexicon = self._observations.lexicon(papers & (inner != fold))
-            for name, column in _collection_features(phrases.subset(rows), lexicon).items():
-                own.setdefault(name, np.zeros(len(phrases)))[rows] = column
-        rows = papers[phrases.paper]
-        growth = _growth(int(self._labels[rows].sum()))
+        lexicons = [
+            self._observations.lexicon(papers & (inner != fold)) for fold in range(_INNER_FOLDS)
+        ]
+        parts = [
+            one.columns | _out_of_fold(one.phrases, inner[one.papers], lexicons)
+            for one in self._batches
+        ]
+        rows = np.concatenate([papers[one.papers][one.phrases.paper] for one in self._batches])
         forest = grow(
-            take(self._columns | own, rows),
+            {name: np.concatenate([part[name] for part in parts])[rows] for name in parts[0]},
             self._labels[rows],
-            growth,
-            log_odds=self._log_odds[rows],
+            _growth(int(self._labels[rows].sum())),
+            log_odds=np.concatenate([one.log_odds for one in self._batches])[rows],
         )
         lexicon = self._observations.lexicon(papers)
         return Adapted(self._base, forest, lexicon, self._tagger, self._fingerprints[papers])
@@ -131,6 +148,15 @@ def _general_features(scoring: Scoring) -> Columns:
         | rival_features(phrases, probability(scoring.log_odds))
         | sighting_features(sight(phrases), phrases.paper, phrases.paper_count, idf)
     )
+
+
+def _out_of_fold(phrases: Candidates, folds: Ints, lexicons: Sequence[Lexicon]) -> Columns:
+    columns: Columns = {}
+    for fold, lexicon in enumerate(lexicons):
+        rows = (folds == fold)[phrases.paper]
+        for name, column in _collection_features(phrases.subset(rows), lexicon).items():
+            columns.setdefault(name, np.zeros(len(phrases), dtype=np.float32))[rows] = column
+    return columns
 
 
 def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:

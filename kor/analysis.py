@@ -23,6 +23,7 @@ from kor.tokens import split_pieces
 FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
+_PAPERS_AT_ONCE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +139,11 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
         is_stop_word=of_pieces("is_stop_word", bool)[piece],
         is_numeric=is_numeric[piece],
     )
+
+
+def in_batches(numbers: Ints) -> list[Ints]:
+    """Papers' numbers, few enough at a time that their features take little memory."""
+    return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
 
 
 def _columns(rows: Sequence[tuple[Any, ...]], names: tuple[str, ...]) -> dict[str, Sequence[Any]]:

@@ -11,7 +11,7 @@ from ceke.supervised import Trainer
 from citegraph.errors import TrainingError
 from citegraph.paper import Paper
 from kor.acronyms import spelling
-from kor.analysis import Analysis, analyse
+from kor.analysis import Analysis, analyse, in_batches
 from kor.arrays import Ints
 from kor.baselines.words import Words
 from kor.candidates import ceke_candidates
@@ -22,7 +22,6 @@ from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 from kor_cite.plan import check_selection, make_plan
 from kor_cite.result import Result
-from kor_cite.running import BATCH_PAPERS
 
 MIN_PAPERS = 5
 OUT_OF_FOLD = "out of fold"
@@ -57,7 +56,7 @@ class Experiment:
         self.require_papers(max(cv, MIN_PAPERS) if cv else 1)
 
     def require_papers(self, least: int) -> None:
-        distinct = len({paper.text_hash() for paper in self.papers})
+        distinct = len(set(self._works))
         if distinct < least:
             hint = ", or a smaller --cv" if least > MIN_PAPERS <= distinct else ""
             raise TrainingError(
@@ -67,9 +66,19 @@ class Experiment:
 
     @cached_property
     def folds(self) -> Ints:
-        """Each paper's fold. Copies of one text share theirs."""
-        texts, text = np.unique([paper.text_hash() for paper in self.papers], return_inverse=True)
-        return np.random.default_rng(self.seed).permutation(len(texts))[text] % max(self.cv, 1)
+        """Each paper's fold. Versions of one work share theirs."""
+        works, work = np.unique(self._works, return_inverse=True)
+        return np.random.default_rng(self.seed).permutation(len(works))[work] % max(self.cv, 1)
+
+    @cached_property
+    def _works(self) -> list[str]:
+        """A name for each paper, shared by those that open alike, as a preprint and its article."""
+        names: dict[int, str] = {}
+        openings = fingerprints(self.papers).tolist()
+        return [
+            names.setdefault(opening, paper.text_hash())
+            for opening, paper in zip(openings, self.papers, strict=True)
+        ]
 
     def run(self, label: str, options: Options) -> Run:
         method = options.method or DEFAULT_METHOD
@@ -80,9 +89,8 @@ class Experiment:
         plan = make_plan(options, self._stored_model, lambda: self.papers)
         extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
         results: list[Result] = []
-        for start in range(0, len(self.papers), BATCH_PAPERS):
-            self._on_progress(label, start, len(self.papers))
-            numbers = np.arange(start, min(start + BATCH_PAPERS, len(self.papers)))
+        for numbers in in_batches(np.arange(len(self.papers))):
+            self._on_progress(label, len(results), len(self.papers))
             results += extractor.results(self._unlabelled(options, numbers))
         trained_on = getattr(extractor.ranker, "trained_on", None)
         seen = (
@@ -118,11 +126,12 @@ class Experiment:
         seen = 0
         for fold in range(self.cv):
             self._on_progress(label, fold, self.cv)
-            numbers = np.flatnonzero(self.folds == fold)
-            model, unlabelled = trainer.fit(self.folds != fold), self._unlabelled(options, numbers)
-            found = Extractor(model, options, method, OUT_OF_FOLD).results(unlabelled)
-            results.update(zip(numbers.tolist(), found, strict=True))
-            seen += int(np.isin(fingerprints(unlabelled.papers), model.trained_on).sum())
+            model = trainer.fit(self.folds != fold)
+            extractor = Extractor(model, options, method, OUT_OF_FOLD)
+            for numbers in in_batches(np.flatnonzero(self.folds == fold)):
+                unlabelled = self._unlabelled(options, numbers)
+                results.update(zip(numbers.tolist(), extractor.results(unlabelled), strict=True))
+                seen += int(np.isin(fingerprints(unlabelled.papers), model.trained_on).sum())
         return Run([results[number] for number in range(len(self.papers))], seen, trainer)
 
     def _analysis(self, options: Options) -> Analysis:

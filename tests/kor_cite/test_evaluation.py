@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from ceke.ceke import FeatureTrainer
 from ceke.features import Features
 from kor.stems import phrase_key
 from kor_cite import Options, Paper
+from kor_cite.evaluation.experiment import Experiment
 from kor_cite.evaluation.metrics import AnswerKey, Tallies, paired_test
 
 NOUNS = """graph protein network river engine market lattice sensor kernel genome planet circuit
@@ -136,3 +138,14 @@ def test_papers_that_the_model_was_trained_on_are_flagged(library):
     library.train(method="kea", cv=0)
     assert "trained on 12 of these 12" in library.evaluate("kea").warnings[0]
     assert not library.evaluate("kea", cv=3).warnings
+
+
+def test_a_preprint_and_its_article_share_a_fold(examples):
+    revised = [
+        replace(paper, id=f"{paper.id}-v2", abstract=f"{paper.abstract} Code is available.")
+        for paper in examples
+    ]
+    experiment = Experiment([*examples, *revised], cv=4, seed=0)
+    fold = {paper.id: own for paper, own in zip(experiment.papers, experiment.folds, strict=True)}
+    assert all(fold[paper.id] == fold[f"{paper.id}-v2"] for paper in examples)
+    assert set(fold.values()) == {0, 1, 2, 3}
