@@ -4,7 +4,6 @@ import argparse
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -47,15 +46,12 @@ class Cost(NamedTuple):
 def measure(command: Command, *, one_core: bool = False) -> Cost:
     """One whole process, start-up included. Linux only."""
     pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [*pin, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    timer = sys.executable, Path(__file__).with_name("timer.py")
+    done = subprocess.run([*timer, *pin, *command], capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(done.stderr)
+    seconds, kilobytes = map(float, done.stdout.split())
+    return Cost(seconds, kilobytes / 1024)
 
 
 def side_by_side(

@@ -3,6 +3,15 @@
 import re
 from urllib.parse import unquote
 
+ID_SCHEMES = {
+    **dict.fromkeys(("pubmed", "pubmedid", "pmid"), "pmid"),
+    **dict.fromkeys(("pubmedcentral", "pmcid", "pmc"), "pmcid"),
+    **dict.fromkeys(("arxiv", "arxivid"), "arxiv"),
+    "doi": "doi",
+    "corpusid": "corpusid",
+}
+"""Our name for each scheme, by what files call it."""
+
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _DOI_NAME = re.compile(r"(?:doi:\s*|(?:https?://)?(?:dx\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
 _FUNDER_PREFIX = "10.13039/"

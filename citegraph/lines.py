@@ -58,7 +58,7 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
     line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
     line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
-    return line
+    return line if paper.has_text else line | {"awaited": True}
 
 
 def reference_line(reference: Reference) -> dict[str, Any]:

@@ -100,13 +100,18 @@ def merge_each(groups: Sequence[Sequence[Summary]]) -> list[Paper]:
     ]
 
 
+def titles_agree(titles: set[frozenset[str]]) -> bool:
+    """Whether they all share most of the shortest one's words. An empty title agrees with any."""
+    known = set(filter(None, titles))
+    return not known or 2 * len(frozenset.intersection(*known)) > min(map(len, known))
+
+
 def _meaning_the_same(key: str, holders: list[int], records: Sequence[Summary]) -> list[list[int]]:
     """Two spreadsheets may both number their rows from 1, so a local id needs titles that agree."""
     if not key.startswith("id:"):
         return [holders]
     titles = {at: frozenset(title_words(records[at].paper.title)) for at in holders}
-    known = set(filter(None, titles.values()))
-    if not known or 2 * len(frozenset.intersection(*known)) > min(map(len, known)):
+    if titles_agree(set(titles.values())):
         return [holders]
     return [[at for at in holders if titles[at] == title] for title in set(titles.values())]
 

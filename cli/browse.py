@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -84,18 +85,25 @@ def stats(format: flags.Format = "table", db: flags.Db = flags.DEFAULT_DB) -> No
         )
 
 
-def export(output: flags.Output = None, db: flags.Db = flags.DEFAULT_DB) -> None:
+def export(
+    awaited: Annotated[
+        bool, Option("--awaited", help="Add a line for each id that has citations but no paper.")
+    ] = False,
+    output: flags.Output = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
     """Write the store as paper lines, which `ingest` reads back.
 
     \b
     kor-cite export --output papers.jsonl
     """
     with kor_cite.Library(db, create=False) as library:
-        write((json_line(kor_cite.paper_to_line(paper)) for paper in library.papers()), output)
-        if awaited := library.pending()["awaited"]:
+        papers = chain(library.papers(), library.awaited() if awaited else ())
+        write((json_line(kor_cite.paper_to_line(paper)) for paper in papers), output)
+        if not awaited and (count := library.pending()["awaited"]):
             say(
-                f"Warning: this leaves out the citations of {counted(awaited, 'id')} with "
-                "no paper yet."
+                f"Warning: this leaves out {counted(count, 'id')} with citations but no paper "
+                "yet; --awaited adds them."
             )
 
 

@@ -116,7 +116,7 @@ def evaluate(
             "information_gain": information_gain,
         }
         if paths:
-            papers = kor_cite.read_papers(flags.inputs(paths), on_problem=problems)
+            papers = kor_cite.read_papers(flags.inputs(paths), **problems.callbacks)
             evaluation = kor_cite.evaluate(papers, systems, **settings)
         else:
             with kor_cite.Library(db, create=False) as library:

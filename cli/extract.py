@@ -1,8 +1,6 @@
 """kor-cite extract"""
 
 import sys
-import textwrap
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -12,13 +10,14 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.terminal import Problems, Progress, counted, printable, progress, say, write
-from kor_cite import Keyphrase, OptionError, Options, Paper, Result
+from cli.result_tables import result_tables
+from cli.terminal import Problems, counted, progress, say, write
+from kor_cite import OptionError, Options, Paper, Result
 from kor_cite.options import parse_top
 from kor_cite.output import formatted
 
-Pairs = Iterable[tuple[Paper, Result]]
-_BY_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".ris": "ris", ".bib": "bibtex"}
+Format = Literal["table", "jsonl", "csv", "ris", "bibtex"]
+_BY_SUFFIX: dict[str, Format] = {".jsonl": "jsonl", ".csv": "csv", ".ris": "ris", ".bib": "bibtex"}
 
 
 def extract(
@@ -53,8 +52,7 @@ def extract(
         Path | None, Option(metavar="FILE", help="The only phrases to list.")
     ] = None,
     format: Annotated[
-        Literal["table", "jsonl", "csv", "ris", "bibtex"] | None,
-        Option(help="By default that of --output's suffix, or table."),
+        Format | None, Option(help="By default that of --output's suffix, or table.")
     ] = None,
     output: flags.Output = None,
     save: Annotated[
@@ -116,7 +114,7 @@ def extract(
     from kor_cite.reading import typed_paper
 
     problems, total = Problems(), None
-    pairs: Pairs
+    pairs: Iterable[tuple[Paper, Result]]
     with ExitStack() as stack:
         library = None
         if paper_id or all_papers:
@@ -133,7 +131,7 @@ def extract(
         else:
             reading = flags.read_options(input_format, context_words, columns, about)
             papers = (
-                kor_cite.read_papers(flags.inputs(paths), on_problem=problems, **reading)
+                kor_cite.read_papers(flags.inputs(paths), **problems.callbacks, **reading)
                 if paths
                 else [typed_paper(text or "", title)]
             )
@@ -141,49 +139,28 @@ def extract(
             pairs = extract_pairs(
                 papers, options, stored_model=stored, jobs=jobs, scheduler=scheduler
             )
-        tally = _Tally()
+        format = format or _BY_SUFFIX.get((output or Path()).suffix.lower(), "table")
+        count, used = 0, ""
+
+        def watched() -> Iterator[tuple[Paper, Result]]:
+            nonlocal count, used
+            for paper, result in pairs:
+                count, used = count + 1, _method_and_model(result)
+                for warning in result.warnings:
+                    problems.warn(warning, result.id)
+                report("Papers", count, total)
+                yield paper, result
+
         with progress(shown=output is not None or not sys.stdout.isatty()) as report:
-            watched = tally.watch(pairs, report, total)
-            chosen_format = format or _BY_SUFFIX.get((output or Path()).suffix.lower(), "table")
-            write(
-                _tables(watched) if chosen_format == "table" else formatted(watched, chosen_format),
-                output,
-            )
-        tally.report(getattr(pairs, "redone", None))
+            if format == "table":
+                write(result_tables(result for _, result in watched()), output)
+            else:
+                write(formatted(watched(), format), output)
+    summary = f"{counted(count, 'paper')}{used}."
+    if (redone := getattr(pairs, "redone", None)) is not None:
+        summary += f" {redone:,} extracted and saved, {count - redone:,} up to date."
+    say(summary)
     problems.finish()
-
-
-class _Tally:
-    """One summary at the end, rather than a warning for each paper."""
-
-    def __init__(self) -> None:
-        self._count = 0
-        self._used = ""
-        self._warnings: Counter[str] = Counter()
-        self._examples: dict[str, list[str]] = defaultdict(list)
-
-    def watch(
-        self, pairs: Pairs, report: Progress, total: int | None
-    ) -> Iterator[tuple[Paper, Result]]:
-        for paper, result in pairs:
-            self._count += 1
-            self._used = _method_and_model(result)
-            for warning in result.warnings:
-                self._warnings[warning] += 1
-                self._examples[warning] = [*self._examples[warning], result.id][:3]
-            report("Papers", self._count, total)
-            yield paper, result
-
-    def report(self, redone: int | None) -> None:
-        for warning, count in self._warnings.items():
-            more = f" and {count - 3:,} more" if count > 3 else ""
-            say(f"Warning: {warning} ({', '.join(self._examples[warning])}{more})")
-        saved = (
-            ""
-            if redone is None
-            else f" {redone:,} extracted and saved, {self._count - redone:,} up to date."
-        )
-        say(f"{counted(self._count, 'paper')}{self._used}.{saved}")
 
 
 def _method_and_model(result: Result) -> str:
@@ -193,25 +170,3 @@ def _method_and_model(result: Result) -> str:
         "store": " with the store's trained model",
     }
     return f", by {result.method}{models.get(result.model, f' with the model {result.model}')}"
-
-
-def _tables(pairs: Pairs) -> Iterator[str]:
-    for number, (_, result) in enumerate(pairs):
-        yield "\n" * bool(number) + printable(f"{result.id}  {result.title}").rstrip() + "\n"
-        for rank, keyphrase in enumerate(result, 1):
-            yield "".join(f"{printable(line)}\n" for line in _lines(rank, keyphrase))
-        if not result:
-            yield "  (no keyphrases)\n"
-
-
-def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
-    variants = f" ({'; '.join(keyphrase.variants)})" if keyphrase.variants else ""
-    absent = "" if keyphrase.present else "  [absent]"
-    yield f"{rank:4}  {keyphrase.score:5.3f}  {keyphrase.phrase}{variants}{absent}"
-    indent = " " * 13
-    for reason in keyphrase.reasons:
-        yield f"{indent}{reason.effect:+.2f}  {reason.text}"
-    for context in keyphrase.contexts:
-        source = f" ({context.paper_id})" if context.paper_id else ""
-        quoted = f'"{context.printed}"{source}'
-        yield from textwrap.wrap(quoted, 100, initial_indent=indent, subsequent_indent=f"{indent} ")

@@ -31,8 +31,8 @@ def ingest(
     with kor_cite.Library(db) as library, progress() as report:
         done = library.ingest(
             flags.inputs(paths),
-            on_problem=problems,
             on_record=lambda _: report("Records read", next(read), None),
+            **problems.callbacks,
             **options,
         )
         parts = [

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from kor_cite.output import csv_rows, json_line, replacing
 
 # A paper's text must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+_EXAMPLES = 3
 Progress = Callable[[str, int, int | None], None]
 
 
@@ -87,15 +89,32 @@ def progress(shown: bool = True) -> Iterator[Progress]:
 
 
 class Problems:
-    """Reports what is skipped as it happens, and fails the command at its end."""
+    """Reports what is skipped as it happens, and fails the command at its end.
+
+    Warnings wait for the end, where each kind takes one line.
+    """
 
     def __init__(self) -> None:
-        self.count = 0
+        self._skipped = 0
+        self._warnings: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
+        self.callbacks: dict[str, Any] = {
+            "on_problem": self._skip,
+            "on_warning": lambda caveat: self.warn(caveat.cause, caveat.place),
+        }
 
-    def __call__(self, problem: object) -> None:
-        self.count += 1
-        say(f"Skipped {problem}")
+    def warn(self, warning: str, example: str) -> None:
+        self._warnings[warning] += 1
+        if self._warnings[warning] <= _EXAMPLES:
+            self._examples[warning].append(example)
 
     def finish(self) -> None:
-        if self.count:
+        for warning, count in self._warnings.items():
+            more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
+            say(f"Warning: {warning} ({'; '.join(self._examples[warning])}{more})")
+        if self._skipped:
             raise typer.Exit(1)
+
+    def _skip(self, problem: object) -> None:
+        self._skipped += 1
+        say(f"Skipped {problem}")

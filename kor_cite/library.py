@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 from citegraph.errors import NothingExtractedError
 from citegraph.paper import Paper, Record
 from citegraph.readers import Input, Problem, ReadOptions
+from citegraph.readers.checks import refusing_reused_ids
 from kor_cite.options import Options, require_whole
 from kor_cite.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
-from kor_cite.reading import OnProblem, PaperLike, as_paper, read_records
+from kor_cite.reading import OnProblem, PaperLike, as_paper, read_items, records_of
 from kor_cite.result import Result
 from kor_cite.running import run
 from storage.results import Hit, Topic
@@ -30,7 +31,10 @@ _KEPT_PROBLEMS = 1000
 
 @dataclass(frozen=True)
 class Ingested:
-    """Counts of records. `fragments` held citations but no paper; `problems` is the first 1,000."""
+    """Counts of records. `fragments` held citations but no paper.
+
+    `problems` say what was skipped, and `warnings` what was read in part: the first 1,000 of each.
+    """
 
     added: int = 0
     updated: int = 0
@@ -39,6 +43,21 @@ class Ingested:
     fragments: int = 0
     skipped: int = 0
     problems: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+
+
+class _Noted:
+    def __init__(self, listener: OnProblem | None) -> None:
+        self._listener = listener
+        self.first: list[Problem] = []
+        self.count = 0
+
+    def __call__(self, problem: Problem) -> None:
+        self.count += 1
+        if self.count <= _KEPT_PROBLEMS:
+            self.first.append(problem)
+        if self._listener:
+            self._listener(problem)
 
 
 class Library:
@@ -62,6 +81,7 @@ class Library:
         inputs: Input | Iterable[Input],
         *,
         on_problem: OnProblem | None = None,
+        on_warning: OnProblem | None = None,
         on_record: Callable[[Record], object] | None = None,
         **options: Any,
     ) -> Ingested:
@@ -69,26 +89,21 @@ class Library:
 
         `options` are `input_format`, `context_words`, `columns` and `about`.
         """
-        problems: list[Problem] = []
-        skipped = 0
-
-        def note(problem: Problem) -> None:
-            nonlocal skipped
-            skipped += 1
-            if skipped <= _KEPT_PROBLEMS:
-                problems.append(problem)
-            if on_problem:
-                on_problem(problem)
+        problems, warnings = _Noted(on_problem), _Noted(on_warning)
 
         def reported(record: Record) -> Record:
             if on_record:
                 on_record(record)
             return record
 
-        outcomes: Any = self._store.add(
-            map(reported, read_records(inputs, ReadOptions(**options), note))
+        items = refusing_reused_ids(read_items(inputs, ReadOptions(**options)))
+        outcomes: Any = self._store.add(map(reported, records_of(items, problems, warnings)))
+        return Ingested(
+            **outcomes,
+            skipped=problems.count,
+            problems=tuple(problems.first),
+            warnings=tuple(warnings.first),
         )
-        return Ingested(**outcomes, skipped=skipped, problems=tuple(problems))
 
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
@@ -106,6 +121,10 @@ class Library:
 
     def papers(self) -> Iterator[Paper]:
         return self._store.papers()
+
+    def awaited(self) -> Iterator[Paper]:
+        """The citations and keyphrases of each id whose title and abstract have not come yet."""
+        return self._store.papers(awaited=True)
 
     def count(self) -> int:
         return self._store.count()

@@ -12,7 +12,6 @@ from citegraph.errors import KorCiteError
 from citegraph.paper import Paper
 from kor_cite.result import Result
 
-FORMATS = ("jsonl", "csv", "ris", "bibtex")
 CSV_HEADER = ("id", "title", "rank", "phrase", "score", "present")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -8,7 +8,8 @@ from typing import Any
 from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper, Record
-from citegraph.readers import Input, Problem, ReadOptions, read
+from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
+from citegraph.readers.checks import Items, noting_missing_abstracts
 
 PaperLike = Paper | Mapping[str, Any]
 OnProblem = Callable[[Problem], object]
@@ -30,33 +31,34 @@ def raise_problem(problem: Problem) -> None:
     raise InputError(str(problem))
 
 
-def read_records(
-    inputs: Input | Iterable[Input], options: ReadOptions | None, on_problem: OnProblem
-) -> Iterator[Record]:
+def read_items(inputs: Input | Iterable[Input], options: ReadOptions) -> Items:
     if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read"):
         inputs = [inputs]  # type: ignore[list-item]
-    current = {"file": ""}
-    items = read(inputs, options, on_file=lambda name: current.update(file=name))
+    return noting_missing_abstracts(read(inputs, options))
 
-    def records() -> Iterator[Record]:
-        for item in items:
-            if isinstance(item, Problem):
-                on_problem(item)
-            else:
-                yield Record(*item, current["file"])
 
-    return records()
+def records_of(items: Items, on_problem: OnProblem, on_warning: OnProblem) -> Iterator[Record]:
+    for item in items:
+        if isinstance(item, Record):
+            yield item
+        else:
+            (on_warning if isinstance(item, Caveat) else on_problem)(item)
 
 
 def read_papers(
-    inputs: Input | Iterable[Input], *, on_problem: OnProblem = raise_problem, **options: Any
+    inputs: Input | Iterable[Input],
+    *,
+    on_problem: OnProblem = raise_problem,
+    on_warning: OnProblem = lambda _: None,
+    **options: Any,
 ) -> Iterator[Paper]:
     """Stream the papers of files, folders and archives, each as its own file has it.
 
+    `on_problem` hears of what is skipped, and `on_warning` of what a paper is read without.
     `options` are `input_format`, `context_words`, `columns` and `about`.
     """
     fragments: dict[str, None] = {}
-    for record in read_records(inputs, ReadOptions(**options), on_problem):
+    for record in records_of(read_items(inputs, ReadOptions(**options)), on_problem, on_warning):
         if record.paper.has_text:
             yield record.paper
         else:

@@ -8,9 +8,11 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Table, delete, func, select, update
 
 from citegraph.identifiers import name_key
+from citegraph.lines import storable
 from citegraph.merging import Summary, citing_records, group, merge_each
+from citegraph.paper import Paper
 from storage.database import in_lists, insert_rows
-from storage.rows import Incoming, Rows, fields_json, paper_from_fields, storable
+from storage.rows import Incoming, Rows, fields_json, paper_from_fields
 from storage.schema import (
     contexts,
     key_number,
@@ -107,25 +109,9 @@ def _summary(row: Any) -> Summary:
 
 
 def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
-    sizes = Counter(one.paper for members in groups for one in members if one.paper is not None)
-    merged = merge_each([[one.summary for one in members] for members in groups])
-    changed = [
-        (members, paper)
-        for members, paper in zip(groups, merged, strict=True)
-        if any(one.incoming or one.paper != members[0].paper for one in members)
-        or len(members) != sizes[members[0].paper or 0]
-        or paper.id != members[0].stored_id
-    ]
-    free = {one.paper for members, _ in changed for one in members if one.paper is not None}
-    old_fields: dict[int, str] = {}
-    for owners in in_lists(free):
-        query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(owners))
-        old_fields.update(connection.execute(query).all())
-        connection.execute(delete(paper_keys).where(paper_keys.c.paper.in_(owners)))
-        # Ids are unique and may move between these papers, so free them first.
-        placeholder = " " + papers.c.pk.cast(papers.c.title.type)
-        connection.execute(update(papers).where(papers.c.pk.in_(owners)).values(id=placeholder))
-
+    changed = _changed(groups)
+    owners = {one.paper for members, _ in changed for one in members if one.paper is not None}
+    free = _release(connection, owners)
     rows: dict[Table, Rows] = {
         table: [] for table in (papers, paper_keys, records, references, links, contexts)
     }
@@ -135,24 +121,12 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
         summaries = [member.summary for member in members]
         only = members[0].incoming if paper is summaries[0].paper else None
         fields = only.fields if only else fields_json(paper)
-        pk = min(
-            free & {member.paper or 0 for member in members}, default=next_pk + len(rows[papers])
-        )
-        row = (
-            pk,
-            paper.id,
-            storable(paper.title),
-            paper.year,
-            paper.has_text,
-            bool(paper.keyphrases),
-            fields,
-        )
+        own = (member.paper for member in members if member.paper and member.paper in free)
+        pk = min(own, default=next_pk + len(rows[papers]))
+        flags = paper.has_text, bool(paper.keyphrases)
+        row = (pk, paper.id, storable(paper.title), paper.year, *flags, fields)
         if pk in free:
-            free.remove(pk)
-            connection.execute(update(papers).where(papers.c.pk == pk).values(row))
-            if fields != old_fields[pk]:
-                for table in (results, search_keys):
-                    connection.execute(delete(table).where(table.c.paper == pk))
+            _rewrite(connection, row, is_stale=free.pop(pk) != fields)
         else:
             rows[papers].append(row)
         keys = {name_key(paper.id)}.union(*(summary.keys for summary in summaries))
@@ -168,8 +142,40 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
         connection.execute(
             update(records).where(records.c.pk == member.pk).values(paper=pk, cites=cites)
         )
-    for owners in in_lists(free):
-        connection.execute(delete(papers).where(papers.c.pk.in_(owners)))
+    for merged_away in in_lists(free):
+        connection.execute(delete(papers).where(papers.c.pk.in_(merged_away)))
+
+
+def _changed(groups: list[list[_Member]]) -> list[tuple[list[_Member], Paper]]:
+    """The groups that are no longer one stored paper as it stands, each with its new paper."""
+    sizes = Counter(one.paper for members in groups for one in members)
+    merged = merge_each([[one.summary for one in members] for members in groups])
+    return [
+        (members, paper)
+        for members, paper in zip(groups, merged, strict=True)
+        if any(one.incoming or one.paper != members[0].paper for one in members)
+        or len(members) != sizes[members[0].paper]
+        or paper.id != members[0].stored_id
+    ]
+
+
+def _release(connection: Connection, owners: set[int]) -> dict[int, str]:
+    """Take these papers' keys and ids, which may move between them, and give their fields."""
+    fields: dict[int, str] = {}
+    placeholder = " " + papers.c.pk.cast(papers.c.title.type)
+    for some in in_lists(owners):
+        query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(some))
+        fields.update(connection.execute(query).all())
+        connection.execute(delete(paper_keys).where(paper_keys.c.paper.in_(some)))
+        connection.execute(update(papers).where(papers.c.pk.in_(some)).values(id=placeholder))
+    return fields
+
+
+def _rewrite(connection: Connection, row: tuple[Any, ...], *, is_stale: bool) -> None:
+    connection.execute(update(papers).where(papers.c.pk == row[0]).values(row))
+    if is_stale:
+        for table in (results, search_keys):
+            connection.execute(delete(table).where(table.c.paper == row[0]))
 
 
 def _add_record_rows(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 
+from citegraph.lines import storable
 from storage.database import Database, in_lists, insert_rows
-from storage.rows import Rows, storable
+from storage.rows import Rows
 from storage.schema import papers, results, search_keys
 
 _PAGE_SIZE = 1000

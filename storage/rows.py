@@ -8,17 +8,11 @@ from typing import Any
 from sqlalchemy import Table
 
 from citegraph.identifiers import name_key
-from citegraph.lines import paper_from_line, paper_to_line, reference_line
+from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys
 from citegraph.merging import Summary, version_key
 from citegraph.paper import Paper, Record
-from storage.schema import (
-    NO_SLOT,
-    contexts,
-    key_number,
-    links,
-    references,
-)
+from storage.schema import NO_SLOT, contexts, key_number, links, references
 
 Rows = list[tuple[Any, ...]]
 _json = json.JSONEncoder(separators=(",", ":")).encode
@@ -85,7 +79,3 @@ def _link_and_context_rows(paper: Paper) -> tuple[Rows, Rows]:
         (slot, 0, cited, key_number(name_key(name))) for (cited, name), slot in slots.items()
     ]
     return linked, passages
-
-
-def storable(text: str) -> str:
-    return text.replace("\0", "\ufffd")  # PostgreSQL refuses it

@@ -64,20 +64,21 @@ class Store:
             connection.execute(delete(papers).where(papers.c.pk == row.pk))
             return str(row.id)
 
-    def papers(self, *, labelled: bool = False, contexts: bool = True) -> Iterator[Paper]:
+    def papers(self, *, awaited: bool = False, contexts: bool = True) -> Iterator[Paper]:
         """In order of id, a page in memory at a time."""
-        after = ""
-        while page := self._load(papers.c.id > after, _among(labelled), contexts=contexts):
+        after, among = "", ~papers.c.has_text if awaited else papers.c.has_text
+        while page := self._load(papers.c.id > after, among, contexts=contexts):
             yield from page
             after = page[-1].id
 
     def sample(
         self, size: int, *, labelled: bool, contexts: bool = True, seed: int = 0
     ) -> list[Paper]:
-        """Up to `size` papers in order of id, drawn by id so that the order of ingest is
-        nothing."""
+        """Up to `size` papers in order of id, the same whatever the order of ingest."""
         with self._database.reading() as connection:
-            query = select(papers.c.id).where(_among(labelled))
+            query = select(papers.c.id).where(papers.c.has_text)
+            if labelled:
+                query = query.where(papers.c.has_keyphrases)
             names = connection.execution_options(yield_per=10_000).scalars(query)
             drawn = sorted(
                 heapq.nsmallest(size, names, key=lambda name: key_number(f"{seed}{name}"))
@@ -90,9 +91,9 @@ class Store:
             )
         ]
 
-    def count(self, *, labelled: bool = False) -> int:
+    def count(self) -> int:
         with self._database.reading() as connection:
-            return connection.scalar(select(func.count()).where(_among(labelled))) or 0
+            return connection.scalar(select(func.count()).where(papers.c.has_text)) or 0
 
     def pending(self) -> dict[str, int]:
         with self._database.reading() as connection:
@@ -159,10 +160,6 @@ class Store:
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(papers.c.id).limit(limit).offset(offset))
             return [Listed(*row) for row in rows]
-
-
-def _among(labelled: bool) -> ColumnElement[bool]:
-    return papers.c.has_text & papers.c.has_keyphrases if labelled else papers.c.has_text
 
 
 def _batches(incoming: Iterable[Record]) -> Iterator[list[Incoming]]:

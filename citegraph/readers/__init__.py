@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from citegraph.errors import KorCiteError, OptionError
-from citegraph.paper import Paper
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.paper import Record
+from citegraph.readers.base import Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
 
-__all__ = ["FORMATS", "Found", "Input", "Problem", "ReadOptions", "read"]
+__all__ = ["FORMATS", "Caveat", "Input", "Problem", "ReadOptions", "read"]
 
 # Tried in this order, so the formats that are easiest to mistake come last. A format's module
 # has its name with underscores, and is imported only when its turn comes.
@@ -43,38 +43,25 @@ FORMATS = (
 )
 
 Input = str | PathLike[str] | IO[bytes]
-Found = tuple[str, Paper]
-"""A paper and the name of the format that it was read from."""
 
 
-def read(
-    inputs: Iterable[Input],
-    options: ReadOptions | None = None,
-    *,
-    on_file: Callable[[str], object] = id,
-) -> Iterator[Found | Problem]:
-    """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`.
-
-    `on_file` gets each file's name before its papers come.
-    """
+def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterator[Record | Problem]:
+    """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`."""
     options = options or ReadOptions()
     if options.input_format not in (None, *FORMATS):
         raise OptionError(f"--input-format must be one of {', '.join(sorted(FORMATS))}")
     if not 1 <= options.context_words <= 1000:
         raise OptionError("--context-words must be from 1 to 1000")
-    return _read(inputs, options, on_file)
+    return _read(inputs, options)
 
 
-def _read(
-    inputs: Iterable[Input], options: ReadOptions, on_file: Callable[[str], object]
-) -> Iterator[Found | Problem]:
+def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Problem]:
     held: dict[Reader, list[Source]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for number, source in enumerate(_sources(inputs)):
             if isinstance(source, Problem):
                 yield source
                 continue
-            on_file(source.name)
             try:
                 reader = _choose(source, options)
                 if reader is None:
@@ -120,7 +107,7 @@ def _why_unknown(source: Source) -> str:
         return (
             "not a format that kor-cite reads, nor text in UTF-8, Windows-1252, "
             "or UTF-16 with a byte order mark"
-        )
+        ) + " (it holds NUL bytes)" * (b"\0" in source.magic)
     if not source.head.strip():
         return "it is empty"
     return "not a format that kor-cite reads; name one with --input-format"
@@ -132,16 +119,17 @@ def _reader(name: str) -> Reader:
     return reader
 
 
-def _named(
-    reader: Reader, items: Callable[[], Iterator[Paper | Problem]], file: str
-) -> Iterator[Found | Problem]:
+def _named(reader: Reader, items: Callable[[], Found], file: str) -> Iterator[Record | Problem]:
     try:
+        item = None
         for item in items():
             if isinstance(item, Problem):
                 yield item
             else:
                 cause = item.length_problem()
-                yield Problem(file, cause) if cause else (reader.name, item)
+                yield Problem(file, cause) if cause else Record(reader.name, item, file)
+        if item is None and reader.if_empty:
+            yield Problem(file, reader.if_empty)
     except READ_FAILURES as error:
         yield Problem(file, describe(error))
     except KorCiteError as error:

@@ -15,6 +15,8 @@ from citegraph.paper import Paper
 from citegraph.passages import DEFAULT_CONTEXT_WORDS
 
 MAX_RECORD_SIZE = 64 * 2**20
+TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB"
+NO_TEXT = "the record has neither a title nor an abstract"
 HEAD_SIZE = 2**16
 _ENCODING_SAMPLE_SIZE = 2**23
 # Strictest first: any UTF-8 can pass for Windows-1252, but hardly ever the other way round.
@@ -63,6 +65,14 @@ class Source:
             raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         return io.TextIOWrapper(self.open(), encoding=self.encoding, newline=newline)
 
+    def whole_text(self) -> str:
+        """For a file that is one record."""
+        with self.text() as stream:
+            text = stream.read(MAX_RECORD_SIZE + 1)
+        if len(text) > MAX_RECORD_SIZE:
+            raise InputError(TOO_LARGE)
+        return text
+
     def _start(self, size: int) -> bytes:
         """Up to `size` bytes. A file that is cut short says so when its reader gets that far."""
         with self.open() as stream:
@@ -93,9 +103,19 @@ class Problem:
     cause: str
     line: int | None = None
 
+    @property
+    def place(self) -> str:
+        return self.file if self.line is None else f"{self.file}, line {self.line}"
+
     def __str__(self) -> str:
-        place = self.file if self.line is None else f"{self.file}, line {self.line}"
-        return f"{place}: {self.cause}"
+        return f"{self.place}: {self.cause}"
+
+
+class Caveat(Problem):
+    """Something that was left out of a record that was read. Like cases share one `cause`."""
+
+
+Found = Iterator[Paper | Problem]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,12 +124,12 @@ class Reader:
     when the rest of a file cannot be read.
 
     Most formats have `read`, which streams one file. A format whose files must be joined has
-    `read_together` instead, and gets all of its files at the end of a run.
+    `read_together` instead, and gets all of its files at the end of a run. `if_empty` is the
+    problem with a file that yields nothing.
     """
 
     name: str
     recognises: Callable[[Source], bool]
-    read: Callable[[Source, ReadOptions], Iterator[Paper | Problem]] | None = None
-    read_together: Callable[[Sequence[Source], ReadOptions], Iterator[Paper | Problem]] | None = (
-        None
-    )
+    read: Callable[[Source, ReadOptions], Found] | None = None
+    read_together: Callable[[Sequence[Source], ReadOptions], Found] | None = None
+    if_empty: str | None = None

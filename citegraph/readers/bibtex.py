@@ -7,12 +7,20 @@ from typing import Any
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper, Reference
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import (
+    MAX_RECORD_SIZE,
+    NO_TEXT,
+    TOO_LARGE,
+    Problem,
+    Reader,
+    ReadOptions,
+    Source,
+)
 from citegraph.readers.cleaning import split_keywords
 from citegraph.readers.exported_references import scopus_references, web_of_science_references
-from citegraph.readers.exports import NO_TEXT, exported_paper, is_from_index
+from citegraph.readers.exports import exported_paper, is_from_index
 from citegraph.readers.latex import latex_to_text
-from citegraph.readers.line_records import TOO_LARGE, line_records
+from citegraph.readers.line_records import line_records
 
 _START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
 _ENTRY = re.compile(
@@ -38,10 +46,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     strings: dict[str, str] = {}
-    found = False
     for item in _blocks(source):
         if isinstance(item, Problem):
-            found = True
             yield item
             continue
         line, block = item
@@ -49,15 +55,11 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             if isinstance(block, String):
                 strings[block.key.lower()] = _value(block.value, strings)
             elif isinstance(block, ParsingFailedBlock):
-                found = True
                 raise InputError(_syntax_error(str(getattr(block.error, "abort_reason", ""))))
             elif isinstance(block, Entry):
-                found = True
                 yield _paper(_fields(block, strings), block.key)
         except InputError as error:
             yield Problem(source.name, str(error), line)
-    if not found:
-        raise InputError('it has no BibTeX entry; one starts with a line such as "@article{key,"')
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
@@ -177,4 +179,9 @@ def _references(fields: Mapping[str, str]) -> list[Reference]:
     return from_web_of_science or scopus_references(fields.get("references", ""))
 
 
-READER = Reader("bibtex", _recognises, _read)
+READER = Reader(
+    "bibtex",
+    _recognises,
+    _read,
+    if_empty='it has no BibTeX entry; one starts with a line such as "@article{key,"',
+)

@@ -8,7 +8,7 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_text, find_year
 from citegraph.readers.keyword_lists import author_keywords
 from citegraph.readers.ready_contexts import context_sides, context_text, unescaped
-from citegraph.readers.xml_records import has_tag, read_records, root_name
+from citegraph.readers.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.xml_text import Element, all_texts, first_text, text_of
 
 _OWN_TAGS = ("clusterid", "fileInfo", "citations", "algorithm", "venType")
@@ -23,7 +23,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_records(source, ("document",), _paper)
+    return read_elements(source, ("document",), _paper)
 
 
 def _paper(document: Element) -> Paper:

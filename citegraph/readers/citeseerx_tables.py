@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from citegraph.identifiers import identifier, identifiers
 from citegraph.paper import Context, Paper, Reference
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_keywords, clean_text, find_year
 from citegraph.readers.exports import split_authors
 from citegraph.readers.rows import find_header, rows, whole_number
@@ -141,8 +141,7 @@ def _papers(database: sqlite3.Connection, sources: Sequence[Source]) -> Iterator
             references=tuple(references),
             citing_contexts=tuple(contexts),
         )
-        cause = "the row has neither a title nor an abstract"
-        yield paper if paper.has_text else Problem(sources[row["file"]].name, cause, row["line"])
+        yield paper if paper.has_text else Problem(sources[row["file"]].name, NO_TEXT, row["line"])
 
 
 def _fragments(database: sqlite3.Connection) -> Iterator[Paper]:

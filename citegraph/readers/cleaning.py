@@ -155,6 +155,10 @@ def find_year(text: object) -> int | None:
 def _plain(text: str | None) -> str:
     """Text without markup, with a line break between blocks."""
     text = text or ""
+    if not text.isascii():
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)  # "SchrÃ¶dinger", from a program that took UTF-8 for Latin-1
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     if "<" in text:

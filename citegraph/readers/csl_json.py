@@ -5,9 +5,9 @@ from typing import Any
 
 from citegraph.identifiers import identifiers
 from citegraph.paper import Paper, Reference
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_text, find_year, split_keywords
-from citegraph.readers.exports import NO_TEXT, exported_paper, is_from_index, split_authors
+from citegraph.readers.exports import exported_paper, is_from_index, split_authors
 from citegraph.readers.json_values import first_object, json_values
 
 _CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "title-short", "accessed"})

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from citegraph.errors import InputError
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
-from citegraph.readers.line_records import TOO_LARGE
+from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
 
 _BAD_QUOTES = 'a quotation mark is not closed, or is not doubled ("") inside a quoted cell'
 

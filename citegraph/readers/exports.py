@@ -7,8 +7,6 @@ from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper, Reference
 from citegraph.readers.cleaning import clean_keywords, clean_text, find_year, split_abstract
 
-NO_TEXT = "the record has neither a title nor an abstract"
-
 _INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))++[A-Z]?)"
 INITIALS = re.compile(rf"(?!Jr|Sr){_INITIALS}")
 FAMILY_AND_INITIALS = re.compile(

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from citegraph.identifiers import find_doi, identifier
+from citegraph.identifiers import ID_SCHEMES, find_doi, identifier
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_text, find_year
-from citegraph.readers.jats_references import ID_SCHEMES, person, reference
+from citegraph.readers.jats_references import person, reference
 from citegraph.readers.keyword_lists import author_keywords
-from citegraph.readers.xml_records import has_tag, read_records, root_name
+from citegraph.readers.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.xml_text import (
     XML_LANG,
     Element,
@@ -56,7 +56,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_records(source, ("article",), partial(_paper, words=options.context_words))
+    return read_elements(source, ("article",), partial(_paper, words=options.context_words))
 
 
 def _paper(article: Element, *, words: int) -> Paper:

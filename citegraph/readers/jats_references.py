@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from citegraph.identifiers import identifier
+from citegraph.identifiers import ID_SCHEMES, identifier
 from citegraph.paper import Reference
 from citegraph.readers.cleaning import clean_text, find_year
 from citegraph.readers.printed_references import printed_reference
 from citegraph.readers.xml_text import Element, Markup, first_text, text_of
-
-ID_SCHEMES = {"doi": "doi", "pmid": "pmid", "pmc": "pmcid", "pmcid": "pmcid", "arxiv": "arxiv"}
 
 _CITATIONS = ("element-citation", "nlm-citation", "mixed-citation", "citation")
 _NAMES = ("name", "string-name", "collab")

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import IO, Any
 
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
+from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
 
 _CHUNK_SIZE = 2**14
 # A value that stops at the end of a chunk fails this near to it: "-Infinity", or a \u pair.
@@ -17,7 +17,6 @@ _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 _REMARKS = ("//", "#", "```")
 _PREAMBLE = re.compile(r"\s*+(?:(?://|#|```).*\s*+)*+")
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
-_TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB"
 _TOO_DEEP = "the JSON is nested too deeply"
 
 
@@ -61,7 +60,7 @@ def _line_values(stream: IO[str], file: str) -> Iterator[tuple[int, Any] | Probl
     decode = json.JSONDecoder(strict=False).decode  # a tab typed inside a string is a tab
     for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_SIZE + 1), ""), 1):
         if len(line) > MAX_RECORD_SIZE:
-            yield Problem(file, _TOO_LARGE, number)
+            yield Problem(file, TOO_LARGE, number)
             while line and not line.endswith("\n"):
                 line = stream.readline(2**20)
         # Joined files leave byte order marks behind, and arrays their commas.
@@ -107,7 +106,7 @@ class _SpreadValues:
             except RecursionError:
                 cause = _TOO_DEEP
             except OverflowError:
-                cause = _TOO_LARGE
+                cause = TOO_LARGE
             goes_on = indent is not None and self._skip_to(f"\n{indent}{{")
             yield Problem(self._file, cause if goes_on else f"{cause}; reading stopped there", line)
             if not goes_on:

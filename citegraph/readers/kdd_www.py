@@ -12,7 +12,7 @@ from pathlib import Path
 
 from citegraph.errors import InputError
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.unpacking import READ_FAILURES, describe
 
 _ABSTRACTS, _GOLD, _CITED, _CITING = "abstracts", "gold", "aggregatedcited", "aggregatedciting"
@@ -112,12 +112,7 @@ def _paper(folder: Path, number: str, files: Mapping[str, Source]) -> Paper:
 
 
 def _lines(source: Source | None) -> list[str]:
-    if source is None:
-        return []
-    with source.text() as stream:
-        text = stream.read(MAX_RECORD_SIZE + 1)
-    if len(text) > MAX_RECORD_SIZE:
-        raise InputError(f"{source.name} is larger than the limit of {MAX_RECORD_SIZE >> 20} MB")
+    text = "" if source is None else source.whole_text()
     return [line.strip() for line in text.split("\n") if line.strip()]
 
 

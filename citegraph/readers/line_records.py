@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
+from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
 
-TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB"
 CUT_SHORT = "the record is cut short: it has no ER line"
 
 

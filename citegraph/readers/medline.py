@@ -4,16 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
-from citegraph.readers.exports import NO_TEXT, exported_paper, with_comma
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.exports import exported_paper, with_comma
 from citegraph.readers.line_records import line_records
 
 _START = re.compile(r"PMID ?[-–—](?:\s|$)")
 _RECORD_START = re.compile(r"^PMID ?- *\d*\s*\n[A-Z]{2,4} *- ", re.M)
 _TAG_LINE = re.compile(r"([A-Z]{2,4}) *[-–—](?: (.*))?")
-_TRANSLATED_TITLE = re.compile(r"\[([^\[\]]*)\]\.?")
+_TRANSLATED_TITLE = re.compile(r"\[(.*)\]\.?")
+_NO_TITLE = ("", "Not Available", "In Process Citation")
+
+
+def medline_title(title: str, original: str) -> str:
+    """A translated title without its brackets, or the original where there is no translation."""
+    translated = _TRANSLATED_TITLE.fullmatch(title)
+    # "[3H]thymidine in [...]" opens and closes with brackets, but with two pairs of them.
+    if translated and "]" not in translated[1].partition("[")[0]:
+        title = translated[1]
+    return original if title in _NO_TITLE else title
 
 
 def _recognises(source: Source) -> bool:
@@ -21,17 +30,12 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    found = False
     for record in line_records(source, start=_START):
         if isinstance(record, Problem):
-            found = True
             yield record
         elif _START.match(record[1][0]):
-            found = True
             paper = _paper(_fields(record[1]))
             yield paper if paper.has_text else Problem(source.name, NO_TEXT, record[0])
-    if not found:
-        raise InputError('it has no MEDLINE record; one starts with a line such as "PMID- 123"')
 
 
 def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
@@ -57,11 +61,8 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
     def first(*tags: str) -> str:
         return next((value for tag in tags for value in fields[tag] if value), "")
 
-    title = first("TI", "BTI", "TT")
-    if translated := _TRANSLATED_TITLE.fullmatch(title):
-        title = first("TT") if translated[1] == "Not Available" else translated[1]
     return exported_paper(
-        title=title,
+        title=medline_title(first("TI", "BTI"), first("TT")),
         abstract=first("AB", "OAB"),
         doi=next((name for name in fields["LID"] + fields["AID"] if name.endswith("[doi]")), ""),
         pmid=first("PMID"),
@@ -73,4 +74,9 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
     )
 
 
-READER = Reader("medline", _recognises, _read)
+READER = Reader(
+    "medline",
+    _recognises,
+    _read,
+    if_empty='it has no MEDLINE record; one starts with a line such as "PMID- 123"',
+)

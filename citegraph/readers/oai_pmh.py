@@ -12,7 +12,7 @@ from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_text, find_year
-from citegraph.readers.xml_records import has_tag, read_records, root_name
+from citegraph.readers.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.xml_text import Element, all_texts, first_text
 
 _NAMESPACE = "openarchives.org/OAI/2.0"
@@ -38,7 +38,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         prefix = _PREFIX.search(source.head)
         kind = f"{prefix[1]}, not Dublin Core" if prefix else "not Dublin Core"
         raise InputError(f"its records are {kind}; harvest with metadataPrefix=oai_dc")
-    return read_records(source, ("record",), _paper)
+    return read_elements(source, ("record",), _paper)
 
 
 def _paper(record: Element) -> Paper | None:

@@ -23,7 +23,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             continue
         line, value = item
         try:
-            yield paper_from_line(value)
+            is_awaited = isinstance(value, dict) and value.get("awaited") and value.get("id")
+            yield paper_from_line(value, require_text=not is_awaited)
         except InputError as error:
             yield Problem(source.name, str(error), line)
 

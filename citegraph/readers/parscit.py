@@ -11,7 +11,7 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_text, find_year, split_abstract, split_keywords
 from citegraph.readers.parscit_layout import Layout, letters_of
 from citegraph.readers.ready_contexts import context_sides, context_text, unescaped
-from citegraph.readers.xml_records import read_records, root_name
+from citegraph.readers.xml_records import read_elements, root_name
 from citegraph.readers.xml_text import Element, all_texts, first_text
 
 _PRODUCERS = re.compile(r"""name=["'](?:ParsCit|ParsHed|SectLabel)["']""")
@@ -28,7 +28,7 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     lone = root_name(source) == "algorithm"
-    return read_records(source, ("algorithm" if lone else "algorithms",), _paper)
+    return read_elements(source, ("algorithm" if lone else "algorithms",), _paper)
 
 
 def _paper(root: Element) -> Paper:

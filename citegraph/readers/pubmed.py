@@ -9,15 +9,14 @@ from citegraph.paper import Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_abstract, clean_text, find_year
 from citegraph.readers.keyword_lists import author_keywords
+from citegraph.readers.medline import medline_title
 from citegraph.readers.printed_references import printed_reference
-from citegraph.readers.xml_records import read_records, root_name
+from citegraph.readers.xml_records import read_elements, root_name
 from citegraph.readers.xml_text import Element, all_texts, first_text, text_of
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet")
 _OLD_ROOT = "MedlineCitationSet"
-_TRANSLATED_TITLE = re.compile(r"\[(.*)\]\.?")
-_NO_TITLE = ("Not Available", "In Process Citation")
 _TRUNCATION_NOTE = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
 _YEARS = (
     "Article/Journal/JournalIssue/PubDate/Year",
@@ -34,7 +33,7 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     names = ("MedlineCitation",) if root_name(source) == _OLD_ROOT else _RECORDS
-    return read_records(source, names, _paper)
+    return read_elements(source, names, _paper)
 
 
 def _paper(record: Element) -> Paper:
@@ -63,13 +62,8 @@ def _paper(record: Element) -> Paper:
 
 def _title(citation: Element) -> str:
     title = first_text(citation, "Article/ArticleTitle", "ArticleTitle", "Book/BookTitle")
-    translated = _TRANSLATED_TITLE.fullmatch(title)
-    # "[3H]thymidine in [...]" opens and closes with brackets, but with two pairs of them.
-    if translated and "]" not in translated[1].partition("[")[0]:
-        title = translated[1]
-    if not title or title in _NO_TITLE:
-        title = first_text(citation, "Article/VernacularTitle", "VernacularTitle")
-    return clean_text(title)
+    original = first_text(citation, "Article/VernacularTitle", "VernacularTitle")
+    return clean_text(medline_title(title, original))
 
 
 def _abstract(citation: Element) -> str:

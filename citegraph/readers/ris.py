@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import find_year, split_keywords
 from citegraph.readers.exported_references import scopus_references
-from citegraph.readers.exports import NO_TEXT, exported_paper, is_from_publisher, with_comma
+from citegraph.readers.exports import exported_paper, is_from_publisher, with_comma
 from citegraph.readers.line_records import CUT_SHORT, line_records
 
 # KW cannot say whose a keyword is, so the records that kor-cite writes list the authors' in a note.
@@ -46,13 +45,11 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         skip_unknown_tags=True,
     )
     unfinished: tuple[int, Paper | Problem] | None = None
-    found = False
     for record in line_records(source, start=_START, end=_END):
         if unfinished:
             yield unfinished[1]  # another record follows, so only its ER line was missing
             unfinished = None
         if isinstance(record, Problem):
-            found = True
             yield record
             continue
         number, lines = record
@@ -61,7 +58,6 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         tagged = [_respelled(line, tag_line) for line in lines if not _END.match(line)]
         if not _START.match(lines[0]) and not (tagged and _END.match(lines[-1])):
             continue  # a provider's banner, or Ovid's numbers and links
-        found = True
         paper = _paper(parser.parse_lines(iter(["TY  - GEN", "VL  - ", *tagged, "ER  - "]))[0])
         item = paper if paper.has_text else Problem(source.name, NO_TEXT, number)
         if _END.match(lines[-1]):
@@ -70,8 +66,6 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             unfinished = number, item
     if unfinished:
         yield Problem(source.name, CUT_SHORT, unfinished[0])
-    if not found:
-        raise InputError('it has no RIS record; one starts with a line such as "TY  - JOUR"')
 
 
 def _respelled(line: str, tag_line: re.Pattern[str]) -> str:
@@ -137,4 +131,9 @@ def _all(fields: Fields, *tags: str) -> str:
     return "\n".join(value for tag in tags for value in fields.get(tag, ()))
 
 
-READER = Reader("ris", _recognises, _read)
+READER = Reader(
+    "ris",
+    _recognises,
+    _read,
+    if_empty='it has no RIS record; one starts with a line such as "TY  - JOUR"',
+)

@@ -21,8 +21,8 @@ from citegraph.readers.s2_fields import (
     first_record,
     items_of,
     plain_key,
-    read_records,
-    ready_contexts,
+    read_objects,
+    sentence_contexts,
     text_of,
 )
 
@@ -106,7 +106,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             "use papers, abstracts, citations or s2orc"
         )
     convert = partial(_papers, words=options.context_words)
-    return read_records(source, convert, "Semantic Scholar's datasets")
+    return read_objects(source, convert, "Semantic Scholar's datasets")
 
 
 def _papers(record: Json, words: int) -> Iterator[Paper]:
@@ -145,9 +145,9 @@ def _citation(record: Json) -> Iterator[Paper]:
     citing = identifier("corpusid", record["citingcorpusid"])
     cited = identifier("corpusid", record.get("citedcorpusid"))
     if citing is None:
-        if cited and (contexts := ready_contexts(record.get("contexts"), None)):
+        if cited and (contexts := sentence_contexts(record.get("contexts"), None)):
             yield Paper(id=cited, cited_contexts=contexts)
-    elif contexts := ready_contexts(record.get("contexts"), cited):
+    elif contexts := sentence_contexts(record.get("contexts"), cited):
         yield Paper(id=citing, citing_contexts=contexts)
     elif cited:
         yield Paper(id=citing, references=(Reference(ids=(cited,)),))

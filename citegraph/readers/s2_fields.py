@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from citegraph.errors import InputError
-from citegraph.identifiers import find_doi, identifiers
+from citegraph.identifiers import ID_SCHEMES, find_doi, identifiers
 from citegraph.lines import storable
 from citegraph.paper import Context, Paper
 from citegraph.passages import Mention, cut_contexts
@@ -18,14 +18,6 @@ from citegraph.readers.keyword_lists import is_keyword_heading, starts_keyword_l
 Json = Mapping[str, Any]
 
 _PAPER_LINE_KEYS = {"id", "keyphrases", "keywords", "citedcontexts", "citingcontexts"}
-# Letter case and underscores differ from one release to the next.
-_SCHEMES = {
-    **dict.fromkeys(("pubmed", "pubmedid", "pmid"), "pmid"),
-    **dict.fromkeys(("pubmedcentral", "pmcid", "pmc"), "pmcid"),
-    **dict.fromkeys(("arxiv", "arxivid"), "arxiv"),
-    "doi": "doi",
-    "corpusid": "corpusid",
-}
 _URL_FOLDERS = re.compile(r"^https?://\S*/(?=(?:PMC)?\d+/?$)")
 _BIBLIOGRAPHY_KEY = re.compile(r"(?:BIBREF|b)(\d{1,5})")
 _CAPTION = re.compile(r"\s*(?:fig(?:ure|\.)?|table) ?\d+\s?(?::|[|.](?=\s))", re.I)
@@ -40,7 +32,7 @@ def first_record(source: Source) -> Json:
     return record if has_parse or keys.isdisjoint(_PAPER_LINE_KEYS) else {}
 
 
-def read_records(
+def read_objects(
     source: Source, convert: Callable[[Json], Iterable[Paper]], name: str
 ) -> Iterator[Paper | Problem]:
     """Convert each object of the file. One that is laid out wrongly is a `Problem`."""
@@ -65,6 +57,7 @@ def read_records(
 
 
 def plain_key(key: str) -> str:
+    """Letter case and underscores differ from one release to the next."""
     return key.lower().replace("_", "")
 
 
@@ -84,7 +77,7 @@ def external_ids(*records: Json | None) -> tuple[str, ...]:
     """The identifiers among the fields of the records. A field may hold a list of them."""
     found: list[str] = []
     for key, values in (field for record in records if record for field in record.items()):
-        if values and (scheme := _SCHEMES.get(plain_key(key))):
+        if values and (scheme := ID_SCHEMES.get(plain_key(key))):
             for value in values if isinstance(values, list) else [values]:
                 text = storable(str(value or ""))
                 text = _URL_FOLDERS.sub("", text).rstrip("/") if scheme[:2] == "pm" else text
@@ -123,7 +116,7 @@ def described_paper(paper_id: str, fields: Json, ids: Sequence[str]) -> Paper:
     )
 
 
-def ready_contexts(texts: object, paper_id: str | None) -> tuple[Context, ...]:
+def sentence_contexts(texts: object, paper_id: str | None) -> tuple[Context, ...]:
     """Semantic Scholar's own contexts: a sentence each, with no marker."""
     passages = (" ".join(text_of(text).split()) for text in items_of(texts))
     return tuple(Context(passage, paper_id) for passage in passages if passage)

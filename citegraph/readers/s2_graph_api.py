@@ -15,8 +15,8 @@ from citegraph.readers.s2_fields import (
     external_ids,
     first_record,
     items_of,
-    read_records,
-    ready_contexts,
+    read_objects,
+    sentence_contexts,
 )
 
 _ITEM_KEYS = {"paperId", "citingPaper", "citedPaper"}
@@ -61,7 +61,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             else:
                 yield from _with_neighbours(item)
 
-    yield from read_records(source, papers, "the Graph API")
+    yield from read_objects(source, papers, "the Graph API")
     if has_citations and about is None:
         yield Problem(source.name, _WHICH_PAPER)
 
@@ -124,7 +124,7 @@ def _neighbour(
     if about is None:
         return
     if paper and is_paper:
-        contexts = ready_contexts(texts, about)
+        contexts = sentence_contexts(texts, about)
         if contexts and is_citing:
             yield Paper(id=paper.id, citing_contexts=contexts)
         elif contexts:
@@ -133,7 +133,7 @@ def _neighbour(
             citing, cited = (paper.id, about) if is_citing else (about, paper.id)
             yield Paper(id=citing, references=(Reference(ids=(name_key(cited),)),))
         return
-    contexts = ready_contexts(texts, None)
+    contexts = sentence_contexts(texts, None)
     if paper:
         reference = Reference(paper.title, paper.authors, paper.year, paper.ids)
         contexts = tuple(replace(context, reference=0) for context in contexts)

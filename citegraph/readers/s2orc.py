@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +12,7 @@ from citegraph.paper import Context, Paper, Reference
 from citegraph.passages import Mention
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import clean_text, find_year
+from citegraph.readers.latex import latex_to_text
 from citegraph.readers.s2_fields import (
     Bibliography,
     Json,
@@ -20,7 +22,7 @@ from citegraph.readers.s2_fields import (
     first_record,
     is_keyword_list,
     items_of,
-    read_records,
+    read_objects,
     text_of,
 )
 
@@ -50,7 +52,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_records(source, partial(_papers, words=options.context_words), "S2ORC")
+    return read_objects(source, partial(_papers, words=options.context_words), "S2ORC")
 
 
 def _papers(record: Json, words: int) -> Iterator[Paper]:
@@ -109,11 +111,9 @@ def _arxiv_fields(metadata: Json) -> Json:
 def _without_latex(text: str) -> str:
     if ("\\" not in text and text.count("$") < 2) or len(text) > _MAX_LATEX_LENGTH:
         return text
-    from pylatexenc.latex2text import LatexNodes2Text  # slow to import, and seldom needed
-
-    # On arXiv these two are plain characters, where LaTeX would drop the rest of the line.
-    escaped = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", text)
-    return str(LatexNodes2Text().latex_to_text(escaped))
+    with suppress(ValueError):
+        return latex_to_text(text)
+    return text
 
 
 def _reference(entry: Json) -> Reference:

@@ -13,7 +13,7 @@ from citegraph.identifiers import identifiers
 from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers import context_table
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import split_keywords
 from citegraph.readers.exported_references import scopus_references, web_of_science_references
 from citegraph.readers.exports import exported_paper, is_from_publisher, split_authors
@@ -65,6 +65,7 @@ _OTHER_FIELD_NAMES = {
 _INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
 _LINK_COLUMNS = ("eid", "utuniquewosid", "utuniqueid", "link", "url", "extra")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
+_NUMBER = re.compile("[1-9]")
 _DAY_ZERO = date(1899, 12, 30)
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
 _MAX_LIST_LENGTH = 10**6
@@ -110,22 +111,30 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     for field in ("title", "abstract"):
         if columns[field] and f"{columns[field][0]}2" in header.keys and field not in named:
             raise InputError(f"it has two {field} columns; choose with --column {field}=HEADER")
-    is_empty = True
     for row in rows(source, score, mend=_without_extra_funding_texts):
-        is_empty = False
         if isinstance(row, Problem):
             yield row
             continue
         # The sheets of a workbook, and joined exports, need not use the same headers.
-        paper = _paper(row.cells, _fields(row, named), is_chosen="keyphrases" in named)
+        fields = _fields(row, named)
+        paper = _paper(row.cells, fields, is_chosen="keyphrases" in named)
         if not paper.has_text:
-            yield Problem(source.name, "the row has neither a title nor an abstract", row.line)
+            yield Problem(source.name, NO_TEXT, row.line)
         elif len(paper.id) > MAX_ID_LENGTH:
             yield Problem(source.name, f"the id is over {MAX_ID_LENGTH} characters long", row.line)
         else:
             yield paper
-    if is_empty:
-        raise InputError("it has a header but no rows")
+            yield from (Caveat(source.name, cause, row.line) for cause in _left_out(fields, paper))
+
+
+def _left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
+    """Spreadsheets shorten years and round long numbers, and guessing could merge two papers."""
+    if paper.year is None and _NUMBER.search(fields["year"]):
+        yield "a date without a four-digit year is left out"
+    if _NUMBER.search(fields["pmid"]) and not identifiers(pmid=whole_number(fields["pmid"])):
+        yield "a PMID that is rounded, or is not one whole number, is left out"
+    if paper.doi is None and _NUMBER.search(fields["doi"]):
+        yield "a DOI that is not of the form 10.1234/name is left out"
 
 
 def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
@@ -241,4 +250,4 @@ def _references(cell: str, *, is_wos: bool) -> list[Reference]:
     return [reference for line in cell.splitlines() for reference in scopus_references(line)]
 
 
-READER = Reader("table", _recognises, _read)
+READER = Reader("table", _recognises, _read, if_empty="it has a header but no rows")

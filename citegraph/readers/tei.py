@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from citegraph.identifiers import find_doi, identifier
+from citegraph.identifiers import ID_SCHEMES, identifier
 from citegraph.paper import Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.captions import blank_captions
 from citegraph.readers.cleaning import clean_abstract, clean_text, find_year
 from citegraph.readers.keyword_lists import author_keywords
-from citegraph.readers.xml_records import read_records, root_name
+from citegraph.readers.xml_records import read_elements, root_name
 from citegraph.readers.xml_text import (
     XML_ID,
     Element,
@@ -30,7 +30,6 @@ _MARKUP = Markup(
     spaced=frozenset({"s", "p", "lb", "item", "label", "formula"}),
     asides=frozenset({"note"}),
 )
-_SCHEMES = {"doi": "doi", "pmid": "pmid", "pmcid": "pmcid", "pmc": "pmcid", "arxiv": "arxiv"}
 _LICENCE = re.compile(r"permits unrestricted .{0,40}use, distribution")
 _OWN_RECORD = "teiHeader/fileDesc/sourceDesc/biblStruct"
 
@@ -40,7 +39,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_records(source, ("TEI",), partial(_paper, words=options.context_words))
+    return read_elements(source, ("TEI",), partial(_paper, words=options.context_words))
 
 
 def _paper(tei: Element, *, words: int) -> Paper:
@@ -135,8 +134,8 @@ def _year(element: Element, path: str) -> int | None:
 def _ids(record: Element) -> Iterator[str | None]:
     for number in record.iter("idno"):
         text, kind = text_of(number), number.get("type", "").lower()
-        if kind in _SCHEMES:
-            yield identifier(_SCHEMES[kind], text)
+        if kind in ID_SCHEMES:
+            yield identifier(ID_SCHEMES[kind], text)
         elif not kind:  # older versions name the scheme only in the text
             yield identifier("arxiv" if text.lower().startswith("arxiv") else "doi", text)
     for link in record.iter("ptr"):
@@ -144,7 +143,7 @@ def _ids(record: Element) -> Iterator[str | None]:
         if "arxiv.org/" in address:
             yield identifier("arxiv", address)
         elif "doi.org/" in address:
-            yield identifier("doi", find_doi(address))
+            yield identifier("doi", address)
 
 
 READER = Reader("tei", _recognises, _read)

@@ -6,10 +6,9 @@ from pathlib import PurePosixPath
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import KEYWORD_LABEL, split_keywords
-from citegraph.readers.exports import NO_TEXT, exported_paper, split_authors
-from citegraph.readers.line_records import TOO_LARGE
+from citegraph.readers.exports import exported_paper, split_authors
 
 _NOT_A_PAPER = re.compile(
     r"(?:readme|licen[cs]e|copying|changelog|notice|makefile|requirements)(?:\.\w+)?"
@@ -60,15 +59,11 @@ def _is_labelled(line: str) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    with source.text() as stream:
-        text = stream.read(MAX_RECORD_SIZE + 1)
-    if len(text) > MAX_RECORD_SIZE:
-        raise InputError(TOO_LARGE)
-    paper = paper_from_text(text)
+    paper = _paper(source.whole_text())
     yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
 
 
-def paper_from_text(text: str) -> Paper:
+def _paper(text: str) -> Paper:
     """Of a full text, the front matter is read, up to the introduction."""
     parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line.strip()) for line in text.splitlines()])
     front, abstract = parts.get("", []), parts.get("abstract", [])

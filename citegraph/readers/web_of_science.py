@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleaning import split_keywords
 from citegraph.readers.exported_references import web_of_science_references
-from citegraph.readers.exports import NO_TEXT, exported_paper, with_comma
+from citegraph.readers.exports import exported_paper, with_comma
 from citegraph.readers.line_records import CUT_SHORT, line_records
 from citegraph.readers.rows import find_header, rows
 
@@ -54,15 +53,12 @@ def _tagged_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]]
     from rispy import WokParser
 
     parser = WokParser(mapping={tag: tag for tag in _TAGS}, list_tags=_TAGS, skip_unknown_tags=True)
-    found = False
     for record in line_records(source, start=_START, end=_END):
         if isinstance(record, Problem):
-            found = True
             yield record
             continue
         number, lines = record
         if _END.match(lines[-1]):
-            found = True
             body = [
                 line if _TAG_LINE.match(line) else f"   {line.strip()}"
                 for line in lines
@@ -71,10 +67,7 @@ def _tagged_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]]
             # The parser needs a first field, for a continuation line to belong to.
             yield number, parser.parse_lines(iter(["PT J", "VL ", *body]))[0]
         elif _START.match(lines[0]):
-            found = True
             yield Problem(source.name, CUT_SHORT, number)
-    if not found:
-        raise InputError('it has no Web of Science record; one starts with a line such as "PT J"')
 
 
 def _paper(fields: Mapping[str, Sequence[str]]) -> Paper:
@@ -95,4 +88,9 @@ def _paper(fields: Mapping[str, Sequence[str]]) -> Paper:
     )
 
 
-READER = Reader("web-of-science", _recognises, _read)
+READER = Reader(
+    "web-of-science",
+    _recognises,
+    _read,
+    if_empty='it has no Web of Science record; one starts with a line such as "PT J"',
+)

@@ -17,14 +17,13 @@ from xml.sax.saxutils import escape
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Source
+from citegraph.readers.base import MAX_RECORD_SIZE, NO_TEXT, TOO_LARGE, Problem, Source
 
 if TYPE_CHECKING:
     from citegraph.readers.xml_text import Element
 
 MAX_TAGS = 2_000_000
 _CHUNK_SIZE = 2**20
-_TOO_LARGE = f"a record is larger than {MAX_RECORD_SIZE // 2**20} MB"
 
 _ROOT = re.compile(
     r"(?:[\s\ufeff]+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+"
@@ -60,7 +59,7 @@ def has_tag(source: Source, *names: str) -> bool:
     return bool(re.search(rf"<(?:[\w.-]+:)?(?:{'|'.join(names)})[\s/>]", source.head))
 
 
-def read_records(
+def read_elements(
     source: Source, names: tuple[str, ...], build: Callable[[Element], Paper | None]
 ) -> Iterator[Paper | Problem]:
     """`build` each element of those names, which it gets with namespaces removed.
@@ -80,7 +79,7 @@ def read_records(
         try:
             paper = build(_parse(f"{wrapper}{_with_characters(text, entities)}</_>"))
             if paper is not None and not paper.has_text:
-                raise InputError("the record has neither a title nor an abstract")
+                raise InputError(NO_TEXT)
         except InputError as error:
             lines_in = error.lines_in if isinstance(error, _RecordError) else 0
             yield Problem(source.name, str(error), line + lines_in)
@@ -106,7 +105,7 @@ def _split(source: Source, names: tuple[str, ...]) -> Iterator[tuple[int, str] |
             parts.append(text)
             size += len(text)
             if size > MAX_RECORD_SIZE:
-                yield Problem(source.name, f"{_TOO_LARGE}; the rest was not read", first_line)
+                yield Problem(source.name, f"{TOO_LARGE}; the rest was not read", first_line)
                 return
         elif kind == "close":
             yield Problem(source.name, f"this </{name}> has no opening tag", line)
@@ -160,7 +159,7 @@ def _chunks(source: Source) -> Iterator[str]:
                 held.clear()
             held.append(rest)
             if len(held) * _CHUNK_SIZE > MAX_RECORD_SIZE:
-                raise InputError(_TOO_LARGE)
+                raise InputError(TOO_LARGE)
     yield "".join(held)
 
 
@@ -192,7 +191,7 @@ def _with_characters(text: str, declared: Mapping[str, str]) -> str:
         if name in declared:
             size += len(declared[name])
             if size > MAX_RECORD_SIZE:
-                raise InputError(f"{_TOO_LARGE} with its entities expanded")
+                raise InputError(f"{TOO_LARGE} with its entities expanded")
             return declared[name]
         if name in _XML_ENTITIES or f"{name};" not in html5:
             return match[0]

@@ -90,9 +90,8 @@ def page_routes(library: Library) -> APIRouter:
             papers = [typed_paper(abstract, title)]
             if file is not None and file.filename:
                 stream = named_stream(file.file.read(), file.filename)
-                papers = list(
-                    islice(read_papers(stream, on_problem=notes.append), _PAPERS_OF_A_FILE + 1)
-                )
+                read = read_papers(stream, on_problem=notes.append, on_warning=notes.append)
+                papers = list(islice(read, _PAPERS_OF_A_FILE + 1))
                 if papers:  # so that another method can be tried without choosing the file again
                     typed |= {"title": papers[0].title, "abstract": papers[0].abstract}
                 if papers[_PAPERS_OF_A_FILE:]:

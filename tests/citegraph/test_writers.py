@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citegraph.paper import Paper
-from citegraph.readers import read
 from citegraph.writers import bibtex_record, ris_record
+from tests.citegraph.readers.reading import read
 
 PAPER = Paper(
     title="Ranking über-graphs",

@@ -1,24 +1,14 @@
 import csv
 import io
 import json
-import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
 
 import networkx as nx
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 import kor_cite
-
-
-@pytest.fixture
-def ingested(run, example_file):
-    run("ingest", example_file)
-    return run
 
 
 def json_lines(text):
@@ -199,52 +189,6 @@ def test_help_imports_no_numerical_library():
     assert not {"numpy", "scipy", "spacy", "sklearn", "sqlalchemy", "networkx"} & set(modules)
 
 
-def test_a_closed_pipe_is_quiet(ingested, command):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = subprocess.run([*command, "export"], stdout=writing, stderr=subprocess.PIPE, check=False)
-    os.close(writing)
-    assert (done.returncode, done.stderr) == (1, b"")
-
-
-def test_a_store_that_cannot_grow_says_so_and_keeps_what_it_had(ingested, command):
-    Path("big.jsonl").write_text(json.dumps({"title": "Big", "abstract": "word " * 200_000}))
-    done = subprocess.run(
-        [*command, "ingest", "big.jsonl"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000)),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "disk" in done.stderr
-    assert len(ingested("list").stdout.splitlines()) == 12
-
-
-SAMPLES = [
-    (
-        b'{"id": "a", "title": "Graph kernels", "year": 2010, "citing_contexts": [{"text": '
-        b'"x", "paper_id": "b"}]}\n'
-    ),
-    b"TY  - JOUR\nTI  - Graph kernels\nAB  - We compare molecules.\nPY  - 2010\nER  - \n",
-    b"@article{a, title={Graph {K}ernels}, abstract={We compare molecules.}, year=2010}\n",
-    b"title,abstract,year\nGraph kernels,We compare molecules.,2010\n",
-    (
-        b"<article><front><article-meta><title-group><article-title>Graph "
-        b"kernels</article-title></title-group></article-meta></front></article>"
-    ),
-]
-
-
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(SAMPLES), st.integers(0, 130), st.integers(0, 8), st.binary(max_size=4))
-def test_mutated_input_is_stored_or_reported_but_never_a_traceback(
-    library, sample, at, cut, inserted
-):
-    done = library.ingest(io.BytesIO(sample[:at] + inserted + sample[at + cut :]))
-    assert done.added + done.updated + done.merged + done.unchanged + done.skipped > 0
-
-
 def test_an_output_never_replaces_the_store_or_an_input(ingested):
     Path("in.jsonl").write_text('{"title": "Graphs"}')
     assert "would overwrite" in ingested("export", "-o", "./kor-cite.db", code=2).stderr
@@ -267,4 +211,4 @@ def test_search_and_export_say_what_they_leave_out(ingested):
         "These are the best 1; --limit shows more.",
         "Warning: this leaves out 1 paper; run `kor-cite extract --all --save`.",
     ]
-    assert "citations of 1 id " in ingested("export").stderr
+    assert "leaves out 1 id with citations" in ingested("export").stderr

@@ -3,8 +3,7 @@ from functools import partial
 import pytest
 
 from citegraph.paper import Paper
-from citegraph.readers import read
-from tests.citegraph.readers.exports import papers_of, records
+from tests.citegraph.readers.reading import papers_of, read, records
 
 papers = partial(papers_of, "bibtex")
 

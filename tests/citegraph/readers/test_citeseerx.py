@@ -3,7 +3,8 @@ import io
 import pytest
 
 from citegraph.paper import Context, Reference
-from citegraph.readers import Problem, read
+from citegraph.readers import Problem
+from tests.citegraph.readers.reading import read
 
 DOCUMENT = """<document id="10.1.1.9.1"><clusterid>77</clusterid>
 <title src="SVM HeaderParse 0.2">Tides &amp;amp; Moss</title>

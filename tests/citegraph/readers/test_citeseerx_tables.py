@@ -1,5 +1,5 @@
 from citegraph.paper import Context, Paper, Reference
-from citegraph.readers import read
+from tests.citegraph.readers.reading import read
 
 TABLES = {
     "papers": "id,cluster,title,abstract,year\n10.1.1.1.1,11,Graphs,We rank.,2004\n"

@@ -2,8 +2,7 @@ import json
 from functools import partial
 
 from citegraph.paper import Paper, Reference
-from citegraph.readers import read
-from tests.citegraph.readers.exports import papers_of, records
+from tests.citegraph.readers.reading import papers_of, read, records
 
 papers = partial(papers_of, "csl-json")
 

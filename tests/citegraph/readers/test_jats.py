@@ -3,7 +3,8 @@ import io
 import pytest
 
 from citegraph.paper import Context
-from citegraph.readers import ReadOptions, read
+from citegraph.readers import ReadOptions
+from tests.citegraph.readers.reading import read
 
 ARTICLE = """<article><front>
 <journal-meta><journal-title>Moss Letters</journal-title></journal-meta>

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from citegraph.paper import Paper
-from citegraph.readers import Problem, read
+from citegraph.readers import Problem
+from tests.citegraph.readers.reading import read
 
 
 def tagged(text):

@@ -1,7 +1,7 @@
 from functools import partial
 
 from citegraph.paper import Paper
-from tests.citegraph.readers.exports import papers_of, records
+from tests.citegraph.readers.reading import papers_of, records
 
 papers = partial(papers_of, "medline")
 

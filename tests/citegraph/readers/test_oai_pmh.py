@@ -2,7 +2,8 @@ import io
 
 import pytest
 
-from citegraph.readers import ReadOptions, read
+from citegraph.readers import ReadOptions
+from tests.citegraph.readers.reading import read
 
 
 def records(text, **options):

@@ -3,8 +3,9 @@ import json
 
 import pytest
 
-from citegraph.readers import Problem, ReadOptions, json_values, read
+from citegraph.readers import Problem, ReadOptions, json_values
 from citegraph.readers.base import Source
+from tests.citegraph.readers.reading import read
 
 LINES = [{"id": f"p{n}", "title": f"Café “{n}”", "year": 2000 + n} for n in range(3)]
 TEXTS = [json.dumps(line, ensure_ascii=False) for line in LINES]

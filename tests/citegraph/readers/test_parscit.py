@@ -3,7 +3,8 @@ import io
 import pytest
 
 from citegraph.paper import Context, Reference
-from citegraph.readers import ReadOptions, read
+from citegraph.readers import ReadOptions
+from tests.citegraph.readers.reading import read
 
 BEFORE = "Moss is found on every shore that the tide reaches twice a day"
 PARSCIT = f"""<algorithms version="110505"><algorithm name="SectLabel"><variant>

@@ -1,6 +1,7 @@
 import io
 
-from citegraph.readers import ReadOptions, read
+from citegraph.readers import ReadOptions
+from tests.citegraph.readers.reading import read
 
 ARTICLE = """<PubmedArticle><MedlineCitation><PMID Version="1">45</PMID><Article><Journal>
 <JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate></JournalIssue>

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from citegraph.paper import Context, Paper, Reference
-from citegraph.readers import Problem, ReadOptions, read
+from citegraph.readers import Problem, ReadOptions
+from tests.citegraph.readers.reading import read
 
 SHA = "ab" * 20
 AUTHOR = {"first": "A.", "middle": ["B."], "last": "Author", "suffix": ""}

@@ -8,8 +8,7 @@ import openpyxl
 import pytest
 
 from citegraph.paper import Paper
-from citegraph.readers import read
-from tests.citegraph.readers.exports import papers_of, records
+from tests.citegraph.readers.reading import papers_of, read, records
 
 papers = partial(papers_of, "table")
 

@@ -1,7 +1,8 @@
 import io
 
 from citegraph.paper import Context, Reference
-from citegraph.readers import ReadOptions, read
+from citegraph.readers import ReadOptions
+from tests.citegraph.readers.reading import read
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
 <titleStmt><title>Tides and moss</title></titleStmt><sourceDesc><biblStruct><analytic>

@@ -3,7 +3,8 @@ import io
 import pytest
 
 from citegraph.paper import Paper
-from citegraph.readers import Problem, ReadOptions, read
+from citegraph.readers import Problem, ReadOptions
+from tests.citegraph.readers.reading import read
 
 
 def records(content, name="paper", **options):

@@ -2,8 +2,7 @@ from functools import partial
 
 import pytest
 
-from citegraph.readers import read
-from tests.citegraph.readers.exports import papers_of, records
+from tests.citegraph.readers.reading import papers_of, read, records
 
 papers = partial(papers_of, "web-of-science")
 

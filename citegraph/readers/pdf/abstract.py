@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citegraph.readers import pdf_labels as labels
 from citegraph.readers.cleaning import clean_abstract
-from citegraph.readers.pdf_body import is_heading, is_prose
-from citegraph.readers.pdf_front import (
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.body import is_heading, is_prose
+from citegraph.readers.pdf.front import (
     INLINE_KEYWORDS,
     INSTITUTION,
     first_under,
@@ -17,10 +17,10 @@ from citegraph.readers.pdf_front import (
     last_front_page,
     opens_text,
 )
-from citegraph.readers.pdf_keywords import find_keywords
-from citegraph.readers.pdf_layout import Block, Layout, same_size
-from citegraph.readers.pdf_lines import plain
-from citegraph.readers.pdf_mentions import without_note_marks
+from citegraph.readers.pdf.keywords import find_keywords
+from citegraph.readers.pdf.layout import Block, Layout, same_size
+from citegraph.readers.pdf.lines import plain
+from citegraph.readers.pdf.mentions import without_note_marks
 
 _MAX_ABSTRACT_WORDS = 900
 _MIN_LABELLED_WORDS, _MIN_UNLABELLED_WORDS = 5, 20

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from citegraph.readers import pdf_labels as labels
-from citegraph.readers.pdf_layout import Block, same_size
-from citegraph.readers.pdf_lines import RAISED_OPEN
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.layout import Block, same_size
+from citegraph.readers.pdf.lines import RAISED_OPEN
 
 # Room for a cover page, a page of highlights and a title page.
 FRONT_PAGES = 4

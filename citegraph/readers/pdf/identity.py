@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from citegraph.identifiers import find_doi
-from citegraph.readers import pdf_labels as labels
-from citegraph.readers.pdf_body import is_bibliography_entry
-from citegraph.readers.pdf_layout import Block, Layout, same_size
-from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN, Line, plain
-from citegraph.readers.pdf_mentions import without_note_marks
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.body import is_bibliography_entry
+from citegraph.readers.pdf.layout import Block, Layout, same_size
+from citegraph.readers.pdf.lines import RAISED_CLOSE, RAISED_OPEN, Line, plain
+from citegraph.readers.pdf.mentions import without_note_marks
 
 _MAX_TITLE_WORDS = 50
 _NOT_A_TITLE = re.compile(

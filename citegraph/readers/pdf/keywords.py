@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from citegraph.readers import pdf_labels as labels
 from citegraph.readers.cleaning import split_keywords
-from citegraph.readers.pdf_front import (
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.front import (
     INLINE_KEYWORDS,
     first_under,
     is_like,
@@ -14,8 +14,8 @@ from citegraph.readers.pdf_front import (
     last_front_page,
     opens_text,
 )
-from citegraph.readers.pdf_layout import Block, Layout
-from citegraph.readers.pdf_lines import UNKNOWN_GLYPH, plain
+from citegraph.readers.pdf.layout import Block, Layout
+from citegraph.readers.pdf.lines import UNKNOWN_GLYPH, plain
 
 _MAX_KEYWORD_WORDS = 10
 # Springer's raised dot often has no Unicode value, or that of "Á".

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from citegraph.readers import pdf_labels as labels
-from citegraph.readers.pdf_layout import Block, BodyStyle, Layout, same_size
-from citegraph.readers.pdf_lines import Line, plain
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.layout import Block, BodyStyle, Layout, same_size
+from citegraph.readers.pdf.lines import Line, plain
 
 _MAX_HEADING_WORDS = 20
 _NARROWEST_COLUMN = 19  # ems

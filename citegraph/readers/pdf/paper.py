@@ -1,56 +1,28 @@
-"""PDF with a text layer: title, abstract, printed keywords, DOI and citing contexts.
+"""Put a paper together from the parts of a PDF."""
 
-The bibliography is not parsed, so contexts name no reference. GROBID's TEI has those.
-"""
-
-import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from citegraph.errors import InputError
 from citegraph.identifiers import identifiers
 from citegraph.paper import Context, Paper
 from citegraph.passages import cut_contexts
-from citegraph.readers import pdf_labels as labels
-from citegraph.readers.base import Reader, ReadOptions, Source
-from citegraph.readers.pdf_abstract import (
-    Part,
-    labelled_abstract,
-    unlabelled_abstract,
-)
-from citegraph.readers.pdf_body import paragraphs
-from citegraph.readers.pdf_front import FRONT_PAGES
-from citegraph.readers.pdf_identity import find_arxiv_id, find_own_doi, find_title, title_text
-from citegraph.readers.pdf_keywords import find_keywords
-from citegraph.readers.pdf_layout import Block, Layout, lay_out, same_size
-from citegraph.readers.pdf_mentions import find_mentions
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.abstract import Part, labelled_abstract, unlabelled_abstract
+from citegraph.readers.pdf.body import paragraphs
+from citegraph.readers.pdf.front import FRONT_PAGES
+from citegraph.readers.pdf.identity import find_arxiv_id, find_own_doi, find_title, title_text
+from citegraph.readers.pdf.keywords import find_keywords
+from citegraph.readers.pdf.layout import Block, Layout, lay_out, same_size
+from citegraph.readers.pdf.mentions import find_mentions
+from citegraph.readers.pdf.pages import Document, load_document
 
-if TYPE_CHECKING:
-    from citegraph.readers.pdf_pages import Document
-
-MAX_PDF_SIZE = 256 * 2**20
-
-# Some servers leave a few bytes before the header, and viewers accept that.
-_HEADER = re.compile(rb"\A\W*%PDF-|%PDF-\d\.\d[ \r\n]+%[\x80-\xff]")
 _USE_OCR = "run it through OCR first, for example with ocrmypdf"
 _SCAN = f"the PDF is a scan without a text layer; {_USE_OCR}"
 _FEWEST_WORDS_A_PAGE = 20
 
 
-def _recognises(source: Source) -> bool:
-    return bool(_HEADER.search(source.magic))
-
-
-def _read(source: Source, options: ReadOptions) -> Iterator[Paper]:
-    # This reader is asked about every file, and most runs never need pdfium.
-    from citegraph.readers.pdf_pages import load_document
-
-    with source.open() as stream:
-        data = stream.read(MAX_PDF_SIZE + 1)
-    if len(data) > MAX_PDF_SIZE:
-        raise InputError(f"the PDF is over the limit of {MAX_PDF_SIZE // 2**20} MiB")
-    if b"%PDF-" not in data[:1024]:
-        raise InputError("not a PDF")
+def read_paper(data: bytes, words: int) -> Paper:
+    """`words` is the width of a context, on each side."""
     document = load_document(data)
     if not any(page.lines for page in document.pages):
         has_image = any(page.has_image for page in document.pages)
@@ -59,10 +31,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper]:
         )
     layout = lay_out([(page.height, page.lines) for page in document.pages])
     _check_text_layer(document, layout)
-    yield _paper(document, layout, options)
+    return _paper(document, layout, words)
 
 
-def _check_text_layer(document: "Document", layout: Layout) -> None:
+def _check_text_layer(document: Document, layout: Layout) -> None:
     words = [0] * len(document.pages)
     for block in layout.blocks:
         words[block.page] += block.word_count
@@ -78,7 +50,7 @@ def _check_text_layer(document: "Document", layout: Layout) -> None:
         raise InputError(f"the PDF's text layer is not readable text; {_USE_OCR}")
 
 
-def _paper(document: "Document", layout: Layout, options: ReadOptions) -> Paper:
+def _paper(document: Document, layout: Layout, words: int) -> Paper:
     front = [block for block in layout.blocks if block.page < FRONT_PAGES]
     title, abstract = _title_and_abstract(front, layout, document.metadata.get("Title", ""))
     found = [*title, *abstract.blocks]
@@ -99,7 +71,7 @@ def _paper(document: "Document", layout: Layout, options: ReadOptions) -> Paper:
         doi=doi,
         keyphrases=keywords,
         ids=identifiers(arxiv=arxiv),
-        citing_contexts=tuple(_contexts(text, layout, options.context_words)),
+        citing_contexts=tuple(_contexts(text, layout, words)),
     )
 
 
@@ -143,6 +115,3 @@ def _contexts(blocks: Sequence[Block], layout: Layout, words: int) -> Iterator[C
     cited = find_mentions([paragraph.marked for paragraph in found])
     for paragraph, (text, mentions) in zip(found, cited, strict=True):
         yield from cut_contexts(text, mentions, section=paragraph.section, words=words)
-
-
-READER = Reader("pdf", _recognises, _read)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from citegraph.readers import pdf_labels as labels
-from citegraph.readers.pdf_lines import Line, LineJoiner, without_superscripts
+from citegraph.readers.pdf import labels
+from citegraph.readers.pdf.lines import Line, LineJoiner, without_superscripts
 
 _MARGIN = 0.14
 _MAX_NESTING = 12

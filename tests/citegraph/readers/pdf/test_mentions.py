@@ -1,7 +1,7 @@
 import pytest
 
-from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN
-from citegraph.readers.pdf_mentions import find_mentions
+from citegraph.readers.pdf.lines import RAISED_CLOSE, RAISED_OPEN
+from citegraph.readers.pdf.mentions import find_mentions
 
 
 def mentioned(marked):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from citegraph.passages import Mention
-from citegraph.readers.pdf_lines import RAISED_CLOSE, RAISED_OPEN, plain
+from citegraph.readers.pdf.lines import RAISED_CLOSE, RAISED_OPEN, plain
 
 _DASH = "[-‐‑‒–—−]"
 _NUMBERS = rf"[1-9]\d{{0,2}}(?: ?(?:[,;]|{_DASH}{{1,2}}) ?[1-9]\d{{0,2}})*"

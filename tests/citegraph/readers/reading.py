@@ -1,8 +1,15 @@
-"""Read a made-up export as the readers' tests do."""
+"""Read made-up files as the readers' tests do."""
 
 import io
 
-from citegraph.readers import Problem, ReadOptions, read
+from citegraph import readers
+from citegraph.readers import Problem, ReadOptions
+
+
+def read(inputs, options=None):
+    """Each problem, and each paper with the name of its format."""
+    items = readers.read(inputs, options)
+    return (item if isinstance(item, Problem) else (item.format, item.paper) for item in items)
 
 
 def records(content, name="export", **options):

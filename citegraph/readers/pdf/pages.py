@@ -13,8 +13,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from citegraph.errors import InputError
-from citegraph.readers.pdf_lines import UNKNOWN_GLYPH, Line, Word, lines_of
-from citegraph.readers.pdf_streams import DAMAGED, check_streams
+from citegraph.readers.pdf.lines import UNKNOWN_GLYPH, Line, Word, lines_of
+from citegraph.readers.pdf.streams import DAMAGED, check_streams
 
 MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 100_000

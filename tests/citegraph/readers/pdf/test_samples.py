@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from lxml import etree
 
-from citegraph.readers import read
+from tests.citegraph.readers.reading import read
 
 # The DOI that each prints, and the number of its printed keywords.
 SAMPLES = {

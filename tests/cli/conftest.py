@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def ingested(run, example_file):
+    run("ingest", example_file)
+    return run

@@ -1,0 +1,198 @@
+"""Kills, Ctrl-C and hostile disks: nothing stored is lost, and a failure is one line."""
+
+import io
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import kor_cite
+
+# The command, which signals itself once the database has run its nth statement that writes.
+STOPPING = """
+import itertools, os, signal, sys
+from sqlalchemy import Engine, event
+from cli.main import main
+
+stop, nth, writes = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count(1)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+@event.listens_for(Engine, "after_cursor_execute")
+def stop_in_time(connection, cursor, statement, *rest):
+    if statement.split()[0] in ("INSERT", "UPDATE", "DELETE", "CREATE") and next(writes) == nth:
+        os.kill(os.getpid(), stop)
+
+main()
+"""
+WRITERS = {
+    "ingest": "ingest changed.jsonl",
+    "remove": "remove example-1",
+    "train": "train --method kea --cv 0 --contexts none --max-papers 8",
+    "save": "extract --all --save --top 2 --output out.csv",
+}
+
+
+def stopped(stop, nth, arguments):
+    program = [sys.executable, "-c", STOPPING, str(int(stop)), str(nth), *arguments]
+    return subprocess.run(program, capture_output=True, text=True, check=False)
+
+
+def contents(db):
+    with kor_cite.Library(db, create=False) as library:
+        found = library.search("graph kernel"), library.stored_model("kea")
+        return list(library.papers()), list(library.saved_results()), *found
+
+
+@pytest.fixture
+def full_store(run, db, example_file):
+    run("ingest", example_file, "--db", db)
+    run("train", "--method", "kea", "--cv", 0, "--db", db)
+    run("extract", "--all", "--save", "--output", "out.csv", "--db", db)
+    Path("changed.jsonl").write_text('{"id": "example-1", "title": "New"}\n{"title": "Other"}')
+    return db
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_kill_after_any_write_leaves_the_store_as_it_was(full_store, writer):
+    before, output = contents(full_store), Path("out.csv").read_text()
+    for nth in count(1):
+        done = stopped(signal.SIGKILL, nth, [*WRITERS[writer].split(), "--db", full_store])
+        if done.returncode != -signal.SIGKILL:
+            break
+        assert contents(full_store) == before
+        assert Path("out.csv").read_text() == output
+    assert (done.returncode, nth > 1) == (0, True)
+    assert contents(full_store) != before
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_ctrl_c_during_a_write_is_one_line_and_changes_nothing(full_store, writer):
+    before = contents(full_store)
+    done = stopped(signal.SIGINT, 1, [*WRITERS[writer].split(), "--db", full_store])
+    assert (done.returncode, done.stderr.count("\n")) == (130, 1)
+    assert contents(full_store) == before
+    assert not list(Path().glob(".*.part"))
+
+
+@pytest.mark.parametrize("nth", [1, 6])
+def test_a_kill_while_the_store_is_made_does_not_spoil_it(run, db, example_file, nth):
+    done = stopped(signal.SIGKILL, nth, ["ingest", example_file, "--db", db])
+    assert done.returncode == -signal.SIGKILL
+    assert "no store" in run("list", "--db", db, code=1).stderr
+    assert run("ingest", example_file, "--db", db).stdout.startswith("12 papers added")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["export", "graph", "extract --all", "train --method kea --cv 0"]
+)
+def test_a_kill_before_an_output_is_whole_leaves_the_old_one(ingested, arguments):
+    Path("out").write_text("mine")
+    program = (
+        "import os, sys; from cli.main import main; "
+        "sys.addaudithook(lambda event, names: event == 'os.rename' and "
+        "str(names[0]).endswith('.part') and os.kill(os.getpid(), 9)); main()"
+    )
+    command = [sys.executable, "-c", program, *arguments.split(), "--output", "out"]
+    assert subprocess.run(command, capture_output=True, check=False).returncode == -signal.SIGKILL
+    assert Path("out").read_text() == "mine"
+
+
+def test_a_store_in_a_read_only_folder_can_be_read_and_not_written(run, command, require):
+    Path("in.jsonl").write_text('{"id": "a", "title": "Graph kernels"}')
+    Path("shelf").mkdir()
+    run("ingest", "in.jsonl", "--db", "shelf/s.db")
+    if os.geteuid() == 0:
+        require(shutil.which("setpriv"), "setpriv, since permissions do not bind root")
+        command = ["setpriv", "--bounding-set=-dac_override", *command]
+    Path("shelf").chmod(0o555)
+
+    def finished(arguments):
+        done = subprocess.run([*command, *arguments.split()], capture_output=True, text=True)
+        return done.returncode, done.stdout + done.stderr
+
+    try:
+        assert "Graph kernels" in finished("extract --paper-id a --db shelf/s.db")[1]
+        assert finished("remove a --db shelf/s.db") == (
+            1,
+            "Error: shelf/s.db: the store or its folder is read-only\n",
+        )
+        for arguments in ("ingest in.jsonl --db shelf/new.db", "export --db shelf/s.db -o shelf/x"):
+            code, message = finished(arguments)
+            assert (code, message.count("\n")) == (1, 1)
+    finally:
+        Path("shelf").chmod(0o755)
+
+
+@pytest.fixture(scope="module")
+def model(examples):
+    return kor_cite.train(examples, method="ceke", cv=0).to_bytes()
+
+
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.floats(0, 1), st.integers(0, 2000), st.binary(max_size=4))
+def test_a_damaged_model_is_refused_or_ranks_as_before(tmp_path, model, where, cut, inserted):
+    def ranked(content):
+        (tmp_path / "m").write_bytes(content)
+        return kor_cite.extract("Graph kernels for molecular search", model=tmp_path / "m")
+
+    expected, at = ranked(model), int(where * len(model))
+    try:
+        found = ranked(model[:at] + inserted + model[at + cut :])
+    except kor_cite.ModelError:
+        return
+    assert found == expected
+
+
+def test_a_closed_pipe_is_quiet(ingested, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*command, "export"], stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_store_that_cannot_grow_says_so_and_keeps_what_it_had(ingested, command):
+    Path("big.jsonl").write_text(json.dumps({"title": "Big", "abstract": "word " * 200_000}))
+    done = subprocess.run(
+        [*command, "ingest", "big.jsonl"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "disk" in done.stderr
+    assert len(ingested("list").stdout.splitlines()) == 12
+
+
+SAMPLES = [
+    (
+        b'{"id": "a", "title": "Graph kernels", "year": 2010, "citing_contexts": [{"text": '
+        b'"x", "paper_id": "b"}]}\n'
+    ),
+    b"TY  - JOUR\nTI  - Graph kernels\nAB  - We compare molecules.\nPY  - 2010\nER  - \n",
+    b"@article{a, title={Graph {K}ernels}, abstract={We compare molecules.}, year=2010}\n",
+    b"title,abstract,year\nGraph kernels,We compare molecules.,2010\n",
+    (
+        b"<article><front><article-meta><title-group><article-title>Graph "
+        b"kernels</article-title></title-group></article-meta></front></article>"
+    ),
+]
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(SAMPLES), st.integers(0, 130), st.integers(0, 8), st.binary(max_size=4))
+def test_mutated_input_is_stored_or_reported_but_never_a_traceback(
+    library, sample, at, cut, inserted
+):
+    done = library.ingest(io.BytesIO(sample[:at] + inserted + sample[at + cut :]))
+    assert done.added + done.updated + done.merged + done.unchanged + done.skipped > 0
