@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -19,7 +20,7 @@ MAX_AUTO = 30
 # A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
 # listed too when it is at least this likely. A third piece of the same words never is.
 LIKELY = 0.08
-_IN_TITLE = 4
+_IN_TITLE, _NO_NOUN = 2, 4
 
 
 @dataclass(slots=True)
@@ -94,8 +95,8 @@ class _Lister:
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
         # The best spelling is a noun, away from the capitals of a title or a sentence's start.
         doubt = (
-            _IN_TITLE * analysis.in_title[starts]
-            + 2 * ~np.isin(analysis.tag[ends - 1], NOUNS)
+            _NO_NOUN * ~np.isin(analysis.tag[ends - 1], NOUNS)
+            + _IN_TITLE * analysis.in_title[starts]
             + (analysis.gap[starts] >= Gap.SENTENCE)
         )
         self._occurrences = np.stack(
@@ -144,15 +145,24 @@ class _Lister:
         own = self._papers[paper]
         spans, places, spellings = [], [], []
         occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
-        least_doubt = min(occurrence[-1] for occurrence in occurrences)
         for first, last, start, end, doubt in occurrences:
-            name = FIELDS[doubt < _IN_TITLE]
+            name = FIELDS[not doubt & _IN_TITLE]
             spans.append(Span(name, start, end))
             places.append(range(first, last))
-            if doubt == least_doubt:
-                spellings.append(getattr(own, name)[start:end])
-        commonest = spellings[0] if len(spellings) < 3 else Counter(spellings).most_common(1)[0][0]
-        return _Entry(row, mend(commonest), tuple(spans), places)
+            spellings.append((doubt, getattr(own, name)[start:end]))
+        return _Entry(row, mend(_best_spelling(spellings)), tuple(spans), places)
+
+
+def _best_spelling(spellings: list[tuple[int, str]]) -> str:
+    """The commonest of those with the least doubt."""
+    least, best = min(spellings, key=itemgetter(0))
+    if len(spellings) == 1:
+        return best
+    if least & _IN_TITLE:  # its capitals may only be the title's
+        same = (text for doubt, text in spellings if not doubt & _IN_TITLE)
+        return next((text for text in same if text.lower() == best.lower()), best)
+    texts = [text for doubt, text in spellings if doubt == least]
+    return best if len(texts) < 3 else Counter(texts).most_common(1)[0][0]
 
 
 def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:

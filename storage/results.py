@@ -127,12 +127,10 @@ class Results:
     def leading(self, limit: int) -> list[Topic]:
         """The keyphrases with the most weight in the collection, each in its commonest spelling."""
         key, whole = search_keys.c.key, search_keys.c.is_whole
-        query = (
-            select(key)
-            .where(whole)
-            .group_by(key)
-            .order_by(func.sum(search_keys.c.score).desc(), key)
-        )
+        # Squares keep out what many papers list weakly, and one paper alone makes no topic.
+        weight = search_keys.c.score * search_keys.c.score
+        order = (func.sum(weight) - func.max(weight)).desc(), func.max(weight).desc(), key
+        query = select(key).where(whole).group_by(key).order_by(*order)
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         years: dict[str, Counter[int]] = defaultdict(Counter)
         with self._database.reading() as connection:

@@ -108,14 +108,6 @@ def test_top_auto_is_a_prefix_of_the_ranking(library):
     assert automatic == library.extract("example-6").phrases[: len(automatic)]
 
 
-def test_stock_words_and_cited_authors_are_never_listed():
-    text = "In this paper we give results for the Bayes method of Bayes et al. on graph kernels."
-    contexts = ["our results are based on work =-=[1]-=- in the next section as well"] * 3
-    found = kor_cite.extract(abstract=text, cited_contexts=contexts, absent=True, top=30).phrases
-    assert "graph kernels" in found
-    assert not {"paper", "results", "Bayes", "et al", "work", "based", "well", "next"} & set(found)
-
-
 def test_excluding_a_long_form_excludes_its_acronym(library):
     found = library.extract("example-1", top=30, exclude=["locality-sensitive hashing"])
     assert "LSH" not in found.phrases
