@@ -1,5 +1,4 @@
-"""Measure the default method: accuracy, what contexts add, absent phrases, calibration,
-adaptation."""
+"""The default method's accuracy, gain from contexts, absent phrases, calibration and adaptation."""
 
 import tempfile
 from collections.abc import Sequence

@@ -5,15 +5,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.common import (
-    KOR_CITE,
-    Command,
-    Cost,
-    corpus,
-    measure,
-    parser,
-    print_table,
-)
+from benchmarks.common import KOR_CITE, Command, Cost, corpus, measure, parser, print_table
 from benchmarks.generated import generated, write_lines
 
 SIZES = (10_000, 100_000)

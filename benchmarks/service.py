@@ -1,5 +1,4 @@
-"""Load a server of its own, on loopback: latency beside the library, then 16 clients during an
-ingest."""
+"""Load a loopback server: its latency beside the library's, then 16 clients during an ingest."""
 
 import json
 import subprocess

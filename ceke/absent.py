@@ -13,9 +13,7 @@ from ceke.reasons import boosted_reasons
 from ceke.stages import probability
 from ceke.text_features import Columns
 from ceke.topics import Topics
-from kor.arrays import (
-    Floats,
-)
+from kor.arrays import Floats
 from kor.candidates import Candidates
 from kor.contexts import phrase_in
 from kor.keyphrase import Keyphrase

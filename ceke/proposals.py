@@ -1,5 +1,4 @@
-"""Phrases that some author in the lexicon chose, found in a paper's contexts but not in its
-text."""
+"""Keyphrases of the lexicon that a paper's contexts say and its text does not."""
 
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -9,12 +8,7 @@ import numpy as np
 
 from ceke.lexicon import Lexicon
 from kor.analysis import Analysis
-from kor.arrays import (
-    Ints,
-    Keys,
-    distinct_in_order,
-    find,
-)
+from kor.arrays import Ints, Keys, distinct_in_order, find
 from kor.contexts import EDGE, ContextWords, Passages, Sightings
 from kor.keys import mix
 from kor.stems import word_key

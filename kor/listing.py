@@ -21,6 +21,8 @@ MAX_AUTO = 30
 # listed too when it is at least this likely. A third piece of the same words never is.
 LIKELY = 0.08
 _IN_TITLE, _NO_NOUN = 2, 4
+_Holders = dict[int, list[tuple[int, int]]]
+"""For a word: the row and the length of each listed phrase that holds it."""
 
 
 @dataclass(slots=True)
@@ -115,7 +117,7 @@ class _Lister:
             return [self._entry(paper, row) for row in rows[:most]]
         listed: list[_Entry] = []
         by_name: dict[str | int, _Entry] = {}
-        holders: dict[int, list[int]] = defaultdict(list)
+        holders: _Holders = defaultdict(list)
         for row in rows:
             if len(listed) == most:
                 break
@@ -134,7 +136,7 @@ class _Lister:
             by_name[row] = by_name[spelling] = same = same or entry
             for place in entry.places:
                 for word in place:
-                    holders[word].append(same.row)
+                    holders[word].append((same.row, len(place)))
         for entry in listed:
             # The other form may rank below the end of the list.
             unseen = sorted(self._partners.get(entry.row, set()) - by_name.keys())
@@ -175,9 +177,13 @@ def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
     return None
 
 
-def _is_piece(entry: _Entry, holders: dict[int, list[int]], allowed: int) -> bool:
-    """Whether each of its occurrences overlaps more than the allowed number of listed phrases."""
+def _is_piece(entry: _Entry, holders: _Holders, allowed: int) -> bool:
+    """Whether each of its occurrences overlaps more than the allowed number of listed phrases.
+
+    A listed word does not displace a phrase: "flow algorithm" says more than "flow".
+    """
     for place in entry.places:
-        if len({row for word in place for row in holders.get(word, ())}) <= allowed:
+        held = (holder for word in place for holder in holders.get(word, ()))
+        if len({row for row, words in held if words > 1 or len(place) == 1}) <= allowed:
             return False
     return True

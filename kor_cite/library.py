@@ -197,8 +197,7 @@ class Library:
         return SavingRun(self._store, self._plan(options), jobs, scheduler)
 
     def train(self, *, max_papers: int = TRAINING_PAPERS, **options: Any) -> "Training":
-        """`kor_cite.train` on a seeded sample of the labelled papers. The models stay in the
-        store."""
+        """`kor_cite.train` on a seeded sample of the labelled papers, keeping the models."""
         from kor_cite.training import train
 
         training = train(self._labelled(max_papers, options), **options)
@@ -212,8 +211,7 @@ class Library:
     def evaluate(
         self, methods: "Systems" = "boosted", *, max_papers: int = MAX_COLLECTION, **options: Any
     ) -> "Evaluation":
-        """`kor_cite.evaluate` on a seeded sample of the labelled papers, with this store's
-        models."""
+        """`kor_cite.evaluate` on a seeded sample of the labelled papers, with stored models."""
         from kor_cite.evaluation.evaluating import evaluate
 
         return evaluate(

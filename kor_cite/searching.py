@@ -43,8 +43,7 @@ def relatedness(
     sharing: Iterable[tuple[str, float, list[str]]],
     citations: Iterable[tuple[str, str, int]],
 ) -> list[Related]:
-    """Best first, without titles. A keyphrase counts for its score, and for less the commoner it
-    is."""
+    """Best first, without titles. A keyphrase counts for its score, less so if it is common."""
     scores: dict[str, float] = defaultdict(float)
     shared = defaultdict(list)
     for phrase, score, others in sorted(sharing, key=lambda item: -item[1]):

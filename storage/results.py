@@ -106,8 +106,7 @@ class Results:
             return [Hit(*row) for row in connection.execute(query.limit(limit).offset(offset))]
 
     def sharing(self, name: str) -> list[tuple[str, float, list[str]]]:
-        """For each of a paper's keyphrases: the phrase, its score, and other papers that have
-        it."""
+        """Each of a paper's keyphrases, with its score and the other papers that have it."""
         keys = select(search_keys).join(papers).where(search_keys.c.is_whole)
         others = keys.with_only_columns(papers.c.id).where(papers.c.id != name)
         others = others.order_by(search_keys.c.score.desc(), papers.c.id).limit(_MOST_SHARING)

@@ -93,8 +93,7 @@ def clean_text(text: str | None) -> str:
 
 
 def clean_abstract(text: str | None) -> str:
-    """The same, also without an "Abstract" label, a copyright tail, a keyword list or a
-    placeholder."""
+    """The same, less any "Abstract" label, copyright tail, keyword list or placeholder."""
     return split_abstract(text)[0]
 
 

@@ -9,6 +9,7 @@ from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Reader, ReadOptions, Source
 from citegraph.readers.rows import (
+    NO_ROWS,
     Row,
     chosen_columns,
     column_key,
@@ -112,4 +113,4 @@ def _paper_id(row: Row, keys: Sequence[str]) -> str:
     )
 
 
-READER = Reader("context-table", partial(has_columns, named={}), read_contexts)
+READER = Reader("context-table", partial(has_columns, named={}), read_contexts, if_empty=NO_ROWS)

@@ -110,6 +110,8 @@ def _text(value: object) -> str:
     """Crossref writes a list where CSL has one string; its first item is the main one."""
     while isinstance(value, list) and value:
         value = value[0]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return str(value) if type(value) in (str, int) else ""
 
 

@@ -23,8 +23,7 @@ _INITIALS_LAST = re.compile(r"(.{2,}?),? ((?:[A-Z][. -]*){1,4})")
 
 
 def printed_reference(text: str) -> Reference:
-    """The reference with its DOI and year and, where the style shows them, its title and first
-    author."""
+    """With its DOI and year and, where the style shows them, its title and first author."""
     ids = identifiers(doi=text)
     label = _LABEL.match(text)
     start = text[label.end() if label else 0 : _MAX_LENGTH]

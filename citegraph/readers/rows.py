@@ -15,6 +15,7 @@ from citegraph.readers.base import Problem, Source
 from citegraph.readers.delimited import delimited_rows
 from citegraph.readers.workbooks import is_workbook, sheet_rows, sheet_samples
 
+NO_ROWS = "it has a header but no rows"
 _SAMPLE_ROWS = 30
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 

@@ -18,6 +18,7 @@ from citegraph.readers.cleaning import split_keywords
 from citegraph.readers.exported_references import scopus_references, web_of_science_references
 from citegraph.readers.exports import exported_paper, is_from_publisher, split_authors
 from citegraph.readers.rows import (
+    NO_ROWS,
     Row,
     chosen_columns,
     column_key,
@@ -66,6 +67,7 @@ _INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
 _LINK_COLUMNS = ("eid", "utuniquewosid", "utuniqueid", "link", "url", "extra")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 _NUMBER = re.compile("[1-9]")
+_TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?", re.I)
 _DAY_ZERO = date(1899, 12, 30)
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
 _MAX_LIST_LENGTH = 10**6
@@ -118,7 +120,9 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         # The sheets of a workbook, and joined exports, need not use the same headers.
         fields = _fields(row, named)
         paper = _paper(row.cells, fields, is_chosen="keyphrases" in named)
-        if not paper.has_text:
+        if not paper.abstract and _TOTAL.fullmatch(paper.title):
+            yield Caveat(source.name, "a row of totals is left out", row.line)
+        elif not paper.has_text:
             yield Problem(source.name, NO_TEXT, row.line)
         elif len(paper.id) > MAX_ID_LENGTH:
             yield Problem(source.name, f"the id is over {MAX_ID_LENGTH} characters long", row.line)
@@ -250,4 +254,4 @@ def _references(cell: str, *, is_wos: bool) -> list[Reference]:
     return [reference for line in cell.splitlines() for reference in scopus_references(line)]
 
 
-READER = Reader("table", _recognises, _read, if_empty="it has a header but no rows")
+READER = Reader("table", _recognises, _read, if_empty=NO_ROWS)

@@ -20,8 +20,8 @@ def test_stock_words_and_cited_authors_are_never_listed():
             "gardeners",
         ),
         (
-            "Fossil ferns of the Jurassic Elgol Formation show a dorsal intralaminar canal.",
-            {"Jurassic Elgol", "dorsal intralaminar"},
+            "Fossil ferns of the Jurassic Elgol Formation show a dorsal vascular canal.",
+            {"Jurassic Elgol", "dorsal vascular"},
             "Fossil ferns",
         ),
         (

@@ -31,6 +31,17 @@ def test_what_a_spreadsheet_spoilt_is_one_warning(run, column, cell, warning):
     assert len(stored(run)) == 5
 
 
+def test_a_row_of_totals_is_no_paper(run):
+    Path("t.csv").write_text("Title,Abstract,PMID\nMoss,We count it.,12\nTotal,,12\n")
+    assert "a row of totals" in run("ingest", "t.csv").stderr
+    assert [line["title"] for line in stored(run)] == ["Moss"]
+
+
+def test_a_table_of_contexts_with_no_rows_says_so(run):
+    Path("t.csv").write_text("citing,cited,context\n")
+    assert "no rows" in run("ingest", "t.csv", code=1).stderr
+
+
 def test_cells_that_say_nothing_are_no_warning(run):
     Path("t.csv").write_text("Title,Abstract,Year,PMID,DOI\nMoss,We count it.,in press,0,-\n")
     assert run("ingest", "t.csv").stderr == ""

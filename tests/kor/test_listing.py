@@ -51,6 +51,11 @@ def test_pieces_of_one_phrase_do_not_fill_the_list(listed):
     assert len(found) <= 3
 
 
+def test_its_own_words_do_not_displace_a_phrase(listed):
+    wanted = ["flow", "algorithm", "flow algorithm"]
+    assert listed("A flow algorithm.", wanted) == [(one,) for one in wanted]
+
+
 def test_the_automatic_length_maximises_expected_f1():
     # 2 * 1.7 / (2 + 1.9) beats 2 * 0.9 / (1 + 1.9) and 2 * 1.8 / (3 + 1.9).
     assert best_length(np.array([0.9, 0.8, 0.1, 0.1]), 1.9) == 2

@@ -57,3 +57,9 @@ def test_real_files(shared):
     found = list(read([shared / "formats/exports/csl-json"]))
     assert [name for name, _ in found] == ["csl-json"] * (36 + 8 + 9)
     assert not any("jats:" in paper.abstract for _, paper in found)
+
+
+def test_whole_numbers_may_have_a_decimal_point():
+    item = '{"title": "Moss", "PMID": 123.0, "issued": {"date-parts": [[2010.0]]}}'
+    [paper] = papers_of("csl-json", item)
+    assert (paper.year, paper.ids) == (2010, ("pmid:123",))
