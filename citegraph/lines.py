@@ -110,8 +110,9 @@ def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _kind(value: object) -> str:
-    kinds = {bool: "true or false", dict: "an object", list: "a list", str: "text"}
-    return "null" if value is None else kinds.get(type(value), "a number")
+    kinds: dict[type, str] = {bool: "true or false", dict: "an object", list: "a list", str: "text"}
+    kinds |= {type(None): "null", int: "a number", float: "a number"}
+    return kinds.get(type(value), f"a {type(value).__name__}")
 
 
 def _text(value: object, name: str) -> str:
@@ -193,6 +194,8 @@ def _context(value: object, name: str) -> Context:
 
 
 def _reference(value: object, name: str) -> Reference:
+    if isinstance(value, Reference):
+        return value
     if isinstance(value, str):
         # A bare string is a paper's id or a printed reference.
         text = _text(value, name).strip()

@@ -124,7 +124,9 @@ def _merge(records: Sequence[Summary]) -> Paper:
     def best(field: str) -> Any:
         def merit(record: Summary) -> tuple[bool, int, int, str]:
             value = getattr(record.paper, field)
-            return bool(value), -_DOUBT.get(record.format, 0), len(str(value)), record.digest
+            # In bytes, so that "Akdağ" beats the "Akda?" of a copy saved in a narrower encoding.
+            size = len(str(value).encode(errors="replace"))
+            return bool(value), -_DOUBT.get(record.format, 0), size, record.digest
 
         return getattr(max(records, key=merit).paper, field)
 

@@ -34,13 +34,16 @@ def show(
     """
     with kor_cite.Library(db, create=False) as library:
         paper = library.get(paper_id)
-    write(_described(paper) if format == "table" else [json_line(kor_cite.paper_to_line(paper))])
+        if format == "table":
+            write(_described(paper, library.files([paper.id])[paper.id]))
+        else:
+            write([json_line(kor_cite.paper_to_line(paper))])
 
 
 def list_papers(
     limit: Annotated[int | None, Option(min=1, metavar="N", help="At most this many.")] = None,
     format: Annotated[
-        Literal["table", "jsonl", "csv"], Option(help="For people, or for scripts.")
+        Literal["table", "jsonl", "csv"], Option(help="jsonl and csv name each paper's files.")
     ] = "table",
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
@@ -52,16 +55,15 @@ def list_papers(
     with kor_cite.Library(db, create=False) as library:
         left, after = limit or sys.maxsize, ""
         if format == "csv":
-            write([csv_rows([("id", "title", "year")])])
+            write([csv_rows([("id", "title", "year", "files")])])
         while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
+            files = library.files(one.id for one in page)
             if format == "table":
                 write([table((one.id, one.year, one.title) for one in page)])
+            elif format == "csv":
+                write([csv_rows((*one, "; ".join(files[one.id])) for one in page)])
             else:
-                write(
-                    [csv_rows(page)]
-                    if format == "csv"
-                    else (json_line(one._asdict()) for one in page)
-                )
+                write(json_line(one._asdict() | {"files": files[one.id]}) for one in page)
             left, after = left - len(page), page[-1].id
 
 
@@ -143,7 +145,7 @@ def remove(paper_id: PaperId, db: flags.Db = flags.DEFAULT_DB) -> None:
         print(f"Removed {printable(library.remove(paper_id))}.")
 
 
-def _described(paper: Paper) -> Iterator[str]:
+def _described(paper: Paper, files: list[str]) -> Iterator[str]:
     fields = {
         "id": paper.id,
         "title": paper.title,
@@ -152,6 +154,7 @@ def _described(paper: Paper) -> Iterator[str]:
         "venue": paper.venue,
         "doi": paper.doi,
         "other ids": ", ".join(paper.ids),
+        "files": "; ".join(files),
         "keyphrases": "; ".join(paper.keyphrases),
         "abstract": paper.abstract,
         "references": len(paper.references),

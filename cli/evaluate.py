@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from typer import Argument, Option
 
@@ -67,7 +67,7 @@ def evaluate(
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the curves as .png, .svg or .pdf.")
     ] = None,
-    format: flags.Format = "table",
+    format: flags.FormatOfOutput = None,
     output: flags.Output = None,
     model: flags.Model = None,
     spacy_model: flags.SpacyModel = Options.spacy_model,
@@ -84,6 +84,7 @@ def evaluate(
     kor-cite evaluate --method boosted,hybrid,kor --cv 10
     kor-cite evaluate --method kor --bias 0,0.4,0.6,1 --plot bias.png
     """
+    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
     if plot is not None:
         from kor_cite.evaluation.plots import plot_format
 
@@ -122,13 +123,13 @@ def evaluate(
             with kor_cite.Library(db, create=False) as library:
                 evaluation = library.evaluate(systems, max_papers=max_papers, **settings)
 
-    if format == "table":
+    if chosen == "table":
         write([evaluation_text(evaluation)], output)
-    elif format == "json":
+    elif chosen == "json":
         write([json_line(evaluation.to_json())], output)
     else:
         rows = evaluation.rows()
-        write([records(rows, list(rows[0]), format)], output)
+        write([records(rows, list(rows[0]), chosen)], output)
     for warning in evaluation.warnings:
         say(f"Warning: {warning}")
     if predictions is not None:

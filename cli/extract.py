@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from typer import Argument, Option
 
@@ -17,7 +18,6 @@ from kor_cite.options import parse_top
 from kor_cite.output import formatted
 
 Format = Literal["table", "jsonl", "csv", "ris", "bibtex"]
-_BY_SUFFIX: dict[str, Format] = {".jsonl": "jsonl", ".csv": "csv", ".ris": "ris", ".bib": "bibtex"}
 
 
 def extract(
@@ -55,6 +55,9 @@ def extract(
         Format | None, Option(help="By default that of --output's suffix, or table.")
     ] = None,
     output: flags.Output = None,
+    bom: Annotated[
+        bool, Option("--bom", help="Mark the output as UTF-8, which Excel needs of a CSV file.")
+    ] = False,
     save: Annotated[
         bool, Option("--save", help="With --all: keep the results, and redo only what changed.")
     ] = False,
@@ -92,6 +95,7 @@ def extract(
         raise OptionError("name exactly one source: PATH..., --paper-id ID, --all or --text TEXT")
     if save and not all_papers:
         raise OptionError("--save needs --all")
+    chosen_format = flags.chosen_format(format, output, get_args(Format))
     options = Options(
         method=method,
         top=parse_top(top),
@@ -139,7 +143,6 @@ def extract(
             pairs = extract_pairs(
                 papers, options, stored_model=stored, jobs=jobs, scheduler=scheduler
             )
-        format = format or _BY_SUFFIX.get((output or Path()).suffix.lower(), "table")
         count, used = 0, ""
 
         def watched() -> Iterator[tuple[Paper, Result]]:
@@ -148,14 +151,19 @@ def extract(
                 count, used = count + 1, _method_and_model(result)
                 for warning in result.warnings:
                     problems.warn(warning, result.id)
+                if not result and chosen_format == "csv":
+                    problems.warn("a paper with no keyphrases has no row", result.id)
                 report("Papers", count, total)
                 yield paper, result
+            if output and paths and not count:
+                raise kor_cite.InputError(f"no paper could be read, so {output} was not written")
 
         with progress(shown=output is not None or not sys.stdout.isatty()) as report:
-            if format == "table":
-                write(result_tables(result for _, result in watched()), output)
+            if chosen_format == "table":
+                chunks = result_tables(result for _, result in watched())
             else:
-                write(formatted(watched(), format), output)
+                chunks = formatted(watched(), chosen_format)
+            write(chain("\ufeff" * bom, chunks), output)
     summary = f"{counted(count, 'paper')}{used}."
     if (redone := getattr(pairs, "redone", None)) is not None:
         summary += f" {redone:,} extracted and saved, {count - redone:,} up to date."

@@ -10,14 +10,20 @@ from typer import Option
 from kor_cite import METHODS, OptionError
 
 DEFAULT_DB = "kor-cite.db"
+_FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
+    f".{name}": name
+    for name in "jsonl json csv ris tsv xlsx xls ods xml html docx pdf".split()  # noqa: SIM905
+}
 METHOD_NAMES = ", ".join(METHODS)
 
 Db = Annotated[str, Option("--db", envvar="KOR_CITE_DB", metavar="PATH|URL", help="The store.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
 ]
-Format = Annotated[
-    Literal["table", "jsonl", "json", "csv"], Option(help="For people, or for scripts.")
+Formats = Literal["table", "jsonl", "json", "csv"]
+Format = Annotated[Formats, Option(help="For people, or for scripts.")]
+FormatOfOutput = Annotated[
+    Formats | None, Option(help="By default that of --output's suffix, or table.")
 ]
 Contexts = Annotated[
     Literal["both", "cited", "citing", "none"], Option(help="The citation contexts to use.")
@@ -61,6 +67,15 @@ About = Annotated[
     str | None,
     Option(metavar="ID", help="The paper that a Semantic Scholar citations page is about."),
 ]
+
+
+def chosen_format(format: str | None, output: Path | None, offered: Sequence[str]) -> str:
+    """The one that was asked for, or else that of the output's suffix."""
+    suffix = output.suffix.lower() if output else ""
+    chosen = format or _FORMAT_OF_SUFFIX.get(suffix, "table")
+    if chosen not in offered:
+        raise OptionError(f"{suffix} is not written here; --format takes {', '.join(offered)}")
+    return chosen
 
 
 def inputs(paths: Sequence[str]) -> list[str | IO[bytes]]:

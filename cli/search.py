@@ -1,6 +1,6 @@
 """kor-cite search and keyphrases"""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from typer import Argument, Option
 
@@ -42,7 +42,7 @@ def keyphrases(
         Literal["year"] | None, Option(help="Also count the papers of each year.")
     ] = None,
     limit: Limit = 20,
-    format: flags.Format = "table",
+    format: flags.FormatOfOutput = None,
     output: flags.Output = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
@@ -51,6 +51,7 @@ def keyphrases(
     \b
     kor-cite keyphrases --by year
     """
+    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
     with kor_cite.Library(db, create=False) as library:
         topics = library.keyphrases(limit=limit)
         _warn_of_unsaved(library)
@@ -60,11 +61,11 @@ def keyphrases(
     rows: list[dict[str, Any]] = []
     for topic in topics:
         rows.append({"phrase": topic.phrase, "papers": topic.papers})
-        if by and format.startswith("json"):
+        if by and chosen.startswith("json"):
             rows[-1]["by_year"] = topic.by_year
         else:
             rows[-1] |= {str(year): topic.by_year.get(year, 0) for year in years}
-    write([records(rows, ["phrase", "papers", *map(str, years)], format)], output)
+    write([records(rows, ["phrase", "papers", *map(str, years)], chosen)], output)
 
 
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:

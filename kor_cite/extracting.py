@@ -8,7 +8,7 @@ from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from kor_cite.options import Options
 from kor_cite.plan import MAX_COLLECTION, make_plan
-from kor_cite.reading import PaperLike, as_paper
+from kor_cite.reading import PaperLike, as_papers
 from kor_cite.result import Result
 from kor_cite.running import run
 
@@ -32,7 +32,7 @@ def extract_batch(
     papers: Iterable[PaperLike], *, jobs: int = 1, scheduler: str | None = None, **options: Any
 ) -> Iterator[Result]:
     """Stream one result for each `Paper` or paper line, in order. Far faster than one at a time."""
-    pairs = extract_pairs(map(as_paper, papers), Options(**options), jobs=jobs, scheduler=scheduler)
+    pairs = extract_pairs(as_papers(papers), Options(**options), jobs=jobs, scheduler=scheduler)
     return (result for _, result in pairs)
 
 

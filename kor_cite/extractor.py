@@ -1,6 +1,7 @@
 """A loaded method that turns batches of papers into results."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from kor.arrays import Keys
 from kor.frequencies import Frequencies
 from kor.language import is_foreign
 from kor.listing import keyphrases
-from kor.ranker import Ranker, Selection, Setup
+from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.stems import phrase_key
 from kor.tagger import load_tagger
 from kor_cite.methods import method_named
@@ -56,7 +57,7 @@ class Extractor:
         return self.results(analyse(papers, self._tagger))
 
     def results(self, analysis: Analysis) -> list[Result]:
-        lists = keyphrases(self.ranker.rank(analysis), self._selection)
+        lists = keyphrases(_checked(self.ranker.rank(analysis), self._method), self._selection)
         return [
             Result(
                 paper.id,
@@ -68,6 +69,18 @@ class Extractor:
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
         ]
+
+
+def _checked(ranking: object, method: str) -> Ranking:
+    """A user's own method may be wrong in ways that would only show as a poor score."""
+    if not isinstance(ranking, Ranking):
+        raise ModelError(f"{method}'s `rank` must return a Ranking, not {type(ranking).__name__}")
+    scores, size = np.asarray(ranking.scores, dtype=np.float64), len(ranking.candidates)
+    if scores.shape != (size,):
+        raise ModelError(f"{method} gave scores of shape {scores.shape} for {size} candidates")
+    if not np.isfinite(scores).all():
+        raise ModelError(f"{method} gave a score that is NaN or infinite")
+    return replace(ranking, scores=scores)
 
 
 def make_setup(

@@ -13,7 +13,7 @@ from citegraph.readers import Input, Problem, ReadOptions
 from citegraph.readers.checks import refusing_reused_ids
 from kor_cite.options import Options, require_whole
 from kor_cite.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
-from kor_cite.reading import OnProblem, PaperLike, as_paper, read_items, records_of
+from kor_cite.reading import OnProblem, PaperLike, as_papers, read_items, records_of
 from kor_cite.result import Result
 from kor_cite.running import run
 from storage.results import Hit, Topic
@@ -107,7 +107,7 @@ class Library:
 
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
-        records = (Record("paper-lines", as_paper(paper)) for paper in papers)
+        records = (Record("paper-lines", paper) for paper in as_papers(papers))
         outcomes: Any = self._store.add(records)
         return Ingested(**outcomes)
 
@@ -142,6 +142,10 @@ class Library:
     def titles(self, ids: Iterable[str]) -> dict[str, str]:
         return {one.id: one.title for one in self._store.titles(list(ids))}
 
+    def files(self, ids: Iterable[str]) -> dict[str, list[str]]:
+        """The files that each paper came from, by the id that it is listed under."""
+        return self._store.files(list(ids))
+
     def stats(self) -> dict[str, Any]:
         return {**self._store.stats(), "models": self.model_names()}
 
@@ -168,9 +172,7 @@ class Library:
 
     def extract_batch(self, papers: Iterable[PaperLike], **options: Any) -> Iterator[Result]:
         """For papers from anywhere, with this store's models."""
-        return (
-            result for _, result in self.extract_pairs(Options(**options), map(as_paper, papers))
-        )
+        return (result for _, result in self.extract_pairs(Options(**options), as_papers(papers)))
 
     def extract_all(
         self, *, save: bool = False, jobs: int = 1, scheduler: str | None = None, **options: Any

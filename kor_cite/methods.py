@@ -1,5 +1,6 @@
 """The registry of methods. Each is imported only when it is used."""
 
+import os
 import pkgutil
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,8 @@ class Method:
     bundled: bool = False
     calibrated: bool = False
     needs_collection: bool = False
+    registration: str | None = None
+    """New each time that a user's method is registered, since its code may have changed."""
 
     def load(self) -> Any:
         return pkgutil.resolve_name(self.source) if isinstance(self.source, str) else self.source
@@ -49,4 +52,8 @@ def method_named(name: str) -> Method:
 
 def register_method(name: str, build: Any) -> None:
     """Add an unsupervised method: `build(setup)` gives an object with `rank(analysis)`."""
-    METHODS[name] = Method(build)
+    if name in METHODS and METHODS[name].registration is None:
+        raise OptionError(f"{name} is one of kor-cite's own methods; choose another name")
+    if not callable(build):
+        raise OptionError(f"give the class of {name}, or a function that builds it from a `Setup`")
+    METHODS[name] = Method(build, registration=os.urandom(8).hex())

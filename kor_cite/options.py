@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 from citegraph.errors import OptionError
@@ -57,18 +58,29 @@ class Options:
         require_whole("--seed", self.seed, 0, 2**32 - 1)
         for name in ("exclude", "vocabulary"):
             phrases = getattr(self, name)
-            if isinstance(phrases, str | os.PathLike):
-                raise OptionError(f"{name} takes a list of phrases; `read_phrases` reads a file")
-            object.__setattr__(self, name, None if phrases is None else tuple(phrases))
+            object.__setattr__(self, name, None if phrases is None else _phrases(name, phrases))
         if self.features is not None:
             names = self.features.split(",") if isinstance(self.features, str) else self.features
             object.__setattr__(self, "features", tuple(names))
 
 
+def _phrases(name: str, given: object) -> tuple[str, ...]:
+    # A string would pass for its letters, and a pandas table for its column names.
+    if isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "columns"):
+        phrases = tuple(given)
+        if all(isinstance(phrase, str) for phrase in phrases):
+            return phrases
+    raise OptionError(f"{name} takes a list of phrases; `read_phrases` reads a file")
+
+
 def require_whole(
     flag: str, value: object, least: int, most: float = math.inf, also: str = ""
 ) -> None:
-    if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
+    if (
+        not isinstance(value, Integral)
+        or isinstance(value, bool)
+        or not least <= int(value) <= most
+    ):
         allowed = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
         raise OptionError(f"{flag} must be a whole number {allowed}{also}, not {value!r}")
 

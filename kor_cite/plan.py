@@ -38,7 +38,8 @@ class Plan:
             if one.name not in ("method", "model")
         ]
         neighbours = [paper.text_hash() for paper in self.collection]
-        described = repr([_release(), self.method, self.source, options, neighbours])
+        code = method_named(self.method).registration or _release()
+        described = repr([code, self.method, self.source, options, neighbours])
         return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
 
 

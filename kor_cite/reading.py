@@ -7,7 +7,7 @@ from typing import Any
 
 from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
-from citegraph.paper import Paper, Record
+from citegraph.paper import Context, Paper, Record
 from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
 from citegraph.readers.checks import Items, noting_missing_abstracts
 
@@ -15,11 +15,37 @@ PaperLike = Paper | Mapping[str, Any]
 OnProblem = Callable[[Problem], object]
 
 
-def as_paper(paper: PaperLike) -> Paper:
-    paper = paper if isinstance(paper, Paper) else paper_from_line(paper)
+def as_papers(papers: Iterable[PaperLike]) -> Iterator[Paper]:
+    """From `Paper`s, paper lines, or the rows of a pandas table."""
+    if isinstance(papers, str | os.PathLike):
+        raise InputError("papers are expected, not a path; `read_papers` reads a file")
+    if isinstance(papers, Mapping) or not isinstance(papers, Iterable):
+        raise InputError(f"a list of papers is expected, not a {type(papers).__name__}")
+    table: Any = papers
+    is_table = hasattr(table, "columns") and hasattr(table, "to_dict")
+    return map(_as_paper, table.to_dict("records") if is_table else papers)
+
+
+def _as_paper(paper: PaperLike) -> Paper:
+    if not isinstance(paper, Paper):
+        paper = paper_from_line(paper)
+    elif not _is_well_typed(paper):
+        line = {name: getattr(paper, name) for name in Paper.__slots__}
+        paper = paper_from_line(line, require_text=False)
     if cause := paper.length_problem():
         raise InputError(cause)
     return paper
+
+
+def _is_well_typed(paper: Paper) -> bool:
+    """`Paper` checks nothing itself, and a string of keyphrases would pass for its letters."""
+    lists = paper.authors, paper.keyphrases, paper.ids, paper.cited_contexts, paper.citing_contexts
+    return (
+        all(isinstance(text, str) for text in (paper.id, paper.title, paper.abstract))
+        and isinstance(paper.year, int | None)
+        and all(isinstance(items, tuple) for items in lists)
+        and all(isinstance(one, Context) for one in (*lists[-2], *lists[-1]))
+    )
 
 
 def typed_paper(text: str, title: str = "") -> Paper:
@@ -32,9 +58,10 @@ def raise_problem(problem: Problem) -> None:
 
 
 def read_items(inputs: Input | Iterable[Input], options: ReadOptions) -> Items:
-    if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read"):
-        inputs = [inputs]  # type: ignore[list-item]
-    return noting_missing_abstracts(read(inputs, options))
+    # A string, an open file and a pandas table can all be iterated, but not for inputs.
+    is_one = isinstance(inputs, str) or hasattr(inputs, "read") or hasattr(inputs, "columns")
+    several: Any = inputs if isinstance(inputs, Iterable) and not is_one else [inputs]
+    return noting_missing_abstracts(read(several, options))
 
 
 def records_of(items: Items, on_problem: OnProblem, on_warning: OnProblem) -> Iterator[Record]:

@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, Any
 
 from citegraph.errors import KorCiteError
 from citegraph.paper import Paper
-from kor_cite.methods import method_named
 from kor_cite.options import require_whole
 from kor_cite.plan import Plan
 from kor_cite.result import Result
@@ -42,7 +41,7 @@ def extractor_for(plan: Plan) -> "Extractor":
     """Each process loads a plan once."""
     from kor_cite.extractor import Extractor
 
-    key = f"{plan.signature} {id(method_named(plan.method))}"
+    key = plan.signature
     with _loading:
         if key not in _extractors:
             _extractors[key] = Extractor.of(plan)

@@ -14,7 +14,7 @@ from kor_cite.evaluation.report import Evaluation
 from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
 from kor_cite.options import Options
 from kor_cite.plan import BUNDLED
-from kor_cite.reading import PaperLike, as_paper
+from kor_cite.reading import PaperLike, as_papers
 
 UNTOUCHED, ADAPTED = "boosted (bundled)", "boosted (adapted)"
 _SIGNIFICANCE = 0.05
@@ -46,9 +46,7 @@ def train(
     own = Options(**options)
     require_folds(cv)
     systems = _systems(own, cv)
-    experiment = Experiment(
-        [as_paper(paper) for paper in papers], cv=cv, seed=own.seed, on_progress=on_progress
-    )
+    experiment = Experiment(list(as_papers(papers)), cv=cv, seed=own.seed, on_progress=on_progress)
     experiment.require_papers(MIN_PAPERS)
     cuts: list[int | None] = [5] if own.threshold is None else [None]
     runs = {

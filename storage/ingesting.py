@@ -45,7 +45,7 @@ def write(connection: Connection, batch: Sequence[Incoming]) -> Counter[Outcome]
     for incoming in batch:
         if (last := latest[incoming.version_key]) is not incoming:
             outcomes["unchanged" if last.summary == incoming.summary else "updated"] += 1
-    query = select(records.c.version_key, records.c.pk, records.c.paper, records.c.digest)
+    query = select(*records.c["version_key", "pk", "paper", "digest", "file"])
     stored = {
         row.version_key: row
         for keys in in_lists(latest)
@@ -57,6 +57,9 @@ def write(connection: Connection, batch: Sequence[Incoming]) -> Counter[Outcome]
         old = stored.get(key)
         if old is not None and old.digest == incoming.summary.digest:
             outcomes["unchanged"] += 1
+            if incoming.file not in (None, old.file):
+                moved = update(records).where(records.c.pk == old.pk)
+                connection.execute(moved.values(file=incoming.file))
             continue
         if old is not None:
             connection.execute(delete(records).where(records.c.pk == old.pk))
@@ -193,6 +196,7 @@ def _add_record_rows(
             cites,
             *counts,
             incoming.fields,
+            incoming.file,
         )
     )
     for table, parts in incoming.parts.items():

@@ -25,6 +25,7 @@ class Incoming:
     version_key: int
     summary: Summary
     fields: str
+    file: str | None
     parts: dict[Table, Rows]
 
     @classmethod
@@ -40,7 +41,8 @@ class Incoming:
         digest = hashlib.sha256(f"{[row[:-1] for row in passages]}{texts}".encode(errors="replace"))
         summary = Summary.of(record, digest.hexdigest()[:32])
         parts = {references: listed, links: linked, contexts: passages}
-        return cls(key_number(version_key(record, summary.digest)), summary, fields, parts)
+        key = key_number(version_key(record, summary.digest))
+        return cls(key, summary, fields, storable(record.file) or None, parts)
 
 
 def fields_json(paper: Paper) -> str:

@@ -16,7 +16,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -65,6 +65,7 @@ records = Table(
     Column("citing_count", Integer, nullable=False),
     Column("linked_count", Integer, nullable=False),
     Column("fields", Text, nullable=False),
+    Column("file", Text),  # as it was last named to `ingest`
 )
 
 references = Table(

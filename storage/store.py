@@ -13,7 +13,7 @@ from citegraph.errors import UnknownPaperError
 from citegraph.identifiers import possible_keys
 from citegraph.paper import Paper, Record
 from storage import citations, ingesting, loading
-from storage.database import Database, insert_rows
+from storage.database import Database, in_lists, insert_rows
 from storage.ingesting import Outcome
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
@@ -108,6 +108,16 @@ class Store:
     def titles(self, names: Sequence[str]) -> list[Listed]:
         return self._listed(papers.c.id.in_(names), len(names))
 
+    def files(self, names: Sequence[str]) -> dict[str, list[str]]:
+        query = select(papers.c.id, records.c.file).join_from(papers, records).distinct()
+        found: dict[str, list[str]] = {name: [] for name in names}
+        with self._database.reading() as connection:
+            for some in in_lists(names):
+                own = query.where(papers.c.id.in_(some), records.c.file.is_not(None))
+                for name, file in sorted(connection.execute(own)):
+                    found[name].append(file)
+        return found
+
     def citations(self, name: str | None = None) -> list[tuple[str, str, int]]:
         """The citing id, cited id and number of contexts of every citation, or of one paper's."""
         with self._database.reading() as connection:
@@ -177,7 +187,7 @@ def _batches(incoming: Iterable[Record]) -> Iterator[list[Incoming]]:
 
 
 def _find(connection: Connection, name: str) -> Any:
-    name = name.strip().replace("\0", "").encode(errors="replace").decode()
+    name = str(name).strip().replace("\0", "").encode(errors="replace").decode()
     query = (
         select(papers.c.pk, papers.c.id, papers.c.fields).join(paper_keys).where(papers.c.has_text)
     )

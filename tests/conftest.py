@@ -14,6 +14,13 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(autouse=True)
+def _forget_registered_methods():
+    yield
+    for name in [name for name, method in kor_cite.METHODS.items() if method.registration]:
+        del kor_cite.METHODS[name]
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real corpora and sample files, which is not part of the repository."""

@@ -38,9 +38,6 @@ def users_files(run, examples):
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
 def test_the_examples_run(page, run, users_files, monkeypatch, capsys):
-    monkeypatch.setitem(
-        kor_cite.METHODS, "mine", None
-    )  # so that the recipe's method is taken away again
     names, printed = {}, ""
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python":

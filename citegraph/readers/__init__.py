@@ -3,13 +3,16 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
+from io import TextIOBase
 from os import PathLike
+from os.path import commonpath
 from pathlib import Path
 from typing import IO
 
-from citegraph.errors import KorCiteError, OptionError
+from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
@@ -75,13 +78,29 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
                 yield Problem(source.name, describe(error))
         for reader, files in held.items():
             assert reader.read_together is not None
-            yield from _named(reader, partial(reader.read_together, files, options), files[0].name)
+            yield from _named(reader, partial(reader.read_together, files, options), _shared(files))
+
+
+def _shared(files: list[Source]) -> str:
+    """The file, or the folder that holds them all."""
+    with suppress(ValueError):  # absolute and relative paths share nothing
+        if shared := commonpath([file.name for file in files]):
+            return shared
+    return files[0].name
 
 
 def _sources(inputs: Iterable[Input]) -> Iterator[Source | Problem]:
     for item in inputs:
         if isinstance(item, str | PathLike):
-            yield from sources(Path(item))
+            source = None
+            for source in sources(Path(item)):
+                yield source
+            if source is None:
+                yield Problem(str(item), "it holds no files")
+        elif isinstance(item, TextIOBase) or not hasattr(item, "read"):
+            raise InputError(
+                f"an input must be a path or a file opened as binary, not a {type(item).__name__}"
+            )
         else:
             yield from stream_sources(item, str(getattr(item, "name", "<stream>")))
 

@@ -10,8 +10,7 @@ from citegraph.readers.base import Caveat, Problem
 
 NO_ABSTRACT = "no abstract was found, so keyphrases come from the title alone"
 REMEMBERED_IDS = 100_000
-# The user's own lines are what they meant, and Semantic Scholar's abstracts come in other files.
-_MAY_LACK_ABSTRACTS = {"paper-lines", "s2-datasets"}
+_ABSTRACTS_COME_APART = "s2-datasets"
 
 Items = Iterable[Record | Problem]
 
@@ -24,7 +23,7 @@ def noting_missing_abstracts(items: Items) -> Iterator[Record | Problem]:
             if item.file != file:
                 if not has_abstract:
                     yield Caveat(file, NO_ABSTRACT)
-                file, has_abstract = item.file, item.format in _MAY_LACK_ABSTRACTS
+                file, has_abstract = item.file, item.format == _ABSTRACTS_COME_APART
             has_abstract = has_abstract or bool(item.paper.abstract)
         yield item
     if not has_abstract:

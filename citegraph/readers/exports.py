@@ -14,6 +14,8 @@ FAMILY_AND_INITIALS = re.compile(
 )
 _NO_AUTHOR = re.compile(r"\[?(?:anonymous|no author name available|others|et al\.?)\]?", re.I)
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)$")
+# Scopus puts a title's original language after its translation.
+_ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]+ ){3,}+[^\[\] ]+\]$")
 _ACCESSION = re.compile(
     r"\b(?:2-s2\.0-\d+|(?:WOS|ISI|BCI|CCC|ZOOREC|SCIELO|PPRN):[0-9A-Z]{6,30})\b"
 )
@@ -65,7 +67,7 @@ def exported_paper(
     people = (_SCOPUS_AUTHOR_ID.sub("", clean_text(name)).strip(", ") for name in authors)
     return Paper(
         id=own_id or found_doi or next(iter(names), ""),
-        title=clean_text(title).replace("[No title available]", ""),
+        title=_ORIGINAL_TITLE.sub("", clean_text(title)).replace("[No title available]", ""),
         abstract=abstract,
         doi=found_doi,
         year=find_year(date),

@@ -14,7 +14,7 @@ from kor_cite.evaluation.metrics import MRR_DEPTH, AnswerKey, Gold, Tallies, pai
 from kor_cite.evaluation.report import Difference, Evaluation, Score
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options, require_whole
-from kor_cite.reading import PaperLike, as_paper
+from kor_cite.reading import PaperLike, as_papers
 
 MAX_FOLDS = 100
 MAX_K = 1000
@@ -47,8 +47,11 @@ def evaluate(
     """Score methods on the papers that have keyphrases. The first method is the baseline.
 
     A method is a name, which takes the shared `options`, or `Options` of its own; a mapping gives
-    each its label. Under `cv`, supervised methods are trained fold by fold.
+    each its label. Under `cv`, supervised methods are trained fold by fold. `k`, or `top`, is
+    where lists are cut for scoring.
     """
+    if k is None and options.get("top") not in (None, "auto"):
+        k = options.pop("top")
     shared = Options(**options)
     systems = _systems(methods, shared)
     cuts = _cuts(k, systems.values())
@@ -56,7 +59,7 @@ def evaluate(
     if gold not in get_args(Gold):
         raise OptionError(f"--gold must be one of {', '.join(get_args(Gold))}")
     experiment = Experiment(
-        [as_paper(paper) for paper in papers],
+        list(as_papers(papers)),
         cv=cv,
         seed=shared.seed,
         stored_model=stored_model,
@@ -174,11 +177,11 @@ def _score(label: str, k: int | None, tallies: Tallies, folds: Ints | None = Non
 
 
 def _cuts(k: int | Sequence[int] | None, systems: Iterable[Options]) -> list[int | None]:
-    asked = [] if k is None else [k] if isinstance(k, int) else list(k)
+    asked = [] if k is None else list(k) if isinstance(k, Iterable) else [k]
     for cut in asked:
         require_whole("--top", cut, 1, MAX_K)
     whole = [None] if any(own.threshold is not None or own.top == "auto" for own in systems) else []
-    return [*sorted(set(asked)), *whole] or [5, 10]
+    return [*sorted(set(map(int, asked))), *whole] or [5, 10]
 
 
 def _systems(methods: Systems, shared: Options) -> dict[str, Options]:

@@ -20,7 +20,7 @@ def test_ingest_skips_a_broken_record_names_it_and_stores_the_rest(run):
     done = run("ingest", "in.jsonl", "missing.xml", code=1)
     assert done.stdout.startswith("2 papers added, 0 updated, 0 unchanged, 3 skipped.")
     assert [line.partition(":")[0] for line in done.stderr.splitlines()] == [
-        *("Skipped in.jsonl, line 2", "Skipped in.jsonl, line 3", "Skipped missing.xml")
+        *("Skipped in.jsonl, line 2", "Skipped in.jsonl, line 3", "Skipped missing.xml", "Warning")
     ]
 
 
@@ -212,3 +212,35 @@ def test_search_and_export_say_what_they_leave_out(ingested):
         "Warning: this leaves out 1 paper; run `kor-cite extract --all --save`.",
     ]
     assert "leaves out 1 id with citations" in ingested("export").stderr
+
+
+def test_an_input_that_gives_no_paper_leaves_the_output_alone(run):
+    Path("out.csv").write_text("mine")
+    Path("empty").mkdir()
+    assert "no such file" in run("extract", "typo.pdf", "-o", "out.csv", code=1).stderr
+    assert "holds no files" in run("extract", "empty", "-o", "out.csv", code=1).stderr
+    assert Path("out.csv").read_text() == "mine"
+
+
+def test_an_output_has_the_format_of_its_suffix_or_is_refused(ingested):
+    assert "--format takes" in ingested("extract", "--all", "-o", "k.xlsx", code=2).stderr
+    ingested("extract", "--all", "--save", "--bom", "-o", "k.csv")
+    assert Path("k.csv").read_bytes().startswith(b"\xef\xbb\xbfid,title,rank")
+    ingested("keyphrases", "-o", "topics.csv")
+    assert Path("topics.csv").read_text().startswith("phrase,papers\n")
+    ingested("evaluate", "--method", "kor", "-o", "scores.json")
+    assert "scores" in json.loads(Path("scores.json").read_text())
+
+
+def test_papers_that_a_csv_has_no_row_for_are_counted(ingested):
+    done = ingested("extract", "--all", "--threshold", 1, "--format", "csv")
+    assert done.stderr.endswith("has no row (example-1; example-10; example-11 and 9 more)\n")
+
+
+def test_list_and_show_name_the_files_that_a_paper_came_from(run, db):
+    Path("a.jsonl").write_text('{"doi": "10.1234/x", "title": "Moss"}')
+    Path("b.csv").write_text("doi,title\n10.1234/x,Moss\n")
+    run("ingest", "a.jsonl", "b.csv", "--db", db)
+    assert run("list", "--format", "csv", "--db", db).stdout.endswith(",a.jsonl; b.csv\n")
+    run("ingest", Path("a.jsonl").rename("moved.jsonl"), "--db", db)
+    assert "b.csv; moved.jsonl" in run("show", "10.1234/x", "--db", db).stdout

@@ -112,3 +112,14 @@ def test_export_can_carry_citations_that_wait_for_their_papers(ingested, db):
     moved = stored(ingested, "--db", db)
     assert moved == stored(ingested)
     assert moved[-1]["cited_contexts"] == [{"text": "on moss", "paper_id": "late"}]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_copy_saved_in_a_narrower_encoding_does_not_spoil_the_store(run, order):
+    table = "DOI,Title,Abstract\n10.1234/x,Moss of Akdağ,The β form.\n"
+    Path("a.csv").write_text(table, encoding="utf-8")
+    Path("b.csv").write_text(table, encoding="cp1252", errors="replace")
+    run("ingest", *["a.csv", "b.csv"][::order])
+    assert [(one["title"], one["abstract"]) for one in stored(run)] == [
+        ("Moss of Akdağ", "The β form.")
+    ]

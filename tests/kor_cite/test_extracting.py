@@ -131,7 +131,6 @@ def test_a_registered_method_works_like_the_others(examples, monkeypatch):
             candidates = ceke_candidates(analysis)
             return Ranking(candidates, candidates.counts.astype(float))
 
-    monkeypatch.setitem(kor_cite.METHODS, "frequent", None)
     kor_cite.register_method("frequent", lambda setup: Frequent())
     assert kor_cite.extract(abstract="A node, a graph and a graph.", method="frequent").phrases == [
         "graph",

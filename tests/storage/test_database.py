@@ -137,3 +137,19 @@ def test_passwords_never_appear_in_messages(url):
     with pytest.raises(StoreError) as raised:
         Store(url)
     assert "hunter2" not in str(raised.value)
+
+
+def test_an_older_store_is_migrated_whole(db, examples):
+    with closing(Store(db, create=True)) as store:
+        store.add(Record("paper-lines", paper) for paper in examples)
+        before = list(store.papers())
+    with closing(Database(db, create=False)) as opened, opened.writing() as connection:
+        connection.exec_driver_sql("ALTER TABLE records DROP COLUMN file")
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
+    with closing(Store(db)) as store:
+        assert list(store.papers()) == before
+        store.add([Record("paper-lines", examples[0], "again.jsonl")])
+        assert store.files(["example-1", "example-2"]) == {
+            "example-1": ["again.jsonl"],
+            "example-2": [],
+        }

@@ -169,3 +169,17 @@ def test_numbers_as_spreadsheets_format_them(date, pmid):
 
 def test_other_keywords_do_not_stand_in_for_missing_author_keywords():
     assert papers("Title,Author Keywords,Keywords\nT,,Humans\n")[0].keyphrases == ()
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("Moss on roofs; [Moos auf Dächern]", "Moss on roofs"),
+        ("Moss on roofs [La mousse sur les toits]", "Moss on roofs"),
+        ("Uptake of [14C]", "Uptake of [14C]"),
+        ("[Moss on the roofs of Lyon]", "[Moss on the roofs of Lyon]"),
+    ],
+)
+def test_the_original_of_a_translated_title_is_left_out(written, title):
+    [paper] = papers_of("table", f'Title,Year\n"{written}",2010\n')
+    assert paper.title == title

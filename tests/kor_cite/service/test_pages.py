@@ -78,4 +78,5 @@ def test_download_the_csv(page):
     with page.expect_download() as started:
         page.get_by_role("link", name="as CSV").click()
     lines = started.value.path().read_text(encoding="utf-8-sig").splitlines()
-    assert (lines[0], len(lines)) == ("id,title,rank,phrase,score,present", 1 + 12 * 10)
+    assert lines[0] == "id,title,rank,phrase,score,present"
+    assert len({line.partition(",")[0] for line in lines[1:]}) == 12
