@@ -2,13 +2,18 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
 HASH_ID_PREFIX = "hash-"
 MAX_TEXT_LENGTH = 2_000_000
 
 ContextKinds = Literal["both", "cited", "citing", "none"]
+
+
+def by_fields(self: Any) -> tuple[type, tuple[Any, ...]]:
+    """A `__reduce__` that pickles a slotted dataclass several times faster, for worker processes."""
+    return type(self), tuple([getattr(self, name) for name in self.__slots__])
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,8 @@ class Context:
     paper_id: str | None = None
     section: str | None = None
     reference: int | None = None
+
+    __reduce__ = by_fields
 
     @property
     def printed(self) -> str:
@@ -62,6 +69,8 @@ class Paper:
     references: tuple[Reference, ...] = ()
     cited_contexts: tuple[Context, ...] = ()
     citing_contexts: tuple[Context, ...] = ()
+
+    __reduce__ = by_fields
 
     def __post_init__(self) -> None:
         if not self.id:

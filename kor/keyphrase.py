@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citegraph.paper import Context
+from citegraph.paper import Context, by_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +12,8 @@ class Span:
     field: str
     start: int
     end: int
+
+    __reduce__ = by_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +38,5 @@ class Keyphrase:
     variants: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()
     contexts: tuple[Context, ...] = ()
+
+    __reduce__ = by_fields
