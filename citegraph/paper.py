@@ -12,7 +12,7 @@ ContextKinds = Literal["both", "cited", "citing", "none"]
 
 
 def by_fields(self: Any) -> tuple[type, tuple[Any, ...]]:
-    """A `__reduce__` that pickles a slotted dataclass several times faster, for worker processes."""
+    """A `__reduce__` that pickles a slotted dataclass faster, for worker processes."""
     return type(self), tuple([getattr(self, name) for name in self.__slots__])
 
 
