@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from kor.analysis import Analysis
-from kor.arrays import Bools, Floats, Ints, Keys, distinct_in_order, find, group_sum, ranges
-from kor.keys import mix
+from kor.arrays import Bools, Floats, Ints, Keys, distinct_in_order, group_sum, ranges
+from kor.keys import SpreadIndex, mix
 from kor.pieces import Gap, Shape
 from kor.tagger import ADJECTIVES, NOUNS, TAGS
 
@@ -80,15 +80,15 @@ class Candidates:
         return ranges(self.start, self.end)
 
     @cached_property
-    def _index(self) -> tuple[Keys, Ints]:
+    def _index(self) -> tuple[SpreadIndex, Ints]:
         keys = mix(self.key, self.paper)
         order = np.argsort(keys)
-        return keys[order], np.append(order, -1)
+        return SpreadIndex(keys[order]), np.append(order, -1)
 
     def find(self, keys: Keys, papers: Ints) -> Ints:
         """The row of each phrase among the candidates of its paper, or -1."""
-        sorted_keys, rows = self._index
-        return rows[find(sorted_keys, mix(keys, papers))]
+        index, rows = self._index
+        return rows[index(mix(keys, papers))]
 
     def sum_over_occurrences(self, values: Floats | Bools) -> Floats:
         return group_sum(self.owner, values, len(self))

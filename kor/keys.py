@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from kor.arrays import Ints, Keys
 from kor.stems import KEY_BASE
 
+Spread = NDArray[np.unsignedinteger[Any]]
 _INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 
@@ -42,17 +43,21 @@ def mix(*columns: NDArray[Any]) -> Keys:
 
 
 class SpreadIndex:
-    """`find` for sorted, evenly spread 32-bit keys: their top bits say where to start looking."""
+    """`find` for sorted, evenly spread keys: their top bits say where to start looking."""
 
-    def __init__(self, keys: NDArray[np.uint32]) -> None:
-        self._shift = np.uint32(32 - max(len(keys), 1).bit_length())
-        sizes = np.bincount(keys >> self._shift, minlength=2 ** (32 - int(self._shift)))
+    def __init__(self, keys: Spread) -> None:
+        bits, kind = max(len(keys), 1).bit_length(), np.iinfo(keys.dtype)
+        self._shift = kind.bits - bits
+        sizes = np.bincount(self._buckets(keys), minlength=2**bits)
         self._starts = np.zeros(len(sizes), dtype=np.int32)
         np.cumsum(sizes[:-1], dtype=np.int32, out=self._starts[1:])
-        self._keys = np.append(keys, np.uint32(2**32 - 1))
+        self._keys = np.append(keys, keys.dtype.type(kind.max))
 
-    def __call__(self, keys: NDArray[np.uint32]) -> Ints:
-        at = self._starts.take(keys >> self._shift).astype(np.intp)
+    def _buckets(self, keys: Spread) -> Ints:
+        return (keys >> self._shift).astype(np.intp)
+
+    def __call__(self, keys: Spread) -> Ints:
+        at = self._starts.take(self._buckets(keys)).astype(np.intp)
         behind = np.flatnonzero(self._keys.take(at) < keys)
         while len(behind):
             at[behind] += 1

@@ -117,30 +117,35 @@ class _Lister:
             return [self._entry(paper, row) for row in rows[:most]]
         listed: list[_Entry] = []
         by_name: dict[str | int, _Entry] = {}
+        by_initial: dict[str, list[_Entry]] = defaultdict(list)
         holders: _Holders = defaultdict(list)
         for row in rows:
             if len(listed) == most:
                 break
             entry = self._entry(paper, row)
             spelling = closed_up(entry.phrase)
-            same = next(
-                filter(None, map(by_name.get, [spelling, *self._partners.get(row, ())])), None
-            )
-            same = same or _with_same_initials(entry.phrase, listed)
+            same = by_name.get(spelling)
+            if same is None and row in self._partners:
+                same = next(filter(None, map(by_name.get, self._partners[row])), None)
+            alike = by_initial[entry.phrase[0].lower()]
+            same = same or _with_same_initials(entry.phrase, alike)
             if same is not None:
                 same.variants.append(entry.phrase)
             elif _is_piece(entry, holders, int(self._scores[row] >= LIKELY)):
                 continue
             else:
                 listed.append(entry)
+                alike.append(entry)
             by_name[row] = by_name[spelling] = same = same or entry
             for place in entry.places:
+                holder = same.row, len(place)
                 for word in place:
-                    holders[word].append((same.row, len(place)))
+                    holders[word].append(holder)
         for entry in listed:
             # The other form may rank below the end of the list.
-            unseen = sorted(self._partners.get(entry.row, set()) - by_name.keys())
-            entry.variants += [self._entry(paper, row).phrase for row in unseen]
+            if entry.row in self._partners:
+                unseen = sorted(self._partners[entry.row] - by_name.keys())
+                entry.variants += [self._entry(paper, row).phrase for row in unseen]
         return listed
 
     def _entry(self, paper: int, row: int) -> _Entry:
@@ -157,14 +162,14 @@ class _Lister:
 
 def _best_spelling(spellings: list[tuple[int, str]]) -> str:
     """The commonest of those with the least doubt."""
-    least, best = min(spellings, key=itemgetter(0))
     if len(spellings) == 1:
-        return best
+        return spellings[0][1]
+    least, best = min(spellings, key=itemgetter(0))
     if least & _IN_TITLE:  # its capitals may only be the title's
         same = (text for doubt, text in spellings if not doubt & _IN_TITLE)
         return next((text for text in same if text.lower() == best.lower()), best)
     texts = [text for doubt, text in spellings if doubt == least]
-    return best if len(texts) < 3 else Counter(texts).most_common(1)[0][0]
+    return best if 2 * texts.count(best) >= len(texts) else Counter(texts).most_common(1)[0][0]
 
 
 def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
@@ -172,7 +177,7 @@ def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
     for other in listed[:100]:
         short, long = sorted((phrase, other.phrase), key=len)
         # Two letters match by chance too often.
-        if len(short) > 2 and short[0].lower() == long[0].lower() and is_initials(short, long):
+        if len(short) > 2 and is_initials(short, long):
             return other
     return None
 
@@ -183,6 +188,8 @@ def _is_piece(entry: _Entry, holders: _Holders, allowed: int) -> bool:
     A listed word does not displace a phrase: "flow algorithm" says more than "flow".
     """
     for place in entry.places:
+        if holders.keys().isdisjoint(place):
+            return False
         held = (holder for word in place for holder in holders.get(word, ()))
         if len({row for row, words in held if words > 1 or len(place) == 1}) <= allowed:
             return False

@@ -92,6 +92,7 @@ def joined_key(word_keys: Iterable[int]) -> int:
     return key
 
 
+@lru_cache(maxsize=2**14)
 def closed_up(phrase: str) -> str:
     """The same for "e-mail" and "emails", or "data set" and "dataset"."""
     return stem("".join(plain_words(phrase)))

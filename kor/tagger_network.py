@@ -36,10 +36,17 @@ class TaggerNetwork:
         stream = np.zeros(int(places.max(initial=0)) + reach + 1, dtype=np.intp)
         stream[places] = token + 1
         embedded = self.embedded(["", *tokens])
+        first, *others = self._convolutions
+        before, own, after = first.products_by_place(embedded)
         labels: Ints = np.zeros(len(stream), dtype=np.intp)
         for start in range(0, len(stream) - 2 * reach, _ROWS_AT_ONCE):
-            vectors = embedded[stream[start : start + _ROWS_AT_ONCE + 2 * reach]]
-            for convolution in self._convolutions:  # each gives a row fewer at both ends
+            window = stream[start : start + _ROWS_AT_ONCE + 2 * reach]
+            pieces = before.take(window[:-2], axis=1)
+            pieces += own.take(window[1:-1], axis=1)
+            pieces += after.take(window[2:], axis=1)
+            vectors = first.finish(pieces)
+            vectors += embedded.take(window[1:-1], axis=0)
+            for convolution in others:  # each gives a row fewer at both ends
                 inner = vectors[1:-1]
                 vectors = convolution(np.hstack([vectors[:-2], inner, vectors[2:]]))
                 vectors += inner
@@ -88,6 +95,15 @@ class _Maxout:
     def __call__(self, vectors: Floats) -> Floats:
         pieces = vectors @ self._weights
         pieces += self._bias
+        return self.finish(pieces)
+
+    def products_by_place(self, vectors: Floats) -> list[Floats]:
+        """What each vector adds to the pieces from before a token, at it, and after it."""
+        products: list[Floats] = [vectors @ part for part in np.split(self._weights, 3, axis=1)]
+        products[1] += self._bias
+        return products
+
+    def finish(self, pieces: Floats) -> Floats:
         best: Floats = pieces.max(axis=0)
         width = best.shape[1]
         best -= np.einsum("ij->i", best)[:, None] / width

@@ -16,7 +16,8 @@ _JOINER = rf"""
 """
 _PIECE = re.compile(
     rf"""\s*+(?:
-        (?:https?://|www\.)\S*[^\s.,;)]
+        [a-z]++(?=[\ ,])  # most tokens, spared the trials below
+        | (?:https?://|www\.)\S*[^\s.,;)]
         | (?:e\.g|i\.e|al|vs|cf|Figs?|Eqs?|spp?|var|cv)\.(?!\w)
         | [A-Z]\.(?=\ [a-z])
         | {_RUN}(?:(?:{_JOINER}){_RUN})*+(?:(?:\+\+?|\#)(?!\w))?
