@@ -20,7 +20,7 @@ _PIECE = re.compile(
         | (?:https?://|www\.)\S*[^\s.,;)]
         | (?:e\.g|i\.e|al|vs|cf|Figs?|Eqs?|spp?|var|cv)\.(?!\w)
         | [A-Z]\.(?=\ [a-z])
-        | {_RUN}(?:(?:{_JOINER}){_RUN})*+(?:(?:\+\+?|\#)(?!\w))?
+        | {_RUN}(?>(?:(?:{_JOINER}){_RUN})*)(?:(?:\+\+?|\#)(?!\w))?
         | ['’]s\b
         | \\[A-Za-z]+
         | \S

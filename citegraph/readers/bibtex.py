@@ -24,7 +24,8 @@ from citegraph.readers.line_records import line_records
 
 _START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
 _ENTRY = re.compile(
-    r"^[ \t]*@(?:string[ \t]*[{(]\s*\w+\s*=|\w+[ \t]*[{(][^,=(]{,200},(?:\s|%.*\n)*+[\w-]+\s*=)",
+    r"^[ \t]*@(?:string[ \t]*[{(]\s*\w+\s*=|\w+[ \t]*[{(][^,=(]{,200},"
+    r"(?>(?:\s|%.*\n)*)[\w-]+\s*=)",
     re.M | re.I,
 )
 _VALUE_MARK = re.compile(r'\\.|[{}"#]', re.S)

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 # Attributes must have values, so that "a<b and c>d" is no tag.
 _TAG = re.compile(
-    r"""<(/?)([A-Za-z][\w:-]*+)(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<]*"|'[^'<]*'|[^\s<>"']++))*+\s*(/?)>"""
+    r"""<(/?)([A-Za-z][\w:-]*+)"""
+    r"""(?>(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<]*"|'[^'<]*'|[^\s<>"']++))*)\s*(/?)>"""
 )
 _LONE_TAGS = frozenset({"p", "br", "hr", "li", "img"})
 _BLOCK_TAG = re.compile(

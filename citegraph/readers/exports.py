@@ -7,7 +7,7 @@ from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper, Reference
 from citegraph.readers.cleaning import clean_keywords, clean_text, find_year, split_abstract
 
-_INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))++[A-Z]?)"
+_INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?>(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))+)[A-Z]?)"
 INITIALS = re.compile(rf"(?!Jr|Sr){_INITIALS}")
 FAMILY_AND_INITIALS = re.compile(
     rf"([^\W\d][^,.\d]{{1,50}}?(?: Jr\.)?) (?!Jr|Sr)({_INITIALS})(?: (?:Jr\.?|Sr\.?|\d\w\w|II+))?"
@@ -15,7 +15,7 @@ FAMILY_AND_INITIALS = re.compile(
 _NO_AUTHOR = re.compile(r"\[?(?:anonymous|no author name available|others|et al\.?)\]?", re.I)
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)$")
 # Scopus puts a title's original language after its translation.
-_ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]+ ){3,}+[^\[\] ]+\]$")
+_ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]++ ){3,}[^\[\] ]+\]$")
 _ACCESSION = re.compile(
     r"\b(?:2-s2\.0-\d+|(?:WOS|ISI|BCI|CCC|ZOOREC|SCIELO|PPRN):[0-9A-Z]{6,30})\b"
 )

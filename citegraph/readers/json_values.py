@@ -15,7 +15,7 @@ _LONGEST_TOKEN = 12
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 # Not JSON, but people leave comments and Markdown fences round it.
 _REMARKS = ("//", "#", "```")
-_PREAMBLE = re.compile(r"\s*+(?:(?://|#|```).*\s*+)*+")
+_PREAMBLE = re.compile(r"\s*+(?>(?:(?://|#|```).*\s*+)*)")
 _OBJECT_LINE = re.compile(r'\{\s*".*\}\s*')
 _TOO_DEEP = "the JSON is nested too deeply"
 
