@@ -1,6 +1,7 @@
 """Keyphrases of the lexicon that a paper's contexts say and its text does not."""
 
 from dataclasses import dataclass
+from functools import cache
 from string import ascii_lowercase
 from typing import Any
 
@@ -14,9 +15,6 @@ from kor.keys import mix
 from kor.stems import word_key
 
 MAX_WORDS = 4
-_LETTERS_AND_NUMBERS = np.array(
-    [word_key(str(one)) for one in (*ascii_lowercase, *range(2100))], dtype=np.uint64
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +37,12 @@ def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     first, row = distinct_in_order(mix(key, passages.paper[context]))
     sightings = Sightings(passages, len(first), row, context, *rest)
     return Proposals(passages.paper[context[first]], key[first], words[first], sightings)
+
+
+@cache
+def _letters_and_numbers() -> Keys:
+    keys = [word_key(str(one)) for one in (*ascii_lowercase, *range(2100))]
+    return np.array(keys, dtype=np.uint64)
 
 
 def _said(analysis: Analysis) -> Keys:
@@ -70,7 +74,7 @@ def _known_phrases(
             find(said, mix(words.span_keys(own, own + length), paper[words.context[own]])) < 0
         ]
         if length == 1:
-            own = own[~np.isin(words.key[own], _LETTERS_AND_NUMBERS)]
+            own = own[~np.isin(words.key[own], _letters_and_numbers())]
         spans.append(own * (MAX_WORDS + 1) + length)
     starts, lengths = np.divmod(np.sort(np.concatenate(spans)), MAX_WORDS + 1)
     ends, places = starts + lengths, np.arange(MAX_WORDS)

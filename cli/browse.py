@@ -57,7 +57,7 @@ def list_papers(
         if format == "csv":
             write([csv_rows([("id", "title", "year", "files")])])
         while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
-            files = library.files(one.id for one in page)
+            files = {} if format == "table" else library.files(one.id for one in page)
             if format == "table":
                 write([table((one.id, one.year, one.title) for one in page)])
             elif format == "csv":

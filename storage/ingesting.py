@@ -150,7 +150,7 @@ def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
 
 
 def _changed(groups: list[list[_Member]]) -> list[tuple[list[_Member], Paper]]:
-    """The groups that are no longer one stored paper as it stands, each with its new paper."""
+    """The groups that differ from any one stored paper, each with its merged paper."""
     sizes = Counter(one.paper for members in groups for one in members)
     merged = merge_each([[one.summary for one in members] for members in groups])
     return [
