@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import published
 from benchmarks.common import corpus, parser, percent, print_table
 from kor.analysis import analyse
-from kor.tagger import load_tagger
+from kor.tagging.tagger import load_tagger
 from kor_cite import Evaluation, Options, Paper, evaluate, sweep
 from kor_cite.evaluation.metrics import AnswerKey
 from kor_cite.evaluation.plots import grid, save

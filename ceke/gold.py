@@ -7,7 +7,7 @@ import numpy as np
 from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys
 from kor.candidates import Candidates
-from kor.stems import phrase_key, stemmed, text_key
+from kor.text.stems import phrase_key, stemmed, text_key
 
 
 def gold_keys(papers: Sequence[Paper]) -> tuple[Keys, Ints]:

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import browse, evaluate, extract, ingest, search, serve, train
-from cli.terminal import say
+from cli.commands import browse, evaluate, extract, ingest, search, serve, train
+from cli.rendering.terminal import say
 from kor_cite import KorCiteError, OptionError
 
 app = typer.Typer(

@@ -7,8 +7,8 @@ import numpy as np
 from kor.analysis import FIELDS, Analysis
 from kor.arrays import Ints
 from kor.candidates import Candidates, token_bounds
-from kor.pieces import Gap, Shape, mend
-from kor.stems import plain_words
+from kor.text.stems import plain_words
+from kor.text.words import Gap, Shape, mend
 
 _MAX_LETTERS = 10
 _MINOR_WORDS = frozenset({"of", "and", "for", "the", "in", "on", "to", "by", "with", "a", "an"})

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys, ranges
-from kor.keys import SpanKeys
-from kor.pieces import Gap, Piece, Word, describe
-from kor.tagger import Tagger
-from kor.tokens import split_pieces
+from kor.tagging.tagger import Tagger
+from kor.text.keys import SpanKeys
+from kor.text.tokens import split_pieces
+from kor.text.words import Gap, Piece, Word, describe
 
 FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from kor.analysis import Analysis
 from kor.arrays import Bools, Floats, Ints, Keys, distinct_in_order, group_sum, ranges
-from kor.keys import SpreadIndex, mix
-from kor.pieces import Gap, Shape
-from kor.tagger import ADJECTIVES, NOUNS, TAGS
+from kor.tagging.tagger import ADJECTIVES, NOUNS, TAGS
+from kor.text.keys import SpreadIndex, mix
+from kor.text.words import Gap, Shape
 
 # The thesis's pattern (section 2.3), over one letter a token: adVerb, adJective, Noun, Possessive.
 # Its repeats are bounded so that a long run of adjectives costs linear time.

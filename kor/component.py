@@ -31,11 +31,11 @@ def make_kor(
     from citegraph.paper import Paper
     from kor.analysis import analyse
     from kor.keyphrase import Span
-    from kor.kor import Kor
-    from kor.listing import keyphrases
+    from kor.methods.kor import Kor
     from kor.ranker import Selection
-    from kor.tagger import load_tagger
-    from kor.vectors import load_encoder
+    from kor.selection import keyphrases
+    from kor.tagging.tagger import load_tagger
+    from kor.text.word_vectors import load_encoder
 
     if top < 1 or window < 2 or not 0 <= bias <= 1:
         raise OptionError("top must be 1 or more, window 2 or more, and bias from 0 to 1")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kor.arrays import Floats, Ints, Keys, find
 from kor.candidates import sorted_unique
-from kor.keys import mix
+from kor.text.keys import mix
 
 
 def short_keys(keys: Keys) -> NDArray[np.uint32]:

@@ -12,7 +12,7 @@ from kor.arrays import Bools, Floats, Ints, Keys, find
 from kor.candidates import Candidates
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase, Reason
-from kor.tagger import Tagger
+from kor.tagging.tagger import Tagger
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

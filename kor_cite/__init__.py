@@ -28,11 +28,11 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.evaluating import evaluate, sweep
     from kor_cite.evaluation.plots import plot
     from kor_cite.evaluation.report import Evaluation
-    from kor_cite.extracting import extract, extract_batch
+    from kor_cite.extraction.in_memory import extract, extract_batch
+    from kor_cite.io.reading import read_papers, read_phrases
     from kor_cite.library import Ingested, Library
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
-    from kor_cite.reading import read_papers, read_phrases
     from kor_cite.result import Result
     from kor_cite.training import Training, train
 
@@ -92,11 +92,11 @@ _HOMES = {
     "kor_cite.evaluation.evaluating": ("evaluate", "sweep"),
     "kor_cite.evaluation.plots": ("plot",),
     "kor_cite.evaluation.report": ("Evaluation",),
-    "kor_cite.extracting": ("extract", "extract_batch"),
+    "kor_cite.extraction.in_memory": ("extract", "extract_batch"),
     "kor_cite.library": ("Ingested", "Library"),
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),
-    "kor_cite.reading": ("read_papers", "read_phrases"),
+    "kor_cite.io.reading": ("read_papers", "read_phrases"),
     "kor_cite.result": ("Result",),
     "kor_cite.training": ("Training", "train"),
 }

@@ -11,11 +11,11 @@ from citegraph.errors import NothingExtractedError
 from citegraph.paper import Paper, Record
 from citegraph.readers import Input, Problem, ReadOptions
 from citegraph.readers.checks import refusing_reused_ids
+from kor_cite.extraction.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
+from kor_cite.extraction.running import run
+from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items, records_of
 from kor_cite.options import Options, require_whole
-from kor_cite.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
-from kor_cite.reading import OnProblem, PaperLike, as_papers, read_items, records_of
 from kor_cite.result import Result
-from kor_cite.running import run
 from storage.results import Hit, Topic
 from storage.store import Listed, Store
 
@@ -194,7 +194,7 @@ class Library:
         if papers is not None or not save:
             chosen = self.papers() if papers is None else papers
             return run(self._plan(options), chosen, jobs=jobs, scheduler=scheduler)
-        from kor_cite.saving import SavingRun
+        from kor_cite.extraction.saving import SavingRun
 
         return SavingRun(self._store, self._plan(options), jobs, scheduler)
 
@@ -233,7 +233,7 @@ class Library:
 
     def search(self, phrase: str, *, limit: int = 20, offset: int = 0) -> list[Hit]:
         """Papers with that keyphrase in any inflection, then those with a longer one holding it."""
-        from kor.stems import stemmed
+        from kor.text.stems import stemmed
 
         require_whole("--limit", limit, 1, 2**31)
         self._require_results()

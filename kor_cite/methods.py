@@ -28,19 +28,21 @@ class Method:
 
 
 METHODS = {
-    "boosted": Method("ceke.adapted:BOOSTED", supervised=True, bundled=True, calibrated=True),
-    "hybrid": Method("ceke.ceke:HYBRID", supervised=True, bundled=True),
-    "ceke": Method("ceke.ceke:CEKE", supervised=True),
-    "kea": Method("ceke.ceke:KEA", supervised=True),
-    "hulth": Method("ceke.ceke:HULTH", supervised=True),
-    "kor": Method("kor.kor:Kor.build"),
-    "tfidf": Method("kor.baselines.tfidf:Tfidf"),
-    "textrank": Method("kor.baselines.textrank:TextRank"),
-    "singlerank": Method("kor.baselines.singlerank:SingleRank"),
-    "positionrank": Method("kor.baselines.positionrank:PositionRank"),
-    "expandrank": Method("kor.baselines.expandrank:ExpandRank", needs_collection=True),
-    "citetextrank": Method("kor.baselines.citetextrank:CiteTextRank"),
-    "random": Method("kor.baselines.random_choice:RandomChoice"),
+    "boosted": Method(
+        "ceke.boosted.adapted:BOOSTED", supervised=True, bundled=True, calibrated=True
+    ),
+    "hybrid": Method("ceke.bayes.methods:HYBRID", supervised=True, bundled=True),
+    "ceke": Method("ceke.bayes.methods:CEKE", supervised=True),
+    "kea": Method("ceke.bayes.methods:KEA", supervised=True),
+    "hulth": Method("ceke.bayes.methods:HULTH", supervised=True),
+    "kor": Method("kor.methods.kor:Kor.build"),
+    "tfidf": Method("kor.methods.tfidf:Tfidf"),
+    "textrank": Method("kor.methods.textrank:TextRank"),
+    "singlerank": Method("kor.methods.singlerank:SingleRank"),
+    "positionrank": Method("kor.methods.positionrank:PositionRank"),
+    "expandrank": Method("kor.methods.expandrank:ExpandRank", needs_collection=True),
+    "citetextrank": Method("kor.methods.citetextrank:CiteTextRank"),
+    "random": Method("kor.methods.random_choice:RandomChoice"),
 }
 
 

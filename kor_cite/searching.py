@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kor.stems import stemmed
+from kor.text.stems import stemmed
 from kor_cite.result import Result
 from storage.results import SearchKey
 

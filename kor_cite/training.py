@@ -11,10 +11,10 @@ from citegraph.errors import OptionError
 from kor_cite.evaluation.evaluating import deep_enough, require_folds, summarise
 from kor_cite.evaluation.experiment import MIN_PAPERS, Experiment, OnProgress
 from kor_cite.evaluation.report import Evaluation
+from kor_cite.extraction.plan import BUNDLED
+from kor_cite.io.reading import PaperLike, as_papers
 from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
 from kor_cite.options import Options
-from kor_cite.plan import BUNDLED
-from kor_cite.reading import PaperLike, as_papers
 
 UNTOUCHED, ADAPTED = "boosted (bundled)", "boosted (adapted)"
 _SIGNIFICANCE = 0.05

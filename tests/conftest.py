@@ -43,7 +43,7 @@ def examples(example_file):
 @pytest.fixture(scope="session")
 def analysed():
     from kor.analysis import analyse
-    from kor.tagger import load_tagger
+    from kor.tagging.tagger import load_tagger
 
     def analyse_text(abstract, title="", **fields):
         return analyse([kor_cite.Paper(title=title, abstract=abstract, **fields)], load_tagger())

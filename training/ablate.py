@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ceke.boosting import Growth, grow
 from ceke.reasons import group_of
+from ceke.trees.fitting import Growth, grow
 from kor.arrays import group_rank, group_sum
 from training.corpora import parser
 from training.examples import FOLDS, Rows, prepare, shortlist

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from ceke.boosting import Growth, grow
-from ceke.counting import Observations
-from ceke.forest import Forest
+from ceke.boosted.features.text import Columns
+from ceke.boosted.shortlist import shortlist_features, sieve_features, wide_rows
 from ceke.gold import fingerprints, labels
-from ceke.lexicon import Lexicon
-from ceke.phrases import Ngrams
-from ceke.stages import shortlist_features, sieve_features, wide_rows
-from ceke.text_features import Columns
+from ceke.lexicon.counting import Observations
+from ceke.lexicon.tallies import Lexicon
+from ceke.ngrams import Ngrams
+from ceke.trees.fitting import Growth, grow
+from ceke.trees.forest import Forest
 from kor.analysis import Analysis, analyse
 from kor.arrays import Bools, Floats, Ints, group_sum
 from kor.candidates import Candidates
-from kor.tagger import load_tagger
+from kor.tagging.tagger import load_tagger
 from training.corpora import ACM, DEV, EXTRA, PLANTS, load
 
 FOLDS = 10

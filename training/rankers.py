@@ -5,21 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from ceke.absent_features import absent_features
-from ceke.boosted import BOOSTED_PATH, NAME, Boosted, context_stage_features, has_contexts
-from ceke.boosting import Growth, grow
-from ceke.ceke import HYBRID, HYBRID_PATH, FeatureTrainer
-from ceke.forest import Forest
+from ceke.bayes.methods import HYBRID, HYBRID_PATH, FeatureTrainer
+from ceke.boosted.absent.features import absent_features
+from ceke.boosted.absent.proposals import propose
+from ceke.boosted.absent.topics import Topics, paper_vectors
+from ceke.boosted.model import BOOSTED_PATH, NAME, Boosted, context_stage_features, has_contexts
+from ceke.boosted.shortlist import probability, take
 from ceke.gold import fingerprints, gold_keys
-from ceke.lexicon import LEXICON_PATH
+from ceke.lexicon.tallies import LEXICON_PATH
 from ceke.model_file import SavedModel, write_models
-from ceke.proposals import propose
-from ceke.stages import probability, take
-from ceke.topics import Topics, paper_vectors
+from ceke.trees.fitting import Growth, grow
+from ceke.trees.forest import Forest
 from kor.analysis import analyse
-from kor.keys import mix
-from kor.tagger import load_tagger
-from kor_cite.extractor import make_setup
+from kor.tagging.tagger import load_tagger
+from kor.text.keys import mix
+from kor_cite.extraction.extractor import make_setup
 from kor_cite.options import Options
 from training.corpora import parser
 from training.examples import FOLDS, Batch, Rows, Shortlisted, log, prepare, shortlist

@@ -14,9 +14,9 @@ from spacy.symbols import IDS
 from spacy.tokens import Doc, DocBin
 
 from citegraph.paper import Paper
-from kor.tagger import ADJECTIVES, NOUNS, BundledTagger, PipelineTagger
-from kor.tagger_embedding import LEXEMES_PATH, TAGGER_PATH
-from kor.tokens import split_pieces
+from kor.tagging.embedding import LEXEMES_PATH, TAGGER_PATH
+from kor.tagging.tagger import ADJECTIVES, NOUNS, BundledTagger, PipelineTagger
+from kor.text.tokens import split_pieces
 from training.corpora import ACM, DEV, PLANTS, load, parser
 
 ACM_PAPERS = 12_000

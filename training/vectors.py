@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from kor.arrays import find, unit_rows
-from kor.stems import plain_words, word_key
-from kor.vectors import SCALE, VECTORS_PATH, WIDTH
+from kor.text.stems import plain_words, word_key
+from kor.text.word_vectors import SCALE, VECTORS_PATH, WIDTH
 from training.corpora import ACM, EXTRA, PLANTS, load, parser
 
 MIN_COUNT = 8

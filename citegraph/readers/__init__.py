@@ -15,35 +15,36 @@ from typing import IO
 from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Found, Problem, Reader, ReadOptions, Source
-from citegraph.readers.unpacking import READ_FAILURES, describe, sources, spool, stream_sources
+from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
 
 __all__ = ["FORMATS", "Caveat", "Input", "Problem", "ReadOptions", "read"]
 
-# Tried in this order, so the formats that are easiest to mistake come last. A format's module
-# has its name with underscores, and is imported only when its turn comes.
-FORMATS = (
-    "pdf",
-    "s2orc",
-    "s2-datasets",
-    "s2-graph-api",
-    "csl-json",
-    "paper-lines",
-    "tei",
-    "jats",
-    "parscit",
-    "citeseerx",
-    "oai-pmh",
-    "pubmed",
-    "kdd-www",
-    "medline",
-    "web-of-science",
-    "ris",
-    "bibtex",
-    "citeseerx-tables",
-    "context-table",
-    "table",
-    "text",
-)
+# Each format's module under `formats`, imported only when its turn comes. They are tried in this
+# order, so the formats that are easiest to mistake come last.
+_MODULES = {
+    "pdf": "pdf",
+    "s2orc": "semantic_scholar.s2orc",
+    "s2-datasets": "semantic_scholar.datasets",
+    "s2-graph-api": "semantic_scholar.graph_api",
+    "csl-json": "exports.csl_json",
+    "paper-lines": "paper_lines",
+    "tei": "full_text.tei",
+    "jats": "full_text.jats",
+    "parscit": "citeseerx.parscit",
+    "citeseerx": "citeseerx.documents",
+    "oai-pmh": "oai_pmh",
+    "pubmed": "pubmed.xml",
+    "kdd-www": "citeseerx.kdd_www",
+    "medline": "pubmed.medline",
+    "web-of-science": "exports.web_of_science",
+    "ris": "exports.ris",
+    "bibtex": "exports.bibtex",
+    "citeseerx-tables": "citeseerx.tables",
+    "context-table": "context_table",
+    "table": "exports.table",
+    "text": "text",
+}
+FORMATS = tuple(_MODULES)
 
 Input = str | PathLike[str] | IO[bytes]
 
@@ -134,7 +135,9 @@ def _why_unknown(source: Source) -> str:
 
 @cache
 def _reader(name: str) -> Reader:
-    reader: Reader = import_module(f"{__name__}.{name.replace('-', '_')}").READER
+    # A name added to FORMATS alone stands for a module of this package, as 0.1.0 documents.
+    module = f"formats.{_MODULES[name]}" if name in _MODULES else name.replace("-", "_")
+    reader: Reader = import_module(f"{__name__}.{module}").READER
     return reader
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
-from citegraph.readers.unpacking import READ_FAILURES, describe
+from citegraph.readers.files.archives import READ_FAILURES, describe
 
 
 def phrase_list(path: Path) -> list[str]:

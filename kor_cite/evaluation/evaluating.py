@@ -12,9 +12,9 @@ from kor.arrays import Ints
 from kor_cite.evaluation.experiment import Experiment, OnProgress, Run
 from kor_cite.evaluation.metrics import MRR_DEPTH, AnswerKey, Gold, Tallies, paired_test
 from kor_cite.evaluation.report import Difference, Evaluation, Score
+from kor_cite.io.reading import PaperLike, as_papers
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options, require_whole
-from kor_cite.reading import PaperLike, as_papers
 
 MAX_FOLDS = 100
 MAX_K = 1000

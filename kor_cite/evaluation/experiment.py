@@ -13,14 +13,14 @@ from citegraph.paper import Paper
 from kor.acronyms import spelling
 from kor.analysis import Analysis, analyse, in_batches
 from kor.arrays import Ints
-from kor.baselines.words import Words
 from kor.candidates import ceke_candidates
-from kor.tagger import load_tagger
+from kor.methods.word_graph import Words
+from kor.tagging.tagger import load_tagger
 from kor_cite.evaluation.metrics import match_key
-from kor_cite.extractor import Extractor, make_setup
+from kor_cite.extraction.extractor import Extractor, make_setup
+from kor_cite.extraction.plan import check_selection, make_plan
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
-from kor_cite.plan import check_selection, make_plan
 from kor_cite.result import Result
 
 MIN_PAPERS = 5

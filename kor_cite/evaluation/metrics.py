@@ -11,7 +11,7 @@ from scipy import stats
 
 from citegraph.paper import Paper
 from kor.arrays import Bools, Floats, Ints, ratio
-from kor.stems import porter
+from kor.text.stems import porter
 
 Gold = Literal["present", "all", "candidate", "absent"]
 MRR_DEPTH = 10

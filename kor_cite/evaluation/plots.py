@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from citegraph.errors import OptionError
 from kor_cite.evaluation.report import Evaluation
-from kor_cite.output import replacing
+from kor_cite.io.output import replacing
 
 MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1", "mrr": "MRR"}
 _MARKERS = "osD^v<>P*Xph"

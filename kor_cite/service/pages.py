@@ -11,11 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from citegraph.errors import KorCiteError, NothingExtractedError
 from citegraph.paper import Paper
 from citegraph.readers import Problem
-from kor.stems import stemmed
+from kor.text.stems import stemmed
+from kor_cite.io.output import csv_results
+from kor_cite.io.reading import read_papers, typed_paper
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, METHODS
-from kor_cite.output import csv_results
-from kor_cite.reading import read_papers, typed_paper
 from kor_cite.result import Result
 from kor_cite.service.highlighting import runs, slider
 from kor_cite.service.limits import within_limits

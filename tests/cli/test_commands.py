@@ -185,7 +185,7 @@ def test_help_imports_no_numerical_library():
     modules = (
         subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1].split()
     )
-    assert "cli.extract" in modules
+    assert "cli.commands.extract" in modules
     assert not {"numpy", "scipy", "spacy", "sklearn", "sqlalchemy", "networkx"} & set(modules)
 
 

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 
 from citegraph.paper import Context, Paper
 from kor.candidates import ceke_candidates, kor_candidates
-from kor.contexts import sight
-from kor.keys import SpanKeys, SpreadIndex
-from kor.language import is_foreign
-from kor.pieces import mend
-from kor.stems import phrase_key, stemmed, word_key
-from kor.tokens import split_pieces
+from kor.citation_contexts import sight
+from kor.text.keys import SpanKeys, SpreadIndex
+from kor.text.language import is_foreign
+from kor.text.stems import phrase_key, stemmed, word_key
+from kor.text.tokens import split_pieces
+from kor.text.words import mend
 
 
 def test_hyphenated_words_and_abbreviations_are_single_tokens():

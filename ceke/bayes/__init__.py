@@ -1,0 +1,1 @@
+"""CeKE, Kea, Hulth and the hybrid: Naive Bayes over named features."""

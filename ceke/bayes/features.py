@@ -1,0 +1,168 @@
+"""The features of the CeKE paper's Table 1, with KOR's two scores, Hulth's and the lexicon's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ceke.lexicon.keys import candidate_cues
+from ceke.lexicon.tallies import Lexicon, bundled_lexicon
+from citegraph.errors import OptionError
+from kor.arrays import Bools, Floats, group_max, group_sum, ranges, ratio
+from kor.candidates import Candidates
+from kor.citation_contexts import Sightings, sight
+from kor.frequencies import Frequencies
+from kor.methods.kor import kor_scores
+from kor.tagging.tagger import TAGS
+from kor.text.word_vectors import load_encoder
+
+BETA = 20
+CATEGORICAL = {"pos"}
+
+DESCRIPTIONS = {
+    "tfidf": "its tf-idf in the title and abstract",
+    "relative_pos": "where it first occurs, for the length of the text",
+    "pos": "its parts of speech",
+    "in_cited": "whether papers that cite this one use it",
+    "in_citing": "whether this paper uses it where it cites others",
+    "citation_tfidf": "its tf-idf in the citation contexts",
+    "first_position": "how early it first occurs",
+    "tfidf_over": "whether its tf-idf is above average",
+    "first_pos_under": f"whether it is among the first {BETA} words",
+    "kor_position": "KOR's position score",
+    "kor_theme": "KOR's theme score",
+    "keyphraseness": "how often other papers' authors chose it",
+    "tf": "how often it occurs",
+    "cf": "how many papers use it",
+}
+CORE = ("kor_position", "kor_theme", "tfidf", "citation_tfidf", "in_cited", "in_citing")
+
+
+def feature_names(asked: Sequence[str]) -> tuple[str, ...]:
+    """Names in any spelling, such as the paper's "inCited" and "tf-idf"; "core" is six of them."""
+    known = {name.replace("_", ""): (name,) for name in DESCRIPTIONS} | {"core": CORE}
+    names: list[str] = []
+    for name in asked:
+        found = known.get(re.sub("[^a-z]", "", name.lower()))
+        if found is None:
+            raise OptionError(
+                f"--features has no {name!r}; it takes core, or any of {', '.join(DESCRIPTIONS)}"
+            )
+        names += found
+    return tuple(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Computes each feature when it is asked for. NaN means that the paper lacks those contexts."""
+
+    candidates: Candidates
+    frequencies: Frequencies
+    theta: float | None
+    """None for the mean tf-idf of these candidates, as in training."""
+    encoder: str
+    window: int
+    lexicon: Lexicon | None = None
+
+    def table(self, names: Sequence[str]) -> Floats:
+        return np.array([getattr(self, name) for name in names], dtype=np.float64).T
+
+    @cached_property
+    def tfidf(self) -> Floats:
+        return self._tfidf(self.candidates.counts.astype(np.float64))
+
+    @property
+    def mean_tfidf(self) -> float:
+        return float(self.tfidf.sum() / max(len(self.tfidf), 1))
+
+    @property
+    def tfidf_over(self) -> Bools:
+        return self.tfidf > (self.mean_tfidf if self.theta is None else self.theta)
+
+    @property
+    def first_position(self) -> Floats:
+        return self.candidates.analysis.position[self.candidates.start] - 1.0
+
+    @property
+    def relative_pos(self) -> Floats:
+        return self.first_position / self.candidates.analysis.token_counts[self.candidates.paper]
+
+    @property
+    def first_pos_under(self) -> Bools:
+        return self.first_position < BETA
+
+    @property
+    def pos(self) -> Floats:
+        """A number for each sequence of tags, from the last occurrence: titles are tagged worst."""
+        candidates, analysis = self.candidates, self.candidates.analysis
+        last = group_max(
+            candidates.owner, np.arange(len(candidates.owner)), len(candidates)
+        ).astype(int)
+        row, word = ranges(candidates.starts[last], candidates.ends[last])
+        place = analysis.token[word] - analysis.token[candidates.starts[last]][row]
+        digits = (
+            (analysis.tag[word] + 1.0) * analysis.starts_token[word] * (len(TAGS) + 1.0) ** place
+        )
+        return group_sum(row, digits, len(candidates))
+
+    @property
+    def in_cited(self) -> Floats:
+        return self._occurs_in(self._sightings.passages.is_cited)
+
+    @property
+    def in_citing(self) -> Floats:
+        return self._occurs_in(~self._sightings.passages.is_cited)
+
+    @property
+    def citation_tfidf(self) -> Floats:
+        has_any = self._sightings.per_paper(self.candidates.paper_count)[self.candidates.paper] > 0
+        return np.where(has_any, self._tfidf(self._sightings.count().astype(np.float64)), np.nan)
+
+    @property
+    def kor_position(self) -> Floats:
+        return self._kor[0]
+
+    @property
+    def kor_theme(self) -> Floats:
+        return self._kor[1]
+
+    @property
+    def keyphraseness(self) -> Floats:
+        """Where the lexicon has seen little of a phrase, its first and last word speak for it."""
+        lexicon, candidates = self.lexicon or bundled_lexicon(), self.candidates
+        phrase, cues = lexicon["phrase"](candidates.key), candidate_cues(candidates)
+        words = sum(lexicon[name](cues[name]).lift() for name in ("first word", "last word"))
+        prior = np.exp(words / np.where(candidates.end - candidates.start > 1, 1, 2))
+        chosen = lexicon["keyword"](candidates.key).seen + phrase.hits  # twice where it was said
+        rate: Floats = np.log((chosen + 0.3 * prior) / (phrase.seen + 3))
+        return rate
+
+    @property
+    def tf(self) -> Floats:
+        return self.candidates.counts.astype(np.float64)
+
+    @property
+    def cf(self) -> Floats:
+        return self.frequencies(self.candidates.key)
+
+    @cached_property
+    def _kor(self) -> tuple[Floats, Floats]:
+        vectors = load_encoder(self.encoder)(self.candidates.analysis)
+        return kor_scores(self.candidates, vectors, self.window)
+
+    @cached_property
+    def _sightings(self) -> Sightings:
+        return sight(self.candidates)
+
+    def _tfidf(self, counts: Floats) -> Floats:
+        """Each tf is divided by the paper's largest (section 3.1.1)."""
+        paper = self.candidates.paper
+        most = group_max(paper, counts, self.candidates.paper_count)[paper]
+        return ratio(counts, most) * self.frequencies.idf(self.candidates.key)
+
+    def _occurs_in(self, kind: Bools) -> Floats:
+        sightings, candidates = self._sightings, self.candidates
+        has_any = sightings.per_paper(candidates.paper_count, kind)[candidates.paper] > 0
+        return np.where(has_any, sightings.count(kind[sightings.context]) > 0, np.nan)

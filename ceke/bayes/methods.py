@@ -1,0 +1,181 @@
+"""CeKE (Caragea, Bulgarov, Godea and Gollapalli 2014), its two baselines, and the hybrid with KOR.
+
+All four classify the same candidates, and differ only in their features. Under Naive Bayes, a
+phrase with prior odds of 1 to 40, and features 10, 4 and 3 times likelier in a keyphrase, has
+odds of 3 to 1: a probability of 0.75.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ceke.bayes.classifiers import (
+    NaiveBayes,
+    OtherClassifier,
+    learn_bins,
+    resolve_classifier,
+    to_bins,
+)
+from ceke.bayes.discretise import information_gain
+from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
+from ceke.gold import fingerprints, labels
+from ceke.lexicon.tallies import Lexicon, bundled_lexicon
+from ceke.model_file import SavedModel, read_models
+from ceke.reasons import strongest
+from ceke.supervised import require_matches
+from citegraph.errors import ModelError
+from kor.analysis import Analysis
+from kor.arrays import Bools, Ints, Keys
+from kor.candidates import ceke_candidates
+from kor.frequencies import Frequencies
+from kor.keyphrase import Reason
+from kor.methods.kor import WINDOW
+from kor.ranker import Ranking, Setup
+from kor.text.word_vectors import STATIC
+
+HYBRID_PATH = Path(__file__).parents[1] / "data" / "hybrid.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    method: str
+    names: Sequence[str]
+    classifier: NaiveBayes | OtherClassifier
+    frequencies: Frequencies | None
+    """None for those of the bundled lexicon."""
+    theta: float
+    tagger: str
+    encoder: str
+    window: int
+    trained_on: Keys
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        candidates, classifier = ceke_candidates(analysis), self.classifier
+        frequencies = self.frequencies or bundled_lexicon().frequencies()
+        table = Features(candidates, frequencies, self.theta, self.encoder, self.window).table(
+            self.names
+        )
+
+        def explain(rows: Ints) -> list[tuple[Reason, ...]]:
+            if not isinstance(classifier, NaiveBayes):
+                return [()] * len(rows)
+            texts = [DESCRIPTIONS[name] for name in self.names]
+            return [
+                strongest(zip(texts, own, strict=True)) for own in classifier.effects(table[rows]).T
+            ]
+
+        return Ranking(candidates, classifier.probabilities(table), explain)
+
+    def saved(self) -> SavedModel:
+        if not isinstance(self.classifier, NaiveBayes):
+            raise ModelError(
+                "only Naive Bayes models can be saved; other classifiers stay in memory"
+            )
+        details = {"features": list(self.names), "theta": self.theta, "window": self.window}
+        arrays = self.classifier.to_arrays() | {"trained_on": self.trained_on}
+        if (own := self.frequencies) is not None:
+            arrays |= {"papers": np.array(own.papers), "keys": own.keys, "counts": own.counts}
+        encoder = self.encoder if "kor_theme" in self.names else None
+        return SavedModel(self.method, self.tagger, encoder, details, arrays)
+
+
+class FeatureTrainer:
+    """Document frequencies and θ come from the whole collection, as in the paper: they use no gold.
+
+    Given a `lexicon`, it takes the place of both the collection and the bundled one.
+    """
+
+    def __init__(
+        self,
+        method: str,
+        names: Sequence[str],
+        analysis: Analysis,
+        setup: Setup,
+        classifier: Any = None,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self._method, self.names, self._setup, self._analysis = method, names, setup, analysis
+        self._classifier = (
+            None if classifier is None else resolve_classifier(classifier, setup.seed)
+        )
+        candidates = ceke_candidates(analysis)
+        counted = Frequencies.count(candidates.key, candidates.paper, candidates.paper_count)
+        self._frequencies = None if lexicon else counted
+        frequencies = lexicon.frequencies() if lexicon else counted
+        features = Features(
+            candidates, frequencies, None, setup.encoder, setup.window or WINDOW, lexicon
+        )
+        self._labels, self._paper = labels(candidates), candidates.paper
+        require_matches(self._labels, analysis)
+        self._table, self._theta = features.table(names), features.mean_tfidf
+        self._fingerprints = fingerprints(analysis.papers)
+
+    def fit(self, papers: Bools) -> Classified:
+        rows = papers[self._paper]
+        table, own = self._table[rows], self._labels[rows]
+        require_matches(own, self._analysis)
+        return Classified(
+            self._method,
+            self.names,
+            NaiveBayes.fit(self.names, table, own)
+            if self._classifier is None
+            else OtherClassifier(self._classifier, self.names, table, own),
+            self._frequencies,
+            self._theta,
+            self._setup.tagger.name,
+            self._setup.encoder,
+            self._setup.window or WINDOW,
+            self._fingerprints[papers],
+        )
+
+    def information_gains(self) -> dict[str, float]:
+        """Each discretised feature's gain in bits, largest first (the paper's Table 4)."""
+        gains = {}
+        for name, values in zip(self.names, np.nan_to_num(self._table).T, strict=True):
+            bins = to_bins(name, learn_bins(name, values, self._labels), values)
+            gains[name] = information_gain(bins, self._labels)
+        return dict(sorted(gains.items(), key=lambda item: -item[1]))
+
+
+@dataclass(frozen=True)
+class FeatureMethod:
+    name: str
+    features: tuple[str, ...]
+    bundled_path: Path | None = None
+
+    def trainer(
+        self, analysis: Analysis, setup: Setup, features: Sequence[str] | None, classifier: Any
+    ) -> FeatureTrainer:
+        names = feature_names(features) if features else self.features
+        return FeatureTrainer(self.name, names, analysis, setup, classifier)
+
+    def load(self, saved: SavedModel, setup: Setup) -> Classified:
+        arrays, names = saved.arrays, feature_names(saved.details["features"])
+        frequencies = None
+        if "keys" in arrays:
+            frequencies = Frequencies(int(arrays["papers"]), arrays["keys"], arrays["counts"])
+        return Classified(
+            self.name,
+            names,
+            NaiveBayes.from_arrays(names, arrays),
+            frequencies,
+            saved.details["theta"],
+            saved.tagger,
+            saved.encoder or STATIC,
+            saved.details["window"],
+            arrays["trained_on"],
+        )
+
+    def bundled(self) -> SavedModel | None:
+        if self.bundled_path is None:
+            return None
+        return read_models(self.bundled_path.read_bytes(), "the bundled model")[0][self.name]
+
+
+KEA = FeatureMethod("kea", ("tfidf", "relative_pos"))
+HULTH = FeatureMethod("hulth", ("tf", "cf", "relative_pos", "pos"))
+CEKE = FeatureMethod("ceke", tuple(DESCRIPTIONS)[:9])
+HYBRID = FeatureMethod("hybrid", (*CORE, "pos", "keyphraseness"), HYBRID_PATH)

@@ -1,0 +1,1 @@
+"""The default method: its bundled model, its adaptation to a collection, and its junk rules."""

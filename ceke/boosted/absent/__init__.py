@@ -1,0 +1,1 @@
+"""Keyphrases that the citation contexts say and the title and abstract do not."""

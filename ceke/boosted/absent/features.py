@@ -1,0 +1,121 @@
+"""Features of a phrase that a paper's contexts say and its text does not."""
+
+import numpy as np
+
+from ceke.boosted.absent.proposals import MAX_WORDS, Proposals
+from ceke.boosted.absent.topics import Topics
+from ceke.boosted.features.contexts import sighting_features
+from ceke.boosted.features.text import NEVER, Columns
+from ceke.lexicon.tallies import Lexicon
+from kor.arrays import (
+    Floats,
+    Ints,
+    find,
+    group_max,
+    group_min,
+    group_sum,
+    ratio,
+    row_dots,
+    unit_rows,
+)
+from kor.candidates import Candidates
+from kor.methods.kor import text_vectors, theme_vectors
+from kor.text.keys import SpanKeys, mix
+from kor.text.word_vectors import SCALE, bundled_vectors
+
+_SHARPNESS = 12
+
+
+def absent_features(
+    proposals: Proposals, present: Candidates, chance: Floats, lexicon: Lexicon, topics: Topics
+) -> Columns:
+    """`chance` is the probability of each `present` candidate."""
+    paper, analysis = proposals.paper, present.analysis
+    known, keyword = lexicon["phrase"](proposals.key), lexicon["keyword"](proposals.key)
+    idf = np.log((lexicon.papers + 1) / (known.seen + 1))
+    columns = sighting_features(proposals.sightings, paper, present.paper_count, idf)
+    length = np.count_nonzero(proposals.words, axis=1)
+    whole, part = _containing(proposals, length)
+    holding, share = columns["contexts"], columns["contexts.smoothed share"]
+    unsaid = keyword.seen - keyword.hits
+
+    rows = topics.rows(proposals.key)
+    vectors = topics.vectors[rows].astype(np.float32) / SCALE
+    match = row_dots(vectors, topics.of_papers(analysis)[paper])
+    spread = np.sqrt(row_dots(vectors, vectors))
+    # A rough log probability that a paper on this topic chooses the phrase without saying it.
+    likelihood = np.log(unsaid + 0.2) + _SHARPNESS * (match - spread**2 / 2)
+    combined = likelihood + np.log(share)
+    one_by_one, together = topics.chosen_with(present, chance, paper, rows)
+    return {
+        **columns,
+        **_word_features(proposals, present, chance, lexicon),
+        "length": length,
+        "keyphraseness": known.rate(2),
+        "keyphraseness.lift": known.lift(0.5),
+        "keyphraseness.assigned": keyword.seen,
+        "keyphraseness.assigned rate": keyword.seen / (known.seen + 3),
+        "keyphraseness.unsaid": unsaid,
+        "keyphraseness.unsaid rate": unsaid / (known.seen + 3),
+        "contexts.weighted": share * (keyword.seen + 0.2) / (known.seen + 3),
+        "rarity": known.seen,
+        "rivals.longer": group_max(part, holding[whole], len(paper)) / np.maximum(holding, 1),
+        "rivals.shorter": ratio(holding, group_max(whole, holding[part], len(paper))),
+        "paper.length": analysis.token_counts[paper],
+        "topic": match,
+        "topic.cosine": ratio(match, spread),
+        "topic.spread": spread,
+        "topic.likelihood": likelihood,
+        "topic.with contexts": combined,
+        "topic.of best": combined - group_max(paper, combined, present.paper_count, -np.inf)[paper],
+        "chosen with": one_by_one,
+        "chosen with.together": together,
+        "chosen with.lift": (one_by_one + 1e-4) / (keyword.seen + 2),
+        "chosen with.contexts": (one_by_one + together + 0.002) * share,
+    }
+
+
+def _word_features(
+    proposals: Proposals, present: Candidates, chance: Floats, lexicon: Lexicon
+) -> Columns:
+    """How its words stand to those that the paper does say."""
+    paper, analysis, size = proposals.paper, present.analysis, len(proposals.paper)
+    row, place = np.nonzero(proposals.words)
+    words, length = proposals.words[row, place], np.bincount(row, minlength=size)
+    own, same = np.unique(mix(analysis.key, analysis.paper), return_inverse=True)
+    at = find(own, mix(words, paper[row]))
+    said = np.bincount(same, minlength=len(own) + 1)[at]
+    in_title = group_max(same, analysis.in_title, len(own) + 1)[at]
+    candidate, word = present.words
+    in_keyphrase = group_max(same[word], np.maximum(chance[candidate] - 0.05, 0), len(own) + 1)[at]
+
+    static = bundled_vectors()
+    word_vectors = static(analysis)
+    vectors = np.zeros((*proposals.words.shape, word_vectors.shape[1]), dtype=np.float32)
+    vectors[row, place] = static.of(words)
+    phrases = unit_rows(vectors.sum(axis=1))
+    return {
+        "said words": ratio(group_sum(row, said > 0, size), length),
+        "said words.most": group_max(row, said, size),
+        "said words.least": group_min(row, said, size, NEVER),
+        "said words.title": ratio(group_sum(row, in_title, size), length),
+        "said words.in keyphrases": ratio(group_sum(row, in_keyphrase, size), length),
+        "known words": group_min(row, lexicon["word"](words).lift(), size, NEVER),
+        "theme.title": row_dots(phrases, theme_vectors(analysis, word_vectors)[paper]),
+        "theme.text": row_dots(
+            phrases, text_vectors(analysis, word_vectors, np.arange(len(analysis)))[paper]
+        ),
+    }
+
+
+def _containing(proposals: Proposals, length: Ints) -> tuple[Ints, Ints]:
+    """Pairs of a proposal and the one that is it without its first or last word."""
+    span_keys = SpanKeys(proposals.words.ravel())
+    keys = mix(proposals.key, proposals.paper)
+    order = np.argsort(keys)
+    whole = np.tile(np.flatnonzero(length > 1), 2)
+    starts = whole * MAX_WORDS + (np.arange(len(whole)) >= len(whole) // 2)
+    at = find(
+        keys[order], mix(span_keys(starts, starts + length[whole] - 1), proposals.paper[whole])
+    )
+    return whole[at >= 0], order[at[at >= 0]]

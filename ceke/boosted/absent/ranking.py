@@ -1,0 +1,79 @@
+"""Keyphrases that the title and abstract never say, proposed from the citation contexts."""
+
+import itertools
+
+import numpy as np
+
+from ceke.boosted.absent.features import absent_features
+from ceke.boosted.absent.proposals import propose
+from ceke.boosted.absent.topics import Topics
+from ceke.boosted.features.text import Columns
+from ceke.boosted.junk import is_absent_junk
+from ceke.boosted.shortlist import probability
+from ceke.lexicon.tallies import Lexicon
+from ceke.reasons import boosted_reasons
+from ceke.trees.forest import Forest
+from kor.arrays import Floats
+from kor.candidates import Candidates
+from kor.citation_contexts import phrase_in
+from kor.keyphrase import Keyphrase
+from kor.ranker import Selection
+from kor.selection import best_length
+from kor.text.stems import closed_up
+
+
+def absent_keyphrases(
+    present: Candidates,
+    present_chance: Floats,
+    lexicon: Lexicon,
+    topics: Topics,
+    forest: Forest,
+    selection: Selection,
+) -> list[list[Keyphrase]]:
+    analysis = present.analysis
+    proposals = propose(analysis, lexicon)
+    columns = absent_features(proposals, present, present_chance, lexicon, topics)
+    chance, sightings = probability(forest.predict(columns)), proposals.sightings
+    order = np.lexsort((-chance, proposals.paper))
+    order = order[selection.allows(proposals.key, chance, is_absent_junk(columns, chance))[order]]
+    bounds = np.searchsorted(proposals.paper[order], np.arange(len(analysis.papers) + 1))
+    lists = [order[start:end] for start, end in itertools.pairwise(bounds)]
+    lists = [rows[: _length(chance[rows], selection)] for rows in lists]
+    listed = np.concatenate([order[:0], *lists])
+    supports = dict(zip(listed.tolist(), sightings.supporting(listed), strict=True))
+
+    def keyphrase(row: int) -> Keyphrase:
+        words = [int(word) for word in proposals.words[row] if word]
+        phrase = min((phrase_in(one.text, words) for one in supports[row]), key=_capitals)
+        if not selection.explain:
+            return Keyphrase(phrase, round(float(chance[row]), 6), present=False)
+        own = {name: column[row : row + 1] for name, column in columns.items()}
+        reasons = boosted_reasons(_first(forest.contributions(own)), _first(own))
+        return Keyphrase(
+            phrase, round(float(chance[row]), 6), False, (), (), reasons, supports[row]
+        )
+
+    return [_distinct([keyphrase(row) for row in rows.tolist()]) for rows in lists]
+
+
+def _length(chances: Floats, selection: Selection) -> int | None:
+    return (
+        best_length(chances, float(chances.sum()))
+        if selection.auto and len(chances)
+        else selection.top
+    )
+
+
+def _capitals(phrase: str) -> int:
+    return sum(map(str.isupper, phrase))
+
+
+def _first(columns: Columns) -> dict[str, float]:
+    return {name: float(column[0]) for name, column in columns.items()}
+
+
+def _distinct(found: list[Keyphrase]) -> list[Keyphrase]:
+    spellings: dict[str, Keyphrase] = {}
+    for keyphrase in found:
+        spellings.setdefault(closed_up(keyphrase.phrase), keyphrase)
+    return list(spellings.values())

@@ -1,0 +1,178 @@
+"""The boosted method adapted to a collection: one more forest, and a lexicon of its own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ceke.boosted.features.contexts import sighting_features
+from ceke.boosted.features.rivals import rival_features
+from ceke.boosted.features.text import NEVER, Columns
+from ceke.boosted.model import NAME, Boosted, Scoring, bundled_boosted
+from ceke.boosted.shortlist import probability
+from ceke.gold import fingerprints, labels
+from ceke.lexicon import keys as cues
+from ceke.lexicon.counting import Observations
+from ceke.lexicon.tallies import Lexicon
+from ceke.model_file import SavedModel, nested, under
+from ceke.ngrams import Ngrams
+from ceke.supervised import require_matches
+from ceke.trees.fitting import Growth, grow
+from ceke.trees.forest import Forest
+from citegraph.errors import OptionError
+from kor.analysis import Analysis, in_batches
+from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum
+from kor.candidates import Candidates
+from kor.citation_contexts import sight
+from kor.ranker import Ranking, Setup
+from kor.tagging.tagger import BUNDLED
+
+_TALLIES = ("phrase", "keyword", "word", "first word", "last word")
+_INNER_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Adapted:
+    base: Boosted
+    forest: Forest
+    lexicon: Lexicon
+    tagger: str
+    own_papers: Keys
+
+    @property
+    def trained_on(self) -> Keys:
+        return np.append(self.base.trained_on, self.own_papers)
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        scoring = self.base.score(analysis)
+        columns = _general_features(scoring) | _collection_features(scoring.phrases, self.lexicon)
+        scoring.add(self.forest, columns)
+        return self.base.ranking(scoring)
+
+    def saved(self) -> SavedModel:
+        arrays = nested("forest", self.forest.to_arrays()) | nested(
+            "lexicon", self.lexicon.to_arrays()
+        )
+        return SavedModel(NAME, self.tagger, None, {}, arrays | {"trained_on": self.own_papers})
+
+
+class _Examples(NamedTuple):
+    """The candidates of a batch of papers, which are numbered as in the whole collection."""
+
+    papers: Ints
+    phrases: Candidates
+    log_odds: Floats
+    columns: Columns
+
+
+class AdaptingTrainer:
+    def __init__(self, base: Boosted, analysis: Analysis, tagger: str) -> None:
+        self._base, self._tagger = base, tagger
+        self._batches: list[_Examples] = []
+        self._observations = Observations(self._scored(analysis), _TALLIES)
+        self._labels = np.concatenate([labels(one.phrases) for one in self._batches])
+        require_matches(self._labels, analysis)
+        self._fingerprints = fingerprints(analysis.papers)
+
+    def _scored(self, analysis: Analysis) -> Iterator[Ngrams]:
+        """Keeps each batch's examples, and hands on its n-grams, which are too many to keep."""
+        for papers in in_batches(np.arange(len(analysis.papers))):
+            batch = analysis.subset([analysis.papers[at] for at in papers], papers)
+            scoring = self._base.score(batch)
+            columns = {
+                name: one.astype(np.float32) for name, one in _general_features(scoring).items()
+            }
+            self._batches.append(_Examples(papers, scoring.phrases, scoring.log_odds, columns))
+            yield scoring.ngrams
+
+    def fit(self, papers: Bools) -> Adapted:
+        # A row's lexicon features must not count its own paper's keyphrases, nor a copy's.
+        inner = self._fingerprints % _INNER_FOLDS
+        lexicons = [
+            self._observations.lexicon(papers & (inner != fold)) for fold in range(_INNER_FOLDS)
+        ]
+        parts = [
+            one.columns | _out_of_fold(one.phrases, inner[one.papers], lexicons)
+            for one in self._batches
+        ]
+        rows = np.concatenate([papers[one.papers][one.phrases.paper] for one in self._batches])
+        forest = grow(
+            {name: np.concatenate([part[name] for part in parts])[rows] for name in parts[0]},
+            self._labels[rows],
+            _growth(int(self._labels[rows].sum())),
+            log_odds=np.concatenate([one.log_odds for one in self._batches])[rows],
+        )
+        lexicon = self._observations.lexicon(papers)
+        return Adapted(self._base, forest, lexicon, self._tagger, self._fingerprints[papers])
+
+
+class BoostedMethod:
+    def trainer(
+        self, analysis: Analysis, setup: Setup, features: Sequence[str] | None, classifier: Any
+    ) -> AdaptingTrainer:
+        if features or classifier is not None:
+            raise OptionError("--features and --classifier are for hybrid, ceke, kea and hulth")
+        return AdaptingTrainer(bundled_boosted(), analysis, setup.tagger.name)
+
+    def load(self, saved: SavedModel, setup: Setup) -> Boosted | Adapted:
+        base = replace(
+            bundled_boosted(), vocabulary=setup.vocabulary if len(setup.vocabulary) else None
+        )
+        if not saved.arrays:
+            return base
+        forest = Forest.from_arrays(under("forest", saved.arrays))
+        lexicon = Lexicon.from_arrays(under("lexicon", saved.arrays))
+        return Adapted(base, forest, lexicon, saved.tagger, saved.arrays["trained_on"])
+
+    def bundled(self) -> SavedModel:
+        """An adaptation of nothing."""
+        return SavedModel(NAME, BUNDLED, None, {}, {})
+
+
+BOOSTED = BoostedMethod()
+
+
+def _growth(keyphrases: int) -> Growth:
+    """The fewer the examples, the less the forest may change."""
+    trees = int(np.clip(keyphrases // 25, 20, 200))
+    leaves = 24 if keyphrases > 3000 else 8
+    return Growth(trees, depth=6, leaves=leaves, rate=0.06, min_leaf_rows=60, feature_share=0.3)
+
+
+def _general_features(scoring: Scoring) -> Columns:
+    phrases, columns = scoring.phrases, scoring.stages[0].columns
+    idf = columns["tfidf"] / columns["count"]
+    return (
+        columns
+        | rival_features(phrases, probability(scoring.log_odds))
+        | sighting_features(sight(phrases), phrases.paper, phrases.paper_count, idf)
+    )
+
+
+def _out_of_fold(phrases: Candidates, folds: Ints, lexicons: Sequence[Lexicon]) -> Columns:
+    columns: Columns = {}
+    for fold, lexicon in enumerate(lexicons):
+        rows = (folds == fold)[phrases.paper]
+        for name, column in _collection_features(phrases.subset(rows), lexicon).items():
+            columns.setdefault(name, np.zeros(len(phrases), dtype=np.float32))[rows] = column
+    return columns
+
+
+def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
+    known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
+    row, word = phrases.words
+    lift = lexicon["word"](phrases.analysis.key[word]).lift()
+    keys = cues.candidate_cues(phrases)
+    return {
+        "collection.rate": known.rate(2),
+        "collection.lift": known.lift(0.5),
+        "collection.share": known.seen / max(lexicon.papers, 1),
+        "collection.assigned": keyword.seen / (known.seen + 2),
+        "collection.words": group_sum(row, lift, len(phrases)) / (phrases.end - phrases.start),
+        "collection.least word": group_min(row, lift, len(phrases), NEVER),
+        **{
+            f"collection.{name}": lexicon[name](keys[name]).lift()
+            for name in ("first word", "last word")
+        },
+    }

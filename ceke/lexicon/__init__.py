@@ -1,0 +1,1 @@
+"""How often authors chose phrases and words: the tallies, their keys, and their counting."""

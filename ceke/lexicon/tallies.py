@@ -1,0 +1,87 @@
+"""The lexicon: how often phrases, words and their surroundings turned out to be keyphrases.
+
+It is a set of tallies. Each maps a key to how often it was seen, how often it was a hit, and how
+many hits its prominence alone (title, frequency, completeness) would have led one to expect.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kor.arrays import Floats, Keys
+from kor.frequencies import Frequencies, short_keys
+from kor.text.keys import SpreadIndex
+
+LEXICON_PATH = Path(__file__).parents[1] / "data" / "lexicon.npz"
+
+
+class Counts(NamedTuple):
+    seen: Floats
+    hits: Floats
+    expected: Floats
+
+    def lift(self, prior: float = 1.0) -> Floats:
+        """The log of hits over expected hits, drawn towards 0 where there is little evidence."""
+        return np.log((self.hits + prior) / (self.expected + prior))
+
+    def rate(self, prior: float = 1.0) -> Floats:
+        rate: Floats = self.hits / (self.seen + prior)
+        return rate
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    keys: NDArray[np.uint32]
+    counts: Floats
+    """A row for each key, as in `Counts`, and a last row of zeros for unknown keys."""
+
+    def __call__(self, keys: Keys) -> Counts:
+        return Counts(*self.counts.take(self._index(short_keys(keys)), axis=0).T)
+
+    @cached_property
+    def _index(self) -> SpreadIndex:
+        return SpreadIndex(self.keys)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    papers: int
+    tallies: Mapping[str, Tally]
+
+    def __getitem__(self, name: str) -> Tally:
+        return self.tallies[name]
+
+    def frequencies(self) -> Frequencies:
+        phrases = self["phrase"]
+        return Frequencies(self.papers, phrases.keys, phrases.counts[:, 0])
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        arrays: dict[str, NDArray[Any]] = {"papers": np.array(self.papers)}
+        for name, tally in self.tallies.items():
+            # Gaps between sorted keys, and one column at a time, compress far better.
+            arrays[f"{name}.gaps"] = np.diff(tally.keys, prepend=np.uint32(0))
+            arrays[f"{name}.counts"] = np.ascontiguousarray(tally.counts.T)
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Lexicon":
+        names = [name.removesuffix(".gaps") for name in arrays if name.endswith(".gaps")]
+        tallies = {
+            name: Tally(
+                np.cumsum(arrays[f"{name}.gaps"], dtype=np.uint32),
+                np.ascontiguousarray(arrays[f"{name}.counts"].T),
+            )
+            for name in names
+        }
+        return cls(int(arrays["papers"]), tallies)
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    with np.load(LEXICON_PATH) as arrays:
+        return Lexicon.from_arrays(arrays)

@@ -1,0 +1,81 @@
+"""The wide candidates of the boosted method: noun phrases, their parts, and known keyphrases."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kor.analysis import Analysis
+from kor.arrays import Bools, Ints
+from kor.candidates import Candidates
+from kor.tagging.tagger import ADJECTIVES, NOUNS, tag_numbers
+from kor.text.stems import word_key
+from kor.text.words import Gap, Shape
+
+MAX_WORDS = 6
+_MAX_TOKENS = 5
+_HEADS = [*NOUNS, *tag_numbers("VBG", "FW")]
+_MODIFIERS = [*_HEADS, *ADJECTIVES, *tag_numbers("VBN", "VBD", "CD")]
+_OF = word_key("of")
+# The "ontology" of "ontology-based" is a phrase of its own.
+_SUFFIXES = """based aware driven oriented induced mediated like specific related dependent centric
+    level enabled assisted resistant tolerant responsive associated treated derived infected"""
+_SUFFIX_KEYS = np.array([word_key(word) for word in _SUFFIXES.split()], dtype=np.uint64)
+
+
+@dataclass(frozen=True, eq=False)
+class Ngrams:
+    """Every run of words that neither starts nor ends with a function word.
+
+    Phrases are counted over these, so that a count does not depend on how a word was tagged.
+    """
+
+    all: Candidates
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Ngrams":
+        inside = ~analysis.starts_token
+        # "on-line" may start a phrase, and "plug-in" may end one.
+        starts = np.flatnonzero(~analysis.is_function_word | (inside[1:] & ~inside[:-1]))
+        may_end = ~analysis.is_function_word | (inside[:-1] & ~inside[1:])
+        spans = []
+        for length in range(1, MAX_WORDS + 1):
+            last = starts + length - 1
+            kept = starts[may_end[last] if length > 1 else ~analysis.is_function_word[last]]
+            spans.append((kept, kept + length))
+            starts = starts[analysis.gap[last + 1] <= Gap.POSSESSIVE]
+        return cls(Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True))))
+
+    @cached_property
+    def is_noun_phrase(self) -> Bools:
+        """Whether any occurrence is modifiers and a head, with at most one "of"."""
+        analysis, starts, ends = self.all.analysis, self.all.starts, self.all.ends
+        is_of = (analysis.key == _OF) & analysis.starts_token[:-1]
+        misfits = _running_count(~is_nominal(analysis) & ~is_of)
+        ofs = _running_count(is_of)
+        before_suffix = np.isin(np.append(analysis.key, 0), _SUFFIX_KEYS, kind="sort")
+        before_suffix &= ~analysis.starts_token
+        is_head = np.isin(analysis.tag, _HEADS) | (analysis.shape >= Shape.UPPER)
+        is_head |= analysis.gap[:-1] == Gap.HYPHEN
+        tokens = analysis.token[ends - 1] - analysis.token[starts] + 1
+        fits = (
+            (misfits[ends] == misfits[starts])
+            & (tokens <= _MAX_TOKENS)
+            & ((ofs[ends] == ofs[starts]) | ((tokens == 3) & is_head[starts]))
+            & (analysis.gap[starts] > Gap.HYPHEN)
+            & (((analysis.gap[ends] > Gap.HYPHEN) & is_head[ends - 1]) | before_suffix[ends])
+        )
+        found: Bools = self.all.sum_over_occurrences(fits) > 0
+        return found
+
+
+def is_nominal(analysis: Analysis) -> Bools:
+    """Words that can be part of a noun phrase."""
+    in_compound = ~(analysis.starts_token[:-1] & analysis.starts_token[1:])
+    tagged = np.isin(analysis.tag, _MODIFIERS) | (analysis.shape >= Shape.UPPER)
+    nominal: Bools = in_compound | (tagged & ~analysis.is_function_word)
+    return nominal
+
+
+def _running_count(flags: Bools) -> Ints:
+    return np.append(0, np.cumsum(flags))

@@ -1,0 +1,1 @@
+"""Tidy what other programs wrote: titles, abstracts, LaTeX, keyword lists and references."""

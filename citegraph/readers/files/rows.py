@@ -1,0 +1,234 @@
+"""The rows of a table by column name, from CSV, TSV or an Excel workbook."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Problem, Source
+from citegraph.readers.files.delimited import delimited_rows
+from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
+
+NO_ROWS = "it has a header but no rows"
+_SAMPLE_ROWS = 30
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+_DELIMITERS = "\t,;|"
+_MAX_HEADER_LENGTH = 100
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?0*(\d\d?)")
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+# How R, pandas, MySQL and Excel write an empty cell.
+_MISSING = frozenset({"", "NA", "NaN", "nan", "NULL", "\\N", "#N/A", "N/A", "n/a"})
+
+Score = Callable[[Sequence[str]], int]
+"""How many of a row's cells, given as `column_key`s, name wanted columns; 0 for no header."""
+Mend = Callable[[Sequence[str], list[str]], list[str]]
+"""Given the header's keys, fit a row that has too many cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """`layout` is a text file's delimiter or a workbook's sheet, and `sample` the first rows."""
+
+    layout: str
+    index: int
+    names: Sequence[str]
+    keys: Sequence[str]
+    sample: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`cells` has the filled cells only, and `keys` every column."""
+
+    line: int
+    cells: dict[str, str]
+    keys: Sequence[str]
+
+
+def column_key(name: str) -> str:
+    """A header without regard to letter case, spaces or punctuation."""
+    return _NOT_IN_KEY.sub("", name.casefold()) or name.strip()
+
+
+def plain_id(cell: str) -> str:
+    """An id without the ".0" that pandas adds to whole numbers in a column with gaps."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def whole_number(cell: str) -> str:
+    """The digits of a cell that must be a whole number, however a spreadsheet formatted it."""
+    cell = plain_id(unicodedata.normalize("NFKC", cell))
+    if _GROUPED_DIGITS.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
+    # With fewer digits than that, the number was rounded and names something else.
+    if (match := _EXPONENT.fullmatch(cell)) and len(match[2].rstrip("0")) <= int(match[3]) <= len(
+        match[2]
+    ):
+        return match[1] + match[2][: int(match[3])]
+    return cell
+
+
+def find_header(source: Source, score: Score) -> Header | None:
+    """Among the first rows, split in every usual way, the one that scores best."""
+    return max(_headers(source, score), key=lambda header: score(header.keys), default=None)
+
+
+def likely_header(source: Source) -> Header | None:
+    """The first row of a file that is shaped like a table, whatever its columns are called."""
+    shaped = []
+    for header in _candidates(source):
+        is_regular = header.index < 6 and _heads_rows(header) and not may_be_prose(header)
+        if _is_declared(source) or (is_regular and sum(map(bool, header.names)) > 1):
+            shaped.append(header)
+    return max(shaped, key=lambda header: min(sum(map(bool, header.names)), 3), default=None)
+
+
+def may_be_prose(header: Header) -> bool:
+    """Prose has a space after its commas."""
+    return header.layout != "\t" and any(name.startswith(" ") for name in header.names)
+
+
+def chosen_columns(
+    header: Header, known: Mapping[str, Sequence[str]], named: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """For each field, the keys of its columns: the one that the user named, or the usual ones."""
+    columns = {field: [key for key in keys if key in header.keys] for field, keys in known.items()}
+    for field in known.keys() & named.keys():
+        key = column_key(named[field])
+        if key not in header.keys:
+            raise InputError(f'it has no column "{named[field]}" for {field}; {listing(header)}')
+        # A named column stops being the field that it is usually taken for.
+        columns = {
+            name: [other for other in keys if other != key] for name, keys in columns.items()
+        }
+    return columns | {field: [column_key(named[field])] for field in known.keys() & named.keys()}
+
+
+def listing(header: Header) -> str:
+    names = [f'"{name.strip()[:40]}"' for name in header.names if name.strip()]
+    return f"its columns are {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}"
+
+
+def rows(source: Source, score: Score, *, mend: Mend | None = None) -> Iterator[Row | Problem]:
+    """The filled rows below the header. In a workbook, those of every sheet with such a header."""
+    best = find_header(source, score)
+    if best is None:
+        return
+    if not is_workbook(source):
+        yield from _named(delimited_rows(source, best.layout, len(best.keys)), best, source, mend)
+        return
+    for header in _headers(source, score):
+        if score(header.keys) >= min(2, score(best.keys)):
+            yield from _named(sheet_rows(source, header.layout), header, source, mend)
+
+
+def _named(
+    raw_rows: Iterable[tuple[int, list[str]] | Problem],
+    header: Header,
+    source: Source,
+    mend: Mend | None,
+) -> Iterator[Row | Problem]:
+    keys, is_sheet = header.keys, is_workbook(source)
+    usual_width = _usual_width(header)
+    for item in islice(raw_rows, header.index + 1, None):
+        if isinstance(item, Problem):
+            yield item
+            continue
+        line, cells = item[0], [cell.strip() for cell in item[1]]
+        if not any(cell.strip("-=:\x1a") for cell in cells):  # empty, a rule, or DOS's end mark
+            continue
+        if _is_header_again(cells, keys):
+            keys = _keys(cells)
+            continue
+        if len(cells) > len(keys) and mend:
+            cells = mend(keys, cells)
+        is_long = any(cells[len(keys) :]) or len(cells) > max(len(keys), usual_width)
+        if not is_sheet and (is_long or (len(cells) == 1 and len(keys) > 2)):
+            count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+            advice = "put a cell that holds the delimiter or a line break in double quotes"
+            yield Problem(source.name, f"{count} where the header has {len(keys)}; {advice}", line)
+        else:
+            filled = zip(keys, cells, strict=False)
+            yield Row(line, {key: cell for key, cell in filled if cell not in _MISSING}, keys)
+
+
+def _is_declared(source: Source) -> bool:
+    return is_workbook(source) or source.name.lower().endswith(_TABLE_SUFFIXES)
+
+
+def _heads_rows(header: Header) -> bool:
+    width, below = len(header.names), [row for row in header.sample if any(row)]
+    return sum(width <= len(row) <= width + 1 for row in below) > 0.6 * len(below)
+
+
+def _usual_width(header: Header) -> int:
+    """Some producers end every row but the header with a delimiter. In just one row, an empty
+    extra cell more likely comes from a comma that was not quoted."""
+    widths = [len(row) for row in header.sample if any(row) and len(row) >= len(header.keys)]
+    return min(widths, default=0) if len(widths) > 1 or header.layout == "\t" else 0
+
+
+def _is_header_again(cells: Sequence[str], keys: Sequence[str]) -> bool:
+    """Joined exports repeat their header, perhaps with other columns."""
+    if len(cells[0]) > _MAX_HEADER_LENGTH or column_key(cells[0]) != keys[0]:
+        return False
+    return len(set(_keys(cells)).intersection(keys)) > len(keys) / 2
+
+
+def _headers(source: Source, score: Score) -> list[Header]:
+    """The best header of each layout."""
+    best: dict[str, tuple[tuple[int, int], Header]] = {}
+    for header in _candidates(source):
+        # A line further down in a document may name columns without heading any.
+        if header.index and not _is_declared(source) and not _heads_rows(header):
+            continue
+        # A caption such as "Title" loses to a row with more names.
+        merit = score(header.keys), min(sum(map(bool, header.keys)), 2)
+        if merit[0] and (header.layout not in best or merit > best[header.layout][0]):
+            best[header.layout] = merit, header
+    return [header for _, header in best.values()]
+
+
+@lru_cache(maxsize=1)  # several readers ask about the same file in turn
+def _candidates(source: Source) -> list[Header]:
+    if is_workbook(source):
+        samples = sheet_samples(source, _SAMPLE_ROWS)
+    elif source.head.lstrip().startswith(("<", "{", "[{", "[\n")):
+        samples = {}
+    else:
+        samples = {mark: _text_sample(source.head, mark) for mark in _DELIMITERS}
+    return [
+        Header(layout, index, names, _keys(names), sample[index + 1 :])
+        for layout, sample in samples.items()
+        for index, names in enumerate(sample)
+        if any(names) and max(map(len, names)) <= _MAX_HEADER_LENGTH and _is_split(names, layout)
+    ]
+
+
+def _is_split(names: Sequence[str], layout: str) -> bool:
+    """A row that is still one cell has another delimiter, or is a lone column of a CSV file."""
+    if len(names) > 1 or layout not in _DELIMITERS:
+        return True
+    return layout == "," and not any(mark in names[0] for mark in _DELIMITERS)
+
+
+def _text_sample(head: str, delimiter: str) -> list[list[str]]:
+    return list(islice(csv.reader(io.StringIO(head), delimiter=delimiter), _SAMPLE_ROWS))
+
+
+def _keys(names: Sequence[str]) -> list[str]:
+    """A repeated name is numbered: keyword, keyword2."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for key in map(column_key, names):
+        seen[key] += 1
+        keys.append(f"{key}{seen[key]}" if key and seen[key] > 1 else key)
+    return keys

@@ -1,0 +1,188 @@
+"""The KDD/WWW benchmark of Gollapalli and Caragea (2014), as it was released.
+
+A paper is up to four files with the same number, in `abstracts/`, `gold/`, `AggregatedCited/` and
+`AggregatedCiting/`. All but the gold are `word_TAG` tokens, a sentence a line, the title first.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from citegraph.errors import InputError
+from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.files.archives import READ_FAILURES, describe
+
+_ABSTRACTS, _GOLD, _CITED, _CITING = "abstracts", "gold", "aggregatedcited", "aggregatedciting"
+_VENUES = ("KDD", "WWW")
+# CiteSeerX keeps 200 characters after a marker; tagging and undoing it loses a few.
+_LEAST_AFTER_MARKER = 185
+
+_TAGGED_TOKEN = re.compile(r".+_(?:[A-Z]{2,4}\$?|-[LR]RB-|[.,:$#]|``|'')")
+_NUMBER_LIST = re.compile(r"[\d\s,]*")
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES |= {"\\/": "/", "\\*": "*"}
+_SPLIT_MARKER = re.compile(r"= ?- ?= ?(.{0,400}?) ?- ?= ?-", re.S)
+_SPACING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r" (?=[.,;:?!%)\]}]|n't\b|'(?:s|re|ve|ll|d|m)\b)", ""),
+        (r"([(\[{$]) ", r"\1"),
+        (r"`` ?", '"'),
+        (r" ?''", '"'),
+        (r"` ?", "'"),
+        (r" '(?=[\s.,;:)])", "'"),
+    )
+]
+# The label alone does not tell a list: "Keywords that occur in pages" is prose.
+_LABEL = re.compile(r"Key ?[Ww]ords?(?: and [Pp]hrases)?\b|KEY ?WORDS?\b|Index Terms")
+_OTHER_FRONT_MATTER = re.compile(r"[Ee]rms\b|Subject Descriptors")
+_SHORT_ITEMS = re.compile(r" (?:[\w-]+ ){0,3}[\w-]+[,;]")
+_INTRODUCTION = re.compile(r"INTRODUCTION|Introduction")
+_NUMBERED_INTRODUCTION = re.compile(r"(?:1|\bI)\W{0,3}(?:INTRODUCTION|Introduction)|INTRODUCTION")
+_SENTENCE_END = re.compile(r"[.?!][ )']*$")
+_FIRST_HEADING = re.compile(r"\b(?:1|I)\.? (?:[A-Z]{2,}\b ?)+")
+
+
+def _recognises(source: Source) -> bool:
+    path = Path(source.name).absolute()
+    part = path.parent.name.lower()
+    if path.stem.isdecimal() and part == _GOLD:
+        return True
+    if path.stem.isdecimal() and part in (_ABSTRACTS, _CITED, _CITING) and not source.magic.strip():
+        return True
+    return _is_list(source) or _is_tagged(source.head)
+
+
+def _is_list(source: Source) -> bool:
+    """Whether this is one of the release's lists of paper numbers, such as `overlappingFiles`."""
+    path = Path(source.name).absolute()
+    named_so = "overlap" in path.name.lower() or path.parent.name.upper() in _VENUES
+    return named_so and source.encoding is not None and bool(_NUMBER_LIST.fullmatch(source.head))
+
+
+def _is_tagged(text: str) -> bool:
+    tokens = text[:2000].split()[:50]
+    tagged = sum(bool(_TAGGED_TOKEN.fullmatch(token)) for token in tokens)
+    return tagged > 0.8 * len(tokens)
+
+
+def _read_together(sources: Sequence[Source], options: ReadOptions) -> Iterator[Paper | Problem]:
+    papers: dict[tuple[Path, str], dict[str, Source]] = defaultdict(dict)
+    for source in sources:
+        path = Path(source.name).absolute()
+        part = path.parent.name.lower()
+        if part in (_ABSTRACTS, _GOLD, _CITED, _CITING):
+            papers[path.parent.parent, path.stem][part] = source
+        elif not _is_list(source):
+            papers[path, path.stem][_ABSTRACTS] = source
+    for (folder, number), files in sorted(papers.items(), key=lambda item: item[0]):
+        try:
+            yield _paper(folder, number, files)
+        except READ_FAILURES as error:
+            yield Problem(files.get(_ABSTRACTS, next(iter(files.values()))).name, describe(error))
+
+
+def _paper(folder: Path, number: str, files: Mapping[str, Source]) -> Paper:
+    venue = folder.name.partition(".")[0].upper()
+    paper_id = f"{venue.lower()}-{number}" if venue in _VENUES else ""
+    keyphrases = tuple(_lines(files.get(_GOLD)))
+    if paper_id and keyphrases and files.keys() == {_GOLD}:
+        return Paper(id=paper_id, keyphrases=keyphrases)
+    if _ABSTRACTS not in files:
+        raise InputError(f"abstracts/{number} is needed too; give the folder that holds both")
+    own = _lines(files[_ABSTRACTS])
+    if not own:
+        raise InputError("it is empty")
+    if not _is_tagged(" ".join(own)):
+        raise InputError("it is not text of word_TAG tokens")
+    if _SPLIT_MARKER.search(_untagged(own)):
+        raise InputError("it holds contexts too; give the folder that holds abstracts/ and gold/")
+    return Paper(
+        id=paper_id,
+        title=_respaced(_untagged(own[:1])),
+        abstract=_respaced(_untagged(own[1:])),
+        venue=venue if paper_id else None,
+        keyphrases=keyphrases,
+        cited_contexts=_contexts(_lines(files.get(_CITED)), own),
+        citing_contexts=_contexts(_lines(files.get(_CITING)), own),
+    )
+
+
+def _lines(source: Source | None) -> list[str]:
+    text = "" if source is None else source.whole_text()
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _untagged(lines: Sequence[str]) -> str:
+    # A token may hold a no-break space, so only plain spaces divide.
+    text = "\n".join(
+        " ".join([token.rpartition("_")[0] or token for token in line.split(" ")]) for line in lines
+    )
+    for escape, character in _ESCAPES.items():
+        text = text.replace(escape, character)
+    return text
+
+
+def _respaced(text: str) -> str:
+    text = " ".join(text.split())
+    for pattern, replacement in _SPACING:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _contexts(lines: list[str], own: list[str]) -> tuple[Context, ...]:
+    if lines[: len(own)] == own:
+        lines = lines[len(own) :]
+    text = _SPLIT_MARKER.sub(_joined_marker, _untagged(lines))
+    return tuple(Context(_without_keyword_list(passage)) for passage in _passages(text.split("\n")))
+
+
+def _joined_marker(match: re.Match[str]) -> str:
+    mention = " ".join(match[1].split())
+    # The tagger kept "=[" as one token, but escaped the "]" like any other closing bracket.
+    if mention.startswith("[") and mention.endswith(")"):
+        mention = mention[:-1] + "]"
+    return f"{MARKER_OPEN}{mention}{MARKER_CLOSE}"
+
+
+def _passages(lines: list[str]) -> Iterator[str]:
+    """Nothing divides contexts in the file. After its marker, each ends at the first line that
+    breaks off or is far enough away, and at the latest before the next marker's line."""
+    passage: list[str] = []
+    after: int | None = None
+    for line, following in pairwise([*lines, MARKER_OPEN]):
+        passage.append(line)
+        if after is not None:
+            after += 1 + len(_respaced(line))
+        elif MARKER_OPEN in line:
+            after = len(_respaced(line.partition(MARKER_CLOSE)[2]))
+        else:
+            continue
+        breaks_off = not _SENTENCE_END.search(line[-20:])
+        if breaks_off or after >= _LEAST_AFTER_MARKER or MARKER_OPEN in following:
+            yield _respaced(" ".join(passage))
+            passage, after = [], None
+
+
+def _without_keyword_list(passage: str) -> str:
+    """The keyword list is the answer. The side of it that has the marker is kept."""
+    # The label may lie before the context's start, and the end of the list inside it.
+    if heading := _NUMBERED_INTRODUCTION.search(passage, 0, max(0, passage.find(MARKER_OPEN))):
+        return passage[heading.end() :].lstrip(" .:")
+    for label in _LABEL.finditer(passage):
+        before, rest = passage[: label.start()], passage[label.end() :]
+        heading = _INTRODUCTION.search(rest, 0, 400) or _FIRST_HEADING.search(rest, 0, 400)
+        is_list = heading or rest[:1] == ":" or _OTHER_FRONT_MATTER.search(before[-100:])
+        if MARKER_OPEN in before:
+            if is_list or _SHORT_ITEMS.match(rest):
+                return before.strip()
+        elif is_list:
+            marker = rest.find(MARKER_OPEN)
+            return rest[min(heading.end(), marker) if heading else marker :].lstrip(" .:")
+    return passage
+
+
+READER = Reader("kdd-www", _recognises, read_together=_read_together)

@@ -1,0 +1,1 @@
+"""What databases and reference managers export: one record a paper, with no full text."""

@@ -1,0 +1,191 @@
+"""BibTeX and BibLaTeX, typed or exported."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from citegraph.errors import InputError
+from citegraph.paper import Paper, Reference
+from citegraph.readers.base import (
+    MAX_RECORD_SIZE,
+    NO_TEXT,
+    TOO_LARGE,
+    Problem,
+    Reader,
+    ReadOptions,
+    Source,
+)
+from citegraph.readers.cleanup.fields import split_keywords
+from citegraph.readers.cleanup.latex import latex_to_text
+from citegraph.readers.files.line_records import line_records
+from citegraph.readers.formats.exports.records import exported_paper, is_from_index
+from citegraph.readers.formats.exports.references import (
+    scopus_references,
+    web_of_science_references,
+)
+
+_START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
+_ENTRY = re.compile(
+    r"^[ \t]*@(?:string[ \t]*[{(]\s*\w+\s*=|\w+[ \t]*[{(][^,=(]{,200},"
+    r"(?>(?:\s|%.*\n)*)[\w-]+\s*=)",
+    re.M | re.I,
+)
+_VALUE_MARK = re.compile(r'\\.|[{}"#]', re.S)
+_NEXT_FIELD = re.compile(r"\s*+[\w-]++\s*+=")
+# A reference manager writes these, and its "keywords" are tags from anywhere.
+_MANAGER_FIELDS = frozenset({"file", "urldate", "mendeley-tags", "date-added", "groups", "pmid"})
+_LINK_FIELDS = ("url", "ee", "unique-id", "eid")
+
+# The parser logs each broken entry, which is reported as a `Problem` already.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+
+def _recognises(source: Source) -> bool:
+    return not source.head.lstrip().startswith(("<", "{")) and bool(_ENTRY.search(source.head))
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    from bibtexparser.model import Entry, ParsingFailedBlock, String
+
+    strings: dict[str, str] = {}
+    for item in _blocks(source):
+        if isinstance(item, Problem):
+            yield item
+            continue
+        line, block = item
+        try:
+            if isinstance(block, String):
+                strings[block.key.lower()] = _value(block.value, strings)
+            elif isinstance(block, ParsingFailedBlock):
+                raise InputError(_syntax_error(str(getattr(block.error, "abort_reason", ""))))
+            elif isinstance(block, Entry):
+                yield _paper(_fields(block, strings), block.key)
+        except InputError as error:
+            yield Problem(source.name, str(error), line)
+
+
+def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
+    from bibtexparser import parse_string
+
+    for record in line_records(source, start=_START):
+        if isinstance(record, Problem):
+            yield record
+            continue
+        number, lines = record
+        for block in parse_string(_without_comments(lines), parse_stack=[]).blocks:
+            # BibTeX itself only warns of a repeated key or field, and Scopus repeats fields.
+            usable = getattr(block, "ignore_error_block", None) or block
+            yield number + (block.start_line or 0), usable
+
+
+def _without_comments(lines: list[str]) -> str:
+    kept, depth = [], 0
+    for line in lines:
+        kept.append("" if depth <= 1 and line.lstrip().startswith("%") else line)
+        depth += kept[-1].count("{") - kept[-1].count("}")
+    return "\n".join(kept)
+
+
+def _syntax_error(reason: str) -> str:
+    if "end of file" in reason or "block start" in reason:
+        return "the BibTeX entry is not closed: a brace or a quotation mark is missing"
+    return f"not a valid BibTeX entry ({' '.join(reason.split())[:200]})"
+
+
+def _fields(entry: Any, strings: Mapping[str, str]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for field in entry.fields:
+        # A comment after the previous field's comma ends up in front of this name.
+        name = field.key.rpartition("\n")[2].strip().lower()
+        if not fields.get(name):
+            fields[name] = _value(field.value, strings)
+    return fields
+
+
+def _value(written: str, strings: Mapping[str, str]) -> str:
+    """A field's LaTeX, without its delimiters and with `name # "text"` put together."""
+    cuts, depth, quoted = [-1], 0, False
+    for mark in _VALUE_MARK.finditer(written):
+        sign = mark.group()
+        depth += (sign == "{") - (sign == "}")
+        if depth == 0 and sign == '"':
+            quoted = not quoted
+        elif depth == 0 and sign == "#" and not quoted:
+            cuts.append(mark.start())
+        if depth == 0 and not quoted and sign in '}"' and _NEXT_FIELD.match(written, mark.end()):
+            raise InputError("a comma is missing between two fields of the BibTeX entry")
+    pieces = []
+    for start, end in zip(cuts, [*cuts[1:], len(written)], strict=True):
+        piece = written[start + 1 : end].strip()
+        is_delimited = piece[:1] + piece[-1:] in ("{}", '""')
+        pieces.append(piece[1:-1] if is_delimited else strings.get(piece.lower(), piece))
+    if sum(map(len, pieces)) > MAX_RECORD_SIZE:
+        raise InputError(TOO_LARGE)
+    return "".join(pieces)
+
+
+def _paper(fields: Mapping[str, str], key: str) -> Paper:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    def text(*names: str) -> str:
+        name = next((name for name in names if fields.get(name)), "")
+        return _decoded(fields.get(name, ""), name)
+
+    def verbatim(*names: str) -> str:
+        return "\n".join(re.sub(r"[\\{}]", "", fields.get(name, "")) for name in names).strip()
+
+    title, subtitle = text("title"), text("subtitle")
+    is_arxiv = "arxiv" in verbatim("archiveprefix", "eprinttype").lower()
+    authors = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
+    paper = exported_paper(
+        title=f"{title}: {subtitle}" if title and subtitle else title,
+        abstract=text("abstract", "abstractnote"),
+        doi=verbatim("doi") or (key if key.startswith("10.") else ""),
+        pmid=verbatim("pmid") or verbatim("pubmed_id"),
+        pmcid=verbatim("pmcid"),
+        arxiv=verbatim("eprint") if is_arxiv else "",
+        links=verbatim(*_LINK_FIELDS, "journal"),
+        date=verbatim("year", "date"),
+        venue=text("journal", "journaltitle", "booktitle", "school", "institution"),
+        authors=[_decoded(name, "author") for name in authors],
+        keywords=split_keywords(text(*_author_keyword_fields(fields, key))),
+        references=_references(fields),
+    )
+    if not paper.has_text:
+        raise InputError(NO_TEXT)
+    return paper
+
+
+def _decoded(latex: str, name: str) -> str:
+    try:
+        return latex_to_text(latex)
+    except ValueError as error:
+        raise InputError(f"the {name} cannot be read: {error}") from error
+
+
+def _author_keyword_fields(fields: Mapping[str, str], key: str) -> tuple[str, ...]:
+    if fields.keys() & {"author_keywords", "author-keywords"}:
+        return ("author_keywords", "author-keywords")
+    if "unique-id" in fields:  # Web of Science keeps its own terms in "keywords-plus"
+        return ("keywords",)
+    origin = " ".join(fields.get(name, "") for name in ("source", "url"))
+    # IEEE Xplore's keys are its article numbers, and it puts its thesaurus terms first.
+    is_ieee = key.isdecimal() and fields.get("doi", "").startswith(("10.1109/", "10.23919/"))
+    is_mixed = is_ieee or is_from_index(origin) or fields.keys() & _MANAGER_FIELDS
+    return () if is_mixed else ("keywords", "keyword")
+
+
+def _references(fields: Mapping[str, str]) -> list[Reference]:
+    cited = re.sub(r"[\\{}]", "", fields.get("cited-references", ""))
+    from_web_of_science = web_of_science_references(cited.splitlines())
+    return from_web_of_science or scopus_references(fields.get("references", ""))
+
+
+READER = Reader(
+    "bibtex",
+    _recognises,
+    _read,
+    if_empty='it has no BibTeX entry; one starts with a line such as "@article{key,"',
+)

@@ -1,0 +1,118 @@
+"""CSL-JSON, as Zotero, Pandoc and Manubot write it and as Crossref answers."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from citegraph.identifiers import identifiers
+from citegraph.paper import Paper, Reference
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.fields import clean_text, find_year, split_keywords
+from citegraph.readers.files.json_values import first_object, json_values
+from citegraph.readers.formats.exports.records import exported_paper, is_from_index, split_authors
+
+_CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "title-short", "accessed"})
+_PAPER_LINE_KEYS = frozenset({"keyphrases", "cited_contexts", "citing_contexts"})
+# A paper line may have a "type" too, but CSL has other names for these.
+_OTHER_PAPER_LINE_KEYS = frozenset({"authors", "keywords", "year", "venue", "doi", "references"})
+_NAME_PARTS = ("non-dropping-particle", "family"), ("given", "dropping-particle")
+
+
+def _recognises(source: Source) -> bool:
+    item = next(iter(_items(first_object(source))), None)
+    if not isinstance(item, dict) or item.keys() & _PAPER_LINE_KEYS:
+        return False
+    has_split_names = any(
+        isinstance(name, dict) and "family" in name for name in _list(item.get("author"))
+    )
+    if item.keys() & _CSL_KEYS or has_split_names:
+        return True
+    has_csl_type = "-" in _text(item.get("type")) or item.keys() & {"DOI", "URL", "keyword"}
+    return "type" in item and bool(has_csl_type) and not item.keys() & _OTHER_PAPER_LINE_KEYS
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    for value in json_values(source):
+        if isinstance(value, Problem):
+            yield value
+            continue
+        for item in _items(value[1]):
+            if not isinstance(item, dict):
+                yield Problem(source.name, "a CSL item must be a JSON object", value[0])
+                continue
+            paper = _paper({key.lower(): field for key, field in item.items()})
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, value[0])
+
+
+def _items(value: object) -> list[Any]:
+    """The value itself, or what Crossref's envelope holds."""
+    if isinstance(value, dict) and isinstance(value.get("message"), dict):
+        value = value["message"]
+    if isinstance(value, dict) and isinstance(value.get("items"), list):
+        return _list(value["items"])
+    return [value]
+
+
+def _paper(item: Mapping[str, Any]) -> Paper:
+    title, subtitle = _text(item.get("title")), _text(item.get("subtitle"))
+    links = "\n".join(_text(item.get(key)) for key in ("url", "note", "number"))
+    keywords = item.get("keyword") or item.get("keywords")
+    if is_from_index("\n".join(_text(item.get(key)) for key in ("url", "source", "archive"))):
+        keywords = None
+    return exported_paper(
+        title=f"{title}: {subtitle}" if title and subtitle else title,
+        abstract=_text(item.get("abstract")),
+        doi=_text(item.get("doi")),
+        pmid=_text(item.get("pmid")),
+        pmcid=_text(item.get("pmcid")),
+        links=links,
+        date=_date(item.get("issued")),
+        venue=_text(item.get("container-title")) or _text(item.get("event-title")),
+        authors=_authors(item.get("author")),
+        keywords=map(_text, keywords)
+        if isinstance(keywords, list)
+        else split_keywords(_text(keywords)),
+        references=[_reference(e) for e in _list(item.get("reference")) if isinstance(e, dict)],
+    )
+
+
+def _authors(value: object) -> list[str]:
+    if isinstance(value, str):
+        return split_authors(value)
+    return [_name(name) if isinstance(name, dict) else _text(name) for name in _list(value)]
+
+
+def _name(name: Mapping[str, Any]) -> str:
+    halves = (" ".join(_text(name.get(key)) for key in keys).strip() for keys in _NAME_PARTS)
+    return ", ".join(filter(None, halves)) or _text(name.get("literal") or name.get("name"))
+
+
+def _date(value: object) -> str:
+    if isinstance(value, dict):
+        value = _text(value.get("date-parts")) or value.get("raw") or value.get("literal")
+    return _text(value)
+
+
+def _reference(entry: Mapping[str, Any]) -> Reference:
+    return Reference(
+        title=clean_text(_text(entry.get("article-title") or entry.get("volume-title"))),
+        authors=tuple(split_authors(_text(entry.get("author")))),
+        year=find_year(entry.get("year")),
+        ids=identifiers(doi=entry.get("DOI")),
+        raw=clean_text(_text(entry.get("unstructured"))),
+    )
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _text(value: object) -> str:
+    """Crossref writes a list where CSL has one string; its first item is the main one."""
+    while isinstance(value, list) and value:
+        value = value[0]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value) if type(value) in (str, int) else ""
+
+
+READER = Reader("csl-json", _recognises, _read)

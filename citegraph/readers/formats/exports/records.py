@@ -1,0 +1,127 @@
+"""What bibliographic exports share: a record's identity, its authors, and whose keywords it has."""
+
+import re
+from collections.abc import Iterable
+
+from citegraph.identifiers import find_doi, identifiers
+from citegraph.paper import Paper, Reference
+from citegraph.readers.cleanup.fields import clean_keywords, clean_text, find_year, split_abstract
+
+_INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?>(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))+)[A-Z]?)"
+INITIALS = re.compile(rf"(?!Jr|Sr){_INITIALS}")
+FAMILY_AND_INITIALS = re.compile(
+    rf"([^\W\d][^,.\d]{{1,50}}?(?: Jr\.)?) (?!Jr|Sr)({_INITIALS})(?: (?:Jr\.?|Sr\.?|\d\w\w|II+))?"
+)
+_NO_AUTHOR = re.compile(r"\[?(?:anonymous|no author name available|others|et al\.?)\]?", re.I)
+_SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)$")
+# Scopus puts a title's original language after its translation.
+_ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]++ ){3,}[^\[\] ]+\]$")
+_ACCESSION = re.compile(
+    r"\b(?:2-s2\.0-\d+|(?:WOS|ISI|BCI|CCC|ZOOREC|SCIELO|PPRN):[0-9A-Z]{6,30})\b"
+)
+_LINKED_IDS = {
+    "pmid": re.compile(r"(?:\bPMID: ?|\bMEDLINE:|/pubmed/|pubmed\.ncbi\.nlm\.nih\.gov/)(\d+)"),
+    "pmcid": re.compile(r"(?:\bPMCID: ?|/articles/)(PMC\d+)"),
+    "arxiv": re.compile(r"(?:\barXiv: ?|arxiv\.org/(?:abs|pdf)/)([\w./-]+)"),
+    "doi": re.compile(r"(?:(?m:^)DOI: ?|doi\.org/)(10\.\S+)"),
+}
+_PUBLISHERS = re.compile(
+    r"sciencedirect\.com|onlinelibrary\.wiley\.com|dl\.acm\.org|link\.springer\.com|mdpi\.com"
+    r"|tandfonline\.com|journals\.sagepub\.com|frontiersin\.org|cambridge\.org|emerald\.com",
+    re.I,
+)
+_INDEXES = re.compile(
+    r"scopus|embase|medline|pubmed|ovid|ebsco|proquest|web ?of ?(?:science|knowledge)|\bWOS:"
+    r"|psycinfo|cinahl|cochrane|compendex|inspec|ieee ?e?xplore",
+    re.I,
+)
+
+
+def exported_paper(
+    *,
+    title: str,
+    abstract: str,
+    own_id: str = "",
+    doi: str = "",
+    pmid: str = "",
+    pmcid: str = "",
+    arxiv: str = "",
+    links: str = "",
+    date: str = "",
+    venue: str = "",
+    authors: Iterable[str] = (),
+    keywords: Iterable[str] = (),
+    references: Iterable[Reference] = (),
+) -> Paper:
+    """A paper from a record's uncleaned fields. `links` holds its URLs and accession numbers,
+    in which further identifiers are looked for."""
+    linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
+    found_doi = find_doi(doi) or find_doi(linked.get("doi"))
+    pmids = identifiers(pmid=pmid or linked.get("pmid"))
+    pmcids = identifiers(pmcid=pmcid or linked.get("pmcid"))
+    arxiv_ids = identifiers(arxiv=arxiv or linked.get("arxiv"))
+    accessions = [name.replace("ISI:", "WOS:") for name in _ACCESSION.findall(links)[:2]]
+    names = [*pmids, *(key.replace("pmcid:", "PMC") for key in pmcids), *accessions, *arxiv_ids]
+    accession_ids = [key for name in accessions for key in identifiers(id=name)]
+    abstract, printed_keywords = split_abstract(abstract)
+    people = (_SCOPUS_AUTHOR_ID.sub("", clean_text(name)).strip(", ") for name in authors)
+    return Paper(
+        id=own_id or found_doi or next(iter(names), ""),
+        title=_ORIGINAL_TITLE.sub("", clean_text(title)).replace("[No title available]", ""),
+        abstract=abstract,
+        doi=found_doi,
+        year=find_year(date),
+        venue=clean_text(venue) or None,
+        authors=tuple(name for name in people if name and not _NO_AUTHOR.fullmatch(name)),
+        keyphrases=clean_keywords(keywords) or printed_keywords,
+        ids=tuple(dict.fromkeys([*pmids, *pmcids, *arxiv_ids, *accession_ids])),
+        references=tuple(references),
+    )
+
+
+def is_from_index(origin: str) -> bool:
+    """Whether a record's URLs or database name show a service that adds its own index terms."""
+    return bool(_INDEXES.search(origin))
+
+
+def is_from_publisher(origin: str) -> bool:
+    """Whether they show a publisher's site, whose records have the authors' keywords only."""
+    return bool(_PUBLISHERS.search(origin)) and not is_from_index(origin)
+
+
+def with_comma(name: str) -> str:
+    """Spell `Family AB` as `Family, AB`, so that the initials are not taken for the family name."""
+    name = " ".join(name.split())
+    match = FAMILY_AND_INITIALS.fullmatch(name)
+    return f"{match[1]}, {match[2]}" if match else name
+
+
+def split_authors(text: str) -> list[str]:
+    """The names of a list that has semicolons, "and" or only commas between them."""
+    text = clean_text(text.replace("\n", ";"))
+    if ";" in text or "|" in text:
+        names = re.split(r"[;|]", text)
+    else:
+        groups = re.split(r",? (?:and|&) ", text)
+        names = [name for group in groups for name in _split_at_commas(group)]
+    return [with_comma(name) for name in names if name.strip()]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    names: list[str] = []
+    for part in parts:
+        last = names[-1] if names else ","
+        if part in ("Jr.", "Jr", "Sr.", "II", "III") and names:
+            continue
+        lacks_given_name = "," not in last and not FAMILY_AND_INITIALS.fullmatch(last)
+        is_given_name = (
+            INITIALS.fullmatch(part)
+            or " " not in last
+            or (len(parts) == 2 and (" " not in part or part.endswith(".")))
+        )
+        if lacks_given_name and is_given_name:
+            names[-1] = f"{last}, {part}"
+        else:
+            names.append(part)
+    return names

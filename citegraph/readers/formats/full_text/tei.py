@@ -1,0 +1,149 @@
+"""TEI as GROBID writes it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from citegraph.identifiers import ID_SCHEMES, identifier
+from citegraph.paper import Paper, Reference
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.captions import blank_captions
+from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
+from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.files.xml_records import read_elements, root_name
+from citegraph.readers.files.xml_text import (
+    XML_ID,
+    Element,
+    Markup,
+    Paragraph,
+    all_texts,
+    citing_contexts,
+    first_text,
+    paragraphs,
+    text_of,
+)
+
+_MARKUP = Markup(
+    paragraphs=frozenset({"p", "item"}),
+    heading="head",
+    skipped=frozenset({"figure", "figDesc", "table", "listBibl", "listOrg"}),
+    spaced=frozenset({"s", "p", "lb", "item", "label", "formula"}),
+    asides=frozenset({"note"}),
+)
+_LICENCE = re.compile(r"permits unrestricted .{0,40}use, distribution")
+_OWN_RECORD = "teiHeader/fileDesc/sourceDesc/biblStruct"
+
+
+def _recognises(source: Source) -> bool:
+    return root_name(source) in ("TEI", "teiCorpus")
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    return read_elements(source, ("TEI",), partial(_paper, words=options.context_words))
+
+
+def _paper(tei: Element, *, words: int) -> Paper:
+    record = tei.find(_OWN_RECORD)
+    own = Reference() if record is None else _reference(record)
+    entries = tei.findall("text//listBibl/biblStruct")
+    places = {entry.get(XML_ID): index for index, entry in enumerate(entries)}
+
+    def citations(element: Element) -> tuple[int, ...] | None:
+        if element.tag != "ref" or element.get("type") != "bibr":
+            return None
+        targets = (target.removeprefix("#") for target in element.get("target", "").split())
+        cited = tuple(places[target] for target in targets if target in places)
+        # With no target and no number or year, it is usually no citation at all.
+        return cited if cited or any(map(str.isdigit, text_of(element))) else None
+
+    text = (
+        _without_captions(paragraph)
+        for part in (*tei.iterfind("text/body"), *tei.iterfind("text/back"))
+        for paragraph in paragraphs(part, _MARKUP, citations)
+    )
+    # GROBID also finds arXiv's DOIs, which `identifier` spells as arXiv ids.
+    doi = next((name.removeprefix("doi:") for name in own.ids if name.startswith("doi:")), None)
+    return Paper(
+        id=doi or next((name for name in own.ids if name.startswith("arxiv:")), ""),
+        title=clean_text(first_text(tei, "teiHeader/fileDesc/titleStmt/title", markup=_MARKUP)),
+        abstract=_abstract(tei),
+        doi=doi,
+        year=own.year or _year(tei, "teiHeader/fileDesc/publicationStmt/date"),
+        venue=first_text(tei, f"{_OWN_RECORD}/monogr/title") or None,
+        authors=own.authors,
+        keyphrases=_keywords(tei),
+        ids=own.ids,
+        references=tuple(map(_reference, entries)),
+        citing_contexts=citing_contexts(text, words=words, reference_count=len(entries)),
+    )
+
+
+def _without_captions(paragraph: Paragraph) -> Paragraph:
+    if not paragraph.mentions:
+        return paragraph
+    text = blank_captions(paragraph.text)
+    mentions = [found for found in paragraph.mentions if text[found.start : found.end].strip()]
+    return Paragraph(text, mentions, paragraph.section)
+
+
+def _abstract(tei: Element) -> str:
+    abstract = tei.find("teiHeader/profileDesc/abstract")
+    if abstract is None:
+        return ""
+    for footnote_mark in abstract.iterfind(".//ref[@type='foot']"):
+        footnote_mark.text = ""
+    texts = [paragraph.text for paragraph in paragraphs(abstract, _MARKUP)]
+    # GROBID can append a piece of the licence as a paragraph of its own.
+    kept = texts[:1] + [text for text in texts[1:] if not _LICENCE.search(text[:250])]
+    return clean_abstract("\n".join(kept) or text_of(abstract, _MARKUP))
+
+
+def _keywords(tei: Element) -> tuple[str, ...]:
+    for keywords in tei.iterfind("teiHeader/profileDesc/textClass/keywords"):
+        scheme = keywords.get("scheme", "author").lower()
+        if "author" in scheme or "keyword" in scheme:
+            return author_keywords(all_texts(keywords, ".//term") or [text_of(keywords)])
+    return ()
+
+
+def _reference(record: Element) -> Reference:
+    title = first_text(record, "analytic/title")
+    if not title:
+        # Without an article title, a journal's or a series's name is not the work's.
+        titles = record.iterfind("monogr/title")
+        title = next((text_of(found) for found in titles if found.get("level", "m") in "mau"), "")
+    names = record.findall("analytic/author/persName") or record.findall("monogr/author/persName")
+    return Reference(
+        title=clean_text(title),
+        authors=tuple(filter(None, map(_name, names))),
+        year=_year(record, "monogr/imprint/date"),
+        ids=tuple(dict.fromkeys(filter(None, _ids(record)))),
+        raw=first_text(record, "note[@type='raw_reference']"),
+    )
+
+
+def _name(name: Element) -> str:
+    return " ".join(all_texts(name, "forename") + all_texts(name, "surname")) or text_of(name)
+
+
+def _year(element: Element, path: str) -> int | None:
+    years = (find_year(date.get("when") or text_of(date)) for date in element.iterfind(path))
+    return next(filter(None, years), None)
+
+
+def _ids(record: Element) -> Iterator[str | None]:
+    for number in record.iter("idno"):
+        text, kind = text_of(number), number.get("type", "").lower()
+        if kind in ID_SCHEMES:
+            yield identifier(ID_SCHEMES[kind], text)
+        elif not kind:  # older versions name the scheme only in the text
+            yield identifier("arxiv" if text.lower().startswith("arxiv") else "doi", text)
+    for link in record.iter("ptr"):
+        address = link.get("target", "")
+        if "arxiv.org/" in address:
+            yield identifier("arxiv", address)
+        elif "doi.org/" in address:
+            yield identifier("doi", address)
+
+
+READER = Reader("tei", _recognises, _read)

@@ -1,0 +1,86 @@
+"""OAI-PMH responses with Dublin Core records.
+
+`dc:subject` mixes classifications with machine-extracted terms, so it gives no keyphrases.
+`dc:relation` does not say who cites whom, so it gives no references.
+"""
+
+import re
+from collections.abc import Iterator
+
+from citegraph.errors import InputError
+from citegraph.identifiers import find_doi, identifiers
+from citegraph.paper import Paper
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
+from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
+from citegraph.readers.files.xml_text import Element, all_texts, first_text
+
+_NAMESPACE = "openarchives.org/OAI/2.0"
+_ERROR = re.compile(r"""<(?:\w+:)?error\s+code=["'](\w+)""")
+_PREFIX = re.compile(r"""metadataPrefix=["']([\w.-]+)""")
+_DUBLIN_CORE = re.compile(r"purl\.org/dc/|<dc:")
+_NOTE = re.compile(r"Comments?:")
+# Shorter descriptions are mostly notes: page counts, funding, "Peer reviewed".
+_ABSTRACT_LENGTH = 200
+
+
+def _recognises(source: Source) -> bool:
+    root = root_name(source)
+    # Harvesters keep the records and drop the response round them.
+    harvested = root is not None and _NAMESPACE in source.head and has_tag(source, "record")
+    return root == "OAI-PMH" or harvested
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    if not has_tag(source, "record") and (error := _ERROR.search(source.head)):
+        raise InputError(f"the repository answered with the error {error[1]}, not with records")
+    if has_tag(source, "metadata") and not _DUBLIN_CORE.search(source.head):
+        prefix = _PREFIX.search(source.head)
+        kind = f"{prefix[1]}, not Dublin Core" if prefix else "not Dublin Core"
+        raise InputError(f"its records are {kind}; harvest with metadataPrefix=oai_dc")
+    return read_elements(source, ("record",), _paper)
+
+
+def _paper(record: Element) -> Paper | None:
+    if record.find("header[@status='deleted']") is not None:
+        return None
+    name = first_text(record, "header/identifier")
+    repository, _, local = name.removeprefix("oai:").partition(":")
+    repository = repository.lower()
+    doi = next(filter(None, map(find_doi, _dois(record))), None)
+    arxiv = identifiers(arxiv=local) if repository == "arxiv.org" else ()
+    pmc = identifiers(pmcid=local) if repository.startswith("pubmedcentral") else ()
+    dates = all_texts(record, "metadata//issued") or all_texts(record, "metadata//date")
+    if repository.startswith("citeseerx"):
+        own = local
+        # Full dates are those of the crawl and of the last change.
+        dates = [date for date in dates if len(date) == 4]
+    elif arxiv or pmc:
+        own = arxiv[0] if arxiv else pmc[0].replace("pmcid:", "PMC")
+    else:
+        own = doi or (name if name.startswith("oai:") else "")
+    return Paper(
+        id=own,
+        title=clean_text(first_text(record, "metadata//title")),
+        abstract=_abstract(record),
+        doi=doi,
+        year=min(filter(None, map(find_year, dates)), default=None),
+        authors=tuple(map(clean_text, all_texts(record, "metadata//creator"))),
+        ids=(*identifiers(doi=doi), *arxiv, *pmc, *identifiers(id=name if own != name else "")),
+    )
+
+
+def _dois(record: Element) -> Iterator[str]:
+    """Identifiers that are DOIs; a publisher's address can hold a DOI with more path after it."""
+    for text in all_texts(record, "metadata//identifier"):
+        if not text.startswith("http") or "doi.org/" in text:
+            yield text
+
+
+def _abstract(record: Element) -> str:
+    texts = all_texts(record, "metadata//abstract") or all_texts(record, "metadata//description")
+    abstracts = [clean_abstract(text) for text in texts if not _NOTE.match(text)]
+    return max(abstracts, key=lambda text: min(len(text), _ABSTRACT_LENGTH), default="")
+
+
+READER = Reader("oai-pmh", _recognises, _read)

@@ -1,0 +1,154 @@
+"""Pick the running text of a PDF out of its blocks, paragraph by paragraph."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from citegraph.readers.formats.pdf import labels
+from citegraph.readers.formats.pdf.layout import Block, BodyStyle, Layout, same_size
+from citegraph.readers.formats.pdf.text_layer.lines import Line, plain
+
+_MAX_HEADING_WORDS = 20
+_NARROWEST_COLUMN = 19  # ems
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
+_ENTRY_START = re.compile(
+    r"(?:\[\d+\] ?|\(?\d+[.)]? ?)(?:[A-Z]\.[ -]?)+ ?[A-Z]"
+    r"|(?:\[\d+\] ?|\(?\d+[.)]? )[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}[,.] )"
+)
+_NOT_IN_HEADINGS = re.compile(r"[=@\\{}<>]| \+ |[,;]$|\(\d+\)$")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    marked: str
+    section: str | None
+
+
+def is_heading(block: Block, body: BodyStyle) -> bool:
+    text = block.text
+    if len(block.lines) > 3 or block.word_count > _MAX_HEADING_WORDS or labels.CAPTION.match(text):
+        return False
+    if labels.is_standard_heading(text):
+        return block.size > 0.75 * body.size
+    number = labels.SECTION_NUMBER.match(text)
+    name = text[number.end() :] if number else text
+    if name[0].islower() or not re.search(r"[^\W\d]{3}", name) or _NOT_IN_HEADINGS.search(name):
+        return False
+    if block.size > 1.08 * body.size:
+        return True
+    own_font = all(body.font not in line.fonts for line in block.lines)
+    set_apart = own_font or (name.isupper() and (bool(number) or len(name) > 8))
+    return set_apart and block.size > 0.88 * body.size and bool(number or not block.ends_sentence)
+
+
+def is_prose(block: Block) -> bool:
+    """Table rows, formulas and lists of names have few words in lower case."""
+    return len(_LOWER_CASE_WORD.findall(block.text)) >= 0.3 * block.word_count
+
+
+def paragraphs(blocks: Sequence[Block], layout: Layout) -> Iterator[Paragraph]:
+    """Paragraphs are joined again where a column, a page or a figure broke them."""
+    lines: list[Line] = []
+    last: tuple[Block, str | None] | None = None
+    for block, section in _running_text(blocks, layout):
+        if last and (section != last[1] or not _continues(last[0], block)):
+            yield Paragraph(layout.joiner.join(lines), last[1])
+            lines = []
+        lines += block.lines
+        last = block, section
+    if last:
+        yield Paragraph(layout.joiner.join(lines), last[1])
+
+
+def _continues(before: Block, block: Block) -> bool:
+    if not before.ends_sentence or block.text[0].islower() or before.text.endswith(" al."):
+        return True
+    in_next_column = block.page > before.page or block.top < before.top
+    fills_line = before.right - before.lines[-1].right < before.size
+    return in_next_column and fills_line and block.lines[0].left - block.left < 1
+
+
+def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[tuple[Block, str | None]]:
+    body = layout.body
+    section, section_size = None, body.size
+    heading: Block | None = None
+    last: Block | None = None
+    for block in _outside_bibliography(_outside_captions(blocks), body):
+        if is_heading(block, body):
+            heading = block
+            continue
+        under_heading = heading is not None and _lies_under(block, heading)
+        wide = _fills_column(block, body) and is_prose(block)
+        # Methods and appendices are often set smaller than the rest.
+        if under_heading and wide and len(block.lines) > 3 and block.size > 0.78 * body.size:
+            section_size = block.size
+        if not (same_size(block.size, body.size) or same_size(block.size, section_size)):
+            continue
+        if labels.FRONT_NOTE.match(block.text) or labels.KEYWORDS.match(block.text):
+            continue
+        finishes = last and not last.ends_sentence and block.ends_sentence
+        cites_throughout = block.width > 0.9 * body.width and block.font == body.font
+        if wide or finishes or (cites_throughout and _YEAR.search(block.text)):
+            if heading and (under_heading or labels.is_standard_heading(heading.text)):
+                section = _section_name(heading, layout)
+            heading, last = None, block
+            yield block, section
+
+
+def _fills_column(block: Block, body: BodyStyle) -> bool:
+    """Text narrows beside a side bar or a figure, but seldom as far as a table's cell."""
+    is_column = len(block.lines) > 1 and block.width > _NARROWEST_COLUMN * block.size
+    return is_column or block.width > 0.7 * body.width
+
+
+def _lies_under(block: Block, heading: Block) -> bool:
+    """A bold label in a figure or a table has no text right under it."""
+    if block.page != heading.page or block.top < heading.top:
+        return bool(labels.SECTION_NUMBER.match(heading.text))
+    return block.overlaps(heading) and block.top - heading.bottom < 3 * heading.size
+
+
+def _section_name(heading: Block, layout: Layout) -> str:
+    name = plain(layout.joiner.join(heading.lines))
+    number = labels.SECTION_NUMBER.match(name)
+    return name[number.end() if number else 0 :].rstrip(".:")
+
+
+def _outside_captions(blocks: Sequence[Block]) -> Iterator[Block]:
+    caption: Block | None = None
+    for block in blocks:
+        if labels.CAPTION.match(block.text) or (caption and _extends_caption(block, caption)):
+            caption = block
+        else:
+            caption = None
+            yield block
+
+
+def _extends_caption(block: Block, caption: Block) -> bool:
+    return (
+        block.page == caption.page
+        and block.overlaps(caption)
+        and 0 < block.top - caption.bottom < 0.8 * caption.size
+    )
+
+
+def _outside_bibliography(blocks: Iterator[Block], body: BodyStyle) -> Iterator[Block]:
+    inside = False
+    for block in blocks:
+        if labels.BIBLIOGRAPHY.match(block.text):
+            inside = True
+        elif inside and is_heading(block, body) and _reopens_text(block, body):
+            inside = False
+        if not inside and not is_bibliography_entry(block):
+            yield block
+
+
+def _reopens_text(heading: Block, body: BodyStyle) -> bool:
+    is_initial = heading.size <= body.size and bool(_ENTRY_START.match(f"1 {heading.text}"))
+    return bool(labels.AFTER_BIBLIOGRAPHY.match(heading.text)) and not is_initial
+
+
+def is_bibliography_entry(block: Block) -> bool:
+    """Some journals print their references without a heading."""
+    return bool(_ENTRY_START.match(block.text) and _YEAR.search(block.text))

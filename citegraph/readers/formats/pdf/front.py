@@ -1,0 +1,69 @@
+"""Tell apart the blocks that stand before the text of a paper."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from citegraph.readers.formats.pdf import labels
+from citegraph.readers.formats.pdf.layout import Block, same_size
+from citegraph.readers.formats.pdf.text_layer.lines import RAISED_OPEN
+
+# Room for a cover page, a page of highlights and a title page.
+FRONT_PAGES = 4
+
+INSTITUTION = re.compile(r"\b(?:Universit|Department|Institut|School of|Laborator|Faculty)")
+_FIRST_SECTION = re.compile(r"1\.? [A-Z][^,@]{3,60}|I\. [A-Z][^a-z,@]{3,80}.{0,10}")
+INLINE_KEYWORDS = re.compile(r"(?<=[.)] )(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Terms) ?[:—–]\s*")
+
+
+def opens_text(block: Block) -> bool:
+    """Whether a block is the heading of a section, and not a numbered affiliation."""
+    is_first = _FIRST_SECTION.fullmatch(block.text) and block.lines[0].marked[0] != RAISED_OPEN
+    return labels.is_standard_heading(block.text) or bool(
+        is_first and not INSTITUTION.search(block.text)
+    )
+
+
+def is_part_heading(block: Block) -> bool:
+    return bool(labels.ABSTRACT_PART.fullmatch(block.text))
+
+
+def is_other_part(block: Block) -> bool:
+    patterns = (labels.KEYWORDS, labels.FRONT_NOTE, labels.CAPTION, labels.ABSTRACT)
+    return any(pattern.match(block.text) for pattern in patterns)
+
+
+def is_like(block: Block, model: Block | None) -> bool:
+    if model is None or not same_size(block.size, model.size):
+        return False
+    return any(
+        model.font in line.fonts or block.font in model.lines[0].fonts for line in block.lines
+    )
+
+
+def first_under(label: Block, rest: Sequence[Block]) -> Block | None:
+    """The text of a label is under it or, where labels stand in the margin, beside it."""
+    near = [
+        block
+        for block in rest
+        if block.page == label.page
+        and -label.size < block.top - label.top < 6 * label.size
+        and (block.overlaps(label) or 0 < block.left - label.right < 12 * label.size)
+    ]
+    under = [block for block in near if block.overlaps(label)]
+    beside = [block for block in near if abs(block.lines[0].baseline - label.bottom) < 2]
+    first = min(under, key=lambda block: block.top, default=None)
+    if first is None or (beside and first.top - label.bottom > 1.5 * label.size):
+        first = next(iter([*beside, *near, *rest]), None)
+    return None if first is None or is_other_part(first) else first
+
+
+def last_front_page(front: Sequence[Block]) -> int:
+    """The page on which the text starts. "Background" or "Methods" may be within an abstract."""
+    for above, block in pairwise(front):
+        is_introduction = block.text.lower() == "introduction" and not labels.ABSTRACT.match(
+            above.text
+        )
+        if is_introduction or (opens_text(block) and not is_part_heading(block)):
+            return block.page
+    return FRONT_PAGES

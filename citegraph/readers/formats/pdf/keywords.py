@@ -1,0 +1,72 @@
+"""Find the keywords that are printed with the abstract of a PDF."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from citegraph.readers.cleanup.fields import split_keywords
+from citegraph.readers.formats.pdf import labels
+from citegraph.readers.formats.pdf.front import (
+    INLINE_KEYWORDS,
+    first_under,
+    is_like,
+    is_other_part,
+    last_front_page,
+    opens_text,
+)
+from citegraph.readers.formats.pdf.layout import Block, Layout
+from citegraph.readers.formats.pdf.text_layer.lines import UNKNOWN_GLYPH, plain
+
+_MAX_KEYWORD_WORDS = 10
+# Springer's raised dot often has no Unicode value, or that of "Á".
+_DOT = re.compile(rf"\s*[·•∙⋅|]\s*|\s+[Á.{UNKNOWN_GLYPH}–—]\s+")
+
+
+def find_keywords(front: Sequence[Block], layout: Layout) -> tuple[tuple[str, ...], list[Block]]:
+    """The authors' keywords, and the blocks that hold them."""
+    # Further on, "Keywords" may head a column of a table or an example.
+    last_page = last_front_page(front)
+    for index, block in enumerate(front):
+        if block.page > last_page:
+            break
+        label = labels.KEYWORDS.match(block.text)
+        blocks = [block]
+        if label and label.end() == len(block.text):
+            first = first_under(block, front[index + 1 :])
+            if first is None or opens_text(first):
+                continue
+            blocks.append(first)
+        elif not (label or INLINE_KEYWORDS.search(block.text)):
+            continue
+        blocks += _rest_of_list(blocks[-1], front[front.index(blocks[-1]) + 1 :])
+        keywords = _keywords(blocks, layout)
+        if keywords and all(len(keyword.split()) <= _MAX_KEYWORD_WORDS for keyword in keywords):
+            return keywords, blocks if label else []
+    return (), []
+
+
+def _rest_of_list(last: Block, rest: Sequence[Block]) -> list[Block]:
+    if not last.text.endswith((",", ";", "·", "-")):
+        return []
+    return [block for block in rest[:6] if is_like(block, last) and not is_other_part(block)][:1]
+
+
+def _keywords(blocks: Sequence[Block], layout: Layout) -> tuple[str, ...]:
+    lines = [line for block in blocks for line in block.lines]
+    ends = (i for i, line in enumerate(lines) if i and labels.FRONT_NOTE.match(line.text))
+    lines = lines[: next(ends, None)]
+    text = layout.joiner.join(lines)
+    label = labels.KEYWORDS.match(text) or INLINE_KEYWORDS.search(text)
+    text = plain(_DOT.sub("; ", text[label.end() if label else 0 :]))
+    separators = len(re.findall("[,;]", text))
+    if labels.KEYWORDS.fullmatch(lines[0].text) and separators < (len(lines) - 2) / 2:
+        # One keyword a line. Where they are capitalised, a line in lower case carries one on.
+        capitalised = lines[1].text[0].isupper()
+        groups = [[lines[1]]]
+        for above, line in pairwise(lines[1:]):
+            wraps = (capitalised and line.text.split()[0].islower()) or above.text.endswith("-")
+            if not wraps:
+                groups.append([])
+            groups[-1].append(line)
+        text = "; ".join(plain(layout.joiner.join(group)) for group in groups)
+    return split_keywords(text.rstrip(". "))

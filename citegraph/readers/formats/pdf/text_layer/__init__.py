@@ -1,0 +1,1 @@
+"""The characters of a PDF, with their places and fonts, gathered into lines."""

@@ -1,0 +1,189 @@
+"""Get the text layer of a PDF, with positions and fonts, out of pdfium."""
+
+import ctypes
+import math
+import re
+import threading
+import unicodedata
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from citegraph.errors import InputError
+from citegraph.readers.formats.pdf.text_layer.lines import UNKNOWN_GLYPH, Line, Word, lines_of
+from citegraph.readers.formats.pdf.text_layer.streams import DAMAGED, check_streams
+
+MAX_PAGES = 500
+MAX_PAGE_CHARACTERS = 100_000
+MAX_CHARACTERS = 3_000_000
+
+# pdfium has global state, so two threads must not be in it even with different documents.
+_PDFIUM_LOCK = threading.Lock()
+_LOCKED = "the PDF is password-protected; save a copy without the password"
+_LINE_END_HYPHEN = 2
+# TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes.
+_TEX_LIGATURES = {11: "ff", 12: "fi", 14: "ffi", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
+_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`sideways` is the text that does not run across the page, such as arXiv's stamp."""
+
+    height: float
+    lines: list[Line]
+    sideways: str
+    has_image: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    pages: list[Page]
+    metadata: dict[str, str]
+
+
+def load_document(data: bytes) -> Document:
+    with _PDFIUM_LOCK:
+        try:
+            with closing(pdfium.PdfDocument(data)) as document:
+                _check_page_count(len(document))
+                check_streams(data)
+                return Document(_pages(document), _metadata(document))
+        except pdfium.PdfiumError as error:
+            locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+            raise InputError(_LOCKED if locked else DAMAGED) from None
+
+
+def _metadata(document: Any) -> dict[str, str]:
+    try:
+        return {key: document.get_metadata_value(key) for key in ("Title", "Subject", "doi")}
+    except UnicodeError:
+        return {}  # metadata only confirms what is printed, so the paper can do without
+
+
+def _check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(
+            f"the PDF has {count} pages and the limit is {MAX_PAGES}; split it into single papers"
+        )
+
+
+def _pages(document: Any) -> list[Page]:
+    pages = []
+    characters = 0
+    for number in range(len(document)):
+        with closing(document[number]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if text.count_chars() > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:
+                raise InputError(
+                    f"the PDF is over the limit of {MAX_PAGE_CHARACTERS:,} characters a page "
+                    f"or {MAX_CHARACTERS:,} in all"
+                )
+            words, sideways = _words(text, _View(page))
+            has_image = any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
+            pages.append(Page(page.get_height(), lines_of(words, number), sideways, has_image))
+    return pages
+
+
+class _View:
+    """Turns PDF coordinates into those of the page as it is shown, from its top left corner."""
+
+    def __init__(self, page: Any) -> None:
+        left, bottom, right, top = page.get_bbox()
+        self._cos, self._sin, self._x, self._y = {
+            0: (1, 0, left, top),
+            90: (0, 1, left, bottom),
+            180: (-1, 0, right, bottom),
+            270: (0, -1, right, top),
+        }[page.get_rotation()]
+
+    def across(self, x: float, y: float) -> float:
+        return float((x - self._x) * self._cos + (y - self._y) * self._sin)
+
+    def down(self, x: float, y: float) -> float:
+        return float((x - self._x) * self._sin - (y - self._y) * self._cos)
+
+    def is_upright(self, matrix: Any) -> bool:
+        forward = matrix.a * self._cos + matrix.b * self._sin
+        return bool(forward > 0.98 * math.hypot(matrix.a, matrix.b))
+
+
+def _words(text: Any, view: _View) -> tuple[list[Word], str]:
+    words: list[Word] = []
+    sideways: list[str] = []
+    handle, box = text.raw, raw.FS_RECTF()
+    drawn_by, style, spaced = None, None, True
+    for index in range(text.count_chars()):
+        character = _character(raw.FPDFText_GetUnicode(handle, index))
+        if character == " ":
+            spaced = True
+            continue
+        text_object = bytes(raw.FPDFText_GetTextObject(handle, index))
+        if text_object != drawn_by:
+            drawn_by, style = text_object, _style(handle, index, view)
+        if style is None:
+            sideways.append(f" {character}" if spaced else character)
+        elif character:
+            raw.FPDFText_GetLooseCharBox(handle, index, box)
+            left, right = view.across(box.left, box.top), view.across(box.right, box.bottom)
+            if left > right:
+                left, right = right, left
+            last = words[-1] if words else None
+            if last and not spaced and _extends(last, left, style):
+                last.text += character
+                last.right = max(last.right, right)
+            else:
+                words.append(Word(character, left, right, *style, spaced))
+        spaced = False
+    for word in words:
+        # Characters beyond 16 bits come as two halves.
+        word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return words, "".join(sideways)
+
+
+def _extends(word: Word, left: float, style: tuple[float, float, str]) -> bool:
+    baseline, size, font = style
+    return (
+        (size, font) == (word.size, word.font)
+        and abs(baseline - word.baseline) < 0.3 * size
+        and -1.5 * size < left - word.right < 0.5 * size
+    )
+
+
+def _style(handle: Any, index: int, view: _View) -> tuple[float, float, str] | None:
+    """The baseline, size and font of a character; None unless it is upright."""
+    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    if not view.is_upright(matrix):
+        return None
+    # Many producers set every font at one point and scale it with the matrix.
+    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / math.hypot(matrix.a, matrix.b)
+    size = abs(raw.FPDFText_GetFontSize(handle, index)) * scale
+    if size < 1:  # a bitmap font, which hides its size in a matrix of its own
+        box = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        size = max(1, box.top - box.bottom)
+    name = ctypes.create_string_buffer(256)
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    raw.FPDFText_GetCharOrigin(handle, index, x, y)
+    font = _SUBSET_PREFIX.sub("", name.value.decode("latin-1"))
+    return view.down(x.value, y.value), round(size, 1), font
+
+
+def _character(code: int) -> str:
+    if 32 <= code < 127:
+        return chr(code)
+    if code in (_LINE_END_HYPHEN, 0xAD, 0x2010, 0x2011, 0xFFFE):
+        return "-"
+    if code in _TEX_LIGATURES:
+        return _TEX_LIGATURES[code]
+    character = chr(code) if code <= 0x10FFFF else UNKNOWN_GLYPH
+    if character.isspace():
+        return " "
+    if "ﬀ" <= character <= "ﬆ":
+        return unicodedata.normalize("NFKC", character)
+    kinds = {"Cf": "", "Cc": UNKNOWN_GLYPH, "Co": UNKNOWN_GLYPH, "Cn": UNKNOWN_GLYPH}
+    return kinds.get(unicodedata.category(character), character)

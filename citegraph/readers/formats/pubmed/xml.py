@@ -1,0 +1,98 @@
+"""PubMed XML, from E-utilities or the baseline files: journal articles, books and chapters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from citegraph.identifiers import find_doi, identifiers
+from citegraph.paper import Paper, Reference
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
+from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.cleanup.printed_references import printed_reference
+from citegraph.readers.files.xml_records import read_elements, root_name
+from citegraph.readers.files.xml_text import Element, all_texts, first_text, text_of
+from citegraph.readers.formats.pubmed.medline import medline_title
+
+_RECORDS = ("PubmedArticle", "PubmedBookArticle")
+_ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet")
+_OLD_ROOT = "MedlineCitationSet"
+_TRUNCATION_NOTE = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
+_YEARS = (
+    "Article/Journal/JournalIssue/PubDate/Year",
+    "Article/Journal/JournalIssue/PubDate/MedlineDate",
+    "Article/ArticleDate/Year",
+    "ContributionDate/Year",
+    "Book/PubDate/Year",
+)
+
+
+def _recognises(source: Source) -> bool:
+    return root_name(source) in (*_ROOTS, _OLD_ROOT)
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    names = ("MedlineCitation",) if root_name(source) == _OLD_ROOT else _RECORDS
+    return read_elements(source, names, _paper)
+
+
+def _paper(record: Element) -> Paper:
+    citation = next(record.iter("MedlineCitation", "BookDocument"), record)
+    # Cited and commenting papers have ids too, deeper down.
+    listed = all_texts(record, "*/ArticleIdList/ArticleId[@IdType='doi']")
+    locations = citation.iterfind("Article/ELocationID[@EIdType='doi']")
+    located = [text_of(location) for location in locations if location.get("ValidYN") != "N"]
+    doi = find_doi(" ".join(listed + located))
+    pmid = identifiers(pmid=first_text(citation, "PMID"))
+    pmcid = first_text(record, "*/ArticleIdList/ArticleId[@IdType='pmc']")
+    return Paper(
+        id=pmid[0] if pmid else "",
+        title=_title(citation),
+        abstract=_abstract(citation),
+        doi=doi,
+        year=find_year(first_text(citation, *_YEARS)),
+        venue=first_text(citation, "Article/Journal/Title", "Book/BookTitle") or None,
+        authors=tuple(filter(None, _authors(citation))),
+        # Lists with other owners, like MeSH headings, come from indexers.
+        keyphrases=author_keywords(all_texts(citation, "KeywordList[@Owner='NOTNLM']/Keyword")),
+        ids=(*pmid, *identifiers(doi=doi, pmcid=pmcid)),
+        references=tuple(map(_reference, record.iter("Reference"))),
+    )
+
+
+def _title(citation: Element) -> str:
+    title = first_text(citation, "Article/ArticleTitle", "ArticleTitle", "Book/BookTitle")
+    original = first_text(citation, "Article/VernacularTitle", "VernacularTitle")
+    return clean_text(medline_title(title, original))
+
+
+def _abstract(citation: Element) -> str:
+    parts = (
+        all_texts(citation, "Article/Abstract/AbstractText")
+        or all_texts(citation, "Abstract/AbstractText")
+        or all_texts(citation, "OtherAbstract[1]/AbstractText")
+    )
+    return clean_abstract(_TRUNCATION_NOTE.sub("", "\n".join(parts)))
+
+
+def _authors(citation: Element) -> Iterator[str]:
+    for path in ("Article/AuthorList", "AuthorList", "Book/AuthorList"):
+        lists = [names for names in citation.iterfind(path) if names.get("Type") != "editors"]
+        for author in (author for names in lists for author in names):
+            if author.get("ValidYN") != "N":
+                name = first_text(author, "LastName"), first_text(author, "ForeName", "Initials")
+                yield ", ".join(filter(None, name)) or first_text(author, "CollectiveName")
+        if lists:
+            return
+
+
+def _reference(entry: Element) -> Reference:
+    def number(kind: str) -> str:
+        return first_text(entry, f"ArticleIdList/ArticleId[@IdType='{kind}']")
+
+    printed = printed_reference(first_text(entry, "Citation"))
+    ids = identifiers(pmid=number("pubmed"), doi=number("doi"), pmcid=number("pmc"))
+    return replace(printed, ids=tuple(dict.fromkeys(ids if number("doi") else ids + printed.ids)))
+
+
+READER = Reader("pubmed", _recognises, _read)

@@ -1,0 +1,1 @@
+"""Semantic Scholar's datasets and saved answers, and the corpora shaped like S2ORC."""

@@ -1,0 +1,162 @@
+"""One paper as plain prose: a title line, the abstract, and perhaps a printed keyword list."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from citegraph.errors import InputError
+from citegraph.paper import Paper
+from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.fields import KEYWORD_LABEL, split_keywords
+from citegraph.readers.formats.exports.records import exported_paper, split_authors
+
+_NOT_A_PAPER = re.compile(
+    r"(?:readme|licen[cs]e|copying|changelog|notice|makefile|requirements)(?:\.\w+)?"
+    r"|.*\.(?:csv|tsv|jsonl?|ndjson|n?xml|html?|bib|ris|nbib|ciw|enw|tex|rtf|pdf|xlsx?|docx?"
+    r"|py|r|js|sh|sql|ya?ml|toml|ini|cfg|log)",
+    re.I,
+)
+_DATA_START = re.compile(r"""\s*(?:<[?!\w]|\{|\[\s*[\[{"\d\]]|%PDF|#!|\\[a-z]+[\[{]|@\w+\s*\{)""")
+_DATA_LINE = re.compile(
+    r"(?:[A-Z][A-Z0-9]{1,3} *- |%[A-Z0-9] |[\w.\[\]-]+ ?= ?\S|```|\||#include|</?\w+[^<>]*>$"
+    r"|(?:def|class|function) \w+[(:]|import [\w.]+$|from [\w.]+ import |[a-z_]+: \S+$)"
+    r"|.*(?:[{}]$|\);$|\S\t+\S|\w[;|]\w|[^\W\d],\w|\d,[^\W\d]|\",|,\")"
+)
+_LABEL = re.compile(
+    r"(title|abstract|summary|authors?|year|doi|journal|venue)(?:$| ?[:—–] ?|(?<=abstract)\. )",
+    re.I,
+)
+_LABELLED = {"summary": "abstract", "author": "authors", "journal": "venue"}
+_END_OF_ABSTRACT = re.compile(
+    r"(?:(?:1|I)\.? +)?(?:introduction|references|bibliography)$|ccs concepts|acm reference format"
+    r"|categories and subject descriptors|general terms(?::|$)",
+    re.I,
+)
+_MARKDOWN_LABEL = re.compile(r"^#{1,6} +|^\*\*([^*]{1,300})\*\*")
+_SENTENCE_BREAK = re.compile(r"[a-z)]{3}\. [A-Z]")
+_MAX_TITLE_LENGTH = 300
+_MAX_WRAPPED_LENGTH = 120
+
+
+def _recognises(source: Source) -> bool:
+    head = source.head[:8192]
+    if _NOT_A_PAPER.fullmatch(PurePosixPath(source.name).name) or _DATA_START.match(head):
+        return False
+    lines = [line.strip() for line in head.splitlines() if line.strip()]
+    letters = sum(map(str.isalpha, head))
+    if letters < 10 or letters < 0.65 * len("".join(head.split())) or "\0" in head:
+        return False
+    # A long paragraph may hold "x,y" by chance; a row of data has one near its start.
+    data_lines = sum(
+        bool(_DATA_LINE.match(line[:100])) and not _is_labelled(line) for line in lines
+    )
+    is_prose = any(len(line.split()) >= 3 or not line.isascii() for line in lines)
+    return is_prose and data_lines <= max(0.2 * len(lines), len(lines) == 1 and ". " in head)
+
+
+def _is_labelled(line: str) -> bool:
+    return bool(_LABEL.match(line) or KEYWORD_LABEL.match(line))
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    paper = _paper(source.whole_text())
+    yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
+
+
+def _paper(text: str) -> Paper:
+    """Of a full text, the front matter is read, up to the introduction."""
+    parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line.strip()) for line in text.splitlines()])
+    front, abstract = parts.get("", []), parts.get("abstract", [])
+    title = parts.get("title", [])
+    if not title:
+        length = _title_length(front, is_followed=bool(abstract))
+        title, front = front[:length], front[length:]
+    # With a labelled abstract, what follows the title is names and addresses.
+    return exported_paper(
+        title=" ".join(title),
+        abstract="\n".join(abstract if any(abstract) else front),
+        doi=" ".join(parts.get("doi", ())),
+        date=" ".join(parts.get("year", ())),
+        venue=" ".join(parts.get("venue", ())),
+        authors=split_authors(" ".join(parts.get("authors", ()))),
+        keywords=split_keywords("\n".join(parts.get("keywords", ()))),
+    )
+
+
+def _parts(lines: list[str]) -> dict[str, list[str]]:
+    """The lines under each label, and under "" those that have none."""
+    parts: dict[str, list[str]] = {}
+    part, has_prose, is_in_body = "", False, False
+    for line in lines:
+        if re.fullmatch(r"[=-]{3,}", line):
+            line = ""
+        name, rest = _label(line)
+        if name in ("title", "abstract") and name in parts and line.lower().startswith(f"{name}:"):
+            raise InputError("it holds several papers; give each a file, or a row in a CSV file")
+        if name and name not in parts and (not is_in_body or name == "keywords"):
+            part, parts[name] = name, [rest] if rest else []
+        elif has_prose and _END_OF_ABSTRACT.match(line) and not _is_subheading(parts, part):
+            part, is_in_body = "body", True
+        else:
+            if part not in ("", "abstract", "body") and _has_ended(part, parts[part], line):
+                part = "body" if is_in_body or "abstract" in parts else ""
+            if line or parts.get(part):
+                parts.setdefault(part, []).append(line)
+        has_prose = has_prose or (part in ("", "abstract") and line.endswith("."))
+    return parts
+
+
+def _label(line: str) -> tuple[str, str]:
+    if label := _LABEL.match(line):
+        name = label[1].lower()
+        return _LABELLED.get(name, name), line[label.end() :]
+    if line[:1].isupper() or line.lower().startswith("keywords:"):
+        label = KEYWORD_LABEL.match(line)
+        # Without a colon, "Keywords" may as well be the first word of a title or a sentence.
+        if label and (not label.group().rstrip()[-1].isalpha() or _is_list(line[label.end() :])):
+            return "keywords", line[label.end() :]
+    return "", line
+
+
+def _is_list(text: str) -> bool:
+    return not text or (len(split_keywords(text)) > 1 and not text.endswith("."))
+
+
+def _is_subheading(parts: dict[str, list[str]], part: str) -> bool:
+    """A structured abstract may start with "Introduction"."""
+    return part == "abstract" and not parts[part]
+
+
+def _has_ended(part: str, lines: list[str], line: str) -> bool:
+    if not lines:
+        return False
+    if not line or lines[-1].endswith("."):
+        return True
+    if part == "keywords":
+        return bool(_SENTENCE_BREAK.search(line)) or len(line) > _MAX_WRAPPED_LENGTH
+    return not line[0].islower()
+
+
+def _title_length(lines: list[str], *, is_followed: bool) -> int:
+    """How many lines the title takes; none when the text starts with its abstract."""
+    if not lines or len(lines[0]) > _MAX_TITLE_LENGTH:
+        return 0
+    paragraph = lines[: lines.index("")] if "" in lines else lines
+    has_more = is_followed or any(lines[len(paragraph) :])
+    wrapped = 1
+    while wrapped < len(paragraph) and paragraph[wrapped][0].islower():
+        wrapped += 1
+    if len(paragraph) == 1:
+        is_abstract = _SENTENCE_BREAK.search(lines[0]) and lines[0].endswith(".")
+        return 0 if is_abstract or (lines[0].endswith(".") and not has_more) else 1
+    is_short = len(" ".join(paragraph)) <= _MAX_TITLE_LENGTH and not paragraph[-1].endswith(".")
+    if has_more and is_short:
+        # Above a labelled abstract, a line that starts with a capital is likely the authors.
+        return wrapped if is_followed else len(paragraph)
+    width = max(map(len, paragraph))
+    fills_line = width <= _MAX_WRAPPED_LENGTH and len(lines[0]) > 0.8 * width
+    runs_on = wrapped > 1 or lines[0].endswith(",") or _SENTENCE_BREAK.search(lines[0])
+    return 0 if fills_line and runs_on else 1
+
+
+READER = Reader("text", _recognises, _read)

@@ -1,0 +1,1 @@
+"""Write papers with their keyphrases as records that other programs import."""

@@ -1,0 +1,180 @@
+"""kor-cite show, list, stats, export, graph and remove"""
+
+import sys
+import textwrap
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import kor_cite
+from cli import flags
+from cli.rendering.terminal import counted, printable, records, say, table, write
+from kor_cite import Paper
+from kor_cite.io.output import csv_rows, json_line, replacing
+
+PaperId = Annotated[str, Argument(metavar="ID", help="Any of the paper's ids, such as its DOI.")]
+_PAGE_SIZE = 1000
+_SHOWN_CONTEXTS = 3
+
+
+def show(
+    paper_id: PaperId,
+    format: Annotated[
+        Literal["table", "jsonl", "json"], Option(help="JSON has every context.")
+    ] = "table",
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Print a stored paper.
+
+    \b
+    kor-cite show example-1
+    """
+    with kor_cite.Library(db, create=False) as library:
+        paper = library.get(paper_id)
+        if format == "table":
+            write(_described(paper, library.files([paper.id])[paper.id]))
+        else:
+            write([json_line(kor_cite.paper_to_line(paper))])
+
+
+def list_papers(
+    limit: Annotated[int | None, Option(min=1, metavar="N", help="At most this many.")] = None,
+    format: Annotated[
+        Literal["table", "jsonl", "csv"], Option(help="jsonl and csv name each paper's files.")
+    ] = "table",
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """List the stored papers in order of id.
+
+    \b
+    kor-cite list --limit 20
+    """
+    with kor_cite.Library(db, create=False) as library:
+        left, after = limit or sys.maxsize, ""
+        if format == "csv":
+            write([csv_rows([("id", "title", "year", "files")])])
+        while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
+            files = {} if format == "table" else library.files(one.id for one in page)
+            if format == "table":
+                write([table((one.id, one.year, one.title) for one in page)])
+            elif format == "csv":
+                write([csv_rows((*one, "; ".join(files[one.id])) for one in page)])
+            else:
+                write(json_line(one._asdict() | {"files": files[one.id]}) for one in page)
+            left, after = left - len(page), page[-1].id
+
+
+def stats(format: flags.Format = "table", db: flags.Db = flags.DEFAULT_DB) -> None:
+    """Count papers, contexts and resolved references.
+
+    \b
+    kor-cite stats
+    """
+    with kor_cite.Library(db, create=False) as library:
+        counts = library.stats()
+    if format in ("json", "jsonl"):
+        write([json_line(counts)])
+        return
+    counts["models"] = ", ".join(counts["models"]) or "none"
+    if format == "csv":
+        write([records([counts], list(counts), format)])
+    else:
+        write(
+            [table(((name.replace("_", " "), value) for name, value in counts.items()), right=[1])]
+        )
+
+
+def export(
+    awaited: Annotated[
+        bool, Option("--awaited", help="Add a line for each id that has citations but no paper.")
+    ] = False,
+    output: flags.Output = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Write the store as paper lines, which `ingest` reads back.
+
+    \b
+    kor-cite export --output papers.jsonl
+    """
+    with kor_cite.Library(db, create=False) as library:
+        papers = chain(library.papers(), library.awaited() if awaited else ())
+        write((json_line(kor_cite.paper_to_line(paper)) for paper in papers), output)
+        if not awaited and (count := library.pending()["awaited"]):
+            say(
+                f"Warning: this leaves out {counted(count, 'id')} with citations but no paper "
+                "yet; --awaited adds them."
+            )
+
+
+def graph(
+    format: Annotated[
+        Literal["graphml", "gexf"] | None,
+        Option(help="By default that of --output's suffix, or graphml."),
+    ] = None,
+    output: flags.Output = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Write the citation network, for Gephi, Cytoscape or networkx.
+
+    \b
+    kor-cite graph --output network.gexf
+    """
+    import networkx as nx
+
+    is_gexf = format == "gexf" or (not format and (output or Path()).suffix.lower() == ".gexf")
+    write_network = nx.write_gexf if is_gexf else nx.write_graphml
+    with kor_cite.Library(db, create=False) as library:
+        network = library.graph()
+    if output is None:
+        write_network(network, sys.stdout.buffer)
+    else:
+        with replacing(output) as partial:
+            write_network(network, partial)
+
+
+def remove(paper_id: PaperId, db: flags.Db = flags.DEFAULT_DB) -> None:
+    """Remove a paper, with the contexts that came from it.
+
+    \b
+    kor-cite remove example-1
+    """
+    with kor_cite.Library(db, create=False) as library:
+        print(f"Removed {printable(library.remove(paper_id))}.")
+
+
+def _described(paper: Paper, files: list[str]) -> Iterator[str]:
+    fields = {
+        "id": paper.id,
+        "title": paper.title,
+        "authors": "; ".join(paper.authors),
+        "year": paper.year,
+        "venue": paper.venue,
+        "doi": paper.doi,
+        "other ids": ", ".join(paper.ids),
+        "files": "; ".join(files),
+        "keyphrases": "; ".join(paper.keyphrases),
+        "abstract": paper.abstract,
+        "references": len(paper.references),
+    }
+    yield from (_labelled(name, value) for name, value in fields.items() if value)
+    for name, contexts in (
+        ("cited contexts", paper.cited_contexts),
+        ("citing contexts", paper.citing_contexts),
+    ):
+        yield _labelled(name, len(contexts))
+        for context in contexts[:_SHOWN_CONTEXTS]:
+            yield _labelled(
+                "", f'"{context.printed}"' + (f" ({context.paper_id})" if context.paper_id else "")
+            )
+
+
+def _labelled(name: str, value: object) -> str:
+    return (
+        textwrap.fill(
+            printable(value), 100, initial_indent=name.ljust(17), subsequent_indent=" " * 17
+        )
+        + "\n"
+    )

@@ -1,0 +1,158 @@
+"""kor-cite evaluate"""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from typer import Argument, Option
+
+import kor_cite
+from cli import flags
+from cli.rendering.reports import evaluation_text
+from cli.rendering.terminal import Problems, progress, records, say, write
+from kor_cite import OptionError, Options
+from kor_cite.io.output import json_line
+
+Many = list[str] | None
+
+
+def evaluate(
+    paths: Annotated[
+        Many, Argument(metavar="[PATH...]", help="Files to use in place of the store.")
+    ] = None,
+    method: Annotated[
+        Many, Option(metavar="NAME", help=f"{flags.METHOD_NAMES}. The first is the baseline.")
+    ] = None,
+    cv: Annotated[
+        int, Option(metavar="N", help="Train supervised methods in N folds; 0 uses their models.")
+    ] = 0,
+    top: Annotated[
+        Many,
+        Option("--top", "--k", metavar="K|auto", help="Where to cut the lists.  [default: 5,10]"),
+    ] = None,
+    threshold: flags.Threshold = None,
+    gold: Annotated[
+        Literal["present", "all", "candidate", "absent"], Option(help="The keyphrases to find.")
+    ] = "present",
+    contexts: Annotated[Many, Option(metavar="KIND", help="both, cited, citing or none.")] = None,
+    features: Annotated[
+        Many, Option(metavar="LIST", help="A set of features, such as core or tfidf,pos.")
+    ] = None,
+    classifier: Annotated[
+        Many,
+        Option(
+            metavar="NAME",
+            help=(
+                "In place of Naive Bayes: logistic-regression, random-forest, "
+                "gaussian-nb or a class."
+            ),
+        ),
+    ] = None,
+    bias: Annotated[
+        Many, Option(metavar="B", help="KOR's weight of position against theme.")
+    ] = None,
+    window: Annotated[Many, Option(metavar="N", help="Tokens in a co-occurrence window.")] = None,
+    neighbours: Annotated[Many, Option(metavar="N", help="Similar papers for expandrank.")] = None,
+    encoder: Annotated[
+        Many, Option(metavar="NAME", help="Theme vectors: static, scibert or another encoder.")
+    ] = None,
+    nested_words: flags.NestedWords = False,
+    information_gain: Annotated[
+        bool, Option("--information-gain", help="Also rank the features.")
+    ] = False,
+    predictions: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the ranked result lines.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the curves as .png, .svg or .pdf.")
+    ] = None,
+    format: flags.FormatOfOutput = None,
+    output: flags.Output = None,
+    model: flags.Model = None,
+    spacy_model: flags.SpacyModel = Options.spacy_model,
+    max_papers: flags.MaxPapers = 20_000,
+    seed: flags.Seed = 0,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Score methods against the authors' keyphrases.
+
+    --method, --top, --contexts, --bias, --window, --neighbours, --encoder and --classifier take
+    several values, repeated or with commas; repeat --features. Every combination is run.
+
+    \b
+    kor-cite evaluate --method boosted,hybrid,kor --cv 10
+    kor-cite evaluate --method kor --bias 0,0.4,0.6,1 --plot bias.png
+    """
+    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
+    if plot is not None:
+        from kor_cite.evaluation.plots import plot_format
+
+        plot_format(plot)
+    cuts = _values("--top", top, lambda cut: cut if cut == "auto" else int(cut))
+    shared = Options(
+        top="auto" if "auto" in cuts else None,
+        threshold=threshold,
+        nested_words=nested_words,
+        model=model,
+        spacy_model=spacy_model,
+        seed=seed,
+    )
+    swept = {
+        "method": _values("--method", method, str),
+        "contexts": _values("--contexts", contexts, str),
+        "features": features or [],
+        "classifier": _values("--classifier", classifier, str),
+        "bias": _values("--bias", bias, float),
+        "window": _values("--window", window, int),
+        "neighbours": _values("--neighbours", neighbours, int),
+        "encoder": _values("--encoder", encoder, str),
+    }
+    systems = kor_cite.sweep(shared, **{name: values for name, values in swept.items() if values})
+    problems = Problems()
+    with progress() as report:
+        settings: dict[str, Any] = {"cv": cv, "gold": gold, "seed": seed, "on_progress": report}
+        settings |= {
+            "k": [cut for cut in cuts if cut != "auto"],
+            "information_gain": information_gain,
+        }
+        if paths:
+            papers = kor_cite.read_papers(flags.inputs(paths), **problems.callbacks)
+            evaluation = kor_cite.evaluate(papers, systems, **settings)
+        else:
+            with kor_cite.Library(db, create=False) as library:
+                evaluation = library.evaluate(systems, max_papers=max_papers, **settings)
+
+    if chosen == "table":
+        write([evaluation_text(evaluation)], output)
+    elif chosen == "json":
+        write([json_line(evaluation.to_json())], output)
+    else:
+        rows = evaluation.rows()
+        write([records(rows, list(rows[0]), chosen)], output)
+    for warning in evaluation.warnings:
+        say(f"Warning: {warning}")
+    if predictions is not None:
+        _write_predictions(evaluation, predictions)
+    if plot is not None:
+        kor_cite.plot(evaluation, plot)
+    problems.finish()
+
+
+def _values(flag: str, given: Sequence[str] | None, parse: Callable[[str], Any]) -> list[Any]:
+    try:
+        return [parse(value.strip()) for listed in given or () for value in listed.split(",")]
+    except ValueError:
+        kind = "numbers" if parse is float else "whole numbers"
+        raise OptionError(f"{flag} takes {kind}, not {','.join(given or ())!r}") from None
+
+
+def _write_predictions(evaluation: "kor_cite.Evaluation", path: Path) -> None:
+    """A scorer expects one line a paper, so each of several systems gets its own file."""
+    for system, results in evaluation.predictions.items():
+        own = path
+        if len(evaluation.predictions) > 1:
+            name = re.sub(r"[^\w.=,]+", "-", system)
+            own = path.with_stem(f"{path.stem}.{name}")
+            say(f"Predictions of {system}: {own}")
+        write((json_line(result.to_line()) for result in results), own)

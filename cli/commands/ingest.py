@@ -1,0 +1,49 @@
+"""kor-cite ingest"""
+
+from itertools import count
+from typing import Annotated
+
+from typer import Argument
+
+import kor_cite
+from cli import flags
+from cli.rendering.terminal import Problems, counted, progress
+
+
+def ingest(
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Files, folders or archives; - for stdin.")
+    ],
+    input_format: flags.InputFormat = None,
+    context_words: flags.ContextWords = 30,
+    columns: flags.Columns = None,
+    about: flags.About = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Store papers, and link them by their citations.
+
+    \b
+    kor-cite ingest examples/papers.jsonl
+    kor-cite ingest articles/ scopus.csv --db review.db
+    """
+    options = flags.read_options(input_format, context_words, columns, about)
+    problems, read = Problems(), count(1)
+    with kor_cite.Library(db) as library, progress() as report:
+        done = library.ingest(
+            flags.inputs(paths),
+            on_record=lambda _: report("Records read", next(read), None),
+            **problems.callbacks,
+            **options,
+        )
+        parts = [
+            f"{counted(done.added, 'paper')} added",
+            f"{done.updated:,} updated",
+            f"{done.unchanged:,} unchanged",
+        ]
+        if done.merged:
+            parts.append(f"{done.merged:,} merged with the same paper from another source")
+        if done.fragments:
+            parts.append(f"{counted(done.fragments, 'record')} of citations alone")
+        total = counted(library.count(), "paper")
+    print(f"{', '.join(parts)}, {done.skipped:,} skipped. {library.name} holds {total}.")
+    problems.finish()

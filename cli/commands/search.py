@@ -1,0 +1,76 @@
+"""kor-cite search and keyphrases"""
+
+from typing import Annotated, Any, Literal, get_args
+
+from typer import Argument, Option
+
+import kor_cite
+from cli import flags
+from cli.rendering.terminal import counted, records, say, write
+
+Limit = Annotated[int, Option("--limit", "--top", metavar="N", help="At most this many.")]
+
+
+def search(
+    phrase: Annotated[
+        list[str], Argument(metavar="PHRASE", help="A keyphrase, in any inflection.")
+    ],
+    limit: Limit = 20,
+    format: flags.Format = "table",
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Find papers by the keyphrases that `extract --all --save` kept.
+
+    \b
+    kor-cite search "graph kernels"
+    """
+    with kor_cite.Library(db, create=False) as library:
+        hits = [hit._asdict() for hit in library.search(" ".join(phrase), limit=limit)]
+        if library.search(" ".join(phrase), limit=1, offset=limit):
+            say(f"These are the best {limit:,}; --limit shows more.")
+        _warn_of_unsaved(library)
+    if format == "table":
+        hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
+    if not hits:
+        say("No paper has that keyphrase.")
+    if hits or format != "table":
+        write([records(hits, ["id", "year", "score", "phrase", "title"], format)])
+
+
+def keyphrases(
+    by: Annotated[
+        Literal["year"] | None, Option(help="Also count the papers of each year.")
+    ] = None,
+    limit: Limit = 20,
+    format: flags.FormatOfOutput = None,
+    output: flags.Output = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """List the collection's leading keyphrases, from what `extract --all --save` kept.
+
+    \b
+    kor-cite keyphrases --by year
+    """
+    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
+    with kor_cite.Library(db, create=False) as library:
+        topics = library.keyphrases(limit=limit)
+        _warn_of_unsaved(library)
+    years = sorted({year for topic in topics for year in topic.by_year}) if by else []
+    if by and not years:
+        say("None of these papers has a year.")
+    rows: list[dict[str, Any]] = []
+    for topic in topics:
+        rows.append({"phrase": topic.phrase, "papers": topic.papers})
+        if by and chosen.startswith("json"):
+            rows[-1]["by_year"] = topic.by_year
+        else:
+            rows[-1] |= {str(year): topic.by_year.get(year, 0) for year in years}
+    write([records(rows, ["phrase", "papers", *map(str, years)], chosen)], output)
+
+
+def _warn_of_unsaved(library: "kor_cite.Library") -> None:
+    if unsaved := library.pending()["unsaved"]:
+        say(
+            f"Warning: this leaves out {counted(unsaved, 'paper')}; run `kor-cite extract "
+            "--all --save`."
+        )

@@ -1,0 +1,38 @@
+"""kor-cite serve"""
+
+import os
+from contextlib import suppress
+from typing import Annotated
+
+from typer import Option
+
+from cli import flags
+from cli.rendering.terminal import say
+
+
+def serve(
+    host: Annotated[
+        str, Option(help="Any address but loopback needs KOR_CITE_TOKEN.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    read_only: Annotated[
+        bool, Option("--read-only", help="Refuse to add or remove papers.")
+    ] = False,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Start the HTTP API and the pages.
+
+    \b
+    kor-cite serve --port 8000
+    """
+    from kor_cite.service import app
+
+    with suppress(KeyboardInterrupt):
+        app.serve(
+            db,
+            host=host,
+            port=port,
+            token=os.environ.get("KOR_CITE_TOKEN"),
+            read_only=read_only,
+            on_ready=lambda address: say(f"Serving at {address} until Ctrl-C."),
+        )

@@ -1,0 +1,1 @@
+"""Tables, reports, progress and warnings, as a terminal shows them."""

@@ -1,0 +1,57 @@
+"""An evaluation as tables for people."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from cli.rendering.terminal import table
+
+if TYPE_CHECKING:
+    from kor_cite import Evaluation
+
+
+def evaluation_text(evaluation: "Evaluation") -> str:
+    header = ["method", "k", "precision", "recall", "F1", "MRR", "micro P", "micro R", "micro F1"]
+    rows = [
+        [
+            one.system,
+            one.k or "all",
+            _percent(one.precision, one.precision_sd),
+            _percent(one.recall, one.recall_sd),
+            _percent(one.f1, one.f1_sd),
+            *map(_percent, (one.mrr, one.micro_precision, one.micro_recall, one.micro_f1)),
+        ]
+        for one in evaluation.scores
+    ]
+    has_spread = any(one.f1_sd is not None for one in evaluation.scores)
+    spread = ", ± the standard deviation between folds" if has_spread else ""
+    protocol = textwrap.fill(
+        f"{evaluation.protocol} Per cent, macro-averaged unless marked{spread}.", 100
+    )
+    parts = [f"{protocol}\n", table([header, *rows], right=range(1, 9))]
+    if evaluation.differences:
+        header = [
+            f"F1 against {evaluation.differences[0].baseline}",
+            "k",
+            "difference",
+            "95% interval",
+            "p",
+        ]
+        rows = [
+            [
+                one.system,
+                one.k or "all",
+                f"{100 * one.difference:+.1f}",
+                f"{100 * one.low:+.1f} to {100 * one.high:+.1f}",
+                "<0.001" if one.p_value < 0.001 else f"{one.p_value:.3f}",
+            ]
+            for one in evaluation.differences
+        ]
+        parts.append(table([header, *rows], right=range(1, 5)))
+    for system, gains in evaluation.information_gain.items():
+        ranked = [[name, f"{gain:.4f}"] for name, gain in gains.items()]
+        parts.append(table([[f"feature of {system}", "information gain"], *ranked], right=[1]))
+    return "\n".join(parts)
+
+
+def _percent(share: float, spread: float | None = None) -> str:
+    return f"{100 * share:.1f}" + ("" if spread is None else f" ± {100 * spread:.1f}")

@@ -1,0 +1,120 @@
+"""Results go to stdout or a file; progress and warnings go to stderr."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from kor_cite.io.output import csv_rows, json_line, replacing
+
+# A paper's text must not be able to move the cursor or recolour the terminal.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+_EXAMPLES = 3
+Progress = Callable[[str, int, int | None], None]
+
+
+def printable(text: object) -> str:
+    return _CONTROLS.sub(" ", str(text))
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def write(chunks: Iterable[str], output: Path | None = None) -> None:
+    if output is None:
+        sys.stdout.writelines(chunks)
+        return
+    with (
+        replacing(output) as partial,
+        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        file.writelines(chunks)
+
+
+def table(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> str:
+    """Aligned columns; those in `right` hold numbers."""
+    cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]
+    widths, numeric = [max(map(len, column)) for column in zip(*cells, strict=True)], set(right)
+    return "".join(
+        "  ".join(
+            (cell.rjust if column in numeric else cell.ljust)(widths[column])
+            for column, cell in enumerate(row)
+        ).rstrip()
+        + "\n"
+        for row in cells
+    )
+
+
+def records(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], format: str) -> str:
+    if format == "json":
+        return json_line(list(rows))
+    if format == "jsonl":
+        return "".join(map(json_line, rows))
+    grid = [columns, *([row.get(column) for column in columns] for row in rows)]
+    return csv_rows(grid) if format == "csv" else table(grid)
+
+
+@contextmanager
+def progress(shown: bool = True) -> Iterator[Progress]:
+    """A bar that only a terminal gets, and that leaves nothing behind."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda *_: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda label, done, total: bar.update(
+            task, description=printable(label), completed=done, total=total
+        )
+
+
+class Problems:
+    """Reports what is skipped as it happens, and fails the command at its end.
+
+    Warnings wait for the end, where each kind takes one line.
+    """
+
+    def __init__(self) -> None:
+        self._skipped = 0
+        self._warnings: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
+        self.callbacks: dict[str, Any] = {
+            "on_problem": self._skip,
+            "on_warning": lambda caveat: self.warn(caveat.cause, caveat.place),
+        }
+
+    def warn(self, warning: str, example: str) -> None:
+        self._warnings[warning] += 1
+        if self._warnings[warning] <= _EXAMPLES:
+            self._examples[warning].append(example)
+
+    def finish(self) -> None:
+        for warning, count in self._warnings.items():
+            more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
+            say(f"Warning: {warning} ({'; '.join(self._examples[warning])}{more})")
+        if self._skipped:
+            raise typer.Exit(1)
+
+    def _skip(self, problem: object) -> None:
+        self._skipped += 1
+        say(f"Skipped {problem}")

@@ -1,1 +1,0 @@
-"""The unsupervised systems that the two papers compare with, one a file."""

@@ -1,0 +1,222 @@
+"""Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
+from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
+from kor.candidates import Candidates, sorted_unique
+from kor.text.keys import SpanKeys, mix
+from kor.text.stems import word_key
+from kor.text.words import FUNCTION_WORDS, mend
+
+PUNCTUATION, MARKER, EDGE = 1, 2, 3
+"""The keys of the tokens that are not words. No phrase spans them."""
+FAR = 999
+
+_MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
+# A possessive stays with its word, and hyphens and slashes count as spaces.
+_TOKEN = re.compile(r"[^\W_]+(?:['’]s\b)?|[^\w\s/‐‑–&-]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
+_FILTER_BITS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """The contexts of a batch, cited ones first within each paper."""
+
+    contexts: list[Context]
+    paper: Ints
+    is_cited: Bools
+
+    @classmethod
+    def of(cls, papers: Sequence[Paper]) -> "Passages":
+        groups = [
+            kind for paper in papers for kind in (paper.cited_contexts, paper.citing_contexts)
+        ]
+        group = np.repeat(np.arange(len(groups)), [len(contexts) for contexts in groups])
+        return cls(list(chain.from_iterable(groups)), group // 2, group % 2 == 0)
+
+    def chunks(self) -> Iterator["ContextWords"]:
+        """A part at a time, so that memory does not grow with a paper's number of contexts."""
+        sizes = np.cumsum([len(context.text) for context in self.contexts], dtype=np.int64)
+        firsts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
+        for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
+            yield ContextWords.of(self.contexts[first:end], first)
+
+
+@dataclass(frozen=True, eq=False)
+class ContextWords:
+    """One entry a token, with an `EDGE` before and after each context."""
+
+    key: Keys
+    context: Ints
+
+    @classmethod
+    def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
+        # The pattern is slow, so it sees each distinct run between spaces once. Runs are told
+        # apart by the keys of their bytes, which spares making a string of each.
+        parts = [f" \3 {_plain(one.text)} \3 ".encode(errors="replace") for one in contexts]
+        data = b"".join(parts)
+        characters = np.frombuffer(data, dtype=np.uint8)
+        starts, ends = (np.flatnonzero(np.diff(characters == ord(" "))) + 1).reshape(-1, 2).T
+        sample, kind = distinct(SpanKeys(characters)(starts, ends))
+        runs = zip(starts[sample].tolist(), ends[sample].tolist(), strict=True)
+        keys = [_run_keys(data[start:end]) for start, end in runs]
+        sizes = np.fromiter(map(len, keys), dtype=np.intp, count=len(keys))
+        bounds = np.cumsum(sizes)
+        run, token = ranges((bounds - sizes)[kind], bounds[kind])
+        counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, parts)])))
+        context = np.repeat(np.arange(first, first + len(parts)), counts)
+        return cls(np.fromiter(chain.from_iterable(keys), dtype=np.uint64)[token], context[run])
+
+    @cached_property
+    def span_keys(self) -> SpanKeys:
+        return SpanKeys(self.key)
+
+    def is_content(self, at: Ints) -> Bools:
+        return (self.key[at] > EDGE) & (find(_FUNCTION_KEYS, self.key[at]) < 0)
+
+    def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
+        """The fields of `Sightings` from `context` on, for these spans."""
+        alone = ~self.is_content(starts - 1) & ~self.is_content(ends)
+        return (
+            self.context[starts],
+            self._to_marker(starts, ends),
+            alone,
+            self.key[starts - 1],
+            self.key[ends],
+        )
+
+    def _to_marker(self, starts: Ints, ends: Ints) -> Ints:
+        """Tokens from a span to its context's marker: above 0 before it, below 0 after it."""
+        markers = np.concatenate([[0], np.flatnonzero(self.key == MARKER), [len(self.key) - 1]])
+        at = np.searchsorted(markers, starts)
+        ahead, behind = markers[at], markers[at - 1]
+
+        def is_own(marker: Ints) -> Bools:
+            own: Bools = (self.key[marker] == MARKER) & (
+                self.context[marker] == self.context[starts]
+            )
+            return own
+
+        distance = np.where(is_own(behind), behind - starts, FAR)
+        return np.where(is_own(ahead), ahead - ends + 1, distance)
+
+    def spans_from(self, first_words: Keys, paper: Ints, longest: int) -> tuple[Ints, Ints]:
+        """Spans that may start with one of the words, each mixed with its paper: a quick filter."""
+        shift = np.uint64(64 - _FILTER_BITS)
+        may_start = np.zeros(2**_FILTER_BITS, dtype=bool)
+        may_start[first_words >> shift] = True
+        starts = np.flatnonzero(may_start[mix(self.key, paper) >> shift])
+        spans = []
+        for length in range(1, longest + 1):
+            starts = starts[self.key[starts + length - 1] > EDGE]
+            spans.append((starts, starts + length))
+        first, last = map(np.concatenate, zip(*spans, strict=True))
+        return first, last
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """One entry for each occurrence of a phrase in a context of its paper."""
+
+    passages: Passages
+    phrases: int
+    row: Ints
+    context: Ints
+    to_marker: Ints
+    stands_alone: Bools
+    """Whether there is no content word on either side of it."""
+    before: Keys
+    after: Keys
+
+    def count(self, where: Bools | None = None) -> Ints:
+        return np.bincount(self.row if where is None else self.row[where], minlength=self.phrases)
+
+    def contexts_holding(self, where: Bools | None = None) -> Ints:
+        width = max(len(self.passages.contexts), 1)
+        pairs = self.row * width + self.context
+        rows = sorted_unique(pairs if where is None else pairs[where]) // width
+        return np.bincount(rows, minlength=self.phrases)
+
+    def variety(self, *neighbours: Keys) -> Ints:
+        """How many different neighbours each phrase has. Overlapping contexts repeat theirs."""
+        first, _ = distinct(mix(self.row, *neighbours))
+        return np.bincount(self.row[first], minlength=self.phrases)
+
+    def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
+        """For each phrase, contexts that hold it: cited ones first, then nearest the marker."""
+        order = np.lexsort((abs(self.to_marker), ~self.passages.is_cited[self.context], self.row))
+        bounds = np.searchsorted(self.row[order], np.stack([rows, rows + 1]))
+        supports = []
+        for start, end in bounds.T:
+            found = (
+                self.passages.contexts[at] for at in self.context[order[start:end][: 8 * most]]
+            )
+            supports.append(tuple({context.text: context for context in found}.values())[:most])
+        return supports
+
+    def per_paper(self, papers: int, where: Bools | None = None) -> Ints:
+        """How many contexts each paper has."""
+        ones = np.ones(len(self.passages.paper)) if where is None else where
+        return group_sum(self.passages.paper, ones, papers).astype(np.int64)
+
+
+def sight(candidates: Candidates) -> Sightings:
+    """Find the candidates in their papers' contexts."""
+    passages = Passages.of(candidates.analysis.papers)
+    longest = int((candidates.end - candidates.start).max(initial=1))
+    first_words = mix(candidates.analysis.key[candidates.start], candidates.paper)
+    nothing = np.zeros(0, dtype=np.intp)
+    found = [(nothing, *ContextWords.of([]).describe(nothing, nothing))]
+    for words in passages.chunks():
+        paper = passages.paper[words.context]
+        own = first_words[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
+        starts, ends = words.spans_from(own, paper, longest)
+        rows = candidates.find(words.span_keys(starts, ends), paper[starts])
+        starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
+        found.append((rows, *words.describe(starts, ends)))
+    return Sightings(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
+
+
+def phrase_in(text: str, words: list[int]) -> str:
+    """How a context spells the phrase with these word keys, which it is known to hold."""
+    text = _plain(text)
+    tokens = list(_TOKEN.finditer(text))
+    keys = [_token_key(token.group()) for token in tokens]
+    at = next(at for at in range(len(keys)) if keys[at : at + len(words)] == words)
+    return " ".join(text[tokens[at].start() : tokens[at + len(words) - 1].end()].split())
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        text = mend(_ACCENTS.sub("", text))
+    elif "\n" in text:
+        text = mend(text)
+    return _MARKER.sub("\2", text)
+
+
+@lru_cache(maxsize=2**17)
+def _run_keys(run: bytes) -> tuple[int, ...]:
+    return tuple(map(_token_key, _TOKEN.findall(run.decode())))
+
+
+def _token_key(token: str) -> int:
+    if not token[0].isalnum():
+        return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
+    return word_key(token if token.isalnum() else token[:-2]) or PUNCTUATION
+
+
+_FUNCTION_KEYS = np.array(sorted(map(word_key, FUNCTION_WORDS)), dtype=np.uint64)
+
+
+def without_marker(text: str) -> str:
+    return _MARKER.sub(";", text)

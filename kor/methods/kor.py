@@ -1,0 +1,126 @@
+"""KOR: Zafeiroudi, Automatic Keyphrase Extraction from Scholarly Documents (2019), chapter 2.
+
+Phrases are the nodes of two graphs. One PageRank favours those that come early and often, the
+other those close in meaning to the title. With a bias of 0.6, a phrase with a position score of
+0.20 and a theme score of 0.10 gets 0.6 * 0.20 + 0.4 * 0.10 = 0.16.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from kor.analysis import Analysis
+from kor.arrays import Floats, Ints, group_min, row_dots, unit_rows
+from kor.candidates import Candidates, kor_candidates
+from kor.keyphrase import Reason
+from kor.methods.pagerank import pagerank, undirected, window_pairs
+from kor.ranker import Ranking, Setup
+from kor.text.word_vectors import Encoder, load_encoder
+
+WINDOW = 10
+BIAS = 0.6
+_EDGES_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Kor:
+    encoder: Encoder
+    window: int = WINDOW
+    bias: float = BIAS
+    nested_words: bool = False
+
+    @classmethod
+    def build(cls, setup: Setup) -> "Kor":
+        return cls(
+            load_encoder(setup.encoder), setup.window or WINDOW, setup.bias, setup.nested_words
+        )
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        candidates = kor_candidates(analysis, nested_words=self.nested_words)
+        position, theme = kor_scores(candidates, self.encoder(analysis), self.window)
+        position, theme = self.bias * position, (1 - self.bias) * theme
+
+        def explain(rows: Ints) -> list[tuple[Reason, ...]]:
+            return [
+                (
+                    Reason("how early and how often it occurs", float(position[row])),
+                    Reason("how close it is to the theme of the title", float(theme[row])),
+                )
+                for row in rows
+            ]
+
+        return Ranking(candidates, position + theme, explain)  # equation 2.12
+
+
+def kor_scores(
+    candidates: Candidates, word_vectors: Floats, window: int = WINDOW
+) -> tuple[Floats, Floats]:
+    """The position-biased and the theme-biased PageRank of any set of candidates."""
+    analysis, paper = candidates.analysis, candidates.paper
+    cooccurrences = position_graph(candidates, window)
+    positions = candidates.sum_over_occurrences(1 / analysis.position[candidates.starts])  # 2.1
+
+    vectors = phrase_vectors(candidates, word_vectors)
+    closeness = row_dots(vectors, theme_vectors(analysis, word_vectors)[paper])  # 2.3
+    # Section 2.4.2 rescales so that the closest and the farthest phrases stand apart.
+    closeness = closeness - group_min(paper, closeness, candidates.paper_count, 1)[paper]
+    return (
+        pagerank(cooccurrences, positions, paper),  # 2.4
+        pagerank(theme_graph(candidates, cooccurrences, vectors), closeness, paper),  # 2.11
+    )
+
+
+def position_graph(candidates: Candidates, window: int) -> sparse.csr_array:
+    """How often each two candidates begin within one window."""
+    analysis, starts = candidates.analysis, candidates.starts
+    left, right = window_pairs(analysis.paper[starts], analysis.position[starts], window)
+    owner = candidates.owner
+    return undirected(owner[left], owner[right], np.ones(len(left)), len(candidates))
+
+
+def theme_graph(
+    candidates: Candidates, cooccurrences: sparse.csr_array, vectors: Floats
+) -> sparse.csr_array:
+    """The same pairs, weighted by cosine times PMI over sentences (equations 2.5 to 2.10)."""
+    analysis = candidates.analysis
+    sentence = analysis.sentence[candidates.starts]
+    occurs = sparse.csr_array(
+        (np.ones(len(sentence)), (candidates.owner, sentence)),
+        shape=(len(candidates), int(sentence.max(initial=0)) + 1),
+    ).sign()
+    together = sparse.triu((occurs @ occurs.T).multiply(cooccurrences.sign()), format="coo")
+    left, right = together.coords
+    alone = np.diff(occurs.indptr).astype(np.float64)
+    opens = np.diff(analysis.sentence, prepend=-1) > 0
+    sentences = np.bincount(analysis.paper[opens], minlength=candidates.paper_count)
+    pmi = np.log2(together.data * sentences[candidates.paper[left]] / (alone[left] * alone[right]))
+    cosine = np.empty(len(left))
+    for start in range(0, len(left), _EDGES_AT_ONCE):
+        part = slice(start, start + _EDGES_AT_ONCE)
+        cosine[part] = row_dots(vectors[left[part]], vectors[right[part]])
+    kept = (pmi > 0) & (cosine > 0)
+    return undirected(left[kept], right[kept], (cosine * pmi)[kept], len(candidates))
+
+
+def phrase_vectors(candidates: Candidates, word_vectors: Floats) -> Floats:
+    """Unit vectors, averaged over each candidate's words and occurrences."""
+    return unit_rows(candidates.word_matrix() @ word_vectors)
+
+
+def theme_vectors(analysis: Analysis, word_vectors: Floats) -> Floats:
+    """A unit vector for each paper's title, or for its first sentence where it has no title."""
+    first = analysis.paper_starts[analysis.paper]
+    in_theme = np.where(
+        analysis.in_title[first], analysis.in_title, analysis.sentence == analysis.sentence[first]
+    )
+    return text_vectors(analysis, word_vectors, np.flatnonzero(in_theme))
+
+
+def text_vectors(analysis: Analysis, word_vectors: Floats, words: Ints) -> Floats:
+    """A unit vector for each paper, from the given words."""
+    members = sparse.csr_array(
+        (np.ones(len(words), dtype=np.float32), (analysis.paper[words], words)),
+        shape=(len(analysis.papers), len(analysis)),
+    )
+    return unit_rows(members @ word_vectors)

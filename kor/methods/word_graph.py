@@ -1,0 +1,107 @@
+"""What the baselines share: they score single words, and a phrase is the sum of its words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from kor.analysis import Analysis
+from kor.arrays import Floats, Ints, Keys, distinct_in_order, find, group_sum, ranges
+from kor.candidates import Candidates, is_content, kor_spans, token_bounds
+from kor.frequencies import Frequencies
+from kor.methods.pagerank import pagerank, undirected, window_pairs
+from kor.ranker import Ranking
+from kor.tagging.tagger import ADJECTIVES, NOUNS
+from kor.text.keys import mix
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The nouns and adjectives of some texts, in reading order; a hyphenated word is one."""
+
+    texts: int
+    text: Ints
+    position: Ints
+    key: Keys
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Words":
+        starts, ends = _content_tokens(analysis)
+        keys = analysis.span_keys(starts, ends)
+        return cls(len(analysis.papers), analysis.paper[starts], analysis.position[starts], keys)
+
+    def then(self, other: "Words") -> "Words":
+        return Words(
+            self.texts + other.texts,
+            np.append(self.text, other.text + self.texts),
+            np.append(self.position, other.position),
+            np.append(self.key, other.key),
+        )
+
+    def pick(self, texts: Ints) -> "Words":
+        """These texts in this order, repeats included."""
+        text, at = ranges(np.searchsorted(self.text, texts), np.searchsorted(self.text, texts + 1))
+        return Words(len(texts), text, self.position[at], self.key[at])
+
+    def frequencies(self) -> Frequencies:
+        return Frequencies.count(self.key, self.text, self.texts)
+
+    def tfidf_rows(self, vocabulary: Keys, frequencies: Frequencies) -> sparse.csr_array:
+        """A unit vector for each text, over the sorted vocabulary."""
+        idf = frequencies.idf(self.key)
+        _, first, counts = np.unique(
+            mix(self.key, self.text), return_index=True, return_counts=True
+        )
+        order = np.argsort(first)
+        first, counts = first[order], counts[order]
+        text, weight, column = (
+            self.text[first],
+            counts * idf[first],
+            find(vocabulary, self.key[first]),
+        )
+        weight = weight / np.maximum(np.sqrt(group_sum(text, weight**2, self.texts)), 1e-12)[text]
+        known = column >= 0
+        return sparse.csr_array(
+            (weight[known], (text[known], column[known])), shape=(self.texts, len(vocabulary))
+        )
+
+
+def word_ranks(
+    words: Words,
+    window: int,
+    *,
+    paper: Ints | None = None,
+    weights: Floats | None = None,
+    bias: Floats | None = None,
+    counted: bool = True,
+) -> Floats:
+    """The PageRank of each word, in one co-occurrence graph for each paper.
+
+    `paper` and `weights` are by text, for a paper with several; `bias` is by word.
+    """
+    owner = words.text if paper is None else paper[words.text]
+    first, node = distinct_in_order(mix(words.key, owner))
+    left, right = window_pairs(words.text, words.position, window)
+    strength = np.ones(len(left)) if weights is None else weights[words.text[left]]
+    graph = undirected(node[left], node[right], strength, len(first))
+    jumps = np.ones(len(first)) if bias is None else group_sum(node, bias, len(first))
+    return pagerank(graph if counted else graph.sign(), jumps, owner[first])[node]
+
+
+def summed(candidates: Candidates, word_scores: Floats) -> Ranking:
+    """`word_scores` starts with those of `Words.of(candidates.analysis)`."""
+    starts, _ = _content_tokens(candidates.analysis)
+    scores = np.zeros(len(candidates.analysis))
+    scores[starts] = word_scores[: len(starts)]
+    row, word = candidates.words
+    return Ranking(candidates, group_sum(row, scores[word], len(candidates)))
+
+
+def noun_phrases(analysis: Analysis) -> Candidates:
+    return Candidates.from_spans(analysis, *kor_spans(analysis))
+
+
+def _content_tokens(analysis: Analysis) -> tuple[Ints, Ints]:
+    starts, ends = token_bounds(analysis)
+    kept = is_content(analysis, NOUNS + ADJECTIVES)[starts]
+    return starts[kept], ends[kept]

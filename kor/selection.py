@@ -1,0 +1,196 @@
+"""Turn scored candidates into each paper's list of keyphrases."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+import numpy as np
+
+from kor.acronyms import defined_acronyms, is_initials
+from kor.analysis import FIELDS
+from kor.arrays import Floats, group_sum
+from kor.citation_contexts import sight
+from kor.keyphrase import Keyphrase, Span
+from kor.ranker import Ranking, Selection
+from kor.tagging.tagger import NOUNS
+from kor.text.stems import closed_up
+from kor.text.words import Gap, mend
+
+MAX_AUTO = 30
+# A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
+# listed too when it is at least this likely. A third piece of the same words never is.
+LIKELY = 0.08
+_IN_TITLE, _NO_NOUN = 2, 4
+_Holders = dict[int, list[tuple[int, int]]]
+"""For a word: the row and the length of each listed phrase that holds it."""
+
+
+@dataclass(slots=True)
+class _Entry:
+    row: int
+    phrase: str
+    spans: tuple[Span, ...]
+    places: list[range]
+    variants: list[str] = field(default_factory=list)
+
+
+def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
+    """Best first; equal scores keep the order of the text."""
+    candidates, scores = ranking.candidates, ranking.scores
+    order = np.lexsort((-scores, candidates.paper))
+    allowed = selection.allows(candidates.key, scores, ranking.junk)
+    if ranking.merge_related and selection.exclude is not None:
+        forms = np.stack(defined_acronyms(candidates))  # one entry, so both go
+        allowed[forms[::-1][np.isin(candidates.key[forms], selection.exclude)]] = False
+    order = order[allowed[order]]
+    bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
+    expected = group_sum(candidates.paper, scores, candidates.paper_count)
+    lister = _Lister(ranking)
+    lists = []
+    for paper in range(candidates.paper_count):
+        rows = order[bounds[paper] : bounds[paper + 1]].tolist()
+        entries = lister.entries(paper, rows, MAX_AUTO if selection.auto else selection.top)
+        if selection.auto and entries:
+            del entries[best_length(scores[[entry.row for entry in entries]], expected[paper]) :]
+        lists.append(entries)
+
+    found = [
+        [
+            Keyphrase(
+                one.phrase, round(float(scores[one.row]), 6), True, one.spans, tuple(one.variants)
+            )
+            for one in entries
+        ]
+        for entries in lists
+    ]
+    if selection.explain:
+        found = _explained(ranking, found, [entry.row for entries in lists for entry in entries])
+    if selection.absent and ranking.absent:
+        found = [[*own, *more] for own, more in zip(found, ranking.absent(selection), strict=True)]
+    return found
+
+
+def best_length(chances: Floats, expected: float) -> int:
+    """The length of list with the highest expected F1."""
+    return int(np.argmax(np.cumsum(chances) / (np.arange(1, len(chances) + 1) + expected))) + 1
+
+
+def _explained(
+    ranking: Ranking, found: list[list[Keyphrase]], rows: list[int]
+) -> list[list[Keyphrase]]:
+    listed = np.array(rows, dtype=np.intp)
+    reasons = iter(ranking.explain(listed) if ranking.explain else [()] * len(rows))
+    contexts = iter(sight(ranking.candidates).supporting(listed))
+    return [
+        [replace(one, reasons=next(reasons), contexts=next(contexts)) for one in own]
+        for own in found
+    ]
+
+
+class _Lister:
+    def __init__(self, ranking: Ranking) -> None:
+        candidates, analysis = ranking.candidates, ranking.candidates.analysis
+        self._papers, self._merges = analysis.papers, ranking.merge_related
+        self._scores = ranking.scores
+        order = np.argsort(candidates.owner, kind="stable")
+        starts, ends = candidates.starts[order], candidates.ends[order]
+        self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
+        # The best spelling is a noun, away from the capitals of a title or a sentence's start.
+        doubt = (
+            _NO_NOUN * ~np.isin(analysis.tag[ends - 1], NOUNS)
+            + _IN_TITLE * analysis.in_title[starts]
+            + (analysis.gap[starts] >= Gap.SENTENCE)
+        )
+        self._occurrences = np.stack(
+            [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt], axis=1
+        )
+        self._partners = defaultdict(set)
+        if self._merges:
+            for short, long in zip(
+                *(rows.tolist() for rows in defined_acronyms(candidates)), strict=True
+            ):
+                self._partners[short].add(long)
+                self._partners[long].add(short)
+
+    def entries(self, paper: int, rows: list[int], most: int | None) -> list[_Entry]:
+        if not self._merges:
+            return [self._entry(paper, row) for row in rows[:most]]
+        listed: list[_Entry] = []
+        by_name: dict[str | int, _Entry] = {}
+        by_initial: dict[str, list[_Entry]] = defaultdict(list)
+        holders: _Holders = defaultdict(list)
+        for row in rows:
+            if len(listed) == most:
+                break
+            entry = self._entry(paper, row)
+            spelling = closed_up(entry.phrase)
+            same = by_name.get(spelling)
+            if same is None and row in self._partners:
+                same = next(filter(None, map(by_name.get, self._partners[row])), None)
+            alike = by_initial[entry.phrase[0].lower()]
+            same = same or _with_same_initials(entry.phrase, alike)
+            if same is not None:
+                same.variants.append(entry.phrase)
+            elif _is_piece(entry, holders, int(self._scores[row] >= LIKELY)):
+                continue
+            else:
+                listed.append(entry)
+                alike.append(entry)
+            by_name[row] = by_name[spelling] = same = same or entry
+            for place in entry.places:
+                holder = same.row, len(place)
+                for word in place:
+                    holders[word].append(holder)
+        for entry in listed:
+            # The other form may rank below the end of the list.
+            if entry.row in self._partners:
+                unseen = sorted(self._partners[entry.row] - by_name.keys())
+                entry.variants += [self._entry(paper, row).phrase for row in unseen]
+        return listed
+
+    def _entry(self, paper: int, row: int) -> _Entry:
+        own = self._papers[paper]
+        spans, places, spellings = [], [], []
+        occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
+        for first, last, start, end, doubt in occurrences:
+            name = FIELDS[not doubt & _IN_TITLE]
+            spans.append(Span(name, start, end))
+            places.append(range(first, last))
+            spellings.append((doubt, getattr(own, name)[start:end]))
+        return _Entry(row, mend(_best_spelling(spellings)), tuple(spans), places)
+
+
+def _best_spelling(spellings: list[tuple[int, str]]) -> str:
+    """The commonest of those with the least doubt."""
+    if len(spellings) == 1:
+        return spellings[0][1]
+    least, best = min(spellings, key=itemgetter(0))
+    if least & _IN_TITLE:  # its capitals may only be the title's
+        same = (text for doubt, text in spellings if not doubt & _IN_TITLE)
+        return next((text for text in same if text.lower() == best.lower()), best)
+    texts = [text for doubt, text in spellings if doubt == least]
+    return best if 2 * texts.count(best) >= len(texts) else Counter(texts).most_common(1)[0][0]
+
+
+def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
+    """For an acronym that the paper uses without defining it."""
+    for other in listed[:100]:
+        short, long = sorted((phrase, other.phrase), key=len)
+        # Two letters match by chance too often.
+        if len(short) > 2 and is_initials(short, long):
+            return other
+    return None
+
+
+def _is_piece(entry: _Entry, holders: _Holders, allowed: int) -> bool:
+    """Whether each of its occurrences overlaps more than the allowed number of listed phrases.
+
+    A listed word does not displace a phrase: "flow algorithm" says more than "flow".
+    """
+    for place in entry.places:
+        if holders.keys().isdisjoint(place):
+            return False
+        held = (holder for word in place for holder in holders.get(word, ()))
+        if len({row for row, words in held if words > 1 or len(place) == 1}) <= allowed:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Parts of speech, from the bundled tagger in NumPy or from a spaCy pipeline."""

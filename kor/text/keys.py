@@ -1,0 +1,65 @@
+"""The keys of `kor.text.stems`, for whole arrays of word spans."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kor.arrays import Ints, Keys
+from kor.text.stems import KEY_BASE
+
+Spread = NDArray[np.unsignedinteger[Any]]
+_INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
+
+
+class SpanKeys:
+    """Gives the `phrase_key` of any run of words in constant time, from prefix sums."""
+
+    def __init__(self, word_keys: Keys | NDArray[np.uint8]) -> None:
+        bits = len(word_keys).bit_length()
+        self._powers, inverses = _powers(KEY_BASE, bits), _powers(_INVERSE_BASE, bits)
+        self._sums = np.zeros(len(word_keys) + 1, dtype=np.uint64)
+        np.cumsum(word_keys * inverses[1 : len(word_keys) + 1], out=self._sums[1:])
+
+    def __call__(self, starts: Ints, ends: Ints) -> Keys:
+        keys: Keys = (self._sums[ends] - self._sums[starts]) * self._powers[ends]
+        return keys
+
+
+@lru_cache(maxsize=16)
+def _powers(base: int, bits: int) -> Keys:
+    return np.cumprod(np.full(2**bits, base, dtype=np.uint64), dtype=np.uint64)
+
+
+def mix(*columns: NDArray[Any]) -> Keys:
+    """One well-spread key for each row of the columns."""
+    keys = np.zeros(len(columns[0]), dtype=np.uint64)
+    for column in columns:
+        keys = (keys + column.astype(np.uint64, copy=False) + np.uint64(1)) * _MIXER
+        keys ^= keys >> np.uint64(29)
+    return keys
+
+
+class SpreadIndex:
+    """`find` for sorted, evenly spread keys: their top bits say where to start looking."""
+
+    def __init__(self, keys: Spread) -> None:
+        bits, kind = max(len(keys), 1).bit_length(), np.iinfo(keys.dtype)
+        self._shift = kind.bits - bits
+        sizes = np.bincount(self._buckets(keys), minlength=2**bits)
+        self._starts = np.zeros(len(sizes), dtype=np.int32)
+        np.cumsum(sizes[:-1], dtype=np.int32, out=self._starts[1:])
+        self._keys = np.append(keys, keys.dtype.type(kind.max))
+
+    def _buckets(self, keys: Spread) -> Ints:
+        return (keys >> self._shift).astype(np.intp)
+
+    def __call__(self, keys: Spread) -> Ints:
+        at = self._starts.take(self._buckets(keys)).astype(np.intp)
+        behind = np.flatnonzero(self._keys.take(at) < keys)
+        while len(behind):
+            at[behind] += 1
+            behind = behind[self._keys.take(at[behind]) < keys[behind]]
+        return np.where(self._keys.take(at) == keys, at, -1)

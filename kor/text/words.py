@@ -1,0 +1,168 @@
+"""What a token is by its spelling alone: its words, their shapes, and the break that it makes."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from kor.tagging.embedding import STOP_WORDS
+from kor.text.stems import text_key, word_key
+from kor.text.tokens import LETTER_RUN, LINE_END_HYPHEN
+from kor.text.word_vectors import bundled_vectors
+
+MAX_WORD_LENGTH = 45
+
+
+class Gap(IntEnum):
+    """What stands between two words. A phrase may span a possessive, and nothing wider."""
+
+    HYPHEN = 0
+    SLASH = 1
+    SPACE = 2
+    POSSESSIVE = 3
+    QUOTE = 4
+    COMMA = 5
+    OTHER = 6
+    CLOSING = 7
+    OPENING = 8
+    COLON = 9
+    SENTENCE = 10
+    FIELD = 11
+
+
+class Shape(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    UPPER = 2
+    MIXED = 3
+    WITH_DIGITS = 4
+    NUMBER = 5
+    UNREADABLE = 6
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    gap: int
+    shape: int
+    is_function_word: bool
+    initial: int
+    ending: int
+    key: int
+
+
+class Piece(NamedTuple):
+    """A token with the white space before it. Offsets count from the start of that space."""
+
+    token: str
+    length: int
+    gap_before: int
+    gap_after: int
+    is_stop_word: bool
+    words: tuple[Word, ...]
+
+
+# spaCy's stop words include nouns and adjectives ("call", "front", "third") that keyphrases use.
+_CONTENT_WORDS = """amount back bottom call empty first front full last move name next part serious
+    side third top whole one two three four five six eight nine ten well show go make put take used
+    keep give see say made alone former latter least"""
+_CITATION_WORDS = "al et etc cf vs ie eg fig figs eq eqs"
+FUNCTION_WORDS = frozenset(STOP_WORDS - set(_CONTENT_WORDS.split()) | set(_CITATION_WORDS.split()))
+_STOP_WORDS = FUNCTION_WORDS | STOP_WORDS
+_ACRONYMS = frozenset({"IT", "US", "WHO", "CAN", "CA", "AM", "CF", "NO"})
+_MARKS = {
+    mark: gap
+    for marks, gap in [
+        (["'s", "’s"], Gap.POSSESSIVE),
+        ("\"'`‘’“”", Gap.QUOTE),
+        (",;", Gap.COMMA),
+        ("([", Gap.OPENING),
+        (")]", Gap.CLOSING),
+        (":—", Gap.COLON),
+        (".?!。", Gap.SENTENCE),
+    ]
+    for mark in marks
+}
+_RUN = re.compile(LETTER_RUN)
+_SPLIT_WORD = re.compile(rf"({LETTER_RUN}?){LINE_END_HYPHEN}({LETTER_RUN})")
+_NOT_WORDS = re.compile(r"https?://|www\.|\\|e\.g\.|i\.e\.")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]")
+_BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
+
+
+@lru_cache(maxsize=2**16)
+def describe(piece: str) -> Piece:
+    token = piece.lstrip()
+    indent = len(piece) - len(token)
+    before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(piece[:indent]) else Gap.SPACE
+    if token.isascii() and token.isalnum() and (key := word_key(token)):  # nearly every token
+        word = _word(token, key, indent, len(piece), Gap.HYPHEN)
+        return Piece(token, len(piece), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
+    words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
+    after = Gap.SPACE
+    if not words or (token.endswith(".") and len(token) > 2):
+        after = _MARKS.get(token, Gap.OTHER)
+    is_stop_word = _is_among(_STOP_WORDS, token.rstrip("."))
+    return Piece(mend(token) or token, len(piece), before, after, is_stop_word, words)
+
+
+def mend(text: str) -> str:
+    """The text on one line, with the words that a line end split put together again."""
+    if "\n" in text or "\r" in text:
+        text = _SPLIT_WORD.sub(lambda split: _joiner(split).join(split.groups()), text)
+    return " ".join(text.replace("\u00ad", "").split())
+
+
+def _joiner(split: re.Match[str]) -> str:
+    """ "algo-rithm" loses its hyphen, and "high-dimensional" keeps it."""
+    head, tail = split.groups()
+    knows = bundled_vectors().knows
+    if "\u00ad" in split.group() or knows(head + tail):
+        return ""
+    return "-" if not tail.islower() or (knows(head) and knows(tail)) else ""
+
+
+def _words(token: str, indent: int) -> tuple[Word, ...]:
+    spans: list[tuple[int, int]] = []
+    for run in _RUN.finditer(token):
+        start, end = run.span()
+        if spans and token[start - 1].isspace() and "-" not in mend(token[spans[-1][0] : end]):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    words = []
+    for number, (start, end) in enumerate(spans, 1):
+        text = mend(token[start:end])
+        if key := word_key(text):
+            if token[-1] in "+#" and number == len(spans):
+                end = len(token)
+            gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
+            words.append(_word(text, key, indent + start, indent + end, gap))
+    return tuple(words)
+
+
+def _word(text: str, key: int, start: int, end: int, gap: int) -> Word:
+    lower = text.lower()
+    is_function_word = _is_among(FUNCTION_WORDS, text)
+    return Word(
+        start, end, gap, _shape(text), is_function_word, ord(lower[0]), _ending_key(lower[-3:]), key
+    )
+
+
+_ending_key = lru_cache(maxsize=2**14)(text_key)
+
+
+def _is_among(words: frozenset[str], text: str) -> bool:
+    return text.lower() in words and text not in _ACRONYMS
+
+
+def _shape(text: str) -> Shape:
+    if len(text) > MAX_WORD_LENGTH or (not text.isascii() and _UNSPACED_SCRIPT.search(text)):
+        return Shape.UNREADABLE
+    if not text.isalpha():
+        if not any(map(str.isalpha, text)):
+            return Shape.NUMBER
+        if any(map(str.isdigit, text)):
+            return Shape.WITH_DIGITS
+    if text[1:] == text[1:].lower():
+        return Shape.CAPITALISED if text[0].isupper() else Shape.LOWER
+    return Shape.UPPER if text.removesuffix("s").isupper() else Shape.MIXED

@@ -1,0 +1,147 @@
+"""A loaded method that turns batches of papers into results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ceke.lexicon.tallies import bundled_lexicon
+from ceke.model_file import SavedModel, damaged, read_models
+from ceke.supervised import Model, Supervised
+from citegraph.errors import ModelError
+from citegraph.paper import Paper
+from kor.analysis import Analysis, analyse
+from kor.arrays import Keys
+from kor.frequencies import Frequencies
+from kor.ranker import Ranker, Ranking, Selection, Setup
+from kor.selection import keyphrases
+from kor.tagging.tagger import load_tagger
+from kor.text.language import is_foreign
+from kor.text.stems import phrase_key
+from kor_cite.extraction.plan import STORE, Plan
+from kor_cite.methods import method_named
+from kor_cite.options import DEFAULT_TOP, Options
+from kor_cite.result import Result
+
+NOT_ENGLISH = "the text does not seem to be English, the only language that kor-cite knows"
+
+
+class Extractor:
+    def __init__(
+        self, ranker: Ranker, options: Options, method: str, source: str | None = None
+    ) -> None:
+        self.ranker, self._options, self._method, self._source = ranker, options, method, source
+        self._tagger = load_tagger(options.spacy_model)
+        top = options.top or (DEFAULT_TOP if options.threshold is None else None)
+        self._selection = Selection(
+            top=None if top == "auto" else top,
+            auto=top == "auto",
+            threshold=options.threshold,
+            exclude=_keys(options.exclude) if options.exclude else None,
+            vocabulary=None if options.vocabulary is None else _keys(options.vocabulary),
+            explain=options.explain,
+            absent=options.absent,
+        )
+
+    @classmethod
+    def of(cls, plan: Plan, frequencies: Callable[[], Frequencies] | None = None) -> "Extractor":
+        method = method_named(plan.method)
+        setup = make_setup(plan.options, plan.collection, frequencies)
+        ranker = (
+            _load_model(method.load(), plan, setup) if method.supervised else method.load()(setup)
+        )
+        return cls(ranker, plan.options, plan.method, plan.source)
+
+    def __call__(self, papers: Sequence[Paper]) -> list[Result]:
+        papers = [paper.with_contexts(self._options.contexts) for paper in papers]
+        return self.results(analyse(papers, self._tagger))
+
+    def results(self, analysis: Analysis) -> list[Result]:
+        lists = keyphrases(_checked(self.ranker.rank(analysis), self._method), self._selection)
+        return [
+            Result(
+                paper.id,
+                self._method,
+                tuple(own),
+                paper.title,
+                self._source,
+                (NOT_ENGLISH,) if is_foreign(paper) else (),
+            )
+            for paper, own in zip(analysis.papers, lists, strict=True)
+        ]
+
+
+def _checked(ranking: object, method: str) -> Ranking:
+    """A user's own method may be wrong in ways that would only show as a poor score."""
+    if not isinstance(ranking, Ranking):
+        raise ModelError(f"{method}'s `rank` must return a Ranking, not {type(ranking).__name__}")
+    scores, size = np.asarray(ranking.scores, dtype=np.float64), len(ranking.candidates)
+    if scores.shape != (size,):
+        raise ModelError(f"{method} gave scores of shape {scores.shape} for {size} candidates")
+    if not np.isfinite(scores).all():
+        raise ModelError(f"{method} gave a score that is NaN or infinite")
+    return replace(ranking, scores=scores)
+
+
+def make_setup(
+    options: Options,
+    collection: Sequence[Paper] = (),
+    frequencies: Callable[[], Frequencies] | None = None,
+) -> Setup:
+    return Setup(
+        tagger=load_tagger(options.spacy_model),
+        encoder=options.encoder,
+        window=options.window,
+        bias=options.bias,
+        nested_words=options.nested_words,
+        neighbours=options.neighbours,
+        seed=options.seed,
+        vocabulary=_keys(options.vocabulary or ()),
+        frequencies=frequencies or (lambda: bundled_lexicon().frequencies()),
+        collection=lambda: collection,
+    )
+
+
+def _keys(phrases: Sequence[str]) -> Keys:
+    return np.array(sorted(set(map(phrase_key, phrases))), dtype=np.uint64)
+
+
+def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
+    name = "the store's model" if plan.source == STORE else str(plan.source)
+    saved = None
+    if plan.content is not None:
+        models, default = read_models(plan.content, name)
+        saved = models.get(plan.method)
+        if saved is None and plan.method != default:
+            raise ModelError(f"{name} holds no {plan.method} model, only {' and '.join(models)}")
+    if saved is not None:
+        _require_same_analysis(saved, plan.options, name)
+    saved = saved or method.bundled()
+    if saved is None:
+        raise ModelError(
+            f"{plan.method} has no model yet; ingest papers that have keyphrases, then run "
+            f"`kor-cite train --method {plan.method}`"
+        )
+    if plan.content is None and plan.options.encoder != Options.encoder:
+        raise ModelError(
+            f"the bundled {plan.method} model uses the static vectors; --encoder needs "
+            "--method kor, "
+            "or a hybrid model from `kor-cite train --method hybrid --encoder "
+            f"{plan.options.encoder}`"
+        )
+    try:
+        return method.load(saved, setup)
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(name) from error
+
+
+def _require_same_analysis(saved: SavedModel, options: Options, name: str) -> None:
+    for flag, trained, asked in (
+        ("--spacy-model", saved.tagger, options.spacy_model),
+        ("--encoder", saved.encoder, options.encoder),
+    ):
+        if trained not in (None, asked):
+            raise ModelError(
+                f"{name} was trained with {flag} {trained}, not {asked}; pass that, or "
+                "train it again"
+            )

@@ -1,0 +1,66 @@
+"""Extract a whole store and keep the results, redoing only what changed."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+
+from citegraph.paper import Paper
+from kor_cite.extraction.plan import Plan
+from kor_cite.extraction.running import BATCH_PAPERS, run
+from kor_cite.result import Result
+from kor_cite.searching import search_keys
+from storage.results import Saved
+from storage.store import Store
+
+
+class SavingRun:
+    """Iterate for each paper and its result. `redone` counts those that had to be computed."""
+
+    def __init__(self, store: Store, plan: Plan, jobs: int, scheduler: str | None) -> None:
+        self._store, self._plan = store, plan
+        self._stale: dict[str, str] = {}
+        self._pairs = run(
+            plan, store.papers(), jobs=jobs, scheduler=scheduler, known=self._still_good
+        )
+        self.redone = 0
+
+    def __iter__(self) -> Iterator[tuple[Paper, Result]]:
+        unsaved: list[Saved] = []
+        for paper, result in self._pairs:
+            if signature := self._stale.pop(paper.id, None):
+                unsaved.append(
+                    Saved(paper.id, signature, json.dumps(result.to_line()), search_keys(result))
+                )
+                self.redone += 1
+            if len(unsaved) >= BATCH_PAPERS:
+                self._store.results.save(unsaved)
+                unsaved = []
+            yield paper, result
+        if unsaved:
+            self._store.results.save(unsaved)
+
+    def _still_good(self, papers: list[Paper]) -> dict[int, Result]:
+        saved = self._store.results.saved([paper.id for paper in papers])
+        good = {}
+        for place, paper in enumerate(papers):
+            signature = self._signature(paper)
+            if paper.id in saved and saved[paper.id][0] == signature:
+                good[place] = Result.from_line(json.loads(saved[paper.id][1]))
+            else:
+                self._stale[paper.id] = signature
+        return good
+
+    def _signature(self, paper: Paper) -> str:
+        paper = paper.with_contexts(self._plan.options.contexts)
+        contexts = (*paper.cited_contexts, *paper.citing_contexts)
+        parts = [
+            self._plan.signature,
+            paper.id,
+            paper.title,
+            paper.abstract,
+            str(len(paper.cited_contexts)),
+        ]
+        parts += [context.text for context in contexts]
+        if self._plan.options.explain:  # explanations name the other papers
+            parts += [f"{context.paper_id} {context.section}" for context in contexts]
+        return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]

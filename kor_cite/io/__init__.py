@@ -1,0 +1,1 @@
+"""The user's files in, and results out."""

@@ -1,0 +1,74 @@
+"""Write results for scripts, spreadsheets and reference managers."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from citegraph.errors import KorCiteError
+from citegraph.paper import Paper
+from kor_cite.result import Result
+
+CSV_HEADER = ("id", "title", "rank", "phrase", "score", "present")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def formatted(pairs: Iterable[tuple[Paper, Result]], format: str) -> Iterator[str]:
+    """The text of each paper's result, line ends included."""
+    if format == "jsonl":
+        return (json_line(result.to_line()) for _, result in pairs)
+    if format == "csv":
+        return csv_results(result for _, result in pairs)
+    from citegraph.writers.records import bibtex_record, ris_record
+
+    record = ris_record if format == "ris" else bibtex_record
+    return (record(paper, result.phrases) for paper, result in pairs)
+
+
+def json_line(value: object) -> str:
+    # ASCII, since some readers split lines at U+2028 too.
+    return json.dumps(value) + "\n"
+
+
+def csv_results(results: Iterable[Result]) -> Iterator[str]:
+    yield csv_rows([CSV_HEADER])
+    for result in results:
+        yield csv_rows(
+            (result.id, result.title, rank, one.phrase, one.score, str(one.present).lower())
+            for rank, one in enumerate(result, 1)
+        )
+
+
+def csv_rows(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    return (
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the path's place only once it is whole."""
+    is_stream = path.exists() and not path.is_file()  # such as /dev/stdout
+    target = path if is_stream else path.resolve()
+    partial = path if is_stream else target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        yield partial
+        if not is_stream:
+            partial.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise KorCiteError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if not is_stream and partial.exists():
+            partial.unlink()

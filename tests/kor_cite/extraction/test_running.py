@@ -1,0 +1,109 @@
+import subprocess
+import sys
+from dataclasses import replace
+from importlib.util import find_spec
+from itertools import islice
+
+import pytest
+
+import kor_cite
+from kor_cite import Library, Options
+from kor_cite.extraction import running, saving
+
+
+@pytest.fixture
+def many(examples, monkeypatch):
+    monkeypatch.setattr(running, "BATCH_PAPERS", 5)
+    monkeypatch.setattr(saving, "BATCH_PAPERS", 5)
+    return [replace(examples[number % 12], id=f"p{number:03}") for number in range(120)]
+
+
+def test_two_jobs_give_the_same_results_in_the_same_order(many):
+    assert list(kor_cite.extract_batch(many, jobs=2)) == list(kor_cite.extract_batch(many))
+
+
+def test_saving_resumes_and_redoes_only_what_changed(db, many):
+    def redone(**options):
+        run = library.extract_pairs(Options(**options), save=True)
+        assert [result for _, result in run] == list(library.extract_all(**options))
+        return run.redone
+
+    with Library(db) as library:
+        library.add(many[:20])
+        list(islice(library.extract_all(save=True), 7))
+        assert [redone(), redone()] == [15, 0]
+        library.add([replace(many[0], abstract="Changed.")])
+        library.add(
+            [{"id": "new", "title": "New", "citing_contexts": [{"text": "x", "paper_id": "p001"}]}]
+        )
+        assert redone() == 3
+        assert redone(method="hybrid") == 21
+        library.train(method="hybrid", cv=0)
+        assert redone(method="hybrid") == 21
+
+
+def test_search_related_and_leading_keyphrases(db, examples):
+    with Library(db) as library:
+        library.add(examples)
+        with pytest.raises(kor_cite.NothingExtractedError, match="extract --all --save"):
+            library.search("graphs")
+        results = list(library.extract_all(save=True))
+        having = {one.id for one in results if "collaborative filtering" in one.phrases}
+        assert having == {"example-5", "example-11"}
+        assert {hit.id for hit in library.search("Collaborative-Filters")} == having
+        assert [hit.id for hit in library.search("hmm")] == ["example-2"]
+        assert library.search("zebra") == []
+        best = library.related("example-5")[0]
+        assert (best.id, best.cites) == ("example-11", True)
+        assert "collaborative filtering" in best.shared_keyphrases
+        topics = {topic.phrase: topic for topic in library.keyphrases(limit=30)}
+        assert topics["collaborative filtering"].by_year == {2019: 1, 2023: 1}
+        assert "collaborative filtering" in [one.phrase for one in library.keyphrases(limit=3)]
+        assert all(topic.papers > 1 for topic in library.keyphrases(limit=3))
+        library.remove("example-5")
+        assert [hit.id for hit in library.search("collaborative filtering")] == ["example-11"]
+
+
+@pytest.fixture
+def cluster(require, tmp_path):
+    require(find_spec("distributed"), "the dask extra")
+    from distributed import Client
+
+    def start(*arguments):
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *arguments,
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
+        return subprocess.Popen(
+            [*command, "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file], cwd=tmp_path
+        )
+
+    file = tmp_path / "scheduler.json"
+    processes = [start("scheduler", "--port", "0")]
+    processes += [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+    try:
+        with Client(scheduler_file=str(file), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_dask_loses_and_doubles_nothing_when_a_worker_is_killed(cluster, many, tmp_path):
+    address, workers = cluster
+    with Library(tmp_path / "s.db") as library:
+        library.add(many)
+        results = library.extract_all(scheduler=address, save=True)
+        first_half = list(islice(results, 60))
+        workers[0].kill()
+        assert (
+            [*first_half, *results] == list(library.extract_all()) == list(library.saved_results())
+        )
