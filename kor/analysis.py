@@ -17,8 +17,8 @@ from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys, ranges
 from kor.tagging.tagger import Tagger
 from kor.text.keys import SpanKeys
-from kor.text.tokens import split_pieces
-from kor.text.words import Gap, Piece, Word, describe
+from kor.text.tokens import split_tokens
+from kor.text.words import Gap, Token, Word, describe
 
 FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
@@ -93,51 +93,51 @@ class Analysis:
 
 def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     """Tokenise and tag the titles and abstracts."""
-    texts = [split_pieces(getattr(paper, field)) for paper in papers for field in FIELDS]
+    texts = [split_tokens(getattr(paper, field)) for paper in papers for field in FIELDS]
     flat = list(chain.from_iterable(texts))
-    numbers = {piece: number for number, piece in enumerate(dict.fromkeys(flat))}
+    numbers = {token: number for number, token in enumerate(dict.fromkeys(flat))}
     kinds = list(map(describe, numbers))
     kind = np.fromiter(map(numbers.__getitem__, flat), dtype=np.intp, count=len(flat))
     sizes = np.array([len(text) for text in texts], dtype=np.intp)
     text = np.repeat(np.arange(len(texts)), sizes)
-    first_pieces = np.cumsum(sizes) - sizes
+    first_tokens = np.cumsum(sizes) - sizes
 
-    pieces = _columns(kinds, Piece._fields)
-    tags, is_numeric = tagger(pieces["token"], kind, text)
+    tokens = _columns(kinds, Token._fields)
+    tags, is_numeric = tagger(tokens["text"], kind, text)
 
-    def of_pieces(name: str, dtype: type = np.intp) -> NDArray[Any]:
-        return np.array(pieces[name], dtype=dtype)[kind]
+    def of_tokens(name: str, dtype: type = np.intp) -> NDArray[Any]:
+        return np.array(tokens[name], dtype=dtype)[kind]
 
-    word_counts = np.array([len(words) for words in pieces["words"]], dtype=np.intp)
+    word_counts = np.array([len(words) for words in tokens["words"]], dtype=np.intp)
     word_ends = np.cumsum(word_counts)
-    piece, word = ranges((word_ends - word_counts)[kind], word_ends[kind])
-    words = _columns(list(chain.from_iterable(pieces["words"])), Word._fields)
+    token, word = ranges((word_ends - word_counts)[kind], word_ends[kind])
+    words = _columns(list(chain.from_iterable(tokens["words"])), Word._fields)
 
     def of_words(name: str, dtype: type) -> NDArray[Any]:
         return np.array(words[name], dtype=dtype)[word]
 
-    lengths = of_pieces("length")
+    lengths = of_tokens("length")
     offsets = np.cumsum(lengths) - lengths
-    offsets = (offsets - offsets[first_pieces[text]])[piece]
+    offsets = (offsets - offsets[first_tokens[text]])[token]
 
-    gaps = of_pieces("gap_before")
-    gaps[1:] = np.maximum(gaps[1:], of_pieces("gap_after")[:-1])
-    gaps[first_pieces[sizes > 0]] = Gap.FIELD
+    gaps = of_tokens("gap_before")
+    gaps[1:] = np.maximum(gaps[1:], of_tokens("gap_after")[:-1])
+    gaps[first_tokens[sizes > 0]] = Gap.FIELD
     return Analysis(
         papers=papers,
-        paper=text[piece] // len(FIELDS),
-        in_title=text[piece] % len(FIELDS) == 0,
+        paper=text[token] // len(FIELDS),
+        in_title=text[token] % len(FIELDS) == 0,
         start=offsets + of_words("start", np.int32),
         end=offsets + of_words("end", np.int32),
-        gap=_word_gaps(gaps, piece, of_words("gap", np.uint8)),
+        gap=_word_gaps(gaps, token, of_words("gap", np.uint8)),
         key=of_words("key", np.uint64),
         shape=of_words("shape", np.uint8),
         initial=of_words("initial", np.int32),
         ending=of_words("ending", np.uint64),
         is_function_word=of_words("is_function_word", bool),
-        tag=tags[piece].astype(np.uint8),
-        is_stop_word=of_pieces("is_stop_word", bool)[piece],
-        is_numeric=is_numeric[piece],
+        tag=tags[token].astype(np.uint8),
+        is_stop_word=of_tokens("is_stop_word", bool)[token],
+        is_numeric=is_numeric[token],
     )
 
 
@@ -152,11 +152,11 @@ def _columns(rows: Sequence[tuple[Any, ...]], names: tuple[str, ...]) -> dict[st
     )
 
 
-def _word_gaps(piece_gaps: Ints, piece: Ints, inner_gaps: Ints) -> Ints:
+def _word_gaps(token_gaps: Ints, token: Ints, inner_gaps: Ints) -> Ints:
     """A token's first word gets the widest break since the word before it."""
     gaps = np.append(inner_gaps, np.uint8(Gap.FIELD))
-    if len(piece):
-        firsts = np.flatnonzero(np.diff(piece, prepend=-1))
-        since = np.concatenate([[0], piece[firsts[:-1]] + 1])
-        gaps[firsts] = np.maximum.reduceat(piece_gaps[: piece[-1] + 1], since)
+    if len(token):
+        firsts = np.flatnonzero(np.diff(token, prepend=-1))
+        since = np.concatenate([[0], token[firsts[:-1]] + 1])
+        gaps[firsts] = np.maximum.reduceat(token_gaps[: token[-1] + 1], since)
     return gaps

@@ -90,3 +90,8 @@ def unit_rows(vectors: Floats) -> Floats:
 def row_dots(left: Floats, right: Floats) -> Floats:
     dots: Floats = np.einsum("ij,ij->i", left, right)
     return dots
+
+
+def probability(log_odds: Floats) -> Floats:
+    chance: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -50, 50)))
+    return chance

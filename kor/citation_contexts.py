@@ -85,7 +85,7 @@ class ContextWords:
         return (self.key[at] > EDGE) & (find(_FUNCTION_KEYS, self.key[at]) < 0)
 
     def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
-        """The fields of `Sightings` from `context` on, for these spans."""
+        """The fields of `ContextMatches` from `context` on, for these spans."""
         alone = ~self.is_content(starts - 1) & ~self.is_content(ends)
         return (
             self.context[starts],
@@ -125,7 +125,7 @@ class ContextWords:
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
+class ContextMatches:
     """One entry for each occurrence of a phrase in a context of its paper."""
 
     passages: Passages
@@ -170,7 +170,7 @@ class Sightings:
         return group_sum(self.passages.paper, ones, papers).astype(np.int64)
 
 
-def sight(candidates: Candidates) -> Sightings:
+def find_in_contexts(candidates: Candidates) -> ContextMatches:
     """Find the candidates in their papers' contexts."""
     passages = Passages.of(candidates.analysis.papers)
     longest = int((candidates.end - candidates.start).max(initial=1))
@@ -184,7 +184,7 @@ def sight(candidates: Candidates) -> Sightings:
         rows = candidates.find(words.span_keys(starts, ends), paper[starts])
         starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
         found.append((rows, *words.describe(starts, ends)))
-    return Sightings(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
+    return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
 
 
 def phrase_in(text: str, words: list[int]) -> str:

@@ -30,12 +30,12 @@ def make_kor(
 
     from citegraph.paper import Paper
     from kor.analysis import analyse
+    from kor.encoders.loading import load_encoder
     from kor.keyphrase import Span
     from kor.methods.kor import Kor
     from kor.ranker import Selection
     from kor.selection import keyphrases
     from kor.tagging.tagger import load_tagger
-    from kor.text.word_vectors import load_encoder
 
     if top < 1 or window < 2 or not 0 <= bias <= 1:
         raise OptionError("top must be 1 or more, window 2 or more, and bias from 0 to 1")

@@ -50,7 +50,7 @@ class Ranking:
     absent: Callable[[Selection], Sequence[Sequence[Keyphrase]]] | None = None
     """Gives, for each paper, keyphrases that its text never says."""
     merge_related: bool = False
-    """Whether an acronym and its long form, or pieces of one phrase, are listed once."""
+    """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None
     """Candidates to list only if the user's vocabulary has them."""
 

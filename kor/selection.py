@@ -9,7 +9,7 @@ import numpy as np
 from kor.acronyms import defined_acronyms, is_initials
 from kor.analysis import FIELDS
 from kor.arrays import Floats, group_sum
-from kor.citation_contexts import sight
+from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Span
 from kor.ranker import Ranking, Selection
 from kor.tagging.tagger import NOUNS
@@ -18,7 +18,7 @@ from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
 # A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
-# listed too when it is at least this likely. A third piece of the same words never is.
+# listed too when it is at least this likely. A third fragment of the same words never is.
 LIKELY = 0.08
 _IN_TITLE, _NO_NOUN = 2, 4
 _Holders = dict[int, list[tuple[int, int]]]
@@ -80,7 +80,7 @@ def _explained(
 ) -> list[list[Keyphrase]]:
     listed = np.array(rows, dtype=np.intp)
     reasons = iter(ranking.explain(listed) if ranking.explain else [()] * len(rows))
-    contexts = iter(sight(ranking.candidates).supporting(listed))
+    contexts = iter(find_in_contexts(ranking.candidates).supporting(listed))
     return [
         [replace(one, reasons=next(reasons), contexts=next(contexts)) for one in own]
         for own in found
@@ -131,7 +131,7 @@ class _Lister:
             same = same or _with_same_initials(entry.phrase, alike)
             if same is not None:
                 same.variants.append(entry.phrase)
-            elif _is_piece(entry, holders, int(self._scores[row] >= LIKELY)):
+            elif _is_fragment(entry, holders, int(self._scores[row] >= LIKELY)):
                 continue
             else:
                 listed.append(entry)
@@ -182,7 +182,7 @@ def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
     return None
 
 
-def _is_piece(entry: _Entry, holders: _Holders, allowed: int) -> bool:
+def _is_fragment(entry: _Entry, holders: _Holders, allowed: int) -> bool:
     """Whether each of its occurrences overlaps more than the allowed number of listed phrases.
 
     A listed word does not displace a phrase: "flow algorithm" says more than "flow".

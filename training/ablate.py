@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ceke.reasons import group_of
+from ceke.boosted.reasons import group_of
 from ceke.trees.fitting import Growth, grow
 from kor.arrays import group_rank, group_sum
 from training.corpora import parser

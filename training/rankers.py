@@ -10,13 +10,14 @@ from ceke.boosted.absent.features import absent_features
 from ceke.boosted.absent.proposals import propose
 from ceke.boosted.absent.topics import Topics, paper_vectors
 from ceke.boosted.model import BOOSTED_PATH, NAME, Boosted, context_stage_features, has_contexts
-from ceke.boosted.shortlist import probability, take
+from ceke.boosted.shortlist import take
 from ceke.gold import fingerprints, gold_keys
 from ceke.lexicon.tallies import LEXICON_PATH
 from ceke.model_file import SavedModel, write_models
 from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
 from kor.analysis import analyse
+from kor.arrays import probability
 from kor.tagging.tagger import load_tagger
 from kor.text.keys import mix
 from kor_cite.extraction.extractor import make_setup

@@ -9,10 +9,9 @@ import numpy as np
 
 from ceke.bayes.discretise import cut_points
 from ceke.bayes.features import CATEGORICAL
-from ceke.boosted.shortlist import probability
 from ceke.model_file import Arrays
 from citegraph.errors import OptionError
-from kor.arrays import Bools, Floats, Ints, find
+from kor.arrays import Bools, Floats, Ints, find, probability
 
 CLASSIFIERS = {
     "gaussian-nb": "sklearn.naive_bayes.GaussianNB",

@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ceke.lexicon.keys import candidate_cues
+from ceke.lexicon.keys import candidate_keys
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from citegraph.errors import OptionError
 from kor.arrays import Bools, Floats, group_max, group_sum, ranges, ratio
 from kor.candidates import Candidates
-from kor.citation_contexts import Sightings, sight
+from kor.citation_contexts import ContextMatches, find_in_contexts
+from kor.encoders.loading import load_encoder
 from kor.frequencies import Frequencies
 from kor.methods.kor import kor_scores
 from kor.tagging.tagger import TAGS
-from kor.text.word_vectors import load_encoder
 
 BETA = 20
 CATEGORICAL = {"pos"}
@@ -109,16 +109,16 @@ class Features:
 
     @property
     def in_cited(self) -> Floats:
-        return self._occurs_in(self._sightings.passages.is_cited)
+        return self._occurs_in(self._matches.passages.is_cited)
 
     @property
     def in_citing(self) -> Floats:
-        return self._occurs_in(~self._sightings.passages.is_cited)
+        return self._occurs_in(~self._matches.passages.is_cited)
 
     @property
     def citation_tfidf(self) -> Floats:
-        has_any = self._sightings.per_paper(self.candidates.paper_count)[self.candidates.paper] > 0
-        return np.where(has_any, self._tfidf(self._sightings.count().astype(np.float64)), np.nan)
+        has_any = self._matches.per_paper(self.candidates.paper_count)[self.candidates.paper] > 0
+        return np.where(has_any, self._tfidf(self._matches.count().astype(np.float64)), np.nan)
 
     @property
     def kor_position(self) -> Floats:
@@ -132,8 +132,8 @@ class Features:
     def keyphraseness(self) -> Floats:
         """Where the lexicon has seen little of a phrase, its first and last word speak for it."""
         lexicon, candidates = self.lexicon or bundled_lexicon(), self.candidates
-        phrase, cues = lexicon["phrase"](candidates.key), candidate_cues(candidates)
-        words = sum(lexicon[name](cues[name]).lift() for name in ("first word", "last word"))
+        phrase, keys = lexicon["phrase"](candidates.key), candidate_keys(candidates)
+        words = sum(lexicon[name](keys[name]).lift() for name in ("first word", "last word"))
         prior = np.exp(words / np.where(candidates.end - candidates.start > 1, 1, 2))
         chosen = lexicon["keyword"](candidates.key).seen + phrase.hits  # twice where it was said
         rate: Floats = np.log((chosen + 0.3 * prior) / (phrase.seen + 3))
@@ -153,8 +153,8 @@ class Features:
         return kor_scores(self.candidates, vectors, self.window)
 
     @cached_property
-    def _sightings(self) -> Sightings:
-        return sight(self.candidates)
+    def _matches(self) -> ContextMatches:
+        return find_in_contexts(self.candidates)
 
     def _tfidf(self, counts: Floats) -> Floats:
         """Each tf is divided by the paper's largest (section 3.1.1)."""
@@ -163,6 +163,6 @@ class Features:
         return ratio(counts, most) * self.frequencies.idf(self.candidates.key)
 
     def _occurs_in(self, kind: Bools) -> Floats:
-        sightings, candidates = self._sightings, self.candidates
-        has_any = sightings.per_paper(candidates.paper_count, kind)[candidates.paper] > 0
-        return np.where(has_any, sightings.count(kind[sightings.context]) > 0, np.nan)
+        matches, candidates = self._matches, self.candidates
+        has_any = matches.per_paper(candidates.paper_count, kind)[candidates.paper] > 0
+        return np.where(has_any, matches.count(kind[matches.context]) > 0, np.nan)

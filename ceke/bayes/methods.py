@@ -30,11 +30,11 @@ from citegraph.errors import ModelError
 from kor.analysis import Analysis
 from kor.arrays import Bools, Ints, Keys
 from kor.candidates import ceke_candidates
+from kor.encoders.loading import STATIC
 from kor.frequencies import Frequencies
 from kor.keyphrase import Reason
 from kor.methods.kor import WINDOW
 from kor.ranker import Ranking, Setup
-from kor.text.word_vectors import STATIC
 
 HYBRID_PATH = Path(__file__).parents[1] / "data" / "hybrid.npz"
 

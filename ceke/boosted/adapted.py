@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ceke.boosted.features.contexts import sighting_features
+from ceke.boosted.features.contexts import match_features
 from ceke.boosted.features.rivals import rival_features
 from ceke.boosted.features.text import NEVER, Columns
 from ceke.boosted.model import NAME, Boosted, Scoring, bundled_boosted
-from ceke.boosted.shortlist import probability
 from ceke.gold import fingerprints, labels
-from ceke.lexicon import keys as cues
 from ceke.lexicon.counting import Observations
+from ceke.lexicon.keys import candidate_keys
 from ceke.lexicon.tallies import Lexicon
 from ceke.model_file import SavedModel, nested, under
 from ceke.ngrams import Ngrams
@@ -22,9 +21,9 @@ from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
 from citegraph.errors import OptionError
 from kor.analysis import Analysis, in_batches
-from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum
+from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum, probability
 from kor.candidates import Candidates
-from kor.citation_contexts import sight
+from kor.citation_contexts import find_in_contexts
 from kor.ranker import Ranking, Setup
 from kor.tagging.tagger import BUNDLED
 
@@ -141,12 +140,12 @@ def _growth(keyphrases: int) -> Growth:
 
 
 def _general_features(scoring: Scoring) -> Columns:
-    phrases, columns = scoring.phrases, scoring.stages[0].columns
+    phrases, columns = scoring.phrases, scoring.judgements[0].columns
     idf = columns["tfidf"] / columns["count"]
     return (
         columns
         | rival_features(phrases, probability(scoring.log_odds))
-        | sighting_features(sight(phrases), phrases.paper, phrases.paper_count, idf)
+        | match_features(find_in_contexts(phrases), phrases.paper, phrases.paper_count, idf)
     )
 
 
@@ -163,7 +162,7 @@ def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
     known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
     row, word = phrases.words
     lift = lexicon["word"](phrases.analysis.key[word]).lift()
-    keys = cues.candidate_cues(phrases)
+    keys = candidate_keys(phrases)
     return {
         "collection.rate": known.rate(2),
         "collection.lift": known.lift(0.5),

@@ -1,6 +1,6 @@
 """The default method: gradient-boosted trees over text, lexicon, KOR and context features.
 
-Its stages add log odds. A phrase at -1.0 after the sieve, to which the text forest adds 0.7 and
+Its judgements add log odds. A phrase at -1.0 after the sieve, to which the text forest adds 0.7 and
 the context forest 0.3, ends at 0: a probability of 0.5.
 """
 
@@ -16,16 +16,16 @@ from ceke.boosted.absent.topics import Topics
 from ceke.boosted.features.contexts import context_features
 from ceke.boosted.features.text import Columns
 from ceke.boosted.junk import is_junk
-from ceke.boosted.shortlist import probability, shortlist_features, sieve_features, take, wide_rows
+from ceke.boosted.reasons import boosted_reasons
+from ceke.boosted.shortlist import shortlist_features, sieve_features, take, wide_rows
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from ceke.model_file import Arrays, SavedModel, nested, read_models, under
 from ceke.ngrams import Ngrams
-from ceke.reasons import boosted_reasons
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis
-from kor.arrays import Bools, Floats, Ints, Keys, find
+from kor.arrays import Bools, Floats, Ints, Keys, find, probability
 from kor.candidates import Candidates
-from kor.citation_contexts import sight
+from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Reason
 from kor.ranker import Ranking
 from kor.tagging.tagger import BUNDLED
@@ -38,7 +38,7 @@ _FORESTS = ("sieve", "text", "context", "absent")
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Judgement:
     """A forest, the candidates that it judged, and their features."""
 
     forest: Forest
@@ -47,22 +47,22 @@ class Stage:
 
 
 class Scoring:
-    """The log odds of a batch's candidates, and the stages that made them."""
+    """The log odds of a batch's candidates, and the judgements that made them."""
 
     def __init__(self, ngrams: Ngrams, phrases: Candidates) -> None:
         self.ngrams, self.phrases = ngrams, phrases
         self.log_odds: Floats = np.zeros(len(phrases))
-        self.stages: list[Stage] = []
+        self.judgements: list[Judgement] = []
 
     def add(self, forest: Forest, columns: Columns, rows: Ints | None = None) -> None:
         rows = np.arange(len(self.phrases)) if rows is None else rows
         self.log_odds[rows] += forest.predict(columns)
-        self.stages.append(Stage(forest, rows, columns))
+        self.judgements.append(Judgement(forest, rows, columns))
 
     def explain(self, rows: Ints) -> list[tuple[Reason, ...]]:
         effects: list[dict[str, float]] = [defaultdict(float) for _ in rows]
         values: list[dict[str, float]] = [{} for _ in rows]
-        for stage in self.stages:
+        for stage in self.judgements:
             at = find(stage.rows, rows)
             columns = {name: column[at[at >= 0]] for name, column in stage.columns.items()}
             for name, moved in stage.forest.contributions(columns).items():
@@ -93,7 +93,7 @@ class Boosted:
         absent = partial(
             absent_keyphrases, scoring.phrases, chance, self.lexicon, self.topics, self.absent
         )
-        junk = is_junk(scoring.phrases, scoring.stages[0].columns, chance)
+        junk = is_junk(scoring.phrases, scoring.judgements[0].columns, chance)
         return Ranking(
             scoring.phrases, chance, scoring.explain, absent, merge_related=True, junk=junk
         )
@@ -133,7 +133,11 @@ def has_contexts(phrases: Candidates) -> Bools:
 def context_stage_features(shortlist: Candidates, columns: Columns, log_odds: Floats) -> Columns:
     chance, idf = probability(log_odds), columns["tfidf"] / columns["count"]
     kept = {name: columns[name] for name in _KEPT_FOR_CONTEXTS}
-    return kept | {"standing": chance} | context_features(shortlist, sight(shortlist), idf, chance)
+    return (
+        kept
+        | {"standing": chance}
+        | context_features(shortlist, find_in_contexts(shortlist), idf, chance)
+    )
 
 
 # Few papers have contexts, so their forest sees only the text features that change what they mean.

@@ -19,7 +19,7 @@ from ceke.lexicon.tallies import Lexicon
 from ceke.ngrams import Ngrams
 from kor.arrays import Bools, Floats, group_rank
 from kor.candidates import Candidates
-from kor.text.word_vectors import bundled_vectors
+from kor.encoders.static import static_vectors
 
 SHORTLIST = 36
 
@@ -48,7 +48,7 @@ def shortlist_features(
     """Which candidates are shortlisted, those candidates, and their features."""
     listed = group_rank(phrases.paper, log_odds) < size
     shortlist, chance = phrases.subset(listed), probability(log_odds[listed])
-    vectors = bundled_vectors()(phrases.analysis)
+    vectors = static_vectors(phrases.analysis)
     return (
         listed,
         shortlist,
@@ -61,8 +61,3 @@ def shortlist_features(
 def take(columns: Columns, rows: Bools) -> Columns:
     at = np.flatnonzero(rows)
     return {name: column[at] for name, column in columns.items()}
-
-
-def probability(log_odds: Floats) -> Floats:
-    chance: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -50, 50)))
-    return chance

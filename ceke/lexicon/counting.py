@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ceke.gold import gold_keys, labels
-from ceke.lexicon import keys as cues
+from ceke.lexicon.keys import candidate_keys, occurrence_keys, prominence_class, word_pairs
 from ceke.lexicon.tallies import Lexicon, Tally
 from ceke.ngrams import Ngrams
 from kor.arrays import Bools, Floats, Ints, Keys, group_sum, ranges, ratio
@@ -28,7 +28,7 @@ _MIN_SEEN = {
 _MIN_SEEN_OTHERWISE = 25
 
 
-class _Sighted(NamedTuple):
+class _Observed(NamedTuple):
     keys: Keys | Ints
     paper: Ints
     hit: Bools
@@ -54,11 +54,11 @@ class Observations:
                         )
                     )
             self.papers += ngrams.all.paper_count
-        self._keys, self._sighted = {}, {}
+        self._keys, self._observed = {}, {}
         for name in list(parts):
             keys, *rest = map(np.concatenate, zip(*parts.pop(name), strict=True))
             self._keys[name], rows = np.unique(keys, return_inverse=True)
-            self._sighted[name] = _Sighted(rows.astype(np.int32), *rest)
+            self._observed[name] = _Observed(rows.astype(np.int32), *rest)
 
     def lexicon(self, papers: Bools | None = None) -> Lexicon:
         """The lexicon of the given papers alone."""
@@ -68,12 +68,12 @@ class Observations:
         )
 
     def _tally(self, name: str, papers: Bools) -> Tally:
-        sighted, keys = self._sighted[name], self._keys[name]
-        own = papers[sighted.paper]
+        observed, keys = self._observed[name], self._keys[name]
+        own = papers[observed.paper]
         rows, hit, prominence = (
-            sighted.keys[own].astype(np.intp),
-            sighted.hit[own],
-            sighted.prominence[own],
+            observed.keys[own].astype(np.intp),
+            observed.hit[own],
+            observed.prominence[own],
         )
         rates = ratio(np.bincount(prominence, weights=hit), np.bincount(prominence))
         seen = np.bincount(rows, minlength=len(keys))
@@ -95,21 +95,21 @@ def _coarse(values: Floats) -> Floats:
     return coarse
 
 
-def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Sighted]]:
+def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Observed]]:
     every, analysis = ngrams.all, ngrams.all.analysis
-    is_gold, prominence = labels(every), cues.prominence(every)
+    is_gold, prominence = labels(every), prominence_class(every)
     yield (
         "phrase",
-        _Sighted(every.key, every.paper, is_gold, 2 * prominence + ngrams.is_noun_phrase),
+        _Observed(every.key, every.paper, is_gold, 2 * prominence + ngrams.is_noun_phrase),
     )
 
     kept = ngrams.is_noun_phrase
     phrases, hit, prominence = every.subset(kept), is_gold[kept], prominence[kept]
-    for name, keys in cues.candidate_cues(phrases).items():
-        yield name, _Sighted(keys, phrases.paper, hit, prominence)
+    for name, keys in candidate_keys(phrases).items():
+        yield name, _Observed(keys, phrases.paper, hit, prominence)
     owner = phrases.owner
-    for name, keys in cues.occurrence_cues(phrases).items():
-        yield name, _Sighted(keys, phrases.paper[owner], hit[owner], prominence[owner])
+    for name, keys in occurrence_keys(phrases).items():
+        yield name, _Observed(keys, phrases.paper[owner], hit[owner], prominence[owner])
 
     starts, ends = every.starts[is_gold[every.owner]], every.ends[is_gold[every.owner]]
     covered, joined = np.zeros((2, len(analysis)), dtype=bool)
@@ -118,18 +118,18 @@ def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Sighted]]:
     single = every.end - every.start == 1
     words = every.subset(single)
     in_keyphrase = words.sum_over_occurrences(covered[words.starts]) > 0
-    yield "word", _Sighted(words.key, words.paper, in_keyphrase, cues.prominence(words))
+    yield "word", _Observed(words.key, words.paper, in_keyphrase, prominence_class(words))
     # Where a keyphrase touches a pair of words: does it hold both, or stop between them?
     touched = np.flatnonzero(covered | np.roll(covered, 1))
-    pairs = cues.word_pairs(analysis)[touched]
-    yield "word pair", _Sighted(pairs, analysis.paper[touched], joined[touched], 0 * touched)
+    pairs = word_pairs(analysis)[touched]
+    yield "word pair", _Observed(pairs, analysis.paper[touched], joined[touched], 0 * touched)
 
     keys, paper = gold_keys(analysis.papers)
-    yield "keyword", _Sighted(keys, paper, every.find(keys, paper) >= 0, 0 * paper)
+    yield "keyword", _Observed(keys, paper, every.find(keys, paper) >= 0, 0 * paper)
     own_words = [
         {word_key(word) for phrase in own.keyphrases for word in plain_words(phrase)}
         for own in analysis.papers
     ]
     keys = np.array([key for own in own_words for key in own], dtype=np.uint64)
     paper = np.repeat(np.arange(len(own_words)), [len(own) for own in own_words])
-    yield "keyword word", _Sighted(keys, paper, every.find(keys, paper) >= 0, 0 * paper)
+    yield "keyword word", _Observed(keys, paper, every.find(keys, paper) >= 0, 0 * paper)

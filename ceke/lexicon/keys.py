@@ -15,7 +15,7 @@ from kor.text.words import Gap
 _OUTSIDE = np.uint64(0)
 
 
-def in_title(candidates: Candidates) -> Bools:
+def is_in_title(candidates: Candidates) -> Bools:
     return candidates.analysis.in_title[candidates.start]
 
 
@@ -30,13 +30,13 @@ def open_sides(candidates: Candidates) -> tuple[Bools, Bools]:
     )
 
 
-def prominence(candidates: Candidates) -> Ints:
+def prominence_class(candidates: Candidates) -> Ints:
     """A class that sets how likely a phrase is to be a keyphrase before one knows its words."""
     left, right = open_sides(candidates)
     early = candidates.analysis.position[candidates.start] < 50
     return np.ravel_multi_index(
         (
-            np.where(in_title(candidates), 2, early),
+            np.where(is_in_title(candidates), 2, early),
             np.searchsorted([2, 3, 5], candidates.counts, side="right"),
             np.minimum(candidates.end - candidates.start, 4) - 1,
             np.minimum(candidates.sum_over_occurrences(left & right), 2).astype(int),
@@ -46,12 +46,12 @@ def prominence(candidates: Candidates) -> Ints:
     )
 
 
-def candidate_cues(candidates: Candidates) -> dict[str, Keys]:
+def candidate_keys(candidates: Candidates) -> dict[str, Keys]:
     analysis, first, last = candidates.analysis, candidates.start, candidates.end - 1
     length = np.minimum(last - first, 2)
     single = length == 0
     return {
-        "title phrase": mix(candidates.key, in_title(candidates)) * in_title(candidates),
+        "title phrase": mix(candidates.key, is_in_title(candidates)) * is_in_title(candidates),
         "first word": mix(analysis.key[first], single),
         "last word": mix(analysis.key[last], single),
         "ending": mix(analysis.ending[last], length),
@@ -59,7 +59,7 @@ def candidate_cues(candidates: Candidates) -> dict[str, Keys]:
     }
 
 
-def occurrence_cues(candidates: Candidates) -> dict[str, Keys]:
+def occurrence_keys(candidates: Candidates) -> dict[str, Keys]:
     analysis, starts, ends = candidates.analysis, candidates.starts, candidates.ends
     gap, title = analysis.gap, analysis.in_title[starts]
     before = _neighbour(analysis.key, starts - 1, gap[starts])

@@ -20,7 +20,7 @@ ALIASES = {"scibert": "allenai/scibert_scivocab_uncased"}
 _WORDS_AT_ONCE = 2000
 
 
-class ContextualEncoder:
+class TransformerEncoder:
     def __init__(self, name: str) -> None:
         if find_spec("spacy_transformers") is None:
             raise ModelError(

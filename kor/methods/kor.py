@@ -13,10 +13,10 @@ from scipy import sparse
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, group_min, row_dots, unit_rows
 from kor.candidates import Candidates, kor_candidates
+from kor.encoders.loading import Encoder, load_encoder
 from kor.keyphrase import Reason
 from kor.methods.pagerank import pagerank, undirected, window_pairs
 from kor.ranker import Ranking, Setup
-from kor.text.word_vectors import Encoder, load_encoder
 
 WINDOW = 10
 BIAS = 0.6

@@ -14,7 +14,7 @@ _JOINER = rf"""
     {LINE_END_HYPHEN} | (?<=\u00ad)(?:\r\n?|\n) | [-‐‑–&/] | ['’](?!s\b)
     | (?<=\d)[.,](?=\d) | \.(?=js\b|NET\b) | (?<=\b[A-Z])\.(?=[A-Z]\b)
 """
-_PIECE = re.compile(
+_TOKEN = re.compile(
     rf"""\s*+(?:
         [a-z]++(?=[\ ,])  # most tokens, spared the trials below
         | (?:https?://|www\.)\S*[^\s.,;)]
@@ -29,6 +29,6 @@ _PIECE = re.compile(
 )
 
 
-def split_pieces(text: str) -> list[str]:
+def split_tokens(text: str) -> list[str]:
     """The tokens, each with the white space before it, so that their lengths add up to offsets."""
-    return _PIECE.findall(text.rstrip())
+    return _TOKEN.findall(text.rstrip())

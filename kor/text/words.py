@@ -51,10 +51,10 @@ class Word(NamedTuple):
     key: int
 
 
-class Piece(NamedTuple):
+class Token(NamedTuple):
     """A token with the white space before it. Offsets count from the start of that space."""
 
-    token: str
+    text: str
     length: int
     gap_before: int
     gap_after: int
@@ -91,19 +91,19 @@ _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
 
 
 @lru_cache(maxsize=2**16)
-def describe(piece: str) -> Piece:
-    token = piece.lstrip()
-    indent = len(piece) - len(token)
-    before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(piece[:indent]) else Gap.SPACE
+def describe(spaced: str) -> Token:
+    token = spaced.lstrip()
+    indent = len(spaced) - len(token)
+    before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
     if token.isascii() and token.isalnum() and (key := word_key(token)):  # nearly every token
-        word = _word(token, key, indent, len(piece), Gap.HYPHEN)
-        return Piece(token, len(piece), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
+        word = _word(token, key, indent, len(spaced), Gap.HYPHEN)
+        return Token(token, len(spaced), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
     words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
     is_stop_word = _is_among(_STOP_WORDS, token.rstrip("."))
-    return Piece(mend(token) or token, len(piece), before, after, is_stop_word, words)
+    return Token(mend(token) or token, len(spaced), before, after, is_stop_word, words)
 
 
 def mend(text: str) -> str:

@@ -5,25 +5,25 @@ from hypothesis import strategies as st
 
 from citegraph.paper import Context, Paper
 from kor.candidates import ceke_candidates, kor_candidates
-from kor.citation_contexts import sight
+from kor.citation_contexts import find_in_contexts
 from kor.text.keys import SpanKeys, SpreadIndex
 from kor.text.language import is_foreign
 from kor.text.stems import phrase_key, stemmed, word_key
-from kor.text.tokens import split_pieces
+from kor.text.tokens import split_tokens
 from kor.text.words import mend
 
 
 def test_hyphenated_words_and_abbreviations_are_single_tokens():
-    pieces = split_pieces("A state-of-the-art C++ tool (Fig. 2), e.g. for E. coli's 3.5 genes.")
-    assert [piece.strip() for piece in pieces] == [
+    tokens = split_tokens("A state-of-the-art C++ tool (Fig. 2), e.g. for E. coli's 3.5 genes.")
+    assert [token.strip() for token in tokens] == [
         *("A", "state-of-the-art", "C++", "tool", "(", "Fig.", "2", ")", ",", "e.g.", "for"),
         *("E.", "coli", "'s", "3.5", "genes", "."),
     ]
 
 
 @given(st.text())
-def test_pieces_add_up_to_the_text(text):
-    assert "".join(split_pieces(text)) == text.rstrip()
+def test_tokens_add_up_to_the_text(text):
+    assert "".join(split_tokens(text)) == text.rstrip()
 
 
 @pytest.mark.parametrize(
@@ -108,10 +108,10 @@ def test_phrases_are_found_in_contexts_but_not_across_punctuation(analysed, spel
         map(Context, ["Graph kernels =-=[1]-=- beat a graph. Kernel tricks", "no graph-kernel"])
     )
     candidates = ceke_candidates(analysed("We study the graph kernel.", cited_contexts=contexts))
-    sightings = sight(candidates)
+    matches = find_in_contexts(candidates)
     row = spelt(candidates).index("graph kernel")
-    assert sightings.context[sightings.row == row].tolist() == [0, 1]
-    assert sightings.to_marker[sightings.row == row].tolist() == [1, 999]
+    assert matches.context[matches.row == row].tolist() == [0, 1]
+    assert matches.to_marker[matches.row == row].tolist() == [1, 999]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 
 from ceke.boosted.absent.proposals import MAX_WORDS, Proposals
 from ceke.boosted.absent.topics import Topics
-from ceke.boosted.features.contexts import sighting_features
+from ceke.boosted.features.contexts import match_features
 from ceke.boosted.features.text import NEVER, Columns
 from ceke.lexicon.tallies import Lexicon
 from kor.arrays import (
@@ -19,6 +19,7 @@ from kor.arrays import (
     unit_rows,
 )
 from kor.candidates import Candidates
+from kor.encoders.static import static_vectors
 from kor.methods.kor import text_vectors, theme_vectors
 from kor.text.keys import SpanKeys, mix
 from kor.text.word_vectors import SCALE, bundled_vectors
@@ -33,7 +34,7 @@ def absent_features(
     paper, analysis = proposals.paper, present.analysis
     known, keyword = lexicon["phrase"](proposals.key), lexicon["keyword"](proposals.key)
     idf = np.log((lexicon.papers + 1) / (known.seen + 1))
-    columns = sighting_features(proposals.sightings, paper, present.paper_count, idf)
+    columns = match_features(proposals.matches, paper, present.paper_count, idf)
     length = np.count_nonzero(proposals.words, axis=1)
     whole, part = _containing(proposals, length)
     holding, share = columns["contexts"], columns["contexts.smoothed share"]
@@ -58,7 +59,7 @@ def absent_features(
         "keyphraseness.unsaid": unsaid,
         "keyphraseness.unsaid rate": unsaid / (known.seen + 3),
         "contexts.weighted": share * (keyword.seen + 0.2) / (known.seen + 3),
-        "rarity": known.seen,
+        "rarity": known.seen,  # the papers that say it
         "rivals.longer": group_max(part, holding[whole], len(paper)) / np.maximum(holding, 1),
         "rivals.shorter": ratio(holding, group_max(whole, holding[part], len(paper))),
         "paper.length": analysis.token_counts[paper],
@@ -89,10 +90,9 @@ def _word_features(
     candidate, word = present.words
     in_keyphrase = group_max(same[word], np.maximum(chance[candidate] - 0.05, 0), len(own) + 1)[at]
 
-    static = bundled_vectors()
-    word_vectors = static(analysis)
+    word_vectors = static_vectors(analysis)
     vectors = np.zeros((*proposals.words.shape, word_vectors.shape[1]), dtype=np.float32)
-    vectors[row, place] = static.of(words)
+    vectors[row, place] = bundled_vectors().of(words)
     phrases = unit_rows(vectors.sum(axis=1))
     return {
         "said words": ratio(group_sum(row, said > 0, size), length),

@@ -10,7 +10,7 @@ import numpy as np
 from ceke.lexicon.tallies import Lexicon
 from kor.analysis import Analysis
 from kor.arrays import Ints, Keys, distinct_in_order, find
-from kor.citation_contexts import EDGE, ContextWords, Passages, Sightings
+from kor.citation_contexts import EDGE, ContextMatches, ContextWords, Passages
 from kor.text.keys import mix
 from kor.text.stems import word_key
 
@@ -25,7 +25,7 @@ class Proposals:
     key: Keys
     words: Keys
     """Rows by `MAX_WORDS` word keys, with 0 after the last word."""
-    sightings: Sightings
+    matches: ContextMatches
 
 
 def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
@@ -35,8 +35,8 @@ def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
     key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
     first, row = distinct_in_order(mix(key, passages.paper[context]))
-    sightings = Sightings(passages, len(first), row, context, *rest)
-    return Proposals(passages.paper[context[first]], key[first], words[first], sightings)
+    matches = ContextMatches(passages, len(first), row, context, *rest)
+    return Proposals(passages.paper[context[first]], key[first], words[first], matches)
 
 
 @cache

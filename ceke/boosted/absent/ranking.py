@@ -9,11 +9,10 @@ from ceke.boosted.absent.proposals import propose
 from ceke.boosted.absent.topics import Topics
 from ceke.boosted.features.text import Columns
 from ceke.boosted.junk import is_absent_junk
-from ceke.boosted.shortlist import probability
+from ceke.boosted.reasons import boosted_reasons
 from ceke.lexicon.tallies import Lexicon
-from ceke.reasons import boosted_reasons
 from ceke.trees.forest import Forest
-from kor.arrays import Floats
+from kor.arrays import Floats, probability
 from kor.candidates import Candidates
 from kor.citation_contexts import phrase_in
 from kor.keyphrase import Keyphrase
@@ -33,14 +32,14 @@ def absent_keyphrases(
     analysis = present.analysis
     proposals = propose(analysis, lexicon)
     columns = absent_features(proposals, present, present_chance, lexicon, topics)
-    chance, sightings = probability(forest.predict(columns)), proposals.sightings
+    chance, matches = probability(forest.predict(columns)), proposals.matches
     order = np.lexsort((-chance, proposals.paper))
     order = order[selection.allows(proposals.key, chance, is_absent_junk(columns, chance))[order]]
     bounds = np.searchsorted(proposals.paper[order], np.arange(len(analysis.papers) + 1))
     lists = [order[start:end] for start, end in itertools.pairwise(bounds)]
     lists = [rows[: _length(chance[rows], selection)] for rows in lists]
     listed = np.concatenate([order[:0], *lists])
-    supports = dict(zip(listed.tolist(), sightings.supporting(listed), strict=True))
+    supports = dict(zip(listed.tolist(), matches.supporting(listed), strict=True))
 
     def keyphrase(row: int) -> Keyphrase:
         words = [int(word) for word in proposals.words[row] if word]

@@ -15,9 +15,10 @@ from scipy import sparse
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, Keys, find, unit_rows
 from kor.candidates import Candidates
+from kor.encoders.static import static_vectors
 from kor.frequencies import short_keys
 from kor.methods.kor import text_vectors, theme_vectors
-from kor.text.word_vectors import SCALE, bundled_vectors
+from kor.text.word_vectors import SCALE
 
 _MIN_PAPERS = 2
 _MIN_CHANCE = 0.02
@@ -25,7 +26,7 @@ _NEIGHBOUR_PRIOR = 50
 
 
 def paper_vectors(analysis: Analysis) -> Floats:
-    words = bundled_vectors()(analysis)
+    words = static_vectors(analysis)
     return unit_rows(
         text_vectors(analysis, words, np.arange(len(analysis))) + theme_vectors(analysis, words) / 2
     )

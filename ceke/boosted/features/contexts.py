@@ -10,33 +10,31 @@ from ceke.boosted.features.text import NEVER, Columns
 from kor.acronyms import defined_acronyms
 from kor.arrays import Floats, Ints, group_max, group_min, group_rank, group_sum, ratio
 from kor.candidates import Candidates
-from kor.citation_contexts import Sightings
+from kor.citation_contexts import ContextMatches
 
 JUST_BEFORE = 6
 NEARBY = 15
 
 
-def sighting_features(sightings: Sightings, paper: Ints, papers: int, idf: Floats) -> Columns:
+def match_features(matches: ContextMatches, paper: Ints, papers: int, idf: Floats) -> Columns:
     """What any phrase has, whether or not the paper's own text holds it."""
-    contexts = sightings.per_paper(papers)[paper]
-    counts, holding = sightings.count(), sightings.contexts_holding()
-    distance = sightings.to_marker
-    alone = sightings.count(sightings.stands_alone)
+    contexts = matches.per_paper(papers)[paper]
+    counts, holding = matches.count(), matches.contexts_holding()
+    distance = matches.to_marker
+    alone = matches.count(matches.stands_alone)
     # Citing contexts come in reading order, and a paper's subject is named early.
-    first_context = np.searchsorted(sightings.passages.paper, paper)
-    first = group_min(sightings.row, sightings.context, len(paper), np.inf) - first_context
-    last = group_max(sightings.row, sightings.context, len(paper)) - first_context
+    first_context = np.searchsorted(matches.passages.paper, paper)
+    first = group_min(matches.row, matches.context, len(paper), np.inf) - first_context
+    last = group_max(matches.row, matches.context, len(paper)) - first_context
     tfidf = ratio(counts, contexts) * idf
-    distinct = sightings.variety(sightings.before, sightings.after)
+    distinct = matches.variety(matches.before, matches.after)
     return {
         "contexts.distinct": distinct,
         "contexts.distinct of best": ratio(
             distinct * idf, group_max(paper, distinct * idf, papers)[paper]
         ),
-        "alone in contexts.left variety": (sightings.variety(sightings.before) + 0.5)
-        / (distinct + 1),
-        "alone in contexts.right variety": (sightings.variety(sightings.after) + 0.5)
-        / (distinct + 1),
+        "alone in contexts.left variety": (matches.variety(matches.before) + 0.5) / (distinct + 1),
+        "alone in contexts.right variety": (matches.variety(matches.after) + 0.5) / (distinct + 1),
         "paper.contexts": contexts,
         "contexts": holding,
         "contexts.share": ratio(holding, contexts),
@@ -48,22 +46,22 @@ def sighting_features(sightings: Sightings, paper: Ints, papers: int, idf: Float
         "contexts.first": np.where(holding > 0, first / np.maximum(contexts, 1), 2),
         "contexts.spread": np.where(holding > 0, (last - first) / np.maximum(contexts, 1), -1),
         "marker.just before": ratio(
-            sightings.contexts_holding((distance > 0) & (distance <= JUST_BEFORE)), contexts
+            matches.contexts_holding((distance > 0) & (distance <= JUST_BEFORE)), contexts
         ),
-        "marker.next to": sightings.count((distance > 0) & (distance <= 2)),
-        "marker.nearby": ratio(sightings.contexts_holding(abs(distance) <= NEARBY), contexts),
+        "marker.next to": matches.count((distance > 0) & (distance <= 2)),
+        "marker.nearby": ratio(matches.contexts_holding(abs(distance) <= NEARBY), contexts),
         "alone in contexts": ratio(alone, contexts),
         "alone in contexts.share": (alone + 0.5) / (counts + 2),
     }
 
 
 def context_features(
-    phrases: Candidates, sightings: Sightings, idf: Floats, chance: Floats
+    phrases: Candidates, matches: ContextMatches, idf: Floats, chance: Floats
 ) -> Columns:
     """`chance` is each candidate's probability from its text."""
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
-    columns = sighting_features(sightings, paper, papers, idf)
-    counts, contexts = sightings.count(), columns["paper.contexts"]
+    columns = match_features(matches, paper, papers, idf)
+    counts, contexts = matches.count(), columns["paper.contexts"]
     one, other, inside = overlaps(phrases)
     part, whole = phrases.owner[one[inside]], phrases.owner[other[inside]]
     longer, shorter = (

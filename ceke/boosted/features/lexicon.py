@@ -3,7 +3,7 @@
 import numpy as np
 
 from ceke.boosted.features.text import NEVER, Columns
-from ceke.lexicon import keys as cues
+from ceke.lexicon.keys import candidate_keys, occurrence_keys, word_pairs
 from ceke.lexicon.tallies import Lexicon
 from kor.arrays import group_max, group_min, group_rank, group_sum
 from kor.candidates import Candidates
@@ -29,7 +29,7 @@ def _phrase_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
         "keyphraseness.assigned": keyword.seen,
         "keyphraseness.assigned rate": keyword.seen / (known.seen + 3),
         "keyphraseness.unsaid": (keyword.seen - keyword.hits) / (keyword.seen + 2),
-        "rarity": known.seen,
+        "rarity": known.seen,  # the papers that say it, so it grows as a phrase gets commoner
         "rarity.prominent": known.expected / (known.seen + 1),
         "tfidf": tfidf,
         "tfidf.rank": group_rank(phrases.paper, tfidf),
@@ -38,7 +38,7 @@ def _phrase_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
             / np.maximum(np.bincount(phrases.paper, minlength=phrases.paper_count), 1)
         )[phrases.paper],
     }
-    for name, keys in cues.candidate_cues(phrases).items():
+    for name, keys in candidate_keys(phrases).items():
         counts = lexicon[name](keys)
         columns[f"known words.{name}"] = counts.lift()
         if name.endswith("word"):
@@ -62,7 +62,7 @@ def _word_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
         columns[f"{name} first"] = values[phrases.start]
         columns[f"{name} last"] = values[phrases.end - 1]
 
-    pairs = lexicon["word pair"](cues.word_pairs(analysis))
+    pairs = lexicon["word pair"](word_pairs(analysis))
     holds = (pairs.hits + 0.3) / (pairs.seen + 1)
     inner = word > phrases.start[row]
     lift = np.append(words.lift(), -9)
@@ -70,7 +70,7 @@ def _word_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
         ("left", phrases.starts, phrases.starts - 1),
         ("right", phrases.ends, phrases.ends),
     ):
-        joined = cues.word_pairs(analysis)[at] != 0
+        joined = word_pairs(analysis)[at] != 0
         columns[f"cohesion.{side}"] = (
             phrases.sum_over_occurrences(holds[at] * joined) / phrases.counts
         )
@@ -84,7 +84,7 @@ def _word_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
 
 def _surroundings_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
     columns: Columns = {}
-    for name, keys in cues.occurrence_cues(phrases).items():
+    for name, keys in occurrence_keys(phrases).items():
         lift = lexicon[name](keys).lift(3)
         group = "surroundings" if name.startswith("word") else "pattern"
         columns[f"{group}.{name}"] = phrases.sum_over_occurrences(lift) / phrases.counts

@@ -36,7 +36,7 @@ def rival_features(phrases: Candidates, chance: Floats) -> Columns:
     one, other, inside = overlaps(phrases)
     around, owner = np.roll(inside, len(inside) // 2), phrases.owner
     columns: Columns = {
-        "standing": chance,
+        "standing": chance,  # its probability after the forests before this one
         "standing.rank": group_rank(paper, chance),
         "standing.of best": chance / group_max(paper, chance, papers)[paper],
         "paper.expected": group_sum(paper, chance, papers)[paper],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ceke.lexicon import keys as cues
+from ceke.lexicon.keys import is_in_title, open_sides
 from ceke.ngrams import Ngrams
 from kor.acronyms import defined_acronyms
 from kor.arrays import Floats, Ints, group_max, group_min, group_sum, ratio, row_dots
@@ -31,7 +31,7 @@ def position_features(phrases: Candidates) -> Columns:
         analysis.sentence[starts] - analysis.sentence[analysis.paper_starts[paper]][phrases.owner]
     )
     sentences = group_max(paper[phrases.owner], sentence, papers)[paper]
-    titled = cues.in_title(phrases)
+    titled = is_in_title(phrases)
     return {
         "count": phrases.counts,
         "count.relative": phrases.counts / length,
@@ -99,7 +99,7 @@ def form_features(phrases: Candidates) -> Columns:
         "acronym.of": group_max(short, phrases.counts[long], len(phrases)),
         "acronym.has": group_max(long, phrases.counts[short], len(phrases)),
         "acronym.in title": group_max(
-            np.append(short, long), cues.in_title(phrases)[np.append(long, short)], len(phrases)
+            np.append(short, long), is_in_title(phrases)[np.append(long, short)], len(phrases)
         ),
     }
 
@@ -113,7 +113,7 @@ def nesting_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
         keys = analysis.span_keys(np.maximum(starts, 0), np.minimum(ends, len(analysis)))
         return every.find(keys, paper)
 
-    left, right = cues.open_sides(phrases)
+    left, right = open_sides(phrases)
     starts, ends, paper = phrases.starts, phrases.ends, phrases.paper[phrases.owner]
     longer_left = counts[rows(starts - 1, ends, paper)] * (analysis.gap[starts] <= Gap.SPACE)
     longer_right = counts[rows(starts, ends + 1, paper)] * (analysis.gap[ends] <= Gap.SPACE)
@@ -121,7 +121,7 @@ def nesting_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
     own_word = every.find(analysis.key, analysis.paper)
     word_counts = counts[own_word]
     words = phrases.end - phrases.start
-    word_in_title = np.append(cues.in_title(every), False)[own_word]
+    word_in_title = np.append(is_in_title(every), False)[own_word]
     return {
         "whole": phrases.sum_over_occurrences(left & right),
         "whole.share": phrases.sum_over_occurrences(left & right) / phrases.counts,

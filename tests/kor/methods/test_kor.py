@@ -10,9 +10,10 @@ from scipy import sparse
 
 import kor_cite
 from kor.candidates import Candidates, kor_candidates
+from kor.encoders.loading import load_encoder
+from kor.encoders.static import static_vectors
 from kor.methods.kor import kor_scores
 from kor.methods.pagerank import pagerank
-from kor.text.word_vectors import bundled_vectors, load_encoder
 
 MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -41,7 +42,7 @@ def test_both_scores_follow_the_equations_of_the_thesis(analysed):
     ]
     analysis = analysed(". ".join(map(" ".join, sentences[1:])), title="graph kernel")
     candidates = Candidates.from_spans(analysis, np.arange(8), np.arange(8) + 1)
-    word_vectors = bundled_vectors()(analysis)
+    word_vectors = static_vectors(analysis)
     words = [word for sentence in sentences for word in sentence]
     vectors = dict(zip(words, word_vectors, strict=True))
 
@@ -83,7 +84,7 @@ def test_both_scores_follow_the_equations_of_the_thesis(analysed):
 def test_bias_mixes_the_two_scores(examples, analysed, spelt):
     paper = examples[0]
     candidates = kor_candidates(analysed(paper.abstract, paper.title), nested_words=False)
-    position, theme = kor_scores(candidates, bundled_vectors()(candidates.analysis))
+    position, theme = kor_scores(candidates, static_vectors(candidates.analysis))
     found = kor_cite.extract(paper.title, paper.abstract, method="kor", bias=0.25, top=100)
     assert [one.score for one in found] == pytest.approx(
         sorted(0.25 * position + 0.75 * theme)[::-1], abs=1e-6
