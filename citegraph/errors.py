@@ -1,4 +1,8 @@
-"""The one family of exceptions. Each message is a line that a user can act on."""
+"""The one family of exceptions. Each message is a line that a user can act on.
+
+A message names an option as Python spells it, in backticks: `top`, `method="kor"` or
+`train(method="ceke")`. The command line turns those into its flags.
+"""
 
 
 class KorCiteError(Exception):
@@ -11,6 +15,10 @@ class InputError(KorCiteError, ValueError):
 
 class OptionError(KorCiteError, ValueError):
     """An option has a value outside its range."""
+
+
+class UnknownOptionError(OptionError, TypeError):
+    """A function has no such keyword."""
 
 
 class StoreError(KorCiteError):

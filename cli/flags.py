@@ -3,18 +3,16 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal
+from typing import IO, Annotated, Literal
 
 from typer import Option
 
-from kor_cite import METHODS, OptionError
+from kor_cite import METHODS, OptionError, ReadingOptions
 
 DEFAULT_DB = "kor-cite.db"
-_FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
-    f".{name}": name
-    for name in "jsonl json csv ris tsv xlsx xls ods xml html docx pdf".split()  # noqa: SIM905
-}
-METHOD_NAMES = ", ".join(METHODS)
+METHODS_HELP = "\b\nMethods:\n" + "\n".join(
+    f"  {name:14}{method.description}" for name, method in METHODS.items()
+)
 
 Db = Annotated[str, Option("--db", envvar="KOR_CITE_DB", metavar="PATH|URL", help="The store.")]
 Output = Annotated[
@@ -69,22 +67,13 @@ About = Annotated[
 ]
 
 
-def chosen_format(format: str | None, output: Path | None, offered: Sequence[str]) -> str:
-    """The one that was asked for, or else that of the output's suffix."""
-    suffix = output.suffix.lower() if output else ""
-    chosen = format or _FORMAT_OF_SUFFIX.get(suffix, "table")
-    if chosen not in offered:
-        raise OptionError(f"{suffix} is not written here; --format takes {', '.join(offered)}")
-    return chosen
-
-
 def inputs(paths: Sequence[str]) -> list[str | IO[bytes]]:
     return [sys.stdin.buffer if path == "-" else path for path in paths]
 
 
 def read_options(
     input_format: str | None, context_words: int, columns: Sequence[str] | None, about: str | None
-) -> dict[str, Any]:
+) -> ReadingOptions:
     pairs = [column.partition("=") for column in columns or ()]
     if not all(field and header for field, _, header in pairs):
         raise OptionError("--column takes FIELD=HEADER, such as abstract=Summary")

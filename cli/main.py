@@ -12,6 +12,8 @@ from typing import Annotated, Any
 import typer
 
 from cli.commands import browse, evaluate, extract, ingest, search, serve, train
+from cli.flags import METHODS_HELP
+from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
 from kor_cite import KorCiteError, OptionError
 
@@ -75,7 +77,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
             finally:
                 sys.stdout.flush()
         except KorCiteError as error:
-            say(f"Error: {error}")
+            say(f"Error: {with_flags(str(error))}")
             raise typer.Exit(2 if isinstance(error, OptionError) else 1) from None
         except KeyboardInterrupt:
             say("Interrupted. What was stored is whole; run the command again to finish.")
@@ -112,7 +114,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve.serve,
 }
 for _name, _command in _COMMANDS.items():
-    app.command(_name)(_reporting(_command))
+    _epilog = METHODS_HELP if _name in ("extract", "evaluate") else None
+    app.command(_name, epilog=_epilog)(_reporting(_command))
 
 
 def main() -> None:

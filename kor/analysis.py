@@ -28,22 +28,38 @@ _PAPERS_AT_ONCE = 200
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """Every array runs over the words of the batch, in reading order, unless it says otherwise.
+
+    `docs/architecture.md` draws them for a short title.
+    """
+
     papers: Sequence[Paper]
     paper: Ints
+    """By word: its paper, as an index into `papers`."""
     in_title: Bools
+    """By word: whether its field is the title rather than the abstract."""
     start: Ints
-    """Character offsets into the word's field."""
+    """By word: the offset of its first character in its field."""
     end: Ints
+    """By word: the offset after its last character."""
     gap: Ints
-    """The `Gap` before each word, and one more after the last."""
+    """By word, and one more after the last: the `Gap` before it."""
     key: Keys
+    """By word: the key of its stem."""
     shape: Ints
+    """By word: its `Shape`."""
     initial: Ints
+    """By word: the code point of its first letter, in lower case."""
     ending: Keys
+    """By word: the key of its last three letters."""
     is_function_word: Bools
+    """By word: "of", "the" and their like."""
     tag: Ints
+    """By word: its token's part of speech, as an index into `TAGS`."""
     is_stop_word: Bools
+    """By word: whether its token is in spaCy's longer list, which has "call" and "third" too."""
     is_numeric: Bools
+    """By word: whether its token is part of a number, a date or a quantity."""
 
     def __len__(self) -> int:
         return len(self.key)
@@ -60,6 +76,7 @@ class Analysis:
 
     @cached_property
     def starts_token(self) -> Bools:
+        """By word, and one more after the last."""
         return self.gap >= Gap.SPACE
 
     @cached_property
@@ -80,6 +97,7 @@ class Analysis:
 
     @cached_property
     def token_counts(self) -> Ints:
+        """By paper."""
         return np.bincount(self.paper[self.starts_token[:-1]], minlength=len(self.papers))
 
     @cached_property

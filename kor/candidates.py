@@ -29,11 +29,15 @@ class Candidates:
 
     analysis: Analysis
     key: Keys
+    """By candidate: the key of its stems."""
     first: Ints
-    """Each candidate's first occurrence."""
+    """By candidate: its first occurrence."""
     owner: Ints
+    """By occurrence: its candidate."""
     starts: Ints
+    """By occurrence: its first word."""
     ends: Ints
+    """By occurrence: the word after its last."""
 
     @classmethod
     def from_spans(cls, analysis: Analysis, starts: Ints, ends: Ints) -> "Candidates":
@@ -56,14 +60,17 @@ class Candidates:
 
     @cached_property
     def start(self) -> Ints:
+        """By candidate: the first word of its first occurrence."""
         return self.starts[self.first]
 
     @cached_property
     def end(self) -> Ints:
+        """By candidate: the word after its first occurrence."""
         return self.ends[self.first]
 
     @cached_property
     def paper(self) -> Ints:
+        """By candidate: its paper."""
         return self.analysis.paper[self.start]
 
     @property
@@ -72,6 +79,7 @@ class Candidates:
 
     @cached_property
     def counts(self) -> Ints:
+        """By candidate: its number of occurrences."""
         return np.bincount(self.owner, minlength=len(self))
 
     @cached_property

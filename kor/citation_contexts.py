@@ -34,7 +34,9 @@ class Passages:
 
     contexts: list[Context]
     paper: Ints
+    """By context: its paper."""
     is_cited: Bools
+    """By context: whether it is another paper's, citing this one."""
 
     @classmethod
     def of(cls, papers: Sequence[Paper]) -> "Passages":
@@ -57,7 +59,9 @@ class ContextWords:
     """One entry a token, with an `EDGE` before and after each context."""
 
     key: Keys
+    """By token: the key of its stem."""
     context: Ints
+    """By token: its context."""
 
     @classmethod
     def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
@@ -131,12 +135,17 @@ class ContextMatches:
     passages: Passages
     phrases: int
     row: Ints
+    """By match: its phrase."""
     context: Ints
+    """By match: its context, as an index into `passages`."""
     to_marker: Ints
+    """By match: tokens to the citation mark, or `FAR`."""
     stands_alone: Bools
-    """Whether there is no content word on either side of it."""
+    """By match: whether there is no content word on either side of it."""
     before: Keys
+    """By match: the key of the token before it."""
     after: Keys
+    """By match: the key of the token after it."""
 
     def count(self, where: Bools | None = None) -> Ints:
         return np.bincount(self.row if where is None else self.row[where], minlength=self.phrases)

@@ -19,8 +19,9 @@ def short_keys(keys: Keys) -> NDArray[np.uint32]:
 class Frequencies:
     papers: int
     keys: NDArray[np.uint32]
+    """By phrase, ascending."""
     counts: Floats
-    """The papers that hold each key, and a last 0 for unknown keys."""
+    """By phrase: the papers that hold it, and a last 0 for unknown keys."""
 
     @classmethod
     def count(cls, keys: Keys, paper: Ints, papers: int) -> "Frequencies":

@@ -45,6 +45,7 @@ class Ranking:
 
     candidates: Candidates
     scores: Floats
+    """By candidate."""
     explain: Callable[[Ints], Sequence[tuple[Reason, ...]]] | None = None
     """Gives the reasons behind the scores of the given candidates."""
     absent: Callable[[Selection], Sequence[Sequence[Keyphrase]]] | None = None
@@ -52,7 +53,7 @@ class Ranking:
     merge_related: bool = False
     """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None
-    """Candidates to list only if the user's vocabulary has them."""
+    """By candidate: to be listed only if the user's vocabulary has them."""
 
 
 class Ranker(Protocol):

@@ -30,6 +30,13 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.extraction.in_memory import extract, extract_batch
     from kor_cite.io.reading import read_papers, read_phrases
+    from kor_cite.keywords import (
+        EvaluateOptions,
+        ExtractOptions,
+        ReadingOptions,
+        RunOptions,
+        TrainOptions,
+    )
     from kor_cite.library import Ingested, Library
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
@@ -39,7 +46,9 @@ if TYPE_CHECKING:
 __all__ = [
     "METHODS",
     "Context",
+    "EvaluateOptions",
     "Evaluation",
+    "ExtractOptions",
     "Ingested",
     "InputError",
     "Keyphrase",
@@ -52,11 +61,14 @@ __all__ = [
     "Options",
     "Paper",
     "Problem",
+    "ReadingOptions",
     "Reason",
     "Reference",
     "Result",
+    "RunOptions",
     "Span",
     "StoreError",
+    "TrainOptions",
     "Training",
     "TrainingError",
     "UnknownPaperError",
@@ -93,6 +105,13 @@ _HOMES = {
     "kor_cite.evaluation.plots": ("plot",),
     "kor_cite.evaluation.report": ("Evaluation",),
     "kor_cite.extraction.in_memory": ("extract", "extract_batch"),
+    "kor_cite.keywords": (
+        "EvaluateOptions",
+        "ExtractOptions",
+        "ReadingOptions",
+        "RunOptions",
+        "TrainOptions",
+    ),
     "kor_cite.library": ("Ingested", "Library"),
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from citegraph.errors import NothingExtractedError
 from citegraph.paper import Paper, Record
@@ -14,6 +14,14 @@ from citegraph.readers.checks import refusing_reused_ids
 from kor_cite.extraction.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
 from kor_cite.extraction.running import run
 from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items, records_of
+from kor_cite.keywords import (
+    EvaluateOptions,
+    ExtractOptions,
+    ReadingOptions,
+    TrainOptions,
+    checks_keywords,
+)
+from kor_cite.methods import DEFAULT_METHOD
 from kor_cite.options import Options, require_whole
 from kor_cite.result import Result
 from storage.results import Hit, Topic
@@ -76,6 +84,7 @@ class Library:
     def close(self) -> None:
         self._store.close()
 
+    @checks_keywords(ReadingOptions)
     def ingest(
         self,
         inputs: Input | Iterable[Input],
@@ -83,7 +92,7 @@ class Library:
         on_problem: OnProblem | None = None,
         on_warning: OnProblem | None = None,
         on_record: Callable[[Record], object] | None = None,
-        **options: Any,
+        **options: Unpack[ReadingOptions],
     ) -> Ingested:
         """Store the papers of files, folders and archives. A broken record is skipped and counted.
 
@@ -135,8 +144,8 @@ class Library:
 
     def listing(self, *, limit: int = 100, offset: int = 0, after: str = "") -> list[Listed]:
         """A page of ids, titles and years, in order of id. `after` pages faster than `offset`."""
-        require_whole("--limit", limit, 1, 2**31)
-        require_whole("--offset", offset, 0, 2**31)
+        require_whole("limit", limit, 1, 2**31)
+        require_whole("offset", offset, 0, 2**31)
         return self._store.listing(limit=limit, offset=offset, after=after)
 
     def titles(self, ids: Iterable[str]) -> dict[str, str]:
@@ -166,16 +175,26 @@ class Library:
             lambda: self._store.sample(MAX_COLLECTION, labelled=False, contexts=False),
         )
 
-    def extract(self, id: str, **options: Any) -> Result:
+    @checks_keywords(ExtractOptions)
+    def extract(self, id: str, **options: Unpack[ExtractOptions]) -> Result:
         """`options` are those of `Options`. The store's trained model is used if there is one."""
         return next(self.extract_batch([self.get(id)], **options))
 
-    def extract_batch(self, papers: Iterable[PaperLike], **options: Any) -> Iterator[Result]:
+    @checks_keywords(ExtractOptions)
+    def extract_batch(
+        self, papers: Iterable[PaperLike], **options: Unpack[ExtractOptions]
+    ) -> Iterator[Result]:
         """For papers from anywhere, with this store's models."""
         return (result for _, result in self.extract_pairs(Options(**options), as_papers(papers)))
 
+    @checks_keywords(ExtractOptions)
     def extract_all(
-        self, *, save: bool = False, jobs: int = 1, scheduler: str | None = None, **options: Any
+        self,
+        *,
+        save: bool = False,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        **options: Unpack[ExtractOptions],
     ) -> Iterator[Result]:
         """Stream a result for every paper, in order of id. `save` keeps them, for search."""
         pairs = self.extract_pairs(Options(**options), save=save, jobs=jobs, scheduler=scheduler)
@@ -198,7 +217,10 @@ class Library:
 
         return SavingRun(self._store, self._plan(options), jobs, scheduler)
 
-    def train(self, *, max_papers: int = TRAINING_PAPERS, **options: Any) -> "Training":
+    @checks_keywords(TrainOptions)
+    def train(
+        self, *, max_papers: int = TRAINING_PAPERS, **options: Unpack[TrainOptions]
+    ) -> "Training":
         """`kor_cite.train` on a seeded sample of the labelled papers, keeping the models."""
         from kor_cite.training import train
 
@@ -210,8 +232,13 @@ class Library:
         """Keep the models of a file in this store, and give their methods."""
         return self._keep_models(read_model_file(Path(path)), str(path))
 
+    @checks_keywords(EvaluateOptions)
     def evaluate(
-        self, methods: "Systems" = "boosted", *, max_papers: int = MAX_COLLECTION, **options: Any
+        self,
+        methods: "Systems" = DEFAULT_METHOD,
+        *,
+        max_papers: int = MAX_COLLECTION,
+        **options: Unpack[EvaluateOptions],
     ) -> "Evaluation":
         """`kor_cite.evaluate` on a seeded sample of the labelled papers, with stored models."""
         from kor_cite.evaluation.evaluating import evaluate
@@ -235,13 +262,13 @@ class Library:
         """Papers with that keyphrase in any inflection, then those with a longer one holding it."""
         from kor.text.stems import stemmed
 
-        require_whole("--limit", limit, 1, 2**31)
+        require_whole("limit", limit, 1, 2**31)
         self._require_results()
         return self._store.results.search(stemmed(phrase), limit=limit, offset=offset)
 
     def keyphrases(self, *, limit: int = 20) -> list[Topic]:
         """The collection's leading keyphrases, with their number of papers in each year."""
-        require_whole("--limit", limit, 1, 2**31)
+        require_whole("limit", limit, 1, 2**31)
         self._require_results()
         return self._store.results.leading(limit)
 
@@ -258,12 +285,10 @@ class Library:
 
     def _require_results(self) -> None:
         if not self._store.results.exist():
-            raise NothingExtractedError(
-                "no keyphrases are saved yet; run `kor-cite extract --all --save`"
-            )
+            raise NothingExtractedError("no keyphrases are saved yet; run `extract_all(save=True)`")
 
-    def _labelled(self, most: int, options: dict[str, Any]) -> list[Paper]:
-        require_whole("--max-papers", most, 1)
+    def _labelled(self, most: int, options: ExtractOptions) -> list[Paper]:
+        require_whole("max_papers", most, 1)
         return self._store.sample(most, labelled=True, seed=options.get("seed", 0))
 
     def _keep_models(self, content: bytes, name: str) -> list[str]:

@@ -46,16 +46,16 @@ class Options:
         if self.method is not None:
             method_named(self.method)
         if self.top not in (None, "auto"):
-            require_whole("--top", self.top, 1, also=", or auto")
+            require_whole("top", self.top, 1, also=", or auto")
         if self.threshold is not None:
-            require_share("--threshold", self.threshold)
+            require_share("threshold", self.threshold)
         if self.contexts not in get_args(ContextKinds):
-            raise OptionError("--contexts must be both, cited, citing or none")
+            raise OptionError("`contexts` must be both, cited, citing or none")
         if self.window is not None:
-            require_whole("--window", self.window, 2, MAX_WINDOW)
-        require_share("--bias", self.bias)
-        require_whole("--neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
-        require_whole("--seed", self.seed, 0, 2**32 - 1)
+            require_whole("window", self.window, 2, MAX_WINDOW)
+        require_share("bias", self.bias)
+        require_whole("neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
+        require_whole("seed", self.seed, 0, 2**32 - 1)
         for name in ("exclude", "vocabulary"):
             phrases = getattr(self, name)
             object.__setattr__(self, name, None if phrases is None else _phrases(name, phrases))
@@ -74,7 +74,7 @@ def _phrases(name: str, given: object) -> tuple[str, ...]:
 
 
 def require_whole(
-    flag: str, value: object, least: int, most: float = math.inf, also: str = ""
+    keyword: str, value: object, least: int, most: float = math.inf, also: str = ""
 ) -> None:
     if (
         not isinstance(value, Integral)
@@ -82,12 +82,12 @@ def require_whole(
         or not least <= int(value) <= most
     ):
         allowed = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
-        raise OptionError(f"{flag} must be a whole number {allowed}{also}, not {value!r}")
+        raise OptionError(f"`{keyword}` must be a whole number {allowed}{also}, not {value!r}")
 
 
-def require_share(flag: str, value: object) -> None:
+def require_share(keyword: str, value: object) -> None:
     if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise OptionError(f"{flag} must be a number from 0 to 1, not {value!r}")
+        raise OptionError(f"`{keyword}` must be a number from 0 to 1, not {value!r}")
 
 
 def parse_top(text: str | None) -> int | Literal["auto"] | None:
@@ -99,5 +99,5 @@ def parse_top(text: str | None) -> int | Literal["auto"] | None:
         return int(text)
     except ValueError:
         raise OptionError(
-            f"--top must be a whole number of 1 or more, or auto, not {text!r}"
+            f"`top` must be a whole number of 1 or more, or auto, not {text!r}"
         ) from None

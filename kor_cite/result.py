@@ -2,10 +2,49 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, NotRequired, overload
+
+# pydantic, which describes these lines for the API, takes no other before Python 3.12.
+from typing_extensions import TypedDict
 
 from citegraph.paper import Context
 from kor.keyphrase import Keyphrase, Reason, Span
+
+
+class SpanLine(TypedDict):
+    field: str
+    start: int
+    end: int
+
+
+class ReasonLine(TypedDict):
+    text: str
+    effect: float
+
+
+class ContextLine(TypedDict):
+    text: str
+    paper_id: str | None
+    section: str | None
+
+
+class KeyphraseLine(TypedDict):
+    phrase: str
+    score: float
+    present: bool
+    spans: list[SpanLine]
+    variants: NotRequired[list[str]]
+    reasons: NotRequired[list[ReasonLine]]
+    contexts: NotRequired[list[ContextLine]]
+
+
+class ResultLine(TypedDict):
+    id: str
+    title: str
+    method: str
+    model: NotRequired[str]
+    keyphrases: list[KeyphraseLine]
+    warnings: NotRequired[list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +75,16 @@ class Result(Sequence[Keyphrase]):
     def phrases(self) -> list[str]:
         return [keyphrase.phrase for keyphrase in self.keyphrases]
 
-    def to_line(self) -> dict[str, Any]:
-        line: dict[str, Any] = {"id": self.id, "title": self.title, "method": self.method}
-        if self.model is not None:
-            line["model"] = self.model
-        line["keyphrases"] = [_keyphrase_line(keyphrase) for keyphrase in self.keyphrases]
+    def to_line(self) -> ResultLine:
+        line: ResultLine = {
+            "id": self.id,
+            "title": self.title,
+            "method": self.method,
+            "model": self.model or "",
+            "keyphrases": [_keyphrase_line(keyphrase) for keyphrase in self.keyphrases],
+        }
+        if self.model is None:
+            del line["model"]
         if self.warnings:
             line["warnings"] = list(self.warnings)
         return line
@@ -65,8 +109,8 @@ class Result(Sequence[Keyphrase]):
         )
 
 
-def _keyphrase_line(keyphrase: Keyphrase) -> dict[str, Any]:
-    line: dict[str, Any] = {
+def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
+    line: KeyphraseLine = {
         "phrase": keyphrase.phrase,
         "score": keyphrase.score,
         "present": keyphrase.present,

@@ -2,27 +2,28 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from ceke.model_file import SavedModel, write_models
 from citegraph.errors import OptionError
 from kor_cite.evaluation.evaluating import deep_enough, require_folds, summarise
-from kor_cite.evaluation.experiment import MIN_PAPERS, Experiment, OnProgress
+from kor_cite.evaluation.experiment import MIN_PAPERS, Experiment
 from kor_cite.evaluation.report import Evaluation
 from kor_cite.extraction.plan import BUNDLED
 from kor_cite.io.reading import PaperLike, as_papers
-from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
+from kor_cite.keywords import ExtractOptions, OnProgress, checks_keywords
+from kor_cite.methods import DEFAULT_METHOD, method_named, methods_with
 from kor_cite.options import Options
 
-UNTOUCHED, ADAPTED = "boosted (bundled)", "boosted (adapted)"
+_TRAINED_BY_DEFAULT = (DEFAULT_METHOD, "hybrid")
 _SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
 class Training:
-    """`adapted` says whether an adapted boosted model beat the bundled one; None if not tried."""
+    """`adapted` says whether an adapted model beat the bundled one; None if not tried."""
 
     evaluation: Evaluation | None
     papers: int
@@ -35,12 +36,13 @@ class Training:
         return write_models(list(self.models.values()), self.default)
 
 
+@checks_keywords(ExtractOptions)
 def train(
     papers: Iterable[PaperLike],
     *,
     cv: int = 10,
     on_progress: OnProgress | None = None,
-    **options: Any,
+    **options: Unpack[ExtractOptions],
 ) -> Training:
     """Train one supervised `method`, or by default both `hybrid` and an adapted `boosted`."""
     own = Options(**options)
@@ -56,20 +58,19 @@ def train(
     }
     evaluation = summarise(experiment, runs, own, cuts, "present") if cv else None
 
-    adapted = None
-    if evaluation is not None and ADAPTED in systems:
-        gain = next(one for one in evaluation.differences if one.system == ADAPTED)
-        # The bootstrap alone is too hopeful on a handful of papers, so the t-test must agree.
-        adapted = gain.low > 0 and gain.p_value < _SIGNIFICANCE
-    models = {}
+    adapted, models = None, {}
     for label, one in systems.items():
-        if label != UNTOUCHED and (label != ADAPTED or adapted):
-            trainer = (runs[label].trainer if cv else None) or experiment.trainer(
-                str(one.method), one
-            )
-            models[str(one.method)] = trainer.fit(
-                np.ones(len(experiment.papers), dtype=bool)
-            ).saved()
+        method = str(one.method)
+        if method_named(method).adapts:
+            if one.model == BUNDLED or evaluation is None:
+                continue
+            gain = next(gap for gap in evaluation.differences if gap.system == label)
+            # The bootstrap alone is too hopeful on a handful of papers, so the t-test must agree.
+            adapted = gain.low > 0 and gain.p_value < _SIGNIFICANCE
+            if not adapted:
+                continue
+        trainer = (runs[label].trainer if cv else None) or experiment.trainer(method, one)
+        models[method] = trainer.fit(np.ones(len(experiment.papers), dtype=bool)).saved()
     return Training(
         evaluation, len(experiment.papers), adapted, own.method or DEFAULT_METHOD, models
     )
@@ -78,20 +79,23 @@ def train(
 def _systems(options: Options, cv: int) -> dict[str, Options]:
     method = options.method
     if method is not None and not method_named(method).supervised:
-        trainable = ", ".join(name for name, one in METHODS.items() if one.supervised)
-        raise OptionError(f"{method} needs no training; --method must be one of {trainable}")
+        trainable = ", ".join(methods_with("supervised"))
+        raise OptionError(f"{method} needs no training; `method` must be one of {trainable}")
     if options.classifier is not None:
         raise OptionError(
             "only Naive Bayes models can be saved; try other classifiers with evaluate"
         )
-    if method not in (None, DEFAULT_METHOD):
-        return {str(method): options}
-    if method == DEFAULT_METHOD and not cv:
+    if method is not None and method_named(method).adapts and not cv:
         raise OptionError(
-            "boosted needs --cv 2 or more: its adaptation is kept only if it is shown to help"
+            f"{method} needs `cv=2` or more: its adaptation is kept only if it is shown to help"
         )
-    boosted = replace(options, method=DEFAULT_METHOD, encoder=Options.encoder)
-    if method is None:
-        boosted = replace(boosted, features=None)
-    systems = {UNTOUCHED: replace(boosted, model=BUNDLED), ADAPTED: boosted} if cv else {}
-    return systems | ({} if method else {"hybrid": replace(options, method="hybrid")})
+    systems = {}
+    for name in [method] if method else _TRAINED_BY_DEFAULT:
+        own = replace(options, method=name)
+        if not method_named(name).adapts:
+            systems[name] = own
+        elif cv:
+            # These are meant for the other method that is trained with it.
+            own = replace(own, encoder=Options.encoder, features=own.features if method else None)
+            systems |= {f"{name} (bundled)": replace(own, model=BUNDLED), f"{name} (adapted)": own}
+    return systems

@@ -19,10 +19,10 @@ _WRITER_LOCK = 0x6B6F72
 _IN_LIST_SIZE = 5000
 _CACHE_KB = 2000, 128_000
 _PLAINER = {
-    "file is not a database": "not a kor-cite store; name another with --db",
+    "file is not a database": "not a kor-cite store; name another with `db`",
     "database disk image is malformed": "the store is damaged or cut short; restore a copy of it",
     "database is locked": "another program has locked the store; try again when it has finished",
-    "unable to open database file": "cannot open or make the store; check its folder and --db",
+    "unable to open database file": "cannot open or make the store; check its folder and `db`",
     "attempt to write a readonly database": "the store or its folder is read-only",
     "database or disk is full": "the disk is full; free some space and run the command again",
     "disk I/O error": "cannot read or write the store; check that its disk has space",
@@ -87,7 +87,7 @@ class Database:
 
     def _missing(self) -> StoreError:
         return MissingStoreError(
-            f"no store at {self.name}; make one with `kor-cite ingest`, or name one with --db"
+            f"no store at {self.name}; make one with `kor-cite ingest`, or name one with `db`"
         )
 
     def _prepare(self, create: bool) -> None:
@@ -114,7 +114,7 @@ class Database:
         if not tables:
             return None
         if not {"alembic_version", "papers", "paper_keys"} <= tables:
-            raise StoreError(f"{self.name} is another program's database; name another with --db")
+            raise StoreError(f"{self.name} is another program's database; name another with `db`")
         revision = str(
             connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         )
@@ -165,11 +165,11 @@ def _url(location: str) -> URL:
     try:
         url = make_url(location)
     except (ArgumentError, ValueError):
-        raise StoreError("--db is neither a path nor a database URL") from None
+        raise StoreError("`db` is neither a path nor a database URL") from None
     if url.drivername in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() not in ("sqlite", "postgresql") or not url.database:
-        raise StoreError("--db must be a path, sqlite:///PATH or postgresql://HOST/DATABASE")
+        raise StoreError("`db` must be a path, sqlite:///PATH or postgresql://HOST/DATABASE")
     return url
 
 

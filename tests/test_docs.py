@@ -72,3 +72,17 @@ def test_every_command_method_and_format_is_documented():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_guide_draws_the_real_arrays(analysed):
+    from kor.candidates import ceke_candidates
+    from kor.text.words import Gap
+
+    analysis = analysed("", title="Graph kernels for low-rank graphs")
+    owners = {"analysis": analysis, "candidates": ceke_candidates(analysis)}
+    guide = (ROOT / "docs" / "architecture.md").read_text()
+    rows = re.findall(r"^(analysis|candidates)\.(\w+)  +(.*)", guide, re.MULTILINE)
+    assert len(rows) == 13
+    for owner, name, cells in rows:
+        drawn = [int(cell) if cell.isdigit() else Gap[cell] for cell in cells.split()]
+        assert getattr(owners[owner], name).tolist() == drawn, name

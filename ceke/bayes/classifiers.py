@@ -131,7 +131,7 @@ def resolve_classifier(classifier: Any, seed: int) -> Any:
             classifier.random_state = seed
     if not hasattr(classifier, "predict_proba"):
         raise OptionError(
-            f"--classifier must be one of {', '.join(CLASSIFIERS)}, or a class with predict_proba "
+            f"`classifier` must be one of {', '.join(CLASSIFIERS)}, or a class with predict_proba "
             "such as sklearn.tree.DecisionTreeClassifier"
         )
     return classifier

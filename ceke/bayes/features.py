@@ -48,7 +48,7 @@ def feature_names(asked: Sequence[str]) -> tuple[str, ...]:
         found = known.get(re.sub("[^a-z]", "", name.lower()))
         if found is None:
             raise OptionError(
-                f"--features has no {name!r}; it takes core, or any of {', '.join(DESCRIPTIONS)}"
+                f"`features` has no {name!r}; it takes core, or any of {', '.join(DESCRIPTIONS)}"
             )
         names += found
     return tuple(dict.fromkeys(names))

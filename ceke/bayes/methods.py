@@ -21,6 +21,7 @@ from ceke.bayes.classifiers import (
 )
 from ceke.bayes.discretise import information_gain
 from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
+from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, read_models
@@ -36,7 +37,7 @@ from kor.keyphrase import Reason
 from kor.methods.kor import WINDOW
 from kor.ranker import Ranking, Setup
 
-HYBRID_PATH = Path(__file__).parents[1] / "data" / "hybrid.npz"
+HYBRID_PATH = DATA / "hybrid.npz"
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 from ceke.boosted.features.contexts import match_features
 from ceke.boosted.features.rivals import rival_features
 from ceke.boosted.features.text import NEVER, Columns
-from ceke.boosted.model import NAME, Boosted, Scoring, bundled_boosted
+from ceke.boosted.model import NAME, Boosted, Scoring, bundled_boosted, bundled_name
 from ceke.gold import fingerprints, labels
 from ceke.lexicon.counting import Observations
 from ceke.lexicon.keys import candidate_keys
@@ -19,7 +19,6 @@ from ceke.ngrams import Ngrams
 from ceke.supervised import require_matches
 from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
-from citegraph.errors import OptionError
 from kor.analysis import Analysis, in_batches
 from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum, probability
 from kor.candidates import Candidates
@@ -29,6 +28,7 @@ from kor.tagging.tagger import BUNDLED
 
 _TALLIES = ("phrase", "keyword", "word", "first word", "last word")
 _INNER_FOLDS = 5
+OTHER_BASE = "the model was adapted from another bundled model than this one; train it again"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Adapted:
     lexicon: Lexicon
     tagger: str
     own_papers: Keys
+    warnings: tuple[str, ...] = ()
 
     @property
     def trained_on(self) -> Keys:
@@ -53,7 +54,8 @@ class Adapted:
         arrays = nested("forest", self.forest.to_arrays()) | nested(
             "lexicon", self.lexicon.to_arrays()
         )
-        return SavedModel(NAME, self.tagger, None, {}, arrays | {"trained_on": self.own_papers})
+        arrays["trained_on"] = self.own_papers
+        return SavedModel(NAME, self.tagger, None, {"base": bundled_name()}, arrays)
 
 
 class _Examples(NamedTuple):
@@ -110,8 +112,6 @@ class BoostedMethod:
     def trainer(
         self, analysis: Analysis, setup: Setup, features: Sequence[str] | None, classifier: Any
     ) -> AdaptingTrainer:
-        if features or classifier is not None:
-            raise OptionError("--features and --classifier are for hybrid, ceke, kea and hulth")
         return AdaptingTrainer(bundled_boosted(), analysis, setup.tagger.name)
 
     def load(self, saved: SavedModel, setup: Setup) -> Boosted | Adapted:
@@ -122,7 +122,9 @@ class BoostedMethod:
             return base
         forest = Forest.from_arrays(under("forest", saved.arrays))
         lexicon = Lexicon.from_arrays(under("lexicon", saved.arrays))
-        return Adapted(base, forest, lexicon, saved.tagger, saved.arrays["trained_on"])
+        # Files of 0.1.0 do not name their base.
+        warnings = (OTHER_BASE,) if saved.details.get("base") not in (None, bundled_name()) else ()
+        return Adapted(base, forest, lexicon, saved.tagger, saved.arrays["trained_on"], warnings)
 
     def bundled(self) -> SavedModel:
         """An adaptation of nothing."""

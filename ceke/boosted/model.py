@@ -7,7 +7,6 @@ the context forest 0.3, ends at 0: a probability of 0.5.
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from ceke.boosted.features.text import Columns
 from ceke.boosted.junk import is_junk
 from ceke.boosted.reasons import boosted_reasons
 from ceke.boosted.shortlist import shortlist_features, sieve_features, take, wide_rows
-from ceke.lexicon.tallies import Lexicon, bundled_lexicon
+from ceke.bundled import DATA, digest_of
+from ceke.lexicon.tallies import LEXICON_PATH, Lexicon, bundled_lexicon
 from ceke.model_file import Arrays, SavedModel, nested, read_models, under
 from ceke.ngrams import Ngrams
 from ceke.trees.forest import Forest
@@ -31,7 +31,7 @@ from kor.ranker import Ranking
 from kor.tagging.tagger import BUNDLED
 
 NAME = "boosted"
-BOOSTED_PATH = Path(__file__).parents[1] / "data" / "boosted.npz"
+BOOSTED_PATH = DATA / "boosted.npz"
 # The large forest is the costliest step, and does not lift a phrase from below these into a list.
 _HOPEFUL, _ALWAYS_HOPEFUL = 0.025, 14
 _FORESTS = ("sieve", "text", "context", "absent")
@@ -151,6 +151,12 @@ _KEPT_FOR_CONTEXTS = (
     "paper.length",
     "capitals.upper",
 )
+
+
+@cache
+def bundled_name() -> str:
+    """What an adapted model calls the bundled one beneath it."""
+    return digest_of([BOOSTED_PATH, LEXICON_PATH])
 
 
 @cache

@@ -17,7 +17,7 @@ from ceke.boosted.features.text import (
 )
 from ceke.lexicon.tallies import Lexicon
 from ceke.ngrams import Ngrams
-from kor.arrays import Bools, Floats, group_rank
+from kor.arrays import Bools, Floats, group_rank, probability
 from kor.candidates import Candidates
 from kor.encoders.static import static_vectors
 

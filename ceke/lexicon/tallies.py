@@ -7,20 +7,22 @@ many hits its prominence alone (title, frequency, completeness) would have led o
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ceke.bundled import DATA
 from kor.arrays import Floats, Keys
 from kor.frequencies import Frequencies, short_keys
 from kor.text.keys import SpreadIndex
 
-LEXICON_PATH = Path(__file__).parents[1] / "data" / "lexicon.npz"
+LEXICON_PATH = DATA / "lexicon.npz"
 
 
 class Counts(NamedTuple):
+    """Each runs over the keys that were looked up."""
+
     seen: Floats
     hits: Floats
     expected: Floats
@@ -37,6 +39,7 @@ class Counts(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Tally:
     keys: NDArray[np.uint32]
+    """By entry, ascending."""
     counts: Floats
     """A row for each key, as in `Counts`, and a last row of zeros for unknown keys."""
 

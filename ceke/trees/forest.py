@@ -24,6 +24,7 @@ class Forest:
     feature: Ints
     """Trees by inner nodes: an index into `names`."""
     threshold: NDArray[np.float32]
+    """Trees by inner nodes."""
     value: NDArray[np.float32]
     """Trees by nodes, leaves last: the mean log odds that the tree adds there."""
 

@@ -53,9 +53,9 @@ def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterato
     """Stream the papers of paths or open binary files. What cannot be read comes as a `Problem`."""
     options = options or ReadOptions()
     if options.input_format not in (None, *FORMATS):
-        raise OptionError(f"--input-format must be one of {', '.join(sorted(FORMATS))}")
+        raise OptionError(f"`input_format` must be one of {', '.join(sorted(FORMATS))}")
     if not 1 <= options.context_words <= 1000:
-        raise OptionError("--context-words must be from 1 to 1000")
+        raise OptionError("`context_words` must be from 1 to 1000")
     return _read(inputs, options)
 
 
@@ -130,7 +130,7 @@ def _why_unknown(source: Source) -> str:
         ) + " (it holds NUL bytes)" * (b"\0" in source.magic)
     if not source.head.strip():
         return "it is empty"
-    return "not a format that kor-cite reads; name one with --input-format"
+    return "not a format that kor-cite reads; name one with `input_format`"
 
 
 @cache

@@ -11,9 +11,9 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.rendering.terminal import counted, printable, records, say, table, write
+from cli.rendering.terminal import counted, printable, records, say, table
 from kor_cite import Paper
-from kor_cite.io.output import csv_rows, json_line, replacing
+from kor_cite.io.output import csv_rows, json_line, replacing, write_file
 
 PaperId = Annotated[str, Argument(metavar="ID", help="Any of the paper's ids, such as its DOI.")]
 _PAGE_SIZE = 1000
@@ -35,9 +35,9 @@ def show(
     with kor_cite.Library(db, create=False) as library:
         paper = library.get(paper_id)
         if format == "table":
-            write(_described(paper, library.files([paper.id])[paper.id]))
+            write_file(_described(paper, library.files([paper.id])[paper.id]))
         else:
-            write([json_line(kor_cite.paper_to_line(paper))])
+            write_file([json_line(kor_cite.paper_to_line(paper))])
 
 
 def list_papers(
@@ -55,15 +55,15 @@ def list_papers(
     with kor_cite.Library(db, create=False) as library:
         left, after = limit or sys.maxsize, ""
         if format == "csv":
-            write([csv_rows([("id", "title", "year", "files")])])
+            write_file([csv_rows([("id", "title", "year", "files")])])
         while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
             files = {} if format == "table" else library.files(one.id for one in page)
             if format == "table":
-                write([table((one.id, one.year, one.title) for one in page)])
+                write_file([table((one.id, one.year, one.title) for one in page)])
             elif format == "csv":
-                write([csv_rows((*one, "; ".join(files[one.id])) for one in page)])
+                write_file([csv_rows((*one, "; ".join(files[one.id])) for one in page)])
             else:
-                write(json_line(one._asdict() | {"files": files[one.id]}) for one in page)
+                write_file(json_line(one._asdict() | {"files": files[one.id]}) for one in page)
             left, after = left - len(page), page[-1].id
 
 
@@ -76,13 +76,13 @@ def stats(format: flags.Format = "table", db: flags.Db = flags.DEFAULT_DB) -> No
     with kor_cite.Library(db, create=False) as library:
         counts = library.stats()
     if format in ("json", "jsonl"):
-        write([json_line(counts)])
+        write_file([json_line(counts)])
         return
     counts["models"] = ", ".join(counts["models"]) or "none"
     if format == "csv":
-        write([records([counts], list(counts), format)])
+        write_file([records([counts], list(counts), format)])
     else:
-        write(
+        write_file(
             [table(((name.replace("_", " "), value) for name, value in counts.items()), right=[1])]
         )
 
@@ -101,7 +101,7 @@ def export(
     """
     with kor_cite.Library(db, create=False) as library:
         papers = chain(library.papers(), library.awaited() if awaited else ())
-        write((json_line(kor_cite.paper_to_line(paper)) for paper in papers), output)
+        write_file((json_line(kor_cite.paper_to_line(paper)) for paper in papers), output)
         if not awaited and (count := library.pending()["awaited"]):
             say(
                 f"Warning: this leaves out {counted(count, 'id')} with citations but no paper "

@@ -10,9 +10,9 @@ from typer import Argument, Option
 import kor_cite
 from cli import flags
 from cli.rendering.reports import evaluation_text
-from cli.rendering.terminal import Problems, progress, records, say, write
+from cli.rendering.terminal import Problems, progress, records, say
 from kor_cite import OptionError, Options
-from kor_cite.io.output import json_line
+from kor_cite.io.output import chosen_format, json_line, write_file
 
 Many = list[str] | None
 
@@ -22,7 +22,7 @@ def evaluate(
         Many, Argument(metavar="[PATH...]", help="Files to use in place of the store.")
     ] = None,
     method: Annotated[
-        Many, Option(metavar="NAME", help=f"{flags.METHOD_NAMES}. The first is the baseline.")
+        Many, Option(metavar="NAME", help="See below. The first is the baseline.")
     ] = None,
     cv: Annotated[
         int, Option(metavar="N", help="Train supervised methods in N folds; 0 uses their models.")
@@ -84,7 +84,7 @@ def evaluate(
     kor-cite evaluate --method boosted,hybrid,kor --cv 10
     kor-cite evaluate --method kor --bias 0,0.4,0.6,1 --plot bias.png
     """
-    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
+    chosen = chosen_format(format, output, get_args(flags.Formats))
     if plot is not None:
         from kor_cite.evaluation.plots import plot_format
 
@@ -124,12 +124,12 @@ def evaluate(
                 evaluation = library.evaluate(systems, max_papers=max_papers, **settings)
 
     if chosen == "table":
-        write([evaluation_text(evaluation)], output)
+        write_file([evaluation_text(evaluation)], output)
     elif chosen == "json":
-        write([json_line(evaluation.to_json())], output)
+        write_file([json_line(evaluation.to_json())], output)
     else:
         rows = evaluation.rows()
-        write([records(rows, list(rows[0]), chosen)], output)
+        write_file([records(rows, list(rows[0]), chosen)], output)
     for warning in evaluation.warnings:
         say(f"Warning: {warning}")
     if predictions is not None:
@@ -155,4 +155,4 @@ def _write_predictions(evaluation: "kor_cite.Evaluation", path: Path) -> None:
             name = re.sub(r"[^\w.=,]+", "-", system)
             own = path.with_stem(f"{path.stem}.{name}")
             say(f"Predictions of {system}: {own}")
-        write((json_line(result.to_line()) for result in results), own)
+        write_file((json_line(result.to_line()) for result in results), own)

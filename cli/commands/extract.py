@@ -1,9 +1,7 @@
 """kor-cite extract"""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -12,9 +10,10 @@ from typer import Argument, Option
 import kor_cite
 from cli import flags
 from cli.rendering.result_tables import result_tables
-from cli.rendering.terminal import Problems, counted, progress, say, write
-from kor_cite import OptionError, Options, Paper, Result
-from kor_cite.io.output import formatted
+from cli.rendering.terminal import Problems, counted, progress, say
+from kor_cite import Options, Result
+from kor_cite.io.output import chosen_format
+from kor_cite.methods import DEFAULT_METHOD
 from kor_cite.options import parse_top
 
 Format = Literal["table", "jsonl", "csv", "ris", "bibtex"]
@@ -32,7 +31,7 @@ def extract(
     text: Annotated[str | None, Option(help="An abstract.")] = None,
     title: Annotated[str, Option(help="The title that goes with --text.", show_default=False)] = "",
     method: Annotated[
-        str | None, Option(metavar="NAME", help=f"{flags.METHOD_NAMES}.  [default: boosted]")
+        str | None, Option(metavar="NAME", help=f"See below.  [default: {DEFAULT_METHOD}]")
     ] = None,
     top: Annotated[
         str | None, Option(metavar="K|auto", help="How many keyphrases.  [default: 10]")
@@ -90,12 +89,20 @@ def extract(
     kor-cite extract --text "Graph kernels compare molecules by their substructures."
     kor-cite extract --all --format csv --output keyphrases.csv
     """
-    is_text = text is not None or bool(title)
-    if sum(map(bool, (paths, paper_id, all_papers, is_text))) != 1:
-        raise OptionError("name exactly one source: PATH..., --paper-id ID, --all or --text TEXT")
-    if save and not all_papers:
-        raise OptionError("--save needs --all")
-    chosen_format = flags.chosen_format(format, output, get_args(Format))
+    from kor_cite.sources import Sources, extraction
+
+    problems = Problems()
+    sources = Sources(
+        db=db,
+        paths=flags.inputs(paths or ()),
+        paper_id=paper_id or (),
+        all=all_papers,
+        text=text,
+        title=title,
+        reading=flags.read_options(input_format, context_words, columns, about),
+        **problems.callbacks,
+    )
+    chosen = chosen_format(format, output, get_args(Format))
     options = Options(
         method=method,
         top=parse_top(top),
@@ -114,64 +121,22 @@ def extract(
         neighbours=neighbours,
         seed=seed,
     )
-    from kor_cite.extraction.in_memory import extract_pairs
-    from kor_cite.io.reading import typed_paper
-
-    problems, total = Problems(), None
-    pairs: Iterable[tuple[Paper, Result]]
-    with ExitStack() as stack:
-        library = None
-        if paper_id or all_papers:
-            library = stack.enter_context(kor_cite.Library(db, create=False))
-        elif "://" in db or Path(db).expanduser().exists():
-            with suppress(kor_cite.MissingStoreError):  # a store only lends its model here
-                library = stack.enter_context(kor_cite.Library(db, create=False))
-        if library and not (paths or is_text):
-            chosen = [library.get(name) for name in paper_id] if paper_id else None
-            total = len(chosen) if chosen else library.count()
-            pairs = library.extract_pairs(
-                options, chosen, save=save, jobs=jobs, scheduler=scheduler
-            )
-        else:
-            reading = flags.read_options(input_format, context_words, columns, about)
-            papers = (
-                kor_cite.read_papers(flags.inputs(paths), **problems.callbacks, **reading)
-                if paths
-                else [typed_paper(text or "", title)]
-            )
-            stored = library.stored_model if library else None
-            pairs = extract_pairs(
-                papers, options, stored_model=stored, jobs=jobs, scheduler=scheduler
-            )
-        count, used = 0, ""
-
-        def watched() -> Iterator[tuple[Paper, Result]]:
-            nonlocal count, used
-            for paper, result in pairs:
-                count, used = count + 1, _method_and_model(result)
-                for warning in result.warnings:
-                    problems.warn(warning, result.id)
-                if not result and chosen_format == "csv":
-                    problems.warn("a paper with no keyphrases has no row", result.id)
-                report("Papers", count, total)
-                yield paper, result
-            if output and paths and not count:
-                raise kor_cite.InputError(f"no paper could be read, so {output} was not written")
-
-        with progress(shown=output is not None or not sys.stdout.isatty()) as report:
-            if chosen_format == "table":
-                chunks = result_tables(result for _, result in watched())
-            else:
-                chunks = formatted(watched(), chosen_format)
-            write(chain("\ufeff" * bom, chunks), output)
-    summary = f"{counted(count, 'paper')}{used}."
-    if (redone := getattr(pairs, "redone", None)) is not None:
-        summary += f" {redone:,} extracted and saved, {count - redone:,} up to date."
+    with (
+        extraction(sources, options, save=save, jobs=jobs, scheduler=scheduler) as run,
+        progress(shown=output is not None or not sys.stdout.isatty()) as report,
+    ):
+        written = result_tables if chosen == "table" else chosen
+        run.write(written, output, bom=bom, on_progress=partial(report, "Papers"))
+    summary = f"{counted(run.count, 'paper')}{_method_and_model(run.last)}."
+    if run.redone is not None:
+        summary += f" {run.redone:,} extracted and saved, {run.count - run.redone:,} up to date."
     say(summary)
     problems.finish()
 
 
-def _method_and_model(result: Result) -> str:
+def _method_and_model(result: Result | None) -> str:
+    if result is None:
+        return ""
     models = {
         None: "",
         "bundled": " with the bundled model",

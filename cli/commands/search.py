@@ -6,7 +6,8 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.rendering.terminal import counted, records, say, write
+from cli.rendering.terminal import counted, records, say
+from kor_cite.io.output import chosen_format, write_file
 
 Limit = Annotated[int, Option("--limit", "--top", metavar="N", help="At most this many.")]
 
@@ -34,7 +35,7 @@ def search(
     if not hits:
         say("No paper has that keyphrase.")
     if hits or format != "table":
-        write([records(hits, ["id", "year", "score", "phrase", "title"], format)])
+        write_file([records(hits, ["id", "year", "score", "phrase", "title"], format)])
 
 
 def keyphrases(
@@ -51,7 +52,7 @@ def keyphrases(
     \b
     kor-cite keyphrases --by year
     """
-    chosen = flags.chosen_format(format, output, get_args(flags.Formats))
+    chosen = chosen_format(format, output, get_args(flags.Formats))
     with kor_cite.Library(db, create=False) as library:
         topics = library.keyphrases(limit=limit)
         _warn_of_unsaved(library)
@@ -65,7 +66,7 @@ def keyphrases(
             rows[-1]["by_year"] = topic.by_year
         else:
             rows[-1] |= {str(year): topic.by_year.get(year, 0) for year in years}
-    write([records(rows, ["phrase", "papers", *map(str, years)], chosen)], output)
+    write_file([records(rows, ["phrase", "papers", *map(str, years)], chosen)], output)
 
 
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:

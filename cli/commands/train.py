@@ -11,13 +11,14 @@ from cli.rendering.reports import evaluation_text
 from cli.rendering.terminal import counted, progress, say
 from kor_cite import Options
 from kor_cite.io.output import replacing
+from kor_cite.methods import DEFAULT_METHOD, methods_with
 
 
 def train(
     cv: Annotated[int, Option(metavar="N", help="Folds of cross-validation; 0 for none.")] = 10,
     method: Annotated[
         str | None,
-        Option(metavar="NAME", help="Only this one: boosted, hybrid, ceke, kea or hulth."),
+        Option(metavar="NAME", help=f"Only one of {', '.join(methods_with('supervised'))}."),
     ] = None,
     features: Annotated[
         str | None,
@@ -64,7 +65,7 @@ def train(
             seed=seed,
             on_progress=report,
         )
-        had_adapted = "boosted" in library.model_names()
+        had_adapted = training.default in library.model_names()
     if training.evaluation is not None:
         print(evaluation_text(training.evaluation))
         for warning in training.evaluation.warnings:
@@ -72,7 +73,7 @@ def train(
     for name in training.models:
         use = (
             "`extract` now uses it"
-            if name == "boosted"
+            if name == DEFAULT_METHOD
             else f"`extract --method {name}` now uses it"
         )
         print(f"Fitted {name} on {counted(training.papers, 'paper')}; {use}.")
@@ -80,7 +81,7 @@ def train(
         kept = (
             "the adapted model that the store already had" if had_adapted else "the bundled model"
         )
-        print(f"Adapting boosted did not clearly help, so `extract` keeps {kept}.")
+        print(f"Adapting {training.default} did not clearly help, so `extract` keeps {kept}.")
     if output is not None:
         with replacing(output) as partial:
             partial.write_bytes(training.to_bytes())

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from cli.rendering.terminal import printable
-from kor_cite import Keyphrase, Result
+from kor_cite import Keyphrase, Paper, Result
 
 
-def result_tables(results: Iterable[Result]) -> Iterator[str]:
-    for number, result in enumerate(results):
+def result_tables(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
+    for number, (_, result) in enumerate(pairs):
         yield "\n" * bool(number) + printable(f"{result.id}  {result.title}").rstrip() + "\n"
         for rank, keyphrase in enumerate(result, 1):
             yield "".join(f"{printable(line)}\n" for line in _lines(rank, keyphrase))

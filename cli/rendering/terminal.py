@@ -5,12 +5,15 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from kor_cite.io.output import csv_rows, json_line, replacing
+from cli.rendering.flag_names import with_flags
+from kor_cite.io.output import csv_rows, json_line
+
+if TYPE_CHECKING:
+    from kor_cite import Problem
 
 # A paper's text must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -28,17 +31,6 @@ def say(message: str) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def write(chunks: Iterable[str], output: Path | None = None) -> None:
-    if output is None:
-        sys.stdout.writelines(chunks)
-        return
-    with (
-        replacing(output) as partial,
-        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
-    ):
-        file.writelines(chunks)
 
 
 def table(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> str:
@@ -111,10 +103,10 @@ class Problems:
     def finish(self) -> None:
         for warning, count in self._warnings.items():
             more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
-            say(f"Warning: {warning} ({'; '.join(self._examples[warning])}{more})")
+            say(f"Warning: {with_flags(warning)} ({'; '.join(self._examples[warning])}{more})")
         if self._skipped:
             raise typer.Exit(1)
 
-    def _skip(self, problem: object) -> None:
+    def _skip(self, problem: "Problem") -> None:
         self._skipped += 1
-        say(f"Skipped {problem}")
+        say(f"Skipped {problem.place}: {with_flags(problem.cause)}")

@@ -24,7 +24,7 @@ class TransformerEncoder:
     def __init__(self, name: str) -> None:
         if find_spec("spacy_transformers") is None:
             raise ModelError(
-                "--encoder needs the transformers extra: in a clone of kor-cite, run "
+                "`encoder` needs the transformers extra: in a clone of kor-cite, run "
                 '`pip install ".[transformers]"`'
             )
         from spacy_transformers.architectures import create_TransformerModel_v3

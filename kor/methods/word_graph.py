@@ -21,8 +21,11 @@ class Words:
 
     texts: int
     text: Ints
+    """By word: its text."""
     position: Ints
+    """By word: its token, counted from 1 in its text."""
     key: Keys
+    """By word: the key of its stems."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Words":

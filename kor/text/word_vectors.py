@@ -20,7 +20,9 @@ class WordVectors:
     """One vector a stem, times `SCALE`. Common words have short vectors, so they count for less."""
 
     keys: Keys
+    """By stem, ascending."""
     vectors: NDArray[np.int8]
+    """Stems by `WIDTH`."""
 
     def of(self, keys: Keys) -> Floats:
         rows = find(self.keys, keys)

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import product
-from typing import Any, get_args
+from typing import Any, Unpack, get_args
 
 import numpy as np
 
 from citegraph.errors import OptionError, TrainingError
 from kor.arrays import Ints
-from kor_cite.evaluation.experiment import Experiment, OnProgress, Run
-from kor_cite.evaluation.metrics import MRR_DEPTH, AnswerKey, Gold, Tallies, paired_test
+from kor_cite.evaluation.experiment import Experiment, Run
+from kor_cite.evaluation.metrics import MRR_DEPTH, AnswerKey, Tallies, paired_test
 from kor_cite.evaluation.report import Difference, Evaluation, Score
 from kor_cite.io.reading import PaperLike, as_papers
-from kor_cite.methods import DEFAULT_METHOD, method_named
+from kor_cite.keywords import ExtractOptions, Gold, OnProgress, checks_keywords
+from kor_cite.methods import DEFAULT_METHOD, lacking, method_named
 from kor_cite.options import Options, require_whole
 
 MAX_FOLDS = 100
@@ -32,6 +33,7 @@ _GOLD_WORDS = {
 }
 
 
+@checks_keywords(ExtractOptions)
 def evaluate(
     papers: Iterable[PaperLike],
     methods: Systems = DEFAULT_METHOD,
@@ -42,7 +44,7 @@ def evaluate(
     information_gain: bool = False,
     on_progress: OnProgress | None = None,
     stored_model: Callable[[str], bytes | None] | None = None,
-    **options: Any,
+    **options: Unpack[ExtractOptions],
 ) -> Evaluation:
     """Score methods on the papers that have keyphrases. The first method is the baseline.
 
@@ -50,14 +52,14 @@ def evaluate(
     each its label. Under `cv`, supervised methods are trained fold by fold. `k`, or `top`, is
     where lists are cut for scoring.
     """
-    if k is None and options.get("top") not in (None, "auto"):
-        k = options.pop("top")
+    if k is None and (top := options.get("top")) != "auto":
+        k, options["top"] = top, None
     shared = Options(**options)
     systems = _systems(methods, shared)
     cuts = _cuts(k, systems.values())
     require_folds(cv)
     if gold not in get_args(Gold):
-        raise OptionError(f"--gold must be one of {', '.join(get_args(Gold))}")
+        raise OptionError(f"`gold` must be one of {', '.join(get_args(Gold))}")
     experiment = Experiment(
         list(as_papers(papers)),
         cv=cv,
@@ -73,17 +75,15 @@ def evaluate(
         return evaluation
     gains = {}
     for label, own in systems.items():
-        if method_named(own.method or DEFAULT_METHOD).supervised and own.method not in (
-            None,
-            DEFAULT_METHOD,
-        ):
+        if method_named(own.method or DEFAULT_METHOD).named_features:
             trainer: Any = runs[label].trainer or experiment.trainer(str(own.method), own)
             gains[label] = trainer.information_gains()
     if not gains:
-        raise OptionError("--information-gain needs --method hybrid, ceke, kea or hulth")
+        raise lacking("named_features", "`information_gain`")
     return replace(evaluation, information_gain=gains)
 
 
+@checks_keywords(ExtractOptions)
 def sweep(base: Options, **values: Sequence[Any]) -> list[Options]:
     """Every combination of the values, such as `sweep(Options(method="kor"), bias=[0, 0.6, 1])`."""
     return [
@@ -93,13 +93,13 @@ def sweep(base: Options, **values: Sequence[Any]) -> list[Options]:
 
 def require_folds(cv: int) -> None:
     if cv != 0:
-        require_whole("--cv", cv, 2, MAX_FOLDS, also=", or 0 for no cross-validation")
+        require_whole("cv", cv, 2, MAX_FOLDS, also=", or 0 for no cross-validation")
 
 
 def deep_enough(options: Options, cuts: Sequence[int | None], gold: Gold) -> Options:
     """Lists as long as the largest cut, unless a threshold or the model ends them."""
-    is_default = (options.method or DEFAULT_METHOD) == DEFAULT_METHOD
-    options = replace(options, absent=options.absent or (gold == "absent" and is_default))
+    proposes = method_named(options.method or DEFAULT_METHOD).absent
+    options = replace(options, absent=options.absent or (gold == "absent" and proposes))
     if options.threshold is not None or options.top is not None:
         return options
     return replace(options, top=max([MRR_DEPTH, *filter(None, cuts)]))
@@ -179,7 +179,7 @@ def _score(label: str, k: int | None, tallies: Tallies, folds: Ints | None = Non
 def _cuts(k: int | Sequence[int] | None, systems: Iterable[Options]) -> list[int | None]:
     asked = [] if k is None else list(k) if isinstance(k, Iterable) else [k]
     for cut in asked:
-        require_whole("--top", cut, 1, MAX_K)
+        require_whole("k", cut, 1, MAX_K)
     whole = [None] if any(own.threshold is not None or own.top == "auto" for own in systems) else []
     return [*sorted(set(map(int, asked))), *whole] or [5, 10]
 
@@ -190,7 +190,7 @@ def _systems(methods: Systems, shared: Options) -> dict[str, Options]:
     listed = [methods] if isinstance(methods, str | Options) else methods
     systems = [replace(shared, method=one) if isinstance(one, str) else one for one in listed]
     if not systems:
-        raise OptionError("name at least one --method")
+        raise OptionError("name at least one method")
 
     def label(own: Options) -> str:
         same = [other for other in systems if other.method == own.method]

@@ -19,14 +19,13 @@ from kor.tagging.tagger import load_tagger
 from kor_cite.evaluation.metrics import match_key
 from kor_cite.extraction.extractor import Extractor, make_setup
 from kor_cite.extraction.plan import check_selection, make_plan
-from kor_cite.methods import DEFAULT_METHOD, method_named
+from kor_cite.keywords import OnProgress
+from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 from kor_cite.result import Result
 
 MIN_PAPERS = 5
 OUT_OF_FOLD = "out of fold"
-OnProgress = Callable[[str, int, int], object]
-"""Gets what is being done, the steps done and the steps in all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Experiment:
     def require_papers(self, least: int) -> None:
         distinct = len(set(self._works))
         if distinct < least:
-            hint = ", or a smaller --cv" if least > MIN_PAPERS <= distinct else ""
+            hint = ", or a smaller `cv`" if least > MIN_PAPERS <= distinct else ""
             raise TrainingError(
                 f"too few papers have authors' keyphrases: {distinct} distinct ones, and this "
                 f"needs at least {least}; ingest more{hint}"
@@ -99,6 +98,8 @@ class Experiment:
         return Run(results, seen)
 
     def trainer(self, method: str, options: Options) -> Trainer:
+        if options.features or options.classifier is not None:
+            require_ability(method, "named_features", "`features` or `classifier`")
         papers = [paper.with_contexts(options.contexts) for paper in self.papers]
         analysis = replace(self._analysis(options), papers=papers)
         trainer: Trainer = (

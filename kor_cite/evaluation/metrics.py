@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from scipy import stats
@@ -12,8 +11,8 @@ from scipy import stats
 from citegraph.paper import Paper
 from kor.arrays import Bools, Floats, Ints, ratio
 from kor.text.stems import porter
+from kor_cite.keywords import Gold
 
-Gold = Literal["present", "all", "candidate", "absent"]
 MRR_DEPTH = 10
 _RESAMPLES = 2000
 _WORD = re.compile(r"[^\W_]+")

@@ -19,7 +19,7 @@ _MARKERS = "osD^v<>P*Xph"
 def plot_format(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in ("png", "svg", "pdf"):
-        raise OptionError("--plot must name a .png, .svg or .pdf file")
+        raise OptionError("a plot must be a .png, .svg or .pdf file")
     return suffix
 
 

@@ -58,6 +58,7 @@ class Extractor:
 
     def results(self, analysis: Analysis) -> list[Result]:
         lists = keyphrases(_checked(self.ranker.rank(analysis), self._method), self._selection)
+        warnings = tuple(getattr(self.ranker, "warnings", ()))
         return [
             Result(
                 paper.id,
@@ -65,7 +66,7 @@ class Extractor:
                 tuple(own),
                 paper.title,
                 self._source,
-                (NOT_ENGLISH,) if is_foreign(paper) else (),
+                (*warnings, NOT_ENGLISH) if is_foreign(paper) else warnings,
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
         ]
@@ -120,14 +121,13 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
     if saved is None:
         raise ModelError(
             f"{plan.method} has no model yet; ingest papers that have keyphrases, then run "
-            f"`kor-cite train --method {plan.method}`"
+            f"`train(method={plan.method!r})`"
         )
     if plan.content is None and plan.options.encoder != Options.encoder:
         raise ModelError(
-            f"the bundled {plan.method} model uses the static vectors; --encoder needs "
-            "--method kor, "
-            "or a hybrid model from `kor-cite train --method hybrid --encoder "
-            f"{plan.options.encoder}`"
+            f"the bundled {plan.method} model uses the static vectors; `encoder` needs "
+            "`method='kor'`, or a model from "
+            f"`train(method='hybrid', encoder={plan.options.encoder!r})`"
         )
     try:
         return method.load(saved, setup)
@@ -136,12 +136,12 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
 
 
 def _require_same_analysis(saved: SavedModel, options: Options, name: str) -> None:
-    for flag, trained, asked in (
-        ("--spacy-model", saved.tagger, options.spacy_model),
-        ("--encoder", saved.encoder, options.encoder),
+    for keyword, trained, asked in (
+        ("spacy_model", saved.tagger, options.spacy_model),
+        ("encoder", saved.encoder, options.encoder),
     ):
         if trained not in (None, asked):
             raise ModelError(
-                f"{name} was trained with {flag} {trained}, not {asked}; pass that, or "
+                f"{name} was trained with `{keyword}={trained!r}`, not {asked}; pass that, or "
                 "train it again"
             )

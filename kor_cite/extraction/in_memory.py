@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Unpack
 
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from kor_cite.extraction.plan import MAX_COLLECTION, make_plan
 from kor_cite.extraction.running import run
 from kor_cite.io.reading import PaperLike, as_papers
+from kor_cite.keywords import ExtractOptions, RunOptions, checks_keywords
 from kor_cite.options import Options
 from kor_cite.result import Result
 
 
+@checks_keywords(RunOptions)
 def extract(
     title: str = "",
     abstract: str = "",
@@ -20,7 +22,7 @@ def extract(
     cited_contexts: Sequence[Any] = (),
     citing_contexts: Sequence[Any] = (),
     id: str | None = None,
-    **options: Any,
+    **options: Unpack[RunOptions],
 ) -> Result:
     """The keyphrases of one paper. `options` are those of `Options`."""
     line = {"id": id, "title": title, "abstract": abstract}
@@ -28,8 +30,13 @@ def extract(
     return next(extract_batch([paper_from_line(line | contexts, require_text=False)], **options))
 
 
+@checks_keywords(ExtractOptions)
 def extract_batch(
-    papers: Iterable[PaperLike], *, jobs: int = 1, scheduler: str | None = None, **options: Any
+    papers: Iterable[PaperLike],
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **options: Unpack[ExtractOptions],
 ) -> Iterator[Result]:
     """Stream one result for each `Paper` or paper line, in order. Far faster than one at a time."""
     pairs = extract_pairs(as_papers(papers), Options(**options), jobs=jobs, scheduler=scheduler)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from citegraph.errors import ModelError, OptionError
 from citegraph.paper import Paper
-from kor_cite.methods import DEFAULT_METHOD, method_named
+from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 
 BUNDLED = "bundled"
@@ -31,7 +31,7 @@ class Plan:
 
     @cached_property
     def signature(self) -> str:
-        """Changes whenever results could."""
+        """Changes whenever results could, within one installation."""
         options = [
             getattr(self.options, one.name)
             for one in fields(Options)
@@ -51,8 +51,8 @@ def make_plan(
     """A model file comes first, then the store's model, then the bundled one."""
     if options.features is not None or options.classifier is not None:
         raise OptionError(
-            "--features and --classifier change what is learnt: use them with train, or "
-            "evaluate --cv"
+            "`features` and `classifier` change what is learnt: use them to train, or to "
+            "evaluate with `cv`"
         )
     plan = Plan(options, options.method or DEFAULT_METHOD, BUNDLED)
     if options.model not in (None, BUNDLED):
@@ -61,7 +61,7 @@ def make_plan(
     check_selection(options, plan.method)
     if not method.supervised:
         if plan.content is not None:
-            raise OptionError(f"--model does not apply to {plan.method}, which learns nothing")
+            raise OptionError(f"`model` does not apply to {plan.method}, which learns nothing")
         return replace(
             plan, source=None, collection=collection() if method.needs_collection else ()
         )
@@ -71,9 +71,10 @@ def make_plan(
 
 
 def check_selection(options: Options, method: str) -> None:
-    for flag, asked in (("--top auto", options.top == "auto"), ("--absent", options.absent)):
-        if asked and not method_named(method).calibrated:
-            raise OptionError(f"{flag} needs --method {DEFAULT_METHOD}")
+    if options.top == "auto":
+        require_ability(method, "calibrated", "`top='auto'`")
+    if options.absent:
+        require_ability(method, "absent", "`absent`")
 
 
 def read_model_file(path: Path) -> bytes:

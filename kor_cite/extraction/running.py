@@ -60,7 +60,7 @@ def run(
     known: Known = lambda batch: {},
 ) -> Iterator[tuple[Paper, Result]]:
     """`known` gives the results, by place in a batch, that need no work."""
-    require_whole("--jobs", jobs, 1, MAX_JOBS)
+    require_whole("jobs", jobs, 1, MAX_JOBS)
     extractor_for(plan)  # a missing model is reported before any paper is read
     return _run(plan, batches(papers), jobs, scheduler, known)
 
@@ -144,7 +144,7 @@ def _processes(plan: Plan, jobs: int) -> Iterator[tuple[Submit, int]]:
         yield lambda batch: pool.submit(_extract_in_worker, batch), 2 * jobs
     except BrokenExecutor as error:
         raise KorCiteError(
-            "a worker process was killed, perhaps for memory; try fewer --jobs"
+            "a worker process was killed, perhaps for memory; try fewer `jobs`"
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)
@@ -157,7 +157,7 @@ def _cluster(plan: Plan, address: str) -> Iterator[tuple[Submit, int]]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise KorCiteError(
-            '--scheduler needs the dask extra: in a clone of kor-cite, run `pip install ".[dask]"`'
+            '`scheduler` needs the dask extra: in a clone of kor-cite, run `pip install ".[dask]"`'
         ) from None
     try:
         client = Client(address, timeout=10, set_as_default=False)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 
+from ceke.bundled import bundled_digest
 from citegraph.paper import Paper
 from kor_cite.extraction.plan import Plan
 from kor_cite.extraction.running import BATCH_PAPERS, run
@@ -55,6 +56,7 @@ class SavingRun:
         contexts = (*paper.cited_contexts, *paper.citing_contexts)
         parts = [
             self._plan.signature,
+            bundled_digest(),
             paper.id,
             paper.title,
             paper.abstract,

@@ -4,28 +4,57 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
-from citegraph.errors import KorCiteError
+from citegraph.errors import KorCiteError, OptionError
 from citegraph.paper import Paper
 from kor_cite.result import Result
 
 CSV_HEADER = ("id", "title", "rank", "phrase", "score", "present")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
+    f".{name}": name
+    for name in "jsonl json csv ris tsv xlsx xls ods xml html docx pdf".split()  # noqa: SIM905
+}
+Formatter = Callable[[Iterable[tuple[Paper, Result]]], Iterable[str]]
+"""Gives the text of each paper's result, line ends included."""
 
 
-def formatted(pairs: Iterable[tuple[Paper, Result]], format: str) -> Iterator[str]:
-    """The text of each paper's result, line ends included."""
+def chosen_format(format: str | None, output: Path | None, offered: Sequence[str]) -> str:
+    """The one that was asked for, or else that of the output's suffix."""
+    suffix = output.suffix.lower() if output else ""
+    chosen = format or _FORMAT_OF_SUFFIX.get(suffix, "table")
+    if chosen not in offered:
+        raise OptionError(f"{suffix} is not written here; `format` takes {', '.join(offered)}")
+    return chosen
+
+
+def formatter(format: str) -> Formatter:
     if format == "jsonl":
-        return (json_line(result.to_line()) for _, result in pairs)
+        return lambda pairs: (json_line(result.to_line()) for _, result in pairs)
     if format == "csv":
-        return csv_results(result for _, result in pairs)
+        return lambda pairs: csv_results(result for _, result in pairs)
     from citegraph.writers.records import bibtex_record, ris_record
 
     record = ris_record if format == "ris" else bibtex_record
-    return (record(paper, result.phrases) for paper, result in pairs)
+    return lambda pairs: (record(paper, result.phrases) for paper, result in pairs)
+
+
+def write_file(chunks: Iterable[str], output: Path | None = None, *, bom: bool = False) -> None:
+    """As UTF-8; with no `output`, to stdout."""
+    chunks = chain("\ufeff" * bom, chunks)
+    if output is None:
+        sys.stdout.writelines(chunks)
+        return
+    with (
+        replacing(output) as partial,
+        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        file.writelines(chunks)
 
 
 def json_line(value: object) -> str:

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Context, Paper, Record
 from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
 from citegraph.readers.checks import Items, noting_missing_abstracts
+from kor_cite.keywords import ReadingOptions, checks_keywords
 
 PaperLike = Paper | Mapping[str, Any]
 OnProblem = Callable[[Problem], object]
@@ -72,12 +73,13 @@ def records_of(items: Items, on_problem: OnProblem, on_warning: OnProblem) -> It
             (on_warning if isinstance(item, Caveat) else on_problem)(item)
 
 
+@checks_keywords(ReadingOptions)
 def read_papers(
     inputs: Input | Iterable[Input],
     *,
     on_problem: OnProblem = raise_problem,
     on_warning: OnProblem = lambda _: None,
-    **options: Any,
+    **options: Unpack[ReadingOptions],
 ) -> Iterator[Paper]:
     """Stream the papers of files, folders and archives, each as its own file has it.
 

@@ -12,15 +12,9 @@ from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper
 from citegraph.passages import DEFAULT_CONTEXT_WORDS
 from kor_cite.library import Library
+from kor_cite.result import ResultLine
 from kor_cite.service.limits import MAX_BATCH, MAX_PAGE_SIZE, within_limits
-from kor_cite.service.schemas import (
-    PAPER_LINE,
-    UPLOADS,
-    ExtractQuery,
-    Failure,
-    ResultLine,
-    request_body,
-)
+from kor_cite.service.schemas import PAPER_LINE, UPLOADS, ExtractQuery, Failure, request_body
 from kor_cite.service.uploads import json_body, uploaded_files
 
 Asked = Annotated[ExtractQuery, Query()]
@@ -41,7 +35,7 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
     }
     router = APIRouter(prefix="/v1", responses=failures, default_response_class=Json)
 
-    def results(papers: list[Paper], asked: ExtractQuery) -> list[dict[str, Any]]:
+    def results(papers: list[Paper], asked: ExtractQuery) -> list[ResultLine]:
         return [
             result.to_line()
             for result in library.extract_batch(within_limits(papers), **asked.options())

@@ -24,6 +24,7 @@ from kor_cite.library import Library
 from kor_cite.service.api import Json, api_routes
 from kor_cite.service.guard import Guard, is_loopback
 from kor_cite.service.pages import page_routes, render
+from kor_cite.service.schemas import NOTHING_SAVED
 
 _STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, StoreError: 503}
 
@@ -58,7 +59,7 @@ def serve(
     """Runs until it is interrupted. `on_ready` gets the address."""
     if not token and not is_loopback(host):
         raise OptionError(
-            f"--host {host} is open to other machines, so set KOR_CITE_TOKEN to a secret first"
+            f"`host={host!r}` is open to other machines, so set KOR_CITE_TOKEN to a secret first"
         )
     with Library(db, create=not read_only) as library:
         list(library.extract_batch([Paper(title="Load the models before the first request")]))
@@ -67,7 +68,7 @@ def serve(
             listener = socket.create_server((host, port), family=family, backlog=2048)
         except OSError as error:
             raise KorCiteError(
-                f"cannot listen on {host}, port {port}: {error.strerror}; try another --port"
+                f"cannot listen on {host}, port {port}: {error.strerror}; try another `port`"
             ) from error
         # Accepted connections inherit it. Without it, each small reply waits 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -86,7 +87,7 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = 422, "; ".join(causes)
     else:
         status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
-        message = str(error)
+        message = NOTHING_SAVED if isinstance(error, NothingExtractedError) else str(error)
     if request.url.path.startswith(("/v1/", "/health")):
         return Json({"detail": message}, status, headers)
     return render("failure.html", status, message=message)

@@ -14,11 +14,13 @@ from citegraph.readers import Problem
 from kor.text.stems import stemmed
 from kor_cite.io.output import csv_results
 from kor_cite.io.reading import read_papers, typed_paper
+from kor_cite.keywords import ExtractOptions
 from kor_cite.library import Library
-from kor_cite.methods import DEFAULT_METHOD, METHODS
+from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
 from kor_cite.result import Result
 from kor_cite.service.highlighting import runs, slider
 from kor_cite.service.limits import within_limits
+from kor_cite.service.schemas import NOTHING_SAVED
 from kor_cite.service.uploads import named_stream
 
 _TOP = 15
@@ -34,7 +36,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"runs": runs, "slider": slider, "stemmed": stemmed}
+_templates.globals |= {"runs": runs, "slider": slider, "stemmed": stemmed, "METHODS": METHODS}
 _templates.filters["paper_url"] = lambda name: f"/papers/{quote(name, safe='')}"
 
 
@@ -56,11 +58,11 @@ def page_routes(library: Library) -> APIRouter:
         ]
 
     def extracted(papers: list[Paper], method: str) -> list[Result]:
-        options = {
+        options: ExtractOptions = {
             "method": method,
             "top": _TOP,
             "explain": True,
-            "absent": method == DEFAULT_METHOD,
+            "absent": method_named(method).absent,
         }
         return list(library.extract_batch(within_limits(papers), **options))
 
@@ -146,8 +148,8 @@ def page_routes(library: Library) -> APIRouter:
         try:
             topics = library.keyphrases(limit=_TOP)
             papers = library.search(q, **paging) if q.strip() else papers
-        except NothingExtractedError as error:
-            advice = str(error)
+        except NothingExtractedError:
+            advice = NOTHING_SAVED
         years = [year for topic in topics for year in topic.by_year]
         return render(
             "collection.html",

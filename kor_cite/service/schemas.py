@@ -1,12 +1,15 @@
 """The shapes that the OpenAPI document describes."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from citegraph.paper import ContextKinds
 from kor_cite.methods import METHODS
 from kor_cite.options import MAX_NEIGHBOURS, MAX_WINDOW, Options, parse_top
+
+# A client cannot call the library, so it is told what the server's owner can run.
+NOTHING_SAVED = "no keyphrases are saved yet; run `kor-cite extract --all --save`"
 
 
 class ExtractQuery(BaseModel):
@@ -35,31 +38,6 @@ class ExtractQuery(BaseModel):
             "top": parse_top(self.top),
             "vocabulary": self.vocabulary or None,
         }
-
-
-class SpanLine(BaseModel):
-    field: Literal["title", "abstract"]
-    start: int
-    end: int
-
-
-class KeyphraseLine(BaseModel):
-    phrase: str
-    score: float
-    present: bool
-    spans: list[SpanLine]
-    variants: list[str] = []
-    reasons: list[dict[str, Any]] = []
-    contexts: list[dict[str, Any]] = []
-
-
-class ResultLine(BaseModel):
-    id: str
-    title: str
-    method: str
-    model: str | None = None
-    keyphrases: list[KeyphraseLine]
-    warnings: list[str] = []
 
 
 class Failure(BaseModel):

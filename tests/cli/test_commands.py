@@ -155,7 +155,7 @@ def test_evaluate_writes_figures_predictions_and_a_plot(ingested):
         ("extract --all --method kor --absent", "needs --method boosted"),
         ("train --cv 1", "from 2 to 100"),
         ("train --method kor", "needs no training"),
-        ("evaluate --method kea --features core", "evaluate --cv"),
+        ("evaluate --method kea --features core", "evaluate with --cv"),
         ("evaluate --method kea --cv 3 --classifier os.getcwd", "predict_proba"),
         ("ingest x --column title", "FIELD=HEADER"),
         ("serve --host 0.0.0.0", "KOR_CITE_TOKEN"),

@@ -8,7 +8,7 @@ from kor_cite import Library, ModelError, Paper, TrainingError
 
 
 def test_a_method_without_a_model_says_which_command_makes_it(library):
-    with pytest.raises(ModelError, match="kor-cite train --method ceke"):
+    with pytest.raises(ModelError, match=r"train\(method='ceke'\)"):
         library.extract("example-1", method="ceke")
     library.train(method="ceke", cv=3)
     assert library.extract("example-1", method="ceke").model == "store"
@@ -67,7 +67,9 @@ def test_a_model_refuses_another_tagger(examples, tmp_path):
     training = kor_cite.train(examples, method="kea", cv=0)
     training.models["kea"] = replace(training.models["kea"], tagger="en_core_web_sm")
     (tmp_path / "kea.model").write_bytes(training.to_bytes())
-    with pytest.raises(ModelError, match="trained with --spacy-model en_core_web_sm, not bundled"):
+    with pytest.raises(
+        ModelError, match="trained with `spacy_model='en_core_web_sm'`, not bundled"
+    ):
         kor_cite.extract("Graph kernels", model=tmp_path / "kea.model")
 
 

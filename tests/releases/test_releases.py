@@ -75,3 +75,59 @@ def test_its_model_file_ranks(release, method, examples):
     )
     assert found.model == "models.model"
     assert "graph kernel" in found.phrases
+
+
+def test_the_first_releases_recipe_for_a_method_still_runs():
+    from kor.candidates import ceke_candidates
+    from kor.ranker import Ranking, Setup
+
+    class LongAndFrequent:
+        def __init__(self, setup):
+            assert isinstance(setup, Setup)
+
+        def rank(self, analysis):
+            found = ceke_candidates(analysis)
+            return Ranking(found, 1.0 * found.counts * (found.end - found.start))
+
+    kor_cite.register_method("mine", LongAndFrequent)
+    text = "We compare graph kernels. Graph kernels are fast."
+    best = kor_cite.extract(abstract=text, method="mine")[0]
+    assert (best.phrase, best.score) == ("graph kernels", 4)
+
+
+def test_the_supervised_interface_is_where_it_was():
+    from ceke.supervised import Supervised
+
+    assert {"trainer", "load", "bundled"} <= set(vars(Supervised))
+
+
+def test_the_first_releases_recipe_for_a_reader_still_runs(tmp_path, monkeypatch):
+    from citegraph import readers
+
+    (tmp_path / "my_format.py").write_text(
+        "from citegraph.paper import Paper\n"
+        "from citegraph.readers.base import Caveat, Problem, Reader, ReadOptions, Source\n"
+        "def _read(source, options):\n"
+        "    with source.text() as lines:\n"
+        "        yield Paper(title=list(lines)[1])\n"
+        "READER = Reader('my-format', lambda source: source.head.startswith('MY FORMAT'), _read)\n"
+    )
+    monkeypatch.setattr(readers, "__path__", [*readers.__path__, str(tmp_path)])
+    monkeypatch.setattr(readers, "FORMATS", ("my-format", *readers.FORMATS))
+    (tmp_path / "one.txt").write_text("MY FORMAT\nGraph kernels")
+    assert [paper.title for paper in kor_cite.read_papers(tmp_path / "one.txt")] == [
+        "Graph kernels"
+    ]
+
+
+def test_the_entry_points_load():
+    from importlib.metadata import entry_points
+
+    import spacy
+
+    [script] = entry_points(group="console_scripts", name="kor-cite")
+    assert script.value == "cli.main:main"
+    assert callable(script.load())
+    nlp = spacy.blank("en")
+    nlp.add_pipe("kor", config={"top": 1})
+    assert nlp("Graph kernels\nWe compare graph kernels.")._.keyphrases[0].phrase == "graph kernels"

@@ -22,7 +22,9 @@ class Proposals:
     """One row a distinct phrase of a paper, in order of first occurrence."""
 
     paper: Ints
+    """By proposal: its paper."""
     key: Keys
+    """By proposal: the key of its stems."""
     words: Keys
     """Rows by `MAX_WORDS` word keys, with 0 after the last word."""
     matches: ContextMatches

@@ -37,9 +37,11 @@ class Topics:
     """One row a keyphrase, and a last empty one for unknown keys."""
 
     keys: NDArray[np.uint32]
+    """By keyphrase, ascending."""
     vectors: NDArray[np.int8]
-    """The mean vector of its papers, times `SCALE`: long when they are alike."""
+    """By keyphrase: the mean vector of its papers, times `SCALE`: long when they are alike."""
     centre: Floats
+    """By dimension: the mean of all papers."""
     choosers: sparse.csr_array
     """Keyphrases by training papers: 1 where the paper chose it."""
 

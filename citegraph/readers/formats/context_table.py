@@ -64,8 +64,8 @@ def read_contexts(source: Source, options: ReadOptions) -> Iterator[Paper | Prob
     if header is None:
         guess = likely_header(source)
         raise InputError(
-            "it needs columns for citing, cited and context; name them with --column FIELD=HEADER"
-            + (f"; {listing(guess)}" if guess else "")
+            "it needs columns for citing, cited and context; name them with "
+            '`columns={"FIELD": "HEADER"}`' + (f"; {listing(guess)}" if guess else "")
         )
     columns = chosen_columns(header, COLUMNS, options.columns)
     current, size = "", 0

@@ -129,7 +129,9 @@ def test_contextual_vectors_tell_senses_apart(encoder, analysed):
 def test_a_model_records_its_encoder(encoder, library):
     library.train(method="hybrid", cv=0, encoder=MINI_LM)
     assert len(library.extract("example-1", method="hybrid", encoder=MINI_LM)) == 10
-    with pytest.raises(kor_cite.ModelError, match=f"trained with --encoder {MINI_LM}, not static"):
+    with pytest.raises(
+        kor_cite.ModelError, match=f"trained with `encoder='{MINI_LM}'`, not static"
+    ):
         library.extract("example-1", method="hybrid")
 
 

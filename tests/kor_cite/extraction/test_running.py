@@ -45,7 +45,7 @@ def test_saving_resumes_and_redoes_only_what_changed(db, many):
 def test_search_related_and_leading_keyphrases(db, examples):
     with Library(db) as library:
         library.add(examples)
-        with pytest.raises(kor_cite.NothingExtractedError, match="extract --all --save"):
+        with pytest.raises(kor_cite.NothingExtractedError, match=r"extract_all\(save=True\)"):
             library.search("graphs")
         results = list(library.extract_all(save=True))
         having = {one.id for one in results if "collaborative filtering" in one.phrases}
@@ -107,3 +107,14 @@ def test_dask_loses_and_doubles_nothing_when_a_worker_is_killed(cluster, many, t
         assert (
             [*first_half, *results] == list(library.extract_all()) == list(library.saved_results())
         )
+
+
+def test_a_new_bundled_model_makes_saved_results_stale(library, monkeypatch):
+    def redone():
+        run = library.extract_pairs(kor_cite.Options(), save=True)
+        list(run)
+        return run.redone
+
+    assert (redone(), redone()) == (12, 0)
+    monkeypatch.setattr("kor_cite.extraction.saving.bundled_digest", lambda: "another")
+    assert redone() == 12

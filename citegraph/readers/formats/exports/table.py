@@ -115,11 +115,13 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         raise InputError("it has no header row that names a title or an abstract column")
     columns = chosen_columns(header, COLUMNS, named)
     if not columns["title"] and not columns["abstract"]:
-        advice = "name one with --column title=HEADER or --column abstract=HEADER"
+        advice = 'name one with `columns={"title": "HEADER"}` or `columns={"abstract": "HEADER"}`'
         raise InputError(f"it has no title or abstract column; {advice}; {listing(header)}")
     for field in ("title", "abstract"):
         if columns[field] and f"{columns[field][0]}2" in header.keys and field not in named:
-            raise InputError(f"it has two {field} columns; choose with --column {field}=HEADER")
+            raise InputError(
+                f'it has two {field} columns; choose with `columns={{"{field}": "HEADER"}}`'
+            )
     for row in rows(source, score, mend=_without_extra_funding_texts):
         if isinstance(row, Problem):
             yield row
@@ -155,7 +157,7 @@ def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
         field = typed.strip().lower().replace("-", "_")
         field = _OTHER_FIELD_NAMES.get(field, field)
         if field not in FIELDS:
-            raise InputError(f'--column has no field "{typed}"; use one of {", ".join(FIELDS)}')
+            raise InputError(f'`columns` has no field "{typed}"; use one of {", ".join(FIELDS)}')
         named[field] = header
     return named
 

@@ -32,7 +32,7 @@ _IDS_IN_FILE_NAMES = {
 }
 _WHICH_PAPER = (
     "its citations are left out, because it does not say which paper it is about; "
-    "name that paper with --about, as in --about CorpusID:123"
+    'name that paper, as in `about="CorpusID:123"`'
 )
 
 
@@ -70,7 +70,7 @@ def _typed_id(typed: str) -> str:
     typed = typed.strip()
     if typed.isdecimal():
         raise InputError(
-            f"--about {typed} is ambiguous; write CorpusID:{typed}, PMID:{typed}, "
+            f"`about={typed!r}` is ambiguous; write CorpusID:{typed}, PMID:{typed}, "
             f"or id:{typed} for an id of your own"
         )
     key = identifier("s2", typed) or identifier("arxiv", typed) or name_key(typed)

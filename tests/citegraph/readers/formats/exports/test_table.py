@@ -56,7 +56,7 @@ def test_every_sheet_of_a_workbook_that_has_papers():
 def test_unusual_headers_are_listed_and_can_be_named():
     text = written([["Nr", "Name", "Summary text"], ["p1", "Graphs", "We rank."]])
     (problem,) = records(text)
-    assert "--column title=HEADER" in problem.cause
+    assert '`columns={"title": "HEADER"}`' in problem.cause
     assert '"Nr", "Name", "Summary text"' in problem.cause
     columns = {"id": "nr", "title": "Name", "abstract": "Summary text"}
     assert papers(text, columns=columns) == [Paper("p1", "Graphs", "We rank.")]

@@ -200,7 +200,7 @@ def test_about_wins_over_the_file_name(run, typed, meant):
 def test_a_page_about_an_unknown_paper_names_the_flag(run):
     paper, problem = run(page("citedPaper"))
     assert paper == LICHEN
-    assert "--about" in problem.cause
+    assert "`about=" in problem.cause
     assert "ambiguous" in run(page("citedPaper"), about="7")[0].cause
 
 

@@ -1,0 +1,40 @@
+"""The library's messages name Python's keywords. At a terminal, they are flags."""
+
+import re
+
+from kor_cite import EvaluateOptions, ReadingOptions, RunOptions
+
+_KEYWORDS = (
+    *(
+        name
+        for one in (EvaluateOptions, ReadingOptions, RunOptions)
+        for name in one.__annotations__
+    ),
+    *("all", "db", "format", "host", "limit", "max_papers", "paper_id", "port", "save", "text"),
+)
+_FLAGS = {name: f"--{name.replace('_', '-')}" for name in _KEYWORDS}
+_FLAGS |= {"columns": "--column", "k": "--top", "paths": "PATH..."}
+_COMMANDS = {"train": "train", "extract_all": "extract --all"}
+_MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")
+
+
+def with_flags(message: str) -> str:
+    """`method="kor"` becomes --method kor, and `train(cv=2)` `kor-cite train --cv 2`."""
+    return _MENTION.sub(_translated, message)
+
+
+def _translated(mention: re.Match[str]) -> str:
+    name, value, arguments = mention.groups()
+    if arguments is None:
+        return _flag(name, value) if name in _FLAGS else mention.group()
+    if name not in _COMMANDS:
+        return mention.group()
+    flags = (_flag(*pair) for pair in re.findall(r"(\w+)=([^,]+)", arguments))
+    return f"`{' '.join(['kor-cite', _COMMANDS[name], *flags])}`"
+
+
+def _flag(name: str, value: str | None) -> str:
+    if value is None or value == "True":
+        return _FLAGS[name]
+    parts = value.strip("{}").split(": ") if value.startswith("{") else [value]
+    return _FLAGS[name] + " " + "=".join(part.strip("'\"") for part in parts)

@@ -1,0 +1,92 @@
+"""The keywords behind each public function's `**options`, for type checkers and at run time."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypedDict, TypeVar
+
+from citegraph.errors import UnknownOptionError
+from citegraph.paper import ContextKinds
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Gold = Literal["present", "all", "candidate", "absent"]
+OnProgress = Callable[[str, int, int], object]
+"""Gets what is being done, the steps done and the steps in all."""
+
+
+class ExtractOptions(TypedDict, total=False):
+    """The fields of `Options`."""
+
+    method: str | None
+    top: int | Literal["auto"] | None
+    threshold: float | None
+    contexts: ContextKinds
+    explain: bool
+    absent: bool
+    exclude: Sequence[str]
+    vocabulary: Sequence[str] | None
+    model: str | os.PathLike[str] | None
+    spacy_model: str
+    encoder: str
+    window: int | None
+    bias: float
+    nested_words: bool
+    neighbours: int
+    seed: int
+    features: Sequence[str] | None
+    classifier: Any
+
+
+class RunOptions(ExtractOptions, total=False):
+    jobs: int
+    scheduler: str | None
+
+
+class TrainOptions(ExtractOptions, total=False):
+    cv: int
+    on_progress: OnProgress | None
+
+
+class EvaluateOptions(TrainOptions, total=False):
+    k: int | Sequence[int] | None
+    gold: Gold
+    information_gain: bool
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The fields of `citegraph.readers.ReadOptions`."""
+
+    input_format: str | None
+    context_words: int
+    columns: Mapping[str, str]
+    about: str | None
+
+
+def checks_keywords(options: type) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Name a wrong keyword and the nearest right one, before the function does any work."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        parameters = inspect.signature(function).parameters.values()
+        named = {one.name for one in parameters if one.kind != one.VAR_KEYWORD} - {"self"}
+        known = named | options.__annotations__.keys()
+
+        @wraps(function)
+        def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+            if wrong := keywords.keys() - known:
+                raise _unknown(function.__qualname__, min(wrong), known)
+            return function(*arguments, **keywords)
+
+        return checked
+
+    return decorate
+
+
+def _unknown(function: str, keyword: str, known: Iterable[str]) -> UnknownOptionError:
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    near = get_close_matches(keyword.lower(), names, n=1)
+    hint = f"did you mean `{near[0]}`?" if near else f"it takes {', '.join(names)}"
+    return UnknownOptionError(f"{function} has no keyword `{keyword}`; {hint}")

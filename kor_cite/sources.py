@@ -1,0 +1,131 @@
+"""Extraction from wherever the user points: files, a text, some stored papers, or all of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citegraph.errors import InputError, MissingStoreError, OptionError
+from citegraph.paper import Paper
+from citegraph.readers import Caveat, Input
+from kor_cite.extraction.in_memory import extract_pairs
+from kor_cite.io.output import Formatter, formatter, write_file
+from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
+from kor_cite.keywords import ReadingOptions
+from kor_cite.options import Options
+from kor_cite.result import Result
+
+if TYPE_CHECKING:
+    from kor_cite.library import Library
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sources:
+    """Exactly one of `paths`, `paper_id`, `all` and a text. For files and texts, a store at `db`
+    only lends its models."""
+
+    db: str
+    paths: Sequence[Input] = ()
+    paper_id: Sequence[str] = ()
+    all: bool = False
+    text: str | None = None
+    title: str = ""
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
+    on_problem: OnProblem = raise_problem
+    on_warning: OnProblem = lambda _: None
+
+    def __post_init__(self) -> None:
+        is_text = self.text is not None or bool(self.title)
+        if sum(map(bool, (self.paths, self.paper_id, self.all, is_text))) != 1:
+            raise OptionError("name exactly one source: `paths`, `paper_id`, `all` or `text`")
+
+    @property
+    def are_stored(self) -> bool:
+        return bool(self.paper_id or self.all)
+
+    def unstored(self) -> Iterable[Paper]:
+        if not self.paths:
+            return [typed_paper(self.text or "", self.title)]
+        return read_papers(
+            self.paths, on_problem=self.on_problem, on_warning=self.on_warning, **self.reading
+        )
+
+
+@dataclass
+class Extraction:
+    """A run under way. `total` is None while the number of papers is unknown."""
+
+    sources: Sources
+    pairs: Iterable[tuple[Paper, Result]]
+    total: int | None = None
+    count: int = 0
+    last: Result | None = None
+
+    @property
+    def redone(self) -> int | None:
+        """When saving: how many results had to be computed."""
+        return getattr(self.pairs, "redone", None)
+
+    def write(
+        self,
+        format: str | Formatter,
+        output: Path | None,
+        *,
+        bom: bool = False,
+        on_progress: Callable[[int, int | None], object] = lambda done, total: None,
+    ) -> None:
+        """To a file, which is replaced only by a whole result, or else to stdout."""
+
+        def watched() -> Iterator[tuple[Paper, Result]]:
+            for paper, result in self.pairs:
+                self.count, self.last = self.count + 1, result
+                for warning in result.warnings:
+                    self.sources.on_warning(Caveat(result.id, warning))
+                if not result and format == "csv":
+                    cause = "a paper with no keyphrases has no row"
+                    self.sources.on_warning(Caveat(result.id, cause))
+                on_progress(self.count, self.total)
+                yield paper, result
+            if output and self.sources.paths and not self.count:
+                raise InputError(f"no paper could be read, so {output} was not written")
+
+        render = formatter(format) if isinstance(format, str) else format
+        write_file(render(watched()), output, bom=bom)
+
+
+@contextmanager
+def extraction(
+    sources: Sources,
+    options: Options,
+    *,
+    save: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[Extraction]:
+    if save and not sources.all:
+        raise OptionError("`save` needs `all`")
+    with ExitStack() as stack:
+        if sources.are_stored:
+            library = stack.enter_context(_open(sources.db))
+            chosen = [library.get(name) for name in sources.paper_id] or None
+            total = len(chosen) if chosen else library.count()
+            pairs = library.extract_pairs(
+                options, chosen, save=save, jobs=jobs, scheduler=scheduler
+            )
+            yield Extraction(sources, pairs, total)
+            return
+        stored_model = None
+        if "://" in sources.db or Path(sources.db).expanduser().exists():
+            with suppress(MissingStoreError):
+                stored_model = stack.enter_context(_open(sources.db)).stored_model
+        pairs = extract_pairs(
+            sources.unstored(), options, stored_model=stored_model, jobs=jobs, scheduler=scheduler
+        )
+        yield Extraction(sources, pairs)
+
+
+def _open(db: str) -> "Library":
+    from kor_cite.library import Library  # SQLAlchemy is slow to import, and files do without it
+
+    return Library(db, create=False)
