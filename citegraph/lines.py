@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
-from citegraph.paper import Context, Paper, Reference
+from citegraph.paper import Context, Original, Paper, Reference
 
 MAX_ID_LENGTH = 500
 
@@ -42,6 +42,7 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         references=references,
         cited_contexts=_list(fields, "cited_contexts", _context),
         citing_contexts=_list(fields, "citing_contexts", _context),
+        originals=_list(fields, "originals", _original),
     )
     if require_text and not paper.has_text:
         raise InputError('a paper needs a "title" or an "abstract"')
@@ -58,6 +59,10 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
     line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
     line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
+    if paper.originals:
+        line["originals"] = [
+            {"format": one.format, "fields": list(map(list, one.fields))} for one in paper.originals
+        ]
     return line if paper.has_text else line | {"awaited": True}
 
 
@@ -191,6 +196,16 @@ def _context(value: object, name: str) -> Context:
         _text(value.get("section"), "section") or None,
         reference,
     )
+
+
+def _original(value: Any, name: str) -> Original:
+    if isinstance(value, Original):
+        return value
+    try:
+        pairs = tuple([(_text(tag, name), _text(text, name)) for tag, text in value["fields"]])
+        return Original(_text(value["format"], name), pairs)
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f'each of "{name}" must have a "format", and pairs as "fields"') from None
 
 
 def _reference(value: object, name: str) -> Reference:

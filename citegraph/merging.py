@@ -135,7 +135,12 @@ def _merge(records: Sequence[Summary]) -> Paper:
         id=min(records, key=_naming_order).paper.id, **{name: best(name) for name in fields}
     )
     every_id = {key for record in records for key in identifier_keys(record.paper)}
-    return replace(paper, ids=tuple(sorted(every_id - set(identifier_keys(paper)))))
+    originals = {one for record in records for one in record.paper.originals}
+    return replace(
+        paper,
+        ids=tuple(sorted(every_id - set(identifier_keys(paper)))),
+        originals=tuple(sorted(originals, key=lambda one: (one.format, one.fields))),
+    )
 
 
 def citing_records(records: Sequence[Summary]) -> list[bool]:

@@ -49,6 +49,19 @@ class Context:
 
 
 @dataclass(frozen=True, slots=True)
+class Original:
+    """What a reference manager's record said beyond our fields, so that it can be written back.
+
+    `fields` are pairs of a tag and a value, in the terms of `format`.
+    """
+
+    format: str
+    fields: tuple[tuple[str, str], ...]
+
+    __reduce__ = by_fields
+
+
+@dataclass(frozen=True, slots=True)
 class Paper:
     """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
 
@@ -69,6 +82,7 @@ class Paper:
     references: tuple[Reference, ...] = ()
     cited_contexts: tuple[Context, ...] = ()
     citing_contexts: tuple[Context, ...] = ()
+    originals: tuple[Original, ...] = ()
 
     __reduce__ = by_fields
 

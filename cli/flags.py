@@ -61,6 +61,10 @@ Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="FIELD=HEADER", help="A table's column, such as abstract=Summary."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The text files' encoding, such as cp1250, in place of the guess."),
+]
 About = Annotated[
     str | None,
     Option(metavar="ID", help="The paper that a Semantic Scholar citations page is about."),
@@ -72,7 +76,11 @@ def inputs(paths: Sequence[str]) -> list[str | IO[bytes]]:
 
 
 def read_options(
-    input_format: str | None, context_words: int, columns: Sequence[str] | None, about: str | None
+    input_format: str | None,
+    context_words: int,
+    columns: Sequence[str] | None,
+    about: str | None,
+    encoding: str | None,
 ) -> ReadingOptions:
     pairs = [column.partition("=") for column in columns or ()]
     if not all(field and header for field, _, header in pairs):
@@ -83,4 +91,5 @@ def read_options(
         "context_words": context_words,
         "columns": named,
         "about": about,
+        "encoding": encoding,
     }

@@ -62,6 +62,7 @@ class ReadingOptions(TypedDict, total=False):
     context_words: int
     columns: Mapping[str, str]
     about: str | None
+    encoding: str | None
 
 
 def checks_keywords(options: type) -> Callable[[Callable[P, T]], Callable[P, T]]:

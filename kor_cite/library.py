@@ -96,7 +96,7 @@ class Library:
     ) -> Ingested:
         """Store the papers of files, folders and archives. A broken record is skipped and counted.
 
-        `options` are `input_format`, `context_words`, `columns` and `about`.
+        `options` are `input_format`, `context_words`, `columns`, `about` and `encoding`.
         """
         problems, warnings = _Noted(on_problem), _Noted(on_warning)
 

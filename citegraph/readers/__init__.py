@@ -16,35 +16,11 @@ from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
+from citegraph.readers.formats import MODULES
 
 __all__ = ["FORMATS", "Caveat", "Input", "Problem", "ReadOptions", "read"]
 
-# Each format's module under `formats`, imported only when its turn comes. They are tried in this
-# order, so the formats that are easiest to mistake come last.
-_MODULES = {
-    "pdf": "pdf",
-    "s2orc": "semantic_scholar.s2orc",
-    "s2-datasets": "semantic_scholar.datasets",
-    "s2-graph-api": "semantic_scholar.graph_api",
-    "csl-json": "exports.csl_json",
-    "paper-lines": "paper_lines",
-    "tei": "full_text.tei",
-    "jats": "full_text.jats",
-    "parscit": "citeseerx.parscit",
-    "citeseerx": "citeseerx.documents",
-    "oai-pmh": "oai_pmh",
-    "pubmed": "pubmed.xml",
-    "kdd-www": "citeseerx.kdd_www",
-    "medline": "pubmed.medline",
-    "web-of-science": "exports.web_of_science",
-    "ris": "exports.ris",
-    "bibtex": "exports.bibtex",
-    "citeseerx-tables": "citeseerx.tables",
-    "context-table": "context_table",
-    "table": "exports.table",
-    "text": "text",
-}
-FORMATS = tuple(_MODULES)
+FORMATS = tuple(MODULES)
 
 Input = str | PathLike[str] | IO[bytes]
 
@@ -136,7 +112,7 @@ def _why_unknown(source: Source) -> str:
 @cache
 def _reader(name: str) -> Reader:
     # A name added to FORMATS alone stands for a module of this package, as 0.1.0 documents.
-    module = f"formats.{_MODULES[name]}" if name in _MODULES else name.replace("-", "_")
+    module = f"formats.{MODULES[name]}" if name in MODULES else name.replace("-", "_")
     reader: Reader = import_module(f"{__name__}.{module}").READER
     return reader
 

@@ -93,6 +93,7 @@ class ReadOptions:
     context_words: int = DEFAULT_CONTEXT_WORDS
     columns: Mapping[str, str] = field(default_factory=dict)
     about: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +114,14 @@ class Problem:
 
 class Caveat(Problem):
     """Something that was left out of a record that was read. Like cases share one `cause`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal(Caveat):
+    """The file's producer has deleted its record of `id`. A store drops that one record."""
+
+    id: str = ""
+    format: str = ""
 
 
 Found = Iterator[Paper | Problem]

@@ -73,6 +73,7 @@ def evaluate(
     spacy_model: flags.SpacyModel = Options.spacy_model,
     max_papers: flags.MaxPapers = 20_000,
     seed: flags.Seed = 0,
+    encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
     """Score methods against the authors' keyphrases.
@@ -117,7 +118,9 @@ def evaluate(
             "information_gain": information_gain,
         }
         if paths:
-            papers = kor_cite.read_papers(flags.inputs(paths), **problems.callbacks)
+            papers = kor_cite.read_papers(
+                flags.inputs(paths), encoding=encoding, **problems.callbacks
+            )
             evaluation = kor_cite.evaluate(papers, systems, **settings)
         else:
             with kor_cite.Library(db, create=False) as library:

@@ -80,6 +80,7 @@ def extract(
     context_words: flags.ContextWords = 30,
     columns: flags.Columns = None,
     about: flags.About = None,
+    encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
     """Find the keyphrases of files, of a text, or of stored papers.
@@ -99,7 +100,7 @@ def extract(
         all=all_papers,
         text=text,
         title=title,
-        reading=flags.read_options(input_format, context_words, columns, about),
+        reading=flags.read_options(input_format, context_words, columns, about, encoding),
         **problems.callbacks,
     )
     chosen = chosen_format(format, output, get_args(Format))

@@ -18,6 +18,7 @@ def ingest(
     context_words: flags.ContextWords = 30,
     columns: flags.Columns = None,
     about: flags.About = None,
+    encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
     """Store papers, and link them by their citations.
@@ -26,7 +27,7 @@ def ingest(
     kor-cite ingest examples/papers.jsonl
     kor-cite ingest articles/ scopus.csv --db review.db
     """
-    options = flags.read_options(input_format, context_words, columns, about)
+    options = flags.read_options(input_format, context_words, columns, about, encoding)
     problems, read = Problems(), count(1)
     with kor_cite.Library(db) as library, progress() as report:
         done = library.ingest(

@@ -71,10 +71,15 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
         input_format: str | None = None,
         context_words: Annotated[int, Query(ge=1, le=1000)] = DEFAULT_CONTEXT_WORDS,
         about: Annotated[str | None, Query(max_length=500)] = None,
+        encoding: Annotated[str | None, Query(max_length=50)] = None,
     ) -> Json:
         """Store paper lines, or a file in any format that `ingest` reads."""
         done = library.ingest(
-            files, input_format=input_format, context_words=context_words, about=about
+            files,
+            input_format=input_format,
+            context_words=context_words,
+            about=about,
+            encoding=encoding,
         )
         summary = asdict(done)
         if done.problems and not any(
