@@ -1,4 +1,4 @@
-"""The wide candidates of the boosted method: noun phrases, their parts, and known keyphrases."""
+"""The wide candidates of the boosted method: runs of words, found with no tagger."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,10 @@ MAX_WORDS = 6
 _MAX_TOKENS = 5
 _HEADS = [*NOUNS, *tag_numbers("VBG", "FW")]
 _MODIFIERS = [*_HEADS, *ADJECTIVES, *tag_numbers("VBN", "VBD", "CD")]
-_OF = word_key("of")
+_MAX_NAME_WORDS = 8
+_OF, _THE = word_key("of"), word_key("the")
+_LINKS = "of and in for to on by as at with from against per"
+_LINK_KEYS = np.array([word_key(word) for word in _LINKS.split()], dtype=np.uint64)
 # The "ontology" of "ontology-based" is a phrase of its own.
 _SUFFIXES = """based aware driven oriented induced mediated like specific related dependent centric
     level enabled assisted resistant tolerant responsive associated treated derived infected"""
@@ -44,6 +47,33 @@ class Ngrams:
             kept = starts[may_end[last] if length > 1 else ~analysis.is_function_word[last]]
             spans.append((kept, kept + length))
             starts = starts[analysis.gap[last + 1] <= Gap.POSSESSIVE]
+        return cls(Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True))))
+
+    @classmethod
+    def plausible(cls, analysis: Analysis) -> "Ngrams":
+        """Those of up to five tokens whose function words can link the parts of a name."""
+        opens, closes = analysis.starts_token[:-1], analysis.starts_token[1:]
+        is_function_word, alone = analysis.is_function_word, opens & closes
+        is_number = analysis.shape == Shape.NUMBER
+        # The "A" of "vitamin A", and the "I" of "type I".
+        is_letter = (analysis.end - analysis.start == 1) & (analysis.shape == Shape.CAPITALISED)
+        stops = is_function_word & alone & ~(is_letter & (analysis.gap[:-1] == Gap.SPACE))
+        is_link = np.isin(analysis.key, _LINK_KEYS, kind="sort")
+        is_article = (analysis.key == _THE) & (np.roll(analysis.key, 1) == _OF)
+        links = _running_count(stops * np.where(is_link, 1, 2 * ~is_article))
+        tokens = _running_count(opens)
+        may_end = ~stops & (~is_function_word | closes)
+        starts = np.flatnonzero(
+            (~is_function_word | (opens & ~closes)) & ~(is_number & alone) & ~analysis.is_bound
+        )
+        spans = []
+        for length in range(1, _MAX_NAME_WORDS + 1):
+            ends = starts + length
+            fits = (links[ends] - links[starts] <= 1) & (tokens[ends] - tokens[starts + 1] < 5)
+            starts, ends = starts[fits], ends[fits]
+            kept = may_end[ends - 1] if length > 1 else ~is_function_word[starts]
+            spans.append((starts[kept], ends[kept]))
+            starts = starts[analysis.gap[ends] <= Gap.POSSESSIVE]
         return cls(Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True))))
 
     @cached_property

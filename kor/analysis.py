@@ -4,9 +4,9 @@ A word is a run of letters and digits, so the token "state-of-the-art" is four w
 tag and a position. Everything after this module works on these arrays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,14 +16,21 @@ from numpy.typing import NDArray
 from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys, ranges
 from kor.tagging.tagger import Tagger
+from kor.text.boilerplate import without_boilerplate
 from kor.text.keys import SpanKeys
-from kor.text.tokens import split_tokens
-from kor.text.words import Gap, Token, Word, describe
+from kor.text.markup import printed_with_origins
+from kor.text.stems import word_key
+from kor.text.tokens import split_tokens, with_plain_quotes
+from kor.text.words import Gap, Shape, Token, Word, describe, is_initial
 
 FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
 _PAPERS_AT_ONCE = 200
+# What is named after a person, whose name alone is then no keyphrase.
+_NAMED = """disease syndrome lymphoma sarcoma palsy thyroiditis ophthalmopathy orbitopathy esophagus
+    oesophagus encephalopathy phenomenon alpha kappa law theorem lemma equation inequality test"""
+_EPONYMS = np.array(list(map(word_key, _NAMED.split())), dtype=np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +61,14 @@ class Analysis:
     """By word: the key of its last three letters."""
     is_function_word: Bools
     """By word: "of", "the" and their like."""
-    tag: Ints
-    """By word: its token's part of speech, as an index into `TAGS`."""
     is_stop_word: Bools
     """By word: whether its token is in spaCy's longer list, which has "call" and "third" too."""
-    is_numeric: Bools
-    """By word: whether its token is part of a number, a date or a quantity."""
+    form: Keys
+    """By word: a key that only its plural and its other spellings share."""
+    is_bound: Bools
+    """By word: whether it goes on with a name, so that no phrase starts at it or ends before it."""
+    tagging: Callable[[], tuple[Ints, Bools]]
+    """Gives `tag` and `is_numeric`. Tagging is slow, so it waits until a method asks."""
 
     def __len__(self) -> int:
         return len(self.key)
@@ -67,8 +76,29 @@ class Analysis:
     def subset(self, papers: Sequence[Paper], numbers: Ints) -> "Analysis":
         """The papers with these ascending numbers; `papers` stands in for them, with their text."""
         paper, words = ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
-        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[2:]}
-        return Analysis(papers, paper, **own | {"gap": np.append(own["gap"], self.gap[-1])})
+        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[2:-1]}
+        own["gap"] = np.append(own["gap"], self.gap[-1])
+        return Analysis(
+            papers, paper, **own, tagging=lambda: (self.tag[words], self.is_numeric[words])
+        )
+
+    @property
+    def tag(self) -> Ints:
+        """By word: its token's part of speech, as an index into `TAGS`."""
+        return self._tagged[0]
+
+    @property
+    def is_numeric(self) -> Bools:
+        """By word: whether its token is part of a number, a date or a quantity."""
+        return self._tagged[1]
+
+    @cached_property
+    def _tagged(self) -> tuple[Ints, Bools]:
+        return self.tagging()
+
+    @cached_property
+    def form_keys(self) -> SpanKeys:
+        return SpanKeys(self.form)
 
     @cached_property
     def span_keys(self) -> SpanKeys:
@@ -110,8 +140,12 @@ class Analysis:
 
 
 def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
-    """Tokenise and tag the titles and abstracts."""
-    texts = [split_tokens(getattr(paper, field)) for paper in papers for field in FIELDS]
+    """Tokenise the titles and abstracts."""
+    readings = [printed_with_origins(getattr(paper, field)) for paper in papers for field in FIELDS]
+    texts = [
+        split_tokens(with_plain_quotes(without_boilerplate(text) if at % len(FIELDS) else text))
+        for at, (text, _) in enumerate(readings)
+    ]
     flat = list(chain.from_iterable(texts))
     numbers = {token: number for number, token in enumerate(dict.fromkeys(flat))}
     kinds = list(map(describe, numbers))
@@ -121,7 +155,7 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     first_tokens = np.cumsum(sizes) - sizes
 
     tokens = _columns(kinds, Token._fields)
-    tags, is_numeric = tagger(tokens["text"], kind, text)
+    spellings = tokens["text"]
 
     def of_tokens(name: str, dtype: type = np.intp) -> NDArray[Any]:
         return np.array(tokens[name], dtype=dtype)[kind]
@@ -141,21 +175,43 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     gaps = of_tokens("gap_before")
     gaps[1:] = np.maximum(gaps[1:], of_tokens("gap_after")[:-1])
     gaps[first_tokens[sizes > 0]] = Gap.FIELD
+    starts, ends = offsets + of_words("start", np.int32), offsets + of_words("end", np.int32)
+    bounds = np.searchsorted(text[token], np.arange(len(texts) + 1))
+    for at, (_, origins) in enumerate(readings):
+        if origins is not None:
+            own = slice(bounds[at], bounds[at + 1])
+            starts[own], ends[own] = origins[0, starts[own]], origins[1, ends[own] - 1]
+
+    @cache
+    def tagging() -> tuple[Ints, Bools]:
+        tags, is_numeric = tagger(spellings, kind, text)
+        return tags[token].astype(np.uint8), is_numeric[token]
+
+    gap = _word_gaps(gaps, token, of_words("gap", np.uint8))
+    key, is_function_word = of_words("key", np.uint64), of_words("is_function_word", bool)
+    is_bound = of_words("is_bound", bool)
+    # "S. aureus" and "Graves' disease" are names too, but not "vitamin D. and".
+    abbreviates = np.array(list(map(is_initial, spellings)), dtype=bool)[kind][token]
+    is_bound[1:] |= abbreviates[:-1] & (gap[1:-1] == Gap.SPACE) & ~is_function_word[1:]
+    shape = of_words("shape", np.uint8)
+    owned = np.flatnonzero(gap[:-1] == Gap.POSSESSIVE)
+    is_bound[owned] = np.isin(key[owned], _EPONYMS) & (shape[owned - 1] != Shape.LOWER)
     return Analysis(
         papers=papers,
         paper=text[token] // len(FIELDS),
         in_title=text[token] % len(FIELDS) == 0,
-        start=offsets + of_words("start", np.int32),
-        end=offsets + of_words("end", np.int32),
-        gap=_word_gaps(gaps, token, of_words("gap", np.uint8)),
-        key=of_words("key", np.uint64),
-        shape=of_words("shape", np.uint8),
+        start=starts,
+        end=ends,
+        gap=gap,
+        key=key,
+        shape=shape,
         initial=of_words("initial", np.int32),
         ending=of_words("ending", np.uint64),
-        is_function_word=of_words("is_function_word", bool),
-        tag=tags[token].astype(np.uint8),
+        is_function_word=is_function_word,
         is_stop_word=of_tokens("is_stop_word", bool)[token],
-        is_numeric=is_numeric[token],
+        form=of_words("form", np.uint64),
+        is_bound=is_bound,
+        tagging=tagging,
     )
 
 

@@ -41,11 +41,17 @@ class Candidates:
 
     @classmethod
     def from_spans(cls, analysis: Analysis, starts: Ints, ends: Ints) -> "Candidates":
-        """Group word spans by stem. Spans with no letter, or only one character, are left out."""
+        """Group word spans by stem.
+
+        Spans with no letter or only one character, and those that cut a name, are left out.
+        """
+        is_bound = np.append(analysis.is_bound, False)
         is_lettered = np.append(0, np.cumsum(analysis.shape != Shape.NUMBER))
         is_unreadable = np.append(0, np.cumsum(analysis.shape == Shape.UNREADABLE))
         kept = (
             (is_lettered[ends] > is_lettered[starts])
+            & ~is_bound[starts]
+            & ~is_bound[ends]
             & (is_unreadable[ends] == is_unreadable[starts])
             & (analysis.end[ends - 1] - analysis.start[starts] > 1)
         )

@@ -13,7 +13,7 @@ from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
 from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
 from kor.text.keys import SpanKeys, mix
-from kor.text.stems import word_key
+from kor.text.stems import WORD, word_key
 from kor.text.words import FUNCTION_WORDS, mend
 
 PUNCTUATION, MARKER, EDGE = 1, 2, 3
@@ -22,7 +22,7 @@ FAR = 999
 
 _MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
 # A possessive stays with its word, and hyphens and slashes count as spaces.
-_TOKEN = re.compile(r"[^\W_]+(?:['’]s\b)?|[^\w\s/‐‑–&-]")
+_TOKEN = re.compile(rf"{WORD}(?:['’][sS]\b)?|[^\w\s/‐‑–&-]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
 _FILTER_BITS = 20
@@ -221,7 +221,7 @@ def _run_keys(run: bytes) -> tuple[int, ...]:
 def _token_key(token: str) -> int:
     if not token[0].isalnum():
         return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
-    return word_key(token if token.isalnum() else token[:-2]) or PUNCTUATION
+    return word_key(token[:-2] if token[-2:-1] in ("'", "’") else token) or PUNCTUATION
 
 
 _FUNCTION_KEYS = np.array(sorted(map(word_key, FUNCTION_WORDS)), dtype=np.uint64)

@@ -2,15 +2,17 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache
-from typing import Protocol
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from citegraph.errors import ModelError
 from kor.arrays import Bools, Ints
 from kor.tagging.embedding import TAGGER_PATH
-from kor.tagging.network import TaggerNetwork
+
+if TYPE_CHECKING:
+    from kor.tagging.network import TaggerNetwork
 
 BUNDLED = "bundled"
 TAGS = (
@@ -62,9 +64,17 @@ class BundledTagger:
     name = BUNDLED
 
     def __init__(self) -> None:
-        self._network = TaggerNetwork(TAGGER_PATH)
-        self._numbers = np.array([_tag_number(label) for label in self._network.labels])
         self._lock = threading.Lock()
+
+    @cached_property
+    def _network(self) -> "TaggerNetwork":
+        from kor.tagging.network import TaggerNetwork
+
+        return TaggerNetwork(TAGGER_PATH)
+
+    @cached_property
+    def _numbers(self) -> Ints:
+        return np.array([_tag_number(label) for label in self._network.labels])
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
         with self._lock:

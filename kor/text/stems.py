@@ -10,7 +10,9 @@ from functools import lru_cache
 import Stemmer
 
 KEY_BASE = 0x9E3779B97F4A7C15
-_WORD = re.compile(r"[^\W_]+")
+WORD = r"[^\W_]+(?:(?<=\b[A-Za-z])(?:\+\+|#))?"
+"""C, C++ and C# are three words."""
+_WORD = re.compile(rf"({WORD})(?:['’][sS]\b)?")
 _MARKS = re.compile("[\u0300-\u036f\u00ad]")
 
 # Plurals and British spellings that Porter's rules would keep apart from the common form.
@@ -38,6 +40,8 @@ _RESPELLINGS = [
     (re.compile(r"(?:(?<=vir)|(?<=stat)|(?<=camp)|(?<=foc)|(?<=cens))uses$"), "us"),
 ]  # fmt: skip
 _MAY_BE_RESPELT = re.compile("is[aei]|our|ses$")
+# Singulars that end as a plural might meet it half way: "case" and "cases" both give "cas".
+_PLURAL = re.compile(r"(?:(?<=[sxzoi])|(?<=[cs]h))es?$|(?<!s)(?<!si)(?<![a-z]{2}u)s$")
 _stemmers = threading.local()  # PyStemmer's objects must not be shared between threads
 
 
@@ -50,6 +54,17 @@ def porter(word: str) -> str:
 
 def stem(word: str) -> str:
     """The Porter stem, blind to letter case, accents, irregular plurals and British spelling."""
+    word = _respelt(word)
+    return porter(word) or word  # the "S" of "S. aureus" is no plural
+
+
+def singular(word: str) -> str:
+    """As blind as `stem`, but "organ" and "organization" stay two words. It is only a key."""
+    word = _respelt(word).replace("ll", "l")
+    return _PLURAL.sub("", word).replace("y", "i") if len(word) > 2 else word
+
+
+def _respelt(word: str) -> str:
     if not word.isascii():
         word = _MARKS.sub("", unicodedata.normalize("NFKD", word))
     word = word.lower()
@@ -57,7 +72,7 @@ def stem(word: str) -> str:
     if _MAY_BE_RESPELT.search(word):
         for pattern, replacement in _RESPELLINGS:
             word = pattern.sub(replacement, word)
-    return porter(word)
+    return word
 
 
 def plain_words(text: str) -> list[str]:
@@ -76,9 +91,14 @@ def text_key(text: str) -> int:
 
 @lru_cache(maxsize=2**16)
 def word_key(word: str) -> int:
-    """0 for a word with no stem, such as the "s" of a possessive."""
+    """0 for a word with no stem, such as a lone accent."""
     root = stem(word)
     return text_key(root) if root else 0
+
+
+@lru_cache(maxsize=2**16)
+def form_key(word: str) -> int:
+    return text_key(singular(word))
 
 
 def phrase_key(phrase: str) -> int:
@@ -95,4 +115,4 @@ def joined_key(word_keys: Iterable[int]) -> int:
 @lru_cache(maxsize=2**14)
 def closed_up(phrase: str) -> str:
     """The same for "e-mail" and "emails", or "data set" and "dataset"."""
-    return stem("".join(plain_words(phrase)))
+    return singular("".join(plain_words(phrase)))

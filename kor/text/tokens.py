@@ -1,4 +1,4 @@
-"""Split text into tokens, keeping hyphenated words whole.
+"""Split text into tokens, keeping hyphenated words and scientific names whole.
 
 One regular expression does it, in time linear in the text: spaCy's own tokenizer splits
 "state-of-the-art" and slows down on the long runs of symbols that formulas leave behind.
@@ -10,25 +10,46 @@ LINE_END_HYPHEN = r"[-‐‑\u00ad][ \t]{0,3}(?:\r\n?|\n)[ \t]{0,20}"
 LETTER_RUN = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
 
 _RUN = r"\w[\w\u0300-\u036f\u00ad]*+"
-_JOINER = rf"""
-    {LINE_END_HYPHEN} | (?<=\u00ad)(?:\r\n?|\n) | [-‐‑–&/] | ['’](?!s\b)
-    | (?<=\d)[.,](?=\d) | \.(?=js\b|NET\b) | (?<=\b[A-Z])\.(?=[A-Z]\b)
+_LOCANT = r"(?:\d{1,2}[a-zRSEZαβ]?|[NOSPomp])['’′]{0,2}"
+_CHARGE = r"(?:I{1,3}|IV|VI{0,3}|\d?\+|0)"
+# Brackets that are part of a name, and not the definition of an acronym: "machine(SVM)-based".
+_BRACKETS = rf"""
+    (?:(?<=[Pp]oly)|(?<=[Oo]ligo)|(?<=\b[Bb]is)|(?<=\b[Tt]ris)|(?<=kis)|(?<=[Cc]yclo))
+        [(\[](?:[^()\[\]]|\([^()]{{1,30}}\)){{1,70}}[)\]]
+    | \({_CHARGE}\)
+    | (?!(?<=[a-z]{{4}})\([A-Z]{{2}}|\(s\))
+        (?:(?<=\d)-)?(?:\([\w,+.'′-]{{1,30}}\)|\[[\w,+.'′-]{{1,12}}\])(?=[^\W_]|-\w)
 """
+_JOINER = rf"""
+    {LINE_END_HYPHEN} | (?<=\u00ad)(?:\r\n?|\n) | [-‐‑–&/] | ['’](?![sS]\b)
+    | (?<=\d)[.,](?=\d) | \.(?=js\b|NET\b) | (?<=\b[A-Z])\.(?=[A-Z]\b|[a-z]{{3}})
+    | (?<=\d)['’′][-‐] | \+[-‐/]
+"""
+_NAME_PART = rf"(?:{_LOCANT}(?:,{_LOCANT}){{1,5}}(?=-\w)|{_RUN})"
 _TOKEN = re.compile(
     rf"""\s*+(?:
         [a-z]++(?=[\ ,])  # most tokens, spared the trials below
         | (?:https?://|www\.)\S*[^\s.,;)]
         | (?:e\.g|i\.e|al|vs|cf|Figs?|Eqs?|spp?|var|cv)\.(?!\w)
         | [A-Z]\.(?=\ [a-z])
-        | {_RUN}(?>(?:(?:{_JOINER}){_RUN})*)(?:(?:\+\+?|\#)(?!\w))?
-        | ['’]s\b
-        | \\[A-Za-z]+
+        | (?:\((?:[-+±RSEZ]|\d[RSEZ](?:,\d[RSEZ])*)\)- | \[\d{{1,3}}[A-Z][a-z]?\]-?
+            | (?<!\S)\.(?=NET\b))?
+            {_NAME_PART}
+            (?>(?:(?:{_JOINER}){_NAME_PART} | (?=-?[(\[])(?:{_BRACKETS})(?:{_RUN})?)*)
+            (?:(?:\+\+?|\#)(?!\w) | (?<=s)['’](?=\ \w))?
+        | ['’][sS]\b
         | \S
     )""",
     re.VERBOSE,
 )
+_QUOTED_PLURAL = re.compile(r"((?<!\w)['‘`][^'’\n]{1,80}s)['’](?= )")
 
 
 def split_tokens(text: str) -> list[str]:
     """The tokens, each with the white space before it, so that their lengths add up to offsets."""
     return _TOKEN.findall(text.rstrip())
+
+
+def with_plain_quotes(text: str) -> str:
+    """So that the end of "the 'smart cities' idea" does not pass for that of "Graves' disease"."""
+    return _QUOTED_PLURAL.sub(r'\1"', text) if "s' " in text or "s’ " in text else text

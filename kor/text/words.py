@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kor.tagging.embedding import STOP_WORDS
-from kor.text.stems import text_key, word_key
+from kor.text.markup import printed
+from kor.text.stems import form_key, text_key, word_key
 from kor.text.tokens import LETTER_RUN, LINE_END_HYPHEN
 from kor.text.word_vectors import bundled_vectors
 
@@ -49,6 +50,8 @@ class Word(NamedTuple):
     initial: int
     ending: int
     key: int
+    form: int
+    is_bound: bool
 
 
 class Token(NamedTuple):
@@ -73,7 +76,7 @@ _ACRONYMS = frozenset({"IT", "US", "WHO", "CAN", "CA", "AM", "CF", "NO"})
 _MARKS = {
     mark: gap
     for marks, gap in [
-        (["'s", "’s"], Gap.POSSESSIVE),
+        (["'s", "’s", "'S", "’S"], Gap.POSSESSIVE),
         ("\"'`‘’“”", Gap.QUOTE),
         (",;", Gap.COMMA),
         ("([", Gap.OPENING),
@@ -85,8 +88,15 @@ _MARKS = {
 }
 _RUN = re.compile(LETTER_RUN)
 _SPLIT_WORD = re.compile(rf"({LETTER_RUN}?){LINE_END_HYPHEN}({LETTER_RUN})")
-_NOT_WORDS = re.compile(r"https?://|www\.|\\|e\.g\.|i\.e\.")
+_NOT_WORDS = re.compile(r"https?://|www\.|e\.g\.|i\.e\.")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff\uf900-\ufaff]")
+_LIGATURES = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "\u00ad": ""}
+)
+_PLAIN_JOINS = re.compile(rf"[-‐‑–/]|{LINE_END_HYPHEN}")
+_GREEK = frozenset({"alpha", "beta", "gamma", "delta", "kappa", "omega"})
+# "IL-6-induced" and "pH-7-dependent" are a name and a word about it.
+_COMPOUND_ENDINGS = ("ed", "ing", "ent", "ant", "ive", "like", "specific", "free", "rich")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
 
 
@@ -102,15 +112,23 @@ def describe(spaced: str) -> Token:
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
-    is_stop_word = _is_among(_STOP_WORDS, token.rstrip("."))
+    elif token[-1] in "'’":
+        token, after = token[:-1], Gap.POSSESSIVE
+    is_stop_word = _is_among(_STOP_WORDS, token if is_initial(token) else token.rstrip("."))
     return Token(mend(token) or token, len(spaced), before, after, is_stop_word, words)
 
 
 def mend(text: str) -> str:
-    """The text on one line, with the words that a line end split put together again."""
+    """The text as it prints, on one line, with the words that a line end split put together."""
+    text = printed(text)
     if "\n" in text or "\r" in text:
         text = _SPLIT_WORD.sub(lambda split: _joiner(split).join(split.groups()), text)
-    return " ".join(text.replace("\u00ad", "").split())
+    return " ".join((text if text.isascii() else text.translate(_LIGATURES)).split())
+
+
+def is_initial(token: str) -> bool:
+    """The "S." of "S. aureus"."""
+    return len(token) == 2 and token[1] == "." and token[0].isupper()
 
 
 def _joiner(split: re.Match[str]) -> str:
@@ -129,23 +147,48 @@ def _words(token: str, indent: int) -> tuple[Word, ...]:
         if spans and token[start - 1].isspace() and "-" not in mend(token[spans[-1][0] : end]):
             start = spans.pop()[0]
         spans.append((start, end))
-    words = []
+    words: list[Word] = []
+    previous, previous_end = "", 0
     for number, (start, end) in enumerate(spans, 1):
-        text = mend(token[start:end])
+        text, is_last = mend(token[start:end]), number == len(spans)
+        if is_last and len(text) == 1 and token[end:] in ("++", "#"):
+            text += token[end:]
         if key := word_key(text):
-            if token[-1] in "+#" and number == len(spans):
-                end = len(token)
             gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
-            words.append(_word(text, key, indent + start, indent + end, gap))
+            is_bound = bool(words) and _is_one_name(previous, text, token, previous_end, start)
+            previous, previous_end = text, end
+            # A name's own signs and brackets belong to its words: "(+)-catechin", "Cr(VI)".
+            end += len(token[end:]) - len(token[end:].lstrip("+#)]"))
+            start = start if words or token[0] not in "([." else 0
+            word = _word(text, key, indent + start, indent + end, gap)
+            is_function_word = word.is_function_word and not is_initial(token)
+            words.append(word._replace(is_bound=is_bound, is_function_word=is_function_word))
     return tuple(words)
+
+
+def _is_one_name(left: str, right: str, token: str, end: int, start: int) -> bool:
+    """Whether no phrase may begin or end between two words of a token, as in "IL-6"."""
+    between, before = token[end:start].lstrip(")]+"), token[max(start - 100, 0) : start]
+    if before.count("(") + before.count("[") > before.count(")") + before.count("]"):
+        return True
+    if not _PLAIN_JOINS.fullmatch(between):
+        return True
+    if between == "/":
+        return left.isdigit() and right.isdigit()
+    closes_name = end > len(left) and token[end - len(left) - 1] != ","
+    opens_name = len(left) == 1 or left.rstrip("αβ").isdigit() or left.lower() in _GREEK
+    return (
+        (opens_name and not (closes_name and right.endswith(_COMPOUND_ENDINGS)))
+        or len(right) == 1
+        or right[0].isdigit()
+        or right.lower() in _GREEK
+    )
 
 
 def _word(text: str, key: int, start: int, end: int, gap: int) -> Word:
     lower = text.lower()
-    is_function_word = _is_among(FUNCTION_WORDS, text)
-    return Word(
-        start, end, gap, _shape(text), is_function_word, ord(lower[0]), _ending_key(lower[-3:]), key
-    )
+    spelling = _shape(text), _is_among(FUNCTION_WORDS, text), ord(lower[0]), _ending_key(lower[-3:])
+    return Word(start, end, gap, *spelling, key, form_key(text), False)
 
 
 _ending_key = lru_cache(maxsize=2**14)(text_key)
