@@ -33,6 +33,10 @@ class UnknownPaperError(KorCiteError, LookupError):
     """No stored paper has the id."""
 
 
+class AmbiguousIdError(UnknownPaperError):
+    """Several stored papers claim the id."""
+
+
 class ModelError(KorCiteError):
     """A model is missing, damaged, or does not fit the options."""
 

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import unquote
 
+from citegraph.paper import MAX_ID_LENGTH
+
 ID_SCHEMES = {
     **dict.fromkeys(("pubmed", "pubmedid", "pmid"), "pmid"),
     **dict.fromkeys(("pubmedcentral", "pmcid", "pmc"), "pmcid"),
@@ -46,7 +48,7 @@ def identifier(scheme: str, value: object) -> str | None:
         doi = find_doi(text)
         if doi and doi.startswith(_ARXIV_DOI_PREFIX):
             return identifier("arxiv", doi.removeprefix(_ARXIV_DOI_PREFIX))
-        return f"doi:{doi}" if doi else None
+        return f"doi:{doi}" if doi and len(doi) < MAX_ID_LENGTH - 4 else None
     match = _VALUES[scheme].fullmatch(text.lower()[:200])
     return f"{scheme}:{match.group(1)}" if match else None
 

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
-from citegraph.paper import Context, Original, Paper, Reference
+from citegraph.paper import MAX_ID_LENGTH, Context, Original, Paper, Reference
 
-MAX_ID_LENGTH = 500
+__all__ = ["MAX_ID_LENGTH", "paper_from_line", "paper_to_line", "reference_line", "storable"]
 
 T = TypeVar("T")
 # Neither can be written as UTF-8 into every database. One stands in for each, to keep offsets.
@@ -43,6 +43,7 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         cited_contexts=_list(fields, "cited_contexts", _context),
         citing_contexts=_list(fields, "citing_contexts", _context),
         originals=_list(fields, "originals", _original),
+        apart=fields.get("apart") is True,
     )
     if require_text and not paper.has_text:
         raise InputError('a paper needs a "title" or an "abstract"')
@@ -59,6 +60,8 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
     line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
     line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
+    if paper.apart:
+        line["apart"] = True
     if paper.originals:
         line["originals"] = [
             {"format": one.format, "fields": list(map(list, one.fields))} for one in paper.originals

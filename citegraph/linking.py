@@ -5,6 +5,7 @@ A reference resolves to the paper named by the first of its keys that names exac
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from citegraph.identifiers import name_key
 from citegraph.paper import Paper, Reference
@@ -31,6 +32,10 @@ def title_words(title: str) -> list[str]:
     if not title.isascii():
         title = _ACCENTS.sub("", unicodedata.normalize("NFKD", _ACCENTS.sub("", title)))
     return _WORD.findall(title.casefold())
+
+
+def is_stock_title(words: Sequence[str]) -> bool:
+    return _STOCK_TITLE.fullmatch(" ".join(words[:12])) is not None
 
 
 def surname(author: str) -> str:
@@ -67,7 +72,7 @@ def _title_keys(title: str, year: int | None, authors: tuple[str, ...]) -> list[
     if not (year or authors):
         return []
     words = title_words(title)
-    if len(words) < 2 or _STOCK_TITLE.fullmatch(" ".join(words[:12])):
+    if len(words) < 2 or is_stock_title(words):
         return []
     # Without spaces, so that "e-mail", "e mail" and "email" agree.
     key, author = TITLE_KEY + "".join(words), surname(authors[0]) if authors else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from citegraph.paper import Paper
+from citegraph.paper import Paper, visible
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -18,6 +18,8 @@ def citation_graph(
     for paper in papers:
         facts = {"label": paper.title, "doi": paper.doi, "venue": paper.venue}
         text = {name: _NOT_XML.sub(" ", value) for name, value in facts.items() if value}
-        graph.add_node(paper.id, **text, **({"year": paper.year} if paper.year else {}))
-    graph.add_edges_from((citing, cited, {"contexts": count}) for citing, cited, count in citations)
+        graph.add_node(visible(paper.id), **text, **({"year": paper.year} if paper.year else {}))
+    graph.add_edges_from(
+        (visible(citing), visible(cited), {"contexts": count}) for citing, cited, count in citations
+    )
     return graph

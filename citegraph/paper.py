@@ -1,14 +1,22 @@
 """A paper, its references and its citation contexts."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
 HASH_ID_PREFIX = "hash-"
 MAX_TEXT_LENGTH = 2_000_000
+MAX_ID_LENGTH = 500
+_CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 ContextKinds = Literal["both", "cited", "citing", "none"]
+
+
+def visible(text: str) -> str:
+    """With control characters spelt out, which no XML may hold and a terminal would obey."""
+    return _CONTROLS.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 def by_fields(self: Any) -> tuple[type, tuple[Any, ...]]:
@@ -83,6 +91,8 @@ class Paper:
     cited_contexts: tuple[Context, ...] = ()
     citing_contexts: tuple[Context, ...] = ()
     originals: tuple[Original, ...] = ()
+    apart: bool = False
+    """Never to be joined with another paper that is marked so."""
 
     __reduce__ = by_fields
 
@@ -101,7 +111,10 @@ class Paper:
         return bool(self.title.strip() or self.abstract.strip())
 
     def length_problem(self) -> str | None:
-        """Why it is too long to rank, if it is."""
+        """Why it is too long to rank or to store, if it is."""
+        name = max(self.id, self.doi or "", *(one.removeprefix("id:") for one in self.ids), key=len)
+        if len(name) > MAX_ID_LENGTH:
+            return f"the id or DOI {name[:40]}… is longer than {MAX_ID_LENGTH} characters"
         length = len(self.title) + len(self.abstract)
         if length <= MAX_TEXT_LENGTH:
             return None
@@ -124,3 +137,5 @@ class Record(NamedTuple):
     format: str
     paper: Paper
     file: str = ""
+    source: str = ""
+    """The file's full path; empty for what was piped or uploaded."""

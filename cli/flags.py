@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from kor_cite import METHODS, OptionError, ReadingOptions
 
@@ -15,6 +15,7 @@ METHODS_HELP = "\b\nMethods:\n" + "\n".join(
 )
 
 Db = Annotated[str, Option("--db", envvar="KOR_CITE_DB", metavar="PATH|URL", help="The store.")]
+PaperId = Annotated[str, Argument(metavar="ID", help="Any of the paper's ids, such as its DOI.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
 ]

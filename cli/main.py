@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli.commands import browse, evaluate, extract, ingest, search, serve, train
+from cli.commands import browse, edit, evaluate, extract, ingest, search, serve, train
 from cli.flags import METHODS_HELP
 from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
@@ -108,7 +108,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "stats": browse.stats,
     "export": browse.export,
     "graph": browse.graph,
-    "remove": browse.remove,
+    "correct": edit.correct,
+    "split": edit.split,
+    "remove": edit.remove,
     "search": search.search,
     "keyphrases": search.keyphrases,
     "serve": serve.serve,

@@ -2,18 +2,21 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from citegraph.errors import NothingExtractedError
+from citegraph.errors import NothingExtractedError, OptionError
+from citegraph.lines import paper_from_line, paper_to_line
+from citegraph.merging import CORRECTABLE, needing_marks
 from citegraph.paper import Paper, Record
-from citegraph.readers import Input, Problem, ReadOptions
-from citegraph.readers.checks import refusing_reused_ids
+from citegraph.readers import Input, ReadOptions
 from kor_cite.extraction.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
 from kor_cite.extraction.running import run
-from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items, records_of
+from kor_cite.io.ingestion import Ingested, ingest
+from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items
 from kor_cite.keywords import (
     EvaluateOptions,
     ExtractOptions,
@@ -24,6 +27,7 @@ from kor_cite.keywords import (
 from kor_cite.methods import DEFAULT_METHOD
 from kor_cite.options import Options, require_whole
 from kor_cite.result import Result
+from storage.editing import Origin
 from storage.results import Hit, Topic
 from storage.store import Listed, Store
 
@@ -33,39 +37,9 @@ if TYPE_CHECKING:
     from kor_cite.searching import Related
     from kor_cite.training import Training
 
+__all__ = ["Ingested", "Library"]
+
 TRAINING_PAPERS = 5000
-_KEPT_PROBLEMS = 1000
-
-
-@dataclass(frozen=True)
-class Ingested:
-    """Counts of records. `fragments` held citations but no paper.
-
-    `problems` say what was skipped, and `warnings` what was read in part: the first 1,000 of each.
-    """
-
-    added: int = 0
-    updated: int = 0
-    merged: int = 0
-    unchanged: int = 0
-    fragments: int = 0
-    skipped: int = 0
-    problems: tuple[Problem, ...] = ()
-    warnings: tuple[Problem, ...] = ()
-
-
-class _Noted:
-    def __init__(self, listener: OnProblem | None) -> None:
-        self._listener = listener
-        self.first: list[Problem] = []
-        self.count = 0
-
-    def __call__(self, problem: Problem) -> None:
-        self.count += 1
-        if self.count <= _KEPT_PROBLEMS:
-            self.first.append(problem)
-        if self._listener:
-            self._listener(problem)
 
 
 class Library:
@@ -98,27 +72,14 @@ class Library:
 
         `options` are `input_format`, `context_words`, `columns`, `about` and `encoding`.
         """
-        problems, warnings = _Noted(on_problem), _Noted(on_warning)
-
-        def reported(record: Record) -> Record:
-            if on_record:
-                on_record(record)
-            return record
-
-        items = refusing_reused_ids(read_items(inputs, ReadOptions(**options)))
-        outcomes: Any = self._store.add(map(reported, records_of(items, problems, warnings)))
-        return Ingested(
-            **outcomes,
-            skipped=problems.count,
-            problems=tuple(problems.first),
-            warnings=tuple(warnings.first),
+        items = read_items(inputs, ReadOptions(**options))
+        return ingest(
+            self._store, items, on_problem=on_problem, on_warning=on_warning, on_record=on_record
         )
 
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
-        records = (Record("paper-lines", paper) for paper in as_papers(papers))
-        outcomes: Any = self._store.add(records)
-        return Ingested(**outcomes)
+        return ingest(self._store, (Record("paper-lines", one) for one in as_papers(papers)))
 
     def get(self, id: str) -> Paper:
         """By any of its ids, with its cited and citing contexts."""
@@ -127,6 +88,42 @@ class Library:
     def remove(self, id: str) -> str:
         """Gives the id that the paper was listed under."""
         return self._store.remove(id)
+
+    def records(self, id: str) -> list[Origin]:
+        """What the paper was merged from, and why."""
+        return self._store.origins(id)
+
+    def own_ids(self, paper: Paper) -> list[str]:
+        """Those of its further ids that name no other paper."""
+        shared = self._store.shared_ids(paper.ids)
+        return [name for name in paper.ids if name not in shared]
+
+    def correct(self, id: str, /, *, undo: Sequence[str] = (), **fields: Any) -> Paper:
+        """Give fields values that outlive every ingest, or `undo` that. They are a paper line's."""
+        undo = [undo] if isinstance(undo, str) else undo
+        if wrong := {*fields, *undo} - set(CORRECTABLE):
+            raise OptionError(f"{min(wrong)!r} cannot be corrected; only {', '.join(CORRECTABLE)}")
+        given = paper_from_line(fields, require_text=False)
+        if fields.get("doi") and not given.doi:
+            raise OptionError(f"{fields['doi']!r} is not a DOI")
+        if cause := given.length_problem():
+            raise OptionError(cause)
+        values = {name: getattr(given, name) for name in fields}
+        return self.get(self._store.correct(id, values, undo))
+
+    def split(self, id: str, records: Sequence[int] = ()) -> list[str]:
+        """Make these records, numbered as `records` gives them, a paper of their own; with none,
+        make each record one. It outlives every ingest. Gives the ids of the papers."""
+        return self._store.split(id, records)
+
+    def unsplit(self, id: str) -> list[str]:
+        return self._store.unsplit(id)
+
+    def export(self, *, awaited: bool = False) -> Iterator[dict[str, Any]]:
+        """Paper lines that give the same papers in another store."""
+        marked = needing_marks(self._store.lookalikes())
+        for paper in chain(self.papers(), self.awaited() if awaited else ()):
+            yield paper_to_line(replace(paper, apart=True) if paper.id in marked else paper)
 
     def papers(self) -> Iterator[Paper]:
         return self._store.papers()

@@ -1,9 +1,8 @@
 """Resolve links in SQL, through the index of keys."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Subquery, and_, case, func, or_, select, union
+from sqlalchemy import ColumnElement, Connection, Subquery, case, func, or_, select
 
 from storage.schema import contexts, links, paper_keys, papers, records
 
@@ -11,15 +10,18 @@ from storage.schema import contexts, links, paper_keys, papers, records
 def target(record: ColumnElement[int], slot: ColumnElement[int]) -> ColumnElement[int]:
     """The paper that a slot points at: by its first key that names exactly one."""
     link, key = links.alias(), paper_keys.alias()
+    # The two ends of the index, since thousands of papers may share a key.
+    first, last = (
+        select(end(key.c.paper)).where(key.c.key == link.c.key).correlate(link).scalar_subquery()
+        for end in (func.min, func.max)
+    )
     return (
-        select(func.min(key.c.paper))
-        .join_from(link, key, key.c.key == link.c.key)
-        .where(link.c.record == record, link.c.slot == slot)
-        .group_by(link.c.rank)
-        .having(func.count() == 1)
+        select(first)
+        .select_from(link)
+        .where(link.c.record == record, link.c.slot == slot, first == last)
         .order_by(link.c.rank)
         .limit(1)
-        .correlate_except(link, key)
+        .correlate_except(link)
         .scalar_subquery()
     )
 
@@ -79,39 +81,3 @@ def edges(connection: Connection, among: Subquery | None = None) -> Iterator[tup
     # Both papers may hold the same passages.
     for source, end, *counts in connection.execute(query.group_by(*ends).order_by(*ends)):
         yield source, end, int(max(counts))
-
-
-def network_counts(connection: Connection) -> dict[str, int]:
-    def count(source: Any, *conditions: ColumnElement[bool]) -> int:
-        return connection.scalar(select(func.count()).select_from(source).where(*conditions)) or 0
-
-    slot = slots(links.c.rank == 0)
-    is_other_paper = and_(papers.c.pk == slot.c.other, slot.c.other != slot.c.owner)
-    is_listed = slot.c.slot < records.c.reference_count
-    outgoing = slot.join(records, records.c.pk == slot.c.record)
-    listed = connection.scalar(select(func.sum(records.c.reference_count)).where(records.c.cites))
-    counted = or_(records.c.cites, contexts.c.is_cited)
-    has_context = (
-        select(1).where(contexts.c.record == slot.c.record, contexts.c.slot == slot.c.slot).exists()
-    )
-
-    def papers_with(is_cited: bool) -> int:
-        own = select(records.c.paper).join(contexts).where(counted, contexts.c.is_cited == is_cited)
-        told = select(slot.c.other).where(
-            slot.c.is_cited != is_cited, slot.c.other != slot.c.owner, has_context
-        )
-        return count(papers, papers.c.has_text, papers.c.pk.in_(union(own, told)))
-
-    return {
-        "papers": count(papers, papers.c.has_text),
-        "papers_with_keyphrases": count(papers, papers.c.has_text, papers.c.has_keyphrases),
-        "papers_with_cited_contexts": papers_with(True),
-        "papers_with_citing_contexts": papers_with(False),
-        "contexts": count(contexts.join(records), counted),
-        # A paper that a citing context names is a reference too.
-        "references": int(listed or 0) + count(outgoing, ~slot.c.is_cited, ~is_listed),
-        "resolved_references": count(
-            slot.join(papers, is_other_paper), ~slot.c.is_cited, papers.c.has_text
-        ),
-        "papers_awaited": count(papers, ~papers.c.has_text),
-    }

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from storage import schema
 LOCK_WAIT_SECONDS = 30
 _WRITER_LOCK = 0x6B6F72
 _IN_LIST_SIZE = 5000
+_RECORDS_WORTH_ANALYSING = 500
 _CACHE_KB = 2000, 128_000
 _PLAINER = {
     "file is not a database": "not a kor-cite store; name another with `db`",
@@ -44,8 +45,12 @@ class Database:
             _sqlite_engine(url, cache) if self.is_sqlite else _postgres_engine(url)
             for cache in _CACHE_KB
         )
+        self._path = Path(self.name).absolute()
+        self._file: os.stat_result | None = None
         try:
             self._prepare(create)
+            if self.is_sqlite and self._path.exists():
+                self._file = self._path.stat()
         except BaseException:
             self.close()
             raise
@@ -72,9 +77,24 @@ class Database:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
             yield connection
             connection.commit()
+        self._require_same_file()
+
+    def note_growth(self, records: int) -> None:
+        """PostgreSQL would plan for the tables as they were, until it next looks at them."""
+        if not self.is_sqlite and records >= _RECORDS_WORTH_ANALYSING:
+            with self.writing() as connection:
+                connection.exec_driver_sql(f"ANALYZE {', '.join(schema.metadata.tables)}")
+
+    def _require_same_file(self) -> None:
+        """SQLite goes on writing to a file that has been deleted, and all of that is lost."""
+        with suppress(OSError):
+            if self._file is None or os.path.samestat(self._file, self._path.stat()):
+                return
+        raise StoreError(f"{self.name} was deleted or replaced while it was open; start again")
 
     @contextmanager
     def _connection(self, engine: Engine) -> Iterator[Connection]:
+        self._require_same_file()
         try:
             with engine.connect() as connection:
                 yield connection
@@ -191,9 +211,18 @@ def _sqlite_engine(url: URL, cache_kb: int) -> Engine:
 
 def _postgres_engine(url: URL) -> Engine:
     try:
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        engine = create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
     except ImportError:
         raise StoreError(
             "PostgreSQL needs the postgres extra: in a clone of kor-cite, run `pip "
             'install ".[postgres]"`'
         ) from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        # Compiling a query takes far longer than running ours, whose nesting only looks costly.
+        with connection.cursor() as cursor:
+            cursor.execute("SET jit = off")
+        connection.commit()
+
+    return engine

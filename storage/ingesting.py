@@ -1,218 +1,156 @@
-"""Write a batch of records, and merge them with the stored records of the same papers."""
+"""One ingest: each record is new, unchanged, or a new version of a stored one."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Table, delete, func, select, update
+from sqlalchemy import Connection, delete, select, update
 
-from citegraph.identifiers import name_key
-from citegraph.lines import storable
-from citegraph.merging import Summary, citing_records, group, merge_each
-from citegraph.paper import Paper
-from storage.database import in_lists, insert_rows
-from storage.rows import Incoming, Rows, fields_json, paper_from_fields
-from storage.schema import (
-    contexts,
-    key_number,
-    links,
-    paper_keys,
-    papers,
-    records,
-    references,
-    results,
-    search_keys,
+from citegraph.grouping import LOCAL_KEY, Summary, key_order
+from citegraph.linking import TITLE_KEY
+from citegraph.versions import replaces
+from storage.database import in_lists
+from storage.regrouping import Grouped, Member, free_pk, regroup
+from storage.rows import Incoming, summary_of
+from storage.schema import key_number, records
+
+Outcome = Literal["added", "updated", "merged", "unchanged", "fragments", "withdrawn"]
+OnDoubt = Callable[[str, str, str], object]
+"""Gets a file, a paper's id, and what the user should know of it."""
+
+SHARED_ID = "different papers have one id, so each is kept under a longer id of its own"
+SHARED_IDENTIFIER = "papers that differ have one DOI or other identifier, and are kept apart"
+SHARED_TITLE = "papers have one title but differ otherwise, and are kept apart"
+LOST_ABSTRACT = (
+    "a record with no abstract replaced its earlier version, which had one; "
+    "`kor-cite correct` changes one field and keeps the rest"
 )
-
-Outcome = Literal["added", "updated", "merged", "unchanged", "fragments"]
+# Beyond this many different papers under one id, only their latest are compared with a new one.
+_MOST_COMPARED = 40
 
 
 @dataclass
-class _Member:
-    pk: int
-    summary: Summary
-    paper: int | None
-    """The stored paper that it, or the version that it replaces, belongs to."""
-    cites: bool | None = None
-    stored_id: str | None = None
+class _Version:
+    """What holds a place under a version key: a stored record, an incoming one, or both."""
+
+    row: Any = None
     incoming: Incoming | None = None
 
+    @property
+    def digest(self) -> str:
+        return self.incoming.summary.digest if self.incoming else str(self.row.digest)
 
-def write(connection: Connection, batch: Sequence[Incoming]) -> Counter[Outcome]:
-    outcomes: Counter[Outcome] = Counter()
-    latest = {incoming.version_key: incoming for incoming in batch}
-    for incoming in batch:
-        if (last := latest[incoming.version_key]) is not incoming:
-            outcomes["unchanged" if last.summary == incoming.summary else "updated"] += 1
-    query = select(*records.c["version_key", "pk", "paper", "digest", "file"])
-    stored = {
-        row.version_key: row
-        for keys in in_lists(latest)
-        for row in connection.execute(query.where(records.c.version_key.in_(keys)))
-    }
-    members: list[_Member] = []
-    next_pk = _next_pk(connection, records)
-    for key, incoming in latest.items():
-        old = stored.get(key)
-        if old is not None and old.digest == incoming.summary.digest:
-            outcomes["unchanged"] += 1
-            if incoming.file not in (None, old.file):
+    @property
+    def summary(self) -> Summary:
+        return self.incoming.summary if self.incoming else summary_of(self.row)
+
+
+class Ingest:
+    def __init__(self, on_doubt: OnDoubt) -> None:
+        self.outcomes: Counter[Outcome] = Counter()
+        self.stamp = time.time_ns() // 1000
+        self.unchanged: set[int] = set()
+        """The stored records that came again as they were."""
+        self._on_doubt = on_doubt
+
+    def write(self, connection: Connection, batch: Sequence[Incoming]) -> None:
+        stored = _stored_versions(connection, {incoming.version_key for incoming in batch})
+        members: list[Member] = []
+        next_pk = free_pk(connection, records)
+        for key, own in _by_key(batch).items():
+            versions = self._placed(own, [_Version(row) for row in stored.get(key, ())])
+            is_taken = bool(stored.get(key))
+            for version in versions:
+                if version.incoming is not None:
+                    pk = next_pk + len(members)
+                    members += self._member(connection, pk, version.incoming, version.row, is_taken)
+                    is_taken = True
+        groups = regroup(connection, members, stamp=self.stamp)
+        self._count(groups)
+        self._tell_doubts(groups)
+
+    def _placed(self, incoming: list[Incoming], versions: list[_Version]) -> list[_Version]:
+        by_digest = {version.digest: version for version in versions}
+        again = {one.summary.digest for one in incoming}
+        for one in incoming:
+            place = by_digest.get(one.summary.digest)
+            if place is None:
+                # Records that come again unchanged are tried last: they have their own lines.
+                near = sorted(versions[-_MOST_COMPARED:], key=lambda old: old.digest in again)
+                place = next((old for old in near if replaces(one.summary, old.summary)), None)
+            if place is None:
+                versions.append(place := _Version())
+            elif place.incoming is not None:
+                self.outcomes["unchanged" if place.digest == one.summary.digest else "updated"] += 1
+            place.incoming, by_digest[one.summary.digest] = one, place
+        return versions
+
+    def _member(
+        self, connection: Connection, pk: int, incoming: Incoming, old: Any, is_taken: bool
+    ) -> Iterable[Member]:
+        summary = incoming.summary
+        if old is None:
+            if is_taken:
+                key = key_number(f"{incoming.version_key}|{pk}|{self.stamp}")
+                incoming = replace(incoming, version_key=key, shared_key=incoming.version_key)
+            return [Member(pk, summary, None, incoming=incoming)]
+        if old.digest == summary.digest:
+            self.outcomes["unchanged"] += 1
+            self.unchanged.add(old.pk)
+            if incoming.file and (incoming.file, incoming.source) != (old.file, old.source):
                 moved = update(records).where(records.c.pk == old.pk)
-                connection.execute(moved.values(file=incoming.file))
-            continue
-        if old is not None:
-            connection.execute(delete(records).where(records.c.pk == old.pk))
-        paper = None if old is None else old.paper
-        members.append(_Member(next_pk + len(members), incoming.summary, paper, incoming=incoming))
-    members += _related(connection, members)
-    groups = [[members[at] for at in one] for one in group([one.summary for one in members])]
-    _write_groups(connection, groups)
-    return outcomes + _count(groups)
+                connection.execute(moved.values(file=incoming.file, source=incoming.source))
+            return []
+        before = summary_of(old)
+        if before.paper.abstract and not summary.paper.abstract:
+            self._on_doubt(incoming.file or "", summary.paper.id, LOST_ABSTRACT)
+        connection.execute(delete(records).where(records.c.pk == old.pk))
+        summary = replace(summary, corrections=before.corrections, side=before.side or summary.side)
+        incoming = replace(incoming, version_key=old.version_key, shared_key=old.shared_key)
+        return [Member(pk, summary, old.paper, incoming=incoming)]
 
+    def _count(self, groups: Grouped) -> None:
+        for members, _ in groups:
+            is_known = any(one.paper is not None and one.summary.paper.has_text for one in members)
+            for member in filter(lambda one: one.incoming, members):
+                if not member.summary.paper.has_text:
+                    self.outcomes["fragments"] += 1
+                elif member.paper is not None:
+                    self.outcomes["updated"] += 1
+                else:
+                    self.outcomes["merged" if is_known else "added"] += 1
+                    is_known = True
 
-def _next_pk(connection: Connection, table: Table) -> int:
-    return (connection.scalar(select(func.max(table.c.pk))) or 0) + 1
-
-
-def _related(connection: Connection, changed: list[_Member]) -> list[_Member]:
-    """The stored records that share a key with the changed ones, directly or through others."""
-    related: list[_Member] = []
-    seen_papers: set[int] = set()
-    seen_keys: set[int] = set()
-    frontier = changed
-    while frontier:
-        found = {member.paper for member in frontier if member.paper is not None}
-        keys = {key_number(key) for member in frontier for key in member.summary.keys}
-        for owners in in_lists(found - seen_papers):
-            # An old version's keys may have been all that held two papers apart or together.
-            keys.update(
-                connection.scalars(select(paper_keys.c.key).where(paper_keys.c.paper.in_(owners)))
-            )
-        for some in in_lists(keys - seen_keys):
-            found.update(
-                connection.scalars(select(paper_keys.c.paper).where(paper_keys.c.key.in_(some)))
-            )
-        frontier = [
-            _Member(row.pk, _summary(row), row.paper, row.cites, row.id)
-            for owners in in_lists(found - seen_papers)
-            for row in connection.execute(
-                select(records, papers.c.id).join(papers).where(records.c.paper.in_(owners))
-            )
+    def _tell_doubts(self, groups: Grouped) -> None:
+        keys = [
+            {key for one in members for key in one.summary.keys} if paper.has_text else set()
+            for members, paper in groups
         ]
-        seen_papers |= found
-        seen_keys |= keys
-        related += frontier
-    return related
+        claims = Counter(key for own in keys for key in own)
+        for (members, paper), own in zip(groups, keys, strict=True):
+            shared = [key for key in own if claims[key] > 1]
+            new = [one for one in members if one.incoming and not one.summary.side]
+            if shared and new and new[0].incoming:
+                key = min(shared, key=key_order)
+                cause = SHARED_ID if key.startswith(LOCAL_KEY) else SHARED_IDENTIFIER
+                cause = SHARED_TITLE if key.startswith(TITLE_KEY) else cause
+                self._on_doubt(new[0].incoming.file or "", paper.id, cause)
 
 
-def _summary(row: Any) -> Summary:
-    counts = row.reference_count, row.citing_count, row.linked_count
-    return Summary(row.format, paper_from_fields(row.fields), row.digest, *counts)
+def _by_key(batch: Sequence[Incoming]) -> dict[int, list[Incoming]]:
+    by_key = defaultdict(list)
+    for incoming in batch:
+        by_key[incoming.version_key].append(incoming)
+    return by_key
 
 
-def _write_groups(connection: Connection, groups: list[list[_Member]]) -> None:
-    changed = _changed(groups)
-    owners = {one.paper for members, _ in changed for one in members if one.paper is not None}
-    free = _release(connection, owners)
-    rows: dict[Table, Rows] = {
-        table: [] for table in (papers, paper_keys, records, references, links, contexts)
-    }
-    moved: list[tuple[_Member, int, bool]] = []
-    next_pk = _next_pk(connection, papers)
-    for members, paper in changed:
-        summaries = [member.summary for member in members]
-        only = members[0].incoming if paper is summaries[0].paper else None
-        fields = only.fields if only else fields_json(paper)
-        own = (member.paper for member in members if member.paper and member.paper in free)
-        pk = min(own, default=next_pk + len(rows[papers]))
-        flags = paper.has_text, bool(paper.keyphrases)
-        row = (pk, paper.id, storable(paper.title), paper.year, *flags, fields)
-        if pk in free:
-            _rewrite(connection, row, is_stale=free.pop(pk) != fields)
-        else:
-            rows[papers].append(row)
-        keys = {name_key(paper.id)}.union(*(summary.keys for summary in summaries))
-        rows[paper_keys] += [(key_number(key), pk) for key in keys]
-        for member, cites in zip(members, citing_records(summaries), strict=True):
-            if member.incoming is not None:
-                _add_record_rows(rows, member, member.incoming, pk, cites)
-            elif (member.paper, member.cites) != (pk, cites):
-                moved.append((member, pk, cites))
-    for table, new_rows in rows.items():
-        insert_rows(connection, table, new_rows)
-    for member, pk, cites in moved:
-        connection.execute(
-            update(records).where(records.c.pk == member.pk).values(paper=pk, cites=cites)
-        )
-    for merged_away in in_lists(free):
-        connection.execute(delete(papers).where(papers.c.pk.in_(merged_away)))
-
-
-def _changed(groups: list[list[_Member]]) -> list[tuple[list[_Member], Paper]]:
-    """The groups that differ from any one stored paper, each with its merged paper."""
-    sizes = Counter(one.paper for members in groups for one in members)
-    merged = merge_each([[one.summary for one in members] for members in groups])
-    return [
-        (members, paper)
-        for members, paper in zip(groups, merged, strict=True)
-        if any(one.incoming or one.paper != members[0].paper for one in members)
-        or len(members) != sizes[members[0].paper]
-        or paper.id != members[0].stored_id
-    ]
-
-
-def _release(connection: Connection, owners: set[int]) -> dict[int, str]:
-    """Take these papers' keys and ids, which may move between them, and give their fields."""
-    fields: dict[int, str] = {}
-    placeholder = " " + papers.c.pk.cast(papers.c.title.type)
-    for some in in_lists(owners):
-        query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(some))
-        fields.update(connection.execute(query).all())
-        connection.execute(delete(paper_keys).where(paper_keys.c.paper.in_(some)))
-        connection.execute(update(papers).where(papers.c.pk.in_(some)).values(id=placeholder))
-    return fields
-
-
-def _rewrite(connection: Connection, row: tuple[Any, ...], *, is_stale: bool) -> None:
-    connection.execute(update(papers).where(papers.c.pk == row[0]).values(row))
-    if is_stale:
-        for table in (results, search_keys):
-            connection.execute(delete(table).where(table.c.paper == row[0]))
-
-
-def _add_record_rows(
-    rows: dict[Table, Rows], member: _Member, incoming: Incoming, paper: int, cites: bool
-) -> None:
-    summary, key = member.summary, (member.pk,)
-    counts = summary.references, summary.citing_contexts, summary.linked_contexts
-    rows[records].append(
-        (
-            member.pk,
-            paper,
-            incoming.version_key,
-            summary.digest,
-            summary.format,
-            cites,
-            *counts,
-            incoming.fields,
-            incoming.file,
-        )
-    )
-    for table, parts in incoming.parts.items():
-        rows[table] += [key + part for part in parts]
-
-
-def _count(groups: list[list[_Member]]) -> Counter[Outcome]:
-    outcomes: Counter[Outcome] = Counter()
-    for members in groups:
-        is_known = any(one.paper is not None and one.summary.paper.has_text for one in members)
-        for member in filter(lambda one: one.incoming, members):
-            if not member.summary.paper.has_text:
-                outcomes["fragments"] += 1
-            elif member.paper is not None:
-                outcomes["updated"] += 1
-            else:
-                outcomes["merged" if is_known else "added"] += 1
-                is_known = True
-    return outcomes
+def _stored_versions(connection: Connection, keys: set[int]) -> dict[int, list[Any]]:
+    found = defaultdict(list)
+    for column in records.c["version_key", "shared_key"]:
+        for some in in_lists(keys):
+            query = select(records).where(column.in_(some), column.is_not(None))
+            for row in connection.execute(query):
+                found[getattr(row, column.name)].append(row)
+    return {key: sorted(rows, key=lambda row: row.pk) for key, rows in found.items()}

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Table
 
+from citegraph.grouping import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys
-from citegraph.merging import Summary, version_key
 from citegraph.paper import Paper, Record
+from citegraph.versions import version_key
 from storage.schema import NO_SLOT, contexts, key_number, links, references
 
 Rows = list[tuple[Any, ...]]
@@ -26,7 +29,9 @@ class Incoming:
     summary: Summary
     fields: str
     file: str | None
+    source: int
     parts: dict[Table, Rows]
+    shared_key: int | None = None
 
     @classmethod
     def of(cls, record: Record) -> "Incoming":
@@ -42,12 +47,32 @@ class Incoming:
         summary = Summary.of(record, digest.hexdigest()[:32])
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
-        return cls(key, summary, fields, storable(record.file) or None, parts)
+        return cls(
+            key, summary, fields, storable(record.file) or None, source_key(record.source), parts
+        )
+
+
+@lru_cache(maxsize=16)
+def source_key(path: str) -> int:
+    return key_number(path)
+
+
+def summary_of(row: Any) -> Summary:
+    """From a row of `records`."""
+    counts = row.reference_count, row.citing_count, row.linked_count
+    values = json.loads(row.corrections or "{}")
+    corrections = {name: tuple(one) if type(one) is list else one for name, one in values.items()}
+    paper = paper_from_fields(row.fields)
+    return Summary(row.format, paper, row.digest, *counts, corrections, row.side)
+
+
+def corrections_json(corrections: Mapping[str, Any]) -> str | None:
+    return _json(dict(corrections)) if corrections else None
 
 
 def fields_json(paper: Paper) -> str:
     """A paper's metadata, as its line holds it."""
-    bare = replace(paper, references=(), cited_contexts=(), citing_contexts=())
+    bare = replace(paper, references=(), cited_contexts=(), citing_contexts=(), apart=False)
     return _json(paper_to_line(bare))
 
 

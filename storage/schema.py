@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -16,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -66,6 +67,18 @@ records = Table(
     Column("linked_count", Integer, nullable=False),
     Column("fields", Text, nullable=False),
     Column("file", Text),  # as it was last named to `ingest`
+    Column("source", BigInteger, index=True),  # its file's full path; null in stores of 0.1.0
+    Column("shared_key", BigInteger),  # its true version key, if another paper's record had it
+    Column("ingested", BigInteger),  # when its ingest began, in microseconds since 1970
+    Column("corrections", Text),  # part of a paper line
+    Column("side", Text),  # of a split
+)
+_is_shared = records.c.shared_key.is_not(None)
+Index(
+    "ix_records_shared_key",
+    records.c.shared_key,
+    sqlite_where=_is_shared,
+    postgresql_where=_is_shared,
 )
 
 references = Table(

@@ -4,17 +4,20 @@ import difflib
 import heapq
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
-from citegraph.errors import UnknownPaperError
-from citegraph.identifiers import possible_keys
+from citegraph.errors import AmbiguousIdError, UnknownPaperError
+from citegraph.identifiers import name_key, possible_keys
 from citegraph.paper import Paper, Record
-from storage import citations, ingesting, loading
+from citegraph.readers.base import Withdrawal
+from storage import citations, counting, editing, loading, superseding
 from storage.database import Database, in_lists, insert_rows
-from storage.ingesting import Outcome
+from storage.editing import Origin
+from storage.ingesting import Ingest, OnDoubt, Outcome
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
 from storage.schema import key_number, models, paper_keys, papers, records, results
@@ -24,6 +27,7 @@ PAGE_SIZE = 200
 _BATCH_RECORDS = 4000
 _BATCH_ROWS = 240_000
 _NEAR_IDS = 2000
+_NAMED = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
 
 
 class Listed(NamedTuple):
@@ -41,13 +45,42 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, incoming: Iterable[Record]) -> Counter[Outcome]:
-        """Each batch is one transaction, so a kill leaves whole papers only."""
-        outcomes: Counter[Outcome] = Counter()
-        for batch in _batches(incoming):
+    def add(
+        self,
+        incoming: Iterable[Record | Withdrawal],
+        on_doubt: OnDoubt = lambda *_: None,
+        is_whole: Callable[[str], bool] = lambda file: True,
+    ) -> Counter[Outcome]:
+        """Each batch is one transaction, so a kill leaves whole papers only.
+
+        `is_whole` tells, at the end, whether a file was read with nothing skipped.
+        """
+        ingest, files = Ingest(on_doubt), dict[str, str]()
+        for is_withdrawal, run in groupby(incoming, lambda item: isinstance(item, Withdrawal)):
+            items: Any = run
+            if is_withdrawal:
+                self._withdraw(list(items), ingest, on_doubt)
+                continue
+            for batch in _batches(items, files):
+                with self._database.writing() as connection:
+                    ingest.write(connection, batch)
+        with self._database.reading() as connection:
+            is_edited = bool(superseding.gone_records(connection, ingest, files))
+        if is_edited:
             with self._database.writing() as connection:
-                outcomes += ingesting.write(connection, batch)
-        return outcomes
+                for path, gone in superseding.gone_records(connection, ingest, files).items():
+                    superseding.retire(
+                        connection, ingest, path, gone, is_whole=is_whole(files[path])
+                    )
+        self._database.note_growth(ingest.outcomes.total() - ingest.outcomes["unchanged"])
+        return +ingest.outcomes
+
+    def _withdraw(self, items: list[Withdrawal], ingest: Ingest, on_doubt: OnDoubt) -> None:
+        with self._database.writing() as connection:
+            done = [one for one in items if editing.withdraw(connection, one.format, one.id)]
+        for one in done:
+            ingest.outcomes["withdrawn"] += 1
+            on_doubt(one.file, one.id, f"{one.cause}, so it was withdrawn; other records stay")
 
     def get(self, name: str) -> Paper:
         """The paper that has this as any of its ids."""
@@ -61,8 +94,37 @@ class Store:
     def remove(self, name: str) -> str:
         with self._database.writing() as connection:
             row = _find(connection, name)
-            connection.execute(delete(papers).where(papers.c.pk == row.pk))
+            editing.remove(connection, row.pk)
             return str(row.id)
+
+    def origins(self, name: str) -> list[Origin]:
+        with self._database.reading() as connection:
+            return editing.origins(connection, _find(connection, name).pk)
+
+    def correct(self, name: str, values: Mapping[str, Any], undo: Sequence[str] = ()) -> str:
+        with self._database.writing() as connection:
+            return editing.correct(connection, _find(connection, name).pk, values, undo)
+
+    def split(self, name: str, numbers: Sequence[int]) -> list[str]:
+        with self._database.writing() as connection:
+            return editing.split(connection, _find(connection, name).pk, numbers)
+
+    def unsplit(self, name: str) -> list[str]:
+        with self._database.writing() as connection:
+            return editing.unsplit(connection, _find(connection, name).pk)
+
+    def lookalikes(self) -> list[Paper]:
+        """The papers that share an identifier or a title key with another, without contexts."""
+        shared = select(paper_keys.c.key).group_by(paper_keys.c.key).having(func.count() > 1)
+        owners = select(paper_keys.c.paper).where(paper_keys.c.key.in_(shared))
+        with self._database.reading() as connection:
+            query = select(papers.c.fields).where(papers.c.pk.in_(owners)).order_by(papers.c.id)
+            return list(map(paper_from_fields, connection.scalars(query)))
+
+    def shared_ids(self, names: Sequence[str]) -> set[str]:
+        """Those that more than one paper claims."""
+        with self._database.reading() as connection:
+            return {name for name in names if len(_claimants(connection, name_key(name))) > 1}
 
     def papers(self, *, awaited: bool = False, contexts: bool = True) -> Iterator[Paper]:
         """In order of id, a page in memory at a time."""
@@ -137,7 +199,7 @@ class Store:
     def stats(self) -> dict[str, int]:
         with self._database.reading() as connection:
             saved = connection.scalar(select(func.count()).select_from(results)) or 0
-            return citations.network_counts(connection) | {"saved_results": saved}
+            return counting.network_counts(connection) | {"saved_results": saved}
 
     def put_models(self, contents: dict[str, bytes]) -> None:
         """Replace these methods' models together."""
@@ -172,11 +234,14 @@ class Store:
             return [Listed(*row) for row in rows]
 
 
-def _batches(incoming: Iterable[Record]) -> Iterator[list[Incoming]]:
+def _batches(incoming: Iterable[Record], files: dict[str, str]) -> Iterator[list[Incoming]]:
+    """Notes each file's name in `files`, by its path."""
     batch: list[Incoming] = []
     rows = 0
     for record in incoming:
         batch.append(Incoming.of(record))
+        if record.source:
+            files[record.source] = batch[-1].file or ""
         # Long abstracts count too, so that a batch's memory has a bound.
         rows += sum(map(len, batch[-1].parts.values())) + len(batch[-1].fields) // 400
         if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
@@ -186,14 +251,24 @@ def _batches(incoming: Iterable[Record]) -> Iterator[list[Incoming]]:
         yield batch
 
 
+def _claimants(connection: Connection, key: str) -> Sequence[Any]:
+    query = _NAMED.join(paper_keys).where(paper_keys.c.key == key_number(key))
+    return connection.execute(query.order_by(papers.c.id).limit(3)).all()
+
+
 def _find(connection: Connection, name: str) -> Any:
     name = str(name).strip().replace("\0", "").encode(errors="replace").decode()
-    query = (
-        select(papers.c.pk, papers.c.id, papers.c.fields).join(paper_keys).where(papers.c.has_text)
-    )
+    if row := connection.execute(_NAMED.where(papers.c.id == name)).first():
+        return row
     for key in possible_keys(name):
-        if row := connection.execute(query.where(paper_keys.c.key == key_number(key))).first():
-            return row
+        claimants = _claimants(connection, key)
+        if len(claimants) > 1:
+            listed = ", ".join(row.id for row in claimants)
+            raise AmbiguousIdError(
+                f"several papers have the id {name!r}; name one, such as {listed}"
+            )
+        if claimants:
+            return claimants[0]
     # Its neighbours in the index: a mistyped id usually starts right, and a store may be huge.
     ids = select(papers.c.id).where(papers.c.has_text).limit(_NEAR_IDS)
     near = [

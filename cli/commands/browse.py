@@ -1,13 +1,12 @@
-"""kor-cite show, list, stats, export, graph and remove"""
+"""kor-cite show, list, stats, export and graph"""
 
 import sys
 import textwrap
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Option
 
 import kor_cite
 from cli import flags
@@ -15,13 +14,12 @@ from cli.rendering.terminal import counted, printable, records, say, table
 from kor_cite import Paper
 from kor_cite.io.output import csv_rows, json_line, replacing, write_file
 
-PaperId = Annotated[str, Argument(metavar="ID", help="Any of the paper's ids, such as its DOI.")]
 _PAGE_SIZE = 1000
 _SHOWN_CONTEXTS = 3
 
 
 def show(
-    paper_id: PaperId,
+    paper_id: flags.PaperId,
     format: Annotated[
         Literal["table", "jsonl", "json"], Option(help="JSON has every context.")
     ] = "table",
@@ -35,7 +33,7 @@ def show(
     with kor_cite.Library(db, create=False) as library:
         paper = library.get(paper_id)
         if format == "table":
-            write_file(_described(paper, library.files([paper.id])[paper.id]))
+            write_file(_described(paper, library))
         else:
             write_file([json_line(kor_cite.paper_to_line(paper))])
 
@@ -100,8 +98,7 @@ def export(
     kor-cite export --output papers.jsonl
     """
     with kor_cite.Library(db, create=False) as library:
-        papers = chain(library.papers(), library.awaited() if awaited else ())
-        write_file((json_line(kor_cite.paper_to_line(paper)) for paper in papers), output)
+        write_file(map(json_line, library.export(awaited=awaited)), output)
         if not awaited and (count := library.pending()["awaited"]):
             say(
                 f"Warning: this leaves out {counted(count, 'id')} with citations but no paper "
@@ -135,17 +132,8 @@ def graph(
             write_network(network, partial)
 
 
-def remove(paper_id: PaperId, db: flags.Db = flags.DEFAULT_DB) -> None:
-    """Remove a paper, with the contexts that came from it.
-
-    \b
-    kor-cite remove example-1
-    """
-    with kor_cite.Library(db, create=False) as library:
-        print(f"Removed {printable(library.remove(paper_id))}.")
-
-
-def _described(paper: Paper, files: list[str]) -> Iterator[str]:
+def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
+    origins = library.records(paper.id)
     fields = {
         "id": paper.id,
         "title": paper.title,
@@ -153,13 +141,19 @@ def _described(paper: Paper, files: list[str]) -> Iterator[str]:
         "year": paper.year,
         "venue": paper.venue,
         "doi": paper.doi,
-        "other ids": ", ".join(paper.ids),
-        "files": "; ".join(files),
+        "other ids": ", ".join(library.own_ids(paper)),
+        "files": "; ".join(library.files([paper.id])[paper.id]),
         "keyphrases": "; ".join(paper.keyphrases),
         "abstract": paper.abstract,
         "references": len(paper.references),
+        "corrected": ", ".join(name for one in origins for name in one.corrections),
     }
     yield from (_labelled(name, value) for name, value in fields.items() if value)
+    for one in origins:
+        facts = " ".join(filter(None, [one.format, one.file]))
+        title = f', "{one.title}"' if one.title and one.title != paper.title else ""
+        why = f" (joined by the {one.joined_by})" if one.joined_by else ""
+        yield _labelled(f"record {one.number}", facts + title + why)
     for name, contexts in (
         ("cited contexts", paper.cited_contexts),
         ("citing contexts", paper.citing_contexts),

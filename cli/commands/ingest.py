@@ -45,6 +45,8 @@ def ingest(
             parts.append(f"{done.merged:,} merged with the same paper from another source")
         if done.fragments:
             parts.append(f"{counted(done.fragments, 'record')} of citations alone")
+        if done.withdrawn:
+            parts.append(f"{done.withdrawn:,} withdrawn")
         total = counted(library.count(), "paper")
     print(f"{', '.join(parts)}, {done.skipped:,} skipped. {library.name} holds {total}.")
     problems.finish()

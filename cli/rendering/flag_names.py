@@ -13,7 +13,7 @@ _KEYWORDS = (
     *("all", "db", "format", "host", "limit", "max_papers", "paper_id", "port", "save", "text"),
 )
 _FLAGS = {name: f"--{name.replace('_', '-')}" for name in _KEYWORDS}
-_FLAGS |= {"columns": "--column", "k": "--top", "paths": "PATH..."}
+_FLAGS |= {"columns": "--column", "k": "--top", "records": "--record", "paths": "PATH..."}
 _COMMANDS = {"train": "train", "extract_all": "extract --all"}
 _MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")
 

@@ -30,6 +30,11 @@ BATCH_PAPERS = 200
 _BATCH_CHARACTERS = 300_000
 _CONTEXT_COST = 25  # in characters of abstract
 _KEPT_EXTRACTORS = 8
+_MOST_WINDOWS_WORKERS = 61  # Windows waits on no more handles at once
+_UNGUARDED = (
+    "with `jobs`, each worker starts by importing your script, so put the script's work under "
+    '`if __name__ == "__main__":`'
+)
 
 _extractors: OrderedDict[str, "Extractor"] = OrderedDict()
 _loading = threading.Lock()
@@ -134,17 +139,27 @@ def _extract_in_worker(papers: list[Paper]) -> list[Result]:
     return _extract(_worker_plan[0], papers)
 
 
+def _require_guarded_main() -> None:
+    """A spawned worker that gets here is running the user's script again."""
+    if getattr(multiprocessing.current_process(), "_inheriting", False):
+        sys.exit(f"kor-cite: {_UNGUARDED}")
+
+
 @contextmanager
 def _processes(plan: Plan, jobs: int) -> Iterator[tuple[Submit, int]]:
     # A fork inherits the loaded models. PyTorch does not survive one, nor does macOS.
     forks = sys.platform == "linux" and plan.options.encoder == "static"
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (plan,))
+    if not forks:
+        _require_guarded_main()
+    workers = min(jobs, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else jobs
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan,))
     try:
-        yield lambda batch: pool.submit(_extract_in_worker, batch), 2 * jobs
+        yield lambda batch: pool.submit(_extract_in_worker, batch), 2 * workers
     except BrokenExecutor as error:
         raise KorCiteError(
             "a worker process was killed, perhaps for memory; try fewer `jobs`"
+            + ("" if forks else f". Also, {_UNGUARDED}")
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)

@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from citegraph.errors import KorCiteError, OptionError
-from citegraph.paper import Paper
+from citegraph.paper import Paper, visible
 from kor_cite.result import Result
 
 CSV_HEADER = ("id", "title", "rank", "phrase", "score", "present")
@@ -79,9 +79,9 @@ def csv_rows(rows: Iterable[Iterable[object]]) -> str:
 
 def _inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
-    return (
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-    )
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.lstrip().startswith(_FORMULA_STARTS) + visible(cell)
 
 
 @contextmanager

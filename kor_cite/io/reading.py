@@ -1,5 +1,6 @@
 """Read the user's files without a store."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -62,7 +63,33 @@ def read_items(inputs: Input | Iterable[Input], options: ReadOptions) -> Items:
     # A string, an open file and a pandas table can all be iterated, but not for inputs.
     is_one = isinstance(inputs, str) or hasattr(inputs, "read") or hasattr(inputs, "columns")
     several: Any = inputs if isinstance(inputs, Iterable) and not is_one else [inputs]
-    return noting_missing_abstracts(read(several, options))
+    streams: set[str] = set()
+    return _with_sources(
+        noting_missing_abstracts(read(_noting(several, streams), options)), streams
+    )
+
+
+def _noting(inputs: Iterable[Any], streams: set[str]) -> Iterator[Input]:
+    """Gathers the names of the inputs that are no file on a disk: pipes and uploads."""
+    for one in inputs:
+        if isinstance(one, str | os.PathLike):
+            if not (Path(one).is_file() or Path(one).is_dir()):
+                streams.add(str(one))
+        elif not (isinstance(one, io.BufferedReader) and Path(str(one.name)).is_file()):
+            streams.add(str(getattr(one, "name", "<stream>")))
+        yield one
+
+
+def _with_sources(items: Items, streams: set[str]) -> Items:
+    file = source = ""
+    for item in items:
+        if isinstance(item, Record):
+            if item.file != file:
+                file = item.file
+                is_stream = any(file.startswith(name) for name in streams)
+                source = "" if is_stream else str(Path(file).resolve())
+            item = Record(item.format, item.paper, file, source)
+        yield item
 
 
 def records_of(items: Items, on_problem: OnProblem, on_warning: OnProblem) -> Iterator[Record]:

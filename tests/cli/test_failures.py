@@ -28,7 +28,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @event.listens_for(Engine, "after_cursor_execute")
 def stop_in_time(connection, cursor, statement, *rest):
-    if statement.split()[0] in ("INSERT", "UPDATE", "DELETE", "CREATE") and next(writes) == nth:
+    if statement.split()[0] in ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER") and next(writes) == nth:
         os.kill(os.getpid(), stop)
 
 main()
@@ -36,6 +36,7 @@ main()
 WRITERS = {
     "ingest": "ingest changed.jsonl",
     "remove": "remove example-1",
+    "correct": "correct example-1 year 1999",
     "train": "train --method kea --cv 0 --contexts none --max-papers 8",
     "save": "extract --all --save --top 2 --output out.csv",
 }
@@ -57,7 +58,9 @@ def full_store(run, db, example_file):
     run("ingest", example_file, "--db", db)
     run("train", "--method", "kea", "--cv", 0, "--db", db)
     run("extract", "--all", "--save", "--output", "out.csv", "--db", db)
-    Path("changed.jsonl").write_text('{"id": "example-1", "title": "New"}\n{"title": "Other"}')
+    Path("changed.jsonl").write_text(
+        '{"id": "example-1", "title": "Graph"}\n{"title": "B"}'
+    )
     return db
 
 
@@ -81,6 +84,17 @@ def test_ctrl_c_during_a_write_is_one_line_and_changes_nothing(full_store, write
     assert (done.returncode, done.stderr.count("\n")) == (130, 1)
     assert contents(full_store) == before
     assert not list(Path().glob(".*.part"))
+
+
+def test_a_kill_during_a_migration_loses_nothing(run):
+    release = Path(__file__).parents[1] / "releases" / "0.1.0"
+    for nth in count(1):
+        store = shutil.copy(release / "store.db", f"{nth}.db")
+        done = stopped(signal.SIGKILL, nth, ["list", "--db", store])
+        assert run("export", "--db", store).stdout == (release / "export.jsonl").read_text()
+        if done.returncode != -signal.SIGKILL:
+            break
+    assert nth > 5
 
 
 @pytest.mark.parametrize("nth", [1, 6])

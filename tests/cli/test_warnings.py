@@ -66,10 +66,11 @@ def test_files_with_no_abstract_at_all_are_named(run):
 )
 def test_a_second_paper_with_the_same_id_does_not_replace_the_first(run, content):
     Path("in.txt").write_text(content)
+    message = ""
     for _ in range(2):
-        message = run("ingest", "in.txt", code=1).stderr
-        assert '"Slate" has the same id as "Moss cushions", 10.1234/a' in message
-        assert [line["title"] for line in stored(run)] == ["Moss cushions"]
+        message += run("ingest", "in.txt").stderr
+        assert sorted(line["title"] for line in stored(run)) == ["Moss cushions", "Slate"]
+    assert message.count("have one DOI") == 1
 
 
 def test_a_later_version_in_the_same_file_or_another_command_replaces_it(run):
@@ -77,10 +78,9 @@ def test_a_later_version_in_the_same_file_or_another_command_replaces_it(run):
         {"title": "Moss cushions on roofs", "abstract": "Old."},
         {"title": "Counting moss cushions on slate roofs", "abstract": "New."},
         {"title": "Renamed", "abstract": "Old."},
-        {"title": "Wholly different"},
     ]
     lines = [json.dumps({"id": "a", **version}) for version in versions]
-    for given in (lines[:2], lines[::2], lines[3:]):
+    for given in (lines[:2], lines[::2]):
         run("ingest", "-", stdin="\n".join(given))
         assert [line["title"] for line in stored(run)] == [json.loads(given[-1])["title"]]
 

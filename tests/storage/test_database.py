@@ -144,7 +144,10 @@ def test_an_older_store_is_migrated_whole(db, examples):
         store.add(Record("paper-lines", paper) for paper in examples)
         before = list(store.papers())
     with closing(Database(db, create=False)) as opened, opened.writing() as connection:
-        connection.exec_driver_sql("ALTER TABLE records DROP COLUMN file")
+        for index in ("source", "shared_key"):
+            connection.exec_driver_sql(f"DROP INDEX ix_records_{index}")
+        for column in ("file", "source", "shared_key", "ingested", "corrections", "side"):
+            connection.exec_driver_sql(f"ALTER TABLE records DROP COLUMN {column}")
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
     with closing(Store(db)) as store:
         assert list(store.papers()) == before

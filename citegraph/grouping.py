@@ -1,0 +1,263 @@
+"""Which records are the same paper, by the rules of `docs/store.md`.
+
+Every choice here depends on the set of records alone, never on the order they came in.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from citegraph.identifiers import name_key
+from citegraph.likeness import (
+    abstracts_match,
+    authors_overlap,
+    has_stock_title,
+    signs,
+    titles_match,
+    titles_overlap,
+    years_differ,
+)
+from citegraph.linking import (
+    TITLE_KEY,
+    abstract_opening,
+    identifier_keys,
+    paper_keys,
+    surname,
+    title_words,
+)
+from citegraph.paper import HASH_ID_PREFIX, Paper, Record
+
+LOCAL_KEY = "id:"
+SUFFIXED = re.compile(rf"(.+)-{HASH_ID_PREFIX}[0-9a-f]{{16}}", re.DOTALL)
+# Lower is better: the user's own lines, publishers' metadata, then text guessed from a layout.
+_DOUBT = {"paper-lines": -1, "pdf": 2, "text": 2} | dict.fromkeys(
+    ["tei", "parscit", "citeseerx", "citeseerx-tables", "oai-pmh", "s2orc", "kdd-www"], 1
+)
+# Beyond this many records under one key, only those with equal titles are compared.
+_MOST_COMPARED = 40
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A record without its references and contexts."""
+
+    format: str
+    paper: Paper
+    digest: str
+    references: int
+    citing_contexts: int
+    linked_contexts: int
+    corrections: Mapping[str, Any] = field(default_factory=dict)
+    """The user's values for fields of its paper."""
+    side: str | None = None
+    """Records on different sides of a split never join, and those on one side always do."""
+
+    @classmethod
+    def of(cls, record: Record, digest: str) -> "Summary":
+        paper, citing = record.paper, record.paper.citing_contexts
+        linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
+        bare = replace(paper, references=(), cited_contexts=(), citing_contexts=(), apart=False)
+        counts = len(paper.references), len(citing), linked
+        return cls(record.format, bare, digest, *counts, {}, paper.id if paper.apart else None)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        keys = paper_keys(self.paper)
+        if self.corrections:
+            keys += paper_keys(replace(self.paper, **self.corrections))
+        # An exported paper goes on claiming the id that it was given a suffix for.
+        if HASH_ID_PREFIX in self.paper.id[1:] and self.paper.has_text:
+            keys += map(name_key, SUFFIXED.findall(self.paper.id))
+        return list(dict.fromkeys(keys))
+
+    @property
+    def doubt(self) -> int:
+        return _DOUBT.get(self.format, 0)
+
+
+Verdict = Callable[[Summary, Summary], bool | None]
+"""Whether two records that share a key are one paper; None if nothing else tells."""
+
+
+def group(records: Sequence[Summary]) -> list[list[int]]:
+    """The records of each paper."""
+    holders, sides = defaultdict(list), defaultdict(list)
+    for number, record in enumerate(records):
+        for key in record.keys:
+            holders[key].append(number)
+        if record.side is not None:
+            sides[record.side].append(number)
+    groups = _Groups(records)
+    for numbers in sides.values():
+        groups.join(numbers)
+    shared = sorted((key for key, own in holders.items() if len(own) > 1), key=key_order)
+    for key in shared:
+        whole = [at for at in holders[key] if records[at].paper.has_text]
+        whole.sort(key=lambda at: (records[at].digest, records[at].format))
+        if len(groups.parts(whole)) > 1:
+            for numbers in _meaning_the_same(key, whole, groups):
+                groups.join(numbers)
+    # Citations alone go to the paper that their id names, if it names one; else they wait together.
+    for key in shared:
+        fragments = [at for at in holders[key] if not groups.has_text(at)]
+        named = [at for at in holders[key] if records[at].paper.has_text]
+        if fragments:
+            groups.join(fragments + named if len(groups.parts(named)) == 1 else fragments)
+    return groups.parts(range(len(records)))
+
+
+def key_order(key: str) -> tuple[int, str]:
+    """The best evidence first."""
+    return 2 if key.startswith(TITLE_KEY) else int(key.startswith(LOCAL_KEY)), key
+
+
+def same_by_identifier(one: Summary, other: Summary) -> bool | None:
+    """For records with one DOI, PMID or the like."""
+    a, b = one.paper, other.paper
+    titles, abstracts, authors = titles_match(a, b), abstracts_match(a, b), authors_overlap(a, b)
+    if titles:
+        return authors is not False or not (abstracts is False or has_stock_title(a))
+    if abstracts:
+        return True
+    shared = {key.partition(":")[0] for key in set(one.keys) & set(other.keys)}
+    if shared - {"doi", "id", "title"}:  # unlike a DOI, these are never a whole issue's
+        return titles_overlap(a, b) is not False or False not in (abstracts, authors)
+    if titles is None or max(one.doubt, other.doubt) > 0:
+        return abstracts if authors is not False else False
+    return False
+
+
+def same_by_local_id(one: Summary, other: Summary) -> bool:
+    a, b = one.paper, other.paper
+    if years_differ(a, b) or identifiers_differ(a, b):
+        return False
+    titles, abstracts = titles_match(a, b), abstracts_match(a, b)
+    if titles:
+        is_distinctive = not has_stock_title(a) or a.id == b.id == a.text_hash() == b.text_hash()
+        return abstracts or (
+            abstracts is None and is_distinctive and authors_overlap(a, b) is not False
+        )
+    return bool(abstracts) and (
+        a.abstract == b.abstract or max(one.doubt, other.doubt) > 0 or titles is None
+    )
+
+
+def identifiers_differ(one: Paper, other: Paper) -> bool:
+    ours, theirs = _identifiers(one), _identifiers(other)
+    return any(ours[scheme].isdisjoint(theirs[scheme]) for scheme in ours.keys() & theirs.keys())
+
+
+class _Groups:
+    def __init__(self, records: Sequence[Summary]) -> None:
+        self.records = records
+        self._of = [[number] for number in range(len(records))]
+
+    def parts(self, numbers: Sequence[int]) -> list[list[int]]:
+        return list({id(self._of[at]): self._of[at] for at in numbers}.values())
+
+    def has_text(self, number: int) -> bool:
+        return any(self.records[at].paper.has_text for at in self._of[number])
+
+    def join(self, numbers: Sequence[int]) -> None:
+        parts = sorted(self.parts(numbers), key=len)
+        sides = [{self.records[at].side for at in part} - {None} for part in parts]
+        if len(set().union(*sides)) > 1:
+            parts = [part for part, own in zip(parts, sides, strict=True) if not own]
+        for part in parts[:-1]:
+            parts[-1] += part
+            for number in part:
+                self._of[number] = parts[-1]
+
+
+def _meaning_the_same(key: str, holders: list[int], groups: _Groups) -> Iterator[list[int]]:
+    records = groups.records
+    if not key.startswith((TITLE_KEY, LOCAL_KEY)):
+        yield from _agreeing(holders, records, same_by_identifier)
+        return
+    is_title = key.startswith(TITLE_KEY)
+    for numbers in [holders] if is_title else _agreeing(holders, records, same_by_local_id):
+        parts = [[records[at] for at in part] for part in groups.parts(numbers)]
+        if len(parts) > 1 and not _differ(parts, by_title=is_title):
+            yield numbers
+
+
+def _agreeing(holders: list[int], records: Sequence[Summary], same: Verdict) -> list[list[int]]:
+    """All of them, if no two differ; else the sets that vouch for each other."""
+    if len(holders) > _MOST_COMPARED:
+        by_title = defaultdict(list)
+        for at in holders:
+            paper = records[at].paper
+            by_title["".join(title_words(paper.title or paper.abstract))].append(at)
+        if len(by_title) > 1:
+            return [one for own in by_title.values() for one in _agreeing(own, records, same)]
+        first = records[holders[0]]
+        return [holders] if all(same(first, records[at]) for at in holders[1:]) else []
+    pairs = combinations(range(len(holders)), 2)
+    verdicts = {(a, b): same(records[holders[a]], records[holders[b]]) for a, b in pairs}
+    if False not in verdicts.values():
+        return [holders]
+    vouching = _Groups([records[at] for at in holders])
+    for pair, verdict in verdicts.items():
+        if verdict:
+            vouching.join(pair)
+    return [[holders[at] for at in part] for part in vouching.parts(range(len(holders)))]
+
+
+def _differ(parts: list[list[Summary]], *, by_title: bool) -> bool:
+    """Whether some fact that several of the parts state has no value that they all accept."""
+    stated = defaultdict(list)
+    for part in parts:
+        for name, values in _facts(part).items():
+            stated[name].append(values)
+    disputed = {name for name, values in stated.items() if not set.intersection(*values)}
+    if not by_title:
+        return any(name.startswith("scheme") for name in disputed)
+    trusted = [own for part in parts if (own := [one for one in part if one.doubt <= 0])]
+    if len(stated.get("opening", ())) == len(parts) and "opening" not in disputed:
+        # Parsers get these wrong more often than two abstracts agree.
+        disputed -= {"author"} if len(trusted) > 1 else {"year", "author"}
+    return bool(disputed - {"opening"}) or _have_unrelated_abstracts(trusted)
+
+
+def _have_unrelated_abstracts(parts: list[list[Summary]]) -> bool:
+    fullest = (
+        max((one.paper for one in part), key=lambda p: (len(p.abstract), p.abstract))
+        for part in parts
+    )
+    papers = list({paper.abstract: paper for paper in fullest}.values())
+    return len(papers) > _MOST_COMPARED or any(
+        abstracts_match(*pair) is False for pair in combinations(papers, 2)
+    )
+
+
+def _identifiers(paper: Paper) -> dict[str, set[object]]:
+    found = defaultdict[str, set[object]](set)
+    for key in identifier_keys(paper):
+        scheme, _, value = key.partition(":")
+        if scheme not in ("id", "s2"):  # a paper has an s2 hash for each of its PDFs
+            found[scheme].add(value)
+    return found
+
+
+def _facts(records: list[Summary]) -> dict[str, set[object]]:
+    facts: dict[str, set[object]] = defaultdict(set)
+    for record in records:
+        paper = record.paper
+        for scheme, values in _identifiers(paper).items():
+            facts[f"scheme {scheme}"] |= values
+        for key in identifier_keys(paper):
+            if key.startswith(LOCAL_KEY) and not key.startswith(LOCAL_KEY + HASH_ID_PREFIX):
+                facts[f"id in {record.format}"].add(key)
+        if paper.title:
+            facts["signs"].add(signs(paper.title))
+        if paper.year:
+            facts["year"] |= {paper.year, paper.year + 1}  # online one year, in print the next
+        if paper.authors:
+            facts["author"] |= set(map(surname, paper.authors))
+        if opening := abstract_opening(paper):
+            facts["opening"].add(opening)
+    return facts

@@ -1,0 +1,91 @@
+"""The `ingest` use case: records into a store, and an account of what became of them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from citegraph.paper import Record
+from citegraph.readers.base import Caveat, Problem, Withdrawal
+from kor_cite.io.reading import OnProblem
+from storage.store import Store
+
+_KEPT_PROBLEMS = 1000
+
+
+@dataclass(frozen=True)
+class Ingested:
+    """Counts of records. `fragments` held citations but no paper.
+
+    `problems` say what was skipped, and `warnings` what was read in part: the first 1,000 of each.
+    """
+
+    added: int = 0
+    updated: int = 0
+    merged: int = 0
+    unchanged: int = 0
+    fragments: int = 0
+    skipped: int = 0
+    problems: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+    withdrawn: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt(Caveat):
+    """What the user should know of how a paper was stored."""
+
+    id: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.id} of {self.file}" if self.file else self.id
+
+
+class _Noted:
+    def __init__(self, listener: OnProblem | None) -> None:
+        self._listener = listener
+        self.first: list[Problem] = []
+        self.count = 0
+
+    def __call__(self, problem: Problem) -> None:
+        self.count += 1
+        if self.count <= _KEPT_PROBLEMS:
+            self.first.append(problem)
+        if self._listener:
+            self._listener(problem)
+
+
+def ingest(
+    store: Store,
+    items: Iterable[Record | Problem],
+    *,
+    on_problem: OnProblem | None = None,
+    on_warning: OnProblem | None = None,
+    on_record: Callable[[Record], object] | None = None,
+) -> Ingested:
+    problems, warnings = _Noted(on_problem), _Noted(on_warning)
+    damaged: set[str] = set()
+
+    def storable() -> Iterator[Record | Withdrawal]:
+        for item in items:
+            if isinstance(item, Record | Withdrawal):
+                if on_record and isinstance(item, Record):
+                    on_record(item)
+                yield item
+            elif isinstance(item, Caveat):
+                warnings(item)
+            else:
+                damaged.add(item.file)
+                problems(item)
+
+    outcomes: Any = store.add(
+        storable(),
+        lambda file, name, cause: warnings(Doubt(file, cause, id=name)),
+        lambda file: file not in damaged,
+    )
+    return Ingested(
+        **outcomes,
+        skipped=problems.count,
+        problems=tuple(problems.first),
+        warnings=tuple(warnings.first),
+    )

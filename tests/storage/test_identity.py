@@ -1,0 +1,264 @@
+"""The rules of docs/store.md, from files as users have them."""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import kor_cite
+from citegraph.paper import Paper, Record
+from citegraph.readers.base import Withdrawal
+from storage.store import Store
+
+MOSS = {
+    "title": "Moss cushions hold water on slate roofs",
+    "abstract": "Cushions of moss soak up rain. We weighed them on slate through two winters.",
+}
+OWLS = {
+    "title": "Barn owls hunt voles at dusk",
+    "abstract": "Tracking collars showed when adult birds leave nests to catch small rodents.",
+}
+DOI = {"doi": "10.1234/moss"}
+
+
+def titles(library):
+    return sorted(paper.title for paper in library.papers())
+
+
+def test_a_listed_id_names_its_own_paper(shelf, ingest):
+    ingest("a.csv", {"id": 7} | MOSS | DOI)
+    ingest("a.ris", MOSS | DOI)
+    assert "have one id" in ingest("b.csv", {"id": 7} | OWLS).warnings[0].cause
+    [owls] = [one for one in shelf.listing() if one.title == OWLS["title"]]
+    assert shelf.get(owls.id).title == OWLS["title"]
+    assert shelf.own_ids(shelf.get(DOI["doi"])) == []
+    with pytest.raises(kor_cite.UnknownPaperError, match=f"several papers .* {owls.id}"):
+        shelf.remove("7")
+    shelf.remove(owls.id)
+    assert titles(shelf) == [MOSS["title"]]
+
+
+NEAR = {"title": "Moss cushions hold snow on slate walls"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (
+            {"abstract": MOSS["abstract"], "year": 2001},
+            {"abstract": OWLS["abstract"], "year": 2002},
+        ),
+        ({"abstract": MOSS["abstract"]}, {"abstract": OWLS["abstract"]}),
+        (MOSS | DOI, MOSS | NEAR | {"doi": "10.1234/snow"}),
+        (MOSS | {"year": 2001}, NEAR | {"year": 2002}),
+        ({"title": MOSS["title"]}, NEAR),
+        ({"title": "Editorial", "venue": "One"}, {"title": "Editorial", "venue": "Two"}),
+        ({"title": "Slate roofs, part 1"}, {"title": "Slate roofs, part 2"}),
+        (MOSS | DOI, MOSS | {"doi": "10.1234/reprint"}),
+    ],
+)
+def test_a_row_number_joins_nothing(shelf, ingest, one, other):
+    ingest("a.csv", {"id": 1} | one)
+    ingest("b.csv", {"id": 1} | other)
+    assert len({paper.id for paper in shelf.papers()}) == 2
+
+
+def test_a_local_id_joins_records_whose_text_matches(shelf, ingest):
+    ingest("a.csv", {"id": "m", "title": "Slate roofs"})
+    ingest("b.csv", {"id": "m", "title": "Slate Roofs.", "year": 2001})
+    assert [(one.id, one.year) for one in shelf.papers()] == [("m", 2001)]
+
+
+def test_a_line_with_a_used_id_replaces_only_the_same_paper(shelf, ingest):
+    ingest("a.jsonl", {"id": 1} | MOSS)
+    assert "have one id" in ingest("b.jsonl", {"id": 1} | OWLS).warnings[0].cause
+    assert ingest("c.jsonl", {"id": 1} | OWLS | {"title": "Barn owls hunt at dawn"}).updated == 1
+    assert ingest("a.jsonl", {"id": 1} | MOSS).unchanged == 1
+    assert titles(shelf) == ["Barn owls hunt at dawn", MOSS["title"]]
+
+
+@pytest.mark.parametrize("abstract", ["No abstract available", "Reviewed by the editors."])
+def test_book_reviews_stay_apart(shelf, ingest, abstract):
+    review = {"title": "Book review", "abstract": abstract}
+    ingest("a.jsonl", review | {"year": 1990}, review | {"year": 1992, "authors": "Kay, B"})
+    assert shelf.count() == 2
+    assert not any(one.abstract.startswith("No abstract") for one in shelf.papers())
+
+
+@pytest.mark.parametrize("suffix", ["ris", "jsonl", "csv"])
+@pytest.mark.parametrize(
+    "other", [OWLS, {"title": OWLS["title"]}, NEAR | {"abstract": OWLS["abstract"]}]
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_papers_that_share_a_supplements_doi_stay_apart(shelf, ingest, suffix, other, together):
+    rows = [one | DOI | {"year": 2020} for one in (MOSS, other)]
+    for _ in range(2):
+        for number, own in enumerate([rows] if together else [rows[:1], rows[1:]]):
+            assert not ingest(f"{number}.{suffix}", *own).skipped
+        assert titles(shelf) == sorted(one["title"] for one in rows)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"title": "MOSS CUSHIONS HOLD WATER ON SLATE ROOFS: a survey"},
+        {"title": "Moss cushons hold water on slate roofs"},
+        MOSS | {"title": "Mooskissen halten Wasser"},
+        {"title": "", "abstract": "Weighed through two winters, cushions of moss soak up rain."},
+    ],
+)
+def test_a_doi_joins_a_papers_other_titles(shelf, ingest, other):
+    ingest("a.ris", MOSS | DOI)
+    assert ingest("b.csv", other | DOI).merged == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"title": "Teaching beginners to write C++"}, {"title": "Teaching beginners to write C#"}),
+        (MOSS, MOSS | {"abstract": OWLS["abstract"]}),
+        (MOSS, MOSS | {"year": 2016, "abstract": MOSS["abstract"] + " This adds two sites."}),
+    ],
+)
+def test_a_title_does_not_join_papers_that_differ(shelf, ingest, one, other):
+    ingest("a.ris", {"year": 2020, "authors": "Kay, B"} | one)
+    done = ingest("b.ris", {"year": 2020, "authors": "Kay, B"} | other)
+    assert shelf.count() == 2
+    assert any("one title" in one.cause for one in done.warnings)
+
+
+def test_pipes_and_uploads_of_one_name_merge_as_files_do(shelf, written):
+    for row in (MOSS | DOI | {"year": 2020}, {"title": MOSS["title"]} | DOI) * 2:
+        upload = io.BytesIO(written(".ris", [row]).encode())
+        upload.name = "export.ris"
+        shelf.ingest(upload)
+    [paper] = shelf.papers()
+    assert (paper.abstract, paper.year, len(shelf.records(paper.id))) == (MOSS["abstract"], 2020, 2)
+
+
+@pytest.mark.parametrize("name", ["a.ris", "a.bib", "a.csv", "a.jsonl"])
+@pytest.mark.parametrize(
+    ("before", "edit"),
+    [
+        (MOSS, {"abstract": "Cushions of moss soak up rain."}),
+        (MOSS | {"title": "Moss cushions hold watter on slate roofs"}, {"title": MOSS["title"]}),
+        ({"title": "Moss cushions hold watre on slate roofs"}, {"title": MOSS["title"]}),
+        ({"title": MOSS["title"]}, {"year": 2002}),
+        (MOSS, DOI),
+    ],
+)
+def test_an_edit_shows_in_a_record_with_no_id(shelf, ingest, name, before, edit):
+    ingest(name, before | {"year": 2020}, OWLS)
+    shelf.correct(next(one.id for one in shelf.listing() if one.year), venue="Roof Notes")
+    done = ingest(name, before | {"year": 2020} | edit, OWLS)
+    assert (done.added, done.merged, done.updated, done.unchanged) == (0, 0, 1, 1)
+    [paper] = [one for one in shelf.papers() if one.title != OWLS["title"]]
+    assert {name: getattr(paper, name) for name in edit} == edit
+    assert paper.venue == "Roof Notes"
+
+
+@pytest.mark.parametrize("own", [{}, {"id": 1}])
+def test_a_file_saved_over_another_takes_no_paper_away(shelf, ingest, own):
+    ingest("scopus.csv", MOSS | own | {"year": 2020})
+    ingest("scopus.csv", OWLS | own)
+    ingest("scopus.csv", NEAR | own | {"year": 2021})
+    assert shelf.count() == 3
+
+
+def test_a_row_dropped_from_a_table_of_contexts_goes(shelf, ingest):
+    def passages():
+        return sorted(context.text for context in shelf.get("c").cited_contexts)
+
+    ingest("p.jsonl", {"id": "a"} | MOSS, {"id": "b"} | OWLS, {"id": "c", "title": "Cited"})
+    rows = [{"citing": name, "cited": "c", "context": text} for name, text in ("ax", "ay", "bz")]
+    ingest("t.csv", *rows)
+    ingest("t.csv", rows[0], rows[2])
+    assert passages() == ["x", "z"]
+    ingest("t.csv", rows[0])
+    assert passages() == ["x"]
+    ingest("t.csv", rows[2])  # another table, under the same name
+    assert passages() == ["x", "z"]
+
+
+def test_a_correction_outlives_ingest_and_can_be_undone(shelf, ingest):
+    ingest("a.jsonl", {"id": "m", "year": 2001} | MOSS)
+    shelf.correct("m", year="2011", authors="Kay, B; Roe, T", doi="https://doi.org/10.1234/MOSS")
+    ingest("a.jsonl", {"id": "m", "year": 2002, "venue": "Notes"} | MOSS)
+    paper = shelf.get("10.1234/moss")
+    assert (paper.year, paper.authors, paper.venue) == (2011, ("Kay, B", "Roe, T"), "Notes")
+    assert paper.abstract == MOSS["abstract"]
+    assert shelf.correct("m", undo=["year"]).year == 2002
+    for wrong in ({"yaer": 1}, {"doi": "none"}, {"title": "", "abstract": ""}):
+        with pytest.raises(kor_cite.OptionError):
+            shelf.correct("m", **wrong)
+    assert shelf.get("m").title == MOSS["title"]
+
+
+def test_a_line_that_erases_an_abstract_says_so(ingest):
+    ingest("a.jsonl", {"id": "m"} | MOSS)
+    done = ingest("b.jsonl", {"id": "m", "title": MOSS["title"], "year": 2011})
+    assert any("`kor-cite correct`" in one.cause for one in done.warnings)
+
+
+def test_a_merge_can_be_seen_split_and_exported(run, written):
+    Path("a.ris").write_text(written(".ris", [MOSS | DOI]))
+    Path("b.csv").write_text(written(".csv", [MOSS | DOI]))
+    run("ingest", "a.ris", "b.csv")
+    assert "(joined by the same DOI)" in run("show", DOI["doi"]).stdout
+    assert "--record takes some" in run("split", DOI["doi"], "--record", 3, code=2).stderr
+    run("split", DOI["doi"], "--record", 2)
+    Path("b.csv").write_text(written(".csv", [MOSS | DOI | {"year": 2020}]))
+    run("ingest", "a.ris", "b.csv")
+    lines = run("export").stdout
+    first, _ = map(json.loads, lines.splitlines())
+    run("ingest", "-", "--db", "new.db", stdin=lines)
+    assert run("export", "--db", "new.db").stdout == lines
+    assert run("split", first["id"], "--undo").stdout == f"Now listed as {DOI['doi']}.\n"
+    assert run("correct", DOI["doi"], "year", 1999).stdout.endswith(": 1999\n")
+
+
+def test_an_export_does_not_double_contexts(library, shelf):
+    shelf.add(library.export())
+    assert shelf.stats()["contexts"] == library.stats()["contexts"] > 0
+    for own in (library, shelf):
+        own.remove("example-3")
+    assert shelf.get("example-1").cited_contexts == library.get("example-1").cited_contexts
+
+
+def test_a_store_that_was_deleted_takes_no_paper(library):
+    Path(library.name).unlink()
+    with pytest.raises(kor_cite.StoreError, match="deleted or replaced"):
+        library.add([MOSS])
+    assert not Path(library.name).exists()
+
+
+def test_a_withdrawal_takes_only_that_producers_record(db):
+    store = Store(db, create=True)
+    moss, owls = Paper("pmid:1", **MOSS), Paper("pmid:2", **OWLS)
+    store.add([Record("pubmed", moss), Record("ris", moss), Record("pubmed", owls)])
+    gone = [Withdrawal("f", "gone", id=f"pmid:{n}", format="pubmed") for n in (1, 2, 3)]
+    assert store.add(gone) == {"withdrawn": 2}
+    assert list(store.papers()) == [moss]
+    assert [one.format for one in store.origins("pmid:1")] == ["ris"]
+    store.close()
+
+
+def test_a_very_long_doi_costs_only_its_own_record(shelf, ingest):
+    done = ingest("a.ris", MOSS | {"doi": "10.1234/" + "".join(map(str, range(3000)))}, OWLS)
+    assert (done.skipped, titles(shelf)) == (1, [OWLS["title"]])
+
+
+def test_a_released_stores_records_are_still_recognised(tmp_path):
+    release = Path(__file__).parents[1] / "releases" / "0.1.0"
+    with kor_cite.Library(shutil.copy(release / "store.db", tmp_path)) as library:
+        before = library.listing()
+        assert library.add(list(library.export())).added == 0
+        assert library.listing() == before
+
+
+@pytest.mark.parametrize("command", ["graph", "list --format csv", "extract --all --format ris"])
+def test_a_control_character_in_an_id_is_spelt_out(run, command):
+    run("ingest", "-", stdin=json.dumps({"id": "a\x1b[2Jb"} | MOSS))
+    assert "\x1b" not in run(*command.split()).stdout
