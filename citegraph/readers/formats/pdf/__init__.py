@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import Reader, ReadOptions, Source
+from citegraph.readers.base import Caveat, Reader, ReadOptions, Source
 
 MAX_PDF_SIZE = 256 * 2**20
 
@@ -21,7 +21,7 @@ def _recognises(source: Source) -> bool:
     return bool(_HEADER.search(source.magic))
 
 
-def _read(source: Source, options: ReadOptions) -> Iterator[Paper]:
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Caveat]:
     # This reader is asked about every file, and most runs never need pdfium.
     from citegraph.readers.formats.pdf.paper import read_paper
 
@@ -31,7 +31,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper]:
         raise InputError(f"the PDF is over the limit of {MAX_PDF_SIZE // 2**20} MiB")
     if b"%PDF-" not in data[:1024]:
         raise InputError("not a PDF")
-    yield read_paper(data, options.context_words)
+    paper, doubt = read_paper(data, options.context_words)
+    yield paper
+    if doubt:
+        yield Caveat(source.name, doubt)
 
 
 READER = Reader("pdf", _recognises, _read)

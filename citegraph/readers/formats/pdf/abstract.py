@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citegraph.readers.cleanup.fields import clean_abstract
 from citegraph.readers.formats.pdf import labels
-from citegraph.readers.formats.pdf.body import is_heading, is_prose
+from citegraph.readers.formats.pdf.body import is_prose
+from citegraph.readers.formats.pdf.extent import Ending, Extent, follow, is_set_apart
 from citegraph.readers.formats.pdf.front import (
     INLINE_KEYWORDS,
     INSTITUTION,
     first_under,
-    is_like,
     is_other_part,
     is_part_heading,
     last_front_page,
@@ -19,164 +19,170 @@ from citegraph.readers.formats.pdf.front import (
 )
 from citegraph.readers.formats.pdf.keywords import find_keywords
 from citegraph.readers.formats.pdf.layout import Block, Layout, same_size
-from citegraph.readers.formats.pdf.mentions import without_note_marks
+from citegraph.readers.formats.pdf.mentions import cites, without_note_marks
 from citegraph.readers.formats.pdf.text_layer.lines import plain
 
-_MAX_ABSTRACT_WORDS = 900
-_MIN_LABELLED_WORDS, _MIN_UNLABELLED_WORDS = 5, 20
+_CHECK = "check it against the PDF"
+UNLABELLED = f"the abstract has no heading, so the opening paragraph was taken for it; {_CHECK}"
+UNCLEAR_END = f"it is not clear where the abstract ends; {_CHECK}"
+FROM_COVER = f"the abstract is the one on the cover sheet, as the paper shows none; {_CHECK}"
 
-_NOT_AN_ABSTRACT = re.compile(
-    r"\S@\S|creative ?commons|all rights reserved|terms (?:and|&) conditions|terms of use"
-    r"|open.access (?:archive|article)|this version|accepted for (?:publication|inclusion)"
-    r"|has been accepted|downloaded from|not-for-profit service|take.?down|archive ouverte",
-    re.I,
-)
+_MIN_LABELLED_WORDS, _MIN_UNLABELLED_WORDS = 5, 20
+_MAX_GUESSED_WORDS = 400
+_MIN_PARTS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """The blocks of an abstract, with its label, and its clean text."""
+    """The blocks of an abstract, with its label, its clean text, and any reason to doubt it."""
 
     blocks: Sequence[Block] = ()
     text: str = ""
+    doubt: str | None = None
 
 
 def labelled_abstract(front: Sequence[Block], layout: Layout) -> Part:
     last_page = last_front_page(front)
+    front = _with_side_headings(front)
     for pattern in (labels.ABSTRACT, labels.UNPUNCTUATED_ABSTRACT):
         for index, block in enumerate(front):
             label = pattern.match(block.text)
             if not label or block.page > last_page or _follows_text(block, front[:index]):
                 continue
-            blocks = _labelled_blocks(block, label.end(), front[index + 1 :], layout)
-            part = _abstract(blocks, layout, pattern)
+            part = _under_label(block, pattern, front[index + 1 :], layout)
             if len(part.text.split()) >= _MIN_LABELLED_WORDS:
                 return part
     return Part()
 
 
-def _labelled_blocks(
-    label: Block, label_length: int, rest: Sequence[Block], layout: Layout
-) -> list[Block]:
-    if label_length < len(label.text):
-        if label.size > 1.25 * layout.body.size:  # a title
-            return []
-        blocks = [label, *_continuation(label, rest, layout)]
-    elif first := first_under(label, rest):
-        blocks = [label, first, *_continuation(first, rest[rest.index(first) + 1 :], layout)]
+def _under_label(
+    label: Block, pattern: re.Pattern[str], rest: Sequence[Block], layout: Layout
+) -> Part:
+    if pattern.fullmatch(label.text):
+        first = _first_block(label, rest)
+    elif len(label.lines) > 1 and pattern.fullmatch(label.lines[0].text):
+        first = Block(label.lines[1:])
     else:
-        return []
+        first = label if label.size <= 1.25 * layout.body.size else None  # else a title
+    if first is None:
+        return Part()
+    after = rest[rest.index(first) + 1 :] if first in rest else rest
+    extent = follow(first, after, layout.body, label if first in rest else None)
+    if opens_text(first) and not _is_structured(extent, labelled=first.size < 0.95 * label.size):
+        return Part()  # the label stands over nothing, and the text starts
+    blocks = [label, *extent.blocks[first not in rest :]]
     # Keywords whose label is in the margin look like one more paragraph.
     _, keyword_blocks = find_keywords(rest, layout)
-    return [block for block in blocks if block not in keyword_blocks]
+    blocks = [block for block in blocks if block not in keyword_blocks]
+    return Part(blocks, _text(blocks, layout, pattern), None if extent.sure else UNCLEAR_END)
+
+
+def _first_block(label: Block, rest: Sequence[Block]) -> Block | None:
+    """A label may be left at the foot of a page, over nothing but the footnotes."""
+    first = first_under(label, rest)
+    below = [block for block in rest if block.page == label.page and block.bottom >= label.top]
+    if any(block.top - label.top < 6 * label.size for block in below):
+        return first
+    later = (block for block in rest if block.page > label.page or block.top < label.top)
+    opening = (b for b in later if opens_text(b) or is_part_heading(b) or _may_be_abstract(b))
+    return next(opening, first)
 
 
 def unlabelled_abstract(after_title: Sequence[Block], layout: Layout) -> Part:
-    """The first paragraph, if it comes before any section and is set apart from the text."""
+    """The first paragraph, if something tells it from the first paragraph of the text."""
+    after_title = _with_side_headings(after_title)
     for index, block in enumerate(after_title):
-        if opens_text(block):
+        is_headed = is_part_heading(block) and _stage_is_first(block)
+        if opens_text(block) and not is_headed:
             break
-        if not _may_be_abstract(block):
+        if not (is_headed or _may_be_abstract(block)):
             continue
         rest = after_title[index + 1 :]
-        blocks = [block, *_continuation(block, rest, layout)]
-        following = after_title[after_title.index(blocks[-1]) + 1 :][:3]
-        closed = any(opens_text(other) or labels.KEYWORDS.match(other.text) for other in following)
-        body = layout.body
-        set_apart = (
-            not same_size(block.size, body.size)
-            or block.font != body.font
-            or abs(block.width - body.width) > 0.08 * body.width
-        )
-        return _abstract(blocks, layout) if closed or set_apart else Part()
+        extent = follow(block, rest, layout.body, None)
+        part = Part(extent.blocks, _text(extent.blocks, layout, labels.ABSTRACT))
+        if _is_structured(extent, labelled=not is_headed):
+            return part if extent.sure else replace(part, doubt=UNCLEAR_END)
+        return Part() if is_headed else _if_told_from_text(part, extent, rest, layout)
     return Part()
 
 
+def _stage_is_first(heading: Block) -> bool:
+    return bool(labels.PART_STAGES[0].match(heading.text)) or heading.text.lower() == "importance"
+
+
+def _is_structured(extent: Extent, *, labelled: bool) -> bool:
+    """A short paper has the same headings, but it cites, and no introduction follows them."""
+    if extent.ending.is_firm:
+        return extent.parts > 1
+    uncited = not any(cites(block.marked) for block in extent.blocks)
+    return labelled and uncited and extent.parts >= _MIN_PARTS
+
+
+def _if_told_from_text(part: Part, extent: Extent, rest: Sequence[Block], layout: Layout) -> Part:
+    first, last = extent.blocks[0], extent.blocks[-1]
+    if extent.ending is Ending.KEYWORDS or INLINE_KEYWORDS.search(last.text):
+        return part
+    # The first page may be set unlike the others, so the next paragraph must differ too.
+    later = [b for b in rest if b not in extent.blocks and _may_be_abstract(b)]
+    following = next((b for b in later if b.size > 0.85 * layout.body.size), None)
+    styles = [layout.body, *([following] if following and len(following.lines) > 1 else [])]
+    apart = all(is_set_apart(first, style.size, style.font, style.width) for style in styles)
+    if extent.ending is Ending.FIRST_SECTION:
+        return part if apart and extent.sure else replace(part, doubt=UNLABELLED)
+    # Some journals open with a summary that cites, but they give it a type of its own.
+    own_type = all(first.font != s.font or not same_size(first.size, s.size) for s in styles)
+    reads_as_text = any(cites(block.marked) for block in extent.blocks) and not own_type
+    too_long = len(part.text.split()) > _MAX_GUESSED_WORDS
+    if not apart or reads_as_text or too_long:
+        return Part()
+    return replace(part, doubt=UNLABELLED)
+
+
+def _with_side_headings(blocks: Sequence[Block]) -> list[Block]:
+    """Headings in the margin are read as a column; put each before the text beside it."""
+    ordered = list(blocks)
+    for heading in (b for b in blocks if is_part_heading(b) or labels.KEYWORDS.fullmatch(b.text)):
+        near = [block for block in blocks if block.page == heading.page and block is not heading]
+        beside = [
+            block
+            for block in near
+            if abs(block.lines[0].baseline - heading.lines[0].baseline) < 2
+            and block.left > heading.right
+            and block.left - heading.left < 15 * heading.size
+        ]
+        if beside:
+            ordered.remove(heading)
+            ordered.insert(ordered.index(beside[0]), heading)
+    return ordered
+
+
 def _follows_text(label: Block, before: Sequence[Block]) -> bool:
-    """A "Summary" after much text is a closing section, or a box beside the abstract."""
+    """A "Summary" after some text is a closing section, or a box beside the abstract."""
     if label.text[0] not in "Ss":
         return False
-    return sum(block.word_count for block in before if _may_be_abstract(block)) > 150
+    prose = [block for block in before if _may_be_abstract(block)]
+    in_section = prose and any(map(opens_text, before))
+    is_cited = any(block.size > 0.8 * label.size and cites(block.marked) for block in prose)
+    return bool(in_section) or is_cited or sum(block.word_count for block in prose) > 150
 
 
 def _may_be_abstract(block: Block) -> bool:
     structured = labels.ABSTRACT_PART.match(block.text) and block.word_count > 10
     fewest_words = _MIN_UNLABELLED_WORDS * (1 if block.ends_sentence else 2)
+    # A notice at the end of a long paragraph is only its copyright line.
+    notice = labels.NOTICE.search(block.text[:300])
     return (
         bool(block.word_count >= fewest_words or structured)
         and is_prose(block)
         and len(INSTITUTION.findall(block.text)) < 2
         and not re.match(r"[*∗†‡]", block.text)
-        and not _NOT_AN_ABSTRACT.search(block.text)
+        and not (notice or re.search(r"\S@\S", block.text))
         and not is_other_part(block)
     )
 
 
-def _continuation(first: Block, rest: Sequence[Block], layout: Layout) -> list[Block]:
-    """The blocks that carry on the abstract which `first` opens."""
-    taken = [first]
-    model = None if is_part_heading(first) else first
-    opening = _without_label(
-        _without_label(first.text, labels.ABSTRACT), labels.UNPUNCTUATED_ABSTRACT
-    )
-    structured = labels.ABSTRACT_PART.match(opening)
-    for index, block in enumerate(rest):
-        last = taken[-1]
-        if block.page > last.page + 1 or sum(b.word_count for b in taken) > _MAX_ABSTRACT_WORDS:
-            break
-        unfinished = not last.ends_sentence
-        below = block.page == last.page and block.overlaps(last) and block.top > last.top
-        if is_part_heading(block) and structured and not _starts_over(block, taken):
-            taken.append(block)
-        elif opens_text(block) or (is_heading(block, layout.body) and not is_like(block, model)):
-            if below or opens_text(block) or block.size >= last.size:
-                break
-        elif is_other_part(block):
-            if below and not (unfinished and block.size < 0.95 * last.size):
-                break
-        elif model is None or is_like(block, model):
-            model = model or block
-            is_part = structured and labels.ABSTRACT_PART.match(block.text)
-            if not (is_part or _carries_on(block, last, model, rest[index + 1 :])):
-                break
-            taken.append(block)
-        elif below and block.top - last.bottom < 0.6 * last.size:
-            taken.append(block)  # a line that is mostly formula or code
-        elif below and not unfinished and block.size > 0.9 * last.size:
-            break
-    while len(taken) > 1 and is_part_heading(taken[-1]):
-        taken.pop()
-    return taken[1:]
-
-
-def _starts_over(heading: Block, taken: Sequence[Block]) -> bool:
-    """The text after a structured abstract opens with the same headings."""
-    return len(taken) > 1 and heading.text.lower().startswith(("introduction", "background"))
-
-
-def _carries_on(block: Block, last: Block, model: Block, after: Sequence[Block]) -> bool:
-    if is_part_heading(last):
-        return True
-    if block.page == last.page and block.overlaps(last) and block.top > last.top:
-        fits = len(model.lines) == 1 or (
-            block.width < 1.05 * model.width
-            and (len(block.lines) == 1 or block.width > 0.75 * model.width)
-        )
-        return fits and block.top - last.bottom < 2.5 * block.size
-    if not last.ends_sentence:
-        return last.right - last.lines[-1].right < 0.2 * last.width or block.text[0].islower()
-    # In a new column or page, only what comes next tells the abstract from the text.
-    return any(opens_text(other) or labels.KEYWORDS.match(other.text) for other in after[:4])
-
-
-def _without_label(text: str, label: re.Pattern[str]) -> str:
-    match = label.match(text)
-    return text[match.end() :] if match else text
-
-
-def _abstract(
-    blocks: Sequence[Block], layout: Layout, label: re.Pattern[str] = labels.ABSTRACT
-) -> Part:
+def _text(blocks: Sequence[Block], layout: Layout, label: re.Pattern[str]) -> str:
     lines = [line for block in blocks for line in block.lines if not label.fullmatch(line.text)]
     text = plain(without_note_marks(layout.joiner.join(lines)))
-    return Part(blocks, clean_abstract(INLINE_KEYWORDS.split(_without_label(text, label))[0]))
+    match = label.match(text)
+    return clean_abstract(INLINE_KEYWORDS.split(text[match.end() if match else 0 :])[0])

@@ -6,22 +6,28 @@ from itertools import pairwise
 
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.layout import Block, same_size
-from citegraph.readers.formats.pdf.text_layer.lines import RAISED_OPEN
 
 # Room for a cover page, a page of highlights and a title page.
 FRONT_PAGES = 4
 
 INSTITUTION = re.compile(r"\b(?:Universit|Department|Institut|School of|Laborator|Faculty)")
 _FIRST_SECTION = re.compile(r"1\.? [A-Z][^,@]{3,60}|I\. [A-Z][^a-z,@]{3,80}.{0,10}")
+_INTRODUCTION = re.compile(r"(?:[1I]\W{0,3}|■ ?)?I(?i:ntroduction)[:.]?")
 INLINE_KEYWORDS = re.compile(r"(?<=[.)] )(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Terms) ?[:—–]\s*")
 
 
 def opens_text(block: Block) -> bool:
     """Whether a block is the heading of a section, and not a numbered affiliation."""
-    is_first = _FIRST_SECTION.fullmatch(block.text) and block.lines[0].marked[0] != RAISED_OPEN
+    is_first = _FIRST_SECTION.fullmatch(block.text) and not block.lines[0].starts_raised
     return labels.is_standard_heading(block.text) or bool(
         is_first and not INSTITUTION.search(block.text)
     )
+
+
+def opens_first_section(block: Block) -> bool:
+    """Whether a block is a heading before which the paper has no text."""
+    is_first = re.match(r"[1I]\.? ", block.text) or block.text.lower() == "background"
+    return bool(_INTRODUCTION.fullmatch(block.text) or (is_first and opens_text(block)))
 
 
 def is_part_heading(block: Block) -> bool:

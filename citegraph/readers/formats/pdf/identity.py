@@ -9,7 +9,13 @@ from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.body import is_bibliography_entry
 from citegraph.readers.formats.pdf.layout import Block, Layout, same_size
 from citegraph.readers.formats.pdf.mentions import without_note_marks
-from citegraph.readers.formats.pdf.text_layer.lines import RAISED_CLOSE, RAISED_OPEN, Line, plain
+from citegraph.readers.formats.pdf.text_layer.lines import (
+    RAISED_CLOSE,
+    RAISED_OPEN,
+    Line,
+    plain,
+    without_superscripts,
+)
 
 _MAX_TITLE_WORDS = 50
 _NOT_A_TITLE = re.compile(
@@ -20,6 +26,9 @@ _NOT_A_TITLE = re.compile(
     r"|draft|graphical|abstract|highlights)s?\b ?)+$",
     re.I,
 )
+_REPOSITORY = re.compile(
+    r"universit|repository|\barchive\b|library|eprints|dspace|scholarship|research explorer", re.I
+)
 _UNDER_A_MASTHEAD = re.compile(r"journal ?homepage|issn\b", re.I)
 _NOTE_MARK = re.compile(rf"{RAISED_OPEN}(?:[^\w+−-]+|[a-z]\)){RAISED_CLOSE}|[*∗†‡⋆★☆✩]{{1,3}}$")
 _ARXIV_STAMP = re.compile(r"arXiv:\s*(\S+v\d+)\s*(?:\[[\w.-]+\]|\d{1,2} [A-Z])")
@@ -28,19 +37,28 @@ _NOT_A_PAPERS_DOI = re.compile(
     r"xxx|nnnn|0000000|\.doi$|/1122445\.1122456$|zenodo|figshare|dryad|osf\.io|^10\.(?:7910|17632)/"
     r"|^10\.\d+/[^\d]{0,3}$|[-./]$"
 )
+# Repositories mint DOIs for their copies: Cambridge, ETH, Zurich, Bern, Imperial and Glasgow.
+_COPY_DOI = re.compile(r"10\.(?:17863|3929|5167|7892|48350|25560|25561|5525)/")
+_OF_THE_COPY = re.compile(r"permanent|repository|this (?:version|copy|item|record)|handle", re.I)
+_OF_THE_PAPER = re.compile(r"publishe[dr]|version of record|cit(?:e|ation)|original", re.I)
 _ANOTHER_WORK = re.compile(
     r"(?:earlier|preliminary|previous|conference|shorter) version|original article|\bsee\b"
     r"|data(?:set| set)?s? (?:\w+ ){0,3}(?:availab|deposit)|related article|companion|refers to"
-    r"|comment(?:ary)? on|(?:erratum|correction|reply) to",
+    r"|comment(?:ary)? on|(?:erratum|correction|reply) to|you may also like|recommended articles",
     re.I,
 )
 
 
 def find_title(
-    front: Sequence[Block], abstract: Block | None, layout: Layout, stated: str
+    front: Sequence[Block],
+    abstract: Block | None,
+    layout: Layout,
+    stated: str,
+    cover: Sequence[Block] = (),
 ) -> list[Block]:
     """The largest text over the abstract that is no masthead. `stated` is the metadata's title,
-    which is often a file name and therefore only chooses among what is printed."""
+    which is often a file name and therefore only chooses among what is printed, as the
+    blocks of a `cover` do."""
     pages = sorted({block.page for block in front})
     if abstract:  # its page comes first, since what lies before it may be a cover
         pages = [abstract.page, *(page for page in pages if page < abstract.page)]
@@ -52,7 +70,7 @@ def find_title(
         titles = [title for title in _runs(blocks) if _may_be_title(title, front, layout)]
         if not titles:
             continue
-        best = max(titles, key=lambda title: _prominence(title, stated))
+        best = max(titles, key=lambda title: _prominence(title, stated, cover))
         if best[0].size > 1.1 * layout.body.size:
             return best
         fallback = fallback or best
@@ -62,6 +80,21 @@ def find_title(
 def title_text(title: Sequence[Block], layout: Layout) -> str:
     lines = [line for block in title for line in block.lines]
     return plain(_NOTE_MARK.sub("", without_note_marks(layout.joiner.join(lines))))
+
+
+def is_printed_in(title: Sequence[Block], blocks: Sequence[Block]) -> bool:
+    letters = _letters("".join(without_superscripts(block.marked) for block in title))
+    return letters in _letters("".join(block.text for block in blocks))
+
+
+def find_cover_title(cover: Sequence[Block], layout: Layout, stated: str) -> list[Block]:
+    """A repository's name is often larger than the title, which its citation gives again."""
+    blocks = [block for block in cover if not _REPOSITORY.search(block.text)]
+    cited = [block for block in cover if labels.CITED.search(block.text)]
+    blocks = [block for block in blocks if not labels.NOTICE.search(block.text)]
+    return find_title(
+        [block for block in blocks if block not in cited], None, layout, stated, cited
+    )
 
 
 def _runs(blocks: Sequence[Block]) -> list[list[Block]]:
@@ -91,11 +124,13 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).casefold()
 
 
-def _prominence(title: Sequence[Block], stated: str) -> tuple[float, float]:
+def _prominence(title: Sequence[Block], stated: str, cover: Sequence[Block]) -> tuple[float, float]:
     text = " ".join(block.text for block in title)
     weight = {1: 0.6, 2: 0.8}.get(len(text.split()), 1)
     if weight == 1 and _letters(text) == _letters(stated):
         weight = 1.5
+    elif weight == 1 and is_printed_in(title, cover):
+        weight = 1.2
     return round(title[0].size * weight), -title[0].top
 
 
@@ -134,7 +169,7 @@ def find_own_doi(
     """The DOI that the small print of the first page, the running heads and the metadata give
     most often. With a tie there is none, since a wrong DOI would merge two papers."""
     printed = [
-        doi for block in notes if not is_bibliography_entry(block) for doi in _dois(block.lines)
+        doi for block in notes if not is_bibliography_entry(block) for doi, _ in _dois(block.lines)
     ]
     repeated = {find_doi(text) for text in (*(line.text for line in running_heads), *metadata)}
     votes = Counter(printed) + Counter({doi: 2 for doi in repeated if doi})
@@ -146,12 +181,31 @@ def find_own_doi(
     return dois[0]
 
 
+def find_cover_doi(cover: Sequence[Block]) -> str | None:
+    """The DOI that a cover gives for the published paper, and not for the repository's copy."""
+    published, others = set(), set()
+    label: Sequence[Line] = ()
+    for block in cover:
+        found = list(_dois([*label, *block.lines]))
+        label = block.lines if block.word_count < 8 and not found else ()
+        for doi, before in found:
+            if _COPY_DOI.match(doi) or _NOT_A_PAPERS_DOI.search(doi):
+                continue
+            if _OF_THE_PAPER.search(before):
+                published.add(doi)
+            elif not _OF_THE_COPY.search(before):
+                others.add(doi)
+    dois = published or others
+    return dois.pop() if len(dois) == 1 else None
+
+
 def _is_part(doi: str, whole: str) -> bool:
     return doi.startswith(whole) and bool(re.match(r"/|\.[a-z]?0\d\d$", doi[len(whole) :]))
 
 
-def _dois(lines: Sequence[Line]) -> Iterator[str]:
-    text = ""
+def _dois(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
+    """Each DOI, with the words between it and the one before."""
+    text, done = "", 0
     for line in lines:
         word = line.text.split()[0]
         broken = re.search(r"\b10\.(?:\d{4,9}/(?:\S*[-./_(])?)?$", text[-100:])
@@ -160,4 +214,5 @@ def _dois(lines: Sequence[Line]) -> Iterator[str]:
     for match in re.finditer(r"10\.\d{4,9}/ ?\S+", text):
         doi = find_doi(match.group().replace(" ", ""))
         if doi and not _ANOTHER_WORK.search(text[max(0, match.start() - 200) : match.start()]):
-            yield doi
+            yield doi, text[done : match.start()]
+        done = match.end()

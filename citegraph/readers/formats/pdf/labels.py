@@ -24,15 +24,61 @@ KEYWORDS = re.compile(
     r"|Index [Tt]erms|INDEX TERMS|(?:Key ?word|KEY ?WORD)(?:\(s\))?(?= ?:))(?i: and phrases)?"
     rf"(?:{_PUNCTUATION}|$|\s+(?!{_GOES_ON_AS_A_SENTENCE})(?=[^a-z]|.*[,;·•]))"
 )
-# The parts of a structured abstract.
+# The parts of a structured abstract: its aims, methods, results and conclusions.
+_STAGES = (
+    r"background|context|introduction|purposes?|aims?|objectives?|motivation|rationale|goals?"
+    r"|premise|problem|hypothes[ie]s|questions?",
+    r"design|settings?|participants|patients|subjects|interventions?|materials?|methods?|approach"
+    r"|methodology|outcomes?(?: measures?)?|measures|measurements|exposures?|procedures?"
+    r"|data (?:sources?|extraction|synthesis)|selection(?: criteria)?|case (?:presentation|report)",
+    r"findings|results?|observations",
+    r"discussion|conclusions?|interpretation|implications|originality",
+)
+_ANYWHERE = (
+    r"importance|significance|relevance|limitations|registration|level of evidence|funding"
+    r"|availability"
+)
+_QUALIFIER = (
+    r"(?:(?:main|key|primary|principal|study|research|clinical|practical|trial|search|recent"
+    r"|experimental|authors['’]) )?"
+)
+PART_STAGES = tuple(re.compile(rf"{_QUALIFIER}(?:{names})", re.I) for names in _STAGES)
 ABSTRACT_PART = re.compile(
-    r"(?:background|context|importance|introduction|purpose|aims?|objectives?|motivation"
-    r"|(?:study )?design|settings?|participants|patients|interventions?|materials?|methods?"
-    r"|methodology|main outcomes?|measures|(?:principal )?findings|results?|discussion"
-    r"|conclusions?|interpretation|significance|relevance|implications|limitations)"
-    r"(?:(?: and | ?[/&,] ?)[a-z ]{3,20}){0,2}(?:\s*[:.—–]|$|\s+(?-i:(?=[A-Z])))",
+    rf"(?-i:(?=[A-Z])){_QUALIFIER}(?:{'|'.join(_STAGES)}|{_ANYWHERE})(?:\(s\))?"
+    r"(?: of (?:the |this )?(?:study|review|work))?"
+    r"(?:(?:,? and | ?[/&,] ?)[a-z ]{3,20}){0,2}(?:\s*[:.—–]|$|\s+(?:- )?(?-i:(?=[A-Z])))",
     re.I,
 )
+# Journals coin labels of their own, so within a structured abstract the form is enough.
+ANY_PART = re.compile(r"[A-Z][^\s:.]*(?: [^\s:.]+){0,6} ?:")
+# Text that stands before one of these had no heading of its own.
+LATER_SECTION = re.compile(
+    rf"(?:[2-9]\.?|II+\.) [A-Z][^.,@]{{3,60}}(?<! al)|(?:{_NUMBER}\s*)?(?=[A-Z])(?i:"
+    r"(?:\w+ (?:and|&) )?(?:methods?|methodology)|experiment(?:s|al)(?: \w+)?|results|findings"
+    r"|case (?:reports?|presentation|description)|study (?:area|design|sites?))[:.]?"
+)
+CONTINUED = re.compile(
+    r"\(?(?:abstract )?\(?continue[ds](?: (?:on|from) (?:the )?\w+ \w+| overleaf)?\.?\)"
+    r"|(?:abstract )?continue[ds] (?:on|from) (?:the )?(?:(?:next|previous) page|page \d+)\.?",
+    re.I,
+)
+# What is said of a copy of the paper, and not by it.
+NOTICE = re.compile(
+    r"creative ?commons|all rights reserved|terms (?:and|&) conditions|(?:terms|conditions) of use"
+    r"|open.access (?:archive|article)|this version|(?:has been )?accepted for (?:publ|inclus)"
+    r"|downloaded (?:from|by|on)|download date|not-for-profit service|take.?down|archive ouverte"
+    r"|(?:institutional|university|research|digital|open(?: access)?) (?:repository|archive)"
+    r"|(?:accepted|author['’]?s?|published|publisher['’]?s|peer.reviewed) (?:version|manuscript)"
+    r"|version of record|document version|general rights|moral rights|copyright (?:owner|holder)"
+    r"|(?:private|personal) (?:study|use)|brought to you|(?:recommended|suggested) citation"
+    r"|to (?:cite|link to) this|citable link|permanent (?:link|url)|permalink|stable url"
+    r"|author profiles|uploaded by|requested enhancement|research (?:online|portal)|powered by"
+    r"|this (?:item|copy|document|material) (?:is|was|has|may)|deposited (?:in|under)"
+    r"|unedited manuscript|undergo (?:additional )?copyediting|submit your article|please share",
+    re.I,
+)
+# A reference to the paper, as covers give it.
+CITED = re.compile(r"\((?:19|20)\d\d\)|\b(?:19|20)\d\d[,;] ?\S*\d|\bpp?\. ?\d|\bdoi\b", re.I)
 # What publishers print round the abstract.
 FRONT_NOTE = re.compile(
     r"©|Ó \d|[c⃝ ]{2,4}\d{4}|\d{4} (?:MSC|Mathematics Subject)|(?=[A-Z])(?i:"
@@ -65,3 +111,8 @@ _STANDARD_HEADING = re.compile(
 def is_standard_heading(text: str) -> bool:
     """Whether a line is a heading by its words alone, however it is set."""
     return bool(_STANDARD_HEADING.match(text) or BIBLIOGRAPHY.match(text))
+
+
+def without_abstract_label(text: str) -> str:
+    label = ABSTRACT.match(text) or UNPUNCTUATED_ABSTRACT.match(text)
+    return text[label.end() :] if label else text

@@ -26,6 +26,10 @@ class Block:
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
 
+    @property
+    def marked(self) -> str:
+        return " ".join(line.marked for line in self.lines)
+
     @cached_property
     def font(self) -> str:
         return Counter(line.font for line in self.lines).most_common(1)[0][0]
@@ -96,6 +100,9 @@ def lay_out(pages: Sequence[tuple[float, list[Line]]]) -> Layout:
     """`pages` holds the height and the lines of each page, and at least one line."""
     running = _running_heads(pages)
     left_out = set(running)
+    left_out.update(
+        line for _, lines in pages for line in lines if labels.CONTINUED.fullmatch(line.text)
+    )
     blocks = [
         paragraph
         for _, lines in pages
@@ -234,6 +241,10 @@ def _starts_paragraph(line: Line, above: Line, stack: Block, *, opening: bool) -
     if line.text[0].islower():
         return False
     if labels.is_standard_heading(line.text) or labels.is_standard_heading(above.text):
+        return True
+    if labels.LATER_SECTION.fullmatch(line.text) and _ends_sentence(above):
+        return True
+    if labels.LATER_SECTION.fullmatch(above.text) and not above.text[0].isdigit():
         return True
     room = stack.right - above.right
     first_word_fits = room > (len(line.text.split()[0]) + 2) * 0.6 * line.size

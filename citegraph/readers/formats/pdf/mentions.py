@@ -63,6 +63,12 @@ def find_mentions(paragraphs: Sequence[str]) -> list[tuple[str, list[Mention]]]:
     return styles[scores.index(max(scores))][0] if max(scores) >= 1 else styles[0][0]
 
 
+def cites(marked: str) -> bool:
+    """Whether a paragraph cites in any style. Abstracts seldom do, and introductions mostly do."""
+    text, raised = _superscripts(marked)
+    return bool(raised) or any(any(style(text)) for style in (_bracketed, _author_year))
+
+
 def without_note_marks(marked: str) -> str:
     """Left in, the mark of a footnote would become part of the word before it."""
     return _SUPERSCRIPT.sub(lambda match: "" if _is_mark(match) else match.group(), marked)

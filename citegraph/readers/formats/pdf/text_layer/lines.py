@@ -56,6 +56,11 @@ class Line:
     font: str
     fonts: frozenset[str]
 
+    @property
+    def starts_raised(self) -> bool:
+        """Footnotes and affiliations do."""
+        return self.marked.startswith(RAISED_OPEN)
+
 
 def plain(marked: str) -> str:
     return " ".join(marked.translate(_MARKS).split())

@@ -6,7 +6,7 @@ import re
 import threading
 import unicodedata
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -26,6 +26,8 @@ _LOCKED = "the PDF is password-protected; save a copy without the password"
 _LINE_END_HYPHEN = 2
 # TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes.
 _TEX_LIGATURES = {11: "ff", 12: "fi", 14: "ffi", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
+# Older fonts keep theirs in the private-use area.
+_LIGATURES = {**_TEX_LIGATURES, 0xF001: "fi", 0xF002: "fl"}
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 
 
@@ -43,6 +45,13 @@ class Page:
 class Document:
     pages: list[Page]
     metadata: dict[str, str]
+
+    def without_first(self, count: int) -> "Document":
+        pages = [
+            replace(page, lines=[replace(line, page=number) for line in page.lines])
+            for number, page in enumerate(self.pages[count:])
+        ]
+        return Document(pages, self.metadata)
 
 
 def load_document(data: bytes) -> Document:
@@ -132,7 +141,8 @@ def _words(text: Any, view: _View) -> tuple[list[Word], str]:
             if left > right:
                 left, right = right, left
             last = words[-1] if words else None
-            if last and not spaced and _extends(last, left, style):
+            joined = last and (not spaced or _touches_ligature(last, left))
+            if last and joined and _extends(last, left, style):
                 last.text += character
                 last.right = max(last.right, right)
             else:
@@ -142,6 +152,11 @@ def _words(text: Any, view: _View) -> tuple[list[Word], str]:
         # Characters beyond 16 bits come as two halves.
         word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return words, "".join(sideways)
+
+
+def _touches_ligature(word: Word, left: float) -> bool:
+    """Some producers draw a space under a ligature, to stand for its second letter."""
+    return word.text.endswith(("ff", "fi", "fl")) and left - word.right < 0.05 * word.size
 
 
 def _extends(word: Word, left: float, style: tuple[float, float, str]) -> bool:
@@ -178,12 +193,12 @@ def _character(code: int) -> str:
         return chr(code)
     if code in (_LINE_END_HYPHEN, 0xAD, 0x2010, 0x2011, 0xFFFE):
         return "-"
-    if code in _TEX_LIGATURES:
-        return _TEX_LIGATURES[code]
+    if code in _LIGATURES:
+        return _LIGATURES[code]
     character = chr(code) if code <= 0x10FFFF else UNKNOWN_GLYPH
     if character.isspace():
         return " "
-    if "ﬀ" <= character <= "ﬆ":
+    if "ﬀ" <= character <= "ﬆ" or character in "Ĳĳ":
         return unicodedata.normalize("NFKC", character)
     kinds = {"Cf": "", "Cc": UNKNOWN_GLYPH, "Co": UNKNOWN_GLYPH, "Cn": UNKNOWN_GLYPH}
     return kinds.get(unicodedata.category(character), character)

@@ -301,5 +301,22 @@ def test_threads_read_at_once():
 
 
 def test_pdfium_is_not_loaded_for_other_formats():
-    code = "import sys, citegraph.readers.pdf; sys.exit('pypdfium2' in sys.modules)"
+    code = "import sys, citegraph.readers.formats.pdf; sys.exit('pypdfium2' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_ligatures_become_their_letters():
+    page = Page().flow("Eﬃcient Classiﬁcation of Roofs", 18, "B").flow("Abstract", 12, "B")
+    page.flow(f"We \uf001nd that \uf002at roofs diﬀer. {ABSTRACT}", 9)
+    page.flow("Keywords: ﬁeld work, runoﬀ", 9).introduction(f"Water ﬂows [1] oﬀ. {FILLER * 3}")
+    paper = paper_of(page, words=1)
+    assert paper.title == "Efficient Classification of Roofs"
+    assert paper.abstract == f"We find that flat roofs differ. {ABSTRACT}"
+    assert paper.keyphrases == ("field work", "runoff")
+    assert paper.citing_contexts[0].text == "flows =-=[1]-=- off."
+
+
+def test_a_space_under_a_ligature_does_not_split_its_word():
+    # In 20-point Times, "Moss " is 47.78 points wide and the ligature 11.12.
+    page = Page().put(60, 110, "Moss ﬁ ", 20).put(118.9, 110, "elds oﬀ the Roof", 20)
+    assert paper_of(page.introduction(y=200)).title == "Moss fields off the Roof"

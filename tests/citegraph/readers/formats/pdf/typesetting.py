@@ -1,7 +1,10 @@
 """Set an invented paper as a PDF."""
 
+import io
 import textwrap
 import zlib
+
+from tests.citegraph.readers.reading import read
 
 FONTS = {"R": "Times-Roman", "B": "Times-Bold", "I": "Times-Italic", "S": "Helvetica"}
 TITLE = "Counting Moss Cushions on Slate Roofs from the Air"
@@ -15,6 +18,9 @@ FILLER = (
     "and the walls seldom dry before the evening comes. "
 )
 TEXT = f"{FILLER}Cushions spread along the joints [1, 2]. {FILLER * 3}".strip()
+# Codes that Windows-1252 leaves free, for ligatures under their names and in the private area.
+GLYPHS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "\uf001": "uniF001", "\uf002": "uniF002"}
+_CODES = {ord(glyph): code for code, glyph in enumerate(GLYPHS, 16)}
 KEYWORDS = ("Moss cushions", "Slate roofs", "Aerial images")
 
 
@@ -29,7 +35,8 @@ class Page:
         shown = ""
         for index, part in enumerate(text.split("^")):
             scale, rise = (0.65, 0.35 * size) if index % 2 else (1, 0)
-            shown += f"/{font} {size * scale} Tf {rise} Ts <{part.encode('cp1252').hex()}> Tj "
+            codes = part.translate(_CODES).encode("cp1252").hex()
+            shown += f"/{font} {size * scale} Tf {rise} Ts <{codes}> Tj "
         self.drawn.append((y, x, f"BT {matrix} {x} {792 - y} Tm {shown}ET"))
         return self
 
@@ -56,8 +63,9 @@ class Page:
 
 
 def pdf(*pages, title="", trailer=""):
+    encoding = f"<</BaseEncoding/WinAnsiEncoding/Differences[16/{'/'.join(GLYPHS.values())}]>>"
     fonts = "".join(
-        f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
+        f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding{encoding}>>"
         for key, name in FONTS.items()
     )
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
@@ -83,3 +91,9 @@ def pdf(*pages, title="", trailer=""):
         body += f"{number} 0 obj\n{value}\nendobj\n"
     ending = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R/Info 3 0 R{trailer}>>"
     return f"{body}{table}{ending}\nstartxref\n{len(body)}\n%%EOF\n".encode("latin-1")
+
+
+def reading(*pages):
+    """The paper, and the causes of its caveats."""
+    (_, paper), *caveats = read([io.BytesIO(pdf(*pages))])
+    return paper, [caveat.cause for caveat in caveats]

@@ -1,0 +1,308 @@
+"""Follow an abstract from its first block to its last, across columns and pages.
+
+A block that finishes a sentence, or opens the next part of a structured abstract, belongs to it
+for certain. Any other paragraph could as well be text without a heading, so what comes after
+it decides.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from citegraph.readers.formats.pdf import labels
+from citegraph.readers.formats.pdf.body import is_heading, is_prose
+from citegraph.readers.formats.pdf.front import (
+    is_like,
+    is_other_part,
+    is_part_heading,
+    opens_first_section,
+    opens_text,
+)
+from citegraph.readers.formats.pdf.layout import Block, BodyStyle, same_size
+from citegraph.readers.formats.pdf.mentions import cites
+
+_MAX_WORDS = 900
+_MAX_HEADING_WORDS = 8
+_NOTE_MARK = re.compile(r"[*∗†‡§]")
+_SENTENCE_START = re.compile(r"^|(?<=[.?!)] )")
+_AIMS, _METHODS, _RESULTS, _CONCLUSIONS = range(4)
+
+
+class Ending(Enum):
+    """What comes after an abstract."""
+
+    KEYWORDS = auto()
+    FIRST_SECTION = auto()
+    BREAK = auto()  # a publisher's note, or a heading that may be the text's first
+    TEXT = auto()
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether all that came before it must be front matter."""
+        return self in (Ending.KEYWORDS, Ending.FIRST_SECTION)
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """`parts` counts the labels of a structured abstract. `sure` is whether its end is known."""
+
+    blocks: list[Block]
+    ending: Ending
+    parts: int
+    sure: bool
+
+
+def follow(first: Block, rest: Sequence[Block], body: BodyStyle, label: Block | None) -> Extent:
+    """`label` is the word "Abstract", where it is a block of its own."""
+    walk = _Walk(first, body, label)
+    return walk.extent(walk.run(rest))
+
+
+def is_set_apart(block: Block, size: float, font: str, width: float) -> bool:
+    other_width = len(block.lines) > 1 and abs(block.width - width) > 0.08 * width
+    return other_width or block.font != font or not same_size(block.size, size)
+
+
+def _stages(text: str) -> list[tuple[str, int | None]]:
+    """The first word of each part's label, and how far into the argument that part comes."""
+    starts = (start.end() for start in _SENTENCE_START.finditer(text))
+    return [
+        (part.group().split()[0].lower().strip(":.s"), _stage(part.group()))
+        for start in starts
+        if (part := labels.ABSTRACT_PART.match(text, start))
+    ]
+
+
+def _stage(name: str) -> int | None:
+    return next((i for i, names in enumerate(labels.PART_STAGES) if names.match(name)), None)
+
+
+def _has_own_line(part: Block) -> bool:
+    is_short = part.word_count <= _MAX_HEADING_WORDS and not part.ends_sentence
+    return is_short or bool(labels.ABSTRACT_PART.fullmatch(part.lines[0].text))
+
+
+def _is_bare_heading(block: Block) -> bool:
+    is_short = block.word_count <= _MAX_HEADING_WORDS and not block.ends_sentence
+    return is_part_heading(block) or (is_short and not re.search(r"\d|: ", block.text))
+
+
+def _set_alike(heading: Block, other: Block) -> bool:
+    line, model = heading.lines[0], other.lines[0]
+    same_case = line.text.isupper() == model.text.isupper()
+    return same_case and line.font == model.font and same_size(line.size, model.size)
+
+
+def _is_below(block: Block, last: Block) -> bool:
+    return block.page == last.page and block.overlaps(last) and block.top > last.top
+
+
+def _is_near(block: Block, last: Block, ems: float = 2.5) -> bool:
+    return _is_below(block, last) and block.top - last.bottom < ems * block.size
+
+
+def _finishes(block: Block, last: Block) -> bool:
+    """Whether a block goes on with the sentence that a column's or a page's end broke."""
+    fills_line = last.right - last.lines[-1].right < 0.2 * last.width
+    return not last.ends_sentence and (fills_line or block.text[0].islower())
+
+
+def _is_stray_line(block: Block) -> bool:
+    """A page number, or a running head or foot that is not repeated."""
+    ends_paragraph = block.ends_sentence and is_prose(block) and not block.text.endswith(" al.")
+    return len(block.lines) == 1 and not ends_paragraph
+
+
+class _Walk:
+    """`taken[:certain]` belong to the abstract, and the rest of `taken` may."""
+
+    def __init__(self, first: Block, body: BodyStyle, label: Block | None) -> None:
+        self.body, self.label = body, label
+        self.taken, self.certain, self.after_note = [first], 1, False
+        opening = labels.without_abstract_label(first.text)
+        self.stages = _stages(opening)
+        self.structured = bool(labels.ABSTRACT_PART.match(opening))
+        self.first_part = first if self.structured else None
+        self.model = None if labels.ABSTRACT_PART.fullmatch(opening) else first
+
+    @property
+    def reached(self) -> int:
+        return max((stage for _, stage in self.stages if stage), default=_AIMS)
+
+    @property
+    def lacks_parts(self) -> bool:
+        return self.structured and self.reached < _CONCLUSIONS
+
+    @property
+    def wants_more(self) -> bool:
+        return self.lacks_parts or not self.taken[-1].ends_sentence
+
+    def run(self, rest: Sequence[Block]) -> Ending:
+        for index, block in enumerate(rest):
+            too_long = sum(taken.word_count for taken in self.taken) > _MAX_WORDS
+            if too_long or block.page > self.taken[-1].page + 1:
+                break
+            if ending := self._step(block):
+                beside = self._in_next_column(block, rest[index + 1 :])
+                if beside:
+                    self.run(beside)
+                return ending
+        return Ending.TEXT
+
+    def extent(self, ending: Ending) -> Extent:
+        while len(self.taken) > 1 and is_part_heading(self.taken[-1]):
+            self.taken.pop()
+        doubtful = self.taken[self.certain :]
+        closed = ending.is_firm
+        blocks, sure = self.taken, True
+        if doubtful and not closed and (self.after_note or not self._belong(doubtful, ending)):
+            blocks, ending = self.taken[: self.certain], Ending.TEXT
+            section = doubtful if labels.ABSTRACT_PART.match(doubtful[0].text) else doubtful[:1]
+            is_text = opens_text(doubtful[0]) or any(cites(block.marked) for block in section)
+            sure = is_text or self.after_note
+        parts = len(_stages(labels.without_abstract_label(" ".join(b.text for b in blocks))))
+        broken_off = not blocks[-1].ends_sentence and self.reached < _CONCLUSIONS
+        one_part = self.structured and len(blocks) <= 2 and parts < 2
+        if ending is not Ending.KEYWORDS and (one_part or (broken_off and not closed)):
+            sure = False
+        return Extent(blocks, ending, parts, sure)
+
+    def _belong(self, doubtful: list[Block], ending: Ending) -> bool:
+        if any(map(is_part_heading, doubtful)) or any(cites(block.marked) for block in doubtful):
+            return False
+        body = self.body
+        apart = is_set_apart(self.model or self.taken[-1], body.size, body.font, body.width)
+        return apart or ending is Ending.BREAK
+
+    def _step(self, block: Block) -> Ending | None:
+        """Take a block, pass over it, or say how the abstract ends."""
+        last = self.taken[-1]
+        if is_other_part(block):
+            return self._at_note(block)
+        if self._opens_part(block):
+            self._take_part(block)
+        elif opens_first_section(block):
+            return Ending.FIRST_SECTION
+        elif opens_text(block) or labels.LATER_SECTION.fullmatch(block.text):
+            return Ending.TEXT
+        elif self.model is None or self._is_text_of(block, last):
+            self.model = self.model or block
+            self._take(block, certain=self.certain == len(self.taken))
+        elif self._is_furniture(block):
+            pass
+        elif is_like(block, self.model):
+            return self._at_paragraph(block, self.model)
+        elif is_heading(block, self.body):
+            return Ending.BREAK if _is_below(block, last) or block.size >= last.size else None
+        elif _is_near(block, last, 0.6) and block.size > 0.9 * last.size:
+            self._take(block, certain=self.certain == len(self.taken))  # mostly formula or code
+        elif _is_below(block, last) and not self.wants_more and block.size > 0.9 * last.size:
+            return Ending.TEXT
+        return None
+
+    def _take(self, block: Block, *, certain: bool) -> None:
+        self.taken.append(block)
+        self.stages += _stages(block.text)
+        if certain:
+            self.certain = len(self.taken)
+
+    def _take_part(self, part: Block) -> None:
+        self.first_part = self.first_part or part
+        self._take(part, certain=self.structured)
+        # After an opening with no label, the same headings could be the text's own.
+        minor = not _has_own_line(part) or bool(self.label and part.size < 0.95 * self.label.size)
+        uncited = not any(cites(block.marked) for block in self.taken[self.certain :])
+        if minor and uncited and self.reached == _CONCLUSIONS:
+            self.certain = len(self.taken)
+
+    def _is_text_of(self, block: Block, last: Block) -> bool:
+        under_heading = self.first_part is not None and _is_bare_heading(last)
+        stray = _is_stray_line(block) and block.page > last.page
+        return under_heading and is_like(block, self.model) and not stray
+
+    def _is_furniture(self, block: Block) -> bool:
+        last = self.taken[-1]
+        if _NOTE_MARK.match(block.text) or block.lines[0].starts_raised:
+            return not _is_near(block, last, 1)
+        could_head = block.size > 1.1 * last.size and not self.wants_more
+        return _is_stray_line(block) and not could_head and not _is_near(block, last)
+
+    def _at_note(self, note: Block) -> Ending | None:
+        last = self.taken[-1]
+        if labels.ABSTRACT.match(note.text) and not self.wants_more:
+            return Ending.BREAK
+        if labels.KEYWORDS.match(note.text):
+            in_line = note.page > last.page or 0 < note.top - last.bottom < 4 * note.size
+            is_footnote = self.wants_more or note.size < 0.95 * last.size
+            return (
+                Ending.KEYWORDS if in_line or (_is_below(note, last) and not is_footnote) else None
+            )
+        # A note right under the abstract closes it, unless the page is simply full.
+        if _is_near(note, last) and note.size > 0.95 * last.size and not self.lacks_parts:
+            if not self.after_note and self._belong(self.taken[self.certain :], Ending.BREAK):
+                self.certain = len(self.taken)
+            self.after_note = True
+        return None
+
+    def _at_paragraph(self, block: Block, model: Block) -> Ending | None:
+        last = self.taken[-1]
+        if self.after_note and block.page == last.page and not block.text[0].islower():
+            return Ending.BREAK
+        if _is_below(block, last):
+            fits = len(model.lines) == 1 or (
+                block.width < 1.05 * max(model.width, last.width)
+                and (len(block.lines) == 1 or block.width > 0.75 * min(model.width, last.width))
+            )
+            if not (fits and _is_near(block, last, 4 if self.lacks_parts else 2.5)):
+                return None if self.wants_more else Ending.TEXT
+        elif block.page == last.page and block.right < last.left:
+            return None  # a side bar
+        self._take(block, certain=self.certain == len(self.taken) and _finishes(block, last))
+        return None
+
+    def _opens_part(self, block: Block) -> bool:
+        """A part is headed as the first one was, and takes the argument further."""
+        known = labels.ABSTRACT_PART.match(block.text)
+        if known and self._goes_back(block):
+            return False
+        last, first = self.taken[-1], self.first_part
+        if self.model is None:
+            return False
+        if known and not _has_own_line(block):
+            return is_like(block, self.model)
+        if first is None:
+            return bool(known)
+        if known or (_is_bare_heading(block) and self.lacks_parts and _is_near(block, last, 4)):
+            if _has_own_line(first):
+                return _set_alike(block, first)
+            return block.text.endswith(":") and same_size(block.size, self.model.size)
+        is_labelled = labels.ANY_PART.match(block.text) and is_like(block, self.model)
+        in_line = _is_near(block, last, 4) or (self.lacks_parts and not _is_stray_line(block))
+        return bool(is_labelled and in_line and self.structured)
+
+    def _goes_back(self, part: Block) -> bool:
+        name, stage = _stages(part.text)[0]
+        if stage == _AIMS and (self.first_part is None or self.reached > _AIMS):
+            return self.first_part is None or name in ("introduction", "background")
+        if stage is None or stage >= self.reached:
+            return opens_text(part) and (name, stage) in self.stages
+        # Some journals put the methods last, but none has them twice.
+        again = any(stage == seen for _, seen in self.stages)
+        return self.reached >= _RESULTS and (again or _has_own_line(part))
+
+    def _in_next_column(self, end: Block, rest: Sequence[Block]) -> list[Block]:
+        """An abstract in two columns may stand over the text, whose left column is read first."""
+        last = self.taken[-1]
+        if not (self.wants_more and _is_below(end, last)):
+            return []
+        beside = [
+            block
+            for block in rest
+            if block.page == end.page and block.left > last.right and block.bottom < end.top
+        ]
+        goes_on = beside and (
+            self._opens_part(beside[0])
+            or (is_like(beside[0], self.model) and _finishes(beside[0], last))
+        )
+        return beside if goes_on else []
