@@ -1,7 +1,8 @@
 """PDF with a text layer: title, abstract, printed keywords, DOI and citing contexts.
 
 The bibliography is not parsed, so contexts name no reference. GROBID's TEI has those.
-`pages` gets words from pdfium, `lines` and `layout` arrange them, and `paper` finds the parts.
+`text_layer` gets lines from pdfium, `layout` arranges them, `cover` tells where the paper starts,
+and `paper` finds the parts.
 """
 
 import re

@@ -18,7 +18,7 @@ from citegraph.readers.formats.pdf.front import (
     opens_text,
 )
 from citegraph.readers.formats.pdf.keywords import find_keywords
-from citegraph.readers.formats.pdf.layout import Block, Layout, same_size
+from citegraph.readers.formats.pdf.layout import Block, BodyStyle, Layout, same_size
 from citegraph.readers.formats.pdf.mentions import cites, without_note_marks
 from citegraph.readers.formats.pdf.text_layer.lines import plain
 
@@ -100,7 +100,8 @@ def unlabelled_abstract(after_title: Sequence[Block], layout: Layout) -> Part:
         rest = after_title[index + 1 :]
         extent = follow(block, rest, layout.body, None)
         part = Part(extent.blocks, _text(extent.blocks, layout, labels.ABSTRACT))
-        if _is_structured(extent, labelled=not is_headed):
+        may_be_section = is_headed or block.text.lower().startswith("introduction")
+        if _is_structured(extent, labelled=not may_be_section):
             return part if extent.sure else replace(part, doubt=UNCLEAR_END)
         return Part() if is_headed else _if_told_from_text(part, extent, rest, layout)
     return Part()
@@ -125,13 +126,16 @@ def _if_told_from_text(part: Part, extent: Extent, rest: Sequence[Block], layout
     # The first page may be set unlike the others, so the next paragraph must differ too.
     later = [b for b in rest if b not in extent.blocks and _may_be_abstract(b)]
     following = next((b for b in later if b.size > 0.85 * layout.body.size), None)
-    styles = [layout.body, *([following] if following and len(following.lines) > 1 else [])]
-    apart = all(is_set_apart(first, style.size, style.font, style.width) for style in styles)
-    if extent.ending is Ending.FIRST_SECTION:
+    styles = [layout.body]
+    if following and len(following.lines) > 1:
+        styles.append(BodyStyle(following.size, following.font, following.width))
+    apart = all(is_set_apart(first, style) for style in styles)
+    is_cited = any(cites(block.marked) for block in extent.blocks)
+    if extent.ending is Ending.FIRST_SECTION and (apart or not is_cited):
         return part if apart and extent.sure else replace(part, doubt=UNLABELLED)
     # Some journals open with a summary that cites, but they give it a type of its own.
     own_type = all(first.font != s.font or not same_size(first.size, s.size) for s in styles)
-    reads_as_text = any(cites(block.marked) for block in extent.blocks) and not own_type
+    reads_as_text = is_cited and not own_type
     too_long = len(part.text.split()) > _MAX_GUESSED_WORDS
     if not apart or reads_as_text or too_long:
         return Part()

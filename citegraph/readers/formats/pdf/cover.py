@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.body import is_prose
-from citegraph.readers.formats.pdf.front import opens_text
+from citegraph.readers.formats.pdf.front import opens_first_section, opens_text
 from citegraph.readers.formats.pdf.identity import find_title, is_printed_in
 from citegraph.readers.formats.pdf.layout import Block, Layout
 from citegraph.readers.formats.pdf.mentions import cites
@@ -16,8 +16,8 @@ _MAX_CITATION_WORDS = 70
 
 
 def count_cover_pages(layout: Layout) -> int:
-    """A cover holds no section of the text. Either the paper starts afresh after it, under a
-    title that the cover gave too, or most of what it says is about the copy."""
+    """A cover holds no section of the text. Either the paper starts afresh after it, under its
+    title, or most of what it says is about the copy."""
     pages = [
         [block for block in layout.blocks if block.page == page]
         for page in range(_MAX_COVER_PAGES + 1)
@@ -53,29 +53,36 @@ def _holds_text(page: Sequence[Block]) -> bool:
     return has_section or has_text or sum(block.word_count for block in page) > _MAX_COVER_WORDS
 
 
-def _has_abstract(page: Sequence[Block]) -> bool:
-    return any(labels.without_abstract_label(block.text) != block.text for block in page)
+def _abstract_label(page: Sequence[Block]) -> Block | None:
+    return next((b for b in page if labels.without_abstract_label(b.text) != b.text), None)
 
 
 def _starts_afresh(page: Sequence[Block], before: Sequence[Block], layout: Layout) -> bool:
-    title = find_title(page, None, layout, "", before)
-    if not title or not is_printed_in(title, before):
+    label = _abstract_label(page)
+    title = find_title(page, label, layout, "", before)
+    if not title:
         return False
     size = title[0].size / layout.body.size
-    # With no notices, a page that has an abstract is the paper's own title page.
-    if not _has_notices(before):
-        return not _has_abstract(before) and (size > 1.25 or _has_abstract(page))
+    notices = _has_notices(before)
+    # With these and no notices, what came before is the paper's own title page.
+    front_matter = _abstract_label(before) or any(labels.KEYWORDS.match(b.text) for b in before)
+    if not is_printed_in(title, before):  # a manuscript's title may differ from the published one
+        opens = label or any(map(opens_first_section, page[page.index(title[-1]) + 1 :]))
+        is_title = size > 1.3 and sum(block.word_count for block in title) > 4
+        return bool(opens and is_title and (notices or not front_matter))
     # In the size of the text, the title may be a running head.
-    has_front_matter = _has_abstract(before) or any(labels.KEYWORDS.match(b.text) for b in before)
-    own_font = title[0].font != layout.body.font
-    return size > 1.1 or _has_abstract(page) or (own_font and not has_front_matter)
+    if front_matter:
+        return bool(label and size > 1.1) or (notices and bool(label or size > 1.1))
+    return bool(label) or size > 1.1 or (notices and title[0].font != layout.body.font)
 
 
 def _is_about_the_copy(page: Sequence[Block], following: Sequence[Block]) -> bool:
     if not _has_notices(page):
         return False
-    if _has_abstract(page) or _has_abstract(following):
-        return _has_abstract(following)
+    if _abstract_label(following):
+        return True
+    if _abstract_label(page):
+        return False
     prose = [block for block in page if block.word_count >= _PARAGRAPH_WORDS and is_prose(block)]
     notices = [block for block in prose if labels.NOTICE.search(block.text)]
     own = [block for block in prose if block not in notices and not labels.CITED.search(block.text)]

@@ -59,9 +59,9 @@ def follow(first: Block, rest: Sequence[Block], body: BodyStyle, label: Block | 
     return walk.extent(walk.run(rest))
 
 
-def is_set_apart(block: Block, size: float, font: str, width: float) -> bool:
-    other_width = len(block.lines) > 1 and abs(block.width - width) > 0.08 * width
-    return other_width or block.font != font or not same_size(block.size, size)
+def is_set_apart(block: Block, style: BodyStyle) -> bool:
+    other_width = len(block.lines) > 1 and abs(block.width - style.width) > 0.08 * style.width
+    return other_width or block.font != style.font or not same_size(block.size, style.size)
 
 
 def _stages(text: str) -> list[tuple[str, int | None]]:
@@ -108,10 +108,11 @@ def _finishes(block: Block, last: Block) -> bool:
     return not last.ends_sentence and (fills_line or block.text[0].islower())
 
 
-def _is_stray_line(block: Block) -> bool:
+def _is_stray(block: Block) -> bool:
     """A page number, or a running head or foot that is not repeated."""
-    ends_paragraph = block.ends_sentence and is_prose(block) and not block.text.endswith(" al.")
-    return len(block.lines) == 1 and not ends_paragraph
+    if len(block.lines) > 1:
+        return len(block.lines) <= 3 and not block.ends_sentence and not is_prose(block)
+    return not (block.ends_sentence and is_prose(block)) or block.text.endswith(" al.")
 
 
 class _Walk:
@@ -123,8 +124,13 @@ class _Walk:
         opening = labels.without_abstract_label(first.text)
         self.stages = _stages(opening)
         self.structured = bool(labels.ABSTRACT_PART.match(opening))
-        self.first_part = first if self.structured else None
-        self.model = None if labels.ABSTRACT_PART.fullmatch(opening) else first
+        headed = labels.ABSTRACT_PART.fullmatch(opening) or (label and _is_bare_heading(first))
+        # A label that we do not know may be the start of a sentence, until another one follows.
+        self.first_part = (
+            first if self.structured or headed or labels.ANY_PART.match(opening) else None
+        )
+        self.opens_with_part = self.first_part is not None
+        self.model = None if headed else first
 
     @property
     def reached(self) -> int:
@@ -166,13 +172,13 @@ class _Walk:
         one_part = self.structured and len(blocks) <= 2 and parts < 2
         if ending is not Ending.KEYWORDS and (one_part or (broken_off and not closed)):
             sure = False
-        return Extent(blocks, ending, parts, sure)
+        too_long = sum(block.word_count for block in blocks) > _MAX_WORDS
+        return Extent(blocks, ending, parts, sure and not too_long)
 
     def _belong(self, doubtful: list[Block], ending: Ending) -> bool:
         if any(map(is_part_heading, doubtful)) or any(cites(block.marked) for block in doubtful):
             return False
-        body = self.body
-        apart = is_set_apart(self.model or self.taken[-1], body.size, body.font, body.width)
+        apart = is_set_apart(self.model or self.taken[-1], self.body)
         return apart or ending is Ending.BREAK
 
     def _step(self, block: Block) -> Ending | None:
@@ -209,7 +215,7 @@ class _Walk:
 
     def _take_part(self, part: Block) -> None:
         self.first_part = self.first_part or part
-        self._take(part, certain=self.structured)
+        self._take(part, certain=self.opens_with_part)
         # After an opening with no label, the same headings could be the text's own.
         minor = not _has_own_line(part) or bool(self.label and part.size < 0.95 * self.label.size)
         uncited = not any(cites(block.marked) for block in self.taken[self.certain :])
@@ -218,7 +224,7 @@ class _Walk:
 
     def _is_text_of(self, block: Block, last: Block) -> bool:
         under_heading = self.first_part is not None and _is_bare_heading(last)
-        stray = _is_stray_line(block) and block.page > last.page
+        stray = _is_stray(block) and block.page > last.page
         return under_heading and is_like(block, self.model) and not stray
 
     def _is_furniture(self, block: Block) -> bool:
@@ -226,7 +232,7 @@ class _Walk:
         if _NOTE_MARK.match(block.text) or block.lines[0].starts_raised:
             return not _is_near(block, last, 1)
         could_head = block.size > 1.1 * last.size and not self.wants_more
-        return _is_stray_line(block) and not could_head and not _is_near(block, last)
+        return _is_stray(block) and not could_head and not _is_near(block, last)
 
     def _at_note(self, note: Block) -> Ending | None:
         last = self.taken[-1]
@@ -273,18 +279,21 @@ class _Walk:
             return is_like(block, self.model)
         if first is None:
             return bool(known)
-        if known or (_is_bare_heading(block) and self.lacks_parts and _is_near(block, last, 4)):
+        unfinished = self.opens_with_part and self.reached < _CONCLUSIONS
+        if known or (_is_bare_heading(block) and unfinished and _is_near(block, last, 4)):
             if _has_own_line(first):
                 return _set_alike(block, first)
             return block.text.endswith(":") and same_size(block.size, self.model.size)
         is_labelled = labels.ANY_PART.match(block.text) and is_like(block, self.model)
-        in_line = _is_near(block, last, 4) or (self.lacks_parts and not _is_stray_line(block))
-        return bool(is_labelled and in_line and self.structured)
+        in_line = _is_near(block, last, 4) or (self.lacks_parts and not _is_stray(block))
+        return bool(is_labelled and in_line and self.opens_with_part)
 
     def _goes_back(self, part: Block) -> bool:
         name, stage = _stages(part.text)[0]
-        if stage == _AIMS and (self.first_part is None or self.reached > _AIMS):
-            return self.first_part is None or name in ("introduction", "background")
+        if opens_first_section(part) and (not self.structured or self.reached > _AIMS):
+            return True
+        if stage == _AIMS and self.reached > _AIMS:
+            return name in ("introduction", "background")
         if stage is None or stage >= self.reached:
             return opens_text(part) and (name, stage) in self.stages
         # Some journals put the methods last, but none has them twice.

@@ -187,7 +187,8 @@ def find_cover_doi(cover: Sequence[Block]) -> str | None:
     label: Sequence[Line] = ()
     for block in cover:
         found = list(_dois([*label, *block.lines]))
-        label = block.lines if block.word_count < 8 and not found else ()
+        is_label = block.text.endswith(":") or block.word_count < 5
+        label = block.lines if is_label and not found else ()
         for doi, before in found:
             if _COPY_DOI.match(doi) or _NOT_A_PAPERS_DOI.search(doi):
                 continue

@@ -102,7 +102,7 @@ def _paper(
         title=title_text(title, layout),
         abstract=abstract.text,
         doi=doi or find_cover_doi(cover),
-        keyphrases=keywords,
+        keyphrases=keywords or find_keywords(cover, layout)[0],
         ids=identifiers(arxiv=arxiv),
         citing_contexts=tuple(_contexts(text, layout, words)),
     )

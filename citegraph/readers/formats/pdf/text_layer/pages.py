@@ -51,7 +51,9 @@ class Document:
             replace(page, lines=[replace(line, page=number) for line in page.lines])
             for number, page in enumerate(self.pages[count:])
         ]
-        return Document(pages, self.metadata)
+        # arXiv stamps the first page, even if that is a cover.
+        stamps = " ".join(page.sideways for page in self.pages[: count + 1])
+        return Document([replace(pages[0], sideways=stamps), *pages[1:]], self.metadata)
 
 
 def load_document(data: bytes) -> Document:

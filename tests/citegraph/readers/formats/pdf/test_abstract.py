@@ -79,6 +79,13 @@ def test_the_headings_of_its_parts_may_stand_in_the_margin():
 
 
 @pytest.mark.parametrize("style", ["run-in", "own line"])
+def test_a_journal_may_coin_all_of_its_headings(style):
+    page = labelled()
+    expected = set_parts(page, style, ("Scope", "What we did", "What we saw", "Lessons"), PARTS)
+    assert abstract_of(page.introduction()) == (expected, [])
+
+
+@pytest.mark.parametrize("style", ["run-in", "own line"])
 def test_its_first_part_may_have_no_heading(style):
     page = labelled().flow(AIM)
     expected = set_parts(page, style, USUAL[1:], PARTS[1:])
@@ -134,6 +141,12 @@ def test_an_abstract_does_not_run_on_into_the_methods(after, column):
     assert abstract_of(page) == (ABSTRACT, [])
 
 
+@pytest.mark.parametrize("heading", ["Methods", "Introduction", "Study sites"])
+def test_a_colon_in_the_first_sentence_makes_no_structured_abstract(heading):
+    page = labelled().flow(f"Moss is a nuisance: it is wet. {ABSTRACT}").flow(heading, 10, "B")
+    assert abstract_of(page.flow(UNCITED)) == (f"Moss is a nuisance: it is wet. {ABSTRACT}", [])
+
+
 def test_a_paragraph_that_may_be_the_texts_is_left_out_with_a_caveat():
     page = labelled().flow(ABSTRACT).flow(UNCITED).flow("Methods", 12, "B").flow(TEXT)
     assert abstract_of(page) == (ABSTRACT, [UNCLEAR_END])
@@ -156,6 +169,7 @@ FEET = {
 HEADS = {
     "bare": Page,
     "authors": lambda: Page().put(60, 50, "Author et al."),
+    "two lines": lambda: Page().put(60, 40, "Roofing Science 4").put(60, 52, "Author, Moss"),
     "bold title": lambda: Page().put(60, 50, "Counting Moss Cushions", 10, "B").put(540, 50, "2"),
 }
 BREAKS = pytest.mark.parametrize(
@@ -215,6 +229,14 @@ WITHOUT_ABSTRACT = {
         Page().flow(FILLER * 9, **LEFT).flow(FILLER * 9, y=110, **RIGHT),
     ],
     "closing summary": lambda: [Page().head().flow(TEXT).flow("Summary", 12, "B").flow(ABSTRACT)],
+    "cited lead": lambda: [Page().head().flow(TEXT).introduction(UNCITED)],
+    "run-in sections": lambda: [
+        Page()
+        .head()
+        .flow(f"Introduction. {UNCITED}")
+        .flow(f"Methods. {HOW}")
+        .flow(f"Results. {TEXT}")
+    ],
     "empty label": lambda: [labelled().introduction()],
     "short paper": short_paper,
 }

@@ -89,6 +89,25 @@ def test_a_cover_does_not_stand_in_for_a_missing_abstract(cover):
     assert (paper.title, paper.abstract) == (TITLE, "")
 
 
+@pytest.mark.parametrize("heading", ["Example Commons", "Moss on roofs, counted from above"])
+@pytest.mark.parametrize("first_page", ["labelled", "unlabelled"])
+def test_a_cover_may_give_another_title_or_none(heading, first_page):
+    paper, caveats = reading(Page().flow(heading, 22, "B").flow(BLURB, 9), PAPERS[first_page]())
+    assert (paper.title, paper.abstract, caveats) == (TITLE, ABSTRACT, [])
+
+
+def test_the_papers_abstract_comes_before_the_covers():
+    cover = Page().flow(TITLE, 14).flow("Abstract", 12, "B").flow(BLURB)
+    assert reading(cover, PAPERS["labelled"]())[0].abstract == ABSTRACT
+
+
+def test_a_title_page_keeps_its_keywords_and_its_arxiv_stamp():
+    first = Page().head().flow("Keywords: moss, slate")
+    first.put(35, 560, "arXiv:2001.00001v2  [cs.CV]  1 Jan 2020", 20, matrix="0 1 -1 0")
+    paper, _ = reading(first, PAPERS["labelled"]())
+    assert (paper.keyphrases, paper.ids) == (("moss", "slate"), ("arxiv:2001.00001",))
+
+
 def test_a_cover_may_have_two_pages():
     terms = Page().flow("Terms of use", 14, "B").flow(RIGHTS).flow(BLURB)
     paper, _ = reading(portal(), terms, PAPERS["unlabelled"]())
