@@ -1,6 +1,7 @@
 """Stream the rows of CSV or TSV text, so that one broken row does not swallow the next ones."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,8 +14,9 @@ _BAD_QUOTES = 'a quotation mark is not closed, or is not doubled ("") inside a q
 
 def delimited_rows(
     source: Source, delimiter: str, width: int
-) -> Iterator[tuple[int, list[str]] | Problem]:
-    """Each row, empty ones too, with the number of its first line. `width` is the header's."""
+) -> Iterator[tuple[int, list[str], bool] | Problem]:
+    """Each row, empty ones too, between the number of its first line and whether a line break
+    ends it. `width` is the header's."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_SIZE))
     taken: list[str] = []
     put_back: deque[str] = deque()
@@ -37,13 +39,16 @@ def delimited_rows(
                 for cells in csv.reader(
                     lines(), delimiter=delimiter, skipinitialspace=True, strict=True
                 ):
-                    yield number, cells
+                    yield number, cells, taken[-1].endswith("\n")
                     number, size = number + len(taken), 0
                     taken.clear()
                 return
             except csv.Error:
                 mended = _loosely_split(taken[0].rstrip("\n"), delimiter, width)
-                yield (number, mended) if mended else Problem(source.name, _BAD_QUOTES, number)
+                if mended:
+                    yield number, mended, taken[0].endswith("\n")
+                else:
+                    yield Problem(source.name, _BAD_QUOTES, number)
             # Going back again and again to the same lines would take quadratic time.
             reread += len(taken) - 1
             if reread > 10 * (number + len(taken)):
@@ -54,11 +59,49 @@ def delimited_rows(
 
 
 def _loosely_split(line: str, delimiter: str, width: int) -> list[str] | None:
-    """A line from a program that escapes quotation marks with a backslash, or does not quote."""
+    """A line from a program that escapes quotation marks with a backslash, or not at all."""
     with suppress(csv.Error):
         escaped = line.rstrip().replace('\\"', '""')
         return next(csv.reader([escaped], delimiter=delimiter, strict=True))
+    if cells := _with_bare_quotes(line.rstrip(" "), delimiter, width):
+        return cells
     cells = line.split(delimiter)
+    if delimiter != "\t" and f'"{delimiter}"' in line:  # quoted cells, which did not fit
+        return None
     if delimiter != "\t" and any(cell.count('"') % 2 for cell in cells):
         return None
-    return cells if len(cells) >= width and not any(cells[width:]) else None
+    return cells if _fits(cells, width) else None
+
+
+def _with_bare_quotes(line: str, delimiter: str, width: int) -> list[str] | None:
+    """Quoted cells whose own quotation marks are not doubled, as IEEE Xplore writes them."""
+    mark = re.escape(delimiter)
+    # In '"Small" or "large"', from a program that does not quote, the outer marks are text.
+    opens_twice = re.search(rf'(?:^|{mark})"(?:[^"{mark}]*[ (])?"\w', line)
+    if not opens_twice and f'"{delimiter}"' not in line:
+        return None
+    # A mark inside a cell can stand before a comma too, so ask ever more of a closing one.
+    for end in (rf"{mark}|$", rf"{mark}(?! )|$", rf'{mark}+"|{mark}*$'):
+        cells = _split_at_closing_quotes(line, mark, end)
+        if len(cells) == width:
+            return cells
+    return cells if _fits(cells, width) else None
+
+
+def _split_at_closing_quotes(line: str, mark: str, end: str) -> list[str]:
+    """A quotation mark closes its cell only where the pattern `end` follows it."""
+    cell = re.compile(
+        rf'(?:"(?P<doubled>(?>(?:[^"]+|"")*))"(?={end})|"(?P<bare>.*?)"(?={end})'
+        rf'|(?P<plain>(?!")[^{mark}]*))(?P<more>{mark}|$)'
+    )
+    cells, at = [], 0
+    while match := cell.match(line, at):
+        cells.append(match["bare"] or match["plain"] or (match["doubled"] or "").replace('""', '"'))
+        if not match["more"]:
+            return cells
+        at = match.end()
+    return []
+
+
+def _fits(cells: list[str], width: int) -> bool:
+    return len(cells) >= width and not any(cells[width:])

@@ -11,11 +11,12 @@ from functools import lru_cache
 from itertools import islice
 
 from citegraph.errors import InputError
-from citegraph.readers.base import Problem, Source
+from citegraph.readers.base import Caveat, Problem, Source
 from citegraph.readers.files.delimited import delimited_rows
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
 
 NO_ROWS = "it has a header but no rows"
+_ENDS_EARLY = "the last row ends early, so the file may be cut short"
 _SAMPLE_ROWS = 30
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
@@ -46,11 +47,13 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`cells` has the filled cells only, and `keys` every column."""
+    """`cells` has the filled cells only, and `keys` every column. `width` counts all cells."""
 
     line: int
     cells: dict[str, str]
     keys: Sequence[str]
+    width: int
+    has_line_break: bool
 
 
 def column_key(name: str) -> str:
@@ -127,23 +130,25 @@ def rows(source: Source, score: Score, *, mend: Mend | None = None) -> Iterator[
         return
     for header in _headers(source, score):
         if score(header.keys) >= min(2, score(best.keys)):
-            yield from _named(sheet_rows(source, header.layout), header, source, mend)
+            whole = ((line, cells, True) for line, cells in sheet_rows(source, header.layout))
+            yield from _named(whole, header, source, mend)
 
 
 def _named(
-    raw_rows: Iterable[tuple[int, list[str]] | Problem],
+    raw_rows: Iterable[tuple[int, list[str], bool] | Problem],
     header: Header,
     source: Source,
     mend: Mend | None,
 ) -> Iterator[Row | Problem]:
     keys, is_sheet = header.keys, is_workbook(source)
-    usual_width = _usual_width(header)
+    usual_width, is_ragged = _usual_width(header), False
     for item in islice(raw_rows, header.index + 1, None):
         if isinstance(item, Problem):
             yield item
             continue
         line, cells = item[0], [cell.strip() for cell in item[1]]
-        if not any(cell.strip("-=:\x1a") for cell in cells):  # empty, a rule, or DOS's end mark
+        # Empty, a rule, the end of a Markdown fence, or DOS's end mark.
+        if not any(cell.strip("-=:`\x1a") for cell in cells):
             continue
         if _is_header_again(cells, keys):
             keys = _keys(cells)
@@ -156,8 +161,13 @@ def _named(
             advice = "put a cell that holds the delimiter or a line break in double quotes"
             yield Problem(source.name, f"{count} where the header has {len(keys)}; {advice}", line)
         else:
-            filled = zip(keys, cells, strict=False)
-            yield Row(line, {key: cell for key, cell in filled if cell not in _MISSING}, keys)
+            pairs = zip(keys, cells, strict=False)
+            filled = {key: cell for key, cell in pairs if cell not in _MISSING}
+            yield Row(line, filled, keys, len(cells), has_line_break=item[2])
+            # Some programs leave out empty last cells, and some the last line break.
+            if not item[2] and not is_ragged and len(cells) < max(len(keys), usual_width):
+                yield Caveat(source.name, _ENDS_EARLY, line)
+            is_ragged = is_ragged or len(cells) < len(keys)
 
 
 def _is_declared(source: Source) -> bool:
@@ -173,7 +183,9 @@ def _usual_width(header: Header) -> int:
     """Some producers end every row but the header with a delimiter. In just one row, an empty
     extra cell more likely comes from a comma that was not quoted."""
     widths = [len(row) for row in header.sample if any(row) and len(row) >= len(header.keys)]
-    return min(widths, default=0) if len(widths) > 1 or header.layout == "\t" else 0
+    if header.layout == "\t":
+        return min(widths[:-1] or widths, default=0)  # the last may be cut short
+    return min(widths) if len(widths) > 1 else 0
 
 
 def _is_header_again(cells: Sequence[str], keys: Sequence[str]) -> bool:

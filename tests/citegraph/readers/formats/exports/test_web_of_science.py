@@ -53,6 +53,29 @@ def test_a_cut_record_is_named():
     assert (problem.line, problem.cause) == (3, "the record is cut short: it has no ER line")
 
 
+@pytest.mark.parametrize("row_end", ["\t\n", "\n"])
+def test_a_table_cut_anywhere_in_its_last_row_keeps_the_rows_above(row_end):
+    row = TABLE.splitlines()[1].rstrip()
+    whole = TABLE.rstrip() + row_end
+    for length in range(1, len(row)):
+        (_, paper), problem = records(whole + row[:length])
+        assert (paper.id, problem.line) == ("WOS:000000000000001", 3)
+    assert "cut short" in records(whole + row[:30] + "\n")[1].cause
+    assert len(papers(whole + row + row_end[:-1])) == 2
+
+
+@pytest.mark.parametrize("rest", ["", "\n", "\n\nP"])
+def test_plain_text_cut_between_records_is_read_with_a_warning(rest):
+    (_, paper), caveat = records(TAGGED.removesuffix("\n\nEF") + rest)
+    assert paper.year == 2020
+    assert "cut short" in caveat.cause
+
+
+@pytest.mark.parametrize("joint", ["", "\n", "\ufeff"])
+def test_joined_plain_text_exports_give_no_warning(joint):
+    assert len(papers(TAGGED + joint + TAGGED)) == 2
+
+
 def test_real_reference_counts_match_the_files_own(shared):
     path = shared / "formats/exports/wos/wos_sample.txt"
     lines = path.read_text(encoding="utf-8").splitlines()
