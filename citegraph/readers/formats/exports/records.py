@@ -13,6 +13,11 @@ FAMILY_AND_INITIALS = re.compile(
     rf"([^\W\d][^,.\d]{{1,50}}?(?: Jr\.)?) (?!Jr|Sr)({_INITIALS})(?: (?:Jr\.?|Sr\.?|\d\w\w|II+))?"
 )
 _NO_AUTHOR = re.compile(r"\[?(?:anonymous|no author name available|others|et al\.?)\]?", re.I)
+# Some of Scopus's exports put the initials before the whole name: "A.B., Family, Ann Beth".
+_INITIALS_THEN_NAME = re.compile(
+    r"(?>(?:[^\W\d_]{1,2}\.[ -]?){1,8}), ([^,;|]+, [^,;|]+?)(?:,? [JS]r\.?)?"
+)
+_TIGHT_COMMA = re.compile(r",(?=[^\W\d])")
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)$")
 # Scopus puts a title's original language after its translation.
 _ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]++ ){3,}[^\[\] ]+\]$")
@@ -46,6 +51,7 @@ def exported_paper(
     pmid: str = "",
     pmcid: str = "",
     arxiv: str = "",
+    accession: str = "",
     links: str = "",
     date: str = "",
     venue: str = "",
@@ -54,13 +60,14 @@ def exported_paper(
     references: Iterable[Reference] = (),
 ) -> Paper:
     """A paper from a record's uncleaned fields. `links` holds its URLs and accession numbers,
-    in which further identifiers are looked for."""
+    in which further identifiers are looked for. `accession` is its database's own id for it."""
     linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
     found_doi = find_doi(doi) or find_doi(linked.get("doi"))
     pmids = identifiers(pmid=pmid or linked.get("pmid"))
     pmcids = identifiers(pmcid=pmcid or linked.get("pmcid"))
     arxiv_ids = identifiers(arxiv=arxiv or linked.get("arxiv"))
     accessions = [name.replace("ISI:", "WOS:") for name in _ACCESSION.findall(links)[:2]]
+    accessions += [accession] if accession else []
     names = [*pmids, *(key.replace("pmcid:", "PMC") for key in pmcids), *accessions, *arxiv_ids]
     accession_ids = [key for name in accessions for key in identifiers(id=name)]
     abstract, printed_keywords = split_abstract(abstract)
@@ -96,15 +103,23 @@ def with_comma(name: str) -> str:
     return f"{match[1]}, {match[2]}" if match else name
 
 
-def split_authors(text: str) -> list[str]:
-    """The names of a list that has semicolons, "and" or only commas between them."""
-    text = clean_text(text.replace("\n", ";"))
-    if ";" in text or "|" in text:
+def split_authors(text: str, separator: str = "") -> list[str]:
+    """The names of a list that has semicolons, "and" or only commas between them. With a known
+    `separator`, a text without it is one name."""
+    text = _TIGHT_COMMA.sub(", ", clean_text(text.replace("\n", ";")))
+    if separator:
+        names = text.split(separator)
+    elif ";" in text or "|" in text or _INITIALS_THEN_NAME.fullmatch(text):
         names = re.split(r"[;|]", text)
     else:
         groups = re.split(r",? (?:and|&) ", text)
         names = [name for group in groups for name in _split_at_commas(group)]
-    return [with_comma(name) for name in names if name.strip()]
+    return [_family_first(name.strip()) for name in names if name.strip()]
+
+
+def _family_first(name: str) -> str:
+    match = _INITIALS_THEN_NAME.fullmatch(name)
+    return match[1] if match else with_comma(name)
 
 
 def _split_at_commas(text: str) -> list[str]:

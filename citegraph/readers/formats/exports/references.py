@@ -1,4 +1,4 @@
-"""The reference lists that Scopus and Web of Science export as text."""
+"""The reference lists that Scopus, Web of Science, Dimensions and OpenAlex export as text."""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +12,10 @@ _YEAR = re.compile(r"\((1[5-9]\d\d|20\d\d)\)")
 _LOCATOR = re.compile(r"|pp?\. .*|[A-Za-z]?\d[\w–-]*(?: ?\(.*\))?|(?i:suppl|pt|part)\b.*")
 _DOI_START = re.compile(r"(?=\b10\.\d{4,9}/)")
 _MAX_PARSED_LENGTH = 5000
+_OPENALEX_WORK = re.compile(r"(?<![\w.-])W\d{1,12}\b")
+_DIMENSIONS_START = re.compile(r"(?:\[[^|]*\])?\|(?:\[[^|]*\])?\|")
+_DIMENSIONS_BREAK = re.compile(r";\s*(?=\[[^|\[]*\]\||\|(?:\[\])?\|)")
+_DIMENSIONS_ID = re.compile(r"pub\.\d+")
 
 
 def scopus_references(text: str) -> list[Reference]:
@@ -39,6 +43,30 @@ def scopus_references(text: str) -> list[Reference]:
 def web_of_science_references(entries: Iterable[str]) -> list[Reference]:
     """Entries such as `Author AB, 2010, SOURCE, V3, P1, DOI 10.1000/x`, which have no title."""
     return [_web_of_science_reference(raw) for raw in map(str.strip, entries) if raw]
+
+
+def dimensions_references(text: str) -> list[Reference]:
+    """Nothing, unless the entries are of this form, with semicolons between them:
+
+    [Author, A; Author, B]|[their ids]|Source|2010|volume|issue|pages|DOI|pub.123|times cited
+    """
+    if not _DIMENSIONS_START.match(text):
+        return []
+    return [_dimensions_reference(raw.strip("; ")) for raw in _DIMENSIONS_BREAK.split(text)]
+
+
+def openalex_ids(text: str) -> list[str]:
+    """Each work's id in full, as OpenAlex spells it, though some tools keep only "W123"."""
+    return [f"https://openalex.org/{name}" for name in _OPENALEX_WORK.findall(text)]
+
+
+def _dimensions_reference(raw: str) -> Reference:
+    parts = raw.split("|")
+    names = (name.strip() for name in parts[0].strip("[]").split(";"))
+    own = (key for part in filter(_DIMENSIONS_ID.fullmatch, parts) for key in identifiers(id=part))
+    dois = (key for part in parts[4:] for key in identifiers(doi=part))
+    year = find_year("".join(parts[3:4]))
+    return Reference(authors=tuple(filter(None, names)), year=year, ids=(*dois, *own), raw=raw)
 
 
 def _web_of_science_reference(raw: str) -> Reference:
