@@ -1,4 +1,4 @@
-"""A paper a row, in CSV, TSV or xlsx: Scopus, Zotero, other exports and one's own spreadsheet."""
+"""Papers in CSV, TSV or xlsx: the exports of databases and managers, and one's own spreadsheet."""
 
 import ast
 import re
@@ -14,8 +14,10 @@ from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import split_keywords
+from citegraph.readers.files.keyword_rows import Gathering, are_lists, gather
 from citegraph.readers.files.rows import (
     NO_ROWS,
+    Header,
     Row,
     chosen_columns,
     column_key,
@@ -34,33 +36,21 @@ from citegraph.readers.formats.exports.records import (
     split_authors,
 )
 from citegraph.readers.formats.exports.references import (
+    dimensions_references,
+    openalex_ids,
     scopus_references,
     web_of_science_references,
 )
+from citegraph.readers.formats.exports.table_columns import (
+    COLUMNS,
+    EXTRACTED,
+    OPENALEX,
+    Layout,
+    Layouts,
+    known_columns,
+    producer_of,
+)
 
-# Each field's usual headers as `column_key`s, the most specific first.
-_HEADERS = {
-    "id": "id paperid docid documentid articleid",
-    "title": "title articletitle documenttitle papertitle itemtitle primarytitle titel titre "
-    "título titulo",
-    "abstract": "abstract abstractnote abstracttext paperabstract abstracts summary resumen résumé "
-    "resumo zusammenfassung text description",
-    "keyphrases": "authorkeywords authorskeywords authorkeyphrases keyphrases keywords keyword "
-    "keyphrase keyterms",
-    "authors": "authorfullnames authors author authornames creators creator",
-    "year": "year publicationyear pubyear yearpublished publicationdate datepublished publishtime "
-    "pubdate published date",
-    "venue": "venue sourcetitle journal publicationtitle journaltitle journalname journalbook "
-    "booktitle conference",
-    "doi": "doi itemdoi doilink doiurl",
-    "pmid": "pmid pubmedid",
-    "pmcid": "pmcid",
-    "arxiv": "arxivid arxiv",
-    "references": "references citedreferences",
-    "cited_contexts": "citedcontexts",
-    "citing_contexts": "citingcontexts",
-}
-COLUMNS = {field: tuple(headers.split()) for field, headers in _HEADERS.items()}
 FIELDS = (*COLUMNS, *context_table.COLUMNS)
 """What `--column FIELD=HEADER` can name."""
 
@@ -70,8 +60,12 @@ _OTHER_FIELD_NAMES = {
     "citing_id": "citing",
     "cited_id": "cited",
 }
-_INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
-_LINK_COLUMNS = ("eid", "utuniquewosid", "utuniqueid", "link", "url", "extra")
+_ORIGIN_COLUMNS = ("url", "links", "archive", "librarycatalog", "database", "datasource")
+_LABELLED_PMID = re.compile(
+    r"(?:pubmed(?:\.ncbi\.nlm\.nih\.gov)?|medline)[ :/]+(\d+)\b(?!\.\d)", re.I
+)
+_LINKED_PMCID = re.compile(r"/articles/((?:PMC)?\d+)")
+_DEFUSED_FORMULA = re.compile(r"^'(?=\s*[=+@-])")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 _NUMBER = re.compile("[1-9]")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?", re.I)
@@ -82,7 +76,7 @@ _MAX_LIST_LENGTH = 10**6
 
 def _score(named: Mapping[str, str], header: Sequence[str]) -> int:
     keys = set(header)
-    found = {field for field, usual in COLUMNS.items() if keys.intersection(usual)}
+    found = {field for field, usual in known_columns(keys).items() if keys.intersection(usual)}
     found |= {field for field, name in named.items() if column_key(name) in keys}
     return len(found) if found & {"title", "abstract"} else 0
 
@@ -113,7 +107,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     header = find_header(source, score) or likely_header(source)
     if header is None:
         raise InputError("it has no header row that names a title or an abstract column")
-    columns = chosen_columns(header, COLUMNS, named)
+    columns = chosen_columns(header, known_columns(header.keys), named)
     if not columns["title"] and not columns["abstract"]:
         advice = 'name one with `columns={"title": "HEADER"}` or `columns={"abstract": "HEADER"}`'
         raise InputError(f"it has no title or abstract column; {advice}; {listing(header)}")
@@ -122,13 +116,27 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             raise InputError(
                 f'it has two {field} columns; choose with `columns={{"{field}": "HEADER"}}`'
             )
-    for row in rows(source, score, mend=_without_extra_funding_texts):
+    table = partial(rows, source, score, mend=_without_extra_funding_texts)
+    layouts, gathering, number = Layouts(named), Gathering(), -1
+    if _may_repeat_papers(header, columns["keyphrases"]):
+        gathering = gather(_fields(row, layouts.of(row)) for row in table() if isinstance(row, Row))
+    for row in table():
         if isinstance(row, Problem):
             yield row
             continue
-        # The sheets of a workbook, and joined exports, need not use the same headers.
-        fields = _fields(row, named)
-        paper = _paper(row.cells, fields, is_chosen="keyphrases" in named)
+        number += 1
+        if number in gathering.later_rows:
+            continue
+        layout = layouts.of(row)
+        fields = _fields(row, layout)
+        keyword_cells = [fields["keyphrases"]]
+        if gathered := gathering.papers.get(number):
+            fields, keyword_cells = gathered.fuller_fields or fields, gathered.keyword_cells
+        # A comma in a cell that holds one keyword is part of that keyword.
+        is_whole = gathering.has_one_keyword_a_row or layout.producer is EXTRACTED
+        split = _whole_keywords if is_whole else _keywords
+        keywords = [keyword for cell in keyword_cells for keyword in split(cell)]
+        paper = _paper(row.cells, fields, layout, keywords + _further_keywords(row.cells, layout))
         if not paper.abstract and _TOTAL.fullmatch(paper.title):
             yield Caveat(source.name, "a row of totals is left out", row.line)
         elif not paper.has_text:
@@ -140,11 +148,21 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             yield from (Caveat(source.name, cause, row.line) for cause in _left_out(fields, paper))
 
 
+def _may_repeat_papers(header: Header, keyword_keys: Sequence[str]) -> bool:
+    """Gathering reads a table twice, so it is spared where the first rows show no need."""
+    if producer_of(header.keys) is EXTRACTED:
+        return True
+    if not keyword_keys:
+        return False
+    at = header.keys.index(keyword_keys[0])
+    return not are_lists(row[at] for row in header.sample if at < len(row))
+
+
 def _left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
     """Spreadsheets shorten years and round long numbers, and guessing could merge two papers."""
     if paper.year is None and _NUMBER.search(fields["year"]):
         yield "a date without a four-digit year is left out"
-    if _NUMBER.search(fields["pmid"]) and not identifiers(pmid=whole_number(fields["pmid"])):
+    if _NUMBER.search(fields["pmid"]) and not identifiers(pmid=_pmid(fields["pmid"])):
         yield "a PMID that is rounded, or is not one whole number, is left out"
     if paper.doi is None and _NUMBER.search(fields["doi"]):
         yield "a DOI that is not of the form 10.1234/name is left out"
@@ -162,14 +180,11 @@ def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
     return named
 
 
-def _fields(row: Row, named: Mapping[str, str]) -> dict[str, str]:
-    taken = {field: column_key(name) for field, name in named.items() if field in COLUMNS}
-    fields = {field: row.cells.get(key, "") for field, key in taken.items()}
-    for field in COLUMNS.keys() - taken.keys():
-        # Beside an empty "Author Keywords", "Keywords" are someone else's; any date gives a year.
-        present = row.cells if field in _INTERCHANGEABLE else row.keys
-        keys = (key for key in COLUMNS[field] if key in present and key not in taken.values())
-        fields[field] = next((row.cells.get(key, "") for key in keys), "")
+def _fields(row: Row, layout: Layout) -> Mapping[str, str]:
+    fields = layout.fields(row.cells)
+    if layout.producer is EXTRACTED:
+        # `extract` puts an apostrophe before what a spreadsheet would run.
+        return {field: _DEFUSED_FORMULA.sub("", cell) for field, cell in fields.items()}
     return fields
 
 
@@ -182,27 +197,30 @@ def _without_extra_funding_texts(header: Sequence[str], cells: list[str]) -> lis
     return cells[:end] + cells[end + len(cells) - len(header) :]
 
 
-def _paper(cells: Mapping[str, str], fields: Mapping[str, str], *, is_chosen: bool) -> Paper:
-    keywords = _keywords(fields["keyphrases"])
-    if not is_chosen:
-        keywords += _keywords(_zotero_keywords(cells))
-        for key in filter(_NUMBERED_KEYWORDS.fullmatch, cells):
-            keywords += _keywords(cells[key])
-    own_id = fields["id"]
+def _paper(
+    cells: Mapping[str, str], fields: Mapping[str, str], layout: Layout, keywords: Sequence[str]
+) -> Paper:
+    own_id, accession = fields["id"], fields["accession"]
+    if layout.producer is OPENALEX and (cited := openalex_ids(fields["references"])):
+        references = [Reference(ids=identifiers(id=name)) for name in cited]
+    else:
+        references = _references(fields["references"], is_wos="citedreferences" in cells)
+    separator = layout.producer.author_separator
     paper = exported_paper(
         own_id=plain_id(own_id),
         title=fields["title"],
         abstract=fields["abstract"],
         doi=fields["doi"] or own_id,
-        pmid=whole_number(fields["pmid"]),
-        pmcid=fields["pmcid"],
+        pmid=_pmid(fields["pmid"]),
+        pmcid=link[1] if (link := _LINKED_PMCID.search(fields["pmcid"])) else fields["pmcid"],
         arxiv=fields["arxiv"],
-        links="\n".join(cells.get(key, "") for key in _LINK_COLUMNS),
+        accession=next(iter(openalex_ids(accession)), accession),
+        links=fields["links"],
         date=_year(fields["year"]),
         venue=fields["venue"],
-        authors=_items(fields["authors"]) or split_authors(fields["authors"]),
+        authors=_items(fields["authors"]) or split_authors(fields["authors"], separator),
         keywords=keywords,
-        references=_references(fields["references"], is_wos="citedreferences" in cells),
+        references=references,
     )
     # CORD-19 names each parse of a paper by its hash.
     parses = cells.get("sha", "").split("; ") if "corduid" in cells else []
@@ -214,12 +232,27 @@ def _paper(cells: Mapping[str, str], fields: Mapping[str, str], *, is_chosen: bo
     )
 
 
-def _zotero_keywords(cells: Mapping[str, str]) -> str:
-    """Manual tags are the user's own, or whatever was imported. Automatic ones come from the site
-    that the item was saved from, and only a publisher's are the authors' keywords."""
-    origin = " ".join(cells.get(key, "") for key in ("url", "archive", "librarycatalog"))
-    tags = cells.get("automatictags", "")
-    return tags if tags and is_from_publisher(origin) else ""
+def _pmid(cell: str) -> str:
+    """Cochrane writes "PUBMED 123", and OpenAlex a link."""
+    labelled = _LABELLED_PMID.findall(cell)
+    return labelled[0] if len(labelled) == 1 else whole_number(cell)
+
+
+def _further_keywords(cells: Mapping[str, str], layout: Layout) -> list[str]:
+    """A reference manager keeps what the item's site gave it, and only a publisher's are the
+    authors' keywords. Zotero's manual tags are the user's own."""
+    whose = layout.producer.keywords
+    if "keyphrases" in layout.named or whose == "machine-made":
+        return []
+    imported = cells.get("keywords" if whose == "imported" else "automatictags", "")
+    if imported and not is_from_publisher(" ".join(cells.get(key, "") for key in _ORIGIN_COLUMNS)):
+        imported = ""
+    numbered = (cells[key] for key in filter(_NUMBERED_KEYWORDS.fullmatch, cells))
+    return [keyword for cell in (imported, *numbered) for keyword in _keywords(cell)]
+
+
+def _whole_keywords(cell: str) -> list[str]:
+    return _items(cell) or cell.split(";")
 
 
 def _keywords(cell: str) -> list[str]:
@@ -254,9 +287,11 @@ def _year(cell: str) -> str:
 
 
 def _references(cell: str, *, is_wos: bool) -> list[Reference]:
+    if references := dimensions_references(cell):
+        return references
     entries = _items(cell) or [entry.strip() for entry in re.split(r";\s|\n", cell)]
     if not any(", " in entry or entry.count(" ") > 1 for entry in entries):
-        names = (name for entry in entries for name in re.split(r";(?!2-)", entry))
+        names = (name for entry in entries for name in re.split(r";(?!2-)|\|", entry))
         return [Reference(ids=ids) for name in names if (ids := identifiers(id=name))]
     if is_wos:
         return web_of_science_references(entries)

@@ -1,0 +1,184 @@
+"""Which column of a table holds which field, by its header and by the program that wrote it."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from citegraph.readers.files.rows import Row, column_key
+
+# Each field's usual headers as `column_key`s, the most specific first.
+_HEADERS = {
+    "id": "id paperid docid documentid articleid",
+    "title": "title articletitle documenttitle papertitle itemtitle primarytitle titleprimary "
+    "titles titel titre título titulo",
+    "abstract": "abstract abstractnote abstracttext paperabstract abstracts summary resumen résumé "
+    "resumo zusammenfassung text description",
+    "keyphrases": "authorkeywords authorskeywords authorkeyphrases keyphrases keywords keyword "
+    "keyphrase keyterms",
+    "authors": "authorfullnames authors author authornames authorsprimary primaryauthors creators "
+    "creator",
+    "year": "year publicationyear pubyear yearpublished publishedyear publicationdate "
+    "datepublished publishtime pubdate published date",
+    "venue": "venue sourcetitle journal publicationtitle journaltitle journalname journalbook "
+    "periodicalfull booktitle conference",
+    "doi": "doi itemdoi doilink doiurl",
+    "pmid": "pmid pubmedid",
+    "pmcid": "pmcid",
+    "arxiv": "arxivid arxiv",
+    "references": "references citedreferences",
+    "cited_contexts": "citedcontexts",
+    "citing_contexts": "citingcontexts",
+}
+COLUMNS = {name: tuple(headers.split()) for name, headers in _HEADERS.items()}
+_AUTHORS_OWN = tuple(key for key in COLUMNS["keyphrases"] if key.startswith("author"))
+_INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
+_LINKS = (
+    *("eid", "utuniquewosid", "utuniqueid", "accessionnumber", "link", "links", "url"),
+    *("externalurl", "primarylocationlandingpageurl", "extra"),
+)
+_OPENALEX_WORK = r"(?:https?://openalex\.org/)?W\d{1,12}"
+# These databases' ids name one paper everywhere, whatever table they turn up in.
+_ACCESSIONS = {
+    **dict.fromkeys(("idsopenalex", "openalexid"), _OPENALEX_WORK),
+    "lensid": r"(?:\d{3}-){4}\d\d[\dX]",
+    **dict.fromkeys(("publicationid", "dimensionsurl"), r"pub\.\d{1,12}"),
+    "centralid": r"CN-\d{8}",
+    "cochranereviewid": r"[A-Z]{2}\d{6}(?:\.(?i:pub)\d{1,2})?",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Producer:
+    """A program whose tables differ from the usual. Any one of `marks`, a few headers that
+    come together, gives it away. `headers` are tried after the usual ones."""
+
+    marks: Sequence[str] = ()
+    headers: Mapping[str, str] = field(default_factory=dict)
+    keywords: Literal["authors'", "imported", "machine-made"] = "authors'"
+    """Whose a column called just "Keywords" is. Imported ones are as their source gave them."""
+    author_separator: str = ""
+
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        usual = COLUMNS | ({"keyphrases": _AUTHORS_OWN} if self.keywords != "authors'" else {})
+        return {name: (*keys, *self.headers.get(name, "").split()) for name, keys in usual.items()}
+
+
+_ANYONE = Producer()
+# Its headers have been joined by underscores, then by dots, and then spelled for people.
+OPENALEX = Producer(
+    marks=(
+        *("idsopenalex", "authorshipsauthordisplayname", "authorshipsrawauthorname"),
+        *("primarylocationsourcedisplayname", "referencedworks", "workid authorids"),
+        *("displayname doi", "displayname publicationyear", "displayname publicationdate"),
+    ),
+    headers={
+        "title": "displayname",
+        "authors": "authorshipsauthordisplayname authorshipsrawauthorname",
+        "venue": "primarylocationsourcedisplayname primarylocationdisplayname "
+        "hostvenuedisplayname sourcedisplayname primarylocationrawsourcename source",
+        "doi": "idsdoi",
+        "pmid": "idspmid",
+        "pmcid": "idspmcid",
+        "references": "referencedworks",
+    },
+    keywords="machine-made",
+)
+EXTRACTED = Producer(
+    marks=("phrase score", "keyphrase score", "keyword score rank"), keywords="machine-made"
+)
+"""A row for each phrase that a program ranked, as `extract` writes them."""
+_PRODUCERS = (
+    OPENALEX,
+    EXTRACTED,
+    Producer(marks=("lensid",), author_separator=";"),
+    Producer(  # Dimensions
+        marks=("dimensionsurl", "publicationid pubyear"),
+        headers={
+            "venue": "sourcetitleanthologytitle anthologytitle",
+            "year": "publicationdateonline publicationdateprint",
+            "references": "publicationidsofcitedreferences",
+        },
+        author_separator=";",
+    ),
+    Producer(  # the Cochrane Library, whose keywords are MeSH and Emtree terms
+        marks=("centralid", "cochranereviewid", "cochranereviewgroupcode"),
+        headers={"venue": "source"},
+        keywords="machine-made",
+    ),
+    Producer(  # RefWorks
+        marks=("titleprimary", "authorsprimary", "periodicalfull"),
+        headers={"venue": "periodicalabbrev titlesecondary", "year": "pubdatefreeform"},
+        keywords="imported",
+        author_separator=";",
+    ),
+)
+_MARKS = [(frozenset(mark.split()), one) for one in _PRODUCERS for mark in one.marks]
+_KNOWN = {one: one.columns() for one in (_ANYONE, *_PRODUCERS)}
+
+
+def producer_of(keys: Collection[str]) -> Producer:
+    present = set(keys)
+    return next((producer for mark, producer in _MARKS if mark <= present), _ANYONE)
+
+
+def known_columns(keys: Collection[str]) -> Mapping[str, Sequence[str]]:
+    """The headers that each field may have in a table with these."""
+    return _KNOWN[producer_of(keys)]
+
+
+class Layout:
+    """The columns that one header gives each field. `named` are the user's choices."""
+
+    def __init__(self, keys: Sequence[str], named: Mapping[str, str], producer: Producer) -> None:
+        self.producer, self.named = producer, named
+        taken = {name: column_key(header) for name, header in named.items() if name in COLUMNS}
+        free = set(keys) - set(taken.values())
+        self.columns = {name: [key] for name, key in taken.items()}
+        for name in COLUMNS.keys() - taken.keys():
+            present = [key for key in _KNOWN[producer][name] if key in free]
+            # Beside an empty "Author Keywords", "Keywords" are someone else's; any date has a year.
+            self.columns[name] = present if name in _INTERCHANGEABLE else present[:1]
+        self._filled = [(name, keys) for name, keys in self.columns.items() if keys]
+        self._links = [key for key in _LINKS if key in keys]
+        own = ("id", "workid") if producer is OPENALEX else ()
+        forms = _ACCESSIONS | dict.fromkeys(own, _OPENALEX_WORK)
+        self._accessions = [
+            (key, re.compile(rf"(?<![\w.-]){form}$")) for key, form in forms.items() if key in keys
+        ]
+
+    def fields(self, cells: Mapping[str, str]) -> dict[str, str]:
+        """A row's cell for each of `COLUMNS`, with its `links` and its `accession` number."""
+        fields = dict.fromkeys(COLUMNS, "")
+        for name, keys in self._filled:
+            fields[name] = next((cells[key] for key in keys if key in cells), "")
+        fields["links"] = "\n".join(cells[key] for key in self._links if key in cells)
+        found = (form.search(cells.get(key, "")) for key, form in self._accessions)
+        fields["accession"] = next((match.group() for match in found if match), "")
+        # OpenAlex calls its accession number "id", and that is not a name which the user gave.
+        is_accession = fields["id"] == fields["accession"] and "/" in fields["id"]
+        if is_accession and "id" not in self.named:
+            fields["id"] = ""
+        return fields
+
+
+class Layouts:
+    """The sheets of a workbook, and joined exports, need not use the same headers."""
+
+    def __init__(self, named: Mapping[str, str]) -> None:
+        self._named = named
+        self._keys: Sequence[str] = ()
+        self._made: dict[bool, Layout] = {}
+
+    def of(self, row: Row) -> Layout:
+        if row.keys is not self._keys:
+            self._keys, self._made = row.keys, {}
+        # Its users choose the columns, so OpenAlex may show in the ids alone.
+        name = row.cells.get("workid") or row.cells.get("id", "")
+        has_openalex_id = name.startswith("https://openalex.org/W")
+        if has_openalex_id not in self._made:
+            producer = producer_of(row.keys)
+            if has_openalex_id and producer is _ANYONE:
+                producer = OPENALEX
+            self._made[has_openalex_id] = Layout(row.keys, self._named, producer)
+        return self._made[has_openalex_id]
