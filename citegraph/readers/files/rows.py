@@ -184,7 +184,7 @@ def _usual_width(header: Header) -> int:
     extra cell more likely comes from a comma that was not quoted."""
     widths = [len(row) for row in header.sample if any(row) and len(row) >= len(header.keys)]
     if header.layout == "\t":
-        return min(widths[:-1] or widths, default=0)  # the last may be cut short
+        return next((width for width, _ in Counter(widths).most_common(1)), 0)
     return min(widths) if len(widths) > 1 else 0
 
 

@@ -7,7 +7,7 @@ from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.files.line_records import CUT_SHORT, line_records
-from citegraph.readers.files.rows import Row, find_header, rows
+from citegraph.readers.files.rows import Row, find_header, rows, whole_number
 from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.formats.exports.records import exported_paper, with_comma
 from citegraph.readers.formats.exports.references import web_of_science_references
@@ -55,6 +55,7 @@ def _table_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]] 
             yield Problem(source.name, _ROW_CUT_SHORT, row.line)
         else:
             cells = {tag: cell for tag in _TAGS if (cell := row.cells.get(tag.lower()))}
+            cells |= {tag: whole_number(cells[tag]) for tag in ("PY", "PM") if tag in cells}
             lists = {tag: cells[tag].split("; ") for tag in _LISTS if tag in cells}
             yield row.line, {tag: [cell] for tag, cell in cells.items()} | lists
 

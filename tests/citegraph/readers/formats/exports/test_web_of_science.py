@@ -76,6 +76,16 @@ def test_joined_plain_text_exports_give_no_warning(joint):
     assert len(papers(TAGGED + joint + TAGGED)) == 2
 
 
+def test_numbers_as_a_spreadsheet_formats_them():
+    (paper,) = papers("PT\tTI\tPY\tPM\nJ\tMoss\t2,020\t1,234,567\n")
+    assert (paper.year, paper.id) == (2020, "pmid:1234567")
+
+
+def test_one_row_without_the_last_tab_does_not_cost_the_others():
+    header, row = TABLE.splitlines()
+    assert len(papers("\n".join([header, row.rstrip(), row, row, ""]))) == 3
+
+
 def test_real_reference_counts_match_the_files_own(shared):
     path = shared / "formats/exports/wos/wos_sample.txt"
     lines = path.read_text(encoding="utf-8").splitlines()
