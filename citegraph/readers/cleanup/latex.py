@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 # Exports leave these unescaped in running text: "5% of R&D", "~40 km", "$5 to $10".
-_BARE_SIGN = re.compile(r"\\.|[%&#]|(?<!\S)~|(?<=\()~|\$", re.S)
+_BARE_SIGN = re.compile(r"\\[~^]\{\}|\\.|[%&#]|(?<!\S)~|(?<=\()~|\$", re.S)
 _MATH = re.compile(r"(?<!\\)\$(?:(?=\S)[^$]{1,300}(?<=[^\s\\])\$(?!\d)|[^$]{,300}\\[^$]{1,300}\$)")
 _NEEDS_PARSER = re.compile(r"\\(?![%&#_])|[$~`]|--|''")
 _SIGN_MACROS = {
@@ -23,6 +23,8 @@ _SIGN_MACROS = {
     "TeX": "TeX",
     "BibTeX": "BibTeX",
 }
+# An accent over nothing is the sign itself, which the parser would drop.
+_LONE_ACCENTS = {r"\~{}": r"{\textasciitilde}", r"\^{}": r"{\textasciicircum}"}
 _WRAPPING_MACROS = ("url", "mbox", "texttt", "textsf", "textsuperscript", "textsubscript")
 _MAX_PARSED_LENGTH = 100_000
 
@@ -37,7 +39,7 @@ def latex_to_text(latex: str) -> str:
 
     def escaped(sign: re.Match[str]) -> str:
         if len(sign.group()) > 1 or sign.start() in math_signs:
-            return sign.group()
+            return _LONE_ACCENTS.get(sign.group(), sign.group())
         return r"{\textasciitilde}" if sign.group() == "~" else f"\\{sign.group()}"
 
     decoder, macros = _decoder()

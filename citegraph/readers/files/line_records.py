@@ -1,7 +1,7 @@
 """Cut a text file into its records, each a run of lines, without holding more than one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
 
@@ -41,3 +41,15 @@ def line_records(
                 lines, size = [], 0
     if lines:
         yield first, lines
+
+
+def tagged_fields(lines: Iterable[str], tag_line: re.Pattern[str]) -> list[tuple[str, str]]:
+    """Each tag in capitals and its value, in order. `tag_line` captures those two, and any other
+    line goes on with the value before it."""
+    fields: list[tuple[str, list[str]]] = []
+    for line in lines:
+        if match := tag_line.fullmatch(line):
+            fields.append((match[1].upper(), [(match[2] or "").strip()]))
+        elif fields:
+            fields[-1][1].append(line.strip())
+    return [(tag, "\n".join(parts).strip()) for tag, parts in fields]

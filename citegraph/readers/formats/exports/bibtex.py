@@ -2,11 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from citegraph.errors import InputError
-from citegraph.paper import Paper, Reference
+from citegraph.paper import Original, Paper, Reference
 from citegraph.readers.base import (
     MAX_RECORD_SIZE,
     NO_TEXT,
@@ -25,17 +26,31 @@ from citegraph.readers.formats.exports.references import (
     web_of_science_references,
 )
 
+# Not fields of BibTeX, whose names are kept in lower case.
+TYPE, KEY = "TYPE", "KEY"
+# After a field's name, it says that the value names a string that another file defines.
+MACRO = "#"
+MACRO_NAME = re.compile(r"[A-Za-z][\w:.+-]*")
+
 _START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
+_FIRST_FIELD = r",(?>(?:\s|%.*\n)*)[\w-]+\s*="
+# Scopus makes a key of the first author's name, commas, quotation marks and brackets included.
+_KEY = r"""[^=@,\n]{,200}(?:,[^=@,\n{}"%]{1,100}){,5}"""
 _ENTRY = re.compile(
-    r"^[ \t]*@(?:string[ \t]*[{(]\s*\w+\s*=|\w+[ \t]*[{(][^,=(]{,200},"
-    r"(?>(?:\s|%.*\n)*)[\w-]+\s*=)",
+    rf"^[ \t]*@(?:string[ \t]*[{{(]\s*\w+\s*="
+    rf"|\w+[ \t]*(?:[{{(][^,=(]{{,200}}|\{{{_KEY}){_FIRST_FIELD})",
     re.M | re.I,
 )
+_OPENING = re.compile(
+    rf"[ \t]*@(?!comment|preamble|string)\w+[ \t]*[{{(]({_KEY})(?={_FIRST_FIELD})", re.I
+)
+_STAND_IN = "\0"
 _VALUE_MARK = re.compile(r'\\.|[{}"#]', re.S)
 _NEXT_FIELD = re.compile(r"\s*+[\w-]++\s*+=")
 # A reference manager writes these, and its "keywords" are tags from anywhere.
-_MANAGER_FIELDS = frozenset({"file", "urldate", "mendeley-tags", "date-added", "groups", "pmid"})
+MANAGER_FIELDS = frozenset({"file", "urldate", "mendeley-tags", "date-added", "groups", "pmid"})
 _LINK_FIELDS = ("url", "ee", "unique-id", "eid")
+_NOT_KEPT = frozenset({"abstract", "abstractnote", "references", "cited-references"})
 
 # The parser logs each broken entry, which is reported as a `Problem` already.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -61,22 +76,32 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             elif isinstance(block, ParsingFailedBlock):
                 raise InputError(_syntax_error(str(getattr(block.error, "abort_reason", ""))))
             elif isinstance(block, Entry):
-                yield _paper(_fields(block, strings), block.key)
+                paper = entry_paper(_pairs(block, strings))
+                if not paper.has_text:
+                    raise InputError(NO_TEXT)
+                yield paper
         except InputError as error:
             yield Problem(source.name, str(error), line)
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
     from bibtexparser import parse_string
+    from bibtexparser.model import Entry
 
     for record in line_records(source, start=_START):
         if isinstance(record, Problem):
             yield record
             continue
         number, lines = record
-        for block in parse_string(_without_comments(lines), parse_stack=[]).blocks:
+        text = _without_comments(lines)
+        # The parser takes only plain keys, so it gets the entry without its own.
+        if opening := _OPENING.match(text):
+            text = f"{text[: opening.start(1)]}{_STAND_IN}{text[opening.end(1) :]}"
+        for block in parse_string(text, parse_stack=[]).blocks:
             # BibTeX itself only warns of a repeated key or field, and Scopus repeats fields.
             usable = getattr(block, "ignore_error_block", None) or block
+            if opening and isinstance(usable, Entry) and usable.key == _STAND_IN:
+                usable.key = opening[1].strip()
             yield number + (block.start_line or 0), usable
 
 
@@ -94,18 +119,30 @@ def _syntax_error(reason: str) -> str:
     return f"not a valid BibTeX entry ({' '.join(reason.split())[:200]})"
 
 
-def _fields(entry: Any, strings: Mapping[str, str]) -> dict[str, str]:
-    fields: dict[str, str] = {}
+def _pairs(entry: Any, strings: Mapping[str, str]) -> list[tuple[str, str]]:
+    pairs = [(TYPE, entry.entry_type.lower()), (KEY, entry.key)]
     for field in entry.fields:
         # A comment after the previous field's comma ends up in front of this name.
-        name = field.key.rpartition("\n")[2].strip().lower()
-        if not fields.get(name):
-            fields[name] = _value(field.value, strings)
+        name, written = field.key.rpartition("\n")[2].strip().lower(), field.value
+        if MACRO_NAME.fullmatch(written) and written.lower() not in strings:
+            name += MACRO
+        pairs.append((name, _value(written, strings)))
+    return pairs
+
+
+def by_name(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The first filled value of each field, as BibTeX takes it."""
+    fields: dict[str, str] = {}
+    for name, value in pairs:
+        if not fields.get(name := name.removesuffix(MACRO)):
+            fields[name] = value
     return fields
 
 
 def _value(written: str, strings: Mapping[str, str]) -> str:
     """A field's LaTeX, without its delimiters and with `name # "text"` put together."""
+    if written.rfind("{") == 0 and written.find("}") == len(written) - 1:
+        return written[1:-1]  # most values, and nothing to look for in them
     cuts, depth, quoted = [-1], 0, False
     for mark in _VALUE_MARK.finditer(written):
         sign = mark.group()
@@ -126,8 +163,16 @@ def _value(written: str, strings: Mapping[str, str]) -> str:
     return "".join(pieces)
 
 
-def _paper(fields: Mapping[str, str], key: str) -> Paper:
+def split_names(latex: str) -> list[str]:
     from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    return list(split_multiple_persons_names(" ".join(latex.split())))
+
+
+def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
+    """`pairs` are the names of an entry's fields and their LaTeX."""
+    fields = by_name(pairs)
+    key = fields.get(KEY, "")
 
     def text(*names: str) -> str:
         name = next((name for name in names if fields.get(name)), "")
@@ -138,7 +183,6 @@ def _paper(fields: Mapping[str, str], key: str) -> Paper:
 
     title, subtitle = text("title"), text("subtitle")
     is_arxiv = "arxiv" in verbatim("archiveprefix", "eprinttype").lower()
-    authors = split_multiple_persons_names(" ".join(fields.get("author", "").split()))
     paper = exported_paper(
         title=f"{title}: {subtitle}" if title and subtitle else title,
         abstract=text("abstract", "abstractnote"),
@@ -149,13 +193,15 @@ def _paper(fields: Mapping[str, str], key: str) -> Paper:
         links=verbatim(*_LINK_FIELDS, "journal"),
         date=verbatim("year", "date"),
         venue=text("journal", "journaltitle", "booktitle", "school", "institution"),
-        authors=[_decoded(name, "author") for name in authors],
+        authors=[_decoded(name, "author") for name in split_names(fields.get("author", ""))],
         keywords=split_keywords(text(*_author_keyword_fields(fields, key))),
         references=_references(fields),
     )
-    if not paper.has_text:
-        raise InputError(NO_TEXT)
-    return paper
+    # A title or a name with braces or LaTeX says more than our text of it.
+    names = " and ".join(name for name in paper.authors if "," in name)
+    held = {("author", names), ("title", paper.title)}
+    kept = [pair for pair in pairs if pair[1] and pair[0] not in _NOT_KEPT and pair not in held]
+    return replace(paper, originals=(Original("bibtex", tuple(kept)),))
 
 
 def _decoded(latex: str, name: str) -> str:
@@ -173,7 +219,7 @@ def _author_keyword_fields(fields: Mapping[str, str], key: str) -> tuple[str, ..
     origin = " ".join(fields.get(name, "") for name in ("source", "url"))
     # IEEE Xplore's keys are its article numbers, and it puts its thesaurus terms first.
     is_ieee = key.isdecimal() and fields.get("doi", "").startswith(("10.1109/", "10.23919/"))
-    is_mixed = is_ieee or is_from_index(origin) or fields.keys() & _MANAGER_FIELDS
+    is_mixed = is_ieee or is_from_index(origin) or fields.keys() & MANAGER_FIELDS
     return () if is_mixed else ("keywords", "keyword")
 
 

@@ -1,20 +1,68 @@
 """CSL-JSON, as Zotero, Pandoc and Manubot write it and as Crossref answers."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from citegraph.identifiers import identifiers
-from citegraph.paper import Paper, Reference
+from citegraph.paper import Original, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import clean_text, find_year, split_keywords
 from citegraph.readers.files.json_values import first_object, json_values
 from citegraph.readers.formats.exports.records import exported_paper, is_from_index, split_authors
+from citegraph.readers.formats.exports.ris_fields import ORGANISATION, page_fields
 
 _CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "title-short", "accessed"})
 _PAPER_LINE_KEYS = frozenset({"keyphrases", "cited_contexts", "citing_contexts"})
 # A paper line may have a "type" too, but CSL has other names for these.
 _OTHER_PAPER_LINE_KEYS = frozenset({"authors", "keywords", "year", "venue", "doi", "references"})
 _NAME_PARTS = ("non-dropping-particle", "family"), ("given", "dropping-particle")
+# CSL's types, then Crossref's.
+_RIS_TYPES = {
+    **dict.fromkeys(("article-journal", "review", "review-book", "journal-article"), "JOUR"),
+    **dict.fromkeys(("paper-conference", "proceedings-article"), "CPAPER"),
+    **dict.fromkeys(("book", "monograph", "edited-book", "reference-book"), "BOOK"),
+    **dict.fromkeys(("chapter", "book-chapter", "book-section"), "CHAP"),
+    **dict.fromkeys(("thesis", "dissertation"), "THES"),
+    **dict.fromkeys(("manuscript", "posted-content"), "UNPB"),
+    **dict.fromkeys(("article", "document"), "GEN"),
+    "article-magazine": "MGZN",
+    "article-newspaper": "NEWS",
+    "bill": "BILL",
+    "dataset": "DATA",
+    "entry-dictionary": "DICT",
+    "entry-encyclopedia": "ENCYC",
+    "graphic": "ART",
+    "legal_case": "CASE",
+    "legislation": "STAT",
+    "map": "MAP",
+    "motion_picture": "MPCT",
+    "patent": "PAT",
+    "personal_communication": "PCOMM",
+    "post-weblog": "BLOG",
+    "report": "RPRT",
+    "software": "COMP",
+    "speech": "SLIDE",
+    "standard": "STAND",
+    "webpage": "ELEC",
+}
+_RIS_TAGS = {
+    "volume": "VL",
+    "issue": "IS",
+    "url": "UR",
+    "publisher": "PB",
+    "publisher-place": "CY",
+    "edition": "ET",
+    "issn": "SN",
+    "isbn": "SN",
+    "language": "LA",
+    "collection-title": "T3",
+    "container-title-short": "J2",
+    "title-short": "ST",
+    "genre": "M3",
+    "call-number": "CN",
+    "note": "N1",
+}
 
 
 def _recognises(source: Source) -> bool:
@@ -55,10 +103,12 @@ def _items(value: object) -> list[Any]:
 def _paper(item: Mapping[str, Any]) -> Paper:
     title, subtitle = _text(item.get("title")), _text(item.get("subtitle"))
     links = "\n".join(_text(item.get(key)) for key in ("url", "note", "number"))
-    keywords = item.get("keyword") or item.get("keywords")
-    if is_from_index("\n".join(_text(item.get(key)) for key in ("url", "source", "archive"))):
-        keywords = None
-    return exported_paper(
+    written = item.get("keyword") or item.get("keywords")
+    keywords = (
+        list(map(_text, written)) if isinstance(written, list) else split_keywords(_text(written))
+    )
+    origin = "\n".join(_text(item.get(key)) for key in ("url", "source", "archive"))
+    paper = exported_paper(
         title=f"{title}: {subtitle}" if title and subtitle else title,
         abstract=_text(item.get("abstract")),
         doi=_text(item.get("doi")),
@@ -68,11 +118,30 @@ def _paper(item: Mapping[str, Any]) -> Paper:
         date=_date(item.get("issued")),
         venue=_text(item.get("container-title")) or _text(item.get("event-title")),
         authors=_authors(item.get("author")),
-        keywords=map(_text, keywords)
-        if isinstance(keywords, list)
-        else split_keywords(_text(keywords)),
+        keywords=() if is_from_index(origin) else keywords,
         references=[_reference(e) for e in _list(item.get("reference")) if isinstance(e, dict)],
     )
+    pairs = [*_ris_fields(item), *(("KW", keyword) for keyword in keywords)]
+    return replace(paper, originals=(Original("ris", tuple(pair for pair in pairs if pair[1])),))
+
+
+def _ris_fields(item: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    kind = _RIS_TYPES.get(_text(item.get("type")), "")
+    yield "TY", kind
+    # Zotero's own ids are addresses, which nobody cites by.
+    key = _text(item.get("citation-key")) or _text(item.get("id"))
+    yield "ID", "" if "://" in key else key
+    yield from ((tag, _text(item[name])) for name, tag in _RIS_TAGS.items() if name in item)
+    yield from page_fields(_text(item.get("page")))
+    for name, tag in (("issued", "DA"), ("accessed", "Y2")):
+        if isinstance(date := item.get(name), dict):
+            parts = _list(next(iter(_list(date.get("date-parts"))), None))
+            if len(parts) > 1:
+                yield tag, "/".join(_text(part).zfill(2) for part in parts)
+    yield from (("A3" if kind == "BOOK" else "A2", name) for name in _authors(item.get("editor")))
+    for person in _list(item.get("author")) + _list(item.get("editor")):
+        if isinstance(person, dict) and not person.get("given"):
+            yield ORGANISATION, _name(person)
 
 
 def _authors(value: object) -> list[str]:

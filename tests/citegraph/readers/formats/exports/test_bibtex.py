@@ -3,9 +3,10 @@ from functools import partial
 import pytest
 
 from citegraph.paper import Paper
+from tests.citegraph.readers.formats.exports.managers import modelled
 from tests.citegraph.readers.reading import papers_of, read, records
 
-papers = partial(papers_of, "bibtex")
+papers = partial(modelled, "bibtex")
 
 
 def test_a_typed_entry():
@@ -40,6 +41,7 @@ def test_a_typed_entry():
         (r"From $5 to $10, ~40 km, p < 0.05", "From $5 to $10, ~40 km, p < 0.05"),
         (r"A $k$-means with $\alpha$ in \emph{one} \texttt{go}", "A k-means with α in one go"),
         (r"See \url{a.org/b_c} or \href{a.org}{this}", "See a.org/b_c or this"),
+        (r"About \~{}40 of x\^{}2, Pe\~{n}a", "About ~40 of x^2, Peña"),
         (r"1--2 \&amp; \ours{it}", "1–2 & it"),
     ],
 )
@@ -91,3 +93,12 @@ def test_real_exports(shared):
     assert len(found) == 3 + 5 + 34
     assert sum(bool(paper.keyphrases) for paper in found) == 41
     assert all(paper.doi and paper.abstract and "©" not in paper.abstract for paper in found)
+
+
+@pytest.mark.parametrize(
+    "key", ["Ash,B2020", "Ash, Jr.,B2020", "(WHO)2020", 'O"Neil2020', r"M{\"u}ller2020", "a b"]
+)
+def test_a_key_made_of_any_name(key):
+    (paper,) = papers_of("bibtex", f"@ARTICLE{{{key},\ntitle={{T}},\nabstract={{We rank.}},\n}}")
+    assert paper.title == "T"
+    assert paper.originals[0].fields == (("TYPE", "article"), ("KEY", key))

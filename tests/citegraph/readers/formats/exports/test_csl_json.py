@@ -2,9 +2,10 @@ import json
 from functools import partial
 
 from citegraph.paper import Paper, Reference
+from tests.citegraph.readers.formats.exports.managers import modelled
 from tests.citegraph.readers.reading import papers_of, read, records
 
-papers = partial(papers_of, "csl-json")
+papers = partial(modelled, "csl-json")
 
 
 def test_an_item():
