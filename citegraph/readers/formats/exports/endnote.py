@@ -1,0 +1,153 @@
+"""EndNote's tagged text (.enw), and the Refer format that it extends."""
+
+import re
+from collections.abc import Iterator
+
+from citegraph.paper import Paper
+from citegraph.readers.base import (
+    MAX_RECORD_SIZE,
+    NO_TEXT,
+    TOO_LARGE,
+    Problem,
+    Reader,
+    ReadOptions,
+    Source,
+)
+from citegraph.readers.files.line_records import line_records, tagged_fields
+from citegraph.readers.formats.exports.ris_fields import (
+    ORGANISATION,
+    Pairs,
+    page_fields,
+    tagged_paper,
+)
+
+_TAG = r"[ \t]*%([A-Z0-9?@!#$&*+()^<>=~\[\]/])"
+_TAG_LINE = re.compile(rf"{_TAG}(?:[ \t](.*))?")
+_TAGS = re.compile(rf"^{_TAG}[ \t\xa0]", re.M)
+_TYPE_LINE = re.compile(r"[ \t]*%0(?:\s|$)")
+_EMPTY_LINE = re.compile(r"\s*$")
+_NO_LINE = re.compile(r"(?!)")
+_RUN_TOGETHER = "records run together here: part them with an empty line or start each with %0"
+
+_RIS_TAGS = {
+    "0": "TY", "A": "AU", "B": "T2", "C": "CY", "D": "PY", "E": "A2", "F": "LB", "G": "LA",
+    "H": "TA", "I": "PB", "J": "T2", "K": "KW", "L": "CN", "M": "AN", "N": "IS", "O": "J2",
+    "P": "SP", "Q": "TT", "R": "DO", "S": "T3", "T": "TI", "U": "UR", "V": "VL", "W": "DP",
+    "X": "AB", "Y": "A3", "Z": "N1", "1": "C1", "2": "C2", "3": "C3", "4": "C4", "#": "C5",
+    "$": "C6", "]": "C7", "6": "NV", "7": "ET", "8": "DA", "9": "M3", "?": "A4", "@": "SN",
+    "!": "ST", "&": "SE", "(": "OP", ")": "RP", "*": "RI", "+": "AD", "^": "CA", ">": "L1",
+    "<": "RN", "[": "Y2", "~": "DB",
+}  # fmt: skip
+_RIS_TYPES = {
+    "journal article": "JOUR", "electronic article": "EJOUR", "magazine article": "MGZN",
+    "newspaper article": "NEWS", "book": "BOOK", "edited book": "EDBOOK",
+    "electronic book": "EBOOK", "book section": "CHAP", "electronic book section": "ECHAP",
+    "conference paper": "CPAPER", "conference proceedings": "CONF", "thesis": "THES",
+    "report": "RPRT", "government document": "GOVDOC", "standard": "STAND", "patent": "PAT",
+    "web page": "ELEC", "electronic source": "ELEC", "blog": "BLOG", "dataset": "DATA",
+    "computer program": "COMP", "manuscript": "MANSCPT", "unpublished work": "UNPB",
+    "encyclopedia": "ENCYC", "dictionary": "DICT", "serial": "SER", "pamphlet": "PAMP",
+    "grant": "GRANT", "bill": "BILL", "case": "CASE", "statute": "STAT", "hearing": "HEAR",
+    "map": "MAP", "artwork": "ART", "film or broadcast": "MPCT", "audiovisual material": "ADVS",
+    "personal communication": "PCOMM", "online database": "DBASE", "generic": "GEN",
+}  # fmt: skip
+# Only these may go on after an empty line; after any other, what follows is a footer.
+_PROSE = frozenset("TXZK<+")
+# What a library or an index adds to a publisher's record.
+_LIBRARY_TAGS = frozenset("ML~W><[")
+_NAMES = frozenset({"AU", "A2", "A3", "A4"})
+
+
+def endnote_paper(pairs: Pairs, *, is_passed_on: bool) -> Paper:
+    """`pairs` have RIS's tags, and their values as EndNote spells them."""
+    fields = []
+    for tag, value in pairs:
+        if tag == "TY":
+            fields.append((tag, _RIS_TYPES.get(value.lower(), "GEN" if value else "")))
+        elif tag == "SP":
+            fields += page_fields(value)
+        elif tag in _NAMES and ",," in value:
+            # Two commas are one inside an organisation's name.
+            name = value.replace(",,", ",").rstrip(",")
+            fields += [(tag, name), (ORGANISATION, name)]
+        else:
+            fields.append((tag, value))
+    return tagged_paper(fields, is_passed_on=is_passed_on)
+
+
+def _recognises(source: Source) -> bool:
+    start = source.head[:8192]
+    tags = _TAGS.findall(start)
+    if "0" in tags:
+        return bool({"T", "A", "X"}.intersection(tags))
+    return bool(_TAGS.match(start.lstrip())) and "T" in tags and len(set(tags)) > 1
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    for record in _records(source):
+        if isinstance(record, Problem):
+            yield record
+            continue
+        number, lines = record
+        pairs = [pair for pair in tagged_fields(lines, _TAG_LINE) if pair[1]]
+        tags = [tag for tag, _ in pairs]
+        if tags.count("T") > 1 and max(map(tags.count, "0DXR")) > 1 and tags.count("D") != 1:
+            yield Problem(source.name, _RUN_TOGETHER, number)
+        else:
+            paper = _paper(pairs)
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+
+
+def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:
+    """An empty line ends a record, but where %0 opens each, it may part two paragraphs too."""
+    is_typed = _TAGS.findall(source.head)[:1] == ["0"]
+    first, size, last_tag, has_title = 0, 0, "", False
+    lines: list[str] = []
+    for run in line_records(source, start=_TYPE_LINE if is_typed else _NO_LINE, end=_EMPTY_LINE):
+        if isinstance(run, Problem):
+            yield run
+            continue
+        number, block = run
+        tags = [match[1] for line in block if (match := _TAG_LINE.fullmatch(line))]
+        if not tags and last_tag not in _PROSE:
+            continue
+        is_new = "0" in tags or (has_title and "T" in tags)
+        if is_new or not first or (not is_typed and _TAG_LINE.fullmatch(block[0])):
+            if lines:
+                yield first, lines
+            first, lines, size, has_title = number, [], 0, False
+        last_tag, has_title = tags[-1] if tags else last_tag, has_title or "T" in tags
+        size += sum(map(len, block))
+        if size <= MAX_RECORD_SIZE:
+            lines += block
+        elif lines:
+            lines = []
+            yield Problem(source.name, TOO_LARGE, first)
+    if lines:
+        yield first, lines
+
+
+def _paper(pairs: Pairs) -> Paper:
+    fields, seen = [], set()
+    has_journal = any(tag == "J" for tag, _ in pairs)
+    for tag, value in pairs:
+        ris_tag = _RIS_TAGS.get(tag, "N1")
+        if tag == "T" and tag in seen:
+            ris_tag = "TT"
+        elif (tag == "J" and tag in seen) or (tag == "B" and has_journal):
+            ris_tag = "J2" if tag == "J" else "T3"
+        elif tag == "R" and "10." not in value:
+            ris_tag = "M1"  # in Refer, a report's number
+        seen.add(tag)
+        fields.append((ris_tag, value))
+    # Publishers tag each keyword or write one line; EndNote writes one tag and a line for each.
+    is_list = any(tag == "K" and "\n" in value for tag, value in pairs)
+    return endnote_paper(fields, is_passed_on=is_list or bool(seen & _LIBRARY_TAGS))
+
+
+READER = Reader(
+    "endnote",
+    _recognises,
+    _read,
+    if_empty='it has no EndNote record; one starts with a line such as "%0 Journal Article"',
+)
