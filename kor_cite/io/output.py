@@ -38,10 +38,17 @@ def formatter(format: str) -> Formatter:
         return lambda pairs: (json_line(result.to_line()) for _, result in pairs)
     if format == "csv":
         return lambda pairs: csv_results(result for _, result in pairs)
-    from citegraph.writers.records import bibtex_record, ris_record
+    from citegraph.writers.bibtex import bibtex_record
+    from citegraph.writers.keys import CitationKeys
+    from citegraph.writers.ris import ris_record
 
     record = ris_record if format == "ris" else bibtex_record
-    return lambda pairs: (record(paper, result.phrases) for paper, result in pairs)
+
+    def records(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
+        keys = CitationKeys()
+        return (record(paper, result.phrases, keys) for paper, result in pairs)
+
+    return records
 
 
 def write_file(chunks: Iterable[str], output: Path | None = None, *, bom: bool = False) -> None:

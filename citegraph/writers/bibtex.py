@@ -1,0 +1,139 @@
+"""Write a paper as BibTeX: its entry as it came, with our keyphrases among its keywords."""
+
+import re
+from collections.abc import Sequence
+
+from citegraph.errors import InputError
+from citegraph.paper import Paper
+from citegraph.readers.formats.exports.bibtex import (
+    KEY,
+    MACRO,
+    MACRO_NAME,
+    TYPE,
+    by_name,
+    entry_paper,
+)
+from citegraph.readers.formats.exports.ris_fields import ORGANISATION, Pairs
+from citegraph.writers.kept import ids_by_scheme, kept_fields
+from citegraph.writers.keys import CitationKeys, bibtex_key
+from citegraph.writers.keywords import new_keywords, split_latex_list
+from citegraph.writers.names import bibtex_name
+from citegraph.writers.plain import safe_lines
+from citegraph.writers.tex import contained, decoded, escaped, verbatim
+from citegraph.writers.venues import is_conference_paper
+
+_TYPE = re.compile(r"(?!comment|preamble|string)[a-z]+")
+_MODELLED = {
+    "title": ("title", "subtitle"),
+    "authors": ("author",),
+    "year": ("year", "date"),
+    "venue": ("journal", "journaltitle", "booktitle"),
+    "doi": ("doi",),
+}
+_GROUPS = {field: name for name, fields in _MODELLED.items() for field in fields}
+_GROUPS |= dict.fromkeys(("eprint", "eprinttype", "archiveprefix"), "eprint")
+_KEYWORDS = ("keywords", "keyword")
+_OWN_KEYWORDS = ("author_keywords", "author-keywords")
+_LISTS = (*_KEYWORDS, "annote", "comment", "file")
+# Of a field that is given twice, BibTeX reads only the first. These cannot be joined into one.
+_SINGLE = frozenset({*_GROUPS, "abstract", "volume", "number", "pages", "month", "editor", "pmid"})
+_JOINS = {"annote": "\n\n", "comment": "\n\n", "file": ";"}
+_THESES = ("phdthesis", "mastersthesis")
+_IN_JOURNALS = ("article", "misc")
+
+
+def bibtex_record(paper: Paper, keyphrases: Sequence[str], keys: CitationKeys | None = None) -> str:
+    """One entry, with the empty line that parts it from the next. One output shares its `keys`."""
+    kept = kept_fields(paper, "bibtex", lists=_LISTS, groups=_GROUPS)
+    named = by_name(kept)
+    kind = named.get(TYPE, "").lower()
+    if not _TYPE.fullmatch(kind):
+        kind = (
+            "inproceedings" if is_conference_paper(paper) else "article" if paper.venue else "misc"
+        )
+    key = (keys or CitationKeys()).claim(bibtex_key(named.get(KEY, ""), paper), paper)
+    fields = _modelled(paper, kept, kind)
+    fields.append(("abstract", escaped(paper.abstract)))
+    apart = {TYPE, KEY, ORGANISATION, *_KEYWORDS, *_OWN_KEYWORDS}
+    for tag, value in kept:
+        name = tag.removesuffix(MACRO)
+        if name not in apart and _GROUPS.get(name) not in _MODELLED:
+            fields.append((tag, value))
+    fields += [pair for pair in _ids(paper, named) if pair[0] not in named]
+    fields.append(("keywords", _keywords(paper, keyphrases, kept)))
+    lines = [f"  {name} = {value},\n" for name, value in _delimited(fields).items()]
+    # Written even when it is empty: it says that "keywords" are not all the authors'.
+    own = escaped("; ".join(new_keywords((), paper.keyphrases, ";")))
+    return f"@{kind}{{{key},\n{''.join(lines)}  author_keywords = {{{own}}}\n}}\n\n"
+
+
+def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
+    """Each as the entry spelled it, unless another record or an edit has changed it since."""
+    marked = [value for tag, value in kept if tag == ORGANISATION]
+    names = (bibtex_name(name, marked) for name in paper.authors)
+    is_at_school = kind in _THESES and "school" not in by_name(kept)
+    venue = "journal" if kind in _IN_JOURNALS else "school" if is_at_school else "booktitle"
+    ours = {
+        "title": ("title", escaped(paper.title)),
+        "authors": ("author", " and ".join(filter(None, names))),
+        "year": ("year", str(paper.year or "")),
+        "venue": (venue, escaped(paper.venue or "")),
+        "doi": ("doi", verbatim(paper.doi or "")),
+    }
+    try:
+        said = entry_paper(list(kept))
+    except InputError:
+        said = Paper()
+    fields = []
+    for name, group in _MODELLED.items():
+        written = [pair for pair in kept if pair[0].removesuffix(MACRO) in group]
+        mine = getattr(paper, name)
+        is_said = getattr(said, name) == mine or not mine
+        if is_said and written:
+            fields += written
+        # A thesis's school is its venue, and stays among the other fields.
+        elif name != "venue" or not is_said:
+            fields.append(ours[name])
+    return fields
+
+
+def _ids(paper: Paper, named: dict[str, str]) -> list[tuple[str, str]]:
+    ids = ids_by_scheme(paper)
+    fields = [("pmid", verbatim(ids.get("pmid", "")))]
+    if "pmcid" in ids:
+        fields.append(("pmcid", verbatim(f"PMC{ids['pmcid']}")))
+    if "arxiv" in ids and ids["arxiv"] in named.get("eprint", ids["arxiv"]).lower():
+        # BibTeX's styles read "archiveprefix"; BibLaTeX and Zotero read "eprinttype".
+        fields += [("eprint", verbatim(ids["arxiv"])), ("archiveprefix", "arXiv")]
+        fields.append(("eprinttype", "arxiv"))
+    return fields
+
+
+def _keywords(paper: Paper, keyphrases: Sequence[str], kept: Pairs) -> str:
+    lists = [value for tag, value in kept if tag.removesuffix(MACRO) in _KEYWORDS]
+    terms = split_latex_list(contained(lists[0])) if lists else []
+    rest = lists[1:] + [value for tag, value in kept if tag in _OWN_KEYWORDS]
+    others = [decoded(term) for latex in rest for term in split_latex_list(latex)]
+    # Importers split keywords at every comma and semicolon, braces or not.
+    new = new_keywords(map(decoded, terms), [*others, *paper.keyphrases, *keyphrases], ",;")
+    separator = "; " if lists and ";" in lists[0] else ", "
+    return separator.join([*terms, *map(escaped, new)])
+
+
+def _delimited(fields: Pairs) -> dict[str, str]:
+    """One value a name, with its braces."""
+    values: dict[str, list[str]] = {}
+    macros = set()
+    for tag, value in fields:
+        name = re.sub(r"[^a-z0-9_:.+-]+", "_", tag.removesuffix(MACRO).lower()).strip("_")
+        if name and (latex := contained(value)):
+            values.setdefault(name if name[0].isalpha() else f"x{name}", []).append(latex)
+            if tag.endswith(MACRO) and MACRO_NAME.fullmatch(latex):
+                macros.add((name, latex))
+    links = list(dict.fromkeys(values.get("url", ())))
+    values |= {f"url{at if at > 1 else ''}": [link] for at, link in enumerate(links, 1)}
+    delimited = {}
+    for name, parts in values.items():
+        latex = parts[0] if name in _SINGLE else _JOINS.get(name, "; ").join(dict.fromkeys(parts))
+        delimited[name] = latex if (name, latex) in macros else f"{{{safe_lines(latex)}}}"
+    return delimited

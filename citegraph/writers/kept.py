@@ -1,0 +1,59 @@
+"""Gather what a paper's records said beyond our fields, in the terms of one format."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Literal
+
+from citegraph.identifiers import name_key
+from citegraph.paper import Original, Paper
+from citegraph.readers.formats.exports.bibtex import MACRO, MANAGER_FIELDS
+from citegraph.readers.formats.exports.records import is_from_index
+from citegraph.readers.formats.exports.ris_fields import ORGANISATION
+from citegraph.writers.conversion import bibtex_of_ris, ris_of_bibtex
+
+_CONVERSIONS = {("bibtex", "ris"): ris_of_bibtex, ("ris", "bibtex"): bibtex_of_ris}
+_LIBRARY_TAGS = MANAGER_FIELDS | {"ID", "L1", "LB", "RN"}
+
+
+def kept_fields(
+    paper: Paper,
+    format: Literal["ris", "bibtex"],
+    *,
+    lists: Collection[str],
+    groups: Mapping[str, str],
+) -> list[tuple[str, str]]:
+    """The likeliest record of the user's own library comes whole, and the others fill its gaps.
+
+    Every record adds to the tags in `lists`. Tags of one of the `groups` only make sense
+    together, so one record gives them all.
+    """
+    kept: list[tuple[str, str]] = []
+    givers: dict[str, int] = {}
+    for number, original in enumerate(sorted(paper.originals, key=lambda one: _rank(one, format))):
+        convert = _CONVERSIONS.get((original.format, format))
+        if convert is None and original.format != format:
+            continue
+        earlier = {(tag, value.casefold()) for tag, value in kept}
+        for tag, value in _each_keyword(convert(original.fields) if convert else original.fields):
+            if not value.strip() or (tag, value.casefold()) in earlier:
+                continue
+            name = tag.removesuffix(MACRO)
+            is_list = name in lists or name == ORGANISATION
+            if is_list or givers.setdefault(groups.get(name, name), number) == number:
+                kept.append((tag, value))
+    return kept
+
+
+def ids_by_scheme(paper: Paper) -> dict[str, str]:
+    parts = (name.partition(":") for name in (*paper.ids, name_key(paper.id)))
+    return {scheme: value for scheme, _, value in parts}
+
+
+def _each_keyword(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for tag, value in fields:
+        yield from ((tag, one) for one in (value.split("\n") if tag == "KW" else [value]))
+
+
+def _rank(original: Original, format: str) -> tuple[bool, bool, bool, int]:
+    tags = {tag for tag, _ in original.fields}
+    origin = " ".join(value for tag, value in original.fields if tag in ("DB", "DP", "source"))
+    return original.format != format, not tags & _LIBRARY_TAGS, is_from_index(origin), -len(tags)

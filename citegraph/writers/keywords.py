@@ -1,0 +1,44 @@
+"""Add phrases to a record's keywords without repeating any."""
+
+import re
+from collections.abc import Iterable
+
+from citegraph.readers.cleanup.fields import clean_text
+from citegraph.writers.plain import one_line
+
+# MeSH stars its main headings.
+_NO_PART_OF_A_TERM = re.compile(r"[-‐‑–\s,;*]+|\.$")
+
+
+def new_keywords(present: Iterable[str], phrases: Iterable[str], separators: str) -> list[str]:
+    """The phrases that are not there yet, with spaces for the separators that would split them."""
+    seen = set(map(_folded, present)) | {""}
+    spaces = str.maketrans(dict.fromkeys(separators, " "))
+    new = []
+    for phrase in phrases:
+        if (key := _folded(phrase)) not in seen:
+            seen.add(key)
+            new.append(one_line(phrase.translate(spaces)))
+    return new
+
+
+def split_ris_list(line: str) -> list[str]:
+    """Importers split a keyword at its semicolons, but for those of entities."""
+    return list(filter(None, map(one_line, re.findall(r"(?:&#?\w+;|[^;])+", line))))
+
+
+def split_latex_list(latex: str) -> list[str]:
+    """The items of a `keywords` field, cut at its strongest separator outside braces."""
+    cuts: dict[str, list[int]] = {";": [], ",": [], "\n": []}
+    depth = 0
+    for mark in re.finditer(r"\\?&#?\w+;|\\.|[{};,\n]", latex):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth == 0 and mark[0] in cuts:
+            cuts[mark[0]].append(mark.start())
+    ends = [*next(filter(None, cuts.values()), []), len(latex)]
+    items = (latex[start + 1 : end] for start, end in zip([-1, *ends], ends, strict=False))
+    return list(filter(None, map(one_line, items)))
+
+
+def _folded(phrase: str) -> str:
+    return _NO_PART_OF_A_TERM.sub(" ", clean_text(phrase).casefold()).strip()

@@ -1,0 +1,17 @@
+"""Text that cannot break out of its field."""
+
+import re
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_BEFORE_A_TAG = re.compile(r"\n+(?=\w\w\s+[-–—]|PMID ?-|ER$|[@%])", re.I | re.M)
+
+
+def safe_lines(text: str) -> str:
+    """A note keeps its lines, but for one that would pass for a new field or record. Spaces
+    inside a line stay too, since it may be a file's name."""
+    lines = (_CONTROL.sub(" ", line).strip() for line in text.splitlines())
+    return _BEFORE_A_TAG.sub(" ", "\n".join(lines).strip())
+
+
+def one_line(text: str) -> str:
+    return " ".join(_CONTROL.sub(" ", text).split())

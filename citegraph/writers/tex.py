@@ -1,0 +1,61 @@
+"""Spell text so that LaTeX and Zotero's importer both read it, and read a kept field's LaTeX."""
+
+import re
+from itertools import accumulate
+
+from citegraph.readers.cleanup.latex import latex_to_text
+from citegraph.writers.plain import one_line, safe_lines
+
+# Zotero leaves \textless and its like as they are, and takes \textasciicircum for another sign.
+_NAMED_SIGNS = {
+    "less": "<",
+    "greater": ">",
+    "bar": "|",
+    "asciitilde": r"\~{}",
+    "asciicircum": r"\^{}",
+}
+_NAMED_SIGN = re.compile(
+    rf"\{{\\text({'|'.join(_NAMED_SIGNS)})\}}|\\text({'|'.join(_NAMED_SIGNS)})\{{\}}"
+)
+_ESCAPES = {
+    "\\": r"{\textbackslash}",
+    "~": r"\~{}",
+    "^": r"\^{}",
+    **{sign: f"\\{sign}" for sign in "%&#$_{}"},
+}
+# BibTeX counts escaped braces too, so those that do not pair up need a name.
+_LONE_BRACES = {"{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
+_LIGATURE = re.compile(r"([-'`<>])(?=\1)|[!?](?=[!?`])")
+# Parsers differ in whether a backslash, or a pair of them, hides the brace after it.
+_BRACE_READINGS = (re.compile(r"[{}]"), re.compile(r"(?<!\\)[{}]"), re.compile(r"\\.|[{}]", re.S))
+
+
+def escaped(text: str) -> str:
+    text = one_line(text)
+    escapes = _ESCAPES if _pair_up(list(text)) else _ESCAPES | _LONE_BRACES
+    return _LIGATURE.sub(r"\g<0>{}", text.translate(str.maketrans(escapes)))
+
+
+def verbatim(text: str) -> str:
+    """Identifiers are not read as TeX, so only what would end the field is spelled as in a URL."""
+    return re.sub(r"[\\{}]", lambda sign: f"%{ord(sign.group()):02X}", one_line(text))
+
+
+def contained(latex: str) -> str:
+    """A kept field's LaTeX, or its signs as text where it could end the field or the entry."""
+    latex = safe_lines(latex)
+    if latex.endswith("\\") or not all(_pair_up(way.findall(latex)) for way in _BRACE_READINGS):
+        return escaped(latex)
+    return _NAMED_SIGN.sub(lambda sign: _NAMED_SIGNS[sign[1] or sign[2]], latex)
+
+
+def decoded(latex: str) -> str:
+    try:
+        return latex_to_text(latex)
+    except ValueError:
+        return latex
+
+
+def _pair_up(signs: list[str]) -> bool:
+    depths = [0, *accumulate((sign == "{") - (sign == "}") for sign in signs)]
+    return min(depths) == 0 == depths[-1]
