@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from citegraph.readers.cleanup.mathml import with_plain_formulas
+
 # Attributes must have values, so that "a<b and c>d" is no tag.
 _TAG = re.compile(
     r"""<(/?)([A-Za-z][\w:-]*+)"""
@@ -21,13 +23,20 @@ _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)")
 
 _PLACEHOLDER = re.compile(
-    r"\W*(?:n/a|(?-i:NA|NaN|nan)|null|none|unknown|(?:an? )?(?:abstract |summary )?(?:is )?"
-    r"(?:not available|unavailable|not provided|missing)|without abstract|"
-    r"no (?:abstract|summary|keywords?)(?: is)?(?: available| provided| found)?"
-    r"(?: for this (?:article|item|paper))?|this (?:article|paper) (?:has no|does not have an) "
-    r"abstract)?\W*+",
+    r"\W*+(?:(?:abstract|publisher) ?[:.] ?\W*+)?(?:n/a|n\.a|(?-i:NA|NaN|nan)|null|none|unknown"
+    r"|(?:(?:an?|the) )?(?:abstract |summary )?(?:is |was )?(?:currently )?"
+    r"(?:not (?:yet )?(?:available|provided|applicable|supplied)|unavailable|missing)"
+    r"|abstract not (?:required|found|received)|without (?:an )?abstract"
+    r"|(?:there is )?no (?:abstract|summary|keywords?|description)(?: text)?(?: is| was)?"
+    r"(?: currently)?(?: available| provided| found| supplied| given| required| received)?"
+    r"|this (?:article|paper|item|record) (?:has no|does not (?:have|contain|include) an) abstract"
+    r"|abstract (?:is )?available from the publisher"
+    r"|(?:sin|sem) resum(?:en|o)|(?:resumen|résumé) non? disponible|pas de résumé"
+    r"|kein abstract(?: verfügbar| vorhanden)?"
+    r")?(?: for this (?:article|item|paper|record|content|publication|document|chapter))?\W*+",
     re.I,
 )
+_MAX_PLACEHOLDER_LENGTH = 200
 _ABSTRACT_LABEL = re.compile(
     r"\s*+(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary|unlabell?ed)"
     r"(?:[ \t]*+(?:[:.—–\n]|-+(?![a-z])|\Z))[\s:.—–-]*"
@@ -106,7 +115,14 @@ def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
     if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - _MAX_TAIL_LENGTH)):
         text, keywords = text[: tail.start()], text[tail.start() :]
     text = _without_notices(" ".join(text.split()))
-    return "" if _PLACEHOLDER.fullmatch(text[:200]) else text, split_keywords(keywords)
+    return "" if is_placeholder(text) else text, split_keywords(keywords)
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text only says that there is none: "[No abstract available]", "N/A"."""
+    if len(text) > _MAX_PLACEHOLDER_LENGTH or not text.strip():
+        return False
+    return bool(_PLACEHOLDER.fullmatch(" ".join(_TAG.sub(" ", text).split())))
 
 
 def split_keywords(text: str | None) -> tuple[str, ...]:
@@ -162,7 +178,7 @@ def _plain(text: str | None) -> str:
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     if "<" in text:
-        text = _without_tags(text.replace("<![CDATA[", "").replace("]]>", ""))
+        text = _without_tags(with_plain_formulas(text.replace("<![CDATA[", "").replace("]]>", "")))
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from citegraph.paper import Context
 from citegraph.passages import Mention, cut_contexts
 from citegraph.readers.cleanup.keyword_lists import is_keyword_heading, starts_keyword_list
+from citegraph.readers.cleanup.mathml import formula_text
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -101,6 +102,21 @@ def citing_contexts(
     )
 
 
+def _lone_formula(holder: Element) -> Element | None:
+    if len(holder) != 1:
+        return None
+    return holder[0] if holder[0].tag == "math" else holder.find("alternatives/math")
+
+
+def _held_formula(holder: Element, math: Element) -> str:
+    """The MathML form alone, without the indentation round it."""
+    before, after = (
+        text.strip() if "\n" in text else text
+        for text in (holder.text or "", holder[-1].tail or "")
+    )
+    return before + formula_text(math) + after
+
+
 class _Flattened:
     def __init__(self, element: Element, markup: Markup, citations: Citations | None) -> None:
         self._markup = markup
@@ -129,6 +145,10 @@ class _Flattened:
             elif tag in self._markup.asides:
                 self.asides.append(child)
                 self._add(" ")
+            elif tag == "math":
+                self._add(formula_text(child))
+            elif tag == "inline-formula" and (math := _lone_formula(child)) is not None:
+                self._add(_held_formula(child, math))
             elif citations and (cited := citations(child)) is not None:
                 self._add_mention(child, cited)
             else:

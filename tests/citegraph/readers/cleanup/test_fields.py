@@ -7,6 +7,7 @@ from citegraph.readers.cleanup.fields import (
     clean_keywords,
     clean_text,
     find_year,
+    is_placeholder,
     split_abstract,
     split_keywords,
 )
@@ -128,3 +129,16 @@ def test_time_is_linear(unit):
     clean_abstract(f"a{unit * 50_000}a")
     split_keywords(f"CCS Concepts{unit * 50_000}a")
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["No abstract available.", "[No abstract available]", " N/A", "<p>Abstract: not available</p>"],
+)
+def test_a_placeholder(text):
+    assert is_placeholder(text)
+
+
+@pytest.mark.parametrize("text", ["", "No abstract machine is needed.", "None of the moss grew."])
+def test_what_is_no_placeholder(text):
+    assert not is_placeholder(text)
