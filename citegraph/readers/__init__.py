@@ -4,6 +4,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from io import TextIOBase
@@ -14,8 +15,10 @@ from typing import IO
 
 from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.paper import Record
-from citegraph.readers.base import Caveat, Found, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
+from citegraph.readers.files.encodings import check_encoding, encoding_doubt, with_encoding
+from citegraph.readers.files.saved_errors import saved_error
 from citegraph.readers.formats import MODULES
 
 __all__ = ["FORMATS", "Caveat", "Input", "Problem", "ReadOptions", "read"]
@@ -32,6 +35,8 @@ def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterato
         raise OptionError(f"`input_format` must be one of {', '.join(sorted(FORMATS))}")
     if not 1 <= options.context_words <= 1000:
         raise OptionError("`context_words` must be from 1 to 1000")
+    if options.encoding is not None:
+        check_encoding(options.encoding)
     return _read(inputs, options)
 
 
@@ -43,14 +48,23 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
                 yield source
                 continue
             try:
+                source = with_encoding(source, options.encoding)
                 reader = _choose(source, options)
+                is_text = not _is_binary(source, reader)
+                if is_text and (cause := saved_error(source)):
+                    yield Problem(source.name, cause)
+                    continue
                 if reader is None:
                     yield Problem(source.name, _why_unknown(source))
-                elif reader.read is not None:
+                    continue
+                if is_text and (doubt := encoding_doubt(source)):
+                    yield doubt
+                if reader.read is not None:
                     yield from _named(reader, partial(reader.read, source, options), source.name)
                 else:
                     with source.open() as stream:
-                        held[reader].append(spool(stream, source.name, Path(folder, str(number))))
+                        copy = spool(stream, source.name, Path(folder, str(number)))
+                    held[reader].append(replace(copy, stated_encoding=source.encoding))
             except READ_FAILURES as error:
                 yield Problem(source.name, describe(error))
         for reader, files in held.items():
@@ -86,7 +100,27 @@ def _choose(source: Source, options: ReadOptions) -> Reader | None:
     if options.input_format:
         return _reader(options.input_format)
     readers = (_reader(name) for name in FORMATS)
-    return next((reader for reader in readers if _recognises(reader, source)), None)
+    reader = next((reader for reader in readers if _recognises(reader, source)), None)
+    if reader is not None and reader.name == "table" and _is_prose(source, options):
+        return _reader("text")
+    return reader
+
+
+def _is_prose(source: Source, options: ReadOptions) -> bool:
+    """A stray delimiter can give prose the shape of a table, but not a table's columns."""
+    read_table = _reader("table").read
+    if options.columns or read_table is None or not _recognises(_reader("text"), source):
+        return False
+    try:
+        next(read_table(source, options), None)
+    except InputError:
+        return True
+    return False
+
+
+def _is_binary(source: Source, reader: Reader | None) -> bool:
+    """PDFs and workbooks carry their own encodings."""
+    return (reader is not None and reader.name == "pdf") or source.magic.startswith(b"PK\x03\x04")
 
 
 def _recognises(reader: Reader, source: Source) -> bool:
@@ -100,10 +134,8 @@ def _recognises(reader: Reader, source: Source) -> bool:
 
 def _why_unknown(source: Source) -> str:
     if source.encoding is None:
-        return (
-            "not a format that kor-cite reads, nor text in UTF-8, Windows-1252, "
-            "or UTF-16 with a byte order mark"
-        ) + " (it holds NUL bytes)" * (b"\0" in source.magic)
+        nul = " (it holds NUL bytes)" * (b"\0" in source.magic)
+        return f"not a format that kor-cite reads{nul}, and {NOT_TEXT}"
     if not source.head.strip():
         return "it is empty"
     return "not a format that kor-cite reads; name one with `input_format`"

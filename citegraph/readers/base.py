@@ -1,14 +1,11 @@
 """The interface that every reader has."""
 
 import io
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import IO
-
-from charset_normalizer import from_bytes
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
@@ -19,38 +16,48 @@ TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_SIZE // 2**20} MB
 NO_TEXT = "the record has neither a title nor an abstract"
 HEAD_SIZE = 2**16
 _ENCODING_SAMPLE_SIZE = 2**23
-# Strictest first: any UTF-8 can pass for Windows-1252, but hardly ever the other way round.
-_ENCODINGS = {"utf_16": "utf_16", "utf_8": "utf_8_sig", "cp1252": "cp1252"}
-_NOT_ASCII = bytes(range(128, 256))
+# Each further candidate takes short Western files from these: as Greek, "Café" is "Cafι".
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "cp1257", "cp932", "cp949", "gb18030", "big5"),
+)
+# Text copied from a PDF is full of these, which the library takes for signs of a binary file.
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 32), 127]), b" " * 32)
+NOT_TEXT = "not text in a known encoding; save it as UTF-8, or name its own with `encoding`"
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file, already out of its archive. `open` starts at its first byte every time."""
+    """One file, already out of its archive. `open` starts at its first byte every time.
+
+    `stated_encoding` is what the user or the file says, and takes the place of detection.
+    """
 
     name: str
     open: Callable[[], IO[bytes]]
+    stated_encoding: str | None = None
 
     @cached_property
     def magic(self) -> bytes:
         return self._start(1024)
 
     @cached_property
+    def detected_encoding(self) -> str | None:
+        import chardet
+
+        return chardet.detect(
+            self._start(_ENCODING_SAMPLE_SIZE).translate(_CONTROLS_AS_SPACES),
+            max_bytes=_ENCODING_SAMPLE_SIZE,
+            include_encodings=_ENCODINGS,
+            compat_names=False,
+        )["encoding"]
+
+    @cached_property
     def encoding(self) -> str | None:
         """None for a file that is not text."""
-        sample = self._start(_ENCODING_SAMPLE_SIZE)
-        # The sample, or a file that was cut short, may end inside a character of UTF-8.
-        whole_characters = sample if b"\0" in self.magic else sample.rstrip(_NOT_ASCII)
-        if len(sample) == _ENCODING_SAMPLE_SIZE or not whole_characters.isascii():
-            sample = whole_characters
-        # The library's ranking, by how natural the text looks, can put mojibake first.
-        matches = from_bytes(
-            sample, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-        )
-        possible = {name for match in matches for name in match.could_be_from_charset}
-        if b"\0" in self.magic:
-            possible &= {"utf_16"}
-        return next((codec for name, codec in _ENCODINGS.items() if name in possible), None)
+        name = self.stated_encoding or self.detected_encoding
+        # A file that starts in ASCII may go on in UTF-8.
+        return "utf-8" if name == "ascii" else name
 
     @cached_property
     def head(self) -> str:
@@ -62,7 +69,7 @@ class Source:
 
     def text(self, *, newline: str | None = None) -> IO[str]:
         if self.encoding is None:
-            raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+            raise InputError(NOT_TEXT)
         return io.TextIOWrapper(self.open(), encoding=self.encoding, newline=newline)
 
     def whole_text(self) -> str:
@@ -87,7 +94,7 @@ class Source:
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     """`columns` maps a field to a table's header. `about` is the id of the paper that a file is
-    about, for formats that do not say."""
+    about, for formats that do not say. `encoding` is that of text with no byte order mark."""
 
     input_format: str | None = None
     context_words: int = DEFAULT_CONTEXT_WORDS

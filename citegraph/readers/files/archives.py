@@ -166,7 +166,12 @@ def describe(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
         if error.reason in ("unexpected end of data", "truncated data"):
             return "cut short in the middle of a character"
-        return "its text encoding changes partway through; save it as UTF-8"
+        return (
+            "its text encoding changes partway through, or is not the one it was read in; "
+            "save it as UTF-8, or name its own with `encoding`"
+        )
+    if isinstance(error, UnicodeError):
+        return f"it is not in the `encoding` that was named ({error})"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     return str(error) if isinstance(error, InputError) else f"damaged or cut short ({error})"

@@ -3,16 +3,18 @@
 The file is cut at its records' tags and each record is parsed alone. So a broken record costs only
 itself, files joined end to end can be read, and the parser never sees a DOCTYPE: it has no DTD or
 external entity to load and no entity to expand.
+
+lxml's incremental parser cannot do the cutting. A strict one stops for good at the first broken
+record. One with `recover` goes on, but drops text from that record without raising, and puts every
+record after an unclosed one inside it. The tests of this module show both.
 """
 
 from __future__ import annotations
 
-import codecs
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from html.entities import html5
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape
 
 from citegraph.errors import InputError
@@ -30,7 +32,6 @@ _ROOT = re.compile(
     r"<(?:[\w.-]+:)?([\w.-]+)(?=[\s/>])",
     re.S,
 )
-_DECLARED_ENCODING = re.compile(r"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _PLAIN_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(["'])((?:[^<&%"']|&#\w+;){0,200})\2\s*>""")
 _ENTITY = re.compile(r"&(?:([A-Za-z][\w.-]{0,40})|#(\d{1,7})|#x([0-9A-Fa-f]{1,6}));")
 _XML_ENTITIES = frozenset({"amp", "lt", "gt", "quot", "apos"})
@@ -60,11 +61,12 @@ def has_tag(source: Source, *names: str) -> bool:
 
 
 def read_elements(
-    source: Source, names: tuple[str, ...], build: Callable[[Element], Paper | None]
+    source: Source, names: tuple[str, ...], build: Callable[[Element], Paper | list[Problem] | None]
 ) -> Iterator[Paper | Problem]:
     """`build` each element of those names, which it gets with namespaces removed.
 
     It raises `InputError` for a record that is no paper, and returns None for one to pass over.
+    For an element that holds notices and no paper, it returns those.
     """
     if root_name(source) is None:
         raise InputError("it is not XML")
@@ -78,13 +80,15 @@ def read_elements(
         line, text = record
         try:
             paper = build(_parse(f"{wrapper}{_with_characters(text, entities)}</_>"))
-            if paper is not None and not paper.has_text:
+            if isinstance(paper, Paper) and not paper.has_text:
                 raise InputError(NO_TEXT)
         except InputError as error:
             lines_in = error.lines_in if isinstance(error, _RecordError) else 0
             yield Problem(source.name, str(error), line + lines_in)
         else:
-            if paper is not None:
+            if isinstance(paper, list):
+                yield from paper
+            elif paper is not None:
                 yield paper
 
 
@@ -151,7 +155,7 @@ def _pieces(source: Source, names: tuple[str, ...]) -> Iterator[tuple[str, str]]
 def _chunks(source: Source) -> Iterator[str]:
     """The text in pieces that end with ">", so that no tag is divided."""
     held: list[str] = []
-    with _open(source) as stream:
+    with source.text() as stream:
         while chunk := stream.read(_CHUNK_SIZE):
             whole, bracket, rest = chunk.rpartition(">")
             if bracket:
@@ -161,21 +165,6 @@ def _chunks(source: Source) -> Iterator[str]:
             if len(held) * _CHUNK_SIZE > MAX_RECORD_SIZE:
                 raise InputError(TOO_LARGE)
     yield "".join(held)
-
-
-def _open(source: Source) -> IO[str]:
-    """An editor that saves in another encoding leaves the declaration as it was, so that is
-    believed only where it tells one legacy code page from another."""
-    declared = _DECLARED_ENCODING.match(source.head)
-    if declared is None or source.encoding != "cp1252":
-        return source.text()
-    try:
-        name = codecs.lookup(declared[1]).name
-        if name.startswith(("utf", "ascii")) or name == "iso8859-1":
-            return source.text()
-        return io.TextIOWrapper(source.open(), encoding=name)
-    except LookupError:
-        raise InputError(f"its encoding, {declared[1]}, is unknown; save it as UTF-8") from None
 
 
 def _with_characters(text: str, declared: Mapping[str, str]) -> str:

@@ -7,9 +7,12 @@ from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.readers.files.json_values import first_object, json_head, json_values
+from citegraph.readers.files.saved_errors import error_in_json
 
 _JSON_START = re.compile(r"""(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
+_ABSTRACT_KEY = re.compile(r"[\s_-]*abstract[\s_-]*", re.I)
 
 
 def _recognises(source: Source) -> bool:
@@ -23,10 +26,19 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             continue
         line, value = item
         try:
-            is_awaited = isinstance(value, dict) and value.get("awaited") and value.get("id")
-            yield paper_from_line(value, require_text=not is_awaited)
+            yield _paper(value)
         except InputError as error:
-            yield Problem(source.name, str(error), line)
+            yield Problem(source.name, error_in_json(value) or str(error), line)
+
+
+def _paper(value: object) -> Paper:
+    is_awaited = isinstance(value, dict) and value.get("awaited") and value.get("id")
+    paper = paper_from_line(value, require_text=not is_awaited)
+    if isinstance(value, dict) and is_placeholder(paper.abstract):
+        # Read again, since a missing id is a hash that would hold the placeholder.
+        rest = {key: item for key, item in value.items() if not _ABSTRACT_KEY.fullmatch(key)}
+        paper = paper_from_line(rest, require_text=not is_awaited)
+    return paper
 
 
 READER = Reader("paper-lines", _recognises, _read)

@@ -3,13 +3,18 @@
 import io
 
 from citegraph import readers
-from citegraph.readers import Problem, ReadOptions
+from citegraph.readers import Caveat, Problem, ReadOptions
 
 
 def read(inputs, options=None):
-    """Each problem, and each paper with the name of its format."""
-    items = readers.read(inputs, options)
+    """Each problem, and each paper with the name of its format. Guesses at an encoding have
+    tests of their own."""
+    items = (item for item in readers.read(inputs, options) if not _is_guess(item))
     return (item if isinstance(item, Problem) else (item.format, item.paper) for item in items)
+
+
+def _is_guess(item):
+    return isinstance(item, Caveat) and "which is a guess" in item.cause
 
 
 def records(content, name="export", **options):

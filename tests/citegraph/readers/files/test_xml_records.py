@@ -1,9 +1,10 @@
 import io
 
 import pytest
+from lxml import etree
 
-from citegraph.readers import read
 from citegraph.readers.files import xml_records
+from tests.citegraph.readers.reading import read
 
 
 def document(title, number=1):
@@ -79,6 +80,29 @@ def test_a_broken_record_costs_only_itself():
         (5, "this <document> is cut short: it has no closing tag"),
         "Two",
     ]
+
+
+def incrementally(text, **options):
+    parser = etree.XMLPullParser(tag="document", **options)
+    parser.feed(text)
+    parser.close()
+    return [element for _, element in parser.read_events()]
+
+
+def test_lxml_s_incremental_parser_cannot_keep_that_recovery():
+    """Why the module cuts records out itself. If this fails, lxml may be able to take over."""
+    ampersand = f"<documents>{document('R &D moss')}{document('Two')}</documents>"
+    unclosed = f"<documents><document><title>Cut{document('Two')}</documents>"
+    assert outcomes(ampersand)[1:] == outcomes(unclosed)[1:] == ["Two"]
+
+    strict = etree.XMLPullParser(tag="document")
+    with pytest.raises(etree.XMLSyntaxError):
+        strict.feed(ampersand + " " * 100 + ";")
+    assert list(strict.read_events()) == []
+
+    assert incrementally(ampersand, recover=True)[0].findtext("title") == "R  moss"
+    swallowed = incrementally(unclosed, recover=True)[0]
+    assert (swallowed.findtext("title"), swallowed.getparent().tag) == ("Two", "title")
 
 
 def test_a_file_cut_between_records_is_reported():

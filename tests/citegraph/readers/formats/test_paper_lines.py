@@ -40,7 +40,7 @@ def test_every_layout_and_encoding_gives_the_same_papers(text, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["€5", "a½", "Café", "§¶†‡•" * 50, "# coding: latin-1\né", "x\x1b±"]
+    "text", ["€5", "a½", "Café", "§ ¶ † ‡ • " * 50, "# coding: latin-1\né", "x\x1b±"]
 )
 def test_text_that_looks_unnatural_is_still_decoded_as_it_was_saved(text, encoding):
     with Source("file", lambda: io.BytesIO(text.encode(encoding))).text() as stream:
@@ -54,10 +54,19 @@ def test_utf8_cut_inside_a_character_is_not_taken_for_windows_1252():
     assert problems == [(None, "cut short in the middle of a character")]
 
 
-def test_utf16_without_a_byte_order_mark_is_refused():
-    titles, [(_, cause)] = run(TEXTS[0].encode("utf-16-le"))
-    assert not titles
-    assert "byte order mark" in cause
+def test_utf16_needs_no_byte_order_mark():
+    assert run(TEXTS[0].encode("utf-16-le")) == (["Café “0”"], [])
+
+
+def test_a_placeholder_is_no_abstract_and_joins_no_papers():
+    lines = [
+        {"title": "Book  review", "abstract": "No abstract available.", "year": year}
+        for year in (1990, 1992)
+    ]
+    first, second = (paper for _, paper in read([io.BytesIO(json.dumps(lines).encode())]))
+    assert (first.title, first.abstract) == ("Book  review", "")
+    assert first.id != second.id
+    assert run('{"abstract": "N/A"}')[1] == [(1, 'a paper needs a "title" or an "abstract"')]
 
 
 def test_broken_lines_are_reported_and_good_ones_come_through():

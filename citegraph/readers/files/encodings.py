@@ -1,0 +1,62 @@
+"""Settle a file's encoding from what the user and the file say, and own up to a guess."""
+
+import codecs
+import io
+import re
+from dataclasses import replace
+
+from citegraph.errors import OptionError
+from citegraph.readers.base import Caveat, Source
+
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Python counts these as text encodings, but no file is saved in them.
+_ESCAPES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
+
+
+def check_encoding(name: str) -> None:
+    if _codec(name) is None:
+        raise OptionError(
+            f"`encoding` must name a text encoding, such as cp1250 or utf-8, not {name[:40]!r}"
+        )
+
+
+def with_encoding(source: Source, named: str | None) -> Source:
+    """A byte order mark comes first, then the user's word, then XML's declaration."""
+    if source.magic.startswith(_MARKS):
+        return source
+    if named is not None:
+        return replace(source, stated_encoding=_codec(named))
+    # An editor that saves in another encoding leaves the declaration as it was, so that is
+    # believed only where it tells one legacy code page from another.
+    declared = _DECLARED.match(source.magic)
+    codec = _codec(declared[1].decode()) if declared else None
+    if codec is None or _is_unicode(codec) or _is_unicode(source.detected_encoding):
+        return source
+    return replace(source, stated_encoding="cp1252" if codec == "iso8859-1" else codec)
+
+
+def encoding_doubt(source: Source) -> Caveat | None:
+    """For a file that is read as text."""
+    stated, detected = source.stated_encoding, source.detected_encoding
+    if stated is None and detected is not None and not _is_unicode(detected):
+        cause = f"it is not UTF-8, and was read as {detected}, which is a guess"
+        return Caveat(source.name, f"{cause}; if letters look wrong, name its own with `encoding`")
+    if stated is not None and detected == "utf-8" and not _is_unicode(stated):
+        cause = f"it looks like UTF-8, but was read as {stated}"
+        return Caveat(source.name, f"{cause}; if letters look wrong, leave out `encoding`")
+    return None
+
+
+def _codec(name: str) -> str | None:
+    """The encoding's name in its one spelling; None when text cannot be read with it."""
+    try:
+        codec = codecs.lookup(name).name
+        io.TextIOWrapper(io.BytesIO(), encoding=codec)
+    except (LookupError, ValueError):
+        return None
+    return None if codec in _ESCAPES else codec
+
+
+def _is_unicode(codec: str | None) -> bool:
+    return codec is not None and codec.startswith(("utf", "ascii"))
