@@ -11,17 +11,15 @@ from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
-from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
+from citegraph.readers.cleanup.descriptions import abstract_among
+from citegraph.readers.cleanup.fields import clean_text, find_year
+from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
-from citegraph.readers.files.xml_text import Element, all_texts, first_text
+from citegraph.readers.files.xml_text import XML_LANG, Element, all_texts, first_text, text_of
 
 _NAMESPACE = "openarchives.org/OAI/2.0"
-_ERROR = re.compile(r"""<(?:\w+:)?error\s+code=["'](\w+)""")
 _PREFIX = re.compile(r"""metadataPrefix=["']([\w.-]+)""")
 _DUBLIN_CORE = re.compile(r"purl\.org/dc/|<dc:")
-_NOTE = re.compile(r"Comments?:")
-# Shorter descriptions are mostly notes: page counts, funding, "Peer reviewed".
-_ABSTRACT_LENGTH = 200
 
 
 def _recognises(source: Source) -> bool:
@@ -32,8 +30,6 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    if not has_tag(source, "record") and (error := _ERROR.search(source.head)):
-        raise InputError(f"the repository answered with the error {error[1]}, not with records")
     if has_tag(source, "metadata") and not _DUBLIN_CORE.search(source.head):
         prefix = _PREFIX.search(source.head)
         kind = f"{prefix[1]}, not Dublin Core" if prefix else "not Dublin Core"
@@ -59,10 +55,12 @@ def _paper(record: Element) -> Paper | None:
         own = arxiv[0] if arxiv else pmc[0].replace("pmcid:", "PMC")
     else:
         own = doi or (name if name.startswith("oai:") else "")
+    titles = [(clean_text(text), tag) for text, tag in _tagged(record, "title")]
+    descriptions = _tagged(record, "abstract") or _tagged(record, "description")
     return Paper(
         id=own,
-        title=clean_text(first_text(record, "metadata//title")),
-        abstract=_abstract(record),
+        title=_title(record, titles),
+        abstract=abstract_among(descriptions, [text for text, _ in titles]),
         doi=doi,
         year=min(filter(None, map(find_year, dates)), default=None),
         authors=tuple(map(clean_text, all_texts(record, "metadata//creator"))),
@@ -77,10 +75,19 @@ def _dois(record: Element) -> Iterator[str]:
             yield text
 
 
-def _abstract(record: Element) -> str:
-    texts = all_texts(record, "metadata//abstract") or all_texts(record, "metadata//description")
-    abstracts = [clean_abstract(text) for text in texts if not _NOTE.match(text)]
-    return max(abstracts, key=lambda text: min(len(text), _ABSTRACT_LENGTH), default="")
+def _tagged(record: Element, name: str) -> list[tuple[str, str | None]]:
+    """A field's texts, each with its language tag."""
+    found = record.iterfind(f"metadata//{name}")
+    return [(text, one.get(XML_LANG)) for one in found if (text := text_of(one))]
+
+
+def _title(record: Element, titles: list[tuple[str, str | None]]) -> str:
+    if len(titles) > 1 and not english_score(*titles[0]):
+        # The first title is in the record's language, though it may show no sign of that.
+        language = first_text(record, "metadata//language")
+        if language and not is_english_tag(language):
+            titles = [(titles[0][0], language), *titles[1:]]
+    return prefer_english(titles)
 
 
 READER = Reader("oai-pmh", _recognises, _read)

@@ -9,6 +9,12 @@ from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.cleanup.languages import (
+    content_words,
+    english_score,
+    is_english_tag,
+    prefer_english,
+)
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.files.xml_text import (
     XML_LANG,
@@ -44,6 +50,10 @@ _ABSTRACT_EXTRAS = re.compile(
 )
 # eLife closes each abstract with a paragraph that holds only its DOI.
 _DOI_LINE = re.compile(r"\s*DOI:?\s*\S+\s*")
+_FOREIGN_HEADING = re.compile(r"pala[bv]ras|mots[ -]cl|schl[üa]|parole chiave|kata kunci", re.I)
+
+_Version = tuple[str, str | None]
+"""A text and its language tag."""
 
 
 def _recognises(source: Source) -> bool:
@@ -60,7 +70,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _paper(article: Element, *, words: int) -> Paper:
-    # Every path starts at the article, to keep out its reviews and translations (`sub-article`).
+    # Every path starts at the article, to keep out its reviews (`sub-article`).
     meta = article.find("front/article-meta")
     if meta is None:
         return Paper()
@@ -83,17 +93,18 @@ def _paper(article: Element, *, words: int) -> Paper:
     text = (paragraph for part in parts for paragraph in paragraphs(part, _MARKUP, citations))
     ids = _ids(meta)
     pmc = next((name.removeprefix("pmcid:") for name in ids if name.startswith("pmcid:")), None)
-    language = _language(article, "en")
+    fronts = [meta, *_translations(article)]
+    titles, abstracts = list(_titles(fronts)), list(_abstracts(fronts))
     years = map(find_year, all_texts(meta, "pub-date/year"))
     return Paper(
         id=f"PMC{pmc}" if pmc else "",
-        title=_title(meta),
-        abstract=_abstract(meta, language) or _meeting_abstract(article),
+        title=prefer_english(titles),
+        abstract=prefer_english(abstracts) or _meeting_abstract(article),
         doi=find_doi(first_text(meta, "article-id[@pub-id-type='doi']")),
         year=min(filter(None, years), default=None),
         venue=first_text(article, "front/journal-meta//journal-title") or None,
         authors=tuple(filter(None, _authors(meta))),
-        keyphrases=_keywords(meta, language),
+        keyphrases=_keywords(fronts, titles + abstracts),
         ids=ids,
         references=tuple(map(reference, entries)),
         citing_contexts=citing_contexts(text, words=words, reference_count=len(entries)),
@@ -120,36 +131,61 @@ def _ids(meta: Element) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-def _title(meta: Element) -> str:
-    title = first_text(meta, "title-group/article-title", markup=_PHRASE)
-    if title and (subtitle := first_text(meta, "title-group/subtitle", markup=_PHRASE)):
-        title += f" {subtitle}" if title[-1] in ".:?!" else f": {subtitle}"
-    return clean_text(title)
+def _translations(article: Element) -> Iterator[Element]:
+    for translation in article.iterfind("sub-article[@article-type='translation']"):
+        yield from translation.iterfind("front-stub")
+        yield from translation.iterfind("front/article-meta")
 
 
-def _language(element: Element, default: str) -> str:
-    return element.get(XML_LANG, default)[:2].lower()
+def _language(element: Element) -> str | None:
+    """The nearest tag. A translation does not have the language of the article round it."""
+    for holder in (element, *element.iterancestors()):
+        if tag := holder.get(XML_LANG):
+            return tag
+        if holder.tag in ("trans-title-group", "trans-abstract", "sub-article"):
+            break
+    return None
 
 
-def _abstract(meta: Element, language: str) -> str:
-    def rank(abstract: Element) -> tuple[bool, bool, bool]:
-        kind = abstract.get("abstract-type", "").lower()
-        foreign = _language(abstract, language) != language
-        return bool(_NOT_THE_ABSTRACT.search(kind)), foreign, bool(kind)
+def _titles(fronts: list[Element]) -> Iterator[_Version]:
+    for front in fronts:
+        for path, second in (("article-title", "subtitle"), ("trans-title", "trans-subtitle")):
+            for element in front.iterfind(f"title-group//{path}"):
+                title = text_of(element, _PHRASE)
+                subtitle = text_of(next(element.itersiblings(second), None), _PHRASE)
+                if title and subtitle:
+                    title += f" {subtitle}" if title[-1] in ".:?!" else f": {subtitle}"
+                yield clean_text(title), _language(element)
 
-    for abstract in (
-        *sorted(meta.iterfind("abstract"), key=rank),
-        *meta.iterfind("trans-abstract"),
-    ):
-        texts = [
-            paragraph.text
-            for paragraph in paragraphs(abstract, _MARKUP)
-            if not _DOI_LINE.fullmatch(paragraph.text)
-            and not _ABSTRACT_EXTRAS.match(paragraph.section or "")
+
+def _abstracts(fronts: list[Element]) -> Iterator[_Version]:
+    """The abstract in each language, or failing that what stands in for one."""
+
+    def kind(abstract: Element) -> str:
+        return abstract.get("abstract-type", "").lower()
+
+    found = [one for front in fronts for one in front if one.tag in ("abstract", "trans-abstract")]
+    found.sort(key=lambda abstract: bool(kind(abstract)))
+    for stands_in in (False, True):
+        versions = [
+            (text, _language(abstract))
+            for abstract in found
+            if bool(_NOT_THE_ABSTRACT.search(kind(abstract))) == stands_in
+            and (text := _abstract_text(abstract))
         ]
-        if text := clean_abstract("\n".join(texts) or abstract.text):
-            return text
-    return ""
+        if versions:
+            yield from versions
+            return
+
+
+def _abstract_text(abstract: Element) -> str:
+    texts = [
+        paragraph.text
+        for paragraph in paragraphs(abstract, _MARKUP)
+        if not _DOI_LINE.fullmatch(paragraph.text)
+        and not _ABSTRACT_EXTRAS.match(paragraph.section or "")
+    ]
+    return clean_abstract("\n".join(texts) or abstract.text)
 
 
 def _meeting_abstract(article: Element) -> str:
@@ -167,11 +203,27 @@ def _authors(meta: Element) -> Iterator[str]:
             yield "" if name is None else person(name)
 
 
-def _keywords(meta: Element, language: str) -> tuple[str, ...]:
-    groups = [group for group in meta.iter("kwd-group") if _is_the_authors(group)]
-    # Keyphrases are looked for in the title and abstract, so translations are of no use.
-    own = [group for group in groups if _language(group, language) == language] or groups[:1]
-    return author_keywords([term for group in own for term in all_texts(group, "kwd", _PHRASE)])
+def _keywords(fronts: list[Element], texts: list[_Version]) -> tuple[str, ...]:
+    groups = [one for front in fronts for one in front.iter("kwd-group") if _is_the_authors(one)]
+    if len(groups) > 1:
+        english = [group for group in groups if _is_english(group, texts)]
+        groups = english or [one for one in groups if _language(one) == _language(groups[0])]
+    return author_keywords([term for group in groups for term in all_texts(group, "kwd", _PHRASE)])
+
+
+def _is_english(group: Element, texts: list[_Version]) -> bool:
+    """Keywords have few common words, so an untagged list goes with the text that uses them."""
+    if tag := group.get(XML_LANG):
+        return is_english_tag(tag)
+    if _FOREIGN_HEADING.match(first_text(group, "title", "label")):
+        return False
+    terms = " ".join(all_texts(group, "kwd", _PHRASE))
+    words = content_words(terms)
+    used: dict[bool, set[str]] = {True: set(), False: set()}
+    for text, tag in texts:
+        used[english_score(text, tag) >= 0] |= words & content_words(text)
+    lead = len(used[True]) - len(used[False])
+    return lead > 0 if lead else english_score(terms, _language(group)) >= 0
 
 
 def _is_the_authors(group: Element) -> bool:

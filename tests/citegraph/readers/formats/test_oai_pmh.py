@@ -65,3 +65,32 @@ def test_a_real_page(shared):
     papers = [paper for _, paper in read([shared / "formats/citeseerx/oai-pmh/oaidump-5.xml"])]
     assert len(papers) == 500
     assert (papers[0].id, papers[0].year) == ("10.1.1.1.4279", 2000)
+
+
+ENGLISH = "We weigh the moss of tidal shores and find that it is heavier in the spring. " * 4
+FRENCH = "Nous pesons la mousse des rivages et la trouvons plus lourde au printemps. " * 5
+NOTE = "A film that goes with this work can be borrowed from the library on weekdays. " * 2
+
+
+@pytest.mark.parametrize(
+    ("descriptions", "expected"),
+    [
+        ([FRENCH, ENGLISH], ENGLISH),
+        ([f"{FRENCH} ABSTRACT: {ENGLISH}"], ENGLISH),
+        ([NOTE * 3, ENGLISH], ENGLISH),
+        ([NOTE, FRENCH], FRENCH),
+        ([f"This work was funded by the Moss Trust. {NOTE * 5}", FRENCH], FRENCH),
+        (["This is the author's accepted manuscript."], ""),
+    ],
+    ids=range(6),
+)
+def test_the_abstract_is_the_english_one_and_no_note(descriptions, expected):
+    fields = "<dc:title>La mousse des rivages</dc:title><dc:title>Moss of tidal shores</dc:title>"
+    fields += "".join(f"<dc:description>{text}</dc:description>" for text in descriptions)
+    [(_, paper)] = records(response(record("oai:example.org:7", fields)))
+    assert (paper.title, paper.abstract) == ("Moss of tidal shores", expected.strip())
+
+
+def test_a_subtitle_does_not_replace_an_english_title():
+    fields = "<dc:title>Tidal moss</dc:title><dc:title>A study of the shore</dc:title>"
+    assert records(response(record("oai:example.org:7", fields)))[0][1].title == "Tidal moss"

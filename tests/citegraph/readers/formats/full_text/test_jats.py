@@ -109,3 +109,36 @@ def test_the_real_files(shared):
     assert papers["10.7554/elife.00013"].abstract.endswith("the evolution of animals.")
     ranged = papers["10.1371/journal.pmed.0020124"].citing_contexts
     assert [context.reference for context in ranged[:3]] == [0, 1, 2]
+
+
+SPANISH = """<title-group><article-title>El musgo de las costas</article-title>{}</title-group>
+<abstract><p>Pesamos el musgo de las costas en las mareas.</p></abstract>
+<kwd-group><kwd>musgo</kwd><kwd>mareas</kwd></kwd-group>"""
+ENGLISH = """<{0}><p>We weigh the moss of the shores at low tides.</p></{0}>
+<kwd-group><kwd>moss</kwd><kwd>tides</kwd></kwd-group>"""
+TRANSLATED = (
+    SPANISH.format(
+        "<trans-title-group><trans-title>Moss of shores</trans-title></trans-title-group>"
+    )
+    + ENGLISH.format("trans-abstract")
+    + "</article-meta></front>"
+)
+
+
+@pytest.mark.parametrize("language", ["", ' xml:lang="es"', ' xml:lang="en"'])
+@pytest.mark.parametrize(
+    "rest",
+    [
+        TRANSLATED,
+        SPANISH.format("")
+        + '</article-meta></front><sub-article article-type="translation" xml:lang="en">'
+        + "<front-stub><title-group><article-title>Moss of shores</article-title></title-group>"
+        + ENGLISH.format("abstract")
+        + "</front-stub></sub-article>",
+    ],
+    ids=["beside the original", "in a sub-article"],
+)
+def test_english_is_preferred_whatever_the_tags_say(language, rest):
+    [(_, paper)] = records(f"<article{language}><front><article-meta>{rest}</article>")
+    assert (paper.title, paper.keyphrases) == ("Moss of shores", ("moss", "tides"))
+    assert paper.abstract == "We weigh the moss of the shores at low tides."

@@ -1,0 +1,62 @@
+"""Pick the abstract among a repository's descriptions, which mix notes and translations."""
+
+import re
+from collections.abc import Sequence
+
+from citegraph.readers.cleanup.fields import clean_abstract
+from citegraph.readers.cleanup.languages import content_words, english_score
+
+_COMMENT = re.compile(r"Comments?:")
+_NOTE = re.compile(
+    r"this is (?:the|an?) (?:[\w'’,/-]+ ){0,5}(?:manuscript|version|(?:pre|post)-?print)\b"
+    r"|(?:the )?(?:original|final|published|definitive) (?:publication|version) "
+    r"|this (?:\w+ ){1,2}(?:was|is|has been) (?:\w+ ){0,2}"
+    r"(?:(?:funded|supported|financed) (?:in part )?by|published (?:in|as|by)|licensed under)\b"
+    r"|(?:funding|acknowledge?ments?|citation|(?:table of )?contents|sponsor(?:ship)?) ?:"
+    r"|(?:funded|supported) by |includes bibliograph|submitted in partial|peer[ -]reviewed\W*$"
+    r"|(?:thesis|dissertation) (?:\(|submitted)|a (?:thesis|dissertation) (?:submitted|presented)"
+    r"|(?:tese|tesis|thèse|dissertação) (?:de (?:dout|doct|mestr|maestr)|doctoral|apresentada)"
+    r"|https?://\S+$|\d+ (?:pages|pp?\.)(?:$|[ ]?[,;:])",
+    re.I,
+)
+_NEXT_VERSION = re.compile(
+    r"(?<=[\s.-])(?:ABSTRACT|RESUMO|RESUMEN|RÉSUMÉ"
+    r"|(?:Abstract|Resumo|Resumen|Résumé|Zusammenfassung)(?= ?:))\b[\s:.–-]*"
+)
+# A description this long may go on from a note to the abstract.
+_MAX_NOTE_LENGTH = 600
+_MIN_ABSTRACT_LENGTH = 150
+
+
+def abstract_among(descriptions: Sequence[tuple[str, str | None]], titles: Sequence[str]) -> str:
+    """From texts with their language tags: the English abstract, or else any abstract."""
+    texts = [
+        (text, tag)
+        for description, tag in descriptions
+        if not _COMMENT.match(description)
+        for text in map(clean_abstract, _versions(description))
+        if text and (len(text) > _MAX_NOTE_LENGTH or not _NOTE.match(text))
+    ]
+    texts = [version for version in texts if not _NOTE.match(version[0])] or texts
+    if len(texts) < 2:
+        return texts[0][0] if texts else ""
+    longest = max(len(text) for text, _ in texts)
+    subjects = [words for title in titles if (words := content_words(title))]
+
+    def merit(version: tuple[str, str | None]) -> tuple[bool, bool, bool, int]:
+        text, words = version[0], content_words(version[0])
+        # A citation repeats the title, and says little else.
+        cites = any(title in text and len(text) < len(title) + 200 for title in titles if title)
+        on_subject = not cites and any(3 * len(one & words) >= len(one) for one in subjects)
+        # A translation is about as long as its original; a note in English is not.
+        is_full = len(text) > 0.45 * longest or (on_subject and len(text) > _MIN_ABSTRACT_LENGTH)
+        return is_full, english_score(*version) > 0.05, on_subject, len(text)
+
+    return max(texts, key=merit)[0]
+
+
+def _versions(description: str) -> list[str]:
+    """One field may hold an abstract and then its translation, under a label."""
+    parts = [part.rstrip(" -_") for part in _NEXT_VERSION.split(description)]
+    is_translated = len(parts) > 1 and len({english_score(part) > 0 for part in parts}) > 1
+    return parts if is_translated else [description]
