@@ -1,4 +1,7 @@
-"""MEDLINE text, which PubMed saves as its "PubMed" format and as .nbib files."""
+"""MEDLINE text, which PubMed saves as its "PubMed" format and as .nbib files.
+
+PubMed opens a record with PMID, PubMed Central with PMC, and ERIC with OWN.
+"""
 
 import re
 from collections import defaultdict
@@ -6,11 +9,14 @@ from collections.abc import Iterator
 
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.languages import prefer_english
 from citegraph.readers.files.line_records import line_records
 from citegraph.readers.formats.exports.records import exported_paper, with_comma
 
-_START = re.compile(r"PMID ?[-–—](?:\s|$)")
-_RECORD_START = re.compile(r"^PMID ?- *\d*\s*\n[A-Z]{2,4} *- ", re.M)
+_START = re.compile(r"(PMID|PMC|OWN) ?[-–—](?:\s|$)")
+_RECORD_START = re.compile(
+    r"^(?:PMID ?- *\d*|PMC ?- *PMC\d+|OWN ?- *ERIC)\s*\n[A-Z]{2,4} *- ", re.M
+)
 _TAG_LINE = re.compile(r"([A-Z]{2,4}) *[-–—](?: (.*))?")
 _TRANSLATED_TITLE = re.compile(r"\[(.*)\]\.?")
 _NO_TITLE = ("", "Not Available", "In Process Citation")
@@ -30,12 +36,44 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    for record in line_records(source, start=_START):
+    for record in _records(source):
         if isinstance(record, Problem):
             yield record
-        elif _START.match(record[1][0]):
+        else:
             paper = _paper(_fields(record[1]))
             yield paper if paper.has_text else Problem(source.name, NO_TEXT, record[0])
+
+
+def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:
+    """The tag that opens one producer's records stands inside another's, so runs are joined."""
+    number, lines = 0, list[str]()
+    for run in line_records(source, start=_START):
+        if isinstance(run, Problem):
+            yield run
+        elif start := _START.match(run[1][0]):
+            if lines and not _opens_record(start[1], run[1], lines):
+                lines += run[1]
+                continue
+            if lines:
+                yield number, lines
+            number, lines = run
+    if lines:
+        yield number, lines
+
+
+def _opens_record(tag: str, run: list[str], before: list[str]) -> bool:
+    seen = _tags(before)
+    if tag in seen:
+        return True
+    if tag != "PMC":
+        return "TI" in seen
+    # In PubMed's own records, PMC comes after the title and before the closing SO.
+    leads_next = len(run) == 1 and not before[-1] and all(before[:2])
+    return "SO" in seen or leads_next or ("TI" in seen and "TI" in _tags(run))
+
+
+def _tags(lines: list[str]) -> set[str]:
+    return {line[:4].rstrip(" -–—") for line in lines}
 
 
 def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
@@ -49,9 +87,9 @@ def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
     owner = "NOTNLM"
     for tag, parts in entries:
         value = " ".join(parts).strip()
-        if tag == "OTO":
+        if tag == "OTO" or (tag, value) == ("OWN", "ERIC"):
             owner = value
-        # Other terms are the authors' only under NOTNLM; NASA, KIE and PIP are indexers.
+        # Other terms are the authors' only under NOTNLM; NASA, KIE, PIP and ERIC are indexers.
         if tag != "OT" or owner == "NOTNLM":
             fields[tag].append(value)
     return fields
@@ -63,10 +101,11 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
 
     return exported_paper(
         title=medline_title(first("TI", "BTI"), first("TT")),
-        abstract=first("AB", "OAB"),
+        abstract=first("AB") or prefer_english([(text, None) for text in fields["OAB"]]),
         doi=next((name for name in fields["LID"] + fields["AID"] if name.endswith("[doi]")), ""),
         pmid=first("PMID"),
         pmcid=first("PMC"),
+        links="" if fields["PMID"] else " ".join(fields["AID"]),
         date=first("DP", "DEP"),
         venue=first("JT", "TA") or (first("BTI") if fields["TI"] else ""),
         authors=fields["FAU"] or [with_comma(name) for name in fields["AU"]] or fields["CN"],

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper, Reference
-from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source, Withdrawal
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.cleanup.languages import prefer_english
 from citegraph.readers.cleanup.printed_references import printed_reference
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import Element, all_texts, first_text, text_of
@@ -17,6 +19,8 @@ from citegraph.readers.formats.pubmed.medline import medline_title
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet")
 _OLD_ROOT = "MedlineCitationSet"
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+_DELETED = "PubMed has deleted this record"
 _TRUNCATION_NOTE = re.compile(r"\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)")
 _YEARS = (
     "Article/Journal/JournalIssue/PubDate/Year",
@@ -33,7 +37,14 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     names = ("MedlineCitation",) if root_name(source) == _OLD_ROOT else _RECORDS
-    return read_elements(source, names, _paper)
+    return read_elements(source, (*names, *_DELETIONS), partial(_record, file=source.name))
+
+
+def _record(record: Element, *, file: str) -> Paper | list[Problem]:
+    if record.tag not in _DELETIONS:
+        return _paper(record)
+    pmids = (pmid for text in all_texts(record, "PMID") for pmid in identifiers(pmid=text))
+    return [Withdrawal(file, _DELETED, id=pmid, format=READER.name) for pmid in pmids]
 
 
 def _paper(record: Element) -> Paper:
@@ -67,12 +78,18 @@ def _title(citation: Element) -> str:
 
 
 def _abstract(citation: Element) -> str:
-    parts = (
-        all_texts(citation, "Article/Abstract/AbstractText")
-        or all_texts(citation, "Abstract/AbstractText")
-        or all_texts(citation, "OtherAbstract[1]/AbstractText")
-    )
-    return clean_abstract(_TRUNCATION_NOTE.sub("", "\n".join(parts)))
+    versions = [
+        (_abstract_text(abstract), abstract.get("Language"))
+        for abstract in citation.findall("Article/Abstract") + citation.findall("Abstract")
+    ]
+    if not any(text for text, _ in versions):
+        others = citation.iterfind("OtherAbstract")
+        versions = [(_abstract_text(other), other.get("Language")) for other in others]
+    return prefer_english(versions)
+
+
+def _abstract_text(abstract: Element) -> str:
+    return clean_abstract(_TRUNCATION_NOTE.sub("", "\n".join(all_texts(abstract, "AbstractText"))))
 
 
 def _authors(citation: Element) -> Iterator[str]:

@@ -1,6 +1,7 @@
 import io
 
 from citegraph.readers import ReadOptions
+from citegraph.readers.base import Withdrawal
 from tests.citegraph.readers.reading import read
 
 ARTICLE = """<PubmedArticle><MedlineCitation><PMID Version="1">45</PMID><Article><Journal>
@@ -48,7 +49,9 @@ def test_an_article():
 
 
 def test_a_chapter_and_a_deletion():
-    deletion = "<DeleteCitation><PMID>3</PMID></DeleteCitation>"
-    [(_, paper)] = records(f"<PubmedArticleSet>{CHAPTER}{deletion}</PubmedArticleSet>")
+    deletion = "<DeleteCitation><PMID>3</PMID><PMID>9</PMID></DeleteCitation>"
+    *gone, (_, paper) = records(f"<PubmedArticleSet>{deletion}{CHAPTER}</PubmedArticleSet>")
+    cause = "PubMed has deleted this record"
+    assert gone == [Withdrawal("<stream>", cause, id=f"pmid:{n}", format="pubmed") for n in (3, 9)]
     assert (paper.id, paper.title, paper.abstract) == ("pmid:46", "Shores", "On shores.")
     assert (paper.year, paper.venue, paper.authors) == (2001, "The Moss Book", ())
