@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 from pathlib import PurePosixPath
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import KEYWORD_LABEL, split_keywords
+from citegraph.readers.cleanup.line_breaks import without_broken_words
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
 
 _NOT_A_PAPER = re.compile(
@@ -16,12 +18,35 @@ _NOT_A_PAPER = re.compile(
     r"|py|r|js|sh|sql|ya?ml|toml|ini|cfg|log)",
     re.I,
 )
-_DATA_START = re.compile(r"""\s*(?:<[?!\w]|\{|\[\s*[\[{"\d\]]|%PDF|#!|\\[a-z]+[\[{]|@\w+\s*\{)""")
-_DATA_LINE = re.compile(
-    r"(?:[A-Z][A-Z0-9]{1,3} *- |%[A-Z0-9] |[\w.\[\]-]+ ?= ?\S|```|\||#include|</?\w+[^<>]*>$"
-    r"|(?:def|class|function) \w+[(:]|import [\w.]+$|from [\w.]+ import |[a-z_]+: \S+$)"
-    r"|.*(?:[{}]$|\);$|\S\t+\S|\w[;|]\w|[^\W\d],\w|\d,[^\W\d]|\",|,\")"
+# A title may open with a bracket or a command too: "[18F]FDG", "{0,1}-matrices", "\emph{k}-means".
+_DATA_START = re.compile(
+    r"""\s*(?:<[?!A-Za-z]|\{\s*(?:["'}\\]|\w+\s*:)|\[\s*[\[{"\]]|%PDF|#!|@\w+\s*\{"""
+    r"|\\(?:document|begin|usepackage|input|title|chapter|section|newcommand)[a-z]*[\[{])"
 )
+_CODE_LINE = re.compile(
+    r"[A-Z][A-Z0-9]{1,3} *- |%[A-Z0-9] |```|\||#include|</?\w+[^<>]*>$"
+    r"|(?:def|class|function) \w+[(:]|import [\w.]+$|from [\w.]+ import |[a-z_]+: \S+$"
+)
+_STATEMENT = re.compile(r"[\w.\[\]-]+ ?= ?\S|.*(?:[{}]|\);)$")
+_DELIMITER = re.compile(r'\S\t+\S|\w[;|]\w|[^\W\d],\w|\d,[^\W\d]|",\S|,"\S')
+_COLUMN_NAMES = re.compile(r"[^\s,;|]+(?: [^\s,;|]+){,2}(?:[,;|\t][^\s,;|]+(?: [^\s,;|]+){,2})+")
+_INLINE_MARKUP = re.compile(
+    r"</?(?:i|b|u|em|strong|su[bp]|inf|italic|bold|scp?|tt)>|&(?:amp;)?#?\w{1,30};", re.I
+)
+# A delimiter in brackets or a formula parts no cells: "(K,P)-anonymity".
+_ENCLOSED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|\$[^$]*\$")
+_ABSTRACT_HEADING = re.compile(r"^[#* ]*(?:abstract|summary)\b", re.I | re.M)
+_CONTENTS_ENTRY = re.compile(r"(?:\t|\. ?\. ?)\s?(?:\d{1,4}|[ivxl]{1,7})$")
+_AFTER_ABSTRACT = re.compile(r"(?:(?:table of )?contents|acknowledge?ments?|dedication)$", re.I)
+_THESIS = re.compile(
+    r"\bin partial fulfil|\bfor the degree of\b|^an? (?:thesis|dissertation)\b", re.I
+)
+_INSTITUTION = re.compile(
+    r"(?:the )?(?:[\w.&-]+ ){,4}(?:university|graduate school|college|institute of technology)"
+    r"|(?:the )?(?:university|(?:graduate )?school|college|faculty|department|institute) of .{,60}",
+    re.I,
+)
+_MAX_STATEMENT_WORDS = 6
 _LABEL = re.compile(
     r"(title|abstract|summary|authors?|year|doi|journal|venue)(?:$| ?[:—–] ?|(?<=abstract)\. )",
     re.I,
@@ -39,19 +64,41 @@ _MAX_WRAPPED_LENGTH = 120
 
 
 def _recognises(source: Source) -> bool:
-    head = source.head[:8192]
+    head = _INLINE_MARKUP.sub("", source.head[:8192])
     if _NOT_A_PAPER.fullmatch(PurePosixPath(source.name).name) or _DATA_START.match(head):
         return False
     lines = [line.strip() for line in head.splitlines() if line.strip()]
-    letters = sum(map(str.isalpha, head))
-    if letters < 10 or letters < 0.65 * len("".join(head.split())) or "\0" in head:
+    if _ABSTRACT_HEADING.search(head):
+        lines = [line for line in lines if not _CONTENTS_ENTRY.search(line[-12:])]
+    text = "".join(lines)
+    letters = sum(map(str.isalpha, text))
+    if letters < 10 or letters < 0.65 * len("".join(text.split())) or "\0" in head:
         return False
-    # A long paragraph may hold "x,y" by chance; a row of data has one near its start.
-    data_lines = sum(
-        bool(_DATA_LINE.match(line[:100])) and not _is_labelled(line) for line in lines
-    )
     is_prose = any(len(line.split()) >= 3 or not line.isascii() for line in lines)
-    return is_prose and data_lines <= max(0.2 * len(lines), len(lines) == 1 and ". " in head)
+    return is_prose and not _is_data(lines)
+
+
+def _is_data(lines: list[str]) -> bool:
+    """Data repeats its shape from line to line. Any one line of prose may have it by chance."""
+    unlabelled = [line for line in lines if not _is_labelled(line)]
+    code = sum(map(_is_code, unlabelled))
+    # A long paragraph may hold "x,y" anywhere; a row of data has one near its start.
+    starts = (_ENCLOSED.sub("()", line[:300])[:100] for line in unlabelled)
+    is_row = [bool(_DELIMITER.search(start)) for start in starts]
+    rows = sum(is_row)
+    if len(lines) == 1:
+        return bool(code or rows) and ". " not in lines[0] and not lines[0].endswith(".")
+    has_header = len(lines[0]) < _MAX_TITLE_LENGTH and _COLUMN_NAMES.fullmatch(lines[0])
+    if has_header and all(set(lines[0]) & set(line) & set(",;|\t") for line in lines[1:3]):
+        return rows > 1 or _ENCLOSED.search(lines[0]) is None
+    # Rows start at the top. Further down, it is likelier an author who puts no space after commas.
+    share = 0.35 if any(is_row[:2]) else 0.7
+    return code > max(1, 0.2 * len(lines)) or code + rows > max(1, share * len(lines))
+
+
+def _is_code(line: str) -> bool:
+    is_short = line.count(" ") < _MAX_STATEMENT_WORDS
+    return bool(_CODE_LINE.match(line[:100]) or (is_short and _STATEMENT.match(line[:100])))
 
 
 def _is_labelled(line: str) -> bool:
@@ -65,9 +112,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 def _paper(text: str) -> Paper:
     """Of a full text, the front matter is read, up to the introduction."""
-    parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line.strip()) for line in text.splitlines()])
+    text = without_broken_words("\n".join(line.strip() for line in text.splitlines()))
+    parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line) for line in text.split("\n")])
     front, abstract = parts.get("", []), parts.get("abstract", [])
-    title = parts.get("title", [])
+    title = parts.get("title") or (_thesis_title(front) if abstract else [])
     if not title:
         length = _title_length(front, is_followed=bool(abstract))
         title, front = front[:length], front[length:]
@@ -95,7 +143,7 @@ def _parts(lines: list[str]) -> dict[str, list[str]]:
             raise InputError("it holds several papers; give each a file, or a row in a CSV file")
         if name and name not in parts and (not is_in_body or name == "keywords"):
             part, parts[name] = name, [rest] if rest else []
-        elif has_prose and _END_OF_ABSTRACT.match(line) and not _is_subheading(parts, part):
+        elif has_prose and _ends_abstract(line, parts) and not _is_subheading(parts, part):
             part, is_in_body = "body", True
         else:
             if part not in ("", "abstract", "body") and _has_ended(part, parts[part], line):
@@ -122,6 +170,13 @@ def _is_list(text: str) -> bool:
     return not text or (len(split_keywords(text)) > 1 and not text.endswith("."))
 
 
+def _ends_abstract(line: str, parts: dict[str, list[str]]) -> bool:
+    """A thesis may have its contents and thanks before its abstract."""
+    return bool(
+        _END_OF_ABSTRACT.match(line) or ("abstract" in parts and _AFTER_ABSTRACT.match(line))
+    )
+
+
 def _is_subheading(parts: dict[str, list[str]], part: str) -> bool:
     """A structured abstract may start with "Introduction"."""
     return part == "abstract" and not parts[part]
@@ -135,6 +190,17 @@ def _has_ended(part: str, lines: list[str], line: str) -> bool:
     if part == "keywords":
         return bool(_SENTENCE_BREAK.search(line)) or len(line) > _MAX_WRAPPED_LENGTH
     return not line[0].islower()
+
+
+def _thesis_title(front: list[str]) -> list[str]:
+    """A thesis's cover names the university before the title. Nothing for any other text."""
+    if not any(map(_THESIS.search, front)):
+        return []
+    cover = dropwhile(lambda line: not line or _INSTITUTION.fullmatch(line), front)
+    title = takewhile(
+        lambda line: line.lower() not in ("", "by") and not _THESIS.search(line), cover
+    )
+    return [line.strip("*") for line in title]
 
 
 def _title_length(lines: list[str], *, is_followed: bool) -> int:

@@ -91,3 +91,57 @@ def test_prose_that_names_columns_is_no_table():
         papers(f"{TITLE}\n\nWe join by id, citationid, context\nand rank.\nIt works.")[0].title
         == TITLE
     )
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Ranking in Q&amp;A sites", "Ranking in Q&A sites"),
+        ("<i>Bryum</i>: ranking moss", "Bryum: ranking moss"),
+        ("(K,P)-ranking of graphs", None),
+        ('We say "rank", you say "order"', None),
+        ("[18F]-labelled moss in graphs", None),
+        ("{0,1}-matrices of small graphs", None),
+        ("(S|qu)eries over small graphs", None),
+        ("Moss of Santiago,Chile, in graphs", None),
+    ],
+)
+@pytest.mark.parametrize("abstract", [ABSTRACT, 'A "graph", or G=(V,E), is ranked. It is small.'])
+def test_a_stray_mark_of_data_does_not_refuse_prose(title, expected, abstract):
+    assert papers(f"{title}\n\n{abstract}\n") == [Paper(title=expected or title, abstract=abstract)]
+
+
+def test_prose_with_no_space_after_its_commas():
+    lines = ["Moss grows on stones and", "walls,roofs and", "trees,and we rank", "it,too."]
+    assert papers("\n".join([TITLE, "", *lines]))[0].abstract == " ".join(lines)
+
+
+def test_a_table_with_unknown_columns_is_not_prose():
+    (problem,) = records(f"Name,Remark\n{TITLE} {TITLE} {TITLE} {TITLE},Some words\n")
+    assert "column" in problem.cause
+
+
+def test_a_thesis_is_read_past_its_cover_and_not_into_its_contents():
+    cover = "The University of Moss\nThe Graduate School\n\n**RANKING THE NODES\nOF GRAPHS**\n\n"
+    contents = "".join(f"{n}.1 On graphs\t{n}\n" for n in range(30))
+    text = f"{cover}A Thesis in Botany\nby\nA. Author\n\nAbstract\n\n{ABSTRACT}\n\nContents\n"
+    assert papers(text + contents) == [
+        Paper(title="RANKING THE NODES OF GRAPHS", abstract=ABSTRACT)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("clus-\ntering", "clustering"),
+        ("CD4-\npositive", "CD4-positive"),
+        ("self-\norganising", "self-organising"),
+        ("graph-\nbased", "graph-based"),
+        ("pre-\nand post-tests", "pre- and post-tests"),
+        ("co-\nop or a co-op", "co-op or a co-op"),
+        ("high-\nlight or a highlight", "highlight or a highlight"),
+    ],
+)
+def test_a_word_broken_at_the_end_of_a_line(broken, whole):
+    (paper,) = papers(f"{TITLE}\n\nAbstract\nWe study {broken} here.")
+    assert paper.abstract == f"We study {whole} here."
