@@ -19,6 +19,7 @@ _BLOCK_TAG = re.compile(
     r"|abstract|abstracttext|blockquote|disp-quote|disp-formula"
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{,20}m")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)")
 
@@ -175,6 +176,8 @@ def _plain(text: str | None) -> str:
         from ftfy import fix_encoding
 
         text = fix_encoding(text)  # "SchrÃ¶dinger", from a program that took UTF-8 for Latin-1
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     if "<" in text:

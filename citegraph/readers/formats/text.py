@@ -72,7 +72,9 @@ def _recognises(source: Source) -> bool:
         lines = [line for line in lines if not _CONTENTS_ENTRY.search(line[-12:])]
     text = "".join(lines)
     letters = sum(map(str.isalpha, text))
-    if letters < 10 or letters < 0.65 * len("".join(text.split())) or "\0" in head:
+    if letters < 10 or letters < 0.65 * len("".join(text.split())):
+        return False
+    if head.count("\0") > max(1, len(head) / 100):
         return False
     is_prose = any(len(line.split()) >= 3 or not line.isascii() for line in lines)
     return is_prose and not _is_data(lines)

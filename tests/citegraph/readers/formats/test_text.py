@@ -145,3 +145,8 @@ def test_a_thesis_is_read_past_its_cover_and_not_into_its_contents():
 def test_a_word_broken_at_the_end_of_a_line(broken, whole):
     (paper,) = papers(f"{TITLE}\n\nAbstract\nWe study {broken} here.")
     assert paper.abstract == f"We study {whole} here."
+
+
+def test_colour_codes_and_a_stray_nul_are_dropped():
+    text = f"{TITLE}\n\n\x1b[1;32m{ABSTRACT}\x1b[0m\0\n"
+    assert papers(text) == [Paper(title=TITLE, abstract=ABSTRACT)]
