@@ -70,5 +70,7 @@ def _dropped_citations(gone: Sequence[Any], current: Sequence[Any], stamp: int) 
     """A table that shares no citing id with its earlier self is another table under its name."""
     old = [row for row in gone if row.format == CONTEXT_TABLE]
     new = [row for row in current if row.format == CONTEXT_TABLE]
-    is_same = any(row.ingested != stamp for row in new) or not {row.paper for row in old}.isdisjoint(row.paper for row in new)
+    is_same = any(row.ingested != stamp for row in new) or not {
+        row.paper for row in old
+    }.isdisjoint(row.paper for row in new)
     return old if is_same else []

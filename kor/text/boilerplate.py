@@ -5,7 +5,7 @@ That is section headings, copyright notices, statistics, quantities and registry
 
 import re
 
-from citegraph.readers.cleanup.fields import _without_notices
+from citegraph.notices import without_notices
 
 # These open a section even with no colon after them.
 _SECTIONS = """abstract aims? background conclusions? context design discussion findings importance
@@ -116,7 +116,7 @@ def _notices(text: str) -> list[tuple[int, int]]:
     if not any(sign in text for sign in _NOTICE_SIGNS):
         return []
     text = re.sub(r"\s", " ", text)
-    kept = _without_notices(text)
+    kept = without_notices(text)
     start = text.find(kept)
     inner = [match.span() for match in _INNER_NOTICE.finditer(text)]
     return [(0, start), (start + len(kept), len(text)), *inner]

@@ -28,7 +28,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @event.listens_for(Engine, "after_cursor_execute")
 def stop_in_time(connection, cursor, statement, *rest):
-    if statement.split()[0] in ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER") and next(writes) == nth:
+    verb = statement.split()[0]
+    if verb in ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER") and next(writes) == nth:
         os.kill(os.getpid(), stop)
 
 main()
@@ -58,9 +59,7 @@ def full_store(run, db, example_file):
     run("ingest", example_file, "--db", db)
     run("train", "--method", "kea", "--cv", 0, "--db", db)
     run("extract", "--all", "--save", "--output", "out.csv", "--db", db)
-    Path("changed.jsonl").write_text(
-        '{"id": "example-1", "title": "Graph"}\n{"title": "B"}'
-    )
+    Path("changed.jsonl").write_text('{"id": "example-1", "title": "Graph"}\n{"title": "B"}')
     return db
 
 

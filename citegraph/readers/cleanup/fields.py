@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from citegraph.notices import MAX_TAIL_LENGTH, NOTICE, without_notices
 from citegraph.readers.cleanup.mathml import with_plain_formulas
 
 # Attributes must have values, so that "a<b and c>d" is no tag.
@@ -19,7 +20,7 @@ _BLOCK_TAG = re.compile(
     r"|abstract|abstracttext|blockquote|disp-quote|disp-formula"
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{,20}m")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]{,20}m")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?!\d)")
 
@@ -45,23 +46,6 @@ _ABSTRACT_LABEL = re.compile(
     r"|Abstract ?(?=[A-Z])(?!(?:Algebra|Argument|Art\b|Data Type|Dialectical|Domain|Expression"
     r"|Interpret|Machine(?! [Ll]earning| [Tt]ranslation)|Meaning|Reasoning|State |Syntax)))"
 )
-_NOTICE_START = (
-    r"(?:Crown )?(?i:copyright):? ?(?:©|\([cC]\)|(?:19|20)\d\d\b(?![ ,]*[a-z]{3,} [a-z]))"
-    r"|[©Ⓒⓒ]|\([cC]\),? ?(?:(?:19|20)\d\d\b(?! [a-z])|The Author|Springer|Elsevier)"
-)
-_NOTICE = re.compile(
-    rf"(?:(?<=[.!?)\]\"”])|^) ?(?:{_NOTICE_START}|All [Rr]ights [Rr]eserved"
-    r"|Published by (?:Elsevier|Oxford Univ|Wiley|John Wiley|Springer|Informa|BMJ|AIP|the BMJ)"
-    r"|This article is protected by copyright|This is an [Oo]pen[ -][Aa]ccess article"
-    r"|\(PsycI(?:NFO|nfo) Database Record|\[ABSTRACT FROM \w+\]|Copyright of .{,200} is the prop)"
-    r"| (?:(?:Crown )?Copyright:? ?)?© ?(?:(?:19|20)\d\d\b|The Author)"
-)
-_LEADING_NOTICE = re.compile(
-    rf"(?:{_NOTICE_START})(?:.{{,200}}?All [Rr]ights [Rr]eserved\.?"
-    r"|.{,200}?\.(?= ?(?!Published|Part of)[A-Z][\w-]*[,:]? (?:[a-z]|(?<=: )[A-Z])))"
-)
-# Licence texts are long, but a match further from the end than this is part of the abstract.
-_MAX_TAIL_LENGTH = 900
 
 _KEYWORD_NAMES = (
     r"(?:additional |authors?'?s? )?key[ -]?(?:words?|phrases|terms)(?: and phrases)?|index terms"
@@ -113,9 +97,9 @@ def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
     text, keywords = _plain(text).strip(), ""
     if label := _ABSTRACT_LABEL.match(text):
         text = text[label.end() :]
-    if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - _MAX_TAIL_LENGTH)):
+    if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - MAX_TAIL_LENGTH)):
         text, keywords = text[: tail.start()], text[tail.start() :]
-    text = _without_notices(" ".join(text.split()))
+    text = without_notices(" ".join(text.split()))
     return "" if is_placeholder(text) else text, split_keywords(keywords)
 
 
@@ -133,7 +117,7 @@ def split_keywords(text: str | None) -> tuple[str, ...]:
         text = text[tail.start() :]
     if label := KEYWORD_LABEL.match(text):
         text = text[label.end() :]
-    for ending in (_CLASSIFICATION_LABEL, _NOTICE):
+    for ending in (_CLASSIFICATION_LABEL, NOTICE):
         if end := ending.search(text):
             text = text[: end.start()]
     # A separator between brackets belongs to its keyword: "models (linear, mixed)".
@@ -177,7 +161,7 @@ def _plain(text: str | None) -> str:
 
         text = fix_encoding(text)  # "SchrÃ¶dinger", from a program that took UTF-8 for Latin-1
     if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
+        text = COLOUR_CODE.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     if "<" in text:
@@ -203,12 +187,3 @@ def _without_tags(text: str) -> str:
         return "\n" if _BLOCK_TAG.fullmatch(name.rpartition(":")[2]) else ""
 
     return _TAG.sub(replacement, text)
-
-
-def _without_notices(text: str) -> str:
-    if leading := _LEADING_NOTICE.match(text):
-        text = text[leading.end() :].lstrip()
-    for notice in _NOTICE.finditer(text, max(0, len(text) - _MAX_TAIL_LENGTH)):
-        if notice.start() > 0 or len(text) < 150:
-            return text[: notice.start()].rstrip()
-    return text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
+from citegraph.readers.cleanup.fields import COLOUR_CODE
 
 CUT_SHORT = "the record is cut short: it has no ER line"
 
@@ -21,6 +22,8 @@ def line_records(
             at_line_start = line.endswith("\n")
             # Joined files leave byte order marks behind, and word processors no-break spaces.
             line = line.lstrip("\ufeff").replace("\xa0", " ")
+            if "\x1b" in line:  # copied from a terminal
+                line = COLOUR_CODE.sub("", line)
             if start.match(line):
                 if lines:
                     yield first, lines

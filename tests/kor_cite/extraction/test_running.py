@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice
+from types import SimpleNamespace
 
 import pytest
 
@@ -118,3 +120,27 @@ def test_a_new_bundled_model_makes_saved_results_stale(library, monkeypatch):
     assert (redone(), redone()) == (12, 0)
     monkeypatch.setattr("kor_cite.extraction.saving.bundled_digest", lambda: "another")
     assert redone() == 12
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_on(monkeypatch):
+    asked = []
+    monkeypatch.setattr(running, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(
+        running, "ProcessPoolExecutor", lambda jobs, *_: asked.append(jobs) or ThreadPoolExecutor(1)
+    )
+    monkeypatch.setattr(running, "_extract_in_worker", lambda papers: [None] * len(papers))
+    assert len(list(kor_cite.extract_batch([{"title": "Moss"}] * 401, jobs=100))) == 401
+    assert asked == [61]
+
+
+def test_a_spawning_script_with_no_guard_is_told_so(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import types, sys, kor_cite\n"
+        "from kor_cite.extraction import running\n"
+        "running.sys = types.SimpleNamespace(platform='darwin', exit=sys.exit)\n"
+        "list(kor_cite.extract_batch([{'title': 'Moss'}] * 401, jobs=2, method='textrank'))\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=100)
+    assert "__name__" in done.stderr.splitlines()[-1]
+    assert "bootstrapping" not in done.stderr

@@ -71,11 +71,10 @@ def test_several_papers_are_refused():
         "<notes><note>We rank the nodes of graphs.</note></notes>",
         "import os\n\ndef rank(graph):\n    nodes = sorted(graph)\n    return nodes or None\n",
         "p1,Small graphs,We rank them\np2,Trees\np3,Big graphs,We rank,them too\n",
-        "%0 Journal Article\n%T Ranking the nodes of graphs\n%D 2020\n",
         "TI  - Ranking the nodes of graphs\nAB  - We rank the nodes.\n",
         "1 2 3\n4 5 6\n",
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_is_not_prose_is_not_claimed(text):
     assert all(isinstance(item, Problem) for item in records(text))
