@@ -1,4 +1,4 @@
-"""The trained files that ship in the package, named by their content."""
+"""The trained files that ship: where they lie, their names by content, their keys."""
 
 import hashlib
 from collections.abc import Iterable
@@ -6,7 +6,11 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 DATA = Path(__file__).parent / "data"
+FIRST_RELEASE = DATA / "first_release"
 
 
 def digest_of(paths: Iterable[Path]) -> str:
@@ -23,3 +27,13 @@ def bundled_digest() -> str:
     return digest_of(
         one for folder in folders for one in sorted(folder.rglob("*")) if one.is_file()
     )
+
+
+def packed_keys(keys: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """The gaps between keys that mostly ascend, a byte at a time, which compress best."""
+    gaps = np.diff(keys, prepend=np.uint32(0)).astype("<u4")
+    return np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 4).T)
+
+
+def unpacked_keys(packed: NDArray[np.uint8]) -> NDArray[np.uint32]:
+    return np.cumsum(np.stack(list(packed), axis=1).view("<u4"), dtype=np.uint32)

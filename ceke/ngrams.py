@@ -76,6 +76,10 @@ class Ngrams:
             starts = starts[analysis.gap[ends] <= Gap.POSSESSIVE]
         return cls(Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True))))
 
+    def with_more(self, more: Candidates) -> "Ngrams":
+        starts, ends = np.append(self.all.starts, more.starts), np.append(self.all.ends, more.ends)
+        return Ngrams(Candidates.from_spans(more.analysis, starts, ends))
+
     @cached_property
     def is_noun_phrase(self) -> Bools:
         """Whether any occurrence is modifiers and a head, with at most one "of"."""

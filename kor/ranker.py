@@ -54,6 +54,8 @@ class Ranking:
     """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None
     """By candidate: to be listed only if the user's vocabulary has them."""
+    is_noun: Bools | None = None
+    """By word, from a method that can tell without the tagger. It guides each phrase's spelling."""
 
 
 class Ranker(Protocol):

@@ -1,6 +1,8 @@
 """Turn scored candidates into each paper's list of keyphrases."""
 
+import heapq
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
@@ -17,9 +19,13 @@ from kor.text.stems import closed_up
 from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
-# A phrase that only occurs overlapping a better one ("Markov chain" in "hidden Markov chain") is
-# listed too when it is at least this likely. A third fragment of the same words never is.
-LIKELY = 0.08
+# Authors seldom choose both a phrase and a part of it, so the second of two must be this likely if
+# it only occurs overlapping the first ("Markov chain" in "hidden Markov chain"). A third never is.
+LIKELY = 0.2
+# The same, if it lies inside the first but also occurs on its own.
+FAIRLY_LIKELY = 0.12
+# "e-governance" beside "e-government" gets this part of its share of their stem's score.
+_OTHER_WORD = 0.3
 _IN_TITLE, _NO_NOUN = 2, 4
 _Holders = dict[int, list[tuple[int, int]]]
 """For a word: the row and the length of each listed phrase that holds it."""
@@ -28,6 +34,7 @@ _Holders = dict[int, list[tuple[int, int]]]
 @dataclass(slots=True)
 class _Entry:
     row: int
+    score: float
     phrase: str
     spans: tuple[Span, ...]
     places: list[range]
@@ -45,20 +52,20 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     order = order[allowed[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
-    lister = _Lister(ranking)
+    lister = _Lister(ranking, selection.threshold)
     lists = []
     for paper in range(candidates.paper_count):
         rows = order[bounds[paper] : bounds[paper + 1]].tolist()
         entries = lister.entries(paper, rows, MAX_AUTO if selection.auto else selection.top)
         if selection.auto and entries:
-            del entries[best_length(scores[[entry.row for entry in entries]], expected[paper]) :]
+            del entries[
+                best_length(np.array([entry.score for entry in entries]), expected[paper]) :
+            ]
         lists.append(entries)
 
     found = [
         [
-            Keyphrase(
-                one.phrase, round(float(scores[one.row]), 6), True, one.spans, tuple(one.variants)
-            )
+            Keyphrase(one.phrase, round(one.score, 6), True, one.spans, tuple(one.variants))
             for one in entries
         ]
         for entries in lists
@@ -88,7 +95,8 @@ def _explained(
 
 
 class _Lister:
-    def __init__(self, ranking: Ranking) -> None:
+    def __init__(self, ranking: Ranking, threshold: float | None) -> None:
+        self._least = threshold or 0
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
         self._scores = ranking.scores
@@ -96,13 +104,15 @@ class _Lister:
         starts, ends = candidates.starts[order], candidates.ends[order]
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
         # The best spelling is a noun, away from the capitals of a title or a sentence's start.
+        is_noun = np.isin(analysis.tag, NOUNS) if ranking.is_noun is None else ranking.is_noun
+        forms = analysis.form_keys(starts, ends).view(np.int64)
         doubt = (
-            _NO_NOUN * ~np.isin(analysis.tag[ends - 1], NOUNS)
+            _NO_NOUN * ~is_noun[ends - 1]
             + _IN_TITLE * analysis.in_title[starts]
             + (analysis.gap[starts] >= Gap.SENTENCE)
         )
         self._occurrences = np.stack(
-            [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt], axis=1
+            [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt, forms], axis=1
         )
         self._partners = defaultdict(set)
         if self._merges:
@@ -114,16 +124,13 @@ class _Lister:
 
     def entries(self, paper: int, rows: list[int], most: int | None) -> list[_Entry]:
         if not self._merges:
-            return [self._entry(paper, row) for row in rows[:most]]
+            return [self._words_of(paper, row)[0] for row in rows[:most]]
         listed: list[_Entry] = []
         by_name: dict[str | int, _Entry] = {}
         by_initial: dict[str, list[_Entry]] = defaultdict(list)
         holders: _Holders = defaultdict(list)
-        for row in rows:
-            if len(listed) == most:
-                break
-            entry = self._entry(paper, row)
-            spelling = closed_up(entry.phrase)
+        for entry in self._in_order(paper, rows):
+            row, spelling = entry.row, closed_up(entry.phrase)
             same = by_name.get(spelling)
             if same is None and row in self._partners:
                 same = next(filter(None, map(by_name.get, self._partners[row])), None)
@@ -131,7 +138,9 @@ class _Lister:
             same = same or _with_same_initials(entry.phrase, alike)
             if same is not None:
                 same.variants.append(entry.phrase)
-            elif _is_fragment(entry, holders, int(self._scores[row] >= LIKELY)):
+            elif _is_fragment(entry, holders, int(entry.score >= LIKELY)) or (
+                entry.score < FAIRLY_LIKELY and _lies_inside(entry, holders)
+            ):
                 continue
             else:
                 listed.append(entry)
@@ -141,23 +150,62 @@ class _Lister:
                 holder = same.row, len(place)
                 for word in place:
                     holders[word].append(holder)
+            if len(listed) == most:
+                break
         for entry in listed:
             # The other form may rank below the end of the list.
             if entry.row in self._partners:
                 unseen = sorted(self._partners[entry.row] - by_name.keys())
-                entry.variants += [self._entry(paper, row).phrase for row in unseen]
+                entry.variants += [self._words_of(paper, row)[0].phrase for row in unseen]
         return listed
 
-    def _entry(self, paper: int, row: int) -> _Entry:
-        own = self._papers[paper]
-        spans, places, spellings = [], [], []
+    def _in_order(self, paper: int, rows: list[int]) -> Iterator[_Entry]:
+        waiting: list[tuple[float, int, _Entry]] = []
+        for row in rows:
+            entry, *others = self._words_of(paper, row)
+            while waiting and waiting[0][2].score > entry.score:
+                yield heapq.heappop(waiting)[2]
+            yield entry
+            for other in others:
+                if other.score >= self._least:
+                    heapq.heappush(waiting, (-other.score, other.places[0].start, other))
+        yield from (entry for *_, entry in sorted(waiting, key=itemgetter(0, 1)))
+
+    def _words_of(self, paper: int, row: int) -> list[_Entry]:
+        """A stem may stand for several words. The noun that the paper uses most comes first."""
         occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
-        for first, last, start, end, doubt in occurrences:
-            name = FIELDS[not doubt & _IN_TITLE]
-            spans.append(Span(name, start, end))
+        score = float(self._scores[row])
+        if len({one[-1] for one in occurrences}) == 1:
+            return [self._entry(paper, row, score, occurrences, occurrences)]
+        forms = defaultdict(list)
+        for occurrence in occurrences:
+            forms[occurrence[-1]].append(occurrence)
+        nouns = [own for own in forms.values() if any(not one[-2] & _NO_NOUN for one in own)]
+        main, *others = sorted(nouns or forms.values(), key=len, reverse=True)
+        if not self._merges:
+            return [self._entry(paper, row, score, occurrences, main)]
+        share = score * _OTHER_WORD / len(occurrences)
+        lesser = [self._entry(paper, row, share * len(own), own, own) for own in others if nouns]
+        return [self._entry(paper, row, score, main, main), *lesser]
+
+    def _entry(
+        self,
+        paper: int,
+        row: int,
+        score: float,
+        occurrences: list[list[int]],
+        spelt_as: list[list[int]],
+    ) -> _Entry:
+        texts = self._papers[paper].abstract, self._papers[paper].title
+        spans, places = [], []
+        for first, last, start, end, doubt, _ in occurrences:
+            spans.append(Span(FIELDS[not doubt & _IN_TITLE], start, end))
             places.append(range(first, last))
-            spellings.append((doubt, getattr(own, name)[start:end]))
-        return _Entry(row, mend(_best_spelling(spellings)), tuple(spans), places)
+        spellings = [
+            (doubt, texts[bool(doubt & _IN_TITLE)][start:end])
+            for _, _, start, end, doubt, _ in spelt_as
+        ]
+        return _Entry(row, score, mend(_best_spelling(spellings)), tuple(spans), places)
 
 
 def _best_spelling(spellings: list[tuple[int, str]]) -> str:
@@ -194,3 +242,11 @@ def _is_fragment(entry: _Entry, holders: _Holders, allowed: int) -> bool:
         if len({row for row, words in held if words > 1 or len(place) == 1}) <= allowed:
             return False
     return True
+
+
+def _lies_inside(entry: _Entry, holders: _Holders) -> bool:
+    return any(
+        words > len(place) and (row, words) in holders.get(place[-1], ())
+        for place in entry.places
+        for row, words in holders.get(place[0], ())
+    )

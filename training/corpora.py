@@ -1,16 +1,22 @@
 """The corpora that bundled parts may be built from. No test file is named here."""
 
 import argparse
+import json
+import lzma
+from collections.abc import Iterator
 from pathlib import Path
 
-from citegraph.errors import InputError
+from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
-from citegraph.readers import Problem, read
 
 ACM = "acm-train.jsonl.xz"
+FIELDS = "fields-train.jsonl.xz"
 PLANTS = "plants-train.jsonl.xz"
+BIOMED = "biomed-train.jsonl.xz"
 EXTRA = ("kdd-extra.jsonl", "www-extra.jsonl")
+WITH_CONTEXTS = (PLANTS, BIOMED, *EXTRA)
 DEV = "acm-dev.jsonl"
+TUNING = ("fields-dev.jsonl", DEV)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -19,10 +25,23 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
+def training_names(folder: Path) -> list[str]:
+    collections = sorted(folder.glob("collections/train/*.jsonl.xz"))
+    return [*WITH_CONTEXTS, ACM, FIELDS, *(str(one.relative_to(folder)) for one in collections)]
+
+
+def with_sources(folder: Path, name: str) -> Iterator[tuple[Paper, str]]:
+    """Each paper with the export that it came from, whose papers are on one topic."""
+    with (lzma.open if name.endswith(".xz") else open)(
+        folder / name, "rt", encoding="utf-8"
+    ) as file:
+        for line in map(json.loads, file):
+            line.pop("references", None)
+            for context in line.get("citing_contexts", ()):
+                if isinstance(context, dict):
+                    context.pop("reference", None)
+            yield paper_from_line(line), line.get("source") or name
+
+
 def load(folder: Path, *names: str) -> list[Paper]:
-    papers = []
-    for item in read([folder / name for name in names]):
-        if isinstance(item, Problem):
-            raise InputError(str(item))
-        papers.append(item[1])
-    return papers
+    return [paper for name in names for paper, _ in with_sources(folder, name)]

@@ -1,5 +1,7 @@
 """Build the static word vectors: a truncated SVD of positive PMI between nearby stems."""
 
+from pathlib import Path
+
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
@@ -15,8 +17,11 @@ WINDOW = 6
 HALF_WEIGHT_SHARE = 1e-3
 
 
-def main() -> None:
-    papers = load(parser(__doc__).parse_args().corpora, ACM, PLANTS, *EXTRA)
+def main(arguments: list[str] | None = None) -> None:
+    flags = parser(__doc__)
+    flags.add_argument("--output", type=Path, default=VECTORS_PATH)
+    options = flags.parse_args(arguments)
+    papers = load(options.corpora, ACM, PLANTS, *EXTRA)
     texts = [f"{paper.title} {paper.abstract}" for paper in papers]
     # Every third context: neighbours overlap, and they are most of the plant-science text.
     texts += [context.text for paper in papers for context in paper.citing_contexts[::3]]
@@ -46,8 +51,8 @@ def main() -> None:
     vectors = unit_rows(left * np.sqrt(values))
     vectors = unit_rows(vectors - vectors.mean(axis=0)) * weight[:, None]
     rounded = np.clip(np.round(vectors * SCALE), -127, 127).astype(np.int8)
-    np.savez_compressed(VECTORS_PATH, keys=keys, vectors=rounded)
-    print(f"{len(keys)} vectors, {VECTORS_PATH.stat().st_size / 1e6:.1f} MB")
+    np.savez_compressed(options.output, keys=keys, vectors=rounded)
+    print(f"{len(keys)} vectors, {options.output.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """The features of the CeKE paper's Table 1, with KOR's two scores, Hulth's and the lexicon's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ceke.lexicon.keys import candidate_keys
+from ceke.lexicon.keys import edge_keys
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from citegraph.errors import OptionError
 from kor.arrays import Bools, Floats, group_max, group_sum, ranges, ratio
@@ -64,7 +64,7 @@ class Features:
     """None for the mean tf-idf of these candidates, as in training."""
     encoder: str
     window: int
-    lexicon: Lexicon | None = None
+    lexicon: Callable[[], Lexicon] = bundled_lexicon
 
     def table(self, names: Sequence[str]) -> Floats:
         return np.array([getattr(self, name) for name in names], dtype=np.float64).T
@@ -131,8 +131,8 @@ class Features:
     @property
     def keyphraseness(self) -> Floats:
         """Where the lexicon has seen little of a phrase, its first and last word speak for it."""
-        lexicon, candidates = self.lexicon or bundled_lexicon(), self.candidates
-        phrase, keys = lexicon["phrase"](candidates.key), candidate_keys(candidates)
+        lexicon, candidates = self.lexicon(), self.candidates
+        phrase, keys = lexicon["phrase"](candidates.key), edge_keys(candidates)
         words = sum(lexicon[name](keys[name]).lift() for name in ("first word", "last word"))
         prior = np.exp(words / np.where(candidates.end - candidates.start > 1, 1, 2))
         chosen = lexicon["keyword"](candidates.key).seen + phrase.hits  # twice where it was said

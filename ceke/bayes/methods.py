@@ -5,7 +5,7 @@ phrase with prior odds of 1 to 40, and features 10, 4 and 3 times likelier in a 
 odds of 3 to 1: a probability of 0.75.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from ceke.bayes.discretise import information_gain
 from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
 from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
-from ceke.lexicon.tallies import Lexicon, bundled_lexicon
+from ceke.lexicon.tallies import Lexicon, bundled_lexicon, first_lexicon
 from ceke.model_file import SavedModel, read_models
 from ceke.reasons import strongest
 from ceke.supervised import require_matches
@@ -38,6 +38,7 @@ from kor.methods.kor import WINDOW
 from kor.ranker import Ranking, Setup
 
 HYBRID_PATH = DATA / "hybrid.npz"
+_LEXICON = 2  # files of 0.1.0 name none, and mean the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,14 @@ class Classified:
     encoder: str
     window: int
     trained_on: Keys
+    lexicon: Callable[[], Lexicon] = bundled_lexicon
 
     def rank(self, analysis: Analysis) -> Ranking:
         candidates, classifier = ceke_candidates(analysis), self.classifier
-        frequencies = self.frequencies or bundled_lexicon().frequencies()
-        table = Features(candidates, frequencies, self.theta, self.encoder, self.window).table(
-            self.names
-        )
+        frequencies = self.frequencies or self.lexicon().frequencies()
+        table = Features(
+            candidates, frequencies, self.theta, self.encoder, self.window, self.lexicon
+        ).table(self.names)
 
         def explain(rows: Ints) -> list[tuple[Reason, ...]]:
             if not isinstance(classifier, NaiveBayes):
@@ -75,7 +77,12 @@ class Classified:
             raise ModelError(
                 "only Naive Bayes models can be saved; other classifiers stay in memory"
             )
-        details = {"features": list(self.names), "theta": self.theta, "window": self.window}
+        details = {
+            "features": list(self.names),
+            "theta": self.theta,
+            "window": self.window,
+            "lexicon": _LEXICON,
+        }
         arrays = self.classifier.to_arrays() | {"trained_on": self.trained_on}
         if (own := self.frequencies) is not None:
             arrays |= {"papers": np.array(own.papers), "keys": own.keys, "counts": own.counts}
@@ -107,7 +114,12 @@ class FeatureTrainer:
         self._frequencies = None if lexicon else counted
         frequencies = lexicon.frequencies() if lexicon else counted
         features = Features(
-            candidates, frequencies, None, setup.encoder, setup.window or WINDOW, lexicon
+            candidates,
+            frequencies,
+            None,
+            setup.encoder,
+            setup.window or WINDOW,
+            lambda: lexicon or bundled_lexicon(),
         )
         self._labels, self._paper = labels(candidates), candidates.paper
         require_matches(self._labels, analysis)
@@ -168,6 +180,7 @@ class FeatureMethod:
             saved.encoder or STATIC,
             saved.details["window"],
             arrays["trained_on"],
+            bundled_lexicon if "lexicon" in saved.details else first_lexicon,
         )
 
     def bundled(self) -> SavedModel | None:

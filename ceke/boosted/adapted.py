@@ -8,11 +8,13 @@ import numpy as np
 
 from ceke.boosted.features.contexts import match_features
 from ceke.boosted.features.rivals import rival_features
-from ceke.boosted.features.text import NEVER, Columns
-from ceke.boosted.model import NAME, Boosted, Scoring, bundled_boosted, bundled_name
+from ceke.boosted.features.text import NEVER, Columns, text_features
+from ceke.boosted.model import METHOD, Boosted, TextScores, bundled_boosted, bundled_name
+from ceke.boosted.network.word_classes import word_classes
+from ceke.boosted.scoring import Scoring
 from ceke.gold import fingerprints, labels
 from ceke.lexicon.counting import Observations
-from ceke.lexicon.keys import candidate_keys
+from ceke.lexicon.keys import edge_keys
 from ceke.lexicon.tallies import Lexicon
 from ceke.model_file import SavedModel, nested, under
 from ceke.ngrams import Ngrams
@@ -28,6 +30,7 @@ from kor.tagging.tagger import BUNDLED
 
 _TALLIES = ("phrase", "keyword", "word", "first word", "last word")
 _INNER_FOLDS = 5
+_FROM_LEXICON = ("keyphraseness", "known words")
 OTHER_BASE = "the model was adapted from another bundled model than this one; train it again"
 
 
@@ -39,23 +42,36 @@ class Adapted:
     tagger: str
     own_papers: Keys
     warnings: tuple[str, ...] = ()
+    is_of_first_release: bool = False
 
     @property
     def trained_on(self) -> Keys:
         return np.append(self.base.trained_on, self.own_papers)
 
     def rank(self, analysis: Analysis) -> Ranking:
-        scoring = self.base.score(analysis)
-        columns = _general_features(scoring) | _collection_features(scoring.phrases, self.lexicon)
-        scoring.add(self.forest, columns)
-        return self.base.ranking(scoring)
+        if self.is_of_first_release:
+            from ceke.boosted.first_release.model import first_model
+
+            scoring, columns = first_model().score(analysis, self.base.vocabulary)
+            columns = columns | _standing_features(scoring, columns["tfidf"] / columns["count"])
+        else:
+            text, scoring = self.base.score(analysis)
+            columns = _general_features(text, scoring)
+        scoring.add(self.forest, columns | _collection_features(scoring.phrases, self.lexicon))
+        return self.base.ranking(scoring, word_classes(analysis))
 
     def saved(self) -> SavedModel:
         arrays = nested("forest", self.forest.to_arrays()) | nested(
             "lexicon", self.lexicon.to_arrays()
         )
         arrays["trained_on"] = self.own_papers
-        return SavedModel(NAME, self.tagger, None, {"base": bundled_name()}, arrays)
+        return SavedModel(
+            METHOD,
+            self.tagger,
+            None,
+            {} if self.is_of_first_release else {"base": bundled_name()},
+            arrays,
+        )
 
 
 class _Examples(NamedTuple):
@@ -80,12 +96,13 @@ class AdaptingTrainer:
         """Keeps each batch's examples, and hands on its n-grams, which are too many to keep."""
         for papers in in_batches(np.arange(len(analysis.papers))):
             batch = analysis.subset([analysis.papers[at] for at in papers], papers)
-            scoring = self._base.score(batch)
+            text, scoring = self._base.score(batch)
             columns = {
-                name: one.astype(np.float32) for name, one in _general_features(scoring).items()
+                name: one.astype(np.float32)
+                for name, one in _general_features(text, scoring).items()
             }
             self._batches.append(_Examples(papers, scoring.phrases, scoring.log_odds, columns))
-            yield scoring.ngrams
+            yield text.ngrams
 
     def fit(self, papers: Bools) -> Adapted:
         # A row's lexicon features must not count its own paper's keyphrases, nor a copy's.
@@ -124,11 +141,12 @@ class BoostedMethod:
         lexicon = Lexicon.from_arrays(under("lexicon", saved.arrays))
         # Files of 0.1.0 do not name their base.
         warnings = (OTHER_BASE,) if saved.details.get("base") not in (None, bundled_name()) else ()
-        return Adapted(base, forest, lexicon, saved.tagger, saved.arrays["trained_on"], warnings)
+        papers, is_first = saved.arrays["trained_on"], "base" not in saved.details
+        return Adapted(base, forest, lexicon, saved.tagger, papers, warnings, is_first)
 
     def bundled(self) -> SavedModel:
         """An adaptation of nothing."""
-        return SavedModel(NAME, BUNDLED, None, {}, {})
+        return SavedModel(METHOD, BUNDLED, None, {}, {})
 
 
 BOOSTED = BoostedMethod()
@@ -141,14 +159,18 @@ def _growth(keyphrases: int) -> Growth:
     return Growth(trees, depth=6, leaves=leaves, rate=0.06, min_leaf_rows=60, feature_share=0.3)
 
 
-def _general_features(scoring: Scoring) -> Columns:
-    phrases, columns = scoring.phrases, scoring.judgements[0].columns
-    idf = columns["tfidf"] / columns["count"]
-    return (
-        columns
-        | rival_features(phrases, probability(scoring.log_odds))
-        | match_features(find_in_contexts(phrases), phrases.paper, phrases.paper_count, idf)
-    )
+def _general_features(text: TextScores, scoring: Scoring) -> Columns:
+    inputs = {
+        name: one for name, one in text.inputs.columns.items() if name.startswith(_FROM_LEXICON)
+    }
+    columns = inputs | text.facts | text_features(scoring.phrases, text.ngrams)
+    return columns | _standing_features(scoring, text.idf)
+
+
+def _standing_features(scoring: Scoring, idf: Floats) -> Columns:
+    phrases = scoring.phrases
+    matched = match_features(find_in_contexts(phrases), phrases.paper, phrases.paper_count, idf)
+    return rival_features(phrases, probability(scoring.log_odds)) | matched
 
 
 def _out_of_fold(phrases: Candidates, folds: Ints, lexicons: Sequence[Lexicon]) -> Columns:
@@ -164,7 +186,7 @@ def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
     known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
     row, word = phrases.words
     lift = lexicon["word"](phrases.analysis.key[word]).lift()
-    keys = candidate_keys(phrases)
+    keys = edge_keys(phrases)
     return {
         "collection.rate": known.rate(2),
         "collection.lift": known.lift(0.5),

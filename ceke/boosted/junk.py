@@ -1,52 +1,71 @@
 """Candidates that should not fill the end of a list, however few better ones a paper has.
 
-The forests see stems, so "evaluated" inherits the chances of "evaluation". A reader does not.
+Training matches stems, so "evaluated" inherits the chances of "evaluation". A reader does not.
 """
 
 import numpy as np
 
 from ceke.boosted.features.text import Columns
-from ceke.ngrams import is_nominal
-from kor.arrays import Bools, Floats
+from ceke.boosted.network.word_classes import ADJECTIVE, DETERMINER, GERUND, NAME, NOUN, OTHER, VERB
+from ceke.lexicon.tallies import Lexicon
+from kor.arrays import Bools, Floats, Ints
 from kor.candidates import Candidates
-from kor.tagging.tagger import tag_numbers
 from kor.text.stems import word_key
 from kor.text.words import Gap, Shape
 
 # Above these probabilities the model's own judgement stands.
 _UNLIKELY, _DOUBTFUL, _UNSURE = 0.05, 0.12, 0.25
 # In many abstracts, and almost never a keyphrase ("paper", "results") or seldom one ("model").
-_STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 1000, 0.004, 0.01
+_STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 3000, 0.004, 0.01
 # Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
 _LONE_WORD_USES, _LONE_WORD_RATE = 3, 0.03
 _HOPELESS = 0.005
-_RARE_ENDING = -0.5  # the log of how much less often than expected a word ends a keyphrase
-_VERBS = tag_numbers("VB", "VBP", "VBZ", "VBD", "VBN", "RB")
-_GERUND, _DETERMINER, _PRONOUN = tag_numbers("VBG", "DT", "PRP$")
 _ET, _BY, _AND = map(word_key, ("et", "by", "and"))
 
 
-def is_junk(phrases: Candidates, columns: Columns, chance: Floats) -> Bools:
-    is_new, is_word = columns["keyphraseness.assigned"] == 0, columns["length"] == 1
-    # The "ontology" of "ontology-based" has its compound's tag, and is a noun all the same.
-    is_token = columns["whole.splits end"] == 0
-    leads_on = is_token & (columns["whole.right"] == 0)
-    # "Transjugular intrahepatic" and "Cretaceous Wessex" only ever lead on to their noun.
-    ends_badly = (
-        (columns["grammar.noun head"] == 0)
-        | (columns["capitals.last"] > 0)
-        | (columns["known words.last word"] < _RARE_ENDING)
+def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Floats) -> Bools:
+    analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
+    known, chosen = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key).seen
+    kinds = np.append(word_class, OTHER)
+    is_nominal = np.isin(kinds, [NOUN, NAME, ADJECTIVE]) & np.append(
+        ~analysis.is_function_word, False
     )
-    is_cut_short = leads_on & is_new & ends_badly & (columns["length.tokens"] > 1)
-    is_verb = is_word & is_token & _always(phrases, _acts_as_verb(phrases))
-    is_modifier = is_word & leads_on & (columns["grammar.adjective first"] == 1)
-    may_be_author = is_new & (columns["length.tokens"] <= 2) & _always(phrases, _as_author(phrases))
-    is_filler = is_word & ((columns["whole.right"] == 0) | _is_common(columns, _BLAND_RATE))
+    is_word, is_new = phrases.end - phrases.start == 1, chosen == 0
+
+    # By occurrence. The "ontology" of "ontology-based" has its compound's class, yet is a noun.
+    head, is_token = kinds[ends - 1], analysis.gap[ends] > Gap.SLASH
+    leads_on = (analysis.gap[ends] == Gap.SPACE) & is_nominal[ends]
+    # "Evaluating the model" has an object; "for clustering" has none.
+    has_object = leads_on | ((analysis.gap[ends] == Gap.SPACE) & (kinds[ends] == DETERMINER))
+    is_alone = (ends - starts == 1) & (analysis.gap[starts] > Gap.SLASH)
+    acts = is_token & ((head == VERB) | ((head == GERUND) & has_object & is_alone))
+    describes = is_token & (head == ADJECTIVE)
+    follows = (analysis.gap[starts] <= Gap.SPACE) & is_nominal[starts - 1]
+    splits_word = (analysis.gap[starts] == Gap.HYPHEN) | (
+        (analysis.gap[ends] == Gap.HYPHEN) & (ends - starts > 1)
+    )
+
+    def always(holds: Bools) -> Bools:
+        every: Bools = phrases.sum_over_occurrences(holds) == phrases.counts
+        return every
+
+    def is_common(rate: float) -> Bools:
+        common: Bools = (known.seen >= _STOCK_PAPERS) & (known.rate(2) < rate)
+        return common
+
+    has_no_noun = always(acts | describes)
+    # "Transjugular intrahepatic" and "Cretaceous Wessex" only ever lead on to their noun.
+    is_cut_short = is_new & always(leads_on | splits_word)
+    opens_with_verb = is_new & always(
+        (kinds[starts] == VERB) & (analysis.gap[starts + 1] == Gap.SPACE) & ~is_alone
+    )
+    may_be_author = is_new & (phrases.end - phrases.start <= 2) & always(_as_author(phrases))
+    is_filler = is_word & (always(leads_on | follows) | is_common(_BLAND_RATE))
     junk: Bools = (
         (phrases.sum_over_occurrences(_before_et_al(phrases)) > 0)
-        | ((chance < _UNSURE) & (is_verb | is_cut_short))
-        | ((chance < _DOUBTFUL) & (is_modifier | may_be_author | _is_common(columns, _STOCK_RATE)))
-        | ((chance < _UNLIKELY) & (is_filler | ~columns["grammar.noun phrase"]))
+        | ((chance < _UNSURE) & (has_no_noun | is_cut_short))
+        | ((chance < _DOUBTFUL) & (may_be_author | is_common(_STOCK_RATE)))
+        | ((chance < _UNLIKELY) & (is_filler | opens_with_verb | always(head == OTHER) & is_new))
     )
     return junk
 
@@ -64,23 +83,6 @@ def is_absent_junk(columns: Columns, chance: Floats) -> Bools:
 
 def _is_common(columns: Columns, rate: float) -> Bools:
     return (columns["rarity"] >= _STOCK_PAPERS) & (columns["keyphraseness"] < rate)
-
-
-def _always(phrases: Candidates, holds: Bools) -> Bools:
-    always: Bools = phrases.sum_over_occurrences(holds) == phrases.counts
-    return always
-
-
-def _acts_as_verb(phrases: Candidates) -> Bools:
-    """For each occurrence. "Evaluating the model" has an object; "for clustering" has none."""
-    analysis, ends = phrases.analysis, phrases.ends
-    opens_object = np.append(
-        is_nominal(analysis) | np.isin(analysis.tag, [_DETERMINER, _PRONOUN]), False
-    )
-    has_object = opens_object[ends] & (analysis.gap[ends] == Gap.SPACE)
-    tag = analysis.tag[ends - 1]
-    acts: Bools = np.isin(tag, _VERBS) | ((tag == _GERUND) & has_object)
-    return acts
 
 
 def _before_et_al(phrases: Candidates) -> Bools:

@@ -1,156 +1,142 @@
-"""The default method: gradient-boosted trees over text, lexicon, KOR and context features.
+"""The default method: a small network scores every candidate, and trees add what the contexts say.
 
-Its judgements add log odds. A phrase at -1.0 after the sieve, to which the text forest adds 0.7 and
-the context forest 0.3, ends at 0: a probability of 0.5.
+They add log odds. A phrase at -0.3 from its text, to which the context forest adds 0.3, ends at 0:
+a probability of 0.5.
 """
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property
 
 import numpy as np
 
-from ceke.boosted.absent.ranking import absent_keyphrases
-from ceke.boosted.absent.topics import Topics
-from ceke.boosted.features.contexts import context_features
+from ceke.boosted.features.contexts import context_features, has_contexts
 from ceke.boosted.features.text import Columns
 from ceke.boosted.junk import is_junk
-from ceke.boosted.reasons import boosted_reasons
-from ceke.boosted.shortlist import shortlist_features, sieve_features, take, wide_rows
+from ceke.boosted.network.inputs import Inputs, network_inputs
+from ceke.boosted.network.scorer import Scorer, Scores
+from ceke.boosted.network.word_classes import GERUND, NAME, NOUN
+from ceke.boosted.scoring import Scoring
 from ceke.bundled import DATA, digest_of
+from ceke.lexicon.keys import is_in_title
 from ceke.lexicon.tallies import LEXICON_PATH, Lexicon, bundled_lexicon
-from ceke.model_file import Arrays, SavedModel, nested, read_models, under
+from ceke.model_file import SavedModel, under
 from ceke.ngrams import Ngrams
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis
-from kor.arrays import Bools, Floats, Ints, Keys, find, probability
-from kor.candidates import Candidates
+from kor.arrays import Floats, Ints, Keys, find, group_rank, probability
 from kor.citation_contexts import find_in_contexts
-from kor.keyphrase import Reason
-from kor.ranker import Ranking
+from kor.keyphrase import Keyphrase
+from kor.ranker import Ranking, Selection
 from kor.tagging.tagger import BUNDLED
 
-NAME = "boosted"
+METHOD = "boosted"
 BOOSTED_PATH = DATA / "boosted.npz"
-# The large forest is the costliest step, and does not lift a phrase from below these into a list.
-_HOPEFUL, _ALWAYS_HOPEFUL = 0.025, 14
-_FORESTS = ("sieve", "text", "context", "absent")
+SHORTLIST = 30
+"""How many of a paper's candidates the contexts may move."""
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
-    """A forest, the candidates that it judged, and their features."""
+class TextScores:
+    """What the network made of a batch."""
 
-    forest: Forest
-    rows: Ints
-    columns: Columns
+    ngrams: Ngrams
+    inputs: Inputs
+    scores: Scores
+    scorer: Scorer
+    papers_known: int
+
+    @cached_property
+    def facts(self) -> Columns:
+        """By candidate: what reasons quote, and what later forests see of the text."""
+        phrases, known = self.inputs.phrases, self.inputs.known
+        return {
+            "count": phrases.counts,
+            "title": is_in_title(phrases),
+            "position": phrases.analysis.position[phrases.start],
+            "length": phrases.end - phrases.start,
+            "rarity": known.seen,  # the papers that say it, so it grows as a phrase gets commoner
+            "keyphraseness": known.rate(2),
+            "keyphraseness.assigned": self.inputs.chosen,
+            "paper.length": phrases.analysis.token_counts[phrases.paper],
+        }
+
+    @cached_property
+    def idf(self) -> Floats:
+        return np.log((self.papers_known + 1) / (self.inputs.known.seen + 1))
+
+    def scoring(self) -> Scoring:
+        def account(rows: Ints) -> tuple[Ints, Columns, Columns]:
+            facts = {name: column[rows] for name, column in self.facts.items()}
+            return np.arange(len(rows)), self.scorer.effects(self.inputs, self.scores, rows), facts
+
+        return Scoring(self.inputs.phrases, self.scores.log_odds.copy(), account)
+
+    def context_columns(self) -> tuple[Ints, Columns]:
+        """The shortlisted candidates of the papers that have contexts, and their features."""
+        phrases, log_odds = self.inputs.phrases, self.scores.log_odds
+        listed = has_contexts(phrases) & (group_rank(phrases.paper, log_odds) < SHORTLIST)
+        rows, shortlist = np.flatnonzero(listed), phrases.subset(listed)
+        chance = probability(log_odds[rows])
+        columns = {name: column[rows] for name, column in self.facts.items()}
+        columns["standing"] = chance  # its probability from the text
+        return rows, columns | context_features(
+            shortlist, find_in_contexts(shortlist), self.idf[rows], chance
+        )
 
 
-class Scoring:
-    """The log odds of a batch's candidates, and the judgements that made them."""
-
-    def __init__(self, ngrams: Ngrams, phrases: Candidates) -> None:
-        self.ngrams, self.phrases = ngrams, phrases
-        self.log_odds: Floats = np.zeros(len(phrases))
-        self.judgements: list[Judgement] = []
-
-    def add(self, forest: Forest, columns: Columns, rows: Ints | None = None) -> None:
-        rows = np.arange(len(self.phrases)) if rows is None else rows
-        self.log_odds[rows] += forest.predict(columns)
-        self.judgements.append(Judgement(forest, rows, columns))
-
-    def explain(self, rows: Ints) -> list[tuple[Reason, ...]]:
-        effects: list[dict[str, float]] = [defaultdict(float) for _ in rows]
-        values: list[dict[str, float]] = [{} for _ in rows]
-        for stage in self.judgements:
-            at = find(stage.rows, rows)
-            columns = {name: column[at[at >= 0]] for name, column in stage.columns.items()}
-            for name, moved in stage.forest.contributions(columns).items():
-                for place, effect, value in zip(
-                    np.flatnonzero(at >= 0), moved, columns[name], strict=True
-                ):
-                    effects[place][name] += effect
-                    values[place][name] = value
-        return list(map(boosted_reasons, effects, values))
+def read_text(
+    analysis: Analysis, scorer: Scorer, lexicon: Lexicon, vocabulary: Keys | None = None
+) -> TextScores:
+    ngrams, wanted = Ngrams.plausible(analysis), None
+    if vocabulary is not None:
+        wide = Ngrams.of(analysis).all
+        ngrams = ngrams.with_more(wide.subset(find(vocabulary, wide.key) >= 0))
+        wanted = find(vocabulary, ngrams.all.key) >= 0
+    inputs = network_inputs(ngrams.all, lexicon, scorer.vocabularies, wanted)
+    return TextScores(ngrams, inputs, scorer(inputs), scorer, lexicon.papers)
 
 
 @dataclass(frozen=True, eq=False)
 class Boosted:
-    sieve: Forest
-    text: Forest
+    scorer: Scorer
     context: Forest
-    absent: Forest
     lexicon: Lexicon
-    topics: Topics
-    trained_on: Keys
     vocabulary: Keys | None = None
 
+    @property
+    def trained_on(self) -> Keys:
+        return _bundled_papers()
+
     def rank(self, analysis: Analysis) -> Ranking:
-        return self.ranking(self.score(analysis))
+        text, scoring = self.score(analysis)
+        return self.ranking(scoring, text.scores.word_class)
 
-    def ranking(self, scoring: Scoring) -> Ranking:
-        chance = probability(scoring.log_odds)
-        absent = partial(
-            absent_keyphrases, scoring.phrases, chance, self.lexicon, self.topics, self.absent
-        )
-        junk = is_junk(scoring.phrases, scoring.judgements[0].columns, chance)
+    def score(self, analysis: Analysis) -> tuple[TextScores, Scoring]:
+        text = read_text(analysis, self.scorer, self.lexicon, self.vocabulary)
+        scoring = text.scoring()
+        if any(paper.cited_contexts or paper.citing_contexts for paper in analysis.papers):
+            rows, columns = text.context_columns()
+            scoring.add(self.context, columns, rows)
+        return text, scoring
+
+    def ranking(self, scoring: Scoring, word_class: Ints) -> Ranking:
+        phrases, chance = scoring.phrases, probability(scoring.log_odds)
+
+        def absent(selection: Selection) -> Sequence[Sequence[Keyphrase]]:
+            from ceke.boosted.absent.ranking import absent_keyphrases
+
+            return absent_keyphrases(phrases, chance, self.lexicon, selection)
+
+        junk = is_junk(phrases, word_class, self.lexicon, chance)
+        is_noun = np.isin(word_class, [NOUN, NAME, GERUND])
         return Ranking(
-            scoring.phrases, chance, scoring.explain, absent, merge_related=True, junk=junk
+            phrases, chance, scoring.explain, absent, merge_related=True, junk=junk, is_noun=is_noun
         )
-
-    def score(self, analysis: Analysis) -> Scoring:
-        ngrams = Ngrams.of(analysis)
-        rows = wide_rows(ngrams, self.lexicon)
-        if self.vocabulary is not None:
-            rows |= find(self.vocabulary, ngrams.all.key) >= 0
-        phrases, columns = sieve_features(ngrams, rows, self.lexicon)
-        scoring = Scoring(ngrams, phrases)
-        scoring.add(self.sieve, columns)
-        listed, shortlist, columns = shortlist_features(phrases, columns, scoring.log_odds)
-        at = np.flatnonzero(listed)
-        hopeful = (columns["standing"] >= _HOPEFUL) | (columns["standing.rank"] < _ALWAYS_HOPEFUL)
-        scoring.add(self.text, take(columns, hopeful), at[hopeful])
-        cited = has_contexts(shortlist)
-        if cited.any():
-            columns = context_stage_features(shortlist, columns, scoring.log_odds[at])
-            scoring.add(self.context, take(columns, cited), at[cited])
-        return scoring
 
     def saved(self) -> SavedModel:
-        arrays: Arrays = {"trained_on": self.trained_on} | nested("topics", self.topics.to_arrays())
-        for name in _FORESTS:
-            arrays |= nested(name, getattr(self, name).to_arrays())
-        return SavedModel(NAME, BUNDLED, None, {}, arrays)
-
-
-def has_contexts(phrases: Candidates) -> Bools:
-    papers = phrases.analysis.papers
-    return np.array(
-        [bool(one.cited_contexts or one.citing_contexts) for one in papers], dtype=bool
-    )[phrases.paper]
-
-
-def context_stage_features(shortlist: Candidates, columns: Columns, log_odds: Floats) -> Columns:
-    chance, idf = probability(log_odds), columns["tfidf"] / columns["count"]
-    kept = {name: columns[name] for name in _KEPT_FOR_CONTEXTS}
-    return (
-        kept
-        | {"standing": chance}
-        | context_features(shortlist, find_in_contexts(shortlist), idf, chance)
-    )
-
-
-# Few papers have contexts, so their forest sees only the text features that change what they mean.
-_KEPT_FOR_CONTEXTS = (
-    "count",
-    "title",
-    "length",
-    "rarity",
-    "keyphraseness",
-    "keyphraseness.assigned",
-    "paper.length",
-    "capitals.upper",
-)
+        """An adaptation of nothing."""
+        return SavedModel(METHOD, BUNDLED, None, {}, {})
 
 
 @cache
@@ -161,14 +147,14 @@ def bundled_name() -> str:
 
 @cache
 def bundled_boosted() -> Boosted:
-    arrays = read_models(BOOSTED_PATH.read_bytes(), "the bundled model")[0][NAME].arrays
-    sieve, text, context, absent = (Forest.from_arrays(under(name, arrays)) for name in _FORESTS)
-    return Boosted(
-        sieve,
-        text,
-        context,
-        absent,
-        bundled_lexicon(),
-        Topics.from_arrays(under("topics", arrays)),
-        arrays["trained_on"],
-    )
+    with np.load(BOOSTED_PATH) as file:
+        arrays = {name: file[name] for name in file if name != "trained_on"}
+    context = Forest.from_arrays(under("context", arrays))
+    return Boosted(Scorer(under("scorer", arrays)), context, bundled_lexicon())
+
+
+@cache
+def _bundled_papers() -> Keys:
+    with np.load(BOOSTED_PATH) as file:
+        papers: Keys = file["trained_on"]
+    return papers

@@ -1,23 +1,23 @@
 """Count a lexicon from labelled papers, in a way that lets any set of them be left out."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ceke.gold import gold_keys, labels
-from ceke.lexicon.keys import candidate_keys, occurrence_keys, prominence_class, word_pairs
+from ceke.lexicon.keys import edge_keys, prominence_class, word_pairs
 from ceke.lexicon.tallies import Lexicon, Tally
 from ceke.ngrams import Ngrams
-from kor.arrays import Bools, Floats, Ints, Keys, group_sum, ranges, ratio
+from kor.arrays import Bools, Floats, Ints, Keys, ranges, ratio
 from kor.frequencies import short_keys
 from kor.text.stems import plain_words, word_key
 
 # A key seen less often than this is dropped: it would fill the table and tell little.
 _MIN_SEEN = {
     "phrase": 3,
-    "title phrase": 2,
     "word": 2,
     "word pair": 2,
     "keyword": 1,
@@ -25,7 +25,9 @@ _MIN_SEEN = {
     "first word": 4,
     "last word": 4,
 }
-_MIN_SEEN_OTHERWISE = 25
+_KEPT_IF_HIT = ("phrase", "word", "word pair")
+Counted = dict[str, tuple[NDArray[np.uint32], Floats]]
+"""For each tally, before any key is dropped: its ascending keys, and a row of `Counts` for each."""
 
 
 class _Observed(NamedTuple):
@@ -62,54 +64,39 @@ class Observations:
 
     def lexicon(self, papers: Bools | None = None) -> Lexicon:
         """The lexicon of the given papers alone."""
-        counted = np.ones(self.papers, dtype=bool) if papers is None else papers
-        return Lexicon(
-            int(counted.sum()), {name: self._tally(name, counted) for name in self._keys}
-        )
+        return lexicon_of(self.papers if papers is None else int(papers.sum()), self.count(papers))
 
-    def _tally(self, name: str, papers: Bools) -> Tally:
-        observed, keys = self._observed[name], self._keys[name]
-        own = papers[observed.paper]
-        rows, hit, prominence = (
-            observed.keys[own].astype(np.intp),
-            observed.hit[own],
-            observed.prominence[own],
-        )
-        rates = ratio(np.bincount(prominence, weights=hit), np.bincount(prominence))
-        seen = np.bincount(rows, minlength=len(keys))
-        hits = group_sum(rows, hit, len(keys))
-        expected = group_sum(rows, rates[prominence], len(keys))
-        kept = seen >= _MIN_SEEN.get(name, _MIN_SEEN_OTHERWISE)
-        if name in ("phrase", "title phrase", "word", "word pair"):
-            kept |= hits > 0
-        counts = np.stack([seen[kept], hits[kept], _coarse(expected[kept])], axis=1)
-        return Tally(
-            keys[kept].astype(np.uint32), np.vstack([counts, [0, 0, 0]]).astype(np.float32)
-        )
+    def count(self, papers: Bools | None = None) -> Counted:
+        counted: Counted = {}
+        for name, keys in self._keys.items():
+            observed = self._observed[name]
+            own = slice(None) if papers is None else papers[observed.paper]
+            rows, hit = observed.keys[own].astype(np.intp), observed.hit[own]
+            prominence = observed.prominence[own].astype(np.intp)
+            rates = ratio(np.bincount(prominence, weights=hit), np.bincount(prominence))
+            sums = [np.bincount(rows, one, len(keys)) for one in (None, hit, rates[prominence])]
+            counted[name] = keys.astype(np.uint32), np.stack(sums, axis=1).astype(np.float32)
+        return counted
 
 
-def _coarse(values: Floats) -> Floats:
-    """Five significant bits, which compress well."""
-    fraction, exponent = np.frexp(np.maximum(values, 2**-7))
-    coarse: Floats = np.ldexp(np.round(fraction * 32) / 32, exponent)
-    return coarse
+def lexicon_of(papers: int, counted: Counted, min_seen: Mapping[str, int] = _MIN_SEEN) -> Lexicon:
+    tallies = {}
+    for name, (keys, counts) in counted.items():
+        kept = counts[:, 0] >= min_seen.get(name, _MIN_SEEN[name])
+        if name in _KEPT_IF_HIT:
+            kept |= counts[:, 1] > 0
+        counts = np.vstack([counts[kept], [0, 0, 0]]).astype(np.float32)
+        counts[:, 2] = np.round(counts[:, 2] * 16) / 16  # compresses well
+        tallies[name] = Tally(keys[kept].astype(np.uint32), counts)
+    return Lexicon(papers, tallies)
 
 
 def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Observed]]:
     every, analysis = ngrams.all, ngrams.all.analysis
     is_gold, prominence = labels(every), prominence_class(every)
-    yield (
-        "phrase",
-        _Observed(every.key, every.paper, is_gold, 2 * prominence + ngrams.is_noun_phrase),
-    )
-
-    kept = ngrams.is_noun_phrase
-    phrases, hit, prominence = every.subset(kept), is_gold[kept], prominence[kept]
-    for name, keys in candidate_keys(phrases).items():
-        yield name, _Observed(keys, phrases.paper, hit, prominence)
-    owner = phrases.owner
-    for name, keys in occurrence_keys(phrases).items():
-        yield name, _Observed(keys, phrases.paper[owner], hit[owner], prominence[owner])
+    yield "phrase", _Observed(every.key, every.paper, is_gold, prominence)
+    for name, keys in edge_keys(every).items():
+        yield name, _Observed(keys, every.paper, is_gold, prominence)
 
     starts, ends = every.starts[is_gold[every.owner]], every.ends[is_gold[every.owner]]
     covered, joined = np.zeros((2, len(analysis)), dtype=bool)
@@ -118,7 +105,7 @@ def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Observed]]:
     single = every.end - every.start == 1
     words = every.subset(single)
     in_keyphrase = words.sum_over_occurrences(covered[words.starts]) > 0
-    yield "word", _Observed(words.key, words.paper, in_keyphrase, prominence_class(words))
+    yield "word", _Observed(words.key, words.paper, in_keyphrase, prominence[single])
     # Where a keyphrase touches a pair of words: does it hold both, or stop between them?
     touched = np.flatnonzero(covered | np.roll(covered, 1))
     pairs = word_pairs(analysis)[touched]

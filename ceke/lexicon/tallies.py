@@ -12,12 +12,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ceke.bundled import DATA
+from ceke.bundled import DATA, FIRST_RELEASE, packed_keys, unpacked_keys
 from kor.arrays import Floats, Keys
 from kor.frequencies import Frequencies, short_keys
 from kor.text.keys import SpreadIndex
 
 LEXICON_PATH = DATA / "lexicon.npz"
+# Exact up to 10, and then within 6%.
+_LEVELS = np.array(
+    [
+        0,
+        1 / 16,
+        1 / 8,
+        1 / 4,
+        1 / 2,
+        3 / 4,
+        1,
+        1.5,
+        *range(2, 10),
+        *np.rint(10 * 1.12 ** np.arange(100)),
+    ],
+    dtype=np.float32,
+)
 
 
 class Counts(NamedTuple):
@@ -84,7 +100,33 @@ class Lexicon:
         return cls(int(arrays["papers"]), tallies)
 
 
+def packed(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
+    """For the bundled file: each count is one byte, an index into `_LEVELS`."""
+    arrays: dict[str, NDArray[Any]] = {"papers": np.array(lexicon.papers)}
+    for name, tally in lexicon.tallies.items():
+        arrays[f"{name}.keys"] = packed_keys(tally.keys)
+        nearest = np.searchsorted((_LEVELS[1:] + _LEVELS[:-1]) / 2, tally.counts.T)
+        arrays[f"{name}.levels"] = np.ascontiguousarray(nearest, dtype=np.uint8)
+    return arrays
+
+
+def unpacked(arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
+    names = [name.removesuffix(".keys") for name in arrays if name.endswith(".keys")]
+    tallies = {
+        name: Tally(unpacked_keys(arrays[f"{name}.keys"]), _LEVELS.take(arrays[f"{name}.levels"].T))
+        for name in names
+    }
+    return Lexicon(int(arrays["papers"]), tallies)
+
+
 @cache
 def bundled_lexicon() -> Lexicon:
     with np.load(LEXICON_PATH) as arrays:
+        return unpacked(arrays)
+
+
+@cache
+def first_lexicon() -> Lexicon:
+    """That of 0.1.0, by which its model files' features are meant."""
+    with np.load(FIRST_RELEASE / "lexicon.npz") as arrays:
         return Lexicon.from_arrays(arrays)

@@ -1,6 +1,7 @@
 """Keyphrases that the title and abstract never say, proposed from the citation contexts."""
 
 import itertools
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from ceke.boosted.absent.topics import Topics
 from ceke.boosted.features.text import Columns
 from ceke.boosted.junk import is_absent_junk
 from ceke.boosted.reasons import boosted_reasons
+from ceke.bundled import DATA
 from ceke.lexicon.tallies import Lexicon
+from ceke.model_file import under
 from ceke.trees.forest import Forest
 from kor.arrays import Floats, probability
 from kor.candidates import Candidates
@@ -20,16 +23,16 @@ from kor.ranker import Selection
 from kor.selection import best_length
 from kor.text.stems import closed_up
 
+ABSENT_PATH = DATA / "absent.npz"
+
 
 def absent_keyphrases(
     present: Candidates,
     present_chance: Floats,
     lexicon: Lexicon,
-    topics: Topics,
-    forest: Forest,
     selection: Selection,
 ) -> list[list[Keyphrase]]:
-    analysis = present.analysis
+    analysis, (topics, forest) = present.analysis, _bundled()
     proposals = propose(analysis, lexicon)
     columns = absent_features(proposals, present, present_chance, lexicon, topics)
     chance, matches = probability(forest.predict(columns)), proposals.matches
@@ -53,6 +56,13 @@ def absent_keyphrases(
         )
 
     return [_distinct([keyphrase(row) for row in rows.tolist()]) for rows in lists]
+
+
+@cache
+def _bundled() -> tuple[Topics, Forest]:
+    with np.load(ABSENT_PATH) as file:
+        arrays = dict(file)
+    return Topics.from_arrays(under("topics", arrays)), Forest.from_arrays(under("forest", arrays))
 
 
 def _length(chances: Floats, selection: Selection) -> int | None:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ceke.bundled import packed_keys, unpacked_keys
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, Keys, find, unit_rows
 from kor.candidates import Candidates
@@ -20,7 +21,8 @@ from kor.frequencies import short_keys
 from kor.methods.kor import text_vectors, theme_vectors
 from kor.text.word_vectors import SCALE
 
-_MIN_PAPERS = 2
+_MIN_PAPERS = 3
+_STEP = 8  # of a vector's numbers; coarse ones compress well
 _MIN_CHANCE = 0.02
 _NEIGHBOUR_PRIOR = 50
 
@@ -57,7 +59,10 @@ class Topics:
         )
         means = choosers @ unit_rows(vectors - centre) / (np.diff(choosers.indptr) + 1)[:, None]
         return cls(
-            distinct, np.clip(np.round(means * SCALE), -127, 127).astype(np.int8), centre, choosers
+            distinct,
+            np.clip(np.round(means * SCALE / _STEP) * _STEP, -127, 127).astype(np.int8),
+            centre,
+            choosers,
         )
 
     def rows(self, keys: Keys) -> Ints:
@@ -96,13 +101,12 @@ class Topics:
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         choices = {
             "starts": self.choosers.indptr.astype(np.int32),
-            "papers": self.choosers.indices.astype(np.int32),
+            "papers": packed_keys(self.choosers.indices.astype(np.uint32)),
         }
         return {"keys": self.keys, "vectors": self.vectors, "centre": self.centre, **choices}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Topics":
-        choosers = sparse.csr_array(
-            (np.ones(len(arrays["papers"])), arrays["papers"], arrays["starts"])
-        )
+        papers = unpacked_keys(arrays["papers"]).astype(np.int32)
+        choosers = sparse.csr_array((np.ones(len(papers)), papers, arrays["starts"]))
         return cls(arrays["keys"], arrays["vectors"], arrays["centre"], choosers)

@@ -8,12 +8,18 @@ import numpy as np
 from ceke.boosted.features.rivals import overlaps
 from ceke.boosted.features.text import NEVER, Columns
 from kor.acronyms import defined_acronyms
-from kor.arrays import Floats, Ints, group_max, group_min, group_rank, group_sum, ratio
+from kor.arrays import Bools, Floats, Ints, group_max, group_min, group_rank, group_sum, ratio
 from kor.candidates import Candidates
 from kor.citation_contexts import ContextMatches
 
 JUST_BEFORE = 6
 NEARBY = 15
+
+
+def has_contexts(phrases: Candidates) -> Bools:
+    papers = phrases.analysis.papers
+    has_any = [bool(one.cited_contexts or one.citing_contexts) for one in papers]
+    return np.array(has_any, dtype=bool)[phrases.paper]
 
 
 def match_features(matches: ContextMatches, paper: Ints, papers: int, idf: Floats) -> Columns:

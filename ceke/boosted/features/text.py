@@ -8,14 +8,23 @@ from numpy.typing import NDArray
 from ceke.lexicon.keys import is_in_title, open_sides
 from ceke.ngrams import Ngrams
 from kor.acronyms import defined_acronyms
-from kor.arrays import Floats, Ints, group_max, group_min, group_sum, ratio, row_dots
+from kor.arrays import Floats, Ints, group_max, group_min, group_sum, ratio
 from kor.candidates import Candidates
-from kor.methods.kor import kor_scores, phrase_vectors, text_vectors, theme_vectors
 from kor.tagging.tagger import ADJECTIVES, NOUNS, tag_numbers
 from kor.text.words import Gap, Shape
 
 Columns = dict[str, NDArray[Any]]
 NEVER = 9999
+
+
+def text_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
+    """They need the tagger, so only adapted models use them. `phrases` are among the `ngrams`."""
+    return {
+        "grammar.noun phrase": ngrams.is_noun_phrase[ngrams.all.find(phrases.key, phrases.paper)],
+        **position_features(phrases),
+        **form_features(phrases),
+        **nesting_features(phrases, ngrams),
+    }
 
 
 def position_features(phrases: Candidates) -> Columns:
@@ -141,25 +150,4 @@ def nesting_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
         "words.mean": group_sum(row, word_counts[word], size) / words,
         "words.least": group_min(row, word_counts[word], size, NEVER),
         "title.words": group_sum(row, word_in_title[word], size) / words,
-    }
-
-
-def theme_features(phrases: Candidates, word_vectors: Floats, weights: Floats) -> Columns:
-    """KOR's two scores among these phrases, and closeness to the title, the text and the rest."""
-    analysis, paper, papers = phrases.analysis, phrases.paper, phrases.paper_count
-    position, theme = kor_scores(phrases, word_vectors)
-    vectors = phrase_vectors(phrases, word_vectors)
-    whole_text = text_vectors(analysis, word_vectors, np.arange(len(analysis)))
-    weighted = vectors * weights[:, None].astype(np.float32)
-    centres = np.zeros((papers, vectors.shape[1]), dtype=np.float32)
-    firsts = np.flatnonzero(np.diff(paper, prepend=-1))
-    centres[paper[firsts]] = np.add.reduceat(weighted, firsts)
-    others = group_sum(paper, weights, papers)[paper] - weights
-    size = np.bincount(paper, minlength=papers)[paper]
-    return {
-        "kor position": position * size,
-        "kor theme": theme * size,
-        "theme.title": row_dots(vectors, theme_vectors(analysis, word_vectors)[paper]),
-        "theme.text": row_dots(vectors, whole_text[paper]),
-        "theme.others": row_dots(vectors, centres[paper] - weighted) / (others + 0.01),
     }

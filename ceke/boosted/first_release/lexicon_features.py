@@ -3,7 +3,8 @@
 import numpy as np
 
 from ceke.boosted.features.text import NEVER, Columns
-from ceke.lexicon.keys import candidate_keys, occurrence_keys, word_pairs
+from ceke.boosted.first_release.keys import candidate_keys, occurrence_keys
+from ceke.lexicon.keys import word_pairs
 from ceke.lexicon.tallies import Lexicon
 from kor.arrays import group_max, group_min, group_rank, group_sum
 from kor.candidates import Candidates

@@ -1,0 +1,35 @@
+"""A trained span scorer as the arrays that ship."""
+
+import numpy as np
+
+from ceke.boosted.network.inputs import network_inputs
+from ceke.boosted.network.scorer import TABLE_GRID, UNIT, WEIGHT_GRID, Scorer
+from ceke.ngrams import Ngrams
+from kor.analysis import analyse
+from kor.arrays import group_rank
+from kor.tagging.tagger import load_tagger
+from training.folds import Work
+from training.network import SpanScorer
+
+_USUAL_RANKS = 30
+
+
+def exported(trained: SpanScorer, work: Work) -> Scorer:
+    arrays = {f"vocabulary.{name}": one.keys for name, one in work.load("vocabularies").items()}
+    weights = {name: tensor.clone() for name, tensor in trained.state_dict().items()}
+    weights["table"][: len(trained.meanings)] += trained.meanings @ weights.pop("meaning.weight").T
+    for name, tensor in weights.items():
+        if name == "table":
+            arrays[name] = np.clip(np.rint(tensor.numpy() * TABLE_GRID), -127, 127).astype(np.int8)
+        else:
+            grid = WEIGHT_GRID if name.endswith("weight") else UNIT
+            arrays[name] = np.rint(tensor.numpy() * grid).astype(np.int16)
+    # Reasons compare a phrase with the usual contender for a list.
+    scorer, papers = Scorer(arrays), [one.paper for one in work.load("papers-0")]
+    every = Ngrams.plausible(analyse(papers[:: len(papers) // 500 + 1], load_tagger())).all
+    inputs = network_inputs(every, work.load("lexicon-0"), scorer.vocabularies)
+    scores = scorer(inputs)
+    usual = group_rank(inputs.phrases.paper, scores.log_odds) < _USUAL_RANKS
+    arrays["usual.values"] = np.rint(inputs.values[usual].mean(axis=0) * UNIT)
+    arrays["usual.pooled"] = np.rint(scores.pooled[usual].mean(axis=0))
+    return Scorer(arrays)

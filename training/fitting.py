@@ -1,0 +1,118 @@
+"""Train the span scorer, and measure it on the tuning papers."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ceke.boosted.network.word_classes import UNKNOWN
+from kor.arrays import Floats, Ints, group_rank, group_sum
+from training.corpora import TUNING
+from training.examples import Arrays, Fold, batch_of
+from training.folds import FOLDS, Work
+from training.network import Batch, SpanScorer, total
+
+_BATCH_PAPERS = 32
+_RATE, _DECAY = 3.5e-3, 0.02
+_WARMING, _COOLING = 0.02, 0.7  # shares of the steps
+_LATE = 0.12
+_RANKING_WEIGHT, _CLASS_WEIGHT = 0.4, 0.05
+
+
+def new_scorer(work: Work, without: Collection[str] = ()) -> SpanScorer:
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    sizes = [len(one.keys) for one in work.load("vocabularies").values()]
+    return SpanScorer(sizes, work.load("columns"), torch.from_numpy(work.load("meanings")), without)
+
+
+def fit(
+    scorer: SpanScorer,
+    work: Work,
+    passes: float,
+    on_stand_in: Callable[[SpanScorer], object] = lambda _: None,
+) -> SpanScorer:
+    """Papers with contexts wait for the last steps. `on_stand_in` gets the scorer just before.
+
+    Once it has seen them it knows their answers too well, and leaves contexts nothing to correct.
+    """
+    folds = [Fold(work, fold) for fold in range(FOLDS)]
+    waits = np.concatenate([fold.arrays["has_contexts"] for fold in folds])
+    random, size = np.random.default_rng(0), int(passes * len(waits))
+    rest = np.concatenate(
+        [random.permutation(np.flatnonzero(~waits)) for _ in range(int(passes) + 2)]
+    )
+    early, late = np.split(rest[:size], [int((1 - _LATE) * size)])
+    late = random.permutation(
+        np.append(
+            late, np.resize(random.permutation(np.flatnonzero(waits)), int(passes * waits.sum()))
+        )
+    )
+    phases = [np.array_split(one, len(one) // _BATCH_PAPERS + 1) for one in (early, late)]
+    steps = [*phases[0], *phases[1]]
+    optimiser = torch.optim.AdamW(
+        scorer.parameters(), betas=(0.9, 0.99), weight_decay=_DECAY, fused=True
+    )
+    for step, papers in enumerate(steps):
+        if step == len(phases[0]):
+            on_stand_in(scorer.eval())
+        done = (step + 0.5) / len(steps)
+        optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARMING, 1, (1 - done) / _COOLING)
+        optimiser.zero_grad()
+        torch.autograd.backward(_loss(scorer.train(), tensors(_picked(folds, papers))))
+        optimiser.step()
+    scorer.eval()
+    return scorer
+
+
+def _loss(scorer: SpanScorer, batch: Batch) -> torch.Tensor:
+    log_odds, classes = scorer(batch)
+    paper, label = batch["paper"], batch["label"]
+    weights = batch["weight"][paper]
+    chances = functional.binary_cross_entropy_with_logits(log_odds, label, weights, reduction="sum")
+    # Each keyphrase's share of its paper's chances, which is blind to how many its authors gave.
+    logs = functional.logsigmoid(log_odds)
+    shares = logs - total(logs.exp(), paper, len(batch["weight"]))[paper].log()
+    tagging = functional.cross_entropy(
+        classes, batch["word_class"], ignore_index=UNKNOWN, reduction="sum"
+    )
+    ranking = -(weights * label * shares).sum()
+    return (chances + _RANKING_WEIGHT * ranking + _CLASS_WEIGHT * tagging) / _BATCH_PAPERS
+
+
+def tensors(arrays: Arrays) -> Batch:
+    return {
+        name: torch.from_numpy(one.astype(np.int64 if one.dtype.kind in "iu" else np.float32))
+        for name, one in arrays.items()
+    }
+
+
+def tuning_scores(scorer: SpanScorer, work: Work) -> dict[str, tuple[float, float]]:
+    """F1@5 in per cent, before any listing rule, and the log loss a paper."""
+    fold, scores = Fold(work, FOLDS), {}
+    for number, name in enumerate(TUNING):
+        papers = np.flatnonzero(fold.arrays["tuning_corpus"] == number)
+        parts = [
+            _judged(scorer, batch_of([fold.pick(one)]))
+            for one in np.array_split(papers, len(papers) // 100 + 1)
+        ]
+        f1, loss = map(np.concatenate, zip(*parts, strict=True))
+        scores[name] = 100 * float(f1.mean()), float(loss.mean())
+    return scores
+
+
+def _judged(scorer: SpanScorer, batch: Arrays) -> tuple[Floats, Floats]:
+    with torch.no_grad():
+        log_odds = scorer(tensors(batch))[0].numpy()
+    paper, label, gold = batch["paper"], batch["label"], batch["gold"]
+    hits = group_sum(paper, label & (group_rank(paper, log_odds) < 5), len(gold))
+    losses = np.logaddexp(0, np.where(label, -log_odds, log_odds))
+    return (2 * hits / (5 + gold))[gold > 0], group_sum(paper, losses, len(gold))
+
+
+def _picked(folds: Sequence[Fold], papers: Ints) -> Arrays:
+    """`papers` count through all the folds."""
+    firsts = np.cumsum([0, *map(len, folds)])
+    fold = np.searchsorted(firsts, papers, side="right") - 1
+    return batch_of([folds[at].pick(papers[fold == at] - firsts[at]) for at in np.unique(fold)])
