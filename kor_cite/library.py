@@ -27,9 +27,9 @@ from kor_cite.keywords import (
 from kor_cite.methods import DEFAULT_METHOD
 from kor_cite.options import Options, require_whole
 from kor_cite.result import Result
-from storage.editing import Origin
 from storage.results import Hit, Topic
 from storage.store import Listed, Store
+from storage.writing.editing import Origin
 
 if TYPE_CHECKING:
     from kor_cite.evaluation.evaluating import Systems

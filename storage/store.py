@@ -14,13 +14,14 @@ from citegraph.errors import AmbiguousIdError, UnknownPaperError
 from citegraph.identifiers import name_key, possible_keys
 from citegraph.paper import Paper, Record
 from citegraph.readers.base import Withdrawal
-from storage import citations, counting, editing, loading, superseding
+from storage import citations, counting, loading
 from storage.database import Database, in_lists, insert_rows
-from storage.editing import Origin
-from storage.ingesting import Ingest, OnDoubt, Outcome
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
 from storage.schema import key_number, models, paper_keys, papers, records, results
+from storage.writing import editing, superseding
+from storage.writing.editing import Origin
+from storage.writing.ingesting import Ingest, OnDoubt, Outcome
 
 PAGE_SIZE = 200
 # Each commit rewrites most pages of the index of links, so large batches keep ingest linear.

@@ -10,9 +10,9 @@ from citegraph.errors import OptionError
 from citegraph.merging import naming_order, why_joined
 from storage.citations import slots_naming
 from storage.database import in_lists
-from storage.regrouping import regroup
 from storage.rows import corrections_json, summary_of
 from storage.schema import contexts, key_number, links, paper_keys, papers, records
+from storage.writing.regrouping import regroup
 
 
 class Origin(NamedTuple):

@@ -12,9 +12,9 @@ from citegraph.grouping import LOCAL_KEY, Summary, key_order
 from citegraph.linking import TITLE_KEY
 from citegraph.versions import replaces
 from storage.database import in_lists
-from storage.regrouping import Grouped, Member, free_pk, regroup
 from storage.rows import Incoming, summary_of
 from storage.schema import key_number, records
+from storage.writing.regrouping import Grouped, Member, free_pk, regroup
 
 Outcome = Literal["added", "updated", "merged", "unchanged", "fragments", "withdrawn"]
 OnDoubt = Callable[[str, str, str], object]

@@ -7,10 +7,10 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from citegraph.versions import CONTEXT_TABLE, edited_into
 from storage.database import in_lists
-from storage.ingesting import Ingest
-from storage.regrouping import regroup
 from storage.rows import paper_from_fields, source_key
 from storage.schema import records
+from storage.writing.ingesting import Ingest
+from storage.writing.regrouping import regroup
 
 
 def gone_records(
