@@ -37,6 +37,10 @@ class AmbiguousIdError(UnknownPaperError):
     """Several stored papers claim the id."""
 
 
+class ServiceError(KorCiteError):
+    """A web service cannot be reached, or did not answer as it should."""
+
+
 class ModelError(KorCiteError):
     """A model is missing, damaged, or does not fit the options."""
 

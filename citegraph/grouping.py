@@ -32,6 +32,8 @@ from citegraph.linking import (
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 
 LOCAL_KEY = "id:"
+FETCHED = "fetched "
+"""Opens the format of a record from a web service."""
 SUFFIXED = re.compile(rf"(.+)-{HASH_ID_PREFIX}[0-9a-f]{{16}}", re.DOTALL)
 # Lower is better: the user's own lines, publishers' metadata, then text guessed from a layout.
 _DOUBT = {"paper-lines": -1, "pdf": 2, "text": 2} | dict.fromkeys(
@@ -60,7 +62,9 @@ class Summary:
     def of(cls, record: Record, digest: str) -> "Summary":
         paper, citing = record.paper, record.paper.citing_contexts
         linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
-        bare = replace(paper, references=(), cited_contexts=(), citing_contexts=(), apart=False)
+        bare = replace(
+            paper, references=(), cited_contexts=(), citing_contexts=(), cited_by=(), apart=False
+        )
         counts = len(paper.references), len(citing), linked
         return cls(record.format, bare, digest, *counts, {}, paper.id if paper.apart else None)
 
@@ -73,6 +77,10 @@ class Summary:
         if HASH_ID_PREFIX in self.paper.id[1:] and self.paper.has_text:
             keys += map(name_key, SUFFIXED.findall(self.paper.id))
         return list(dict.fromkeys(keys))
+
+    @property
+    def is_fetched(self) -> bool:
+        return self.format.startswith(FETCHED)
 
     @property
     def doubt(self) -> int:

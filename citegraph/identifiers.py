@@ -16,6 +16,26 @@ ID_SCHEMES = {
 
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _DOI_NAME = re.compile(r"(?:doi:\s*|(?:https?://)?(?:dx\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
+OPENALEX_KEY = "id:https://openalex.org/W"
+# Numbers have had five digits since 2015. One that is shorter has lost its zeros in a spreadsheet.
+_ARXIV = r"(?:0[7-9]|1[0-4])\d\d\.\d{4}|(?:1[5-9]|[2-9]\d)\d\d\.\d{5}|[a-z.-]+/\d{7}"
+_ADDRESS = re.compile(
+    rf"""arxiv\.org/(?:abs|pdf|html)/(?P<arxiv>{_ARXIV})(?!\d)
+    | (?:nih\.gov|europepmc\.org)/\S{{0,30}}PMC/?(?P<pmcid>\d+)
+    | (?:pubmed\.ncbi\.nlm\.nih\.gov|nih\.gov/pubmed|europepmc\.org/\w+/MED)/(?P<pmid>\d+)
+    | openalex\.org/(?:works/)?W(?P<openalex>\d+)""",
+    re.I | re.VERBOSE,
+)
+_BARE = re.compile(
+    rf"""(?:arxiv[:\ ]\ ?)?(?P<arxiv>{_ARXIV})(?:v\d+)?(?:\ \[\S+\])?
+    | (?:pmcid[:\ ]\ ?(?:pmc)?|pmc)(?P<pmcid>\d+) | (?:pmid:?\ ?)?(?P<pmid>\d+)
+    | corpus_?id:\ ?(?P<corpusid>\d+)""",
+    re.I | re.VERBOSE,
+)
+# What a publisher's address adds to a DOI.
+_AFTER_DOI_IN_ADDRESS = re.compile(
+    r"(?:/(?:full|abstract|pdf|epdf|meta|html)|\.pdf|/)?(?:\?\w+=\S*|#[a-z][\w-]{2,})?$", re.I
+)
 _FUNDER_PREFIX = "10.13039/"
 _ARXIV_DOI_PREFIX = "10.48550/arxiv."
 _VALUES = {
@@ -78,3 +98,22 @@ def possible_keys(typed: str) -> list[str]:
     """What an id typed by a person may stand for, likeliest first: a bare number may be a PMID."""
     bare = (identifier(scheme, typed) for scheme in _VALUES)
     return list(dict.fromkeys([name_key(typed), *(key for key in bare if key)]))
+
+
+def is_global(key: str) -> bool:
+    """Whether a web service may know the paper by it."""
+    return not key.startswith("id:") or key.startswith(OPENALEX_KEY)
+
+
+def pasted_key(text: str) -> str | None:
+    """A DOI, PMID, PMCID, arXiv id or OpenAlex id as people paste it, bare or as an address."""
+    text = text.strip().strip("\"'<>")
+    if match := _ADDRESS.search(text):
+        scheme, value = next(pair for pair in match.groupdict().items() if pair[1])
+        return f"{OPENALEX_KEY}{value}" if scheme == "openalex" else identifier(scheme, value)
+    if find_doi(text):
+        return identifier("doi", _AFTER_DOI_IN_ADDRESS.sub("", text) if "://" in text else text)
+    if match := _BARE.fullmatch(text.rstrip(".,;")):
+        scheme, value = next(pair for pair in match.groupdict().items() if pair[1])
+        return identifier(scheme, value)
+    return None

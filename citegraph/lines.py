@@ -43,6 +43,7 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         cited_contexts=_list(fields, "cited_contexts", _context),
         citing_contexts=_list(fields, "citing_contexts", _context),
         originals=_list(fields, "originals", _original),
+        cited_by=_list(fields, "cited_by", _reference),
         apart=fields.get("apart") is True,
     )
     if require_text and not paper.has_text:
@@ -60,6 +61,8 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
     line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
     line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
+    if paper.cited_by:
+        line["cited_by"] = list(map(reference_line, paper.cited_by))
     if paper.apart:
         line["apart"] = True
     if paper.originals:
@@ -85,10 +88,9 @@ def storable(text: str) -> str:
 
 
 def _context_line(context: Context) -> str | dict[str, Any]:
-    if context.paper_id is None and context.section is None and context.reference is None:
-        return context.text
-    fields = {name: getattr(context, name) for name in ("paper_id", "section", "reference")}
-    return {"text": context.text} | _filled(fields)
+    names = "paper_id", "section", "reference", "title", "year"
+    fields = _filled({name: getattr(context, name) for name in names})
+    return {"text": context.text} | fields if fields else context.text
 
 
 def _fields(record: Mapping[Any, Any]) -> Mapping[str, Any]:
@@ -198,7 +200,15 @@ def _context(value: object, name: str) -> Context:
         _name(value.get("paper_id"), "paper_id"),
         _text(value.get("section"), "section") or None,
         reference,
+        *(_credit(value) if name == "cited_contexts" else ()),
     )
+
+
+def _credit(context: Mapping[str, Any]) -> tuple[str | None, int | None]:
+    title, year = context.get("title"), context.get("year")
+    return storable(title) or None if isinstance(title, str) else None, year if type(
+        year
+    ) is int and 0 < year < 10_000 else None
 
 
 def _original(value: Any, name: str) -> Original:

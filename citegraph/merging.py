@@ -90,11 +90,11 @@ def _merge(records: Sequence[Summary]) -> Paper:
         return records[0].paper
 
     def best(field: str) -> Any:
-        def merit(record: Summary) -> tuple[bool, int, int, str]:
+        def merit(record: Summary) -> tuple[bool, int, bool, int, str]:
             value = getattr(record.paper, field)
             # In bytes, so that "Akdağ" beats the "Akda?" of a copy saved in a narrower encoding.
             size = len(str(value).encode(errors="replace"))
-            return bool(value), -record.doubt, size, record.digest
+            return bool(value), -record.doubt, not record.is_fetched, size, record.digest
 
         return getattr(max(records, key=merit).paper, field)
 
@@ -140,6 +140,7 @@ def naming_order(record: Summary) -> tuple[Any, ...]:
     """The first record in this order names the paper."""
     paper = record.paper
     return (
+        record.is_fetched,  # fetching renames no paper
         paper.id.startswith(HASH_ID_PREFIX),
         not paper.has_text,
         record.format != "paper-lines",

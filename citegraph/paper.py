@@ -40,13 +40,17 @@ class Context:
     """A passage round a citation, with the mention wrapped as `=-=[3]-=-` where it is known.
 
     `paper_id` names the paper at the other end. For a citing context, `reference` is an index
-    into the paper's `references`.
+    into the paper's `references`. For a cited one, `title` and `year` credit a citing paper that
+    may not be stored. `is_own` marks, in an explanation, a passage of the paper itself.
     """
 
     text: str
     paper_id: str | None = None
     section: str | None = None
     reference: int | None = None
+    title: str | None = None
+    year: int | None = None
+    is_own: bool = False
 
     __reduce__ = by_fields
 
@@ -93,6 +97,8 @@ class Paper:
     originals: tuple[Original, ...] = ()
     apart: bool = False
     """Never to be joined with another paper that is marked so."""
+    cited_by: tuple[Reference, ...] = ()
+    """Papers that cite it, where no context is known."""
 
     __reduce__ = by_fields
 

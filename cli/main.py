@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli.commands import browse, edit, evaluate, extract, ingest, search, serve, train
+from cli.commands import browse, edit, evaluate, extract, fetch, ingest, search, serve, train
 from cli.flags import METHODS_HELP
 from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
@@ -100,6 +100,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "ingest": ingest.ingest,
+    "fetch": fetch.fetch,
     "extract": extract.extract,
     "train": train.train,
     "evaluate": evaluate.evaluate,

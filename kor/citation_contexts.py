@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
@@ -45,6 +45,10 @@ class Passages:
         ]
         group = np.repeat(np.arange(len(groups)), [len(contexts) for contexts in groups])
         return cls(list(chain.from_iterable(groups)), group // 2, group % 2 == 0)
+
+    def quoted(self, number: int) -> Context:
+        context = self.contexts[number]
+        return context if self.is_cited[number] else replace(context, is_own=True)
 
     def chunks(self) -> Iterator["ContextWords"]:
         """A part at a time, so that memory does not grow with a paper's number of contexts."""
@@ -167,9 +171,7 @@ class ContextMatches:
         bounds = np.searchsorted(self.row[order], np.stack([rows, rows + 1]))
         supports = []
         for start, end in bounds.T:
-            found = (
-                self.passages.contexts[at] for at in self.context[order[start:end][: 8 * most]]
-            )
+            found = map(self.passages.quoted, self.context[order[start:end][: 8 * most]].tolist())
             supports.append(tuple({context.text: context for context in found}.values())[:most])
         return supports
 

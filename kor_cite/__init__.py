@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         ModelError,
         NothingExtractedError,
         OptionError,
+        ServiceError,
         StoreError,
         TrainingError,
         UnknownPaperError,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.plots import plot
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.extraction.in_memory import extract, extract_batch
+    from kor_cite.fetching.fetch import Fetched
     from kor_cite.io.reading import read_papers, read_phrases
     from kor_cite.keywords import (
         EvaluateOptions,
@@ -49,6 +51,7 @@ __all__ = [
     "EvaluateOptions",
     "Evaluation",
     "ExtractOptions",
+    "Fetched",
     "Ingested",
     "InputError",
     "Keyphrase",
@@ -66,6 +69,7 @@ __all__ = [
     "Reference",
     "Result",
     "RunOptions",
+    "ServiceError",
     "Span",
     "StoreError",
     "TrainOptions",
@@ -93,6 +97,7 @@ _HOMES = {
         "ModelError",
         "NothingExtractedError",
         "OptionError",
+        "ServiceError",
         "StoreError",
         "TrainingError",
         "UnknownPaperError",
@@ -112,6 +117,7 @@ _HOMES = {
         "RunOptions",
         "TrainOptions",
     ),
+    "kor_cite.fetching.fetch": ("Fetched",),
     "kor_cite.library": ("Ingested", "Library"),
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),

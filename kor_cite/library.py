@@ -20,12 +20,13 @@ from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items
 from kor_cite.keywords import (
     EvaluateOptions,
     ExtractOptions,
+    OnProgress,
     ReadingOptions,
     TrainOptions,
     checks_keywords,
 )
 from kor_cite.methods import DEFAULT_METHOD
-from kor_cite.options import Options, require_whole
+from kor_cite.options import FETCHED_CONTEXTS, Options, require_whole
 from kor_cite.result import Result
 from storage.results import Hit, Topic
 from storage.store import Listed, Store
@@ -34,6 +35,7 @@ from storage.writing.editing import Origin
 if TYPE_CHECKING:
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
+    from kor_cite.fetching.fetch import Fetched, Ids
     from kor_cite.searching import Related
     from kor_cite.training import Training
 
@@ -80,6 +82,38 @@ class Library:
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
         return ingest(self._store, (Record("paper-lines", one) for one in as_papers(papers)))
+
+    def fetch(
+        self,
+        ids: "Ids" = (),
+        *,
+        query: str | None = None,
+        all: bool = False,
+        source: str | Sequence[str] | None = None,
+        limit: int | None = None,
+        max_contexts: int = FETCHED_CONTEXTS,
+        refresh: bool = False,
+        encoding: str | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> "Fetched":
+        """Get papers with their citations from web services. Nothing else here uses the network.
+
+        Give `ids` or files of them, a `query`, or `all` to complete the stored papers.
+        """
+        from kor_cite.fetching.fetch import fetch
+
+        return fetch(
+            self._store,
+            ids,
+            query=query,
+            all=all,
+            source=source,
+            limit=limit,
+            max_contexts=max_contexts,
+            refresh=refresh,
+            encoding=encoding,
+            on_progress=on_progress,
+        )
 
     def get(self, id: str) -> Paper:
         """By any of its ids, with its cited and citing contexts."""

@@ -12,6 +12,7 @@ from citegraph.paper import ContextKinds
 from kor_cite.methods import method_named
 
 DEFAULT_TOP = 10
+FETCHED_CONTEXTS = 100
 MAX_WINDOW = 100
 MAX_NEIGHBOURS = 100
 

@@ -26,6 +26,9 @@ class ContextLine(TypedDict):
     text: str
     paper_id: str | None
     section: str | None
+    title: NotRequired[str]
+    year: NotRequired[int]
+    is_own: NotRequired[bool]
 
 
 class KeyphraseLine(TypedDict):
@@ -123,8 +126,16 @@ def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
     if keyphrase.reasons:
         line["reasons"] = [{"text": one.text, "effect": one.effect} for one in keyphrase.reasons]
     if keyphrase.contexts:
-        line["contexts"] = [
-            {"text": one.text, "paper_id": one.paper_id, "section": one.section}
-            for one in keyphrase.contexts
-        ]
+        line["contexts"] = list(map(_context_line, keyphrase.contexts))
+    return line
+
+
+def _context_line(context: Context) -> ContextLine:
+    line = ContextLine(text=context.text, paper_id=context.paper_id, section=context.section)
+    if context.title:
+        line["title"] = context.title
+    if context.year:
+        line["year"] = context.year
+    if context.is_own:
+        line["is_own"] = True
     return line

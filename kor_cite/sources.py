@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citegraph.errors import InputError, MissingStoreError, OptionError
+from citegraph.identifiers import find_doi
 from citegraph.paper import Paper
 from citegraph.readers import Caveat, Input
 from kor_cite.extraction.in_memory import extract_pairs
@@ -39,6 +40,8 @@ class Sources:
         is_text = self.text is not None or bool(self.title)
         if sum(map(bool, (self.paths, self.paper_id, self.all, is_text))) != 1:
             raise OptionError("name exactly one source: `paths`, `paper_id`, `all` or `text`")
+        if self.text and len(self.text.split()) == 1 and find_doi(self.text):
+            raise OptionError("`text` takes an abstract; `kor-cite fetch` gets a paper by its DOI")
 
     @property
     def are_stored(self) -> bool:

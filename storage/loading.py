@@ -21,12 +21,13 @@ _Sourced = dict[tuple[int, bool], list[tuple[Any, Context]]]
 def load(connection: Connection, rows: Sequence[Any]) -> list[Paper]:
     """`rows` have the `pk` and `fields` of `papers`."""
     owners = [row.pk for row in rows]
-    bibliographies, offsets = _references(connection, owners)
+    bibliographies, citing, offsets = _references(connection, owners)
     own, told = _own_contexts(connection, owners, offsets), _told_contexts(connection, owners)
     return [
         replace(
             paper_from_fields(row.fields),
             references=tuple(bibliographies[row.pk]),
+            cited_by=tuple(dict.fromkeys(citing[row.pk])),
             cited_contexts=_combined(own[row.pk, True], told[row.pk, True]),
             citing_contexts=_combined(own[row.pk, False], told[row.pk, False]),
         )
@@ -36,22 +37,23 @@ def load(connection: Connection, rows: Sequence[Any]) -> list[Paper]:
 
 def _references(
     connection: Connection, owners: list[int]
-) -> tuple[dict[int, list[Reference]], dict[int, int]]:
-    """Each paper's references, and where each record's start among them."""
+) -> tuple[dict[int, list[Reference]], dict[int, list[Reference]], dict[int, int]]:
+    """Each paper's references and `cited_by`, and where each record's references start."""
     query = (
-        select(records.c.paper, records.c.pk, references.c.fields)
+        select(records.c.paper, records.c.pk, references.c.slot, references.c.fields)
         .join_from(records, references)
-        .where(records.c.paper.in_(owners), records.c.cites)
+        .where(records.c.paper.in_(owners), or_(records.c.cites, references.c.slot < 0))
         .order_by(records.c.digest, records.c.pk, references.c.slot)
     )
     listed: dict[int, list[Reference]] = defaultdict(list)
     offsets: dict[int, int] = {}
-    for paper, record, text in connection.execute(query):
+    citing: dict[int, list[Reference]] = defaultdict(list)
+    for paper, record, slot, text in connection.execute(query):
         offsets.setdefault(record, len(listed[paper]))
         fields = json.loads(text)
         lists = {name: tuple(fields.get(name, ())) for name in ("authors", "ids")}
-        listed[paper].append(Reference(**(fields | lists)))
-    return listed, offsets
+        (citing if slot < 0 else listed)[paper].append(Reference(**(fields | lists)))
+    return listed, citing, offsets
 
 
 def _own_contexts(connection: Connection, owners: list[int], offsets: dict[int, int]) -> _Sourced:
@@ -73,9 +75,25 @@ def _own_contexts(connection: Connection, owners: list[int], offsets: dict[int, 
     )
     found: _Sourced = defaultdict(list)
     rows = sorted(connection.execute(query), key=lambda row: (row[1], row[3], row[5]))
-    for paper, _, listed, record, slot, _, is_cited, name, section, text, resolved in rows:
+    for (
+        paper,
+        _,
+        listed,
+        record,
+        slot,
+        _,
+        is_cited,
+        name,
+        section,
+        text,
+        title,
+        year,
+        resolved,
+    ) in rows:
         reference = offsets[record] + slot if 0 <= slot < listed else None
-        found[paper, is_cited].append((record, Context(text, resolved or name, section, reference)))
+        found[paper, is_cited].append(
+            (record, Context(text, resolved or name, section, reference, title, year))
+        )
     return found
 
 

@@ -40,10 +40,17 @@ class Incoming:
             (slot, _json(reference_line(one))) for slot, one in enumerate(paper.references)
         ]
         linked, passages = _link_and_context_rows(paper)
+        for number, one in enumerate(paper.cited_by):
+            slot = NO_SLOT - len(paper.cited_by) + number
+            listed.append((slot, _json(reference_line(one))))
+            linked += [
+                (slot, rank, True, key_number(key)) for rank, key in enumerate(reference_keys(one))
+            ]
         fields = fields_json(paper)
         # Texts apart from the rest: repr would spend most of its time escaping them.
-        texts = "\0".join([fields, *(row[-1] for row in listed + passages)])
-        digest = hashlib.sha256(f"{[row[:-1] for row in passages]}{texts}".encode(errors="replace"))
+        texts = "\0".join([fields, *(row[1] for row in listed), *(row[5] for row in passages)])
+        places = [row[:5] if row[6:] == (None, None) else row[:5] + row[6:] for row in passages]
+        digest = hashlib.sha256(f"{places}{texts}".encode(errors="replace"))
         summary = Summary.of(record, digest.hexdigest()[:32])
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
@@ -72,7 +79,9 @@ def corrections_json(corrections: Mapping[str, Any]) -> str | None:
 
 def fields_json(paper: Paper) -> str:
     """A paper's metadata, as its line holds it."""
-    bare = replace(paper, references=(), cited_contexts=(), citing_contexts=(), apart=False)
+    bare = replace(
+        paper, references=(), cited_contexts=(), citing_contexts=(), cited_by=(), apart=False
+    )
     return _json(paper_to_line(bare))
 
 
@@ -95,7 +104,16 @@ def _link_and_context_rows(paper: Paper) -> tuple[Rows, Rows]:
             elif name:
                 slot = slots.setdefault((is_cited, name), len(keys) + len(slots))
             passages.append(
-                (slot, len(passages), is_cited, name, context.section, storable(context.text))
+                (
+                    slot,
+                    len(passages),
+                    is_cited,
+                    name,
+                    context.section,
+                    storable(context.text),
+                    context.title,
+                    context.year,
+                )
             )
     linked: Rows = [
         (slot, rank, False, key_number(key))

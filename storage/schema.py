@@ -17,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -81,6 +81,7 @@ Index(
     postgresql_where=_is_shared,
 )
 
+# Slots below `NO_SLOT` hold `cited_by`.
 references = Table(
     "cited_works",
     metadata,
@@ -112,6 +113,18 @@ contexts = Table(
     Column("paper_id", Text),
     Column("section", Text),
     Column("text", Text, nullable=False),
+    Column("title", Text),  # of the citing paper, which may not be stored
+    Column("year", Integer),
+)
+
+# What each web service has been asked of each identifier or query, so that a fetch can resume.
+questions = Table(
+    "questions",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("step", Text, primary_key=True),
+    Column("asked", BigInteger, nullable=False),  # as `records.ingested`
+    Column("note", Text, nullable=False),  # JSON: what later steps need of the answer
 )
 
 models = Table(

@@ -16,6 +16,7 @@ from citegraph.paper import Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
 from storage.database import Database, in_lists, insert_rows
+from storage.fetched import FetchLog
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
 from storage.schema import key_number, models, paper_keys, papers, records, results
@@ -41,7 +42,7 @@ class Store:
     def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
         self._database = Database(location, create=create)
         self.name = self._database.name
-        self.results = Results(self._database)
+        self.results, self.fetched = Results(self._database), FetchLog(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -146,13 +147,14 @@ class Store:
             drawn = sorted(
                 heapq.nsmallest(size, names, key=lambda name: key_number(f"{seed}{name}"))
             )
-        return [
-            paper
-            for start in range(0, len(drawn), PAGE_SIZE)
-            for paper in self._load(
-                papers.c.id.in_(drawn[start : start + PAGE_SIZE]), contexts=contexts
+        return list(self.named(drawn, contexts=contexts))
+
+    def named(self, names: Sequence[str], *, contexts: bool = True) -> Iterator[Paper]:
+        """The papers that are listed under these ids, a page in memory at a time."""
+        for start in range(0, len(names), PAGE_SIZE):
+            yield from self._load(
+                papers.c.id.in_(names[start : start + PAGE_SIZE]), contexts=contexts
             )
-        ]
 
     def count(self) -> int:
         with self._database.reading() as connection:
@@ -278,4 +280,6 @@ def _find(connection: Connection, name: str) -> Any:
     ]
     close = difflib.get_close_matches(name[:200], near, n=3)
     hint = f"did you mean {', '.join(close)}?" if close else "`kor-cite list` shows the ids"
+    if name_key(name).startswith("doi:"):
+        hint = f"`kor-cite fetch` gets a paper by its DOI; {hint}"
     raise UnknownPaperError(f"no paper has the id {name[:200]!r}; {hint}")

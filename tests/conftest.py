@@ -12,6 +12,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+SERVICES = ("SEMANTIC_SCHOLAR", "OPENALEX", "EUROPE_PMC")
+_watching = []
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +21,33 @@ def _forget_registered_methods():
     yield
     for name in [name for name, method in kor_cite.METHODS.items() if method.registration]:
         del kor_cite.METHODS[name]
+
+
+@pytest.fixture(autouse=True)
+def _only_loopback(request, monkeypatch):
+    """Any other connection fails the test. Child processes get a closed port for each service."""
+    for service in SERVICES:
+        monkeypatch.setenv(f"KOR_CITE_{service}_URL", "http://127.0.0.1:1")
+        monkeypatch.delenv(f"KOR_CITE_{service}_KEY", raising=False)
+    if request.node.get_closest_marker("transformers"):
+        yield
+        return
+    monkeypatch.setenv("no_proxy", "*")
+    _watching.append(strays := [])
+    yield
+    _watching.clear()
+    assert strays == []
+
+
+def _refuse_strays(event, arguments):
+    if _watching and event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        address = arguments if event == "socket.getaddrinfo" else arguments[1]
+        if isinstance(address, tuple) and address[0] not in (None, "localhost", "127.0.0.1", "::1"):
+            _watching[-1].append(address[0])
+            raise OSError(f"a test reached for {address[0]}")
+
+
+sys.addaudithook(_refuse_strays)
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from citegraph.errors import InputError, KorCiteError, OptionError
+from citegraph.identifiers import pasted_key
 from citegraph.paper import Record
 from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
@@ -136,6 +137,11 @@ def _why_unknown(source: Source) -> str:
     if source.encoding is None:
         nul = " (it holds NUL bytes)" * (b"\0" in source.magic)
         return f"not a format that kor-cite reads{nul}, and {NOT_TEXT}"
+    lines = source.head.split("\n")[:50]
+    if 2 * sum(pasted_key(line) is not None and "." in line for line in lines) > sum(
+        map(bool, lines)
+    ):
+        return "it is a list of ids; `kor-cite fetch` gets their papers"
     if not source.head.strip():
         return "it is empty"
     return "not a format that kor-cite reads; name one with `input_format`"

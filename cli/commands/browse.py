@@ -10,6 +10,7 @@ from typer import Option
 
 import kor_cite
 from cli import flags
+from cli.rendering.result_tables import quotation
 from cli.rendering.terminal import counted, printable, records, say, table
 from kor_cite import Paper
 from kor_cite.io.output import csv_rows, json_line, replacing, write_file
@@ -146,11 +147,15 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
         "keyphrases": "; ".join(paper.keyphrases),
         "abstract": paper.abstract,
         "references": len(paper.references),
+        "cited by": len(paper.cited_by),
         "corrected": ", ".join(name for one in origins for name in one.corrections),
     }
     yield from (_labelled(name, value) for name, value in fields.items() if value)
     for one in origins:
         facts = " ".join(filter(None, [one.format, one.file]))
+        if one.format.startswith("fetched "):
+            part = one.format.split(" ", 2)[2:] or ["metadata"]
+            facts = f"{part[0]} from {one.file}, fetched on {one.date}"
         title = f', "{one.title}"' if one.title and one.title != paper.title else ""
         why = f" (joined by the {one.joined_by})" if one.joined_by else ""
         yield _labelled(f"record {one.number}", facts + title + why)
@@ -160,9 +165,7 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
     ):
         yield _labelled(name, len(contexts))
         for context in contexts[:_SHOWN_CONTEXTS]:
-            yield _labelled(
-                "", f'"{context.printed}"' + (f" ({context.paper_id})" if context.paper_id else "")
-            )
+            yield _labelled("", quotation(context))
 
 
 def _labelled(name: str, value: object) -> str:

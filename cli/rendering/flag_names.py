@@ -10,7 +10,21 @@ _KEYWORDS = (
         for one in (EvaluateOptions, ReadingOptions, RunOptions)
         for name in one.__annotations__
     ),
-    *("all", "db", "format", "host", "limit", "max_papers", "paper_id", "port", "save", "text"),
+    *(
+        "all",
+        "db",
+        "format",
+        "host",
+        "limit",
+        "max_papers",
+        "max_contexts",
+        "paper_id",
+        "query",
+        "source",
+        "port",
+        "save",
+        "text",
+    ),
 )
 _FLAGS = {name: f"--{name.replace('_', '-')}" for name in _KEYWORDS}
 _FLAGS |= {"columns": "--column", "k": "--top", "records": "--record", "paths": "PATH..."}

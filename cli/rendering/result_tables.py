@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from cli.rendering.terminal import printable
-from kor_cite import Keyphrase, Paper, Result
+from kor_cite import Context, Keyphrase, Paper, Result
 
 
 def result_tables(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
@@ -24,6 +24,12 @@ def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
     for reason in keyphrase.reasons:
         yield f"{indent}{reason.effect:+.2f}  {reason.text}"
     for context in keyphrase.contexts:
-        source = f" ({context.paper_id})" if context.paper_id else ""
-        quoted = f'"{context.printed}"{source}'
+        quoted = quotation(context)
         yield from textwrap.wrap(quoted, 100, initial_indent=indent, subsequent_indent=f"{indent} ")
+
+
+def quotation(context: Context) -> str:
+    source = ", ".join(str(one) for one in (context.title, context.year, context.paper_id) if one)
+    if context.is_own:
+        source = f"this paper, citing {source}" if source else "this paper"
+    return f'"{context.printed}"' + (f" ({source})" if source else "")

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citegraph.errors import KorCiteError, NothingExtractedError
+from citegraph.identifiers import find_doi
 from citegraph.paper import Paper
 from citegraph.readers import Problem
 from kor.text.stems import stemmed
@@ -38,6 +39,9 @@ _templates = Environment(
 )
 _templates.globals |= {"runs": runs, "slider": slider, "stemmed": stemmed, "METHODS": METHODS}
 _templates.filters["paper_url"] = lambda name: f"/papers/{quote(name, safe='')}"
+_templates.filters["doi_url"] = lambda name: (
+    f"https://doi.org/{quote(doi)}" if (doi := find_doi(name)) else ""
+)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, select, tuple_, update
@@ -11,7 +12,7 @@ from citegraph.merging import naming_order, why_joined
 from storage.citations import slots_naming
 from storage.database import in_lists
 from storage.rows import corrections_json, summary_of
-from storage.schema import contexts, key_number, links, paper_keys, papers, records
+from storage.schema import contexts, key_number, links, paper_keys, papers, questions, records
 from storage.writing.regrouping import regroup
 
 
@@ -25,6 +26,8 @@ class Origin(NamedTuple):
     title: str
     joined_by: str
     corrections: Mapping[str, Any]
+    date: date | None
+    """When it was ingested or fetched, in UTC. A store of 0.1.0 did not keep that."""
 
 
 def origins(connection: Connection, paper: int) -> list[Origin]:
@@ -39,6 +42,7 @@ def origins(connection: Connection, paper: int) -> list[Origin]:
             one.paper.title,
             why_joined(one, summaries[:at] + summaries[at + 1 :]) if at else "",
             one.corrections,
+            datetime.fromtimestamp(row.ingested / 1e6, UTC).date() if row.ingested else None,
         )
         for at, (row, one) in enumerate(zip(rows, summaries, strict=True))
     ]
@@ -113,7 +117,9 @@ def remove(connection: Connection, paper: int) -> None:
         select(contexts.c.text).join(records).where(records.c.paper == paper, ~contexts.c.is_cited)
     )
     slot = slots_naming([paper])
-    naming = select(slot.c.record, slot.c.slot).where(slot.c.other == paper, slot.c.is_cited)
+    naming = select(slot.c.record, slot.c.slot).where(
+        slot.c.other == paper, slot.c.is_cited, slot.c.slot >= 0
+    )
     for some in in_lists(map(tuple, connection.execute(naming))):
         is_copy = (
             tuple_(contexts.c.record, contexts.c.slot).in_(some),
@@ -126,6 +132,8 @@ def remove(connection: Connection, paper: int) -> None:
         connection.execute(
             delete(links).where(tuple_(links.c.record, links.c.slot).in_(some), ~is_used)
         )
+    keys = select(paper_keys.c.key).where(paper_keys.c.paper == paper)
+    connection.execute(delete(questions).where(questions.c.key.in_(keys)))
     connection.execute(delete(papers).where(papers.c.pk == paper))
 
 

@@ -144,6 +144,9 @@ def test_an_older_store_is_migrated_whole(db, examples):
         store.add(Record("paper-lines", paper) for paper in examples)
         before = list(store.papers())
     with closing(Database(db, create=False)) as opened, opened.writing() as connection:
+        connection.exec_driver_sql("DROP TABLE questions")
+        for column in ("title", "year"):
+            connection.exec_driver_sql(f"ALTER TABLE contexts DROP COLUMN {column}")
         for index in ("source", "shared_key"):
             connection.exec_driver_sql(f"DROP INDEX ix_records_{index}")
         for column in ("file", "source", "shared_key", "ingested", "corrections", "side"):

@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self, cast
 
 from citegraph.errors import InputError
+from citegraph.identifiers import pasted_key
 from citegraph.readers.base import Problem, Source
 
 MAX_ARCHIVE_DEPTH = 5
@@ -144,7 +145,9 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Probl
             with path.open("rb") as pipe:
                 yield from stream_sources(pipe, str(path))
     except READ_FAILURES as error:
-        yield Problem(str(path), describe(error))
+        is_id = isinstance(error, FileNotFoundError) and pasted_key(str(path))
+        hint = "; `kor-cite fetch` gets a paper by such an id" if is_id else ""
+        yield Problem(str(path), describe(error) + hint)
 
 
 def stream_sources(stream: IO[bytes], name: str) -> Iterator[Source | Problem]:

@@ -1,0 +1,101 @@
+"""Europe PMC: abstracts, the authors' keywords, and open full text."""
+
+import io
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote
+
+from citegraph.errors import ServiceError
+from citegraph.linking import identifier_keys
+from citegraph.paper import Paper, Record
+from citegraph.readers import ReadOptions, read
+from citegraph.readers.formats.exports.records import exported_paper, split_authors
+from citegraph.services.base import Found, Json, Part, inside, named, objects, text
+from citegraph.services.client import Client
+
+_PAGE_SIZE = 100
+
+
+class EuropePmc:
+    title = "Europe PMC"
+    batch_size = 25
+
+    def __init__(self) -> None:
+        self.client = Client(
+            "KOR_CITE_EUROPE_PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", 10
+        )
+
+    def takes(self, key: str) -> bool:
+        return key.startswith(("doi:", "pmid:", "pmcid:"))
+
+    def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
+        terms = list(map(_term, keys))
+        query = " OR ".join(
+            f"({term})" if " AND " in term and terms[1:] else term for term in terms
+        )
+        results, _ = self.search(query, _PAGE_SIZE, None)
+        # A paper may have a record from each of its sources. The fullest comes last, and stays.
+        results.sort(
+            key=lambda one: (
+                bool(one.handles),
+                bool(one.paper.abstract),
+                bool(one.paper.keyphrases),
+            )
+        )
+        return {key: one for one in results for key in identifier_keys(one.paper) if key in keys}
+
+    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
+        asked = {
+            "query": query,
+            "resultType": "core",
+            "format": "json",
+            "cursorMark": cursor or "*",
+        }
+        page = self.client.json("/search", asked | {"pageSize": min(limit, _PAGE_SIZE)})
+        if not isinstance(page, dict) or not page.keys() & {"hitCount", "resultList"}:
+            raise ServiceError("its answer has no results")
+        results = objects(inside(page, "resultList", "result"))
+        return list(map(_found, results)), text(page, "nextCursorMark") or None if results else None
+
+    def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
+        content = self.client.content(f"/{quote(handle, safe='')}/fullTextXML")
+        if content is None:
+            return Paper()
+        for item in read([io.BytesIO(content)], ReadOptions(input_format="jats")):
+            if isinstance(item, Record):
+                return item.paper
+        raise ServiceError(f"its full text of {handle} cannot be read")
+
+
+def _term(key: str) -> str:
+    scheme, _, value = key.partition(":")
+    if scheme == "doi":
+        return 'DOI:"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return f"EXT_ID:{value} AND SRC:MED" if scheme == "pmid" else f"PMCID:PMC{value}"
+
+
+def _found(result: Json) -> Found:
+    people = objects(inside(result, "authorList", "author"))
+    names = [
+        ", ".join(
+            filter(None, [text(one, "lastName"), text(one, "firstName") or text(one, "initials")])
+        )
+        or text(one, "collectiveName")
+        or text(one, "fullName")
+        for one in people
+    ]
+    keywords = inside(result, "keywordList", "keyword")
+    paper = exported_paper(
+        title=text(result, "title"),
+        abstract=text(result, "abstractText").replace("</h4>", ": </h4>"),
+        doi=text(result, "doi"),
+        pmid=text(result, "pmid") or text(result, "id") * (result.get("source") == "MED"),
+        pmcid=text(result, "pmcid"),
+        date=text(result, "pubYear"),
+        venue=text(result, "journalInfo", "journal", "title") or text(result, "journalTitle"),
+        authors=names or split_authors(text(result, "authorString").rstrip(".")),
+        keywords=[one for one in keywords if isinstance(one, str)]
+        if isinstance(keywords, list)
+        else (),
+    )
+    is_open = result.get("isOpenAccess") == "Y" and text(result, "pmcid")
+    return Found(named(paper), {"full text": text(result, "pmcid")} if is_open else {})

@@ -1,0 +1,156 @@
+"""OpenAlex: metadata, abstracts, references and citing papers. Its keywords are a machine's."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from citegraph.errors import ServiceError
+from citegraph.identifiers import OPENALEX_KEY, pasted_key
+from citegraph.linking import identifier_keys
+from citegraph.paper import Paper, Reference
+from citegraph.readers.formats.exports.records import exported_paper
+from citegraph.services.base import Found, Json, Part, inside, named, objects, text
+from citegraph.services.client import Client
+
+_BRIEF = "id,doi,ids,title,publication_year"
+_FIELDS = (
+    f"{_BRIEF},primary_location,authorships,abstract_inverted_index,referenced_works,cited_by_count"
+)
+_PAGE_SIZE, _MOST_PAGES = 100, 100
+_FILTER_LENGTH = 3500  # escaped, of the 4,094 bytes that an address may have
+# Any other character might be read as part of a filter's syntax.
+_PLAIN_DOI = re.compile(r"[a-z0-9./_()-]+")
+
+
+class OpenAlex:
+    title = "OpenAlex"
+    batch_size = 100
+
+    def __init__(self) -> None:
+        self.client = Client(
+            "KOR_CITE_OPENALEX", "https://api.openalex.org", 10, ("Authorization", "Bearer ")
+        )
+
+    def takes(self, key: str) -> bool:
+        return key.startswith(("doi:", "pmid:", "pmcid:", "arxiv:", OPENALEX_KEY))
+
+    def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
+        found: dict[str, Found] = {}
+        lists: list[list[str]] = [[]]
+        for key in keys:
+            name = key.replace("arxiv:", "doi:10.48550/arxiv.") if key.startswith("arxiv:") else key
+            if name.startswith("doi:") and _PLAIN_DOI.fullmatch(doi := name.removeprefix("doi:")):
+                if len(quote("|".join([*lists[-1], doi]), safe="")) > _FILTER_LENGTH:
+                    lists.append([])
+                lists[-1].append(doi)
+            elif work := self.client.json(f"/works/{_path(name)}", {"select": _FIELDS}):
+                found[key] = _found(work)
+        for dois in filter(None, lists):
+            for one in map(
+                _found, self._works({"filter": f"doi:{'|'.join(dois)}", "select": _FIELDS})
+            ):
+                for key in set(identifier_keys(one.paper)).intersection(keys):
+                    if key not in found or not found[key].paper.abstract:
+                        found[key] = one
+        return dict(zip(found, self._with_titles(list(found.values())), strict=True))
+
+    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
+        works, following = self._page(
+            {"search": query, "select": _FIELDS}, cursor or "*", min(limit, _PAGE_SIZE)
+        )
+        return self._with_titles(list(map(_found, works))), following
+
+    def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
+        works = self._works({"filter": f"cites:{handle}", "select": _BRIEF})
+        return Paper(cited_by=tuple(map(_reference, islice(works, most_contexts))))
+
+    def _with_titles(self, found: list[Found]) -> list[Found]:
+        """A work lists its references by OpenAlex's ids alone, which few other records have."""
+        citing = dict.fromkeys(_short_id(one.paper) for one in found if one.paper.references)
+        known: dict[str, Reference] = {}
+        if handles := "|".join(filter(None, citing)):
+            works = self._works({"filter": f"cited_by:{handles}", "select": _BRIEF})
+            known = {key: one for one in map(_reference, works) for key in one.ids}
+        return [
+            Found(
+                replace(
+                    paper, references=tuple(known.get(one.ids[0], one) for one in paper.references)
+                ),
+                handles,
+            )
+            for paper, handles in found
+        ]
+
+    def _works(self, query: Mapping[str, str]) -> Iterator[Json]:
+        cursors: list[str | None] = ["*"]
+        while (
+            (cursor := cursors[-1]) and cursor not in cursors[:-1] and len(cursors) <= _MOST_PAGES
+        ):
+            works, following = self._page(query, cursor, _PAGE_SIZE)
+            cursors.append(following)
+            yield from works
+
+    def _page(
+        self, query: Mapping[str, str], cursor: str, size: int
+    ) -> tuple[list[Json], str | None]:
+        page = self.client.json("/works", {**query, "per_page": size, "cursor": cursor})
+        if not isinstance(page, dict) or "results" not in page:
+            raise ServiceError("its answer has no results")
+        works, total = objects(page["results"]), inside(page, "meta", "count")
+        is_last = not works or total == len(works)
+        return works, None if is_last else text(page, "meta", "next_cursor") or None
+
+
+def _path(key: str) -> str:
+    if key.startswith(OPENALEX_KEY):
+        return "W" + quote(key.removeprefix(OPENALEX_KEY), safe="")
+    # A client would take "/../" for a step back up the path.
+    return quote(key.replace("pmcid:", "pmcid:PMC"), safe=":" if "/." in key else ":/")
+
+
+def _short_id(paper: Paper) -> str:
+    own = (
+        key.removeprefix(OPENALEX_KEY)
+        for key in identifier_keys(paper)
+        if key.startswith(OPENALEX_KEY)
+    )
+    return next((f"W{number}" for number in own), "")
+
+
+def _paper(work: Json) -> Paper:
+    paper = exported_paper(
+        title=text(work, "title") or text(work, "display_name"),
+        abstract=_abstract(work.get("abstract_inverted_index")),
+        doi=text(work, "doi"),
+        date=text(work, "publication_year"),
+        venue=text(work, "primary_location", "source", "display_name"),
+        authors=(text(one, "author", "display_name") for one in objects(work.get("authorships"))),
+    )
+    addresses = text(work, "id"), text(work, "ids", "pmid"), text(work, "ids", "pmcid")
+    cited = (pasted_key(str(one)) for one in work.get("referenced_works") or ())
+    ids, references = (
+        filter(None, map(pasted_key, addresses)),
+        (Reference(ids=(key,)) for key in cited if key),
+    )
+    return named(replace(paper, keyphrases=(), references=tuple(references)), *ids)
+
+
+def _found(work: Json) -> Found:
+    paper = _paper(work)
+    is_cited = work.get("cited_by_count") != 0 and _short_id(paper)
+    return Found(paper, {"citations": _short_id(paper)} if is_cited else {})
+
+
+def _reference(work: Json) -> Reference:
+    paper = _paper(work)
+    return Reference(paper.title, (), paper.year, tuple(identifier_keys(paper)))
+
+
+def _abstract(index: Any) -> str:
+    places = index.items() if isinstance(index, dict) else ()
+    return " ".join(
+        word for _, word in sorted((at, word) for word, own in places for at in own or ())
+    )

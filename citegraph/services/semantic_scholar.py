@@ -1,0 +1,155 @@
+"""Semantic Scholar's Graph API: metadata, and the sentences in which papers cite each other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import quote
+
+from citegraph.errors import ServiceError
+from citegraph.identifiers import identifiers
+from citegraph.paper import Context, Paper, Reference
+from citegraph.readers.formats.semantic_scholar.fields import (
+    described_paper,
+    external_ids,
+    sentence_contexts,
+)
+from citegraph.services.base import Found, Json, Part, best_name, named, objects, text
+from citegraph.services.client import Client, Refused
+
+_PREFIXES = {
+    "doi": "DOI:",
+    "pmid": "PMID:",
+    "pmcid": "PMCID:",
+    "arxiv": "ARXIV:",
+    "corpusid": "CorpusId:",
+    "s2": "",
+}
+_FIELDS = "title,abstract,externalIds,year,venue,authors,citationCount,referenceCount"
+_NEIGHBOUR_FIELDS = "contexts,title,year,externalIds"
+_PAGE_SIZE, _LEAST_PAGE_SIZE, _REACH = 1000, 100, 9999
+_SEARCH_PAGE_SIZE, _SEARCH_REACH = 100, 1000
+_CONTEXTS_A_CITING_PAPER = 5
+
+
+class SemanticScholar:
+    title = "Semantic Scholar"
+    batch_size = 500
+
+    def __init__(self) -> None:
+        address = "https://api.semanticscholar.org/graph/v1"
+        self.client = Client("KOR_CITE_SEMANTIC_SCHOLAR", address, 1, ("x-api-key", ""))
+
+    def takes(self, key: str) -> bool:
+        return key.partition(":")[0] in _PREFIXES
+
+    def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
+        ids = [
+            _PREFIXES[scheme] + value for scheme, _, value in (key.partition(":") for key in keys)
+        ]
+        try:
+            answer = self.client.json("/paper/batch", {"fields": _FIELDS}, {"ids": ids})
+        except Refused as error:
+            if "no valid paper ids" in str(error).lower():
+                return {}
+            if len(keys) == 1 or "size" not in str(error).lower():
+                raise
+            return {**self.look_up(keys[::2]), **self.look_up(keys[1::2])}
+        # Only their order ties the answers to the questions.
+        if not isinstance(answer, list) or len(answer) != len(keys):
+            raise ServiceError("it did not give one answer for each id")
+        return {
+            key: _found(one) for key, one in zip(keys, answer, strict=True) if isinstance(one, dict)
+        }
+
+    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
+        asked: dict[str, object] = {"query": query, "fields": _FIELDS}
+        if limit <= _SEARCH_REACH:
+            offset = int(cursor or 0)
+            asked |= {"offset": offset, "limit": max(min(_SEARCH_PAGE_SIZE, limit - offset), 1)}
+            page = self.client.json("/paper/search", asked)
+            following = text(page, "next")
+            following = (
+                following if following.isdecimal() and int(following) < _SEARCH_REACH else ""
+            )
+        else:  # this search is not ranked, so the most cited come first
+            asked |= {"sort": "citationCount:desc"} | ({"token": cursor} if cursor else {})
+            page = self.client.json("/paper/search/bulk", asked)
+            following = text(page, "token")
+        if not isinstance(page, dict):
+            raise ServiceError("it did not answer the search")
+        return list(map(_found, objects(page.get("data")))), following or None
+
+    def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
+        return (
+            self._references(handle)
+            if part == "references"
+            else self._citations(handle, most_contexts)
+        )
+
+    def _references(self, handle: str) -> Paper:
+        references: list[Reference] = []
+        contexts: list[Context] = []
+        for item in self._items(handle, "references"):
+            reference = _reference(item.get("citedPaper") or {})
+            own = sentence_contexts(item.get("contexts"), None)
+            if reference.title or reference.ids:
+                own = tuple(replace(one, reference=len(references)) for one in own)
+                references.append(reference)
+            contexts += own
+        return Paper(references=tuple(references), citing_contexts=tuple(contexts))
+
+    def _citations(self, handle: str, most: int) -> Paper:
+        contexts: dict[Context, None] = {}
+        silent: dict[Reference, None] = {}
+        for item in self._items(handle, "citations"):
+            source = _reference(item.get("citingPaper") or {})
+            own = sentence_contexts(item.get("contexts"), best_name(source.ids))
+            for one in own[:_CONTEXTS_A_CITING_PAPER]:
+                contexts[replace(one, title=source.title or None, year=source.year)] = None
+            if not own and source.title and len(silent) < most:
+                silent[source] = None
+            if len(contexts) >= most:
+                break
+        return Paper(cited_contexts=tuple(contexts)[:most], cited_by=tuple(silent))
+
+    def _items(self, handle: str, kind: str) -> Iterator[Json]:
+        offset, size = 0, _PAGE_SIZE
+        while offset < _REACH:
+            asked = {
+                "fields": _NEIGHBOUR_FIELDS,
+                "offset": offset,
+                "limit": min(size, _REACH - offset),
+            }
+            try:
+                page = self.client.json(f"/paper/{quote(handle, safe=':')}/{kind}", asked) or {}
+            except Refused:  # as a page over 10 MB is
+                if size == _LEAST_PAGE_SIZE:
+                    raise
+                size = _LEAST_PAGE_SIZE
+                continue
+            items, following = objects(page.get("data")), page.get("next")
+            yield from items
+            if not items or not isinstance(following, int) or following <= offset:
+                return
+            offset = following
+
+
+def _paper(fields: Json) -> Paper:
+    ids = external_ids({"corpusid": fields.get("corpusId")}, fields.get("externalIds"))
+    return described_paper("", fields, ids or identifiers(s2=fields.get("paperId")))
+
+
+def _found(fields: Json) -> Found:
+    handle = text(fields, "paperId")
+    counts: dict[Part, object] = {
+        "references": fields.get("referenceCount"),
+        "citations": fields.get("citationCount"),
+    }
+    return Found(
+        named(_paper(fields)),
+        {part: handle for part, count in counts.items() if handle and count != 0},
+    )
+
+
+def _reference(fields: Json) -> Reference:
+    paper = _paper(fields)
+    return Reference(paper.title, paper.authors, paper.year, paper.ids)

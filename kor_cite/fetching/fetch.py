@@ -1,0 +1,158 @@
+"""From ids, a query or the whole store to fetched papers, and an account of them."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from citegraph.errors import OptionError, ServiceError
+from citegraph.readers.base import Caveat, Problem
+from citegraph.readers.id_list import listed_ids
+from citegraph.services.base import best_name
+from citegraph.services.client import Unreachable
+from kor_cite.fetching.fetcher import Fetcher
+from kor_cite.fetching.steps import (
+    ABSTRACT,
+    CITED_CONTEXTS,
+    CITING_CONTEXTS,
+    REFERENCES,
+    SERVICES,
+    lacking,
+)
+from kor_cite.io.ingestion import Doubt
+from kor_cite.keywords import OnProgress
+from kor_cite.options import require_whole
+from storage.fetched import identifiers_of
+from storage.store import Store
+
+Ids = str | os.PathLike[str] | Iterable[str | int | os.PathLike[str]]
+DEFAULT_LIMIT, MAX_LIMIT = 100, 100_000
+MAX_CONTEXTS = 10_000
+NO_IDENTIFIER = "it has no DOI or other identifier, so it cannot be completed"
+_PAPERS_AT_ONCE = 500
+_MAX_QUERY_LENGTH = 2000
+
+
+@dataclass
+class Fetched:
+    """Counts are of what the store now holds of the papers asked for, whenever it came.
+
+    `missing` are the ids that no service knows, and `unfinished` those that one which failed may.
+    `failures` says, by service, what went wrong; the same call again goes on from there.
+    """
+
+    papers: int = 0
+    abstracts: int = 0
+    contexts: int = 0
+    ids: list[str] = field(default_factory=list, repr=False)
+    missing: list[str] = field(default_factory=list)
+    unfinished: list[str] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    requests: dict[str, int] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def fetch(
+    store: Store,
+    ids: Ids,
+    *,
+    query: str | None,
+    all: bool,
+    source: str | Sequence[str] | None,
+    limit: int | None,
+    max_contexts: int,
+    refresh: bool,
+    encoding: str | None,
+    on_progress: OnProgress | None,
+) -> Fetched:
+    given = [ids] if isinstance(ids, str | os.PathLike) else list(ids)
+    _check(bool(given), query, all, limit, max_contexts)
+    done, names = Fetched(), _service_names(source)
+    with ExitStack() as stack:
+        services = {name: SERVICES[name]() for name in names}
+        for service in services.values():
+            stack.callback(service.client.close)
+        fetcher = Fetcher(
+            store.fetched,
+            services,
+            refresh=refresh,
+            most_contexts=max_contexts,
+            on_progress=on_progress or (lambda *_: None),
+            on_doubt=lambda file, name, cause: done.warnings.append(Doubt(file, cause, id=name)),
+        )
+        if query is not None:
+            wanted = fetcher.search(query, limit or DEFAULT_LIMIT)
+        elif all:
+            wanted = list(_incomplete(store, fetcher.since, done))[:limit]
+        else:
+            wanted = list(dict.fromkeys(_keys(given, encoding, done)))[:limit]
+        for at in range(0, len(wanted), _PAPERS_AT_ONCE):
+            fetcher.complete(wanted[at : at + _PAPERS_AT_ONCE])
+    failures = fetcher.failures
+    if sum(isinstance(one, Unreachable) for one in failures.values()) == len(services):
+        titles = ", ".join(service.title for service in services.values())
+        raise ServiceError(f"cannot reach {titles}; check the network")
+    done.failures = {services[name].title: str(error) for name, error in failures.items()}
+    done.requests = {service.title: service.client.requests for service in services.values()}
+    _count(store, wanted, done)
+    return done
+
+
+def _check(has_ids: bool, query: str | None, all: bool, limit: int | None, contexts: int) -> None:
+    if has_ids + (query is not None) + bool(all) != 1:
+        raise OptionError(
+            "name exactly one thing to fetch: ids or a file of them, `query` or `all`"
+        )
+    if query is not None and not 0 < len(query.strip()) <= _MAX_QUERY_LENGTH:
+        raise OptionError(f"`query` must have from 1 to {_MAX_QUERY_LENGTH:,} characters")
+    if limit is not None:
+        require_whole("limit", limit, 1, MAX_LIMIT)
+    require_whole("max_contexts", contexts, 1, MAX_CONTEXTS)
+
+
+def _service_names(source: str | Sequence[str] | None) -> list[str]:
+    asked = [source] if isinstance(source, str) else source or SERVICES
+    names = [name.strip().lower() for own in asked for name in own.split(",")]
+    if set(names) - SERVICES.keys():
+        raise OptionError(f"`source` must be among {', '.join(SERVICES)}")
+    return list(dict.fromkeys(names))
+
+
+def _keys(
+    given: Iterable[str | int | os.PathLike[str]], encoding: str | None, done: Fetched
+) -> Iterator[str]:
+    typed = (Path(one) if isinstance(one, os.PathLike) else str(one) for one in given)
+    for item in listed_ids(typed, encoding):
+        if isinstance(item, str):
+            yield item
+        else:
+            (done.warnings if isinstance(item, Caveat) else done.problems).append(item)
+
+
+def _incomplete(store: Store, since: int, done: Fetched) -> Iterator[str]:
+    for page in store.fetched.names():
+        for name, holdings in store.fetched.holdings(page).items():
+            holding = next(one for one in holdings if one.name == name)
+            if lacking(holding, since) & {ABSTRACT, REFERENCES, CITING_CONTEXTS, CITED_CONTEXTS}:
+                if identifiers_of(holding):
+                    yield name
+                else:
+                    done.warnings.append(Doubt("", NO_IDENTIFIER, id=name))
+
+
+def _count(store: Store, wanted: Sequence[str], done: Fetched) -> None:
+    listed: dict[str, None] = {}
+    for at in range(0, len(wanted), _PAPERS_AT_ONCE):
+        for name, holdings in store.fetched.holdings(wanted[at : at + _PAPERS_AT_ONCE]).items():
+            listed |= {one.name: None for one in holdings if one.name}
+            if holdings[0].name is None:
+                (done.unfinished if done.failures else done.missing).append(
+                    best_name([name]) or name
+                )
+    done.ids = list(listed)
+    for paper in store.named(done.ids):
+        done.papers += 1
+        done.abstracts += bool(paper.abstract)
+        done.contexts += len(paper.cited_contexts) + len(paper.citing_contexts)

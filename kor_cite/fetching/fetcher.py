@@ -1,0 +1,235 @@
+"""Ask the services step by step. Each answer is stored with the memory of its question."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from citegraph.errors import InputError, ServiceError
+from citegraph.grouping import SUFFIXED, Summary, same_by_identifier
+from citegraph.identifiers import name_key
+from citegraph.lines import paper_from_line, paper_to_line
+from citegraph.paper import Paper, Record
+from citegraph.services.base import Found, Service, named
+from citegraph.services.client import Unavailable
+from kor_cite.fetching.steps import STEPS, Step, lacking
+from kor_cite.keywords import OnProgress
+from storage.fetched import FetchLog, Holding, identifiers_of
+from storage.writing.ingesting import Ingest
+
+OTHER_PAPER = "a service has another paper under its identifier, which was left out"
+_FAILURES_IN_A_ROW = 2
+# A paper that no service knew may be indexed by tomorrow.
+_MISS_MICROSECONDS = 24 * 3600 * 10**6
+_ODD_ANSWER = (AttributeError, IndexError, InputError, KeyError, TypeError, ValueError)
+
+
+class Fetcher:
+    """`failures` has the last failure of each service that left something undone."""
+
+    def __init__(
+        self,
+        store: FetchLog,
+        services: Mapping[str, Service],
+        *,
+        refresh: bool,
+        most_contexts: int,
+        on_progress: OnProgress,
+        on_doubt: Callable[[str, str, str], object],
+    ) -> None:
+        self._store, self._services, self._most_contexts = store, services, most_contexts
+        self._on_progress, self._on_doubt = on_progress, on_doubt
+        self._ingest = Ingest(on_doubt)
+        self.since = self._ingest.stamp if refresh else 0
+        self.failures: dict[str, ServiceError] = {}
+        self._in_a_row = dict.fromkeys(services, 0)
+
+    @property
+    def is_stuck(self) -> bool:
+        return not any(map(self._is_up, self._services))
+
+    def complete(self, names: Sequence[str]) -> None:
+        for step in STEPS:
+            if step.service in self._services and self._is_up(step.service):
+                waiting = self._waiting(step, names)
+                service = self._services[step.service]
+                size = 1 if step.part else service.batch_size
+                for at in range(0, len(waiting), size):
+                    self._on_progress(f"{service.title}: {step.part or 'papers'}", at, len(waiting))
+                    with self._asking(step.service):
+                        (self._part if step.part else self._look_up)(step, waiting[at : at + size])
+                    if not self._is_up(step.service):
+                        break
+
+    def search(self, query: str, limit: int) -> list[str]:
+        """The ids found by the first service that answers; by the same one, if it has begun."""
+
+        def has_begun(name: str) -> bool:
+            return self._page_note(name, query, limit, None) is not None
+
+        names: dict[str, None] = {}
+        for name in sorted(self._services, key=has_begun, reverse=True):
+            cursors: list[str | None] = [None]
+            with self._asking(name):
+                while len(names) < limit and cursors[-1] not in cursors[:-1]:
+                    self._on_progress(f"{self._services[name].title}: search", len(names), limit)
+                    note = self._page_note(name, query, limit, cursors[-1])
+                    note = note or self._search_page(name, query, limit, cursors[-1], names)
+                    before = len(names)
+                    names |= dict.fromkeys(note["ids"])
+                    cursors.append(note["next"] if len(names) > before else None)
+            if len(cursors) > 1:
+                break
+        return list(names)
+
+    def _page_note(self, name: str, query: str, limit: int, cursor: str | None) -> Any:
+        key = _page_key(query, limit, cursor)
+        asked, note = self._store.holdings([key])[key][0].notes.get(f"{name} search", (0, None))
+        return note if asked >= max(self.since, self._ingest.stamp - _MISS_MICROSECONDS) else None
+
+    def _search_page(
+        self, name: str, query: str, limit: int, cursor: str | None, had: Mapping[str, None]
+    ) -> Any:
+        page, following = self._services[name].search(query, limit, cursor)
+        new = {one.paper.id: one for one in page if one.paper.has_text and one.paper.id not in had}
+        ids = list(new)[: limit - len(had)]
+        step = next(step for step in STEPS if step.name == name)
+        holdings = self._store.holdings(ids)
+        records, notes = self._accepted(
+            step, [(own, new[one]) for one in ids for own in holdings[one]]
+        )
+        note = {"ids": ids, "next": following}
+        notes[_page_key(query, limit, cursor), f"{name} search"] = note
+        self._store.write(self._ingest, records, notes)
+        return note
+
+    def _waiting(self, step: Step, names: Sequence[str]) -> list[Holding]:
+        holdings = (one for own in self._store.holdings(names).values() for one in own)
+        waiting: dict[str, Holding] = {}
+        for one in holdings:
+            is_offered = not step.part or step.part in self._note(one, step.service).get(
+                "handles", ()
+            )
+            if (
+                is_offered
+                and not self._was_asked(one, step.name)
+                and step.gives & lacking(one, self.since)
+            ):
+                waiting.setdefault(one.name or one.key, one)
+        return list(waiting.values())
+
+    def _was_asked(self, holding: Holding, step: str) -> bool:
+        since = (
+            self.since if holding.name else max(self.since, self._ingest.stamp - _MISS_MICROSECONDS)
+        )
+        return step in holding.notes and holding.notes[step][0] >= since
+
+    def _note(self, holding: Holding, step: str) -> Any:
+        return (self._was_asked(holding, step) and holding.notes[step][1]) or {}
+
+    def _look_up(self, step: Step, holdings: Sequence[Holding]) -> None:
+        service = self._services[step.service]
+        keys = [
+            min(
+                filter(service.takes, identifiers_of(one)),
+                key=lambda key: not key.startswith("doi:"),
+                default="",
+            )
+            for one in holdings
+        ]
+        asked = list(filter(None, dict.fromkeys(keys)))
+        answers = service.look_up(asked) if asked else {}
+        found = [
+            (
+                one,
+                Found(named(answers[key].paper, key), answers[key].handles)
+                if key in answers
+                else None,
+            )
+            for one, key in zip(holdings, keys, strict=True)
+        ]
+        self._store.write(self._ingest, *self._accepted(step, found))
+
+    def _accepted(
+        self, step: Step, answers: Sequence[tuple[Holding, Found | None]]
+    ) -> tuple[list[Record], dict[tuple[str, str], Any]]:
+        title = self._services[step.service].title
+        records, notes = [], dict[tuple[str, str], Any]()
+        for holding, found in answers:
+            notes[_log_key(holding), step.name] = None
+            if found is None or not found.paper.has_text or found.paper.length_problem():
+                continue
+            record = Record(step.format, found.paper, title)
+            summary, known = (
+                Summary.of(record, ""),
+                [one for one, _ in holding.records if one.paper.has_text],
+            )
+            if known and all(same_by_identifier(summary, one) is False for one in known):
+                self._on_doubt(title, holding.name or "", OTHER_PAPER)
+                continue
+            # An abstract that the service has since withheld is not lost.
+            earlier = next((one.paper.abstract for one in known if one.format == step.format), "")
+            paper = replace(found.paper, abstract=found.paper.abstract or earlier)
+            records.append(record._replace(paper=paper))
+            identity = Paper(
+                paper.id, paper.title, paper.abstract * (not paper.title), paper.doi, ids=paper.ids
+            )
+            notes[_log_key(holding), step.name] = {
+                "paper": paper_to_line(identity),
+                "handles": found.handles,
+            }
+        return records, notes
+
+    def _part(self, step: Step, holdings: Sequence[Holding]) -> None:
+        [holding], service = holdings, self._services[step.service]
+        note = self._note(holding, step.service)
+        assert step.part is not None
+        part, own = (
+            service.part(step.part, note["handles"][step.part], self._most_contexts),
+            paper_from_line(note["paper"]),
+        )
+        paper = replace(
+            part,
+            id=own.id,
+            title=own.title,
+            abstract=part.abstract or own.abstract,
+            doi=own.doi,
+            ids=own.ids,
+        )
+        records = (
+            []
+            if part == Paper() or paper.length_problem()
+            else [Record(step.format, paper, service.title)]
+        )
+        self._store.write(self._ingest, records, {(_log_key(holding), step.name): None})
+
+    def _is_up(self, name: str) -> bool:
+        return self._in_a_row[name] < _FAILURES_IN_A_ROW
+
+    @contextmanager
+    def _asking(self, name: str) -> Iterator[None]:
+        """One paper's failure does not stop a service, and one service's does not stop the rest."""
+        try:
+            yield
+        except (ServiceError, *_ODD_ANSWER) as error:
+            failure = (
+                error
+                if isinstance(error, ServiceError)
+                else ServiceError("its answer is not as it documents")
+            )
+            self.failures[name] = failure
+            self._in_a_row[name] += _FAILURES_IN_A_ROW if isinstance(error, Unavailable) else 1
+        else:
+            self._in_a_row[name] = 0
+
+
+def _log_key(holding: Holding) -> str:
+    """A local id may come to name another paper, so an identifier is better."""
+    identifiers = identifiers_of(holding)
+    if SUFFIXED.fullmatch(holding.name or ""):
+        return name_key(holding.name or "")
+    return identifiers[0] if identifiers else holding.key
+
+
+def _page_key(query: str, limit: int, cursor: str | None) -> str:
+    return name_key(f"id:search {limit} {cursor} {query}")

@@ -1,0 +1,124 @@
+"""What a store holds of the papers being fetched, and what the services have been asked."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import delete, select, tuple_
+
+from citegraph.grouping import SUFFIXED, Summary
+from citegraph.identifiers import is_global, name_key
+from citegraph.paper import Record
+from storage.database import Database, in_lists, insert_rows
+from storage.rows import Incoming, summary_of
+from storage.schema import contexts, key_number, paper_keys, papers, questions, records, references
+from storage.writing.ingesting import Ingest
+
+_PAGE_SIZE = 500
+
+
+@dataclass
+class Holding:
+    """What is known of one id. With no `name`, no paper is stored under it yet."""
+
+    key: str
+    name: str | None = None
+    records: list[tuple[Summary, int]] = field(default_factory=list)
+    """Each with when it came."""
+    has_cited_contexts: dict[str, bool] = field(default_factory=dict)
+    """By the digest of each record that tells of citing papers: whether it has their contexts."""
+    notes: dict[str, tuple[int, Any]] = field(default_factory=dict)
+    """By step: when it was asked, and its note."""
+
+
+class FetchLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def names(self) -> Iterator[list[str]]:
+        """Every stored paper's id, a page at a time."""
+        after = ""
+        while True:
+            query = select(papers.c.id).where(papers.c.has_text, papers.c.id > after)
+            with self._database.reading() as connection:
+                page = list(connection.scalars(query.order_by(papers.c.id).limit(_PAGE_SIZE)))
+            if not page:
+                return
+            yield page
+            after = page[-1]
+
+    def holdings(self, names: Sequence[str]) -> dict[str, list[Holding]]:
+        """For each id: one for each paper that claims it, or an empty one."""
+        numbers = {key_number(name_key(name)): name for name in names}
+        owners = (
+            select(paper_keys.c.key, papers.c.pk, papers.c.id).join(papers).where(papers.c.has_text)
+        )
+        own = records.c.pk
+        has_contexts = select(1).where(contexts.c.record == own, contexts.c.is_cited).exists()
+        has_citing = select(1).where(references.c.record == own, references.c.slot < 0).exists()
+        found: dict[str, list[Holding]] = defaultdict(list)
+        by_paper: dict[int, list[Holding]] = defaultdict(list)
+        with self._database.reading() as connection:
+            for key, pk, listed in connection.execute(
+                owners.where(paper_keys.c.key.in_(numbers)).order_by(papers.c.id)
+            ):
+                holding = Holding(name_key(numbers[key]), listed)
+                found[numbers[key]].append(holding)
+                by_paper[pk].append(holding)
+            for some in in_lists(by_paper):
+                query = select(records, has_contexts.label("quoted"), has_citing.label("cited"))
+                for row in connection.execute(query.where(records.c.paper.in_(some))):
+                    for holding in by_paper[row.paper]:
+                        holding.records.append((summary_of(row), row.ingested or 0))
+                        if row.quoted or row.cited:
+                            holding.has_cited_contexts[row.digest] = bool(row.quoted)
+            for name in names:
+                found[name] = found[name] or [Holding(name_key(name))]
+            by_key: dict[int, list[Holding]] = defaultdict(list)
+            for holding in (one for name in names for one in found[name]):
+                for key in {holding.key, name_key(holding.name or ""), *identifiers_of(holding)}:
+                    by_key[key_number(key)].append(holding)
+            for some in in_lists(by_key):
+                query = (
+                    select(questions).where(questions.c.key.in_(some)).order_by(questions.c.asked)
+                )
+                for key, step, asked, note in connection.execute(query):
+                    for holding in by_key[key]:
+                        holding.notes[step] = asked, json.loads(note)
+        return found
+
+    def write(
+        self, ingest: Ingest, found: Sequence[Record], notes: Mapping[tuple[str, str], Any]
+    ) -> None:
+        """The records and the memory of having asked, together or not at all.
+
+        `notes` are by key and step.
+        """
+        rows = [
+            (key_number(key), step, ingest.stamp, json.dumps(note))
+            for (key, step), note in notes.items()
+        ]
+        incoming = list(map(Incoming.of, found))
+        with self._database.writing() as connection:
+            ingest.write(connection, incoming)
+            for some in in_lists(row[:2] for row in rows):
+                connection.execute(
+                    delete(questions).where(
+                        questions.c.key.in_([key for key, _ in some]),
+                        tuple_(questions.c.key, questions.c.step).in_(some),
+                    )
+                )
+            insert_rows(connection, questions, rows)
+
+
+def identifiers_of(holding: Holding) -> list[str]:
+    """Its DOI, PMID and the like; first those that the user corrected, then the one asked for."""
+    keys = [name_key(doi) for one, _ in holding.records if (doi := one.corrections.get("doi"))]
+    is_corrected = any("doi" in one.corrections for one, _ in holding.records)
+    stated = sorted(
+        {key for one, _ in holding.records for key in one.keys if not key.startswith("title:")}
+    )
+    keys += [key for key in (holding.key, *stated) if not (is_corrected and key.startswith("doi:"))]
+    return [key for key in dict.fromkeys(keys) if is_global(key) and not SUFFIXED.fullmatch(key)]
