@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import kor_cite
+from benchmarks import peers
 from benchmarks.common import corpus, parser, percent, print_table
 from kor_cite import Options, Paper, Result, evaluate
 from kor_cite.evaluation.metrics import AnswerKey
@@ -16,8 +17,13 @@ BINS = 10
 
 
 def main() -> None:
-    folder = parser(__doc__).parse_args().corpora
-    sets = {name: corpus(folder, name) for name in (*WITH_CONTEXTS, "inspec-test", "acm-dev")}
+    arguments = parser(__doc__)
+    peers.add_environment_option(arguments)
+    arguments.add_argument("--no-peers", action="store_true")
+    options = arguments.parse_args()
+    folder = options.corpora
+    names = "fields-test", *WITH_CONTEXTS, "inspec-test", "fields-dev", "acm-dev"
+    sets = {name: corpus(folder, name) for name in names}
     rows = []
     for name, papers in sets.items():
         systems = {
@@ -50,6 +56,12 @@ def main() -> None:
         "bundled hybrid, F1@5",
     ]
     print_table("The bundled models", ["corpus", *header], rows)
+
+    if not options.no_peers:
+        rows = [
+            [one, peers.scores(options.peers, one, folder, names[0])] for one in ("yake", "keybert")
+        ]
+        print_table(f"F1@5, F1@10 on {names[0]}", ["package", names[0]], rows)
 
     together = [paper for name in WITH_CONTEXTS for paper in sets[name]]
     [gain] = evaluate(together, [Options(contexts="none"), Options()], k=5).differences

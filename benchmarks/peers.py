@@ -15,7 +15,7 @@ from benchmarks.common import Command, corpus, parser, percent, print_table
 from benchmarks.peer_worker import PEERS
 from kor_cite.evaluation.metrics import AnswerKey, Tallies
 
-SETS = ("kdd", "www", "plants-test", "inspec-test")
+SETS = ("fields-test", "kdd", "www", "plants-test", "inspec-test")
 PACKAGES = ("yake", "keybert", "pytextrank")
 
 

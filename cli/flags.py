@@ -48,6 +48,10 @@ Window = Annotated[
 NestedWords = Annotated[
     bool, Option("--nested-words", help="KOR also ranks the single words inside longer phrases.")
 ]
+NEIGHBOURS_HELP = "Similar papers: 30 for network, 5 for expandrank."
+NeighbourKeywords = Annotated[
+    bool, Option(help="Whether network may read the other papers' own keywords.")
+]
 Seed = Annotated[int, Option(help="For folds, samples and the random method.")]
 MaxPapers = Annotated[
     int, Option(metavar="N", help="Beyond this many labelled papers, use a sample.")

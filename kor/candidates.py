@@ -94,6 +94,17 @@ class Candidates:
         return ranges(self.start, self.end)
 
     @cached_property
+    def overlaps(self) -> tuple[Ints, Ints, Bools]:
+        """Pairs of occurrences that share a word, and whether the first lies inside the second.
+
+        The second half holds the pairs of the first, the other way round.
+        """
+        starts, ends = self.starts, self.ends
+        early, late = ranges(np.arange(1, len(starts) + 1), np.searchsorted(starts, ends))
+        one, other = np.append(early, late), np.append(late, early)
+        return one, other, (starts[other] <= starts[one]) & (ends[one] <= ends[other])
+
+    @cached_property
     def _index(self) -> tuple[SpreadIndex, Ints]:
         keys = mix(self.key, self.paper)
         order = np.argsort(keys)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -79,3 +79,6 @@ class Setup:
     frequencies: Callable[[], Frequencies]
     collection: Callable[[], Sequence[Paper]]
     """Papers among which to look for neighbours."""
+    index: Any = None
+    """For the network method: its `Collection` of those papers."""
+    neighbour_keywords: bool = True

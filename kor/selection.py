@@ -96,10 +96,11 @@ def _explained(
 
 class _Lister:
     def __init__(self, ranking: Ranking, threshold: float | None) -> None:
+        self._is_bound = ranking.candidates.analysis.is_bound
         self._least = threshold or 0
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
-        self._scores = ranking.scores
+        self._scores, self._token = ranking.scores, analysis.token
         order = np.argsort(candidates.owner, kind="stable")
         starts, ends = candidates.starts[order], candidates.ends[order]
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
@@ -138,9 +139,7 @@ class _Lister:
             same = same or _with_same_initials(entry.phrase, alike)
             if same is not None:
                 same.variants.append(entry.phrase)
-            elif _is_fragment(entry, holders, int(entry.score >= LIKELY)) or (
-                entry.score < FAIRLY_LIKELY and _lies_inside(entry, holders)
-            ):
+            elif self._adds_nothing(entry, holders):
                 continue
             else:
                 listed.append(entry)
@@ -158,6 +157,15 @@ class _Lister:
                 unseen = sorted(self._partners[entry.row] - by_name.keys())
                 entry.variants += [self._words_of(paper, row)[0].phrase for row in unseen]
         return listed
+
+    def _adds_nothing(self, entry: _Entry, holders: _Holders) -> bool:
+        if not _is_fragment(entry, holders, int(entry.score >= LIKELY)) and (
+            entry.score >= FAIRLY_LIKELY or not _lies_inside(entry, holders)
+        ):
+            return False
+        # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".
+        later_words = self._is_bound[entry.places[0].start + 1 : entry.places[0].stop]
+        return not (len(later_words) and later_words.all())
 
     def _in_order(self, paper: int, rows: list[int]) -> Iterator[_Entry]:
         waiting: list[tuple[float, int, _Entry]] = []
@@ -182,7 +190,8 @@ class _Lister:
             forms[occurrence[-1]].append(occurrence)
         nouns = [own for own in forms.values() if any(not one[-2] & _NO_NOUN for one in own)]
         main, *others = sorted(nouns or forms.values(), key=len, reverse=True)
-        if not self._merges:
+        # Its other words keep a phrase to one meaning: "mixture model" and "mixture modeling".
+        if not self._merges or self._token[main[0][0]] != self._token[main[0][1] - 1]:
             return [self._entry(paper, row, score, occurrences, main)]
         share = score * _OTHER_WORD / len(occurrences)
         lesser = [self._entry(paper, row, share * len(own), own, own) for own in others if nouns]

@@ -33,7 +33,8 @@ class ExtractOptions(TypedDict, total=False):
     window: int | None
     bias: float
     nested_words: bool
-    neighbours: int
+    neighbours: int | None
+    neighbour_keywords: bool
     seed: int
     features: Sequence[str] | None
     classifier: Any

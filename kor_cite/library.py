@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -33,8 +34,10 @@ from storage.store import Listed, Store
 from storage.writing.editing import Origin
 
 if TYPE_CHECKING:
+    from ceke.network.collection import Collection
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
+    from kor_cite.extraction.indexing import StoredIndex
     from kor_cite.fetching.fetch import Fetched, Ids
     from kor_cite.searching import Related
     from kor_cite.training import Training
@@ -204,7 +207,22 @@ class Library:
             options,
             self._store.model,
             lambda: self._store.sample(MAX_COLLECTION, labelled=False, contexts=False),
+            self.index,
         )
+
+    def index(self) -> "Collection":
+        """The network method's index, brought up to date."""
+        return self._index()
+
+    @cached_property
+    def _index(self) -> "StoredIndex":
+        from kor_cite.extraction.indexing import StoredIndex
+
+        return StoredIndex(self._store.profiles)
+
+    def suits_network(self) -> bool:
+        """Whether `method="network"` is likely to do better here than the default."""
+        return self._store.has_neighbourhoods()
 
     @checks_keywords(ExtractOptions)
     def extract(self, id: str, **options: Unpack[ExtractOptions]) -> Result:

@@ -35,6 +35,10 @@ class Method:
     """Training corrects its bundled model, and is kept only if it is shown to help."""
     named_features: bool = False
     """It takes `features` and `classifier`, and can rank its features by information gain."""
+    indexed: bool = False
+    """It looks its neighbours up in an index of the whole collection."""
+    neighbours: int = 5
+    """How many it takes by default."""
 
     def load(self) -> Any:
         return pkgutil.resolve_name(self.source) if isinstance(self.source, str) else self.source
@@ -44,13 +48,26 @@ _bayes = partial(Method, supervised=True, reasons=True, named_features=True)
 METHODS = {
     "boosted": Method(
         "ceke.boosted.adapted:BOOSTED",
-        description="Learnt from the keywords that authors chose; the most accurate",
+        description="Learnt from the keywords that authors chose; needs nothing but the paper",
         supervised=True,
         bundled=True,
         calibrated=True,
         absent=True,
         reasons=True,
         adapts=True,
+    ),
+    "network": Method(
+        "ceke.network.method:NETWORK",
+        description="boosted, corrected by related papers; the most accurate on a collection",
+        supervised=True,
+        bundled=True,
+        calibrated=True,
+        absent=True,
+        reasons=True,
+        adapts=True,
+        needs_collection=True,
+        indexed=True,
+        neighbours=30,
     ),
     "hybrid": _bayes(
         "ceke.bayes.methods:HYBRID",

@@ -37,7 +37,9 @@ class Options:
     window: int | None = None
     bias: float = 0.6
     nested_words: bool = False
-    neighbours: int = 5
+    neighbours: int | None = None
+    """None leaves it to the method."""
+    neighbour_keywords: bool = True
     seed: int = 0
     features: Sequence[str] | None = None
     """For training and cross-validation, as is `classifier`."""
@@ -55,7 +57,8 @@ class Options:
         if self.window is not None:
             require_whole("window", self.window, 2, MAX_WINDOW)
         require_share("bias", self.bias)
-        require_whole("neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
+        if self.neighbours is not None:
+            require_whole("neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
         require_whole("seed", self.seed, 0, 2**32 - 1)
         for name in ("exclude", "vocabulary"):
             phrases = getattr(self, name)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, kw_only=True)
 class Sources:
     """Exactly one of `paths`, `paper_id`, `all` and a text. For files and texts, a store at `db`
-    only lends its models."""
+    only lends its models, and its papers as neighbours."""
 
     db: str
     paths: Sequence[Input] = ()
@@ -62,6 +62,8 @@ class Extraction:
     sources: Sources
     pairs: Iterable[tuple[Paper, Result]]
     total: int | None = None
+    suits_network: bool = False
+    """Whether the user named no method, and the store would gain from that one."""
     count: int = 0
     last: Result | None = None
 
@@ -116,14 +118,20 @@ def extraction(
             pairs = library.extract_pairs(
                 options, chosen, save=save, jobs=jobs, scheduler=scheduler
             )
-            yield Extraction(sources, pairs, total)
+            is_default = sources.all and options.method is None and options.model is None
+            yield Extraction(sources, pairs, total, is_default and library.suits_network())
             return
-        stored_model = None
+        lender = None
         if "://" in sources.db or Path(sources.db).expanduser().exists():
             with suppress(MissingStoreError):
-                stored_model = stack.enter_context(_open(sources.db)).stored_model
+                lender = stack.enter_context(_open(sources.db))
         pairs = extract_pairs(
-            sources.unstored(), options, stored_model=stored_model, jobs=jobs, scheduler=scheduler
+            sources.unstored(),
+            options,
+            stored_model=lender.stored_model if lender else None,
+            stored_index=lender.index if lender else None,
+            jobs=jobs,
+            scheduler=scheduler,
         )
         yield Extraction(sources, pairs)
 

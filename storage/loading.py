@@ -18,18 +18,19 @@ _Sourced = dict[tuple[int, bool], list[tuple[Any, Context]]]
 """For a paper and a kind (is it cited?): each context, with the record that it came from."""
 
 
-def load(connection: Connection, rows: Sequence[Any]) -> list[Paper]:
-    """`rows` have the `pk` and `fields` of `papers`."""
+def load(connection: Connection, rows: Sequence[Any], *, told: bool = True) -> list[Paper]:
+    """`rows` have the `pk` and `fields` of `papers`. `told` adds what other papers hold."""
     owners = [row.pk for row in rows]
     bibliographies, citing, offsets = _references(connection, owners)
-    own, told = _own_contexts(connection, owners, offsets), _told_contexts(connection, owners)
+    own = _own_contexts(connection, owners, offsets)
+    others: _Sourced = _told_contexts(connection, owners) if told else defaultdict(list)
     return [
         replace(
             paper_from_fields(row.fields),
             references=tuple(bibliographies[row.pk]),
             cited_by=tuple(dict.fromkeys(citing[row.pk])),
-            cited_contexts=_combined(own[row.pk, True], told[row.pk, True]),
-            citing_contexts=_combined(own[row.pk, False], told[row.pk, False]),
+            cited_contexts=_combined(own[row.pk, True], others[row.pk, True]),
+            citing_contexts=_combined(own[row.pk, False], others[row.pk, False]),
         )
         for row in rows
     ]

@@ -17,7 +17,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -140,6 +140,15 @@ results = Table(
     _owner("paper", primary_key=True, autoincrement=False),
     Column("signature", Text, nullable=False),  # of the text, contexts, model and options
     Column("line", Text, nullable=False),
+)
+
+profiles = Table(
+    "profiles",
+    metadata,
+    _owner("paper", primary_key=True, autoincrement=False),
+    Column("model", Text, nullable=False),
+    Column("made", BigInteger, nullable=False, index=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 # Each saved keyphrase under its stems, and under each shorter run of them.

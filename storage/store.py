@@ -17,6 +17,7 @@ from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
 from storage.database import Database, in_lists, insert_rows
 from storage.fetched import FetchLog
+from storage.profiles import Profiles
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
 from storage.schema import key_number, models, paper_keys, papers, records, results
@@ -29,6 +30,7 @@ PAGE_SIZE = 200
 _BATCH_RECORDS = 4000
 _BATCH_ROWS = 240_000
 _NEAR_IDS = 2000
+_ENOUGH_NEIGHBOURS = 100
 _NAMED = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
 
 
@@ -43,6 +45,7 @@ class Store:
         self._database = Database(location, create=create)
         self.name = self._database.name
         self.results, self.fetched = Results(self._database), FetchLog(self._database)
+        self.profiles = Profiles(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -159,6 +162,16 @@ class Store:
     def count(self) -> int:
         with self._database.reading() as connection:
             return connection.scalar(select(func.count()).where(papers.c.has_text)) or 0
+
+    def has_neighbourhoods(self) -> bool:
+        """Whether enough papers have keywords or references to tell of each other."""
+        labelled = select(papers.c.pk).where(papers.c.has_keyphrases)
+        citing = select(records.c.pk).where(records.c.reference_count > 0)
+        with self._database.reading() as connection:
+            pages = (
+                connection.execute(one.limit(_ENOUGH_NEIGHBOURS)) for one in (labelled, citing)
+            )
+            return any(len(page.all()) == _ENOUGH_NEIGHBOURS for page in pages)
 
     def pending(self) -> dict[str, int]:
         with self._database.reading() as connection:

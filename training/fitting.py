@@ -14,7 +14,7 @@ from training.folds import FOLDS, Work
 from training.network import Batch, SpanScorer, total
 
 _BATCH_PAPERS = 32
-_RATE, _DECAY = 3.5e-3, 0.02
+_RATE, _DECAY = 3.5e-3, 0.1
 _WARMING, _COOLING = 0.02, 0.7  # shares of the steps
 _LATE = 0.12
 _RANKING_WEIGHT, _CLASS_WEIGHT = 0.4, 0.05

@@ -44,6 +44,11 @@ class Rows(NamedTuple):
     log_odds: Floats
     weights: Floats
 
+    @classmethod
+    def of(cls, columns: Columns, labels: Bools, log_odds: Floats, weight: float = 1) -> "Rows":
+        small = {name: column.astype(np.float32) for name, column in columns.items()}
+        return cls(small, labels, log_odds, np.full(len(labels), weight))
+
 
 def scored_unseen(work: Work, stand_in: Scorer) -> list[Scored]:
     """The papers that have contexts, scored by a network and a lexicon that never saw them."""
@@ -62,7 +67,7 @@ def scored_unseen(work: Work, stand_in: Scorer) -> list[Scored]:
 def context_rows(one: Scored) -> Rows:
     rows, columns = one.text.context_columns()
     is_gold = labels(one.text.inputs.phrases)[rows]
-    return Rows(columns, is_gold, one.text.scores.log_odds[rows], np.full(len(rows), one.weight))
+    return Rows.of(columns, is_gold, one.text.scores.log_odds[rows], one.weight)
 
 
 def context_forest(scored: Sequence[Scored]) -> Forest:
@@ -91,8 +96,7 @@ def absent_rows(one: Scored, topics: Topics) -> Rows:
     is_gold = np.isin(mix(proposals.key, proposals.paper), mix(*gold_keys(phrases.analysis.papers)))
     chance = probability(one.text.scores.log_odds)
     columns = absent_features(proposals, phrases, chance, one.lexicon, topics)
-    columns = {name: column.astype(np.float32) for name, column in columns.items()}
-    return Rows(columns, is_gold, np.zeros(len(is_gold)), np.full(len(is_gold), one.weight))
+    return Rows.of(columns, is_gold, np.zeros(len(is_gold)), one.weight)
 
 
 def absent_forest(scored: Sequence[Scored], topics: Sequence[Topics]) -> Forest:
@@ -106,4 +110,6 @@ def grown(parts: Sequence[Rows], growth: Growth) -> Forest:
     is_gold, log_odds, weights = (
         np.concatenate(own) for own in zip(*(one[1:] for one in parts), strict=True)
     )
-    return grow(columns, is_gold, growth, log_odds=log_odds, weights=weights)
+    # With nothing to correct, it starts from the base rate: from even odds no split would pay.
+    start = log_odds if log_odds.any() else None
+    return grow(columns, is_gold, growth, log_odds=start, weights=weights)

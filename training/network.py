@@ -11,7 +11,7 @@ from ceke.boosted.network.scorer import DILATIONS
 from ceke.boosted.network.word_classes import CLASSES
 
 WIDTH, SPAN_WIDTH = 48, 64
-_WORD_DROPOUT = 0.1
+_WORD_DROPOUT = 0.3
 Batch = dict[str, Tensor]
 
 

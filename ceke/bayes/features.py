@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from ceke.lexicon.keys import edge_keys
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
@@ -15,10 +16,12 @@ from kor.candidates import Candidates
 from kor.citation_contexts import ContextMatches, find_in_contexts
 from kor.encoders.loading import load_encoder
 from kor.frequencies import Frequencies
-from kor.methods.kor import kor_scores
+from kor.methods.kor import kor_scores, position_bias, position_graph
+from kor.methods.pagerank import pagerank, undirected
 from kor.tagging.tagger import TAGS
 
 BETA = 20
+_FEW_CONTEXTS, _CONTEXT_GRAPH_WEIGHT = 5, 100
 CATEGORICAL = {"pos"}
 
 DESCRIPTIONS = {
@@ -34,6 +37,9 @@ DESCRIPTIONS = {
     "kor_position": "KOR's position score",
     "kor_theme": "KOR's theme score",
     "keyphraseness": "how often other papers' authors chose it",
+    "citation_echo": "how often the citation contexts use it as a whole phrase, for each mention",
+    "citation_nesting": "whether the citation contexts only use it inside a longer phrase",
+    "kor_citation": "how much the citation contexts raise KOR's position score",
     "tf": "how often it occurs",
     "cf": "how many papers use it",
 }
@@ -119,6 +125,46 @@ class Features:
     def citation_tfidf(self) -> Floats:
         has_any = self._matches.per_paper(self.candidates.paper_count)[self.candidates.paper] > 0
         return np.where(has_any, self._tfidf(self._matches.count().astype(np.float64)), np.nan)
+
+    @property
+    def citation_echo(self) -> Floats:
+        """What the contexts add to the text. With `citation_tfidf`, Naive Bayes counts a phrase's
+        frequency twice, and a word once more for every phrase that it is part of."""
+        matches, candidates = self._matches, self.candidates
+        contexts = matches.per_paper(candidates.paper_count)[candidates.paper]
+        share = matches.count(matches.stands_alone) / (contexts + _FEW_CONTEXTS)
+        echo = share * self.frequencies.idf(candidates.key) / candidates.counts
+        return np.where(contexts > 0, echo, np.nan)
+
+    @property
+    def citation_nesting(self) -> Floats:
+        """The share of its uses in the contexts that one longer candidate accounts for."""
+        matches, candidates = self._matches, self.candidates
+        counts, (one, other, inside) = matches.count(), candidates.overlaps
+        part, whole = candidates.owner[one[inside]], candidates.owner[other[inside]]
+        share = (group_max(part, counts[whole], len(candidates)) + 0.5) / (counts + 1)
+        return np.where(
+            matches.per_paper(candidates.paper_count)[candidates.paper] > 0, share, np.nan
+        )
+
+    @property
+    def kor_citation(self) -> Floats:
+        """The position PageRank with the contexts' co-occurrences, over that without them."""
+        matches, candidates = self._matches, self.candidates
+        contexts = matches.per_paper(candidates.paper_count)[candidates.paper]
+        whole = matches.stands_alone
+        holds = sparse.csr_array(
+            (np.ones(whole.sum()), (matches.row[whole], matches.context[whole])),
+            shape=(len(candidates), len(matches.passages.paper)),
+        ).sign()
+        together = sparse.triu(holds @ holds.T, 1, format="coo")
+        left, right = together.coords
+        weights = together.data * _CONTEXT_GRAPH_WEIGHT / (contexts[left] + _FEW_CONTEXTS)
+        graph = position_graph(candidates, self.window) + undirected(
+            left, right, weights, len(candidates)
+        )
+        ranks = pagerank(graph, position_bias(candidates), candidates.paper)
+        return np.where(contexts > 0, ratio(ranks, self.kor_position), np.nan)
 
     @property
     def kor_position(self) -> Floats:

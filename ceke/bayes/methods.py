@@ -192,4 +192,6 @@ class FeatureMethod:
 KEA = FeatureMethod("kea", ("tfidf", "relative_pos"))
 HULTH = FeatureMethod("hulth", ("tf", "cf", "relative_pos", "pos"))
 CEKE = FeatureMethod("ceke", tuple(DESCRIPTIONS)[:9])
-HYBRID = FeatureMethod("hybrid", (*CORE, "pos", "keyphraseness"), HYBRID_PATH)
+HYBRID = FeatureMethod(
+    "hybrid", (*CORE[:3], "citation_echo", "citation_nesting", "pos", "keyphraseness"), HYBRID_PATH
+)

@@ -118,7 +118,7 @@ class AdaptingTrainer:
         forest = grow(
             {name: np.concatenate([part[name] for part in parts])[rows] for name in parts[0]},
             self._labels[rows],
-            _growth(int(self._labels[rows].sum())),
+            adaptation_growth(int(self._labels[rows].sum())),
             log_odds=np.concatenate([one.log_odds for one in self._batches])[rows],
         )
         lexicon = self._observations.lexicon(papers)
@@ -152,7 +152,7 @@ class BoostedMethod:
 BOOSTED = BoostedMethod()
 
 
-def _growth(keyphrases: int) -> Growth:
+def adaptation_growth(keyphrases: int) -> Growth:
     """The fewer the examples, the less the forest may change."""
     trees = int(np.clip(keyphrases // 25, 20, 200))
     leaves = 24 if keyphrases > 3000 else 8

@@ -14,7 +14,7 @@ from kor.text.stems import word_key
 from kor.text.words import Gap, Shape
 
 # Above these probabilities the model's own judgement stands.
-_UNLIKELY, _DOUBTFUL, _UNSURE = 0.05, 0.12, 0.25
+_UNLIKELY, _DOUBTFUL, _UNSURE = 0.06, 0.18, 0.28
 # In many abstracts, and almost never a keyphrase ("paper", "results") or seldom one ("model").
 _STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 3000, 0.004, 0.01
 # Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
@@ -56,16 +56,25 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
     has_no_noun = always(acts | describes)
     # "Transjugular intrahepatic" and "Cretaceous Wessex" only ever lead on to their noun.
     is_cut_short = is_new & always(leads_on | splits_word)
-    opens_with_verb = is_new & always(
-        (kinds[starts] == VERB) & (analysis.gap[starts + 1] == Gap.SPACE) & ~is_alone
+    is_capital = np.append((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title, False)
+    cuts_name = is_new & always(
+        leads_on & is_capital[ends - 1] & is_capital[ends] & (ends - starts > 1)
     )
+    is_clause = (
+        (analysis.is_function_word | (word_class == VERB))
+        & analysis.starts_token[:-1]
+        & analysis.starts_token[1:]
+    )
+    misfits = np.append(0, np.cumsum(is_clause))
+    is_no_phrase = is_new & always((misfits[ends] > misfits[starts]) | (head == OTHER))
     may_be_author = is_new & (phrases.end - phrases.start <= 2) & always(_as_author(phrases))
     is_filler = is_word & (always(leads_on | follows) | is_common(_BLAND_RATE))
     junk: Bools = (
         (phrases.sum_over_occurrences(_before_et_al(phrases)) > 0)
-        | ((chance < _UNSURE) & (has_no_noun | is_cut_short))
-        | ((chance < _DOUBTFUL) & (may_be_author | is_common(_STOCK_RATE)))
-        | ((chance < _UNLIKELY) & (is_filler | opens_with_verb | always(head == OTHER) & is_new))
+        | ((chance < 2 * _UNSURE) & cuts_name)
+        | ((chance < _UNSURE) & (has_no_noun | is_cut_short | may_be_author))
+        | ((chance < _DOUBTFUL) & is_common(_STOCK_RATE))
+        | ((chance < _UNLIKELY) & (is_filler | is_no_phrase))
     )
     return junk
 

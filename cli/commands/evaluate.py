@@ -53,7 +53,8 @@ def evaluate(
         Many, Option(metavar="B", help="KOR's weight of position against theme.")
     ] = None,
     window: Annotated[Many, Option(metavar="N", help="Tokens in a co-occurrence window.")] = None,
-    neighbours: Annotated[Many, Option(metavar="N", help="Similar papers for expandrank.")] = None,
+    neighbours: Annotated[Many, Option(metavar="N", help=flags.NEIGHBOURS_HELP)] = None,
+    neighbour_keywords: flags.NeighbourKeywords = True,
     encoder: Annotated[
         Many, Option(metavar="NAME", help="Theme vectors: static, scibert or another encoder.")
     ] = None,
@@ -95,6 +96,7 @@ def evaluate(
         top="auto" if "auto" in cuts else None,
         threshold=threshold,
         nested_words=nested_words,
+        neighbour_keywords=neighbour_keywords,
         model=model,
         spacy_model=spacy_model,
         seed=seed,

@@ -39,7 +39,7 @@ def extract(
     threshold: flags.Threshold = None,
     contexts: flags.Contexts = "both",
     absent: Annotated[
-        bool, Option("--absent", help="Add phrases that only the contexts say.")
+        bool, Option("--absent", help="Add phrases that only contexts or neighbours say.")
     ] = False,
     explain: Annotated[
         bool, Option("--explain", help="Give reasons and supporting contexts.")
@@ -72,9 +72,8 @@ def extract(
     ] = Options.bias,
     window: flags.Window = None,
     nested_words: flags.NestedWords = False,
-    neighbours: Annotated[
-        int, Option(metavar="N", help="Similar papers for expandrank.")
-    ] = Options.neighbours,
+    neighbours: Annotated[int | None, Option(metavar="N", help=flags.NEIGHBOURS_HELP)] = None,
+    neighbour_keywords: flags.NeighbourKeywords = True,
     seed: flags.Seed = 0,
     input_format: flags.InputFormat = None,
     context_words: flags.ContextWords = 30,
@@ -120,6 +119,7 @@ def extract(
         window=window,
         nested_words=nested_words,
         neighbours=neighbours,
+        neighbour_keywords=neighbour_keywords,
         seed=seed,
     )
     with (
@@ -132,6 +132,8 @@ def extract(
     if run.redone is not None:
         summary += f" {run.redone:,} extracted and saved, {run.count - run.redone:,} up to date."
     say(summary)
+    if run.suits_network:
+        say("These papers have keywords or references, so --method network would do better.")
     problems.finish()
 
 

@@ -59,16 +59,20 @@ def kor_scores(
     """The position-biased and the theme-biased PageRank of any set of candidates."""
     analysis, paper = candidates.analysis, candidates.paper
     cooccurrences = position_graph(candidates, window)
-    positions = candidates.sum_over_occurrences(1 / analysis.position[candidates.starts])  # 2.1
 
     vectors = phrase_vectors(candidates, word_vectors)
     closeness = row_dots(vectors, theme_vectors(analysis, word_vectors)[paper])  # 2.3
     # Section 2.4.2 rescales so that the closest and the farthest phrases stand apart.
     closeness = closeness - group_min(paper, closeness, candidates.paper_count, 1)[paper]
     return (
-        pagerank(cooccurrences, positions, paper),  # 2.4
+        pagerank(cooccurrences, position_bias(candidates), paper),  # 2.4
         pagerank(theme_graph(candidates, cooccurrences, vectors), closeness, paper),  # 2.11
     )
+
+
+def position_bias(candidates: Candidates) -> Floats:
+    """Equation 2.1."""
+    return candidates.sum_over_occurrences(1 / candidates.analysis.position[candidates.starts])
 
 
 def position_graph(candidates: Candidates, window: int) -> sparse.csr_array:

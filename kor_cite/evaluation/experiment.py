@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,6 +24,9 @@ from kor_cite.keywords import OnProgress
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 from kor_cite.result import Result
+
+if TYPE_CHECKING:
+    from ceke.network.collection import Collection
 
 MIN_PAPERS = 5
 OUT_OF_FOLD = "out of fold"
@@ -49,6 +53,8 @@ class Experiment:
         self.papers = sorted(
             (paper for paper in papers if paper.keyphrases), key=lambda one: one.id
         )
+        self._neighbours = papers
+        self._collection: Collection | None = None
         self.cv, self.seed, self._stored_model = cv, seed, stored_model
         self._on_progress = on_progress or (lambda *_: None)
         self._analyses: dict[str, Analysis] = {}
@@ -85,17 +91,34 @@ class Experiment:
             return self._cross_validate(label, method, options)
         if not method_named(method).supervised:
             options = replace(options, features=None, classifier=None)  # those of its rivals
-        plan = make_plan(options, self._stored_model, lambda: self.papers)
+        plan = make_plan(options, self._stored_model, lambda: self.papers, self._index)
         extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
-        results: list[Result] = []
-        for numbers in in_batches(np.arange(len(self.papers))):
-            self._on_progress(label, len(results), len(self.papers))
-            results += extractor.results(self._unlabelled(options, numbers))
+        ranker: Any = extractor.ranker
+        hides_folds = self.cv and plan.index is not None
+        found: dict[int, Result] = {}
+        for fold in range(self.cv if hides_folds else 1):
+            tested = (
+                np.flatnonzero(self.folds == fold) if hides_folds else np.arange(len(self.papers))
+            )
+            if hides_folds:
+                extractor.ranker = ranker.hiding(self.papers[at].id for at in tested)
+            for numbers in in_batches(tested):
+                self._on_progress(label, len(found), len(self.papers))
+                own = extractor.results(self._unlabelled(options, numbers))
+                found.update(zip(numbers.tolist(), own, strict=True))
+        results = [found[number] for number in range(len(self.papers))]
         trained_on = getattr(extractor.ranker, "trained_on", None)
         seen = (
             0 if trained_on is None else int(np.isin(fingerprints(self.papers), trained_on).sum())
         )
         return Run(results, seen)
+
+    def _index(self) -> "Collection":
+        from kor_cite.extraction.indexing import index_of
+
+        if self._collection is None:
+            self._collection = index_of(self._neighbours)
+        return self._collection
 
     def trainer(self, method: str, options: Options) -> Trainer:
         if options.features or options.classifier is not None:
@@ -105,7 +128,7 @@ class Experiment:
         trainer: Trainer = (
             method_named(method)
             .load()
-            .trainer(analysis, make_setup(options), options.features, options.classifier)
+            .trainer(analysis, make_setup(options, method), options.features, options.classifier)
         )
         return trainer
 

@@ -19,7 +19,7 @@ from kor.tagging.tagger import load_tagger
 from kor.text.language import is_foreign
 from kor.text.stems import phrase_key
 from kor_cite.extraction.plan import STORE, Plan
-from kor_cite.methods import method_named
+from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.result import Result
 
@@ -46,7 +46,9 @@ class Extractor:
     @classmethod
     def of(cls, plan: Plan, frequencies: Callable[[], Frequencies] | None = None) -> "Extractor":
         method = method_named(plan.method)
-        setup = make_setup(plan.options, plan.collection, frequencies)
+        setup = replace(
+            make_setup(plan.options, plan.method, plan.collection, frequencies), index=plan.index
+        )
         ranker = (
             _load_model(method.load(), plan, setup) if method.supervised else method.load()(setup)
         )
@@ -86,6 +88,7 @@ def _checked(ranking: object, method: str) -> Ranking:
 
 def make_setup(
     options: Options,
+    method: str = DEFAULT_METHOD,
     collection: Sequence[Paper] = (),
     frequencies: Callable[[], Frequencies] | None = None,
 ) -> Setup:
@@ -95,7 +98,8 @@ def make_setup(
         window=options.window,
         bias=options.bias,
         nested_words=options.nested_words,
-        neighbours=options.neighbours,
+        neighbours=options.neighbours or method_named(method).neighbours,
+        neighbour_keywords=options.neighbour_keywords,
         seed=options.seed,
         vocabulary=_keys(options.vocabulary or ()),
         frequencies=frequencies or (lambda: bundled_lexicon().frequencies()),

@@ -1,17 +1,24 @@
 """Extract keyphrases in memory, with no store."""
 
+import pickle
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from kor_cite.extraction.plan import MAX_COLLECTION, make_plan
-from kor_cite.extraction.running import run
+from kor_cite.extraction.running import batches, run
 from kor_cite.io.reading import PaperLike, as_papers
 from kor_cite.keywords import ExtractOptions, RunOptions, checks_keywords
 from kor_cite.options import Options
 from kor_cite.result import Result
+
+if TYPE_CHECKING:
+    from ceke.network.collection import Collection
+
+_SPOOLED_IN_MEMORY = 2**26
 
 
 @checks_keywords(RunOptions)
@@ -48,6 +55,7 @@ def extract_pairs(
     options: Options,
     *,
     stored_model: Callable[[str], bytes | None] | None = None,
+    stored_index: Callable[[], "Collection"] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[tuple[Paper, Result]]:
@@ -58,5 +66,31 @@ def extract_pairs(
         held.extend(islice(stream, MAX_COLLECTION))
         return held
 
-    plan = make_plan(options, stored_model, collection)
+    def index() -> "Collection":
+        from kor_cite.extraction.indexing import index_of
+
+        nonlocal stream
+        first_pass, stream = _twice(stream)
+        return index_of(first_pass, stored_index() if stored_index else None)
+
+    plan = make_plan(options, stored_model, collection, index)
     return run(plan, chain(held, stream), jobs=jobs, scheduler=scheduler)
+
+
+def _twice(papers: Iterator[Paper]) -> tuple[Iterator[Paper], Iterator[Paper]]:
+    """The second pass reads what the first spooled, so that memory does not hold every paper."""
+    spool = tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY)  # noqa: SIM115
+
+    def first() -> Iterator[Paper]:
+        for batch in batches(papers):
+            pickle.dump(batch, spool)
+            yield from batch
+
+    def second() -> Iterator[Paper]:
+        with spool:
+            end = spool.tell()
+            spool.seek(0)
+            while spool.tell() < end:
+                yield from pickle.load(spool)
+
+    return first(), second()

@@ -6,16 +6,20 @@ from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from citegraph.errors import ModelError, OptionError
 from citegraph.paper import Paper
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 
+if TYPE_CHECKING:
+    from ceke.network.collection import Collection
+
 BUNDLED = "bundled"
 STORE = "store"
 MAX_COLLECTION = 20_000
-"""The most papers among which a method looks for neighbours."""
+"""The most papers among which a method with no index looks for neighbours."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,16 @@ class Plan:
     """Where a supervised method's model comes from: "bundled", "store" or a file's name."""
     content: bytes | None = None
     collection: Sequence[Paper] = ()
+    index: "Collection | None" = None
 
     @cached_property
     def signature(self) -> str:
         """Changes whenever results could, within one installation."""
+        return self.settings + (self.index.signature if self.index else "")
+
+    @cached_property
+    def settings(self) -> str:
+        """The same, but for changes to the index."""
         options = [
             getattr(self.options, one.name)
             for one in fields(Options)
@@ -47,6 +57,7 @@ def make_plan(
     options: Options,
     stored_model: Callable[[str], bytes | None] | None = None,
     collection: Callable[[], Sequence[Paper]] = tuple,
+    index: Callable[[], "Collection"] | None = None,
 ) -> Plan:
     """A model file comes first, then the store's model, then the bundled one."""
     if options.features is not None or options.classifier is not None:
@@ -65,6 +76,8 @@ def make_plan(
         return replace(
             plan, source=None, collection=collection() if method.needs_collection else ()
         )
+    if method.indexed and index is not None:
+        plan = replace(plan, index=index())
     if options.model is None and stored_model and (content := stored_model(plan.method)):
         return replace(plan, source=STORE, content=content)
     return plan

@@ -43,20 +43,28 @@ class SavingRun:
     def _still_good(self, papers: list[Paper]) -> dict[int, Result]:
         saved = self._store.results.saved([paper.id for paper in papers])
         good = {}
-        for place, paper in enumerate(papers):
-            signature = self._signature(paper)
+        for place, (paper, around) in enumerate(
+            zip(papers, self._neighbourhoods(papers), strict=True)
+        ):
+            signature = self._signature(paper, around)
             if paper.id in saved and saved[paper.id][0] == signature:
                 good[place] = Result.from_line(json.loads(saved[paper.id][1]))
             else:
                 self._stale[paper.id] = signature
         return good
 
-    def _signature(self, paper: Paper) -> str:
+    def _neighbourhoods(self, papers: list[Paper]) -> list[str]:
+        if self._plan.index is None:
+            return [""] * len(papers)
+        return self._plan.index.neighbourhoods([paper.id for paper in papers])
+
+    def _signature(self, paper: Paper, neighbourhood: str) -> str:
         paper = paper.with_contexts(self._plan.options.contexts)
         contexts = (*paper.cited_contexts, *paper.citing_contexts)
         parts = [
-            self._plan.signature,
+            self._plan.settings,
             bundled_digest(),
+            neighbourhood,
             paper.id,
             paper.title,
             paper.abstract,

@@ -30,7 +30,8 @@ class ExtractQuery(BaseModel):
     bias: float = Field(Options.bias, ge=0, le=1)
     window: int | None = Field(None, ge=2, le=MAX_WINDOW)
     nested_words: bool = False
-    neighbours: int = Field(Options.neighbours, ge=1, le=MAX_NEIGHBOURS)
+    neighbours: int | None = Field(None, ge=1, le=MAX_NEIGHBOURS)
+    neighbour_keywords: bool = True
     seed: int = Field(0, ge=0, lt=2**32)
 
     def options(self) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from storage.schema import (
     links,
     paper_keys,
     papers,
+    profiles,
     records,
     references,
     results,
@@ -145,7 +146,8 @@ def _release(connection: Connection, owners: set[int]) -> dict[int, str]:
     for some in in_lists(owners):
         query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(some))
         fields.update(connection.execute(query).all())
-        connection.execute(delete(paper_keys).where(paper_keys.c.paper.in_(some)))
+        for table in (paper_keys, profiles):
+            connection.execute(delete(table).where(table.c.paper.in_(some)))
         connection.execute(update(papers).where(papers.c.pk.in_(some)).values(id=placeholder))
     return fields
 

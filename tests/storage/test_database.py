@@ -144,7 +144,8 @@ def test_an_older_store_is_migrated_whole(db, examples):
         store.add(Record("paper-lines", paper) for paper in examples)
         before = list(store.papers())
     with closing(Database(db, create=False)) as opened, opened.writing() as connection:
-        connection.exec_driver_sql("DROP TABLE questions")
+        for table in ("questions", "profiles"):
+            connection.exec_driver_sql(f"DROP TABLE {table}")
         for column in ("title", "year"):
             connection.exec_driver_sql(f"ALTER TABLE contexts DROP COLUMN {column}")
         for index in ("source", "shared_key"):

@@ -10,6 +10,7 @@ from ceke.lexicon.tallies import Lexicon
 from kor.arrays import (
     Floats,
     Ints,
+    Keys,
     find,
     group_max,
     group_min,
@@ -50,7 +51,7 @@ def absent_features(
     one_by_one, together = topics.chosen_with(present, chance, paper, rows)
     return {
         **columns,
-        **_word_features(proposals, present, chance, lexicon),
+        **said_word_features(paper, proposals.words, present, chance, lexicon),
         "length": length,
         "keyphraseness": known.rate(2),
         "keyphraseness.lift": known.lift(0.5),
@@ -76,13 +77,13 @@ def absent_features(
     }
 
 
-def _word_features(
-    proposals: Proposals, present: Candidates, chance: Floats, lexicon: Lexicon
+def said_word_features(
+    paper: Ints, phrases: Keys, present: Candidates, chance: Floats, lexicon: Lexicon
 ) -> Columns:
-    """How its words stand to those that the paper does say."""
-    paper, analysis, size = proposals.paper, present.analysis, len(proposals.paper)
-    row, place = np.nonzero(proposals.words)
-    words, length = proposals.words[row, place], np.bincount(row, minlength=size)
+    """How its words stand to those that the paper does say. `phrases` is rows by word keys."""
+    analysis, size = present.analysis, len(paper)
+    row, place = np.nonzero(phrases)
+    words, length = phrases[row, place], np.bincount(row, minlength=size)
     own, same = np.unique(mix(analysis.key, analysis.paper), return_inverse=True)
     at = find(own, mix(words, paper[row]))
     said = np.bincount(same, minlength=len(own) + 1)[at]
@@ -91,9 +92,9 @@ def _word_features(
     in_keyphrase = group_max(same[word], np.maximum(chance[candidate] - 0.05, 0), len(own) + 1)[at]
 
     word_vectors = static_vectors(analysis)
-    vectors = np.zeros((*proposals.words.shape, word_vectors.shape[1]), dtype=np.float32)
+    vectors = np.zeros((*phrases.shape, word_vectors.shape[1]), dtype=np.float32)
     vectors[row, place] = bundled_vectors().of(words)
-    phrases = unit_rows(vectors.sum(axis=1))
+    meanings = unit_rows(vectors.sum(axis=1))
     return {
         "said words": ratio(group_sum(row, said > 0, size), length),
         "said words.most": group_max(row, said, size),
@@ -101,9 +102,9 @@ def _word_features(
         "said words.title": ratio(group_sum(row, in_title, size), length),
         "said words.in keyphrases": ratio(group_sum(row, in_keyphrase, size), length),
         "known words": group_min(row, lexicon["word"](words).lift(), size, NEVER),
-        "theme.title": row_dots(phrases, theme_vectors(analysis, word_vectors)[paper]),
+        "theme.title": row_dots(meanings, theme_vectors(analysis, word_vectors)[paper]),
         "theme.text": row_dots(
-            phrases, text_vectors(analysis, word_vectors, np.arange(len(analysis)))[paper]
+            meanings, text_vectors(analysis, word_vectors, np.arange(len(analysis)))[paper]
         ),
     }
 

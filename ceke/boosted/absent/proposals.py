@@ -32,7 +32,7 @@ class Proposals:
 
 def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     passages = Passages.of(analysis.papers)
-    said = _said(analysis)
+    said = said_keys(analysis, MAX_WORDS)
     chunks = passages.chunks() if passages.contexts else [ContextWords.of([])]
     found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
     key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
@@ -47,10 +47,10 @@ def _letters_and_numbers() -> Keys:
     return np.array(keys, dtype=np.uint64)
 
 
-def _said(analysis: Analysis) -> Keys:
+def said_keys(analysis: Analysis, longest: int) -> Keys:
     """Every short run of the papers' own words, punctuation or not, sorted."""
     runs = []
-    for length in range(1, MAX_WORDS + 1):
+    for length in range(1, longest + 1):
         starts = np.arange(max(len(analysis) - length + 1, 0))
         starts = starts[analysis.paper[starts] == analysis.paper[starts + length - 1]]
         runs.append(mix(analysis.span_keys(starts, starts + length), analysis.paper[starts]))

@@ -40,7 +40,7 @@ def absent_keyphrases(
     order = order[selection.allows(proposals.key, chance, is_absent_junk(columns, chance))[order]]
     bounds = np.searchsorted(proposals.paper[order], np.arange(len(analysis.papers) + 1))
     lists = [order[start:end] for start, end in itertools.pairwise(bounds)]
-    lists = [rows[: _length(chance[rows], selection)] for rows in lists]
+    lists = [rows[: list_length(chance[rows], selection)] for rows in lists]
     listed = np.concatenate([order[:0], *lists])
     supports = dict(zip(listed.tolist(), matches.supporting(listed), strict=True))
 
@@ -55,7 +55,7 @@ def absent_keyphrases(
             phrase, round(float(chance[row]), 6), False, (), (), reasons, supports[row]
         )
 
-    return [_distinct([keyphrase(row) for row in rows.tolist()]) for rows in lists]
+    return [distinct_spellings([keyphrase(row) for row in rows.tolist()]) for rows in lists]
 
 
 @cache
@@ -65,7 +65,7 @@ def _bundled() -> tuple[Topics, Forest]:
     return Topics.from_arrays(under("topics", arrays)), Forest.from_arrays(under("forest", arrays))
 
 
-def _length(chances: Floats, selection: Selection) -> int | None:
+def list_length(chances: Floats, selection: Selection) -> int | None:
     return (
         best_length(chances, float(chances.sum()))
         if selection.auto and len(chances)
@@ -81,7 +81,7 @@ def _first(columns: Columns) -> dict[str, float]:
     return {name: float(column[0]) for name, column in columns.items()}
 
 
-def _distinct(found: list[Keyphrase]) -> list[Keyphrase]:
+def distinct_spellings(found: list[Keyphrase]) -> list[Keyphrase]:
     spellings: dict[str, Keyphrase] = {}
     for keyphrase in found:
         spellings.setdefault(closed_up(keyphrase.phrase), keyphrase)

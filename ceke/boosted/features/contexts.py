@@ -5,7 +5,6 @@ No training paper has both kinds, so trees that told them apart would meet a mix
 
 import numpy as np
 
-from ceke.boosted.features.rivals import overlaps
 from ceke.boosted.features.text import NEVER, Columns
 from kor.acronyms import defined_acronyms
 from kor.arrays import Bools, Floats, Ints, group_max, group_min, group_rank, group_sum, ratio
@@ -68,7 +67,7 @@ def context_features(
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
     columns = match_features(matches, paper, papers, idf)
     counts, contexts = matches.count(), columns["paper.contexts"]
-    one, other, inside = overlaps(phrases)
+    one, other, inside = phrases.overlaps
     part, whole = phrases.owner[one[inside]], phrases.owner[other[inside]]
     longer, shorter = (
         group_max(part, counts[whole], size),

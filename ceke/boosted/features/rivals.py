@@ -4,36 +4,15 @@ import numpy as np
 
 from ceke.boosted.features.text import NEVER, Columns
 from kor.acronyms import defined_acronyms
-from kor.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    distinct,
-    group_max,
-    group_min,
-    group_rank,
-    group_sum,
-    ranges,
-)
+from kor.arrays import Floats, distinct, group_max, group_min, group_rank, group_sum
 from kor.candidates import Candidates
 from kor.text.keys import mix
-
-
-def overlaps(phrases: Candidates) -> tuple[Ints, Ints, Bools]:
-    """Pairs of occurrences that share a word, and whether the first lies inside the second.
-
-    The second half holds the pairs of the first, the other way round.
-    """
-    starts, ends = phrases.starts, phrases.ends
-    early, late = ranges(np.arange(1, len(starts) + 1), np.searchsorted(starts, ends))
-    one, other = np.append(early, late), np.append(late, early)
-    return one, other, (starts[other] <= starts[one]) & (ends[one] <= ends[other])
 
 
 def rival_features(phrases: Candidates, chance: Floats) -> Columns:
     """`chance` is each candidate's probability so far."""
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
-    one, other, inside = overlaps(phrases)
+    one, other, inside = phrases.overlaps
     around, owner = np.roll(inside, len(inside) // 2), phrases.owner
     columns: Columns = {
         "standing": chance,  # its probability after the forests before this one

@@ -21,7 +21,7 @@ from ceke.boosted.network.inputs import TRAIT_VALUES, TRAITS, VOCABULARIES, Inpu
 from kor.arrays import Floats, Ints, ranges
 
 DILATIONS = (1, 1, 2, 4)
-UNIT, WEIGHT_GRID, TABLE_GRID = 128, 1024, 32
+UNIT, WEIGHT_GRID, TABLE_GRID = 128, 1024, 64
 _WORDS_AT_ONCE = 2000  # stays in the processor's cache
 
 

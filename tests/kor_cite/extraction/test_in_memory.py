@@ -40,7 +40,9 @@ def test_odd_text_gives_finite_scores(method):
             assert all(len(one.phrase) < 100 for one in found)
 
 
-@pytest.mark.parametrize("method", [name for name in READY if name != "expandrank"])
+@pytest.mark.parametrize(
+    "method", [name for name in READY if not kor_cite.METHODS[name].needs_collection]
+)
 def test_a_paper_gets_the_same_result_alone_and_in_a_batch(method, library):
     papers = [kor_cite.Paper("empty"), *library.papers()]
     options = {"method": method, "absent": method == "boosted"}

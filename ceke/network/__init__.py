@@ -1,0 +1,1 @@
+"""The network method: a paper's neighbours, by citations and by text, vote on its phrases."""
