@@ -62,11 +62,10 @@ class Summary:
     def of(cls, record: Record, digest: str) -> "Summary":
         paper, citing = record.paper, record.paper.citing_contexts
         linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
-        bare = replace(
-            paper, references=(), cited_contexts=(), citing_contexts=(), cited_by=(), apart=False
-        )
         counts = len(paper.references), len(citing), linked
-        return cls(record.format, bare, digest, *counts, {}, paper.id if paper.apart else None)
+        return cls(
+            record.format, paper.bare(), digest, *counts, {}, paper.id if paper.apart else None
+        )
 
     @cached_property
     def keys(self) -> list[str]:

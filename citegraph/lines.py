@@ -153,6 +153,8 @@ def _year(value: object) -> int | None:
 
 def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -> tuple[T, ...]:
     values: Any = fields.get(name)
+    if values is None:
+        return ()
     if not isinstance(values, list | tuple):
         if _is_null(values) or values == "":
             return ()

@@ -51,15 +51,17 @@ def identifier_keys(paper: Paper) -> list[str]:
 
 
 def paper_keys(paper: Paper) -> list[str]:
-    keys = identifier_keys(paper) + _title_keys(paper.title, paper.year, paper.authors)
+    words = title_words(paper.title)
+    keys = identifier_keys(paper) + _title_keys(words, paper.year, paper.authors)
     if paper.title and (opening := abstract_opening(paper)):
-        keys.append(f"{TITLE_KEY}{''.join(title_words(paper.title))}|{opening}")
+        keys.append(f"{TITLE_KEY}{''.join(words)}|{opening}")
     return keys
 
 
 def reference_keys(reference: Reference) -> list[str]:
     """Best evidence first."""
-    return [*reference.ids, *_title_keys(reference.title, reference.year, reference.authors)]
+    words = title_words(reference.title) if reference.title else []
+    return [*reference.ids, *_title_keys(words, reference.year, reference.authors)]
 
 
 def abstract_opening(paper: Paper) -> str:
@@ -68,11 +70,8 @@ def abstract_opening(paper: Paper) -> str:
     return opening if len(opening) == 80 else ""
 
 
-def _title_keys(title: str, year: int | None, authors: tuple[str, ...]) -> list[str]:
-    if not (year or authors):
-        return []
-    words = title_words(title)
-    if len(words) < 2 or is_stock_title(words):
+def _title_keys(words: list[str], year: int | None, authors: tuple[str, ...]) -> list[str]:
+    if not (year or authors) or len(words) < 2 or is_stock_title(words):
         return []
     # Without spaces, so that "e-mail", "e mail" and "email" agree.
     key, author = TITLE_KEY + "".join(words), surname(authors[0]) if authors else ""

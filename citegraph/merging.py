@@ -17,6 +17,9 @@ _SCHEME_NAMES = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arXiv
 def papers_of(records: Sequence[Summary]) -> list[tuple[list[int], Paper]]:
     """Each paper, after the numbers of its records."""
     groups = group(records)
+    keys = [key for record in records for key in record.keys]
+    if len(groups) == len(records) and len(set(keys)) == len(keys):  # as most are
+        return [(numbers, _merge([records[numbers[0]]])) for numbers in groups]
     papers = [_merge([records[at] for at in numbers]) for numbers in groups]
     names = Counter(paper.id for paper in papers)
     claims = Counter(

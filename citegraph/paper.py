@@ -118,13 +118,22 @@ class Paper:
 
     def length_problem(self) -> str | None:
         """Why it is too long to rank or to store, if it is."""
-        name = max(self.id, self.doi or "", *(one.removeprefix("id:") for one in self.ids), key=len)
-        if len(name) > MAX_ID_LENGTH:
-            return f"the id or DOI {name[:40]}… is longer than {MAX_ID_LENGTH} characters"
+        for name in (self.id, self.doi or "", *self.ids):
+            if len(name.removeprefix("id:")) > MAX_ID_LENGTH:
+                return f"the id or DOI {name[:40]}… is longer than {MAX_ID_LENGTH} characters"
         length = len(self.title) + len(self.abstract)
         if length <= MAX_TEXT_LENGTH:
             return None
         return f"the text of {self.id} has {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}"
+
+    def bare(self) -> "Paper":
+        """Its metadata alone."""
+        links = self.references or self.cited_by or self.cited_contexts or self.citing_contexts
+        if not (links or self.apart):
+            return self
+        return replace(
+            self, references=(), cited_by=(), cited_contexts=(), citing_contexts=(), apart=False
+        )
 
     def with_contexts(self, kinds: ContextKinds) -> "Paper":
         """The same paper with only the given kinds of context."""

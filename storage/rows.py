@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Table
@@ -55,13 +54,8 @@ class Incoming:
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
         return cls(
-            key, summary, fields, storable(record.file) or None, source_key(record.source), parts
+            key, summary, fields, storable(record.file) or None, key_number(record.source), parts
         )
-
-
-@lru_cache(maxsize=16)
-def source_key(path: str) -> int:
-    return key_number(path)
 
 
 def summary_of(row: Any) -> Summary:
@@ -79,10 +73,7 @@ def corrections_json(corrections: Mapping[str, Any]) -> str | None:
 
 def fields_json(paper: Paper) -> str:
     """A paper's metadata, as its line holds it."""
-    bare = replace(
-        paper, references=(), cited_contexts=(), citing_contexts=(), cited_by=(), apart=False
-    )
-    return _json(paper_to_line(bare))
+    return _json(paper_to_line(paper.bare()))
 
 
 def paper_from_fields(fields: str) -> Paper:

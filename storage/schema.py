@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration under `migrations/versions` and a new `REVISION`."""
 
 import hashlib
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -164,6 +165,7 @@ search_keys = Table(
 )
 
 
+@lru_cache(maxsize=2**15)  # a batch looks its keys up, and then writes them
 def key_number(key: str) -> int:
     digest = hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, "little", signed=True)

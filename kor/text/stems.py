@@ -64,6 +64,7 @@ def singular(word: str) -> str:
     return _PLURAL.sub("", word).replace("y", "i") if len(word) > 2 else word
 
 
+@lru_cache(maxsize=4)  # its stem and its singular are asked for in turn
 def _respelt(word: str) -> str:
     if not word.isascii():
         word = _MARKS.sub("", unicodedata.normalize("NFKD", word))

@@ -105,7 +105,9 @@ def describe(spaced: str) -> Token:
     token = spaced.lstrip()
     indent = len(spaced) - len(token)
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
-    if token.isascii() and token.isalnum() and (key := word_key(token)):  # nearly every token
+    if (
+        token.isascii() and token.isalnum() and (key := word_key(token.lower()))
+    ):  # nearly every token
         word = _word(token, key, indent, len(spaced), Gap.HYPHEN)
         return Token(token, len(spaced), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
     words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
@@ -188,7 +190,7 @@ def _is_one_name(left: str, right: str, token: str, end: int, start: int) -> boo
 def _word(text: str, key: int, start: int, end: int, gap: int) -> Word:
     lower = text.lower()
     spelling = _shape(text), _is_among(FUNCTION_WORDS, text), ord(lower[0]), _ending_key(lower[-3:])
-    return Word(start, end, gap, *spelling, key, form_key(text), False)
+    return Word(start, end, gap, *spelling, key, form_key(lower), False)
 
 
 _ending_key = lru_cache(maxsize=2**14)(text_key)

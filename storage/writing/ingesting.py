@@ -124,6 +124,9 @@ class Ingest:
                     is_known = True
 
     def _tell_doubts(self, groups: Grouped) -> None:
+        every = [key for members, _ in groups for one in members for key in one.summary.keys]
+        if len(set(every)) == len(every):
+            return
         keys = [
             {key for one in members for key in one.summary.keys} if paper.has_text else set()
             for members, paper in groups

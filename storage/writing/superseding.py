@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from citegraph.versions import CONTEXT_TABLE, edited_into
 from storage.database import in_lists
-from storage.rows import paper_from_fields, source_key
-from storage.schema import records
+from storage.rows import paper_from_fields
+from storage.schema import key_number, records
 from storage.writing.ingesting import Ingest
 from storage.writing.regrouping import regroup
 
@@ -18,7 +18,7 @@ def gone_records(
 ) -> dict[str, list[Any]]:
     """The stored records that these files, given by path and by name, did not bring this time."""
     # A store of 0.1.0 kept only the name of a record's file.
-    paths = {source_key(path): path for path in files}
+    paths = {key_number(path): path for path in files}
     names = {name: path for path, name in files.items()} | {path: path for path in files}
     is_earlier = or_(records.c.ingested.is_(None), records.c.ingested != ingest.stamp)
     gone: dict[str, list[Any]] = {}
@@ -39,7 +39,7 @@ def retire(
 ) -> None:
     """`is_whole` says that nothing of the file was skipped."""
     left = {row.pk for row in gone}
-    every = connection.execute(select(records).where(records.c.source == source_key(path))).all()
+    every = connection.execute(select(records).where(records.c.source == key_number(path))).all()
     current = [row for row in every if row.pk not in left]
     retired = _dropped_citations(gone, current, ingest.stamp) if is_whole else []
     touched = set()
