@@ -7,8 +7,8 @@ from pathlib import Path
 import torch
 
 from training.corpora import TUNING
-from training.fitting import fit, new_scorer, tuning_scores
 from training.folds import Work, in_two_processes
+from training.scorer.fitting import fit, new_scorer, tuning_scores
 
 PARTS = {
     "nothing": (),

@@ -93,6 +93,8 @@ def deal(corpora: Path, work: Work) -> None:
     for paper, name, source, opening in papers:
         weight = 1 if source in _BROAD else min(1, _FULL_WEIGHT_PAPERS / sizes[source]) ** 0.5
         folds[fold_of.get(source, opening % FOLDS)].append(Example(paper, name, weight))
+    if not all(folds):
+        raise ValueError(f"the corpora have too few sources to fill {FOLDS} folds")
     for fold, examples in enumerate([*folds, tuning]):
         work.save(f"papers-{fold}", examples)
     work.save("fingerprints", np.array([opening for *_, opening in papers], dtype=np.uint64))

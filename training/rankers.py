@@ -19,8 +19,8 @@ from kor_cite.extraction.extractor import make_setup
 from kor_cite.options import Options
 from training import forests
 from training.corpora import WITH_CONTEXTS, parser
-from training.examples import write_examples
 from training.folds import FOLDS, Work, count_lexicons, deal
+from training.scorer.examples import write_examples
 
 PASSES = 2
 _HYBRID_PAPERS = 10_000
@@ -29,9 +29,9 @@ _started = time.monotonic()
 
 def main(arguments: list[str] | None = None) -> None:
     # Not above: the worker processes import this module, and have no use for PyTorch.
-    from training.export import exported
-    from training.fitting import fit, new_scorer, tuning_scores
-    from training.meanings import write_meanings
+    from training.scorer.export import exported
+    from training.scorer.fitting import fit, new_scorer, tuning_scores
+    from training.scorer.meanings import write_meanings
 
     flags = parser(__doc__)
     flags.add_argument("--output", type=Path, default=DATA, help="by default the package's own")

@@ -16,7 +16,8 @@ from kor.analysis import analyse
 from kor.tagging.tagger import load_tagger
 from training import corpora, folds, vectors
 
-NAMES = [corpora.ACM, corpora.FIELDS, *corpora.WITH_CONTEXTS, "collections/train/one.jsonl.xz"]
+NAMES = [corpora.ACM, corpora.FIELDS, *corpora.WITH_CONTEXTS]
+NAMES += [f"collections/train/{name}.jsonl.xz" for name in ("one", "two", "three")]
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,11 @@ def folder(tmp_path_factory, example_file):
     for number, name in enumerate([*NAMES, *corpora.TUNING]):
         with (lzma.open if name.endswith(".xz") else open)(folder / name, "wt") as file:
             for line in lines:
-                own = {"title": f"Part {number} {line['title']}", "source": f"source {number}"}
+                own = {
+                    "id": f"{number}-{line['id']}",
+                    "title": f"Part {number} {line['title']}",
+                    "source": f"source {number}",
+                }
                 print(json.dumps(line | own), file=file)
     return folder
 
@@ -65,9 +70,10 @@ def test_the_taggers_configuration_is_valid():
 def test_the_rankers_are_built_and_numpy_repeats_pytorch(folder, tmp_path, examples, capsys):
     import torch
 
-    from training import ablate, fitting, rankers
-    from training.examples import Fold, batch_of
-    from training.export import exported
+    from training import ablate, neighbours, rankers
+    from training.scorer import fitting
+    from training.scorer.examples import Fold, batch_of
+    from training.scorer.export import exported
 
     work = folds.Work(tmp_path / "work")
     rankers.main([str(folder), f"--output={tmp_path}", f"--work={work.folder}", "--passes=20"])
@@ -83,6 +89,10 @@ def test_the_rankers_are_built_and_numpy_repeats_pytorch(folder, tmp_path, examp
     analysis = analyse([one.paper for one in work.load(f"papers-{folds.FOLDS}")], load_tagger())
     ours = read_text(analysis, exported(trained, work), work.load(f"lexicon-{folds.FOLDS}"))
     assert ours.scores.log_odds == pytest.approx(theirs.numpy(), abs=0.25)
+
+    neighbours.main([str(folder), str(work.folder), f"--output={tmp_path}"])
+    with np.load(tmp_path / "network.npz") as network:
+        assert under("present", dict(network))
 
     ablate.main([str(work.folder), "--passes=1"])
     assert "| the lexicon |" in capsys.readouterr().out

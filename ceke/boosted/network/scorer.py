@@ -1,4 +1,4 @@
-"""Run the span scorer in NumPy. `training/network.py` is the same network in PyTorch.
+"""Run the span scorer in NumPy. `training/scorer/network.py` is its PyTorch twin.
 
 Four convolutions give each word a vector. An occurrence is its first word, its last and the mean
 of all; a candidate is the mean of its occurrences, with its columns.

@@ -9,7 +9,7 @@ from kor.analysis import analyse
 from kor.arrays import group_rank
 from kor.tagging.tagger import load_tagger
 from training.folds import Work
-from training.network import SpanScorer
+from training.scorer.network import SpanScorer
 
 _USUAL_RANKS = 30
 
