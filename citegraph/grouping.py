@@ -17,8 +17,10 @@ from citegraph.likeness import (
     authors_overlap,
     has_stock_title,
     signs,
+    titles_equal,
     titles_match,
     titles_overlap,
+    titles_resemble,
     years_differ,
 )
 from citegraph.linking import (
@@ -57,15 +59,16 @@ class Summary:
     """The user's values for fields of its paper."""
     side: str | None = None
     """Records on different sides of a split never join, and those on one side always do."""
+    source: int | None = None
+    """Stands for the path of its file."""
 
     @classmethod
-    def of(cls, record: Record, digest: str) -> "Summary":
+    def of(cls, record: Record, digest: str, source: int | None = None) -> "Summary":
         paper, citing = record.paper, record.paper.citing_contexts
         linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
         counts = len(paper.references), len(citing), linked
-        return cls(
-            record.format, paper.bare(), digest, *counts, {}, paper.id if paper.apart else None
-        )
+        side = paper.id if paper.apart else None
+        return cls(record.format, paper.bare(), digest, *counts, {}, side, source)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -126,9 +129,13 @@ def same_by_identifier(one: Summary, other: Summary) -> bool | None:
     """For records with one DOI, PMID or the like."""
     a, b = one.paper, other.paper
     titles, abstracts, authors = titles_match(a, b), abstracts_match(a, b), authors_overlap(a, b)
-    if titles:
-        return authors is not False or not (abstracts is False or has_stock_title(a))
-    if abstracts:
+    if titles and authors is False:  # "in Iran" is a typo away from "in Iraq"
+        is_guessed = max(one.doubt, other.doubt) > 0
+        is_vouched = abstracts or (abstracts is None and (is_guessed or titles_equal(a, b)))
+        return is_vouched and not has_stock_title(a)
+    if titles or abstracts:
+        return True
+    if authors and abstracts is None and not years_differ(a, b) and titles_resemble(a, b):
         return True
     shared = {key.partition(":")[0] for key in set(one.keys) & set(other.keys)}
     if shared - {"doi", "id", "title"}:  # unlike a DOI, these are never a whole issue's
@@ -258,7 +265,9 @@ def _facts(records: list[Summary]) -> dict[str, set[object]]:
             facts[f"scheme {scheme}"] |= values
         for key in identifier_keys(paper):
             if key.startswith(LOCAL_KEY) and not key.startswith(LOCAL_KEY + HASH_ID_PREFIX):
-                facts[f"id in {record.format}"].add(key)
+                # Each table numbers its own rows.
+                table = record.source if record.format == "table" else ""
+                facts[f"id in {record.format}{table}"].add(key)
         if paper.title:
             facts["signs"].add(signs(paper.title))
         if paper.year:

@@ -1,6 +1,7 @@
 """How alike two records' titles, abstracts and authors are. None means that it cannot be told."""
 
 import re
+import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -13,6 +14,9 @@ _LEAST_WORDS, _LEAST_LETTERS = 3, 4
 _COMPARED_LENGTH = 3000
 _WORDS_BEFORE_SUBTITLE = 4
 _SIGNS = re.compile(r"(?<![^\W_])[^\W_]{1,4}(?:\+\+|[#*](?!\Z)|#)")
+_LACKED_MARKER = re.compile(r"\b([a-z]{2,4}\d{1,3})\(?[-−]\)? (?!and |or |to )")
+_MARKS = re.compile(r"[:.?;(\[—–]| - ")
+_MINOR = frozenset(["a", "an", "the", "of", "in", "on", "and"])
 _NUMERAL = re.compile(r"\d+|[ivx]{1,4}|[b-z]")
 _COMMON = frozenset(
     """that this with from were have been which their these than also between using based study
@@ -21,8 +25,9 @@ _COMMON = frozenset(
 
 
 def signs(title: str) -> frozenset[str]:
-    """What tells "C++" from "C#", and is lost with the rest of a title's punctuation."""
-    return frozenset(_SIGNS.findall(title.casefold()))
+    """What tells "C++" from "C#" or "CD4+" from "CD4-", and is lost with other punctuation."""
+    title = title.casefold()
+    return frozenset(_SIGNS.findall(title) + _LACKED_MARKER.findall(title))
 
 
 def titles_match(one: Paper, other: Paper) -> bool | None:
@@ -34,17 +39,35 @@ def titles_match(one: Paper, other: Paper) -> bool | None:
         return signs(one.title) == signs(other.title)
     if len(short) >= _WORDS_BEFORE_SUBTITLE and long[: len(short)] == short:
         return _has_subtitle(max(one.title, other.title, key=len), len(short))
-    changes = [
-        ("".join(short[a:b]), "".join(long[c:d]))
-        for kind, a, b, c, d in SequenceMatcher(None, short, long, autojunk=False).get_opcodes()
-        if kind != "equal"
-    ]
+    changes = _changes(short, long)
     return len(changes) <= 1 + len(short) // 6 and all(_is_typo(*pair) for pair in changes)
+
+
+def titles_equal(one: Paper, other: Paper) -> bool:
+    return "".join(_words(one.title)) == "".join(_words(other.title))
+
+
+def titles_resemble(one: Paper, other: Paper) -> bool:
+    """One is a part of the other, as after "Retracted:", or they differ in spellings alone."""
+    short, long = sorted((one.title, other.title), key=lambda title: len(_words(title)))
+    if not _words(short) or signs(short) != signs(long):
+        return False
+    parts = [own for part in _MARKS.split(long[:_COMPARED_LENGTH]) if (own := _words(part))]
+    if _words(short) in parts:
+        return not any(own[0] == "part" or _NUMERAL.fullmatch(own[0]) for own in parts[1:])
+    return all(_is_typo(*pair) for pair in _changes(_words(short), _words(long)))
+
+
+def title_is_extended(one: Paper, other: Paper) -> bool:
+    """Whether one has all the words of the other."""
+    short, long = sorted((set(_words(one.title)), set(_words(other.title))), key=len)
+    return bool(short) and short <= long
 
 
 def titles_overlap(one: Paper, other: Paper) -> bool | None:
     """Whether they share most of the shorter one's words."""
-    short, long = sorted((set(_words(one.title)), set(_words(other.title))), key=len)
+    both = set(_words(one.title)), set(_words(other.title))
+    short, long = sorted((own - _MINOR - {"for", "to", "with"} or own for own in both), key=len)
     return 2 * len(short & long) > len(short) if short else None
 
 
@@ -65,6 +88,12 @@ def authors_overlap(one: Paper, other: Paper) -> bool | None:
     return not set(map(surname, one.authors)).isdisjoint(map(surname, other.authors))
 
 
+def author_is_mended(one: Paper, other: Paper) -> bool:
+    """Whether their first authors' surnames are a typo apart."""
+    names = [surname(paper.authors[0]) for paper in (one, other) if paper.authors]
+    return len(names) == 2 and _is_typo(*names)
+
+
 def years_differ(one: Paper, other: Paper) -> bool:
     return bool(one.year and other.year and one.year != other.year)
 
@@ -75,12 +104,27 @@ def has_stock_title(paper: Paper) -> bool:
 
 def _has_subtitle(title: str, words: int) -> bool:
     """Whether a mark follows that many words, and no number of a part follows the mark."""
-    parts = re.split(r"[:.?;(\[—–]| - ", title[:_COMPARED_LENGTH])
+    parts = _MARKS.split(title[:_COMPARED_LENGTH])
     for count in range(1, len(parts)):
         if len(_words(" ".join(parts[:count]))) == words:
             rest = _words(" ".join(parts[count:]))
             return not rest or not (rest[0] == "part" or _NUMERAL.fullmatch(rest[0]))
     return False
+
+
+def _changes(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The words that differ: pair by pair where both have as many, else run together."""
+    changes: list[tuple[str, str]] = []
+    for kind, a, b, c, d in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
+        if kind == "replace" and b - a == d - c:
+            changes += zip(one[a:b], other[c:d], strict=True)
+        elif kind != "equal":
+            changes.append(("".join(one[a:b]), "".join(other[c:d])))
+    return [pair for pair in changes if len(set(map(_with_greek_spelt, pair))) > 1]
+
+
+def _with_greek_spelt(word: str) -> str:
+    return re.sub("[\u03b1-\u03c9]", lambda m: unicodedata.name(m[0]).split()[-1].lower(), word)
 
 
 def _is_typo(one: str, other: str) -> bool:
@@ -90,7 +134,7 @@ def _is_typo(one: str, other: str) -> bool:
     if re.sub(r"\D", "", short) != re.sub(r"\D", "", long):
         return False
     if not short:
-        return long in ("a", "an", "the", "of", "in", "on", "and")
+        return long in _MINOR
     kept = sum(block.size for block in SequenceMatcher(None, short, long).get_matching_blocks())
     allowed = 1 + (len(short) > 9)
     return sorted(short) == sorted(long) or (len(long) >= 4 and len(long) - kept <= allowed)

@@ -7,14 +7,18 @@ from citegraph.grouping import LOCAL_KEY, Summary, identifiers_differ, same_by_i
 from citegraph.identifiers import name_key
 from citegraph.likeness import (
     abstracts_match,
+    author_is_mended,
     authors_overlap,
     has_stock_title,
+    title_is_extended,
+    titles_equal,
     titles_match,
     titles_overlap,
     years_differ,
 )
 from citegraph.linking import abstract_opening, title_words
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
+from citegraph.readers.cleanup.fields import is_placeholder
 
 CONTEXT_TABLE = "context-table"
 # Many databases write these formats, so two files are two sources rather than two versions.
@@ -53,6 +57,9 @@ def replaces(new: Summary, old: Summary) -> bool:
         )
         return bool(is_retitled) or same_by_identifier(new, old) is not False
     if is_line:
+        overlap = overlap and not (
+            abstracts is False or identifiers_differ(a, b) or authors_overlap(a, b) is False
+        )
         return bool(overlap or abstracts or titles_match(a, b)) or (
             overlap is None and abstracts is None and bool(a.abstract and b.abstract)
         )
@@ -60,7 +67,9 @@ def replaces(new: Summary, old: Summary) -> bool:
         return True
     if years_differ(a, b) or identifiers_differ(a, b):
         return bool(abstracts) and a.abstract == b.abstract
-    return bool(abstracts or (overlap and abstracts is None and authors_overlap(a, b) is not False))
+    authors = authors_overlap(a, b)
+    is_retitled = overlap and (authors or (authors is None and title_is_extended(a, b)))
+    return bool(abstracts or (abstracts is None and is_retitled))
 
 
 def edited_into(gone: Sequence[Paper], new: Sequence[Paper]) -> Iterator[tuple[int, int]]:
@@ -97,11 +106,13 @@ def _is_edit(old: Paper, new: Paper) -> bool:
     titles, abstracts = titles_match(old, new), abstracts_match(old, new)
     moved = (
         years_differ(old, new),
-        authors_overlap(old, new) is False,
+        authors_overlap(old, new) is False and not author_is_mended(old, new),
         bool(old.venue and new.venue and old.venue != new.venue),
     )
     if identifiers_differ(old, new) or abstracts is False or sum(moved) > 1:
         return False
+    if old.abstract and is_placeholder(old.abstract) and not new.abstract:  # as 0.1.0 stored it
+        return titles_equal(old, new) and (old.year, old.authors) == (new.year, new.authors)
     if abstracts:
         return titles is not False or old.abstract == new.abstract
     is_distinctive = len(title_words(old.title)) >= 4

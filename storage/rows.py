@@ -50,12 +50,11 @@ class Incoming:
         texts = "\0".join([fields, *(row[1] for row in listed), *(row[5] for row in passages)])
         places = [row[:5] if row[6:] == (None, None) else row[:5] + row[6:] for row in passages]
         digest = hashlib.sha256(f"{places}{texts}".encode(errors="replace"))
-        summary = Summary.of(record, digest.hexdigest()[:32])
+        source = key_number(record.source)
+        summary = Summary.of(record, digest.hexdigest()[:32], source)
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
-        return cls(
-            key, summary, fields, storable(record.file) or None, key_number(record.source), parts
-        )
+        return cls(key, summary, fields, storable(record.file) or None, source, parts)
 
 
 def summary_of(row: Any) -> Summary:
@@ -64,7 +63,7 @@ def summary_of(row: Any) -> Summary:
     values = json.loads(row.corrections or "{}")
     corrections = {name: tuple(one) if type(one) is list else one for name, one in values.items()}
     paper = paper_from_fields(row.fields)
-    return Summary(row.format, paper, row.digest, *counts, corrections, row.side)
+    return Summary(row.format, paper, row.digest, *counts, corrections, row.side, row.source)
 
 
 def corrections_json(corrections: Mapping[str, Any]) -> str | None:

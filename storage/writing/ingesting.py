@@ -23,8 +23,8 @@ OnDoubt = Callable[[str, str, str], object]
 SHARED_ID = "different papers have one id, so each is kept under a longer id of its own"
 SHARED_IDENTIFIER = "papers that differ have one DOI or other identifier, and are kept apart"
 SHARED_TITLE = "papers have one title but differ otherwise, and are kept apart"
-LOST_ABSTRACT = (
-    "a record with no abstract replaced its earlier version, which had one; "
+LOST_FIELDS = (
+    "a record with no {} replaced its earlier version, which had that; "
     "`kor-cite correct` changes one field and keeps the rest"
 )
 # Beyond this many different papers under one id, only their latest are compared with a new one.
@@ -104,8 +104,13 @@ class Ingest:
                 connection.execute(moved.values(file=incoming.file, source=incoming.source))
             return []
         before = summary_of(old)
-        if before.paper.abstract and not summary.paper.abstract:
-            self._on_doubt(incoming.file or "", summary.paper.id, LOST_ABSTRACT)
+        if lost := [
+            name
+            for name in ("abstract", "year", "authors", "keyphrases")
+            if getattr(before.paper, name) and not getattr(summary.paper, name)
+        ]:
+            cause = LOST_FIELDS.format(" or ".join(lost))
+            self._on_doubt(incoming.file or "", summary.paper.id, cause)
         connection.execute(delete(records).where(records.c.pk == old.pk))
         summary = replace(summary, corrections=before.corrections, side=before.side or summary.side)
         incoming = replace(incoming, version_key=old.version_key, shared_key=old.shared_key)

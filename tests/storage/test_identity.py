@@ -262,3 +262,51 @@ def test_a_released_stores_records_are_still_recognised(tmp_path):
 def test_a_control_character_in_an_id_is_spelt_out(run, command):
     run("ingest", "-", stdin=json.dumps({"id": "a\x1b[2Jb"} | MOSS))
     assert "\x1b" not in run(*command.split()).stdout
+
+
+def test_a_line_with_a_like_title_does_not_replace_another_paper(shelf, ingest):
+    ingest("a.jsonl", MOSS | {"id": "1", "title": "A field survey of roof moss"})
+    assert ingest("b.jsonl", OWLS | {"id": "1", "title": "A field survey of roof owls"}).warnings
+    assert shelf.count() == 2
+
+
+def test_a_table_saved_over_another_loses_no_paper(shelf, ingest):
+    ingest("a.csv", {"id": 1, "title": "Deep learning for moss counts", "year": 2020})
+    ingest("a.csv", {"id": 1, "title": "Deep learning for owl counts", "year": 2020})
+    assert shelf.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "author", "papers"),
+    [
+        ("Diabetes among adults in Iran", "Diabetes among adults in Iraq", "Other, B", 2),
+        ("Role of CD4+ cells in colitis", "Role of CD4- cells in colitis", "Author, A", 2),
+        ("Role of TNF-\u03b1 in sepsis", "Role of TNF-\u03b2 in sepsis", "Author, A", 2),
+        ("Roof moss: part 2", "Roof moss", "Author, A", 2),
+        ("Role of TNF-\u03b1 in sepsis", "Role of TNF-alpha in sepsis", "Author, A", 1),
+        ("Tumour behaviour modelling", "Tumor behavior modeling", "Author, A", 1),
+        ("Roof moss: a review of methods", "Roof moss", "Author, A", 1),
+        ("RETRACTED: Moss on slate roofs", "Moss on slate roofs", "Author, A", 1),
+    ],
+)
+def test_one_doi_and_no_abstracts(shelf, ingest, one, other, author, papers):
+    ingest("a.csv", DOI | {"title": one, "authors": "Author, A", "year": 2020})
+    ingest("b.csv", DOI | {"title": other, "authors": author, "year": 2020})
+    assert shelf.count() == papers
+
+
+def test_each_table_numbers_its_own_rows(shelf, ingest):
+    ingest("a.csv", MOSS | {"id": 3, "year": 2020})
+    ingest("b.csv", MOSS | {"id": 9, "year": 2020})
+    assert shelf.count() == 1
+
+
+def test_a_mended_author_leaves_no_duplicate(shelf, ingest):
+    for name in "Auhtor, A", "Author, A":
+        ingest("a.csv", {"title": MOSS["title"], "authors": name, "year": 2020})
+    assert [paper.authors for paper in shelf.papers()] == [("Author, A",)]
+
+
+def test_a_line_that_drops_fields_says_so(ingest):
+    ingest("a.jsonl", MOSS | {"year": 2020})
+    assert "no year" in ingest("b.jsonl", MOSS).warnings[0].cause
