@@ -34,7 +34,13 @@ _BARE = re.compile(
 )
 # What a publisher's address adds to a DOI.
 _AFTER_DOI_IN_ADDRESS = re.compile(
-    r"(?:/(?:full|abstract|pdf|epdf|meta|html)|\.pdf|/)?(?:\?\w+=\S*|#[a-z][\w-]{2,})?$", re.I
+    r"(?:/(?:full|abstract|pdf|epdf|meta|html)|\.pdf|/)?(?:\?\w+(?:=|%3D)\S*|#[a-z][\w-]{2,})?$",
+    re.I,
+)
+_PREPRINT_VERSION = re.compile(r"(rxiv\.org/content/\S+?\d)v\d+\S*", re.I)
+# What a word processor or a web page does to an id.
+_AS_TYPED = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-") | dict.fromkeys("“”‘’«»`\u200b\xad", "")
 )
 _FUNDER_PREFIX = "10.13039/"
 _ARXIV_DOI_PREFIX = "10.48550/arxiv."
@@ -107,7 +113,7 @@ def is_global(key: str) -> bool:
 
 def pasted_key(text: str) -> str | None:
     """A DOI, PMID, PMCID, arXiv id or OpenAlex id as people paste it, bare or as an address."""
-    text = text.strip().strip("\"'<>")
+    text = _PREPRINT_VERSION.sub(r"\1", text.translate(_AS_TYPED).strip().strip("\"'<>"))
     if match := _ADDRESS.search(text):
         scheme, value = next(pair for pair in match.groupdict().items() if pair[1])
         return f"{OPENALEX_KEY}{value}" if scheme == "openalex" else identifier(scheme, value)

@@ -16,6 +16,8 @@ NO_ID = "is not a DOI, a PMID, a PMCID or an arXiv id"
 # In order of preference, each with the scheme that a bare number has there.
 _COLUMNS = {
     **dict.fromkeys(["doi", "dois", "di", "doilink", "doiurl", "digitalobjectidentifier"], ""),
+    **{f"{kind}doi": "" for kind in ("paper", "article", "publication", "work", "item", "study")},
+    **dict.fromkeys(["doinumber", "doiname", "doiidentifier"], ""),
     **dict.fromkeys(["pmid", "pmids", "pubmedid", "pubmed", "pm"], "PMID:"),
     **dict.fromkeys(["pmcid", "pmcids", "pmc"], "PMCID:"),
     **dict.fromkeys(["arxiv", "arxivid", "eprint", "url", "link", "id", "ids", "identifier"], ""),
@@ -25,6 +27,7 @@ _BETWEEN = re.compile(
     r"""(?<!:)\s+|["']*[,;|]["']*(?=10\.\d{4}|https?:|doi:|pmid|pmc|arxiv|\s|$)""", re.I
 )
 _NUMBERS = re.compile(r"\d{5,9}(?:[,;\s]+\d{5,9})+[,;]?")
+_PMIDS = re.compile(r"pmids?[:\s]+\d{1,9}(?:[,;\s]+\d{1,9})*[,;.]?", re.I)
 _BULLET = re.compile(r"(?:[-*•]|\[?\d{1,4}[.)\]])\s+")
 _EXPORT_LINE = re.compile(r"^(?:TY  - |PMID- |@\w+\s*\{|FN (?:Clarivate|Thomson)|%0 )", re.M)
 
@@ -98,10 +101,11 @@ def _of_lines(source: Source) -> Iterator[str | Problem]:
     for number, line in _lines(source):
         line = line.lstrip("\ufeff").strip(' \t\r\n\xa0,;"')
         if line and not line.startswith("#") and column_key(line) not in _COLUMNS:
-            keys = _keys_in(line)
+            may_count = line.isdecimal() and len(line) < 5  # a row's number, or a year
+            keys = [] if may_count else _keys_in(line)
             yield from keys
             if not keys:  # the first line may be a title
-                cause = f"{line[:80]!r} {NO_ID}"
+                cause = f"{line[:80]!r} {NO_ID}" + f"; a PMID is written PMID:{line}" * may_count
                 is_title = is_first and " " in line and not re.search(r"10\.\d", line)
                 yield (Caveat if is_title else Problem)(source.name, cause, number)
             is_first = False
@@ -120,7 +124,7 @@ def _keys_in(line: str, *, numbers: bool = True) -> list[str]:
     """A bare number is a PMID only where the line holds nothing else."""
     line = line.strip()
     line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
-    if _NUMBERS.fullmatch(line) and numbers:
+    if _PMIDS.fullmatch(line) or (_NUMBERS.fullmatch(line) and numbers):
         return [f"pmid:{int(number)}" for number in re.findall(r"\d+", line)]
     if whole_number(line).isdecimal():
         return [key] if numbers and (key := pasted_key(whole_number(line))) else []
@@ -134,11 +138,7 @@ def _keys_in(line: str, *, numbers: bool = True) -> list[str]:
 
 
 def _without_other_cells(word: str) -> str:
-    """A table with no header may go on after the DOI, and a DOI with a bracket is seldom in one."""
-    return (
-        word
-        if re.search(r"[(<]", word)
-        else re.sub(
-            r'(?<=/)([^"]*?)(?:"|[,;](?=[A-Z][a-z]|(?:19|20)\d\d\b)).*', r"\1", word, count=1
-        )
-    )
+    """A table with no header may go on after the DOI. One with angle brackets has a semicolon."""
+    if "<" in word:
+        return word
+    return re.sub(r'(?<=/)([^"]*?)(?:"|[,;](?=[A-Z]|(?:19|20)\d\d\b)).*', r"\1", word, count=1)

@@ -10,7 +10,7 @@ from citegraph.paper import Paper, Record
 from citegraph.readers import ReadOptions, read
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
 from citegraph.services.base import Found, Json, Part, inside, named, objects, text
-from citegraph.services.client import Client
+from citegraph.services.client import Client, Refused
 
 _PAGE_SIZE = 100
 
@@ -51,7 +51,7 @@ class EuropePmc:
             "cursorMark": cursor or "*",
         }
         page = self.client.json("/search", asked | {"pageSize": min(limit, _PAGE_SIZE)})
-        if not isinstance(page, dict) or not page.keys() & {"hitCount", "resultList"}:
+        if not isinstance(page, dict) or not ("resultList" in page or page.get("hitCount") == 0):
             raise ServiceError("its answer has no results")
         results = objects(inside(page, "resultList", "result"))
         return list(map(_found, results)), text(page, "nextCursorMark") or None if results else None
@@ -63,7 +63,7 @@ class EuropePmc:
         for item in read([io.BytesIO(content)], ReadOptions(input_format="jats")):
             if isinstance(item, Record):
                 return item.paper
-        raise ServiceError(f"its full text of {handle} cannot be read")
+        raise Refused(f"its full text of {handle} cannot be read")
 
 
 def _term(key: str) -> str:

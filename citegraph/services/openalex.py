@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -13,7 +14,7 @@ from citegraph.linking import identifier_keys
 from citegraph.paper import Paper, Reference
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.services.base import Found, Json, Part, inside, named, objects, text
-from citegraph.services.client import Client
+from citegraph.services.client import Client, Refused
 
 _BRIEF = "id,doi,ids,title,publication_year"
 _FIELDS = (
@@ -73,7 +74,8 @@ class OpenAlex:
         known: dict[str, Reference] = {}
         if handles := "|".join(filter(None, citing)):
             works = self._works({"filter": f"cited_by:{handles}", "select": _BRIEF})
-            known = {key: one for one in map(_reference, works) for key in one.ids}
+            with suppress(Refused):  # the papers are worth having without them
+                known = {key: one for one in map(_reference, works) for key in one.ids}
         return [
             Found(
                 replace(

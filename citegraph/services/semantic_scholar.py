@@ -120,12 +120,14 @@ class SemanticScholar:
                 "limit": min(size, _REACH - offset),
             }
             try:
-                page = self.client.json(f"/paper/{quote(handle, safe=':')}/{kind}", asked) or {}
+                page = self.client.json(f"/paper/{quote(handle, safe=':')}/{kind}", asked)
             except Refused:  # as a page over 10 MB is
                 if size == _LEAST_PAGE_SIZE:
                     raise
                 size = _LEAST_PAGE_SIZE
                 continue
+            if not isinstance(page, dict) or "data" not in page:
+                raise Refused(f"it gave no list of {kind}")
             items, following = objects(page.get("data")), page.get("next")
             yield from items
             if not items or not isinstance(following, int) or following <= offset:

@@ -1,5 +1,6 @@
 """Ask the services step by step. Each answer is stored with the memory of its question."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,14 +12,15 @@ from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper, Record
 from citegraph.services.base import Found, Service, named
-from citegraph.services.client import Unavailable
+from citegraph.services.client import Refused, Unavailable
 from kor_cite.fetching.steps import STEPS, Step, lacking
 from kor_cite.keywords import OnProgress
 from storage.fetched import FetchLog, Holding, identifiers_of
 from storage.writing.ingesting import Ingest
 
 OTHER_PAPER = "a service has another paper under its identifier, which was left out"
-_FAILURES_IN_A_ROW = 2
+# A service is left alone after two failures in a row, or twenty refusals: those are one paper's.
+_PATIENCE, _FAILURE, _REFUSAL = 20, 10, 1
 # A paper that no service knew may be indexed by tomorrow.
 _MISS_MICROSECONDS = 24 * 3600 * 10**6
 _ODD_ANSWER = (AttributeError, IndexError, InputError, KeyError, TypeError, ValueError)
@@ -54,12 +56,16 @@ class Fetcher:
                 waiting = self._waiting(step, names)
                 service = self._services[step.service]
                 size = 1 if step.part else service.batch_size
-                for at in range(0, len(waiting), size):
-                    self._on_progress(f"{service.title}: {step.part or 'papers'}", at, len(waiting))
-                    with self._asking(step.service):
-                        (self._part if step.part else self._look_up)(step, waiting[at : at + size])
-                    if not self._is_up(step.service):
-                        break
+                batches = deque(waiting[at : at + size] for at in range(0, len(waiting), size))
+                done, task = 0, f"{service.title}: {step.part or 'papers'}"
+                while batches and self._is_up(step.service):
+                    self._on_progress(task, done, len(waiting))
+                    batch = batches.popleft()
+                    with self._asking(step.service, batch[0].name if step.part else None):
+                        (self._part if step.part else self._look_up)(step, batch)
+                    done += len(batch)
+                    if self._in_a_row[step.service]:  # so papers that always fail block no others
+                        batches.reverse()
 
     def search(self, query: str, limit: int) -> list[str]:
         """The ids found by the first service that answers; by the same one, if it has begun."""
@@ -196,18 +202,24 @@ class Fetcher:
             doi=own.doi,
             ids=own.ids,
         )
+        # Contexts that the service has since withheld are not lost.
+        is_poorer = not (part.cited_contexts or part.citing_contexts) and any(
+            one.citing_contexts or holding.has_cited_contexts.get(one.digest)
+            for one, _ in holding.records
+            if one.format == step.format
+        )
         records = (
             []
-            if part == Paper() or paper.length_problem()
+            if part == Paper() or is_poorer or paper.length_problem()
             else [Record(step.format, paper, service.title)]
         )
         self._store.write(self._ingest, records, {(_log_key(holding), step.name): None})
 
     def _is_up(self, name: str) -> bool:
-        return self._in_a_row[name] < _FAILURES_IN_A_ROW
+        return self._in_a_row[name] < _PATIENCE
 
     @contextmanager
-    def _asking(self, name: str) -> Iterator[None]:
+    def _asking(self, name: str, paper: str | None = None) -> Iterator[None]:
         """One paper's failure does not stop a service, and one service's does not stop the rest."""
         try:
             yield
@@ -217,8 +229,12 @@ class Fetcher:
                 if isinstance(error, ServiceError)
                 else ServiceError("its answer is not as it documents")
             )
-            self.failures[name] = failure
-            self._in_a_row[name] += _FAILURES_IN_A_ROW if isinstance(error, Unavailable) else 1
+            if isinstance(error, Unavailable):
+                self.failures[name], self._in_a_row[name] = failure, _PATIENCE
+            else:
+                self.failures[name] = ServiceError(f"for {paper}, {failure}") if paper else failure
+                is_its_own = paper and isinstance(error, Refused)
+                self._in_a_row[name] += _REFUSAL if is_its_own else _FAILURE
         else:
             self._in_a_row[name] = 0
 

@@ -16,6 +16,13 @@ BOTH = ["doi:10.1234/a", "doi:10.1234/b,c"]
         ("https://publisher.example/doi/10.1234/abc/full?from=mail", "doi:10.1234/abc"),
         (SICI.upper(), f"doi:{SICI}"),
         (f"https://doi.org/{SICI}", f"doi:{SICI}"),
+        ("“10.1234/a\u2013b”\u200b", "doi:10.1234/a-b"),
+        ("https://doi.org/10.1234/abc?via%3Dihub", "doi:10.1234/abc"),
+        (
+            "https://www.biorxiv.org/content/10.1101/2020.01.01.12v2.full",
+            "doi:10.1101/2020.01.01.12",
+        ),
+        ("10.1234/S01(20)3-5,Moss,2020", "doi:10.1234/s01(20)3-5"),
         ("PMID 123", "pmid:123"),
         ("https://pubmed.ncbi.nlm.nih.gov/123/", "pmid:123"),
         ("https://pmc.ncbi.nlm.nih.gov/articles/PMC77/", "pmcid:77"),
@@ -38,6 +45,7 @@ def test_ids_as_people_paste_them(pasted, key):
         "10.1234/a;10.1234/b,c",
         "My reading list\n1. Moss (2001) 12, 345. doi:10.1234/a.\n2. Owls. https://doi.org/10.1234/b,c",
         'Row,Title,DOI,References\n1,Moss,10.1234/a,10.9999/x\n2,Owls,"10.1234/b,c",10.9999/y\n',
+        'Paper DOI,Title,Cited DOI\n10.1234/a,A,10.9999/x\n"10.1234/b,c",B,10.9999/y\n',
         "Exported today\nid;doi\n1;10.1234/a\n;\n2;10.1234/b,c\n",
         '1,10.1234/a,2001\n2,"10.1234/b,c",2002\n',
     ],
@@ -45,6 +53,10 @@ def test_ids_as_people_paste_them(pasted, key):
 def test_files_as_people_save_them(tmp_path, content):
     (path := tmp_path / "ids.csv").write_text(content)
     assert [one for one in listed_ids([path]) if not isinstance(one, Caveat)] == BOTH
+
+
+def test_one_label_serves_a_list_of_pmids():
+    assert list(listed_ids(["PMID: 12, 34567890"])) == ["pmid:12", "pmid:34567890"]
 
 
 @pytest.mark.parametrize("header", [[], [["Title", "PMID", "DOI"]]])
@@ -60,6 +72,7 @@ def test_a_workbook(tmp_path, header):
     ("content", "cause"),
     [
         ("id,title\n1,Moss\n", "head a column of PMIDs"),
+        ("ID\n1\n", "written PMID:1"),
         ("2101.0001\n", "not a DOI"),
         ("PMID\n1.23E+07\n", "not a DOI"),
         ("TY  - JOUR\nDO  - 10.1234/a\nER  - \n", "ingest it"),

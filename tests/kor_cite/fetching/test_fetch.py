@@ -19,7 +19,7 @@ def test_five_hundred_dois_become_a_store_that_quotes_its_sources(server, run):
     # One batch, every paper's citations, and the references of those with no open full text.
     assert len(server.asked("s2")) == 1 + 500 + 375
     assert len(server.asked("epmc")) == 500 / 25 + 125
-    assert len(server.asked("openalex")) == 3
+    assert len(server.asked("openalex")) == 2
     explained = " ".join(run("extract", "--paper-id", doi(3), "--explain").stdout.split())
     assert '"Moss cushions cool roofs (3)." (Green roofs 0, 2024, 10.7777/0)' in explained
     assert f'"Slate roofs weather slowly (3)." (this paper, citing {doi(4)})' in explained
@@ -97,6 +97,12 @@ def test_refresh_asks_again_and_remove_forgets(server, store):
     assert store.get(doi(3)).cited_contexts[0].text == "A newer sentence."
     store.remove(doi(3))
     assert store.fetch(doi(3)).contexts == 2
+
+
+def test_refresh_keeps_contexts_that_are_now_withheld(server, store):
+    store.fetch(doi(3))
+    server.citations[3] = [[], []]
+    assert store.fetch(doi(3), refresh=True).contexts == 2
 
 
 def test_an_export_keeps_the_credits(server, store, tmp_path):
@@ -204,7 +210,8 @@ def test_every_recorded_answer_is_understood(server, shared):
 def understood(service, name, content, status):
     answer = json.loads(content) if name != "fulltext" else {}
     if status == 404:
-        assert service.part("citations", "a", 9) == kor_cite.Paper()
+        with pytest.raises(kor_cite.ServiceError, match="no list"):
+            service.part("citations", "a", 9)
     elif status != 200:
         with pytest.raises(kor_cite.ServiceError, match=str(status)):
             service.search("moss", 10, None)

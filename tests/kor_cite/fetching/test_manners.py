@@ -56,6 +56,18 @@ def test_one_papers_failure_does_not_stop_its_service(server, store):
     assert [len(paper.cited_contexts) for paper in store.papers()] == [0, 1]
 
 
+@pytest.mark.parametrize("answer", [(400, {}, {}), (404, {}, {}), (200, {}, {}), (500, {}, {})])
+def test_papers_that_fail_block_no_others_and_are_asked_again(server, store, answer):
+    failing = [f"/paper/{number:040x}/citations" for number in (1, 2)]
+    server.fault = lambda request: request.path in failing and answer
+    done = store.fetch([doi(1), doi(2), doi(9)], source="semantic-scholar")
+    assert f"for {doi(2)}," in str(done.failures["Semantic Scholar"])
+    assert store.get(doi(9)).cited_contexts
+    server.fault = lambda request: None
+    store.fetch(doi(1))
+    assert store.get(doi(1)).cited_contexts
+
+
 def test_a_repeated_cursor_ends_the_paging(server, store):
     def repeating(request):
         page = server.openalex(request._replace(query=request.query | {"cursor": "*"}))
