@@ -111,7 +111,7 @@ class Collection:
     @cached_property
     def _terms(self) -> tuple[NDArray[Any], Floats]:
         keys, counts = np.unique(flat(self.profiles, "terms", TERM)[1]["key"], return_counts=True)
-        return keys, np.log(1 + self.size / np.append(counts, 1))
+        return keys, np.log(1 + max(self.size, 1) / np.append(counts, 1))
 
     def _vectors(self, profiles: Sequence[Profile]) -> Matrix:
         (row, terms), (keys, idf) = flat(profiles, "terms", TERM), self._terms

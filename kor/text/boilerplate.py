@@ -1,6 +1,6 @@
 """Blank out what an abstract holds besides its subject, keeping every other character in place.
 
-That is section headings, copyright notices, statistics, quantities and registry numbers.
+That is section headings, funders, copyright notices, statistics, quantities and registry numbers.
 """
 
 import re
@@ -36,6 +36,7 @@ _BARE_HEADING = re.compile(
 _MAY_BE_BARE = re.compile(
     r"(?:ethods?|esults?|onclusions?|indings|ETHODS?|ESULTS?|ONCLUSIONS?|INDINGS)[\s.–—-]{0,4}[A-Z0-9]"
 )
+_FUNDERS = re.compile(r"(?:Funding|FUNDING)(?i: sources?)?: (?:[^.:]|\.(?! [A-Z])){1,400}(?:\.|\Z)")
 _NOTICE_SIGNS = (
     *("©", "Ⓒ", "ⓒ", "(c)", "(C)", "opyright", "eserved", "Published by", "ccess article"),
     *("Database Record", "ABSTRACT FROM"),
@@ -68,6 +69,7 @@ _REGISTRY_SIGNS = ("CT", "CRD", "DRKS", "UMIN", "NTR", ".gov")
 def without_boilerplate(abstract: str) -> str:
     """Text of the same length, with a break in place of each piece of boilerplate."""
     spans = [(*span, ".") for span in _headings(abstract) + _notices(abstract)]
+    spans += [(*match.span(), ".") for match in _FUNDERS.finditer(abstract)]
     spans += [(*span, ";") for span in _statistics(abstract)]
     spans += [(*one.span(one.lastindex or 0), ";") for one in _AFTER_DIGIT.finditer(abstract)]
     if any(sign in abstract for sign in _REGISTRY_SIGNS):

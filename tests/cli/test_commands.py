@@ -151,7 +151,7 @@ def test_evaluate_writes_figures_predictions_and_a_plot(ingested):
         ("extract --all --bias 2", "from 0 to 1"),
         ("extract --all --window 1", "from 2 to 100"),
         ("extract --all --jobs 0", "from 1 to 256"),
-        ("extract --all --method best", "one of boosted, hybrid"),
+        ("extract --all --method best", "one of boosted, network, hybrid"),
         ("extract --all --method kor --absent", "needs --method boosted"),
         ("train --cv 1", "from 2 to 100"),
         ("train --method kor", "needs no training"),

@@ -49,6 +49,7 @@ def test_what_only_looks_like_one_name_is_parted(candidates, text, wanted):
         "Purpose - Moss. Design/methodology/approach - Slate. Findings - Rain.",
         "Background Moss. Materials and methods Slate. Conclusions Rain.",
         "Moss. Slate. Rain. © 2021 Mossy Press B.V. All rights reserved.",
+        "Moss. Slate. Rain. Funding: The Mossy Trust, and Roofers Ltd.",
         "© 2020, The Author(s). Moss is. Slate. Rain.",
         "Moss (aOR 1.4, 95% CI 1.1-1.9; p = 0.02). Slate (SD 3; n = 12). Rain, 5 mg/kg/day.",
         "Moss. Slate. Rain. Trial registration: ClinicalTrials.gov NCT01234567; ISRCTN12345678.",
