@@ -1,8 +1,8 @@
 """The interface of every method, and what comes out of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -39,6 +39,15 @@ class Selection:
         return allowed
 
 
+class Nesting(NamedTuple):
+    """Authors seldom choose both a phrase and a part of it, so the second must score this much."""
+
+    overlapping: float = 0.2
+    """If it only occurs overlapping the first, as "Markov chain" in "hidden Markov chain"."""
+    inside: float = 0.12
+    """If it lies inside the first, but also occurs on its own."""
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """A score for each candidate; higher is better."""
@@ -56,6 +65,7 @@ class Ranking:
     """By candidate: to be listed only if the user's vocabulary has them."""
     is_noun: Bools | None = None
     """By word, from a method that can tell without the tagger. It guides each phrase's spelling."""
+    nesting: Nesting = field(default_factory=Nesting)
 
 
 class Ranker(Protocol):

@@ -19,11 +19,6 @@ from kor.text.stems import closed_up
 from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
-# Authors seldom choose both a phrase and a part of it, so the second of two must be this likely if
-# it only occurs overlapping the first ("Markov chain" in "hidden Markov chain"). A third never is.
-LIKELY = 0.2
-# The same, if it lies inside the first but also occurs on its own.
-FAIRLY_LIKELY = 0.12
 # "e-governance" beside "e-government" gets this part of its share of their stem's score.
 _OTHER_WORD = 0.3
 _IN_TITLE, _NO_NOUN = 2, 4
@@ -97,7 +92,7 @@ def _explained(
 class _Lister:
     def __init__(self, ranking: Ranking, threshold: float | None) -> None:
         self._is_bound = ranking.candidates.analysis.is_bound
-        self._least = threshold or 0
+        self._least, self._nesting = threshold or 0, ranking.nesting
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
         self._scores, self._token = ranking.scores, analysis.token
@@ -159,8 +154,8 @@ class _Lister:
         return listed
 
     def _adds_nothing(self, entry: _Entry, holders: _Holders) -> bool:
-        if not _is_fragment(entry, holders, int(entry.score >= LIKELY)) and (
-            entry.score >= FAIRLY_LIKELY or not _lies_inside(entry, holders)
+        if not _is_fragment(entry, holders, int(entry.score >= self._nesting.overlapping)) and (
+            entry.score >= self._nesting.inside or not _lies_inside(entry, holders)
         ):
             return False
         # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ceke.ngrams import Ngrams
-from kor.ranker import Ranking, Selection
+from kor.ranker import Nesting, Ranking, Selection
 from kor.selection import best_length, keyphrases
 
 
@@ -59,3 +59,12 @@ def test_its_own_words_do_not_displace_a_phrase(listed):
 def test_the_automatic_length_maximises_expected_f1():
     # 2 * 1.7 / (2 + 1.9) beats 2 * 0.9 / (1 + 1.9) and 2 * 1.8 / (3 + 1.9).
     assert best_length(np.array([0.9, 0.8, 0.1, 0.1]), 1.9) == 2
+
+
+@pytest.mark.parametrize(("nesting", "length"), [(Nesting(), 1), (Nesting(0.08, 0), 2)])
+def test_a_ranking_says_how_likely_a_part_must_be(analysed, spelt, nesting, length):
+    candidates = Ngrams.of(analysed("A hidden Markov model.")).all
+    chances = {"hidden Markov model": 0.9, "Markov model": 0.1}
+    scores = np.array([chances.get(one, 0) for one in spelt(candidates)])
+    ranking = Ranking(candidates, scores, merge_related=True, nesting=nesting)
+    assert len(keyphrases(ranking, Selection(top=5, threshold=0.05))[0]) == length
