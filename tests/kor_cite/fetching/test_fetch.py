@@ -234,7 +234,10 @@ def understood(service, name, content, status):
             len(paper.references + paper.cited_by + paper.cited_contexts) >= len(answer["data"]) - 1
         )
         assert bool(paper.citing_contexts + paper.cited_contexts) == ("contexts" in name)
-    else:  # Europe PMC's lists of citations are never asked for, and hold no results
+    elif answer.keys() & {"citationList", "referenceList"}:  # hits, but no search's results
+        with pytest.raises(kor_cite.ServiceError, match="no results"):
+            service.search("moss", 10, None)
+    else:
         listed = (
             answer.get("data")
             or answer.get("results")
