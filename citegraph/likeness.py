@@ -35,7 +35,7 @@ def titles_match(one: Paper, other: Paper) -> bool | None:
     short, long = sorted((_words(one.title), _words(other.title)), key=len)
     if not short:
         return None
-    if "".join(short) == "".join(long):
+    if titles_equal(one, other):
         return signs(one.title) == signs(other.title)
     if len(short) >= _WORDS_BEFORE_SUBTITLE and long[: len(short)] == short:
         return _has_subtitle(max(one.title, other.title, key=len), len(short))
@@ -54,7 +54,7 @@ def titles_resemble(one: Paper, other: Paper) -> bool:
         return False
     parts = [own for part in _MARKS.split(long[:_COMPARED_LENGTH]) if (own := _words(part))]
     if _words(short) in parts:
-        return not any(own[0] == "part" or _NUMERAL.fullmatch(own[0]) for own in parts[1:])
+        return not any(map(_numbers_a_part, parts[1:]))
     return all(_is_typo(*pair) for pair in _changes(_words(short), _words(long)))
 
 
@@ -108,8 +108,12 @@ def _has_subtitle(title: str, words: int) -> bool:
     for count in range(1, len(parts)):
         if len(_words(" ".join(parts[:count]))) == words:
             rest = _words(" ".join(parts[count:]))
-            return not rest or not (rest[0] == "part" or _NUMERAL.fullmatch(rest[0]))
+            return not rest or not _numbers_a_part(rest)
     return False
+
+
+def _numbers_a_part(words: tuple[str, ...]) -> bool:
+    return words[0] == "part" or _NUMERAL.fullmatch(words[0]) is not None
 
 
 def _changes(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[str, str]]:
