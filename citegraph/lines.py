@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast, get_args
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
-from citegraph.paper import MAX_ID_LENGTH, Context, Original, Paper, Reference
+from citegraph.paper import MAX_ID_LENGTH, Context, Decision, Original, Paper, Reference, Verdict
 
 __all__ = ["MAX_ID_LENGTH", "paper_from_line", "paper_to_line", "reference_line", "storable"]
 
@@ -20,6 +21,7 @@ _NO_YEAR = {"", "n.d.", "n/a", "na", "none", "null", "unknown", "in press", "for
 _KEYS = frozenset({*Paper.__slots__, *Reference.__slots__, *Context.__slots__})
 _SPELLINGS = {key.replace("_", ""): key for key in _KEYS}
 _SPELLINGS |= {"keywords": "keyphrases", "author": "authors"}
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 _BETWEEN_WORDS = re.compile(r"[\s_-]")
 
 
@@ -45,6 +47,8 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         originals=_list(fields, "originals", _original),
         cited_by=_list(fields, "cited_by", _reference),
         apart=fields.get("apart") is True,
+        subjects=_subjects(fields.get("subjects")),
+        decisions=_decisions(fields.get("decisions")),
     )
     if require_text and not paper.has_text:
         raise InputError('a paper needs a "title" or an "abstract"')
@@ -63,6 +67,10 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     line["citing_contexts"] = [_context_line(context) for context in paper.citing_contexts]
     if paper.cited_by:
         line["cited_by"] = list(map(reference_line, paper.cited_by))
+    if paper.subjects:
+        line["subjects"] = list(paper.subjects)
+    if paper.decisions:
+        line["decisions"] = list(map(decision_line, paper.decisions))
     if paper.apart:
         line["apart"] = True
     if paper.originals:
@@ -74,6 +82,13 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
 
 def reference_line(reference: Reference) -> dict[str, Any]:
     return _filled({name: getattr(reference, name) for name in Reference.__slots__})
+
+
+def decision_line(decision: Decision) -> dict[str, Any]:
+    line = {name: one for name in Decision.__slots__ if (one := getattr(decision, name))}
+    if decision.time:
+        line["time"] = (_EPOCH + decision.time * _MICROSECOND).isoformat()
+    return line
 
 
 def storable(text: str) -> str:
@@ -173,6 +188,44 @@ def _phrase(value: object, name: str) -> str:
     if not isinstance(value, str) and isinstance(value, Mapping) and "name" in value:
         value = value["name"]
     return _text(value, name)
+
+
+def _subjects(value: object) -> tuple[str, ...]:
+    """Other programs have "subjects" and "decisions" of their own shapes, which are passed over."""
+    items = value.split(";") if isinstance(value, str) else value
+    if not isinstance(items, list | tuple):
+        return ()
+    return tuple(storable(text) for one in items if isinstance(one, str) and (text := one.strip()))
+
+
+def _decisions(value: object) -> tuple[Decision, ...]:
+    if not isinstance(value, list | tuple):
+        return ()
+    return tuple(
+        one if isinstance(one, Decision) else _decision(one)
+        for one in value
+        if isinstance(one, Decision) or (isinstance(one, Mapping) and "phrase" in one)
+    )
+
+
+def _decision(line: Mapping[str, Any]) -> Decision:
+    phrase, verdict = _name(line["phrase"], "phrase"), line.get("verdict")
+    by, everywhere = _name(line.get("by"), "by"), line.get("everywhere") is True
+    allowed = set(get_args(Verdict)) - ({"accept", "add"} if everywhere else {"replace"})
+    if not phrase or not isinstance(verdict, str) or verdict not in allowed:
+        raise InputError(
+            f'a decision needs a "phrase", and a "verdict" of {", ".join(sorted(allowed))}'
+        )
+    if verdict == "replace" and not by:
+        raise InputError('a decision to replace needs "by"')
+    try:
+        made = datetime.fromisoformat(line["time"]) if line.get("time") else _EPOCH
+    except (TypeError, ValueError):
+        raise InputError('a decision\'s "time" must be like 2026-01-31T09:30:00Z') from None
+    time = (made.replace(tzinfo=made.tzinfo or UTC) - _EPOCH) // _MICROSECOND
+    return Decision(
+        phrase, cast(Verdict, verdict), _name(line.get("uri"), "uri"), everywhere, by, time
+    )
 
 
 def _ids(fields: Mapping[str, Any]) -> tuple[str, ...]:

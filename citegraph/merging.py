@@ -10,7 +10,7 @@ from citegraph.identifiers import name_key
 from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys
 from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Paper, Record
 
-CORRECTABLE = ("title", "abstract", "doi", "year", "venue", "authors", "keyphrases")
+CORRECTABLE = ("title", "abstract", "doi", "year", "venue", "authors", "keyphrases", "subjects")
 _SCHEME_NAMES = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arXiv id"}
 
 

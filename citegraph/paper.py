@@ -12,6 +12,7 @@ MAX_ID_LENGTH = 500
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 ContextKinds = Literal["both", "cited", "citing", "none"]
+Verdict = Literal["accept", "reject", "add", "replace", "undo"]
 
 
 def visible(text: str) -> str:
@@ -74,6 +75,26 @@ class Original:
 
 
 @dataclass(frozen=True, slots=True)
+class Decision:
+    """What a person made of a phrase, for one paper or `everywhere` in a store.
+
+    Of two on one phrase, the later holds. "undo" takes the earlier back.
+    """
+
+    phrase: str
+    verdict: Verdict
+    uri: str | None = None
+    """Of the vocabulary's concept that the phrase stands for."""
+    everywhere: bool = False
+    by: str | None = None
+    """What replaces the phrase."""
+    time: int = 0
+    """In microseconds since 1970."""
+
+    __reduce__ = by_fields
+
+
+@dataclass(frozen=True, slots=True)
 class Paper:
     """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
 
@@ -99,6 +120,9 @@ class Paper:
     """Never to be joined with another paper that is marked so."""
     cited_by: tuple[Reference, ...] = ()
     """Papers that cite it, where no context is known."""
+    subjects: tuple[str, ...] = ()
+    """What indexers assigned, such as MeSH headings: labels or URIs."""
+    decisions: tuple[Decision, ...] = ()
 
     __reduce__ = by_fields
 
@@ -129,11 +153,10 @@ class Paper:
     def bare(self) -> "Paper":
         """Its metadata alone."""
         links = self.references or self.cited_by or self.cited_contexts or self.citing_contexts
-        if not (links or self.apart):
+        if not (links or self.apart or self.decisions):
             return self
-        return replace(
-            self, references=(), cited_by=(), cited_contexts=(), citing_contexts=(), apart=False
-        )
+        unlinked = replace(self, references=(), cited_by=(), cited_contexts=(), citing_contexts=())
+        return replace(unlinked, apart=False, decisions=())
 
     def with_contexts(self, kinds: ContextKinds) -> "Paper":
         """The same paper with only the given kinds of context."""

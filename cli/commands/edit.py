@@ -13,7 +13,7 @@ from kor_cite import OptionError
 def correct(
     paper_id: flags.PaperId,
     field: Annotated[
-        str, Argument(help="title, abstract, doi, year, venue, authors or keyphrases.")
+        str, Argument(help="title, abstract, doi, year, venue, authors, keyphrases or subjects.")
     ],
     value: Annotated[
         str | None, Argument(help='Semicolons part authors or keyphrases; "" empties the field.')

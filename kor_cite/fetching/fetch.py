@@ -8,7 +8,7 @@ from pathlib import Path
 
 from citegraph.errors import OptionError, ServiceError
 from citegraph.readers.base import Caveat, Problem
-from citegraph.readers.id_list import listed_ids
+from citegraph.readers.lists.ids import listed_ids
 from citegraph.services.base import best_name
 from citegraph.services.client import Unreachable
 from kor_cite.fetching.fetcher import Fetcher

@@ -127,6 +127,6 @@ def read_papers(
 
 def read_phrases(path: str | os.PathLike[str]) -> list[str]:
     """A list for `exclude` or `vocabulary`."""
-    from citegraph.readers.phrase_list import phrase_list
+    from citegraph.readers.lists.phrases import phrase_list
 
     return phrase_list(Path(path))

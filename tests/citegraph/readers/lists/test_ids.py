@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from citegraph.readers.base import Caveat
-from citegraph.readers.id_list import listed_ids
+from citegraph.readers.lists.ids import listed_ids
 
 SICI = "10.1002/(sici)1097-4571(199601)47:1<23::aid-asi3>3.0.co;2-#"
 BOTH = ["doi:10.1234/a", "doi:10.1234/b,c"]

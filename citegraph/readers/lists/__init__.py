@@ -1,0 +1,1 @@
+"""Files that hold no papers: ids, phrases, vocabularies, thesauri and review sheets."""

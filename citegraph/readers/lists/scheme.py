@@ -1,0 +1,27 @@
+"""A controlled vocabulary, as its file gives it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """One concept, which is not deprecated."""
+
+    label: str
+    """Its preferred English or untagged label; else any label, which is then never matched."""
+    uri: str | None = None
+    labels: tuple[str, ...] = ()
+    """All that is matched: its English or untagged preferred, alternative and hidden labels."""
+    translations: Mapping[str, str] = field(default_factory=dict)
+    """Its preferred labels in other languages, by their tags in lower case."""
+    broader: tuple[str, ...] = ()
+    """URIs, whichever of the two concepts stated the link; and so is `related`."""
+    related: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    headings: Sequence[Heading]
+    title: str | None = None
+    uri: str | None = None
