@@ -29,7 +29,7 @@ _BETWEEN = re.compile(
 _NUMBERS = re.compile(r"\d{5,9}(?:[,;\s]+\d{5,9})+[,;]?")
 _PMIDS = re.compile(r"pmids?[:\s]+\d{1,9}(?:[,;\s]+\d{1,9})*[,;.]?", re.I)
 _BULLET = re.compile(r"(?:[-*•]|\[?\d{1,4}[.)\]])\s+")
-_EXPORT_LINE = re.compile(r"^(?:TY  - |PMID- |@\w+\s*\{|FN (?:Clarivate|Thomson)|%0 )", re.M)
+EXPORT_LINE = re.compile(r"^(?:TY  - |PMID- |@\w+\s*\{|FN (?:Clarivate|Thomson)|%0 )", re.M)
 
 
 def listed_ids(given: Iterable[str | Path], encoding: str | None = None) -> Iterator[str | Problem]:
@@ -56,7 +56,7 @@ def _is_file(path: Path) -> bool:
 
 def _of_file(path: Path, encoding: str | None) -> Iterator[str | Problem]:
     source = Source(str(path), lambda: path.open("rb"), encoding)
-    if _EXPORT_LINE.search(source.head) or source.head.lstrip().startswith(("{", "[{", "<?xml")):
+    if EXPORT_LINE.search(source.head) or source.head.lstrip().startswith(("{", "[{", "<?xml")):
         raise InputError("it is an export, not a list of ids; ingest it, then fetch with `all`")
     header = find_header(source, _score)
     found: Iterable[str | Problem]

@@ -7,15 +7,13 @@ from citegraph.errors import InputError
 from citegraph.readers.base import Source
 from citegraph.readers.files.archives import READ_FAILURES, describe
 
+SEVERAL_COLUMNS = "it has several columns; put one phrase on each line, and no more"
+
 
 def phrase_list(path: Path) -> list[str]:
     """Lines that start with # are comments. Phrases that share a line are split by ; or a tab."""
     try:
-        with Source(str(path), lambda: path.open("rb")).text(newline="") as stream:
-            lines = (
-                line.replace("\t", ";") for line in stream if not line.lstrip().startswith("#")
-            )
-            rows = [row for line in lines for row in csv.reader([line], delimiter=";")]
+        rows = phrase_rows(Source(str(path), lambda: path.open("rb")))
     except (*READ_FAILURES, csv.Error) as error:
         raise InputError(f"{path}: {describe(error)}") from error
     filled = [
@@ -23,9 +21,14 @@ def phrase_list(path: Path) -> list[str]:
     ]
     divided = sum(len(cells) > 1 or "," in cells[0] for cells in filled)
     if len(filled) > 1 and 2 * divided > len(filled):
-        raise InputError(
-            f"{path}: it has several columns; put one phrase on each line, and no more"
-        )
+        raise InputError(f"{path}: {SEVERAL_COLUMNS}")
     if len(filled) == 1:
         return [one.strip() for cell in filled[0] for one in cell.split(",")]
     return [phrase for cells in filled for phrase in cells]
+
+
+def phrase_rows(source: Source) -> list[list[str]]:
+    """The cells of each line. A comment has none."""
+    with source.text(newline="") as stream:
+        lines = ("" if line.lstrip().startswith("#") else line for line in stream)
+        return [next(csv.reader([line.replace("\t", ";")], delimiter=";")) for line in lines]

@@ -1,0 +1,105 @@
+"""Annif's subject tables: URI, label and notation with no header, or columns with names."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from citegraph.readers.base import Source
+from citegraph.readers.files.rows import column_key
+from citegraph.readers.files.workbooks import is_workbook
+from citegraph.readers.lists.scheme import Scheme
+from citegraph.readers.lists.skos import Label, heading
+from citegraph.readers.lists.tables import (
+    QUOTE_IT,
+    LineError,
+    Record,
+    filled_rows,
+    records,
+    samples,
+)
+
+_URI = re.compile(r"<\s*([^<>]+?)\s*>|((?:https?://[^\t,;|]|[A-Za-z][\w+.-]*:[^\s,;])[^<>]*)")
+_URI_COLUMN = re.compile(r"(?:concept|subject|term)?(?:uri|iri|url)")
+_LABEL_COLUMN = re.compile(
+    r"(?:skos:)?(?:pref(?:erred)?|(?P<other>alt(?:ernative)?|hidden))?[ _]?"
+    r"(?:labels?(?:[\W_]+(?:english|(?P<tag>[a-z]{2,3}(?:[-_][a-z\d]+)*))[)\]]?)?"
+    r"|term|name|heading|subject|descriptor)"
+)
+_HEADER = "head the columns uri and label"
+
+
+def read_subjects(source: Source) -> Scheme | None:
+    """None for a file that is no such table."""
+    rows = records(source, _field, lambda fields: "uri" in fields and len(set(fields)) > 1)
+    if rows is None and (rows := _headless(source)) is None:
+        return None
+    labels: dict[str, tuple[list[Label], list[Label]]] = defaultdict(lambda: ([], []))
+    for line, cells, _ in rows:
+        cell = cells.pop("uri")
+        if cell.startswith("#") or not (cell or any(cells.values())):
+            continue
+        if not (match := _URI.fullmatch(cell)):
+            raise LineError(line, f"{cell[:80]!r} is not a URI" if cell else "a label has no URI")
+        preferred, others = labels[match[1] or match[2]]
+        for field, text in cells.items():
+            kind, _, tag = field.partition("@")
+            if kind != "label":
+                others += [(tag, one.strip()) for one in re.split("[|;]", text) if one.strip()]
+            elif text:
+                preferred.append((tag, text))
+    # Annif keeps the row of a deprecated concept, and empties its label.
+    return Scheme([heading(uri, *both) for uri, both in sorted(labels.items()) if both[0]])
+
+
+def _field(name: str) -> str | None:
+    if _URI_COLUMN.fullmatch(column_key(name)):
+        return "uri"
+    if match := _LABEL_COLUMN.fullmatch(name.lower()):
+        return f"{match['other'] or 'label'}@{(match['tag'] or '').replace('_', '-')}"
+    return None
+
+
+def _headless(source: Source) -> Iterator[Record] | None:
+    tables = [
+        (layout, columns)
+        for layout, sample in samples(source).items()
+        if (columns := _columns([[cell.strip() for cell in row] for row in sample]))
+    ]
+    if not tables:
+        return None
+    tables = tables if is_workbook(source) else tables[:1]
+    return (row for layout, columns in tables for row in _by_position(source, layout, *columns))
+
+
+def _columns(sample: Sequence[Sequence[str]]) -> tuple[int, int] | None:
+    """The positions of the URI and the label."""
+    sample = [row for row in sample if sum(map(bool, row)) > 1 and not row[0].startswith("#")]
+    uris = Counter(at for row in sample for at, cell in enumerate(row) if _URI.fullmatch(cell))
+    if not uris or 2 * max(uris.values()) < len(sample):
+        return None
+    [(uri, _)] = uris.most_common(1)
+    cells = [(at, cell) for row in sample for at, cell in enumerate(row) if cell and at != uri]
+    filled = Counter(at for at, _ in cells)
+    # A notation or a row's number may stand before the label.
+    worded = Counter(at for at, cell in cells if re.search(r"[^\W\d_]{2}", cell))
+    return uri, min(filled, key=lambda at: (2 * worded[at] <= filled[at], at))
+
+
+def _by_position(source: Source, layout: str, uri: int, label: int) -> Iterator[Record]:
+    has_begun = False
+    for line, cells, _ in filled_rows(source, layout, max(uri, label) + 1):
+        cells += [""] * (max(uri, label) + 1 - len(cells))
+        if cells[0].startswith("#"):
+            continue
+        if not has_begun and not _URI.fullmatch(cells[uri]):
+            if not any(cells[1:]) or _field(cells[label]):  # a title, or a header like "id, label"
+                continue
+            raise LineError(line, f"this row has no URI; if it is a header, {_HEADER}")
+        has_begun = True
+        if sum(map(bool, cells)) > 3:
+            raise LineError(line, f"it has more than a URI, a label and a notation; {_HEADER}")
+        # The second half of "Pain, Postoperative" would pass for a notation.
+        rest = cells[label + 1] if label + 1 < len(cells) and label + 1 != uri else ""
+        if layout in (",", ";") and re.search("[a-z]{3}", rest):
+            raise LineError(line, f"{rest[:80]!r} is no notation; {QUOTE_IT}, or {_HEADER}")
+        yield Record(line, {"uri": cells[uri], "label@": cells[label]}, may_be_cut=False)

@@ -1,0 +1,118 @@
+"""Tables that are read whole or not at all, and in which "NA" is a word like any other."""
+
+import csv
+import io
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Problem, Source
+from citegraph.readers.files.archives import READ_FAILURES, describe
+from citegraph.readers.files.delimited import delimited_rows
+from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
+
+QUOTE_IT = "put a cell that holds the delimiter in double quotes"
+_SAMPLE_ROWS = 30
+
+FieldOf = Callable[[str], str | None]
+"""The field that a column's name stands for; None for a column that is not read."""
+
+
+class LineError(InputError):
+    def __init__(self, line: int | None, cause: str) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+class Record(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """By field, for every column that the header has."""
+    may_be_cut: bool
+    """It lacks its last cells, and no line break follows."""
+
+
+@contextmanager
+def naming_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (*READ_FAILURES, csv.Error) as error:
+        line = error.line if isinstance(error, LineError) else None
+        raise InputError(str(Problem(source.name, one_line(describe(error)), line))) from error
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.replace("\ufeff", "").split())
+
+
+def samples(source: Source) -> dict[str, list[list[str]]]:
+    """The first rows in each layout: a workbook's sheet, or a text file's delimiter."""
+    if is_workbook(source):
+        return sheet_samples(source, _SAMPLE_ROWS)
+    source.text().close()  # a file that is not text says so
+    readers = {
+        mark: csv.reader(io.StringIO(source.head), delimiter=mark, skipinitialspace=True)
+        for mark in "\t;,|"
+    }
+    return {mark: list(islice(reader, _SAMPLE_ROWS)) for mark, reader in readers.items()}
+
+
+def filled_rows(source: Source, layout: str, width: int) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row's line, its tidied cells, and whether a line break ends it."""
+    is_sheet = is_workbook(source)
+    for row in (
+        ((line, cells, True) for line, cells in sheet_rows(source, layout))
+        if is_sheet
+        else delimited_rows(source, layout, width)
+    ):
+        if isinstance(row, Problem):
+            raise LineError(row.line, row.cause)
+        line, cells, is_ended = row
+        # Two stray marks make one cell of all the rows between them.
+        is_suspect = not is_sheet and (layout == "\t" or len(cells) < width)
+        if is_suspect and any(layout in cell.partition("\n")[2] for cell in cells):
+            raise LineError(line, "a quotation mark is not closed on its line")
+        cells = [one_line(cell.strip("\x1a")) for cell in cells]
+        if any(cells):
+            yield line, cells, is_ended
+
+
+def records(
+    source: Source, field_of: FieldOf, suffices: Callable[[Collection[str]], bool]
+) -> Iterator[Record] | None:
+    """The rows below a header whose fields suffice, from every sheet; None if there is none."""
+
+    def header(names: Sequence[str]) -> list[str | None] | None:
+        fields = [field_of(name.strip()) for name in names]
+        return fields if suffices([field for field in fields if field]) else None
+
+    def below(layout: str, width: int) -> Iterator[Record]:
+        fields, is_sheet = None, is_workbook(source)
+        for line, cells, is_ended in filled_rows(source, layout, width):
+            # Files that were joined repeat their header, perhaps in another order.
+            if found := header(cells):
+                fields = found
+                if twice := [field for field in found if field and found.count(field) > 1]:
+                    name = cells[found.index(twice[0])]
+                    raise LineError(line, f"two columns stand for {name!r}; remove one")
+            elif fields:
+                if not is_sheet and any(cells[len(fields) :]):
+                    count = f"{len(cells)} cells where the header has {len(fields)}"
+                    raise LineError(line, f"{count}; {QUOTE_IT}")
+                lacking = [""] * (len(fields) - len(cells))
+                pairs = zip(fields, cells + lacking, strict=False)
+                named = {field: cell for field, cell in pairs if field}
+                yield Record(line, named, bool(lacking) and not is_ended)
+        if fields is None:
+            raise InputError("a quotation mark in the header or above it is not closed")
+
+    found = [
+        (layout, len(names))
+        for layout, sample in samples(source).items()
+        if (names := next(filter(header, sample), None))
+    ]
+    if not found:
+        return None
+    return (row for table in (found if is_workbook(source) else found[:1]) for row in below(*table))

@@ -1,0 +1,31 @@
+"""VOSviewer's thesaurus file, which merges phrases or leaves them out."""
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Source
+from citegraph.readers.files.rows import column_key
+from citegraph.readers.lists.tables import LineError, naming_errors, records
+
+_FIELDS = {"label": "label", **dict.fromkeys(["replaceby", "replacedby", "replacewith"], "by")}
+
+
+def read_thesaurus(source: Source) -> list[tuple[str, str | None]]:
+    """Each label once, in the file's order, with what replaces it; None means to ignore it."""
+    seen: dict[str, tuple[int, str, str]] = {}
+    with naming_errors(source):
+        rows = records(source, lambda name: _FIELDS.get(column_key(name)), {"label", "by"}.issubset)
+        if rows is None:
+            raise InputError('it needs a header row with the columns "label" and "replace by"')
+        for line, cells, _ in rows:
+            label, by = cells["label"], cells["by"]
+            if by and not label:
+                raise LineError(line, f"the replacement {by[:80]!r} has no label")
+            if label:
+                first, _, earlier = seen.setdefault(label.casefold(), (line, label, by))
+                if earlier.casefold() != by.casefold():
+                    both = f"{_fate(by)} here, but {_fate(earlier)} on line {first}"
+                    raise LineError(line, f"{label[:80]!r} is {both}; keep one")
+    return [(label, by or None) for _, label, by in seen.values()]
+
+
+def _fate(by: str) -> str:
+    return f"replaced by {by[:80]!r}" if by else "ignored"

@@ -1,0 +1,119 @@
+"""A controlled vocabulary in any of its forms, told apart by content."""
+
+import re
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Problem, Source
+from citegraph.readers.files.archives import stream_sources
+from citegraph.readers.files.encodings import with_encoding
+from citegraph.readers.files.saved_errors import saved_error
+from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
+from citegraph.readers.lists.ids import EXPORT_LINE
+from citegraph.readers.lists.phrases import SEVERAL_COLUMNS, phrase_rows
+from citegraph.readers.lists.scheme import Heading, Scheme
+from citegraph.readers.lists.skos import is_turtle, read_skos
+from citegraph.readers.lists.subjects import read_subjects
+from citegraph.readers.lists.tables import LineError, naming_errors, one_line
+
+_FORMS = (
+    "give SKOS (Turtle, N-Triples or RDF/XML), a table of URIs and labels, or one phrase a line"
+)
+_MAX_PHRASE_LENGTH = 300
+# An Annif table starts with an angle bracket too.
+_XML = re.compile(r"\s*<(?:[?!]|[\w.:-]+\s+[\w:-]+\s*=|[\w.:-]+\s*/?>.*</\w|\w+\s*/>)", re.S)
+_OTHER_FORMS = {
+    "JSON or JSON-LD": re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{"\[\]])'),
+    "an export of papers": EXPORT_LINE,
+    "an OBO ontology": re.compile(r"^\[Term\]\s+id:", re.M),
+    "a file of MeSH records": re.compile(r"^\*NEWRECORD", re.M),
+    "an RTF document": re.compile(r"\A\{\\rtf"),
+}
+# Not the comma of "Pain, Postoperative", nor that of "3,4-Methylenedioxyamphetamine".
+_COLUMN_COMMA = re.compile(r",(?!\s|$|\w{1,2}['′]?[-,)])|,\s*[\d.]+$")
+
+
+def read_scheme(source: Source) -> Scheme:
+    """SKOS, one of Annif's tables or a list of phrases, any of which may be gzipped."""
+    with naming_errors(source):
+        scheme = _unpacked(source) if source.magic.startswith(b"\x1f\x8b") else _read(source)
+        if not scheme.headings:
+            raise InputError("the vocabulary is empty: it has no label that is in use")
+        if not any(one.labels for one in scheme.headings):
+            tags = sorted({tag for one in scheme.headings for tag in one.translations})
+            found = f"; its languages are {', '.join(tags)}" if tags else ""
+            raise InputError(f"it has no English or untagged label{found}")
+        return scheme
+
+
+def _unpacked(source: Source) -> Scheme:
+    with source.open() as stream:
+        for inner in stream_sources(stream, source.name):
+            if isinstance(inner, Problem):
+                raise InputError(inner.cause)
+            if inner.name == source.name:
+                return _read(with_encoding(inner, source.stated_encoding))
+    raise InputError("it is an archive; unpack it first")
+
+
+def _read(source: Source) -> Scheme:
+    if source.magic.startswith(b"%PDF"):
+        raise InputError(f"it is a PDF; {_FORMS}")
+    if not source.magic.strip():
+        return Scheme([])
+    if not is_workbook(source):
+        if source.magic.startswith(b"PK\x03\x04"):
+            raise InputError(f"it is a zip archive or an office document; {_FORMS}")
+        source = with_encoding(source, source.stated_encoding)
+        if is_turtle(source) or _XML.match(source.head):
+            return read_skos(source)
+        for form, pattern in _OTHER_FORMS.items():
+            if pattern.search(source.head):
+                raise InputError(f"it is {form}; {_FORMS}")
+        if cause := saved_error(source):
+            raise InputError(cause)
+    return read_subjects(source) or _listed(source)
+
+
+def _listed(source: Source) -> Scheme:
+    headings = {}
+    for line, cells in enumerate(_column(source) if is_workbook(source) else _lines(source), 1):
+        for phrase in filter(None, (one_line(cell).strip(" ,\x1a") for cell in cells)):
+            if len(phrase) > _MAX_PHRASE_LENGTH or re.search(r"\w://", phrase):
+                raise LineError(line, f"{phrase[:60]!r} is no phrase; {_FORMS}")
+            headings[phrase] = Heading(phrase, labels=(phrase,))
+    return Scheme(list(headings.values()))
+
+
+def _column(source: Source) -> list[list[str]]:
+    sheets = [[row for _, row in sheet_rows(source, name)] for name in sheet_samples(source, 1)]
+    sheets = [rows for rows in sheets if any(map(any, rows))]
+    if len(sheets) > 1:
+        raise InputError("it has several sheets; keep only the one with the phrases")
+    rows = [[] if "".join(row).startswith("#") else row for sheet in sheets for row in sheet]
+    if len({at for row in rows for at, cell in enumerate(row) if cell.strip()}) > 1:
+        raise InputError(SEVERAL_COLUMNS)
+    return rows
+
+
+def _lines(source: Source) -> list[list[str]]:
+    rows = [[cell.strip() for cell in row] for row in phrase_rows(source)]
+    filled = [row for row in rows if any(cell.strip(" ,") for cell in row)]
+    if len(filled) == 1:
+        return [[phrase for cell in row for phrase in _in_a_row(cell)] for row in rows]
+    divided = [
+        sum(map(bool, row)) > 1 or bool(_COLUMN_COMMA.search(row[0].strip(" ,"))) for row in filled
+    ]
+    # A further column may be empty in most rows.
+    wide = sum(
+        is_divided or len(row) > 1 or row[0].endswith(",")
+        for row, is_divided in zip(filled, divided, strict=True)
+    )
+    if any(divided) and 2 * wide > len(filled):
+        raise InputError(SEVERAL_COLUMNS)
+    return rows
+
+
+def _in_a_row(cell: str) -> list[str]:
+    """An inverted heading starts with a capital, or has just two parts."""
+    parts = re.split(rf",\s|{_COLUMN_COMMA.pattern}" if ", " in cell else ",", cell)
+    return parts if len(parts) > 2 and cell[0].islower() else [cell]

@@ -1,0 +1,90 @@
+import pytest
+
+from citegraph.errors import InputError
+from citegraph.readers.lists.scheme import Heading
+from citegraph.readers.lists.vocabularies import read_scheme
+
+A, B, C = (f"http://x.org/{name}" for name in "abc")
+PAIN = "Pain, Postoperative"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<{A}>\t{PAIN}\t61.2\n<{B}>\tNA\n<{C}>\t\t7\n",
+        f"Our subjects\n\n{B};NA\n;\n{A};{PAIN}\n{C}\n",
+        f'"{PAIN}",{A}\nNA,{B}\n',
+        f'uri,notation,label_en\n{A},61,"{PAIN}"\n{B},,NA\n{C},,\n',
+        f'URI, Label\n{A}, "{PAIN}"\n{B}, NA',
+        f"id\tterm\n{A}\t{PAIN}\n{B}\tNA",
+        [["Label", "URI"], [], [PAIN, f"<{A}>"], ["NA", B]],
+        [[1, A, PAIN], [2, B, "NA"]],
+    ],
+)
+def test_subject_tables_as_people_save_them(upload, content):
+    assert read_scheme(upload(content)).headings == [
+        Heading(PAIN, A, (PAIN,)),
+        Heading("NA", B, ("NA",)),
+    ]
+
+
+def test_languages_and_repeated_uris(upload):
+    text = f"uri,notation,label_fi,label_en\n{A},,verkot,networks\n{A},,,graphs\n{B},,puut,\n"
+    assert read_scheme(upload(text)).headings == [
+        Heading("networks", A, ("graphs", "networks"), {"fi": "verkot"}),
+        Heading("puut", B, (), {"fi": "puut"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "phrases"),
+    [
+        ("# ours\ntrees\n\ngraphs;\ntrees\n", ["trees", "graphs"]),
+        (f"{PAIN}\nAged, 80 and over\n", [PAIN, "Aged, 80 and over"]),
+        (f'"{PAIN}",\ntrees,\n', [PAIN, "trees"]),
+        ("3,4-Dioxin\nN,N-Dimethylamine", ["3,4-Dioxin", "N,N-Dimethylamine"]),
+        ("Death, Sudden, Cardiac", ["Death, Sudden, Cardiac"]),
+        ("graphs, trees, random walks\n", ["graphs", "trees", "random walks"]),
+        ("C16:0\nbase pairs\nprefix trees", ["C16:0", "base pairs", "prefix trees"]),
+        ([[PAIN], [], ["NA"]], [PAIN, "NA"]),
+    ],
+)
+def test_plain_lists(upload, content, phrases):
+    assert read_scheme(upload(content)).headings == [Heading(one, None, (one,)) for one in phrases]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("# nothing\n", "empty"),
+        ("uri,label\n", "empty"),
+        ("Term,Count\ngraphs,3\ntrees,\n", "several columns"),
+        ("Term,Note\ngraphs,\ntrees,\nwalks,\n", "several columns"),
+        ([["graphs", 3], ["trees", 4]], "several columns"),
+        (f"{A},trees\n{B},{PAIN}\n", "line 2: 'Postoperative' is no notation"),
+        (f"uri,label\n{B},{PAIN}\n", "line 2: 3 cells"),
+        (f"{A}\ttrees\n{B}\twalks\n\tgraphs\n", "line 3: a label has no URI"),
+        (f"url,title\n{A},On trees\n{B},On walks\n", "line 1: .*uri and label"),
+        (f"{A}\n{B}\n", "line 1: .* is no phrase"),
+        (f"uri,label_fi\n{A},puut\n", "no English.* fi$"),
+        ('{"@context": {}, "@graph": []}', "JSON-LD"),
+        ('{"title": "Graphs"}\n{"title": "Trees"}\n', "JSON"),
+        ("<!DOCTYPE html>\n<html><body>graphs</body></html>", "HTML"),
+        ("<terms>\n<term>graphs</term>\n</terms>", "not RDF"),
+        ("%PDF-1.4\ngraphs\n", "PDF"),
+        ("TY  - JOUR\nTI  - Graphs\nER  - \n", "export of papers"),
+        (bytes(range(256)) * 4, "encoding"),
+    ],
+    ids=range(19),
+)
+def test_refusals(upload, content, cause):
+    with pytest.raises(InputError, match=f"^upload.*{cause}"):
+        read_scheme(upload(content))
+
+
+@pytest.mark.parametrize("name", ["mesh-adhd.txt", "subjects.tsv"])
+def test_each_line_of_a_real_list_is_a_heading(upload, shared, name):
+    text = (shared / "formats/vocabularies" / name).read_text("utf-8")
+    labels = [one.label for one in read_scheme(upload(text)).headings]
+    assert sorted(labels) == sorted(line.split("\t")[-1] for line in text.splitlines())
