@@ -44,7 +44,7 @@ def naming_errors(source: Source) -> Iterator[None]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.replace("\ufeff", "").split())
+    return " ".join(text.replace("\ufeff", "").replace("\0", "").split())
 
 
 def samples(source: Source) -> dict[str, list[list[str]]]:
@@ -75,7 +75,7 @@ def filled_rows(source: Source, layout: str, width: int) -> Iterator[tuple[int, 
         if is_suspect and any(layout in cell.partition("\n")[2] for cell in cells):
             raise LineError(line, "a quotation mark is not closed on its line")
         cells = [one_line(cell.strip("\x1a")) for cell in cells]
-        if any(cells):
+        if any(cells) and not cells[0].startswith("```"):  # a Markdown fence
             yield line, cells, is_ended
 
 

@@ -80,7 +80,8 @@ def _listed(source: Source) -> Scheme:
         for phrase in filter(None, (one_line(cell).strip(" ,\x1a") for cell in cells)):
             if len(phrase) > _MAX_PHRASE_LENGTH or re.search(r"\w://", phrase):
                 raise LineError(line, f"{phrase[:60]!r} is no phrase; {_FORMS}")
-            headings[phrase] = Heading(phrase, labels=(phrase,))
+            if not phrase.startswith("```"):  # a Markdown fence
+                headings[phrase] = Heading(phrase, labels=(phrase,))
     return Scheme(list(headings.values()))
 
 

@@ -9,6 +9,7 @@ from citegraph.readers.lists.thesaurus import read_thesaurus
     [
         "label\treplace by\nNA\tsodium\nnull\t\nresult\nna\tSodium",
         'Our thesaurus\n\n"Label","Replace By"\nNA,sodium\nnull\nresult\n',
+        "```\nlabel,replace by\nNA,sodium\0\nnull\nresult\n```\n",
         "note;REPLACE_BY;LABEL\nwhy;sodium;NA\n;;\n;;null\n;;result\n",
         [["Ours"], ["replace by", "label"], ["sodium", "NA"], [None, "null"], ["", "result"]],
     ],
