@@ -1,4 +1,4 @@
-"""Europe PMC: abstracts, the authors' keywords, and open full text."""
+"""Europe PMC: abstracts, the authors' keywords, MeSH headings, and open full text."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from citegraph.errors import ServiceError
 from citegraph.linking import identifier_keys
 from citegraph.paper import Paper, Record
 from citegraph.readers import ReadOptions, read
+from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
 from citegraph.services.base import Found, Json, Part, inside, named, objects, text
 from citegraph.services.client import Client, Refused
@@ -84,6 +85,7 @@ def _found(result: Json) -> Found:
         for one in people
     ]
     keywords = inside(result, "keywordList", "keyword")
+    headings = objects(inside(result, "meshHeadingList", "meshHeading"))
     paper = exported_paper(
         title=text(result, "title"),
         abstract=text(result, "abstractText").replace("</h4>", ": </h4>"),
@@ -96,6 +98,7 @@ def _found(result: Json) -> Found:
         keywords=[one for one in keywords if isinstance(one, str)]
         if isinstance(keywords, list)
         else (),
+        subjects=clean_subjects(text(one, "descriptorName") for one in headings),
     )
     is_open = result.get("isOpenAccess") == "Y" and text(result, "pmcid")
     return Found(named(paper), {"full text": text(result, "pmcid")} if is_open else {})

@@ -12,6 +12,7 @@ from citegraph.errors import ServiceError
 from citegraph.identifiers import OPENALEX_KEY, pasted_key
 from citegraph.linking import identifier_keys
 from citegraph.paper import Paper, Reference
+from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.services.base import Found, Json, Part, inside, named, objects, text
 from citegraph.services.client import Client, Refused
@@ -19,6 +20,7 @@ from citegraph.services.client import Client, Refused
 _BRIEF = "id,doi,ids,title,publication_year"
 _FIELDS = (
     f"{_BRIEF},primary_location,authorships,abstract_inverted_index,referenced_works,cited_by_count"
+    ",mesh"
 )
 _PAGE_SIZE, _MOST_PAGES = 100, 100
 _FILTER_LENGTH = 3500  # escaped, of the 4,094 bytes that an address may have
@@ -130,6 +132,7 @@ def _paper(work: Json) -> Paper:
         date=text(work, "publication_year"),
         venue=text(work, "primary_location", "source", "display_name"),
         authors=(text(one, "author", "display_name") for one in objects(work.get("authorships"))),
+        subjects=clean_subjects(text(one, "descriptor_name") for one in objects(work.get("mesh"))),
     )
     addresses = text(work, "id"), text(work, "ids", "pmid"), text(work, "ids", "pmcid")
     cited = (pasted_key(str(one)) for one in work.get("referenced_works") or ())

@@ -1,4 +1,4 @@
-"""Find the rows of each paper in a table that has one row a keyword."""
+"""Find the rows of each paper in a table that has one row a keyword or a subject."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,6 +9,7 @@ from citegraph.errors import InputError
 from citegraph.readers.files.archives import READ_FAILURES
 
 _LIST = re.compile(r"[;|\n]|, |^\[")
+_SPREAD = ("keyphrases", "subjects")
 _NAMES = ("id", "doi", "pmid", "pmcid", "arxiv", "accession")
 
 
@@ -19,6 +20,7 @@ class Gathered:
     first_row: int
     hashes: tuple[int, ...]
     keyword_cells: list[str] = field(default_factory=list)
+    subject_cells: list[str] = field(default_factory=list)
     fuller_fields: Mapping[str, str] | None = None
     """Those of a later row, if it says more than the first."""
 
@@ -39,8 +41,8 @@ def are_lists(keyword_cells: Iterable[str]) -> bool:
 
 
 def gather(rows: Iterable[Mapping[str, str]]) -> Gathering:
-    """Rows are one paper's when all their fields but `keyphrases` are equal, or when they share
-    an id and one only leaves blank some of what the other says."""
+    """Rows are one paper's when all their fields but `keyphrases` and `subjects` are equal, or
+    when they share an id and one only leaves blank some of what the other says."""
     found, count = Gathering(), 0
     by_name: dict[str, Gathered] = {}
     by_fields: dict[tuple[str, tuple[int, ...]], Gathered] = {}
@@ -67,6 +69,8 @@ def gather(rows: Iterable[Mapping[str, str]]) -> Gathering:
             if fields["keyphrases"]:
                 paper.keyword_cells.append(fields["keyphrases"])
                 count += 1
+            if subjects := fields.get("subjects"):
+                paper.subject_cells.append(subjects)
     spread = (set(paper.keyword_cells) for paper in found.papers.values())
     found.has_one_keyword_a_row = 2 * sum(len(cells) for cells in spread if len(cells) > 1) > count
     return found
@@ -74,7 +78,7 @@ def gather(rows: Iterable[Mapping[str, str]]) -> Gathering:
 
 def _hashes(fields: Mapping[str, str]) -> tuple[int, ...]:
     """0 for a blank. Rows that were typed or pasted can differ in their spaces and capitals."""
-    cells = (cell for key, cell in fields.items() if key != "keyphrases")
+    cells = (cell for key, cell in fields.items() if key not in _SPREAD)
     return tuple(hash("".join(cell.lower().split())) if cell else 0 for cell in cells)
 
 

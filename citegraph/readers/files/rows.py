@@ -32,6 +32,8 @@ Score = Callable[[Sequence[str]], int]
 """How many of a row's cells, given as `column_key`s, name wanted columns; 0 for no header."""
 Mend = Callable[[Sequence[str], list[str]], list[str]]
 """Given the header's keys, fit a row that has too many cells."""
+IsHeader = Callable[[Sequence[str]], bool]
+"""Whether a row's cells are a further header, however unlike the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,18 +49,25 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`cells` has the filled cells only, and `keys` every column. `width` counts all cells."""
+    """`cells` has the filled cells only, and `keys` every column. `width` counts all cells.
+    `names` and `raw` are the header and the cells as the file spells them."""
 
     line: int
     cells: dict[str, str]
     keys: Sequence[str]
     width: int
     has_line_break: bool
+    names: Sequence[str] = ()
+    raw: Sequence[str] = ()
 
 
 def column_key(name: str) -> str:
     """A header without regard to letter case, spaces or punctuation."""
     return _NOT_IN_KEY.sub("", name.casefold()) or name.strip()
+
+
+def is_missing(cell: str) -> bool:
+    return cell in _MISSING
 
 
 def plain_id(cell: str) -> str:
@@ -120,18 +129,21 @@ def listing(header: Header) -> str:
     return f"its columns are {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}"
 
 
-def rows(source: Source, score: Score, *, mend: Mend | None = None) -> Iterator[Row | Problem]:
+def rows(
+    source: Source, score: Score, *, mend: Mend | None = None, is_header: IsHeader | None = None
+) -> Iterator[Row | Problem]:
     """The filled rows below the header. In a workbook, those of every sheet with such a header."""
     best = find_header(source, score)
     if best is None:
         return
     if not is_workbook(source):
-        yield from _named(delimited_rows(source, best.layout, len(best.keys)), best, source, mend)
+        lines = delimited_rows(source, best.layout, len(best.keys))
+        yield from _named(lines, best, source, mend, is_header)
         return
     for header in _headers(source, score):
         if score(header.keys) >= min(2, score(best.keys)):
             whole = ((line, cells, True) for line, cells in sheet_rows(source, header.layout))
-            yield from _named(whole, header, source, mend)
+            yield from _named(whole, header, source, mend, is_header)
 
 
 def _named(
@@ -139,8 +151,9 @@ def _named(
     header: Header,
     source: Source,
     mend: Mend | None,
+    is_header: IsHeader | None,
 ) -> Iterator[Row | Problem]:
-    keys, is_sheet = header.keys, is_workbook(source)
+    names, keys, is_sheet = header.names, header.keys, is_workbook(source)
     usual_width, is_ragged = _usual_width(header), False
     for item in islice(raw_rows, header.index + 1, None):
         if isinstance(item, Problem):
@@ -150,8 +163,8 @@ def _named(
         # Empty, a rule, the end of a Markdown fence, or DOS's end mark.
         if not any(cell.strip("-=:`\x1a") for cell in cells):
             continue
-        if _is_header_again(cells, keys):
-            keys = _keys(cells)
+        if _is_header_again(cells, keys) or (is_header and is_header(cells)):
+            names, keys = item[1], _keys(cells)
             continue
         if len(cells) > len(keys) and mend:
             cells = mend(keys, cells)
@@ -163,7 +176,9 @@ def _named(
         else:
             pairs = zip(keys, cells, strict=False)
             filled = {key: cell for key, cell in pairs if cell not in _MISSING}
-            yield Row(line, filled, keys, len(cells), has_line_break=item[2])
+            yield Row(
+                line, filled, keys, len(cells), has_line_break=item[2], names=names, raw=item[1]
+            )
             # Some programs leave out empty last cells, and some the last line break.
             if not item[2] and not is_ragged and len(cells) < max(len(keys), usual_width):
                 yield Caveat(source.name, _ENDS_EARLY, line)

@@ -25,6 +25,7 @@ MODULES = {
     "cochrane": "exports.cochrane",
     "citeseerx-tables": "citeseerx.tables",
     "context-table": "context_table",
+    "dspace": "dspace",
     "table": "exports.table",
     "text": "text",
 }

@@ -1,6 +1,6 @@
 """OAI-PMH responses with Dublin Core records.
 
-`dc:subject` mixes classifications with machine-extracted terms, so it gives no keyphrases.
+`dc:subject` does not say whose its terms are, so it gives subjects and no keyphrases.
 `dc:relation` does not say who cites whom, so it gives no references.
 """
 
@@ -14,6 +14,7 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.descriptions import abstract_among
 from citegraph.readers.cleanup.fields import clean_text, find_year
 from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
+from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.files.xml_text import XML_LANG, Element, all_texts, first_text, text_of
 
@@ -47,8 +48,9 @@ def _paper(record: Element) -> Paper | None:
     arxiv = identifiers(arxiv=local) if repository == "arxiv.org" else ()
     pmc = identifiers(pmcid=local) if repository.startswith("pubmedcentral") else ()
     dates = all_texts(record, "metadata//issued") or all_texts(record, "metadata//date")
+    subjects = all_texts(record, "metadata//subject")
     if repository.startswith("citeseerx"):
-        own = local
+        own, subjects = local, []  # a machine cut its subjects out of the PDF
         # Full dates are those of the crawl and of the last change.
         dates = [date for date in dates if len(date) == 4]
     elif arxiv or pmc:
@@ -64,6 +66,7 @@ def _paper(record: Element) -> Paper | None:
         doi=doi,
         year=min(filter(None, map(find_year, dates)), default=None),
         authors=tuple(map(clean_text, all_texts(record, "metadata//creator"))),
+        subjects=clean_subjects(term for text in subjects for term in split_subjects(text)),
         ids=(*identifiers(doi=doi), *arxiv, *pmc, *identifiers(id=name if own != name else "")),
     )
 

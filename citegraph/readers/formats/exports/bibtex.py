@@ -19,6 +19,7 @@ from citegraph.readers.base import (
 )
 from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.latex import latex_to_text
+from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
 from citegraph.readers.files.line_records import line_records
 from citegraph.readers.formats.exports.records import exported_paper, is_from_index
 from citegraph.readers.formats.exports.references import (
@@ -50,6 +51,8 @@ _NEXT_FIELD = re.compile(r"\s*+[\w-]++\s*+=")
 # A reference manager writes these, and its "keywords" are tags from anywhere.
 MANAGER_FIELDS = frozenset({"file", "urldate", "mendeley-tags", "date-added", "groups", "pmid"})
 _LINK_FIELDS = ("url", "ee", "unique-id", "eid")
+# Scopus's older exports put a comma between two thesauri's lists; MeSH has commas of its own.
+_COMMA_OUTSIDE_MESH = re.compile(r", (?=[a-z])|(?<![^;])\s*([a-z][^;,]*), ")
 _NOT_KEPT = frozenset({"abstract", "abstractnote", "references", "cited-references"})
 
 # The parser logs each broken entry, which is reported as a `Problem` already.
@@ -195,6 +198,7 @@ def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
         venue=text("journal", "journaltitle", "booktitle", "school", "institution"),
         authors=[_decoded(name, "author") for name in split_names(fields.get("author", ""))],
         keywords=split_keywords(text(*_author_keyword_fields(fields, key))),
+        subjects=_scopus_subjects(fields) if fields.get("source") == "Scopus" else (),
         references=_references(fields),
     )
     # A title or a name with braces or LaTeX says more than our text of it.
@@ -221,6 +225,20 @@ def _author_keyword_fields(fields: Mapping[str, str], key: str) -> tuple[str, ..
     is_ieee = key.isdecimal() and fields.get("doi", "").startswith(("10.1109/", "10.23919/"))
     is_mixed = is_ieee or is_from_index(origin) or fields.keys() & MANAGER_FIELDS
     return () if is_mixed else ("keywords", "keyword")
+
+
+def _scopus_subjects(fields: Mapping[str, str]) -> tuple[str, ...]:
+    """Scopus's "keywords" are its index terms, until a manager or kor-cite adds to them. The
+    latter always writes "author_keywords" last, and even when it is empty."""
+    is_ours = list(fields)[-1] == "author_keywords" or fields.get("author_keywords") == ""
+    if is_ours or fields.keys() & (MANAGER_FIELDS - {"pmid"}):
+        return ()
+    latex = fields.get("keywords", "")
+    text = " ".join(_decoded(latex, "keywords").split())
+    if ";  " in latex:
+        has_mesh = "pubmed_id" in fields
+        text = _COMMA_OUTSIDE_MESH.sub(r"\1;", text) if has_mesh else text.replace(", ", ";")
+    return clean_subjects(split_subjects(text))
 
 
 def _references(fields: Mapping[str, str]) -> list[Reference]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from citegraph.identifiers import identifiers
 from citegraph.paper import HASH_ID_PREFIX, Paper
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records, tagged_fields
 from citegraph.readers.formats.exports.ris_fields import page_fields, tagged_paper
 
@@ -63,7 +64,8 @@ def _paper(pairs: list[tuple[str, str]]) -> Paper:
             fields += [("PM", number) for number in re.findall(r"\d+", value)[:1]]
         else:
             fields.append((_RIS_TAGS[tag], value))
-    paper = tagged_paper(fields, is_passed_on=True)
+    subjects = clean_subjects(value for tag, value in fields if tag == "KW")
+    paper = replace(tagged_paper(fields, is_passed_on=True), subjects=subjects)
     # A review's number is no id: its versions share it, and each has a DOI of its own.
     accession = _ACCESSION.fullmatch(dict(pairs).get("ID", ""))
     if accession is None:

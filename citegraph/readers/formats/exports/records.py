@@ -57,10 +57,12 @@ def exported_paper(
     venue: str = "",
     authors: Iterable[str] = (),
     keywords: Iterable[str] = (),
+    subjects: tuple[str, ...] = (),
     references: Iterable[Reference] = (),
 ) -> Paper:
     """A paper from a record's uncleaned fields. `links` holds its URLs and accession numbers,
-    in which further identifiers are looked for. `accession` is its database's own id for it."""
+    in which further identifiers are looked for. `accession` is its database's own id for it.
+    Only `subjects` come clean, since each producer spells them in its own way."""
     linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
     found_doi = find_doi(doi) or find_doi(linked.get("doi"))
     pmids = identifiers(pmid=pmid or linked.get("pmid"))
@@ -83,6 +85,7 @@ def exported_paper(
         keyphrases=clean_keywords(keywords) or printed_keywords,
         ids=tuple(dict.fromkeys([*pmids, *pmcids, *arxiv_ids, *accession_ids])),
         references=tuple(references),
+        subjects=subjects,
     )
 
 

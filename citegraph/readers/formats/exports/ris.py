@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
 from citegraph.readers.files.line_records import CUT_SHORT, line_records, tagged_fields
-from citegraph.readers.formats.exports.ris_fields import tagged_paper
+from citegraph.readers.formats.exports.ris_fields import Pairs, tagged_paper
 
 _START = re.compile(r"[ \t]*TY[ \t]+[-–—](?:\s|$)", re.I)
 _END = re.compile(r"[ \t]*ER(?:[ \t]+[-–—])?\s*$", re.I)
@@ -15,6 +17,7 @@ _TAG = r"[ \t]*([A-Za-z][A-Za-z0-9])"
 _VALUE = r"[-–—](?:\s|$|(?<=^[A-Z][A-Z0-9]  -))(.*)"
 _TAG_LINE = re.compile(rf"{_TAG}  {_VALUE}")
 _TYPED_TAG_LINE = re.compile(rf"{_TAG}[ \t]+{_VALUE}")
+_OVID_YEAR = re.compile(r"\d{4}//")
 
 
 def _recognises(source: Source) -> bool:
@@ -38,7 +41,11 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if not _START.match(lines[0]) and not (tagged and is_closed):
             continue  # a provider's banner, or Ovid's numbers and links
         # rispy keeps neither the order of the tags nor which lines belong to one note.
-        paper = tagged_paper(tagged_fields(tagged, tag_line))
+        pairs = tagged_fields(tagged, tag_line)
+        paper = tagged_paper(pairs)
+        if _is_straight_from_index(pairs):
+            terms = (term for tag, value in pairs if tag == "KW" for term in split_subjects(value))
+            paper = replace(paper, subjects=clean_subjects(terms))
         item = paper if paper.has_text else Problem(source.name, NO_TEXT, number)
         if is_closed:
             yield item
@@ -46,6 +53,23 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             unfinished = number, item
     if unfinished:
         yield Problem(source.name, CUT_SHORT, unfinished[0])
+
+
+def _is_straight_from_index(pairs: Pairs) -> bool:
+    """Whether it is laid out as Embase, Ovid or the Cochrane Library write a record. Once it has
+    been through a manager or through kor-cite, which end a record with ID, KW may hold anything."""
+    if len(pairs) < 3 or pairs[-1][0] == "ID":
+        return False
+    fields = dict(reversed(pairs))
+    link, origin = fields.get("UR", ""), f"{fields.get('DB', '')} {fields.get('DP', '')}".lower()
+    if pairs[1][0] == "ID":
+        is_ovid = "ovid" in origin or bool(_OVID_YEAR.fullmatch(fields.get("Y1", "")))
+        return is_ovid and "T1" in fields
+    if "ID" in fields:
+        return False
+    if "embase.com" in link:
+        return fields.keys() >= {"T1", "U2", "DB"}
+    return "cochranelibrary.com" in link and fields.keys() >= {"AN", "JA"} and "T2" not in fields
 
 
 READER = Reader(

@@ -14,6 +14,7 @@ from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import split_keywords
+from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
 from citegraph.readers.files.keyword_rows import Gathering, are_lists, gather
 from citegraph.readers.files.rows import (
     NO_ROWS,
@@ -56,6 +57,7 @@ FIELDS = (*COLUMNS, *context_table.COLUMNS)
 
 _OTHER_FIELD_NAMES = {
     "keywords": "keyphrases",
+    "subject": "subjects",
     "author": "authors",
     "citing_id": "citing",
     "cited_id": "cited",
@@ -118,7 +120,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             )
     table = partial(rows, source, score, mend=_without_extra_funding_texts)
     layouts, gathering, number = Layouts(named), Gathering(), -1
-    if _may_repeat_papers(header, columns["keyphrases"]):
+    if _may_repeat_papers(header, columns):
         gathering = gather(_fields(row, layouts.of(row)) for row in table() if isinstance(row, Row))
     for row in table():
         if isinstance(row, Problem):
@@ -132,6 +134,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         keyword_cells = [fields["keyphrases"]]
         if gathered := gathering.papers.get(number):
             fields, keyword_cells = gathered.fuller_fields or fields, gathered.keyword_cells
+            fields = {**fields, "subjects": "\n".join(gathered.subject_cells)}
         # A comma in a cell that holds one keyword is part of that keyword.
         is_whole = gathering.has_one_keyword_a_row or layout.producer is EXTRACTED
         split = _whole_keywords if is_whole else _keywords
@@ -145,20 +148,25 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             yield Problem(source.name, f"the id is over {MAX_ID_LENGTH} characters long", row.line)
         else:
             yield paper
-            yield from (Caveat(source.name, cause, row.line) for cause in _left_out(fields, paper))
+            yield from (Caveat(source.name, cause, row.line) for cause in left_out(fields, paper))
 
 
-def _may_repeat_papers(header: Header, keyword_keys: Sequence[str]) -> bool:
+def _may_repeat_papers(header: Header, columns: Mapping[str, Sequence[str]]) -> bool:
     """Gathering reads a table twice, so it is spared where the first rows show no need."""
     if producer_of(header.keys) is EXTRACTED:
         return True
-    if not keyword_keys:
-        return False
-    at = header.keys.index(keyword_keys[0])
-    return not are_lists(row[at] for row in header.sample if at < len(row))
+
+    def sample(field: str) -> list[str]:
+        at = header.keys.index(columns[field][0])
+        return [row[at] for row in header.sample if at < len(row)]
+
+    if columns["keyphrases"] and not are_lists(sample("keyphrases")):
+        return True
+    subjects = sample("subjects") if columns["subjects"] else []
+    return any(subjects) and not are_lists(subjects) and not any(";" in cell for cell in subjects)
 
 
-def _left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
+def left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
     """Spreadsheets shorten years and round long numbers, and guessing could merge two papers."""
     if paper.year is None and _NUMBER.search(fields["year"]):
         yield "a date without a four-digit year is left out"
@@ -182,10 +190,21 @@ def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
 
 def _fields(row: Row, layout: Layout) -> Mapping[str, str]:
     fields = layout.fields(row.cells)
+    if fields["subjects"]:
+        fields["subjects"] = "\n".join(_subjects(row.cells, layout))
     if layout.producer is EXTRACTED:
         # `extract` puts an apostrophe before what a spreadsheet would run.
         return {field: _DEFUSED_FORMULA.sub("", cell) for field, cell in fields.items()}
     return fields
+
+
+def _subjects(cells: Mapping[str, str], layout: Layout) -> Iterator[str]:
+    """From every column that has them: IEEE and Embase have one for each thesaurus or part."""
+    for key in layout.columns["subjects"]:
+        cell = cells.get(key, "")
+        if cell and not cell.startswith(("[{", "{")):  # objects, of which no part is known
+            terms = _items(cell) or split_subjects(cell, is_emtree=key.startswith("emtree"))
+            yield from clean_subjects(terms, is_mesh="mesh" in key)
 
 
 def _without_extra_funding_texts(header: Sequence[str], cells: list[str]) -> list[str]:
@@ -216,10 +235,11 @@ def _paper(
         arxiv=fields["arxiv"],
         accession=next(iter(openalex_ids(accession)), accession),
         links=fields["links"],
-        date=_year(fields["year"]),
+        date=date_text(fields["year"]),
         venue=fields["venue"],
         authors=_items(fields["authors"]) or split_authors(fields["authors"], separator),
         keywords=keywords,
+        subjects=distinct(fields["subjects"].splitlines()),
         references=references,
     )
     # CORD-19 names each parse of a paper by its hash.
@@ -279,7 +299,7 @@ def _items(cell: str) -> list[str]:
     return [item.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for item in items]
 
 
-def _year(cell: str) -> str:
+def date_text(cell: str) -> str:
     cell = whole_number(cell)
     if cell.isdecimal() and len(cell) == 5:  # spreadsheets keep a date as a count of days
         return str(_DAY_ZERO + timedelta(days=int(cell)))

@@ -16,6 +16,11 @@ _HEADERS = {
     "resumo zusammenfassung text description",
     "keyphrases": "authorkeywords authorskeywords authorkeyphrases keyphrases keywords keyword "
     "keyphrase keyterms",
+    "subjects": "subjects subjectheadings subjectterms descriptors indexkeywords indexedkeywords "
+    "mesh meshterms meshheadings meshsubjectheadings meshdescriptors meshdescriptorname ieeeterms "
+    "inspeccontrolledterms controlledterms controlledsubjectterms emtreeterms "
+    "emtreedrugindextermsmajorfocus emtreedrugindexterms emtreemedicalindextermsmajorfocus "
+    "emtreemedicalindexterms",
     "authors": "authorfullnames authors author authornames authorsprimary primaryauthors creators "
     "creator",
     "year": "year publicationyear pubyear yearpublished publishedyear publicationdate "
@@ -32,7 +37,7 @@ _HEADERS = {
 }
 COLUMNS = {name: tuple(headers.split()) for name, headers in _HEADERS.items()}
 _AUTHORS_OWN = tuple(key for key in COLUMNS["keyphrases"] if key.startswith("author"))
-_INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi"})
+_INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi", "subjects"})
 _LINKS = (
     *("eid", "utuniquewosid", "utuniqueid", "accessionnumber", "link", "links", "url"),
     *("externalurl", "primarylocationlandingpageurl", "extra"),
@@ -103,7 +108,7 @@ _PRODUCERS = (
     ),
     Producer(  # the Cochrane Library, whose keywords are MeSH and Emtree terms
         marks=("centralid", "cochranereviewid", "cochranereviewgroupcode"),
-        headers={"venue": "source"},
+        headers={"venue": "source", "subjects": "keywords"},
         keywords="machine-made",
     ),
     Producer(  # RefWorks
@@ -115,6 +120,7 @@ _PRODUCERS = (
 )
 _MARKS = [(frozenset(mark.split()), one) for one in _PRODUCERS for mark in one.marks]
 _KNOWN = {one: one.columns() for one in (_ANYONE, *_PRODUCERS)}
+_KNOWN[EXTRACTED]["subjects"] = ()  # whatever a program ranked, no indexer assigned
 
 
 def producer_of(keys: Collection[str]) -> Producer:

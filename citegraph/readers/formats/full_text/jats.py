@@ -15,6 +15,7 @@ from citegraph.readers.cleanup.languages import (
     is_english_tag,
     prefer_english,
 )
+from citegraph.readers.cleanup.subjects import clean_subjects, distinct
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.files.xml_text import (
     XML_LANG,
@@ -42,6 +43,11 @@ _PHRASE = Markup(skipped=_MARKUP.skipped | {"xref", "fn"}, spaced=_MARKUP.spaced
 _OTHER_TERMS = re.compile(
     r"abbrev|acronym|organism|mesh|subject|classif|categor|discipline|taxonom|thesaur|index|"
     r"generated|\bcontrolled|heading|\b(?:jel|pacs|msc\d*|ams|ccs|ocis|inspec)\b"
+)
+_THESAURUS = re.compile(r"mesh|thesaur|controlled|heading|\binspec\b")
+_NO_THESAURUS = re.compile(
+    r"(?:un|non\W?)controlled|abbrev|acronym|organism|classif|generated"
+    r"|\b(?:jel|pacs|msc\d*|ams|ccs|ocis)\b"
 )
 _NOT_THE_ABSTRACT = re.compile(r"graphic|toc|teaser|highlight|video|key-?points|editor|precis")
 _ABSTRACT_EXTRAS = re.compile(
@@ -105,6 +111,7 @@ def _paper(article: Element, *, words: int) -> Paper:
         venue=first_text(article, "front/journal-meta//journal-title") or None,
         authors=tuple(filter(None, _authors(meta))),
         keyphrases=_keywords(fronts, titles + abstracts),
+        subjects=distinct(_subjects(meta)),
         ids=ids,
         references=tuple(map(reference, entries)),
         citing_contexts=citing_contexts(text, words=words, reference_count=len(entries)),
@@ -209,6 +216,15 @@ def _keywords(fronts: list[Element], texts: list[_Version]) -> tuple[str, ...]:
         english = [group for group in groups if _is_english(group, texts)]
         groups = english or [one for one in groups if _language(one) == _language(groups[0])]
     return author_keywords([term for group in groups for term in all_texts(group, "kwd", _PHRASE)])
+
+
+def _subjects(meta: Element) -> Iterator[str]:
+    for group in meta.iter("kwd-group"):
+        vocabulary, heading = group.get("vocab", ""), first_text(group, "title", "label")
+        kind = f"{group.get('kwd-group-type', '')} {vocabulary} {heading}".lower()
+        is_controlled = (vocabulary or _THESAURUS.search(kind)) and not _NO_THESAURUS.search(kind)
+        if is_controlled and not _is_the_authors(group):
+            yield from clean_subjects(all_texts(group, ".//kwd", _PHRASE), is_mesh="mesh" in kind)
 
 
 def _is_english(group: Element, texts: list[_Version]) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.languages import prefer_english
+from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records
 from citegraph.readers.formats.exports.records import exported_paper, with_comma
 
@@ -92,6 +93,8 @@ def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
         # Other terms are the authors' only under NOTNLM; NASA, KIE, PIP and ERIC are indexers.
         if tag != "OT" or owner == "NOTNLM":
             fields[tag].append(value)
+        elif owner == "ERIC":
+            fields["descriptors"].append(value)
     return fields
 
 
@@ -110,6 +113,9 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
         venue=first("JT", "TA") or (first("BTI") if fields["TI"] else ""),
         authors=fields["FAU"] or [with_comma(name) for name in fields["AU"]] or fields["CN"],
         keywords=(term.lstrip("*") for term in fields["OT"]),
+        subjects=clean_subjects(
+            [*(heading.partition("/")[0] for heading in fields["MH"]), *fields["descriptors"]]
+        ),
     )
 
 

@@ -12,6 +12,7 @@ from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_ye
 from citegraph.readers.cleanup.keyword_lists import author_keywords
 from citegraph.readers.cleanup.languages import prefer_english
 from citegraph.readers.cleanup.printed_references import printed_reference
+from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import Element, all_texts, first_text, text_of
 from citegraph.readers.formats.pubmed.medline import medline_title
@@ -66,6 +67,7 @@ def _paper(record: Element) -> Paper:
         authors=tuple(filter(None, _authors(citation))),
         # Lists with other owners, like MeSH headings, come from indexers.
         keyphrases=author_keywords(all_texts(citation, "KeywordList[@Owner='NOTNLM']/Keyword")),
+        subjects=clean_subjects(all_texts(citation, "MeshHeadingList/MeshHeading/DescriptorName")),
         ids=(*pmid, *identifiers(doi=doi, pmcid=pmcid)),
         references=tuple(map(_reference, record.iter("Reference"))),
     )

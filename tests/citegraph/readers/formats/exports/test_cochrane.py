@@ -30,6 +30,7 @@ def test_trials():
     assert papers(TRIAL + BARE) == [
         Paper(
             id="10.1000/a",
+            subjects=("Adult", "Back Pain", "Humans"),
             title="Walking for back pain",
             abstract="We walked. CI: 1 to 2.",
             doi="10.1000/a",

@@ -82,6 +82,7 @@ def test_lens():
     assert paper_of(cells) == moss(
         "pmid:123",
         "id:001-002-003-004-00X",
+        subjects=("Bryophyta",),
         authors=("Roof and Gutter Society",),
         keyphrases=("moss", "slate"),
         references=cited("001-002-003-004-011", "001-002-003-004-022"),
@@ -108,6 +109,7 @@ def test_dimensions():
     assert paper_of(cells, above='"About the data: Exported on Mar 01, 2024."\n') == moss(
         "pmcid:456",
         "id:pub.11",
+        subjects=("Bryophyta",),
         authors=("van Oak, Ann Beth",),
         references=(
             Reference(
@@ -132,7 +134,8 @@ def test_cochrane(header, name):
         "Keywords": "*moss; Humans",
         "DOI": "10.1000/moss",
     }
-    assert paper_of(cells) == moss("pmid:123", f"id:{name}", authors=("Oak, A", "Elm, B"))
+    fields = {"authors": ("Oak, A", "Elm, B"), "subjects": ("moss", "Humans")}
+    assert paper_of(cells) == moss("pmid:123", f"id:{name}", **fields)
     assert paper_of(cells, columns={"keyphrases": "Keywords"}).keyphrases == ("*moss", "Humans")
 
 

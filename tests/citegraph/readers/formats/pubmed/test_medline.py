@@ -39,6 +39,7 @@ def test_a_record():
             venue="Graph letters",
             authors=("Author, AB",),
             keyphrases=("ranking", "graphs, small"),
+            subjects=("Humans",),
             ids=("pmid:123", "pmcid:45"),
         )
     ]

@@ -1,0 +1,281 @@
+"""DSpace's metadata export, the CSV of its Batch Metadata Editing.
+
+A header is `schema.element.qualifier[language]`, and one field has a column for each language that
+any item gives it. `||` parts a cell's values, and a value may end in `::authority::confidence`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from citegraph.errors import InputError
+from citegraph.identifiers import find_doi, identifiers
+from citegraph.paper import Original, Paper
+from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.descriptions import abstract_among
+from citegraph.readers.cleanup.fields import is_placeholder
+from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
+from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
+from citegraph.readers.files.rows import (
+    NO_ROWS,
+    Header,
+    Row,
+    column_key,
+    find_header,
+    is_missing,
+    listing,
+    rows,
+    whole_number,
+)
+from citegraph.readers.formats.exports.records import exported_paper
+from citegraph.readers.formats.exports.table import date_text, left_out, named_columns
+
+_HEADER = re.compile(r"(\w+(?:\.[\w-]+){1,2}) ?(?:\[([^\[\]]*)\])?")
+_DC = r"dc(?:terms)?\."
+_SUBJECT = re.compile(rf"{_DC}subject")
+# The first pattern that fits a field gives its role. Repositories add qualifiers of their own.
+_PATTERNS = {
+    "id": "id",
+    "collection": "collection",
+    "title": rf"{_DC}title",
+    "other titles": r"dc\.title\.(?:alternative|translated|english)|dcterms\.alternative",
+    "abstract": r"dc\.description\.abstract\w*|dcterms\.abstract",
+    "descriptions": rf"{_DC}description",
+    "authors": r"dc\.contributor\.authors?",
+    "creators": rf"{_DC}creator",
+    "year": r"dc\.date\.issued|dcterms\.issued",
+    "other dates": rf"{_DC}date",
+    "venue": r"dc\.(?:relation|source|identifier)\.journal(?:title)?|oaire\.citation\.title",
+    "wholes": r"dc\.relation\.ispartof|dcterms\.ispartof",
+    "doi": r"\w+\.identifier\.doi",
+    "pmid": r"\w+\.identifier\.(?:pmid|pubmed(?:id)?)",
+    "pmcid": r"\w+\.identifier\.pmc(?:id)?",
+    "arxiv": r"\w+\.identifier\.arxiv(?:id)?",
+    "links": rf"{_DC}identifier(?:\.(?:uri|url|other))?",
+    "codes and machine-made terms": rf"{_DC}subject\.(?:ddc\w*|dewey\w*|cdd|lcc|udc|cdu|udk|jel\w*"
+    r"|msc\d*|pacs|\w*classification\w*|\w*codes?|keywords?-?plus)",
+    "keyphrases": rf"{_DC}(?:subject\.(?:author[\w-]*(?<!authority)|[\w-]*keyword[\w-]*|kw)"
+    r"|keywords?)",
+    "subjects": rf"{_DC}subject(?:\.[\w-]+)?",
+}
+_ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+# A value may hold "::" itself, and so may the authority of a related item.
+_AUTHORITY = re.compile(
+    r"(?:::(?:virtual|will be (?:generated|referenced)::[\w-]+))?::(?:(?!::).){0,500}::-?\d{1,3}$"
+)
+# An editor may leave the confidence out.
+_BARE_AUTHORITY = re.compile(r"::(?:https?://\S+|[\w.:-]{0,40}\d{4}[\w.-]{0,40})$")
+_HANDLE = re.compile(r"(?:hdl\.handle\.net/|/handle/|^hdl:)(\d[\d.]*/[^\s/?#]+)")
+# A shorter `dc.description` is a note on the degree, the pages or the file.
+_MIN_DESCRIPTION_LENGTH = 150
+_CUT_SHORT = "the last row ends before its subjects do, so the file may be cut short"
+
+_Version = tuple[str, str | None]
+"""A value and its language tag."""
+
+
+class _Column(NamedTuple):
+    at: int
+    name: str
+    field: str
+    language: str | None
+
+
+def _column(at: int, name: str) -> _Column:
+    match = _HEADER.fullmatch(name.strip())
+    if match is None:
+        return _Column(at, name, column_key(name), None)
+    return _Column(at, match[0], match[1].lower(), (match[2] or "").strip("* ") or None)
+
+
+class _Layout:
+    """The columns of each role under one header. `named` are the user's choices."""
+
+    def __init__(self, header: Header, named: Mapping[str, str]) -> None:
+        self.names = header.names
+        columns = [_column(at, name) for at, name in enumerate(header.names)]
+        self.subject_columns = [one for one in columns if _SUBJECT.match(one.field)]
+        self.roles: dict[str, list[_Column]] = {role: [] for role in _ROLES}
+        for one in columns:
+            if role := _role(one.field):
+                self.roles[role].append(one)
+        # DSpace knows an item by these, whichever column names the paper.
+        self.item_columns = [*self.roles["id"][:1], *self.roles["collection"][:1]]
+        for role, name in named.items():
+            if role not in _ROLES:
+                raise InputError(f"DSpace has no {role}; read it as a table with `input_format`")
+            wanted = _column(0, name)
+            # Without brackets, a name stands for the field in every language.
+            chosen = [
+                one
+                for one in columns
+                if one.field == wanted.field
+                and ("[" not in name or one.language == wanted.language)
+            ]
+            if not chosen:
+                raise InputError(f'it has no column "{name}" for {role}; {listing(header)}')
+            for other in self.roles.keys() - named.keys():
+                self.roles[other] = [one for one in self.roles[other] if one not in chosen]
+            self.roles[role] = chosen
+
+    def versions(self, row: Row, *roles: str) -> list[_Version]:
+        """The values of the first role that has any."""
+        for role in roles:
+            found = [(text, one.language) for one in self.roles[role] for text in _values(row, one)]
+            if found:
+                return found
+        return []
+
+    def texts(self, row: Row, *roles: str) -> list[str]:
+        return [text for text, _ in self.versions(row, *roles)]
+
+
+def _role(field: str) -> str | None:
+    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(field)), None)
+
+
+def _cell(row: Row, column: _Column) -> str:
+    return row.raw[column.at] if column.at < len(row.raw) else ""
+
+
+def _values(row: Row, column: _Column) -> list[str]:
+    cell = _cell(row, column).strip()
+    if is_missing(cell):
+        return []
+    values = (value.strip() for value in cell.split("||"))
+    return [_AUTHORITY.sub("", value) if "::" in value else value for value in values if value]
+
+
+def _score(keys: Sequence[str]) -> int:
+    count = sum(key.startswith("dc") for key in keys)
+    return count + 1 if count and "id" in keys else 0
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    """Two exports that were joined may share few columns."""
+    return "id" in cells and any(cell.startswith(("dc.", "dcterms.")) for cell in cells)
+
+
+def _recognises(source: Source) -> bool:
+    header = find_header(source, _score)
+    if header is None:
+        return False
+    fields = [_column(0, name).field for name in header.names if name.strip()]
+    # A table of one's own may borrow a name such as "dc.subject".
+    has_text = any(_role(field) in ("title", "abstract") for field in fields)
+    return has_text or all("." in field or _role(field) for field in fields)
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    header = find_header(source, _score)
+    if header is None:
+        raise InputError('it has no header row with "id" and a field such as "dc.title"')
+    named = named_columns(options.columns)
+    layout = _Layout(header, named)
+    if not any(layout.roles[role] for role in ("title", "abstract", "descriptions")):
+        raise InputError(f"it has no dc.title or dc.description.abstract; {listing(header)}")
+    for row in rows(source, _score, is_header=_is_header):
+        if isinstance(row, Problem):
+            yield row
+            continue
+        if row.names is not layout.names:
+            layout = _Layout(replace(header, names=row.names), named)
+        # Written back, subjects that were taken for empty would be erased from the repository.
+        if not row.has_line_break and any(one.at >= row.width for one in layout.subject_columns):
+            yield Problem(source.name, _CUT_SHORT, row.line)
+            continue
+        fields = _single_fields(row, layout)
+        paper = _paper(row, layout, fields)
+        if paper.has_text:
+            yield paper
+            yield from (Caveat(source.name, cause, row.line) for cause in left_out(fields, paper))
+        else:
+            yield Problem(source.name, NO_TEXT, row.line)
+
+
+def _single_fields(row: Row, layout: _Layout) -> dict[str, str]:
+    def first(*roles: str) -> str:
+        return next(iter(layout.texts(row, *roles)), "")
+
+    return {role: first(role) for role in ("id", "pmid", "pmcid", "arxiv")} | {
+        "year": first("year", "other dates"),
+        "venue": first("venue", "wholes"),
+        "doi": " ".join(layout.texts(row, "doi")),
+    }
+
+
+def _paper(row: Row, layout: _Layout, fields: Mapping[str, str]) -> Paper:
+    links, title = layout.texts(row, "links"), _title(row, layout)
+    # A publisher's address can hold a DOI with more path after it.
+    dois = (link for link in links if not link.startswith("http") or "doi.org/" in link)
+    keywords = layout.versions(row, "keyphrases")
+    english = [version for version in keywords if _language_order(version) < 2]
+    paper = exported_paper(
+        own_id="" if fields["id"] == "+" else whole_number(fields["id"]),  # "+" is a new item
+        title=title,
+        abstract=_abstract(row, layout, title),
+        doi=find_doi(" ".join([fields["doi"], *dois])) or "",
+        pmid=whole_number(fields["pmid"]),
+        pmcid=fields["pmcid"],
+        arxiv=fields["arxiv"],
+        links="\n".join(links),
+        date=date_text(fields["year"]),
+        venue=fields["venue"],
+        authors=dict.fromkeys(map(_label, layout.texts(row, "authors", "creators"))),
+        keywords=author_keywords([_label(text) for text, _ in english or keywords]),
+    )
+    handles = (match[1] for link in links if (match := _HANDLE.search(link)))
+    handle_ids = [key for name in dict.fromkeys(handles) for key in identifiers(id=f"hdl:{name}")]
+    kept = [(one.field, _cell(row, one).strip()) for one in layout.item_columns]
+    kept = [(name, whole_number(cell) if name == "id" else cell) for name, cell in kept]
+    kept += [(one.name, _cell(row, one)) for one in layout.subject_columns]
+    return replace(
+        paper,
+        ids=(*paper.ids, *handle_ids),
+        subjects=distinct(_subjects(row, layout)),
+        originals=(Original("dspace", tuple(kept)),),
+    )
+
+
+def _label(value: str) -> str:
+    return _BARE_AUTHORITY.sub("", value) if "::" in value else value
+
+
+def _language_order(version: _Version) -> int:
+    return 1 if version[1] is None else 0 if is_english_tag(version[1]) else 2
+
+
+def _title(row: Row, layout: _Layout) -> str:
+    titles = sorted(layout.versions(row, "title"), key=_language_order)
+    others = layout.versions(row, "other titles")
+    # Beside an English title, an alternative one is a subtitle or an acronym.
+    if others and all(english_score(*title) < 0 for title in titles):
+        titles += [other for other in others if english_score(*other) > 0]
+    return prefer_english(titles)
+
+
+def _abstract(row: Row, layout: _Layout, title: str) -> str:
+    versions: list[_Version] = []
+    for column in layout.roles["abstract"]:
+        values = [value for value in _values(row, column) if not is_placeholder(value)]
+        if len(values) > 1:  # its paragraphs, or its translations
+            english = "\n".join(value for value in values if english_score(value) >= 0)
+            values = [english] if english else values
+        versions += [(value, column.language) for value in values]
+    if versions:
+        return prefer_english(sorted(versions, key=_language_order))
+    description = abstract_among(layout.versions(row, "descriptions"), [title])
+    return description if len(description) >= _MIN_DESCRIPTION_LENGTH else ""
+
+
+def _subjects(row: Row, layout: _Layout) -> Iterator[str]:
+    for column in layout.roles["subjects"]:
+        for value in _values(row, column):
+            # DSpace's own vocabularies store the whole path: "Science::Biology::Botany".
+            terms = split_subjects(_label(value).rpartition("::")[2])
+            yield from clean_subjects(terms, is_mesh="mesh" in column.field)
+
+
+READER = Reader("dspace", _recognises, _read, if_empty=NO_ROWS)
