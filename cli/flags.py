@@ -42,6 +42,14 @@ Encoder = Annotated[
         metavar="NAME", help="Theme vectors: static, scibert, or a Hugging Face name or folder."
     ),
 ]
+VocabularyFile = Annotated[
+    Path | None,
+    Option(
+        "--vocabulary",
+        metavar="FILE",
+        help="List only its concepts: SKOS, a table of URIs and labels, or a list.",
+    ),
+]
 Window = Annotated[
     int | None, Option(help="Tokens in a co-occurrence window: 10, or 2 for textrank.")
 ]

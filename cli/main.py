@@ -11,7 +11,18 @@ from typing import Annotated, Any
 
 import typer
 
-from cli.commands import browse, edit, evaluate, extract, fetch, ingest, search, serve, train
+from cli.commands import (
+    browse,
+    edit,
+    evaluate,
+    extract,
+    fetch,
+    ingest,
+    review,
+    search,
+    serve,
+    train,
+)
 from cli.flags import METHODS_HELP
 from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
@@ -112,6 +123,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "correct": edit.correct,
     "split": edit.split,
     "remove": edit.remove,
+    "review": review.review,
+    "thesaurus": review.thesaurus,
     "search": search.search,
     "keyphrases": search.keyphrases,
     "serve": serve.serve,

@@ -38,9 +38,7 @@ def is_initials(short: str, long: str) -> bool:
 def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
     """The rows of the short and the long form of each "long form (SF)" and "SF (long form)"."""
     analysis = candidates.analysis
-    if analysis not in _found:
-        _found[analysis] = _definitions(analysis)
-    bounds = _found[analysis]
+    bounds = definitions(analysis)
     short, long = (
         candidates.find(analysis.span_keys(first, last), analysis.paper[first])
         for first, last in (bounds[:2], bounds[2:])
@@ -49,8 +47,14 @@ def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
     return short[both], long[both]
 
 
-def _definitions(analysis: Analysis) -> Ints:
+def definitions(analysis: Analysis) -> Ints:
     """Four rows: the start and end of each short form, then of its long form."""
+    if analysis not in _found:
+        _found[analysis] = _definitions(analysis)
+    return _found[analysis]
+
+
+def _definitions(analysis: Analysis) -> Ints:
     starts, ends = token_bounds(analysis)
     looks_short = np.isin(analysis.shape, [Shape.UPPER, Shape.MIXED, Shape.WITH_DIGITS])
     looks_short = looks_short[starts] | looks_short[ends - 1]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citegraph.paper import Context, by_fields
+from citegraph.paper import Context, Verdict, by_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,14 @@ class Reason:
 
 
 @dataclass(frozen=True, slots=True)
+class Concept:
+    """An entry of a controlled vocabulary."""
+
+    label: str
+    uri: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Keyphrase:
     """`variants` are the acronym, long form or other spellings that the entry also stands for.
 
@@ -38,5 +46,13 @@ class Keyphrase:
     variants: tuple[str, ...] = ()
     reasons: tuple[Reason, ...] = ()
     contexts: tuple[Context, ...] = ()
+    concept: Concept | None = None
+    decision: Verdict | None = None
+    """Where a person has vouched for it: accept or add."""
 
     __reduce__ = by_fields
+
+    @property
+    def term(self) -> str:
+        """What a catalogue would hold: its concept's label, or else the phrase."""
+        return self.concept.label if self.concept else self.phrase

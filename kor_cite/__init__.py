@@ -23,15 +23,17 @@ if TYPE_CHECKING:
         UnknownPaperError,
     )
     from citegraph.lines import paper_from_line, paper_to_line
-    from citegraph.paper import Context, Paper, Reference
+    from citegraph.paper import Context, Decision, Paper, Reference
     from citegraph.readers import Problem
-    from kor.keyphrase import Keyphrase, Reason, Span
+    from kor.keyphrase import Concept, Keyphrase, Reason, Span
+    from kor.vocabulary.compiled import Vocabulary
     from kor_cite.evaluation.evaluating import evaluate, sweep
     from kor_cite.evaluation.plots import plot
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.extraction.in_memory import extract, extract_batch
     from kor_cite.fetching.fetch import Fetched
     from kor_cite.io.reading import read_papers, read_phrases
+    from kor_cite.io.result_formats import write_results
     from kor_cite.keywords import (
         EvaluateOptions,
         ExtractOptions,
@@ -44,10 +46,13 @@ if TYPE_CHECKING:
     from kor_cite.options import Options
     from kor_cite.result import Result
     from kor_cite.training import Training, train
+    from kor_cite.vocabularies import read_vocabulary
 
 __all__ = [
     "METHODS",
+    "Concept",
     "Context",
+    "Decision",
     "EvaluateOptions",
     "Evaluation",
     "ExtractOptions",
@@ -76,6 +81,7 @@ __all__ = [
     "Training",
     "TrainingError",
     "UnknownPaperError",
+    "Vocabulary",
     "evaluate",
     "extract",
     "extract_batch",
@@ -84,9 +90,11 @@ __all__ = [
     "plot",
     "read_papers",
     "read_phrases",
+    "read_vocabulary",
     "register_method",
     "sweep",
     "train",
+    "write_results",
 ]
 
 _HOMES = {
@@ -103,9 +111,12 @@ _HOMES = {
         "UnknownPaperError",
     ),
     "citegraph.lines": ("paper_from_line", "paper_to_line"),
-    "citegraph.paper": ("Context", "Paper", "Reference"),
+    "citegraph.paper": ("Context", "Decision", "Paper", "Reference"),
     "citegraph.readers": ("Problem",),
-    "kor.keyphrase": ("Keyphrase", "Reason", "Span"),
+    "kor.keyphrase": ("Concept", "Keyphrase", "Reason", "Span"),
+    "kor.vocabulary.compiled": ("Vocabulary",),
+    "kor_cite.io.result_formats": ("write_results",),
+    "kor_cite.vocabularies": ("read_vocabulary",),
     "kor_cite.evaluation.evaluating": ("evaluate", "sweep"),
     "kor_cite.evaluation.plots": ("plot",),
     "kor_cite.evaluation.report": ("Evaluation",),

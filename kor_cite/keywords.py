@@ -4,10 +4,17 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
-from typing import Any, Literal, ParamSpec, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypedDict, TypeVar
 
 from citegraph.errors import UnknownOptionError
 from citegraph.paper import ContextKinds
+
+if TYPE_CHECKING:
+    from kor.vocabulary.compiled import Vocabulary
+
+    VocabularyLike = Vocabulary | Sequence[str] | os.PathLike[str]
+else:
+    VocabularyLike = Any  # its class needs NumPy, which is slow to import
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,7 +33,8 @@ class ExtractOptions(TypedDict, total=False):
     explain: bool
     absent: bool
     exclude: Sequence[str]
-    vocabulary: Sequence[str] | None
+    vocabulary: VocabularyLike | None
+    label_language: str | None
     model: str | os.PathLike[str] | None
     spacy_model: str
     encoder: str

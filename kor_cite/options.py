@@ -4,12 +4,17 @@ import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Integral
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from citegraph.errors import OptionError
 from citegraph.paper import ContextKinds
+from kor_cite.keywords import VocabularyLike
 from kor_cite.methods import method_named
+
+if TYPE_CHECKING:
+    from kor.vocabulary.compiled import Vocabulary
 
 DEFAULT_TOP = 10
 FETCHED_CONTEXTS = 100
@@ -29,7 +34,9 @@ class Options:
     explain: bool = False
     absent: bool = False
     exclude: Sequence[str] = ()
-    vocabulary: Sequence[str] | None = None
+    vocabulary: VocabularyLike | None = None
+    """A file, what `read_vocabulary` gave, or a list of phrases."""
+    label_language: str | None = None
     model: str | os.PathLike[str] | None = None
     """A model file, or "bundled" to pass over the store's own model."""
     spacy_model: str = "bundled"
@@ -60,12 +67,39 @@ class Options:
         if self.neighbours is not None:
             require_whole("neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
         require_whole("seed", self.seed, 0, 2**32 - 1)
-        for name in ("exclude", "vocabulary"):
-            phrases = getattr(self, name)
-            object.__setattr__(self, name, None if phrases is None else _phrases(name, phrases))
+        if self.exclude is not None:
+            object.__setattr__(self, "exclude", _phrases("exclude", self.exclude))
+        if self.vocabulary is not None:
+            object.__setattr__(self, "vocabulary", _vocabulary(self.vocabulary))
+        if self.label_language is not None:
+            if self.concepts is None:
+                raise OptionError("`label_language` needs `vocabulary`")
+            self.concepts.language(self.label_language)
         if self.features is not None:
             names = self.features.split(",") if isinstance(self.features, str) else self.features
             object.__setattr__(self, "features", tuple(names))
+
+    @property
+    def concepts(self) -> "Vocabulary | None":
+        """The vocabulary, compiled."""
+        given: Any = self.vocabulary
+        return _listed(given) if isinstance(given, tuple) else given
+
+
+def _vocabulary(given: Any) -> "Vocabulary | tuple[str, ...]":
+    from kor.vocabulary.compiled import Vocabulary
+    from kor_cite.vocabularies import read_vocabulary
+
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113
+        return read_vocabulary(given)
+    return given if isinstance(given, Vocabulary) else _phrases("vocabulary", given)
+
+
+@lru_cache(maxsize=4)
+def _listed(phrases: tuple[str, ...]) -> "Vocabulary":
+    from kor.vocabulary.compiled import Vocabulary
+
+    return Vocabulary.of_phrases(filter(None, map(str.strip, phrases)))
 
 
 def _phrases(name: str, given: object) -> tuple[str, ...]:

@@ -1,14 +1,14 @@
 """One paper's keyphrases, and the result line that carries them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NotRequired, overload
 
 # pydantic, which describes these lines for the API, takes no other before Python 3.12.
 from typing_extensions import TypedDict
 
 from citegraph.paper import Context
-from kor.keyphrase import Keyphrase, Reason, Span
+from kor.keyphrase import Concept, Keyphrase, Reason, Span
 
 
 class SpanLine(TypedDict):
@@ -31,6 +31,11 @@ class ContextLine(TypedDict):
     is_own: NotRequired[bool]
 
 
+class ConceptLine(TypedDict):
+    label: str
+    uri: NotRequired[str]
+
+
 class KeyphraseLine(TypedDict):
     phrase: str
     score: float
@@ -39,6 +44,8 @@ class KeyphraseLine(TypedDict):
     variants: NotRequired[list[str]]
     reasons: NotRequired[list[ReasonLine]]
     contexts: NotRequired[list[ContextLine]]
+    concept: NotRequired[ConceptLine]
+    decision: NotRequired[str]
 
 
 class ResultLine(TypedDict):
@@ -48,6 +55,7 @@ class ResultLine(TypedDict):
     model: NotRequired[str]
     keyphrases: list[KeyphraseLine]
     warnings: NotRequired[list[str]]
+    rejected: NotRequired[list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +68,8 @@ class Result(Sequence[Keyphrase]):
     title: str = ""
     model: str | None = None
     warnings: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    """The phrases that a person has taken off the list."""
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -78,6 +88,15 @@ class Result(Sequence[Keyphrase]):
     def phrases(self) -> list[str]:
         return [keyphrase.phrase for keyphrase in self.keyphrases]
 
+    @property
+    def terms(self) -> list[str]:
+        """The same, but under a vocabulary the concepts' labels."""
+        return [keyphrase.term for keyphrase in self.keyphrases]
+
+    def vouched(self) -> "Result":
+        """With only the phrases that a person accepted or added."""
+        return replace(self, keyphrases=tuple(one for one in self if one.decision))
+
     def to_line(self) -> ResultLine:
         line: ResultLine = {
             "id": self.id,
@@ -90,6 +109,8 @@ class Result(Sequence[Keyphrase]):
             del line["model"]
         if self.warnings:
             line["warnings"] = list(self.warnings)
+        if self.rejected:
+            line["rejected"] = list(self.rejected)
         return line
 
     @classmethod
@@ -103,13 +124,13 @@ class Result(Sequence[Keyphrase]):
                 tuple(one.get("variants", ())),
                 tuple(Reason(**reason) for reason in one.get("reasons", ())),
                 tuple(Context(**context) for context in one.get("contexts", ())),
+                Concept(**one["concept"]) if "concept" in one else None,
+                one.get("decision"),
             )
             for one in line["keyphrases"]
         )
-        warnings = tuple(line.get("warnings", ()))
-        return cls(
-            line["id"], line["method"], keyphrases, line["title"], line.get("model"), warnings
-        )
+        notes = (tuple(line.get(name, ())) for name in ("warnings", "rejected"))
+        return cls(line["id"], line["method"], keyphrases, line["title"], line.get("model"), *notes)
 
 
 def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
@@ -127,6 +148,12 @@ def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
         line["reasons"] = [{"text": one.text, "effect": one.effect} for one in keyphrase.reasons]
     if keyphrase.contexts:
         line["contexts"] = list(map(_context_line, keyphrase.contexts))
+    if concept := keyphrase.concept:
+        line["concept"] = {"label": concept.label}
+        if concept.uri:
+            line["concept"]["uri"] = concept.uri
+    if keyphrase.decision:
+        line["decision"] = keyphrase.decision
     return line
 
 

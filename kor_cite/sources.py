@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +11,9 @@ from citegraph.identifiers import find_doi
 from citegraph.paper import Paper
 from citegraph.readers import Caveat, Input
 from kor_cite.extraction.in_memory import extract_pairs
-from kor_cite.io.output import Formatter, formatter, write_file
+from kor_cite.io.output import Chunks, write_file
 from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
+from kor_cite.io.result_formats import Layout, Pairs, authority_of, format_named
 from kor_cite.keywords import ReadingOptions
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -23,13 +24,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
-    """Exactly one of `paths`, `paper_id`, `all` and a text. For files and texts, a store at `db`
+    """Exactly one of `paths`, `paper_id`, `all`, `saved` and a text.
+    For files and texts, a store at `db`
     only lends its models, and its papers as neighbours."""
 
     db: str
     paths: Sequence[Input] = ()
     paper_id: Sequence[str] = ()
     all: bool = False
+    saved: bool = False
     text: str | None = None
     title: str = ""
     reading: ReadingOptions = field(default_factory=ReadingOptions)
@@ -38,14 +41,16 @@ class Sources:
 
     def __post_init__(self) -> None:
         is_text = self.text is not None or bool(self.title)
-        if sum(map(bool, (self.paths, self.paper_id, self.all, is_text))) != 1:
-            raise OptionError("name exactly one source: `paths`, `paper_id`, `all` or `text`")
+        if sum(map(bool, (self.paths, self.paper_id, self.all, self.saved, is_text))) != 1:
+            raise OptionError(
+                "name exactly one source: `paths`, `paper_id`, `all`, `saved` or `text`"
+            )
         if self.text and len(self.text.split()) == 1 and find_doi(self.text):
             raise OptionError("`text` takes an abstract; `kor-cite fetch` gets a paper by its DOI")
 
     @property
     def are_stored(self) -> bool:
-        return bool(self.paper_id or self.all)
+        return bool(self.paper_id or self.all or self.saved)
 
     def unstored(self) -> Iterable[Paper]:
         if not self.paths:
@@ -61,6 +66,7 @@ class Extraction:
 
     sources: Sources
     pairs: Iterable[tuple[Paper, Result]]
+    layout: Layout
     total: int | None = None
     suits_network: bool = False
     """Whether the user named no method, and the store would gain from that one."""
@@ -74,10 +80,12 @@ class Extraction:
 
     def write(
         self,
-        format: str | Formatter,
+        format: str | Callable[[Pairs, Layout], Chunks],
         output: Path | None,
         *,
         bom: bool = False,
+        only_reviewed: bool = False,
+        dspace_field: str | None = None,
         on_progress: Callable[[int, int | None], object] = lambda done, total: None,
     ) -> None:
         """To a file, which is replaced only by a whole result, or else to stdout."""
@@ -87,16 +95,14 @@ class Extraction:
                 self.count, self.last = self.count + 1, result
                 for warning in result.warnings:
                     self.sources.on_warning(Caveat(result.id, warning))
-                if not result and format == "csv":
-                    cause = "a paper with no keyphrases has no row"
-                    self.sources.on_warning(Caveat(result.id, cause))
                 on_progress(self.count, self.total)
-                yield paper, result
+                yield paper, result.vouched() if only_reviewed else result
             if output and self.sources.paths and not self.count:
                 raise InputError(f"no paper could be read, so {output} was not written")
 
-        render = formatter(format) if isinstance(format, str) else format
-        write_file(render(watched()), output, bom=bom)
+        render = format_named(format).write if isinstance(format, str) else format
+        layout = replace(self.layout, dspace_field=dspace_field, on_warning=self.sources.on_warning)
+        write_file(render(watched(), layout), output, bom=bom)
 
 
 @contextmanager
@@ -110,30 +116,40 @@ def extraction(
 ) -> Iterator[Extraction]:
     if save and not sources.all:
         raise OptionError("`save` needs `all`")
+    if sources.saved and options != Options():
+        raise OptionError("`saved` gives the results as they were saved; use `all` with options")
     with ExitStack() as stack:
         if sources.are_stored:
             library = stack.enter_context(_open(sources.db))
+            if sources.saved:
+                yield Extraction(sources, library.saved_pairs(), library.layout(), library.count())
+                return
             chosen = [library.get(name) for name in sources.paper_id] or None
             total = len(chosen) if chosen else library.count()
             pairs = library.extract_pairs(
                 options, chosen, save=save, jobs=jobs, scheduler=scheduler
             )
             is_default = sources.all and options.method is None and options.model is None
-            yield Extraction(sources, pairs, total, is_default and library.suits_network())
+            yield Extraction(
+                sources,
+                pairs,
+                library.layout(options),
+                total,
+                is_default and library.suits_network(),
+            )
             return
         lender = None
         if "://" in sources.db or Path(sources.db).expanduser().exists():
             with suppress(MissingStoreError):
-                lender = stack.enter_context(_open(sources.db))
+                lender = stack.enter_context(_open(sources.db)).lender
         pairs = extract_pairs(
             sources.unstored(),
             options,
-            stored_model=lender.stored_model if lender else None,
-            stored_index=lender.index if lender else None,
+            lender=lender,
             jobs=jobs,
             scheduler=scheduler,
         )
-        yield Extraction(sources, pairs)
+        yield Extraction(sources, pairs, Layout(authority=authority_of(options)))
 
 
 def _open(db: str) -> "Library":

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, and_, or_, select
 
 from citegraph.paper import Context, Paper, Reference
 from storage.citations import slots_naming, target
+from storage.decisions import paper_decisions
 from storage.rows import paper_from_fields
 from storage.schema import NO_SLOT, contexts, papers, records, references
 
@@ -26,13 +27,25 @@ def load(connection: Connection, rows: Sequence[Any], *, told: bool = True) -> l
     others: _Sourced = _told_contexts(connection, owners) if told else defaultdict(list)
     return [
         replace(
-            paper_from_fields(row.fields),
+            bare,
             references=tuple(bibliographies[row.pk]),
             cited_by=tuple(dict.fromkeys(citing[row.pk])),
             cited_contexts=_combined(own[row.pk, True], others[row.pk, True]),
             citing_contexts=_combined(own[row.pk, False], others[row.pk, False]),
         )
-        for row in rows
+        for row, bare in zip(rows, load_bare(connection, rows), strict=True)
+    ]
+
+
+def load_bare(connection: Connection, rows: Sequence[Any]) -> list[Paper]:
+    """Their metadata and their decisions."""
+    decided = paper_decisions(connection, [row.pk for row in rows])
+    bare = [paper_from_fields(row.fields) for row in rows]
+    return [
+        replace(paper, decisions=tuple(one for one in decided[row.pk] if one.verdict != "undo"))
+        if row.pk in decided
+        else paper
+        for row, paper in zip(rows, bare, strict=True)
     ]
 
 

@@ -12,7 +12,7 @@ from citegraph.grouping import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys
-from citegraph.paper import Paper, Record
+from citegraph.paper import Decision, Paper, Record
 from citegraph.versions import version_key
 from storage.schema import NO_SLOT, contexts, key_number, links, references
 
@@ -30,6 +30,8 @@ class Incoming:
     file: str | None
     source: int
     parts: dict[Table, Rows]
+    decisions: tuple[Decision, ...]
+    """They are no part of the record, nor of its digest."""
     shared_key: int | None = None
 
     @classmethod
@@ -54,7 +56,9 @@ class Incoming:
         summary = Summary.of(record, digest.hexdigest()[:32], source)
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
-        return cls(key, summary, fields, storable(record.file) or None, source, parts)
+        return cls(
+            key, summary, fields, storable(record.file) or None, source, parts, paper.decisions
+        )
 
 
 def summary_of(row: Any) -> Summary:

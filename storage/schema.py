@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -152,7 +152,7 @@ profiles = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
-# Each saved keyphrase under its stems, and under each shorter run of them.
+# Each saved keyphrase under its concept, under each shorter run of its words, and under its stems.
 search_keys = Table(
     "search_keys",
     metadata,
@@ -161,7 +161,81 @@ search_keys = Table(
     Column("is_whole", Boolean, nullable=False),
     Column("phrase", Text, nullable=False),
     Column("score", Double, nullable=False),
+    Column("verdict", Text),
     sqlite_with_rowid=False,
+)
+
+# The concepts of each paper: ours, and its authors'. Rejected ones stay, for an undo to find.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("concept", _Name, primary_key=True),
+    _owner("paper", primary_key=True, index=True),
+    Column("is_authors", Boolean, primary_key=True),
+    Column("phrase", Text, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("is_rejected", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Each acronym that a paper defines, or has in a keyphrase.
+acronyms = Table(
+    "acronyms",
+    metadata,
+    Column("short", _Name, primary_key=True),
+    _owner("paper", primary_key=True, index=True),
+    Column("definition", Text),  # the paper's own
+    Column("meaning", Text),  # the long form that it stands for there, in the store's wording
+    sqlite_with_rowid=False,
+)
+
+# The words by which a paper is looked up: those of its title and its authors' names.
+entries = Table(
+    "entries",
+    metadata,
+    _owner("paper", primary_key=True, autoincrement=False),
+    Column("words", Text, nullable=False),
+)
+
+# What the four tables above have yet to take in.
+unindexed = Table("unindexed", metadata, _owner("paper", primary_key=True, autoincrement=False))
+unsettled = Table("unsettled", metadata, Column("short", _Name, primary_key=True))
+
+
+def _decision_columns() -> list[Column[Any]]:
+    return [
+        Column("key", _Name, primary_key=True),  # the phrase, blind to case and spacing
+        Column("phrase", Text, nullable=False),
+        Column("verdict", Text, nullable=False),  # an "undo" stays, so no old export revives it
+        Column("target", Text),  # a concept's URI; in the thesaurus, the replacement
+        Column("time", BigInteger, nullable=False),
+    ]
+
+
+decisions = Table("decisions", metadata, _owner("paper", primary_key=True), *_decision_columns())
+thesaurus = Table("thesaurus", metadata, *_decision_columns())
+
+# Counts of the changes to the "papers" and to the "index", by which caches know their age.
+changes = Table(
+    "changes",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("count", BigInteger, nullable=False),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),  # JSON
+)
+
+vocabularies = Table(
+    "vocabularies",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 

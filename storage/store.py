@@ -4,23 +4,28 @@ import difflib
 import heapq
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from citegraph.errors import AmbiguousIdError, UnknownPaperError
 from citegraph.identifiers import name_key, possible_keys
-from citegraph.paper import Paper, Record
+from citegraph.paper import Decision, Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
-from storage.database import Database, in_lists, insert_rows
+from storage.database import Database, in_lists
+from storage.decisions import decide, decide_everywhere, store_decisions
 from storage.fetched import FetchLog
+from storage.index.lookup import Lookup
+from storage.index.queue import change_count
+from storage.index.updating import Updating
 from storage.profiles import Profiles
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
-from storage.schema import key_number, models, paper_keys, papers, records, results
+from storage.schema import decisions, key_number, paper_keys, papers, records, results
+from storage.workspace.shelf import Shelf
 from storage.writing import editing, superseding
 from storage.writing.editing import Origin
 from storage.writing.ingesting import Ingest, OnDoubt, Outcome
@@ -32,6 +37,12 @@ _BATCH_ROWS = 240_000
 _NEAR_IDS = 2000
 _ENOUGH_NEIGHBOURS = 100
 _NAMED = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
+Labels = Literal["keyphrases", "subjects", "decisions"]
+_HAVING: dict[Labels, ColumnElement[bool]] = {
+    "keyphrases": papers.c.has_keyphrases,
+    "subjects": papers.c.fields.contains('"subjects":['),
+    "decisions": papers.c.pk.in_(select(decisions.c.paper)),
+}
 
 
 class Listed(NamedTuple):
@@ -45,7 +56,8 @@ class Store:
         self._database = Database(location, create=create)
         self.name = self._database.name
         self.results, self.fetched = Results(self._database), FetchLog(self._database)
-        self.profiles = Profiles(self._database)
+        self.profiles, self.shelf = Profiles(self._database), Shelf(self._database)
+        self.index, self.updating = Lookup(self._database), Updating(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -87,10 +99,10 @@ class Store:
             ingest.outcomes["withdrawn"] += 1
             on_doubt(one.file, one.id, f"{one.cause}, so it was withdrawn; other records stay")
 
-    def get(self, name: str) -> Paper:
+    def get(self, name: str, *, contexts: bool = True) -> Paper:
         """The paper that has this as any of its ids."""
         with self._database.reading() as connection:
-            return loading.load(connection, [_find(connection, name)])[0]
+            return _loaded(connection, [_find(connection, name)], contexts)[0]
 
     def canonical_id(self, name: str) -> str:
         with self._database.reading() as connection:
@@ -131,21 +143,28 @@ class Store:
         with self._database.reading() as connection:
             return {name for name in names if len(_claimants(connection, name_key(name))) > 1}
 
-    def papers(self, *, awaited: bool = False, contexts: bool = True) -> Iterator[Paper]:
+    def papers(
+        self, *, awaited: bool = False, unsaved: bool = False, contexts: bool = True
+    ) -> Iterator[Paper]:
         """In order of id, a page in memory at a time."""
         after, among = "", ~papers.c.has_text if awaited else papers.c.has_text
+        if unsaved:
+            among = ~exists().where(results.c.paper == papers.c.pk) & among
         while page := self._load(papers.c.id > after, among, contexts=contexts):
             yield from page
             after = page[-1].id
 
     def sample(
-        self, size: int, *, labelled: bool, contexts: bool = True, seed: int = 0
+        self, size: int, *, having: Collection[Labels] = (), contexts: bool = True, seed: int = 0
     ) -> list[Paper]:
-        """Up to `size` papers in order of id, the same whatever the order of ingest."""
+        """Up to `size` papers in order of id, the same whatever the order of ingest.
+
+        With `having`, only those that have one of these.
+        """
         with self._database.reading() as connection:
             query = select(papers.c.id).where(papers.c.has_text)
-            if labelled:
-                query = query.where(papers.c.has_keyphrases)
+            if having:
+                query = query.where(or_(*(_HAVING[one] for one in having)))
             names = connection.execution_options(yield_per=10_000).scalars(query)
             drawn = sorted(
                 heapq.nsmallest(size, names, key=lambda name: key_number(f"{seed}{name}"))
@@ -217,29 +236,35 @@ class Store:
             saved = connection.scalar(select(func.count()).select_from(results)) or 0
             return counting.network_counts(connection) | {"saved_results": saved}
 
-    def put_models(self, contents: dict[str, bytes]) -> None:
-        """Replace these methods' models together."""
+    def state(self) -> int:
+        """Changes whenever the papers or their decisions do."""
+        with self._database.reading() as connection:
+            return change_count(connection, "papers")
+
+    def decide(self, made: Sequence[tuple[str, Decision]]) -> None:
+        """All or none. Each comes with the id that its paper is listed under."""
         with self._database.writing() as connection:
-            connection.execute(delete(models).where(models.c.method.in_(contents)))
-            insert_rows(connection, models, list(contents.items()))
+            pks = {name: _find(connection, name).pk for name in {name for name, _ in made}}
+            decide(connection, [(pks[name], one) for name, one in made])
 
-    def model(self, method: str) -> bytes | None:
-        with self._database.reading() as connection:
-            query = select(models.c.content).where(models.c.method == method)
-            content: bytes | None = connection.scalar(query)
-            return content
+    def decide_everywhere(self, made: Sequence[Decision], concepts: Collection[str] | None) -> None:
+        with self._database.writing() as connection:
+            decide_everywhere(connection, made, concepts)
 
-    def model_names(self) -> list[str]:
+    def store_decisions(self) -> list[Decision]:
         with self._database.reading() as connection:
-            return sorted(connection.scalars(select(models.c.method)))
+            return store_decisions(connection)
+
+    def has_decisions(self) -> bool:
+        """Whether a person has vouched for any phrase."""
+        query = select(decisions.c.paper).where(decisions.c.verdict.in_(("accept", "add")))
+        with self._database.reading() as connection:
+            return connection.scalar(query.limit(1)) is not None
 
     def _load(self, *conditions: ColumnElement[bool], contexts: bool) -> list[Paper]:
         query = select(papers.c.pk, papers.c.fields).where(*conditions).order_by(papers.c.id)
         with self._database.reading() as connection:
-            rows = connection.execute(query.limit(PAGE_SIZE)).all()
-            if contexts:
-                return loading.load(connection, rows)
-            return [paper_from_fields(row.fields) for row in rows]
+            return _loaded(connection, connection.execute(query.limit(PAGE_SIZE)).all(), contexts)
 
     def _listed(self, condition: ColumnElement[bool], limit: int, offset: int = 0) -> list[Listed]:
         query = select(papers.c.id, papers.c.title, papers.c.year).where(
@@ -248,6 +273,10 @@ class Store:
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(papers.c.id).limit(limit).offset(offset))
             return [Listed(*row) for row in rows]
+
+
+def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> list[Paper]:
+    return (loading.load if contexts else loading.load_bare)(connection, rows)
 
 
 def _batches(incoming: Iterable[Record], files: dict[str, str]) -> Iterator[list[Incoming]]:

@@ -49,6 +49,15 @@ class Profile(NamedTuple):
     spellings: Sequence[str]
     """Of its keywords, then of its first `SPELT` phrases."""
 
+    def without(self, rejected: Sequence[str]) -> "Profile":
+        """With no vote for these phrases."""
+        if not rejected:
+            return self
+        phrases = self.phrases.copy()
+        gone = np.isin(phrases["key"], np.array(list(map(phrase_key, rejected)), dtype=np.uint64))
+        phrases["chance"][gone] = phrases["in_title"][gone] = 0
+        return self._replace(phrases=phrases)
+
     def to_bytes(self) -> bytes:
         arrays = self[: len(_KINDS)]
         header = json.dumps([list(map(len, arrays)), *self[len(_KINDS) :]])

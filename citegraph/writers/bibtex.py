@@ -1,7 +1,7 @@
 """Write a paper as BibTeX: its entry as it came, with our keyphrases among its keywords."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
@@ -23,6 +23,7 @@ from citegraph.writers.tex import contained, decoded, escaped, verbatim
 from citegraph.writers.venues import is_conference_paper
 
 _TYPE = re.compile(r"(?!comment|preamble|string)[a-z]+")
+_NOTE = "korcite_"
 _MODELLED = {
     "title": ("title", "subtitle"),
     "authors": ("author",),
@@ -42,7 +43,12 @@ _THESES = ("phdthesis", "mastersthesis")
 _IN_JOURNALS = ("article", "misc")
 
 
-def bibtex_record(paper: Paper, keyphrases: Sequence[str], keys: CitationKeys | None = None) -> str:
+def bibtex_record(
+    paper: Paper,
+    keyphrases: Sequence[str],
+    keys: CitationKeys | None = None,
+    notes: Mapping[str, str] = {},
+) -> str:
     """One entry, with the empty line that parts it from the next. One output shares its `keys`."""
     kept = kept_fields(paper, "bibtex", lists=_LISTS, groups=_GROUPS)
     named = by_name(kept)
@@ -57,8 +63,10 @@ def bibtex_record(paper: Paper, keyphrases: Sequence[str], keys: CitationKeys | 
     apart = {TYPE, KEY, ORGANISATION, *_KEYWORDS, *_OWN_KEYWORDS}
     for tag, value in kept:
         name = tag.removesuffix(MACRO)
-        if name not in apart and _GROUPS.get(name) not in _MODELLED:
+        if name not in apart and _GROUPS.get(name) not in _MODELLED and not name.startswith(_NOTE):
             fields.append((tag, value))
+    for name, text in notes.items():
+        fields.append((_NOTE + name, verbatim(text) if name.endswith("URIs") else escaped(text)))
     fields += [pair for pair in _ids(paper, named) if pair[0] not in named]
     fields.append(("keywords", _keywords(paper, keyphrases, kept)))
     lines = [f"  {name} = {value},\n" for name, value in _delimited(fields).items()]

@@ -2,6 +2,7 @@
 
 import re
 
+FORMULA_STARTS = ("=", "+", "-", "@")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _BEFORE_A_TAG = re.compile(r"\n+(?=\w\w\s+[-–—]|PMID ?-|ER$|[@%])", re.I | re.M)
 

@@ -1,7 +1,7 @@
 """Write a paper as RIS: its record as it came, with our keyphrases among its keywords."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from citegraph.paper import Paper
 from citegraph.readers.cleanup.fields import split_keywords
@@ -23,6 +23,7 @@ from citegraph.writers.plain import one_line, safe_lines
 from citegraph.writers.venues import is_conference_paper
 
 _TAG = re.compile(r"(?!ER)[A-Z][A-Z0-9]")
+_NOTE = "kor-cite's "
 _MODELLED = {
     "title": ("TI", "T1"),
     "authors": AUTHORS,
@@ -43,7 +44,12 @@ _LINKS = {
 }
 
 
-def ris_record(paper: Paper, keyphrases: Sequence[str], keys: CitationKeys | None = None) -> str:
+def ris_record(
+    paper: Paper,
+    keyphrases: Sequence[str],
+    keys: CitationKeys | None = None,
+    notes: Mapping[str, str] = {},
+) -> str:
     """One record, with the empty line that parts it from the next. One output shares its `keys`."""
     kept = kept_fields(paper, "ris", lists=_LISTS, groups=_GROUPS)
     tags = by_tag(kept)
@@ -56,7 +62,8 @@ def ris_record(paper: Paper, keyphrases: Sequence[str], keys: CitationKeys | Non
         ("TY", kind),
         *_modelled(paper, said, kept),
         ("AB", one_line(paper.abstract)),
-        *(pair for pair in kept if _is_unmodelled(pair[0])),
+        *(pair for pair in kept if _is_unmodelled(pair[0]) and not pair[1].startswith(_NOTE)),
+        *(("N1", f"{_NOTE}{name}: {one_line(text)}") for name, text in notes.items()),
         *_missing_ids(paper, said, has_c2=kind == "CHAP" or "C2" in tags or "DB" in tags),
         *(("KW", term) for term in _keywords(paper, keyphrases, tags.get("KW", []))),
         ("ID", (keys or CitationKeys()).claim(key, paper)),

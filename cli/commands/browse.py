@@ -145,6 +145,8 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
         "other ids": ", ".join(library.own_ids(paper)),
         "files": "; ".join(library.files([paper.id])[paper.id]),
         "keyphrases": "; ".join(paper.keyphrases),
+        "subjects": "; ".join(paper.subjects),
+        "decisions": "; ".join(f"{one.verdict} {one.phrase}" for one in paper.decisions),
         "abstract": paper.abstract,
         "references": len(paper.references),
         "cited by": len(paper.cited_by),

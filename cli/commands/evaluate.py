@@ -59,6 +59,7 @@ def evaluate(
         Many, Option(metavar="NAME", help="Theme vectors: static, scibert or another encoder.")
     ] = None,
     nested_words: flags.NestedWords = False,
+    vocabulary: flags.VocabularyFile = None,
     information_gain: Annotated[
         bool, Option("--information-gain", help="Also rank the features.")
     ] = False,
@@ -96,6 +97,7 @@ def evaluate(
         top="auto" if "auto" in cuts else None,
         threshold=threshold,
         nested_words=nested_words,
+        vocabulary=vocabulary,
         neighbour_keywords=neighbour_keywords,
         model=model,
         spacy_model=spacy_model,

@@ -16,7 +16,9 @@ from kor_cite.io.output import chosen_format
 from kor_cite.methods import DEFAULT_METHOD
 from kor_cite.options import parse_top
 
-Format = Literal["table", "jsonl", "csv", "ris", "bibtex"]
+Format = Literal[
+    "table", "jsonl", "csv", "paper-csv", "xlsx", "ris", "bibtex", "dspace", "dublin-core", "jats"
+]
 
 
 def extract(
@@ -28,6 +30,9 @@ def extract(
         list[str] | None, Option(metavar="ID", help="A stored paper; may be repeated.")
     ] = None,
     all_papers: Annotated[bool, Option("--all", help="Every stored paper.")] = False,
+    saved: Annotated[
+        bool, Option("--saved", help="Every stored paper, with its result as it was saved.")
+    ] = False,
     text: Annotated[str | None, Option(help="An abstract.")] = None,
     title: Annotated[str, Option(help="The title that goes with --text.", show_default=False)] = "",
     method: Annotated[
@@ -47,13 +52,21 @@ def extract(
     exclude: Annotated[
         Path | None, Option(metavar="FILE", help="Phrases never to list, one a line.")
     ] = None,
-    vocabulary: Annotated[
-        Path | None, Option(metavar="FILE", help="The only phrases to list.")
+    vocabulary: flags.VocabularyFile = None,
+    label_language: Annotated[
+        str | None,
+        Option(metavar="TAG", help="The language of the vocabulary's labels, such as fi."),
     ] = None,
+    only_reviewed: Annotated[
+        bool, Option("--only-reviewed", help="Only the phrases that a person accepted or added.")
+    ] = False,
     format: Annotated[
         Format | None, Option(help="By default that of --output's suffix, or table.")
     ] = None,
     output: flags.Output = None,
+    dspace_field: Annotated[
+        str | None, Option(metavar="FIELD", help="Where dspace puts them.  [default: dc.subject]")
+    ] = None,
     bom: Annotated[
         bool, Option("--bom", help="Mark the output as UTF-8, which Excel needs of a CSV file.")
     ] = False,
@@ -97,6 +110,7 @@ def extract(
         paths=flags.inputs(paths or ()),
         paper_id=paper_id or (),
         all=all_papers,
+        saved=saved,
         text=text,
         title=title,
         reading=flags.read_options(input_format, context_words, columns, about, encoding),
@@ -111,7 +125,8 @@ def extract(
         absent=absent,
         explain=explain,
         exclude=kor_cite.read_phrases(exclude) if exclude else (),
-        vocabulary=kor_cite.read_phrases(vocabulary) if vocabulary else None,
+        vocabulary=vocabulary,
+        label_language=label_language,
         model=model,
         spacy_model=spacy_model,
         encoder=encoder,
@@ -127,12 +142,19 @@ def extract(
         progress(shown=output is not None or not sys.stdout.isatty()) as report,
     ):
         written = result_tables if chosen == "table" else chosen
-        run.write(written, output, bom=bom, on_progress=partial(report, "Papers"))
+        run.write(
+            written,
+            output,
+            bom=bom,
+            only_reviewed=only_reviewed,
+            dspace_field=dspace_field,
+            on_progress=partial(report, "Papers"),
+        )
     summary = f"{counted(run.count, 'paper')}{_method_and_model(run.last)}."
     if run.redone is not None:
         summary += f" {run.redone:,} extracted and saved, {run.count - run.redone:,} up to date."
     say(summary)
-    if run.suits_network:
+    if run.suits_network and not vocabulary:
         say("These papers have keywords or references, so --method network would do better.")
     problems.finish()
 

@@ -14,7 +14,7 @@ Limit = Annotated[int, Option("--limit", "--top", metavar="N", help="At most thi
 
 def search(
     phrase: Annotated[
-        list[str], Argument(metavar="PHRASE", help="A keyphrase, in any inflection.")
+        list[str], Argument(metavar="PHRASE", help="A keyphrase in any wording, or its acronym.")
     ],
     limit: Limit = 20,
     format: flags.Format = "table",
@@ -35,7 +35,8 @@ def search(
     if not hits:
         say("No paper has that keyphrase.")
     if hits or format != "table":
-        write_file([records(hits, ["id", "year", "score", "phrase", "title"], format)])
+        decided = ["decision"] * any("decision" in hit for hit in hits)
+        write_file([records(hits, ["id", "year", "score", "phrase", "title", *decided], format)])
 
 
 def keyphrases(

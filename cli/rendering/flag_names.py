@@ -23,6 +23,13 @@ _KEYWORDS = (
         "source",
         "port",
         "save",
+        "saved",
+        "output",
+        "dspace_field",
+        "accept",
+        "reject",
+        "add",
+        "undo",
         "text",
     ),
 )

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from cli.rendering.terminal import printable
 from kor_cite import Context, Keyphrase, Paper, Result
 
+DECIDED = {"accept": "accepted by a person", "add": "added by a person"}
 
-def result_tables(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
+
+def result_tables(pairs: Iterable[tuple[Paper, Result]], _: object = None) -> Iterator[str]:
     for number, (_, result) in enumerate(pairs):
         yield "\n" * bool(number) + printable(f"{result.id}  {result.title}").rstrip() + "\n"
         for rank, keyphrase in enumerate(result, 1):
@@ -19,7 +21,16 @@ def result_tables(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
 def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
     variants = f" ({'; '.join(keyphrase.variants)})" if keyphrase.variants else ""
     absent = "" if keyphrase.present else "  [absent]"
-    yield f"{rank:4}  {keyphrase.score:5.3f}  {keyphrase.phrase}{variants}{absent}"
+    name = keyphrase.phrase + variants
+    if concept := keyphrase.concept:
+        is_same = name.casefold() == concept.label.casefold()
+        name = (
+            concept.label
+            + f" <{concept.uri}>" * bool(concept.uri)
+            + f' as "{name}"' * (not is_same)
+        )
+    decided = f"  [{DECIDED[keyphrase.decision]}]" if keyphrase.decision else ""
+    yield f"{rank:4}  {keyphrase.score:5.3f}  {name}{absent}{decided}"
     indent = " " * 13
     for reason in keyphrase.reasons:
         yield f"{indent}{reason.effect:+.2f}  {reason.text}"

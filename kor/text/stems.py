@@ -54,18 +54,19 @@ def porter(word: str) -> str:
 
 def stem(word: str) -> str:
     """The Porter stem, blind to letter case, accents, irregular plurals and British spelling."""
-    word = _respelt(word)
+    word = respelt(word)
     return porter(word) or word  # the "S" of "S. aureus" is no plural
 
 
 def singular(word: str) -> str:
     """As blind as `stem`, but "organ" and "organization" stay two words. It is only a key."""
-    word = _respelt(word).replace("ll", "l")
+    word = respelt(word).replace("ll", "l")
     return _PLURAL.sub("", word).replace("y", "i") if len(word) > 2 else word
 
 
 @lru_cache(maxsize=4)  # its stem and its singular are asked for in turn
-def _respelt(word: str) -> str:
+def respelt(word: str) -> str:
+    """The bundled models' keys are made from this, so it cannot change without them."""
     if not word.isascii():
         word = _MARKS.sub("", unicodedata.normalize("NFKD", word))
     word = word.lower()

@@ -60,8 +60,11 @@ def evaluate(
     require_folds(cv)
     if gold not in get_args(Gold):
         raise OptionError(f"`gold` must be one of {', '.join(get_args(Gold))}")
+    labelled = list(as_papers(papers))
+    if any(own.vocabulary is not None for own in systems.values()):
+        labelled = [replace(one, keyphrases=(*one.keyphrases, *one.subjects)) for one in labelled]
     experiment = Experiment(
-        list(as_papers(papers)),
+        labelled,
         cv=cv,
         seed=shared.seed,
         stored_model=stored_model,
@@ -126,7 +129,7 @@ def summarise(
         )
     folds = experiment.folds[counted] if experiment.cv else None
     hits = {
-        label: [keys[at].hits(run.results[at].phrases) for at in counted]
+        label: [keys[at].hits(run.results[at].terms) for at in counted]
         for label, run in runs.items()
     }
     tallies = {

@@ -19,7 +19,7 @@ from kor.methods.word_graph import Words
 from kor.tagging.tagger import load_tagger
 from kor_cite.evaluation.metrics import match_key
 from kor_cite.extraction.extractor import Extractor, make_setup
-from kor_cite.extraction.plan import check_selection, make_plan
+from kor_cite.extraction.plan import Plan, check_selection, make_plan
 from kor_cite.keywords import OnProgress
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
@@ -87,7 +87,9 @@ class Experiment:
 
     def run(self, label: str, options: Options) -> Run:
         method = options.method or DEFAULT_METHOD
-        if self.cv and method_named(method).supervised and options.model is None:
+        # Subjects are learnt from the other papers in any case, so they need no folds.
+        is_trained = options.model is None and not Plan(options, method).learns_subjects
+        if self.cv and method_named(method).supervised and is_trained:
             return self._cross_validate(label, method, options)
         if not method_named(method).supervised:
             options = replace(options, features=None, classifier=None)  # those of its rivals

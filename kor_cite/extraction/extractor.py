@@ -13,23 +13,35 @@ from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
 from kor.arrays import Keys
 from kor.frequencies import Frequencies
+from kor.keyphrase import Keyphrase
 from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
 from kor.tagging.tagger import load_tagger
 from kor.text.language import is_foreign
 from kor.text.stems import phrase_key
+from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
 from kor_cite.extraction.plan import STORE, Plan
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.result import Result
 
 NOT_ENGLISH = "the text does not seem to be English, the only language that kor-cite knows"
+NONE_INDEXED = (
+    "no paper has subjects or keywords from the vocabulary to learn from, so only the concepts "
+    "that the text says are listed"
+)
 
 
 class Extractor:
     def __init__(
-        self, ranker: Ranker, options: Options, method: str, source: str | None = None
+        self,
+        ranker: Ranker,
+        options: Options,
+        method: str,
+        source: str | None = None,
+        indexed: Sequence[Paper] | None = None,
     ) -> None:
+        """With `indexed`, the vocabulary's concepts are learnt from those papers."""
         self.ranker, self._options, self._method, self._source = ranker, options, method, source
         self._tagger = load_tagger(options.spacy_model)
         top = options.top or (DEFAULT_TOP if options.threshold is None else None)
@@ -38,14 +50,24 @@ class Extractor:
             auto=top == "auto",
             threshold=options.threshold,
             exclude=_keys(options.exclude) if options.exclude else None,
-            vocabulary=None if options.vocabulary is None else _keys(options.vocabulary),
             explain=options.explain,
             absent=options.absent,
         )
+        self._vocabulary, self._indexer, self._warnings = options.concepts, None, tuple[str, ...]()
+        if self._vocabulary is not None and indexed is not None:
+            from ceke.subjects.indexer import SubjectIndexer
+
+            self._indexer = SubjectIndexer.of(indexed, self._vocabulary, self._read)
+            self._warnings = () if self._indexer else (NONE_INDEXED,)
 
     @classmethod
     def of(cls, plan: Plan, frequencies: Callable[[], Frequencies] | None = None) -> "Extractor":
         method = method_named(plan.method)
+        if plan.learns_subjects:
+            # Its neighbours vote with their subjects, so the text needs only the default's scores.
+            default, setup = method_named(DEFAULT_METHOD).load(), make_setup(plan.options)
+            ranker = default.load(default.bundled(), setup)
+            return cls(ranker, plan.options, plan.method, plan.source, plan.collection)
         setup = replace(
             make_setup(plan.options, plan.method, plan.collection, frequencies), index=plan.index
         )
@@ -59,8 +81,8 @@ class Extractor:
         return self.results(analyse(papers, self._tagger))
 
     def results(self, analysis: Analysis) -> list[Result]:
-        lists = keyphrases(_checked(self.ranker.rank(analysis), self._method), self._selection)
-        warnings = tuple(getattr(self.ranker, "warnings", ()))
+        lists = self._lists(_checked(self.ranker.rank(analysis), self._method))
+        warnings = (*getattr(self.ranker, "warnings", ()), *self._warnings)
         return [
             Result(
                 paper.id,
@@ -72,6 +94,20 @@ class Extractor:
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
         ]
+
+    def _lists(self, ranking: Ranking) -> list[list[Keyphrase]]:
+        if self._vocabulary is None:
+            return keyphrases(ranking, self._selection)
+        lister = ConceptLister(self._vocabulary, self._options.label_language, self._selection)
+        said = said_concepts(ranking, self._vocabulary)
+        if self._indexer is None:
+            return lister.with_absent(ranking, lister.lists(ranking, said))
+        return lister.lists(ranking, self._indexer(ranking.candidates.analysis, said))
+
+    def _read(self, papers: Sequence[Paper]) -> tuple[Analysis, list[list[Scored]]]:
+        assert self._vocabulary is not None
+        analysis = analyse(papers, self._tagger)
+        return analysis, said_concepts(self.ranker.rank(analysis), self._vocabulary)
 
 
 def _checked(ranking: object, method: str) -> Ranking:
@@ -101,7 +137,7 @@ def make_setup(
         neighbours=options.neighbours or method_named(method).neighbours,
         neighbour_keywords=options.neighbour_keywords,
         seed=options.seed,
-        vocabulary=_keys(options.vocabulary or ()),
+        vocabulary=_keys(()) if options.concepts is None else options.concepts.stems,
         frequencies=frequencies or (lambda: bundled_lexicon().frequencies()),
         collection=lambda: collection,
     )

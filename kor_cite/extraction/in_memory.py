@@ -2,12 +2,13 @@
 
 import pickle
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Unpack
 
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
+from kor_cite.extraction.finishing import finished
 from kor_cite.extraction.plan import MAX_COLLECTION, make_plan
 from kor_cite.extraction.running import batches, run
 from kor_cite.io.reading import PaperLike, as_papers
@@ -17,6 +18,7 @@ from kor_cite.result import Result
 
 if TYPE_CHECKING:
     from ceke.network.collection import Collection
+    from kor_cite.extraction.lending import Lender
 
 _SPOOLED_IN_MEMORY = 2**26
 
@@ -54,8 +56,7 @@ def extract_pairs(
     papers: Iterable[Paper],
     options: Options,
     *,
-    stored_model: Callable[[str], bytes | None] | None = None,
-    stored_index: Callable[[], "Collection"] | None = None,
+    lender: "Lender | None" = None,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[tuple[Paper, Result]]:
@@ -66,15 +67,25 @@ def extract_pairs(
         held.extend(islice(stream, MAX_COLLECTION))
         return held
 
+    def labelled() -> list[Paper]:
+        stored = lender.labelled() if lender else ()
+        known = {(one.id, one.title) for one in stored}
+        return [*stored, *(one for one in collection() if (one.id, one.title) not in known)]
+
     def index() -> "Collection":
         from kor_cite.extraction.indexing import index_of
 
         nonlocal stream
         first_pass, stream = _twice(stream)
-        return index_of(first_pass, stored_index() if stored_index else None)
+        return index_of(first_pass, lender.index() if lender else None)
 
-    plan = make_plan(options, stored_model, collection, index)
-    return run(plan, chain(held, stream), jobs=jobs, scheduler=scheduler)
+    plan = make_plan(options, lender.model if lender else None, collection, index, labelled)
+    pairs = run(plan, chain(held, stream), jobs=jobs, scheduler=scheduler)
+    if lender is None:
+        return finished(pairs, plan)
+    review = lender.concepts.reviewer(options)
+    # Only the store's own rules apply to papers from elsewhere.
+    return finished(pairs, plan, lambda paper, result: review(paper.bare(), result))
 
 
 def _twice(papers: Iterator[Paper]) -> tuple[Iterator[Paper], Iterator[Paper]]:

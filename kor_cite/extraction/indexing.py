@@ -10,6 +10,7 @@ from ceke.network.model import profiled
 from ceke.network.profiles import Profile
 from citegraph.errors import StoreError
 from citegraph.paper import Paper
+from kor_cite.concepts.decisions import taught
 from kor_cite.extraction.running import batches
 
 if TYPE_CHECKING:
@@ -18,10 +19,19 @@ if TYPE_CHECKING:
 
 def index_of(papers: Iterable[Paper], beside: Collection | None = None) -> Collection:
     """A paper takes the place of its own copy `beside` it."""
-    own = [profile for batch in batches(papers) for profile in profiled(batch)]
+    own = _profiles(papers)
     given = {(one.id, one.title) for one in own}
     others = beside.profiles if beside else ()
     return Collection(own + [one for one in others if (one.id, one.title) not in given])
+
+
+def _profiles(papers: Iterable[Paper]) -> list[Profile]:
+    """A paper votes with what a person vouched for, and not with what they rejected."""
+    return [
+        one.without([made.phrase for made in paper.decisions if made.verdict == "reject"])
+        for batch in batches(map(taught, papers))
+        for paper, one in zip(batch, profiled(batch), strict=True)
+    ]
 
 
 class StoredIndex:
@@ -36,11 +46,7 @@ class StoredIndex:
             if self._state != self._stored.state():
                 unsaved: list[Profile] = []
                 for page in self._stored.lacking(model):
-                    new = [
-                        one
-                        for batch in batches(paper for _, paper in page)
-                        for one in profiled(batch)
-                    ]
+                    new = _profiles(paper for _, paper in page)
                     try:
                         self._stored.save(
                             model,

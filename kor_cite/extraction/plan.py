@@ -34,6 +34,11 @@ class Plan:
     collection: Sequence[Paper] = ()
     index: "Collection | None" = None
 
+    @property
+    def learns_subjects(self) -> bool:
+        """If so, `collection` holds the papers that may have some."""
+        return method_named(self.method).indexed and self.options.vocabulary is not None
+
     @cached_property
     def signature(self) -> str:
         """Changes whenever results could, within one installation."""
@@ -47,7 +52,9 @@ class Plan:
             for one in fields(Options)
             if one.name not in ("method", "model")
         ]
-        neighbours = [paper.text_hash() for paper in self.collection]
+        neighbours: list[object] = [paper.text_hash() for paper in self.collection]
+        if self.learns_subjects:
+            neighbours += [(one.subjects, one.keyphrases, one.decisions) for one in self.collection]
         code = method_named(self.method).registration or _release()
         described = repr([code, self.method, self.source, options, neighbours])
         return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
@@ -58,6 +65,7 @@ def make_plan(
     stored_model: Callable[[str], bytes | None] | None = None,
     collection: Callable[[], Sequence[Paper]] = tuple,
     index: Callable[[], "Collection"] | None = None,
+    labelled: Callable[[], Sequence[Paper]] | None = None,
 ) -> Plan:
     """A model file comes first, then the store's model, then the bundled one."""
     if options.features is not None or options.classifier is not None:
@@ -75,6 +83,14 @@ def make_plan(
             raise OptionError(f"`model` does not apply to {plan.method}, which learns nothing")
         return replace(
             plan, source=None, collection=collection() if method.needs_collection else ()
+        )
+    if plan.learns_subjects:
+        if plan.content is not None:
+            raise OptionError(f"with `vocabulary`, {plan.method} learns anew and takes no `model`")
+        papers = (labelled or collection)() if options.neighbour_keywords else ()
+        known = [one for one in papers if one.subjects or one.keyphrases or one.decisions]
+        return replace(
+            plan, collection=[replace(one.bare(), decisions=one.decisions) for one in known]
         )
     if method.indexed and index is not None:
         plan = replace(plan, index=index())

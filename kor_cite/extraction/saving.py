@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ceke.bundled import bundled_digest
 from citegraph.paper import Paper
+from kor_cite.concepts.index import Concepts
+from kor_cite.extraction.finishing import finished
 from kor_cite.extraction.plan import Plan
 from kor_cite.extraction.running import BATCH_PAPERS, run
 from kor_cite.result import Result
-from kor_cite.searching import search_keys
 from storage.results import Saved
 from storage.store import Store
 
@@ -17,28 +18,39 @@ from storage.store import Store
 class SavingRun:
     """Iterate for each paper and its result. `redone` counts those that had to be computed."""
 
-    def __init__(self, store: Store, plan: Plan, jobs: int, scheduler: str | None) -> None:
-        self._store, self._plan = store, plan
+    def __init__(
+        self,
+        store: Store,
+        concepts: Concepts,
+        plan: Plan,
+        papers: Iterable[Paper],
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        self._store, self._concepts, self._plan = store, concepts, plan
         self._stale: dict[str, str] = {}
-        self._pairs = run(
-            plan, store.papers(), jobs=jobs, scheduler=scheduler, known=self._still_good
-        )
+        self._pairs = run(plan, papers, jobs=jobs, scheduler=scheduler, known=self._still_good)
         self.redone = 0
 
     def __iter__(self) -> Iterator[tuple[Paper, Result]]:
+        return finished(self._saving(), self._plan, self._concepts.reviewer(self._plan.options))
+
+    def _saving(self) -> Iterator[tuple[Paper, Result]]:
+        self._concepts.saved_options.put(self._plan.options)
         unsaved: list[Saved] = []
-        for paper, result in self._pairs:
-            if signature := self._stale.pop(paper.id, None):
-                unsaved.append(
-                    Saved(paper.id, signature, json.dumps(result.to_line()), search_keys(result))
-                )
-                self.redone += 1
-            if len(unsaved) >= BATCH_PAPERS:
+        with self._concepts.saving():
+            for paper, result in self._pairs:
+                if signature := self._stale.pop(paper.id, None):
+                    unsaved.append(Saved(paper.id, signature, json.dumps(result.to_line())))
+                    self.redone += 1
+                if len(unsaved) >= BATCH_PAPERS:
+                    self._store.results.save(unsaved)
+                    self._concepts.update()
+                    unsaved = []
+                yield paper, result
+            if unsaved:
                 self._store.results.save(unsaved)
-                unsaved = []
-            yield paper, result
-        if unsaved:
-            self._store.results.save(unsaved)
+        self._concepts.update()
 
     def _still_good(self, papers: list[Paper]) -> dict[int, Result]:
         saved = self._store.results.saved([paper.id for paper in papers])

@@ -1,27 +1,29 @@
-"""Write results for scripts, spreadsheets and reference managers."""
+"""Write files, lines and tables, so that users' text stays text."""
 
 import csv
 import io
 import json
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
 
 from citegraph.errors import KorCiteError, OptionError
-from citegraph.paper import Paper, visible
-from kor_cite.result import Result
+from citegraph.lines import storable
+from citegraph.paper import visible
+from citegraph.writers.plain import FORMULA_STARTS
 
-CSV_HEADER = ("id", "title", "rank", "phrase", "score", "present")
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_SHEET_ROWS, _CELL_LENGTH = 2**20, 2**15 - 1
 _FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
     f".{name}": name
     for name in "jsonl json csv ris tsv xlsx xls ods xml html docx pdf".split()  # noqa: SIM905
 }
-Formatter = Callable[[Iterable[tuple[Paper, Result]]], Iterable[str]]
-"""Gives the text of each paper's result, line ends included."""
+_WIDTHS = {"title": 60, "keyphrases": 60, "phrase": 36, "uri": 36, "concept.label": 60}
+Chunks = Iterable[str | bytes]
 
 
 def chosen_format(format: str | None, output: Path | None, offered: Sequence[str]) -> str:
@@ -29,39 +31,38 @@ def chosen_format(format: str | None, output: Path | None, offered: Sequence[str
     suffix = output.suffix.lower() if output else ""
     chosen = format or _FORMAT_OF_SUFFIX.get(suffix, "table")
     if chosen not in offered:
-        raise OptionError(f"{suffix} is not written here; `format` takes {', '.join(offered)}")
+        cause = (
+            f"{format or suffix} is not written here"
+            if format or suffix in _FORMAT_OF_SUFFIX
+            else "name a format"
+        )
+        if chosen == "xml" and "jats" in offered:
+            cause = ".xml may be either of two formats"
+        raise OptionError(f"{cause}; `format` takes {', '.join(offered)}")
     return chosen
 
 
-def formatter(format: str) -> Formatter:
-    if format == "jsonl":
-        return lambda pairs: (json_line(result.to_line()) for _, result in pairs)
-    if format == "csv":
-        return lambda pairs: csv_results(result for _, result in pairs)
-    from citegraph.writers.bibtex import bibtex_record
-    from citegraph.writers.keys import CitationKeys
-    from citegraph.writers.ris import ris_record
-
-    record = ris_record if format == "ris" else bibtex_record
-
-    def records(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[str]:
-        keys = CitationKeys()
-        return (record(paper, result.phrases, keys) for paper, result in pairs)
-
-    return records
-
-
-def write_file(chunks: Iterable[str], output: Path | None = None, *, bom: bool = False) -> None:
-    """As UTF-8; with no `output`, to stdout."""
-    chunks = chain("\ufeff" * bom, chunks)
-    if output is None:
-        sys.stdout.writelines(chunks)
+def write_file(chunks: Chunks, output: Path | None = None, *, bom: bool = False) -> None:
+    """Text as UTF-8; with no `output`, to stdout."""
+    if output is not None:
+        with replacing(output) as partial, partial.open("wb") as file:
+            file.writelines(encoded(chunks, bom=bom))
         return
-    with (
-        replacing(output) as partial,
-        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
-    ):
-        file.writelines(chunks)
+    for number, chunk in enumerate(chunks):
+        if isinstance(chunk, str):
+            sys.stdout.write("\ufeff" * (bom and not number) + chunk)
+        elif sys.stdout.isatty():
+            raise OptionError("a terminal cannot show that format; name a file with `output`")
+        else:
+            sys.stdout.buffer.write(chunk)
+
+
+def encoded(chunks: Chunks, *, bom: bool = False) -> Iterator[bytes]:
+    """The byte order mark is how Excel knows a CSV file for UTF-8."""
+    for number, chunk in enumerate(chunks):
+        if isinstance(chunk, str):
+            chunk = ("\ufeff" * (bom and not number) + chunk).encode(errors="replace")
+        yield chunk
 
 
 def json_line(value: object) -> str:
@@ -69,26 +70,50 @@ def json_line(value: object) -> str:
     return json.dumps(value) + "\n"
 
 
-def csv_results(results: Iterable[Result]) -> Iterator[str]:
-    yield csv_rows([CSV_HEADER])
-    for result in results:
-        yield csv_rows(
-            (result.id, result.title, rank, one.phrase, one.score, str(one.present).lower())
-            for rank, one in enumerate(result, 1)
-        )
-
-
-def csv_rows(rows: Iterable[Iterable[object]]) -> str:
+def csv_rows(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
     return text.getvalue()
+
+
+def table_chunks(rows: Iterable[Iterable[object]], format: str) -> Chunks:
+    """As "xlsx", or else as CSV."""
+    return workbook(rows) if format == "xlsx" else (csv_rows([row]) for row in rows)
+
+
+def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Keyphrases")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> object:
+        if not isinstance(value, str):
+            return value
+        # Excel would read _x0041_ as the letter A.
+        text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", visible(storable(value)))
+        made = WriteOnlyCell(sheet, text[:_CELL_LENGTH])
+        made.data_type = "s"  # never a formula
+        return made
+
+    for number, row in enumerate(rows):
+        if not number:
+            for letter, name in zip(ascii_uppercase, row, strict=False):
+                sheet.column_dimensions[letter].width = _WIDTHS.get(str(name), 14)
+        if number == _SHEET_ROWS:
+            raise OptionError(f"a worksheet holds only {_SHEET_ROWS:,} rows; write CSV instead")
+        sheet.append(list(map(cell, row)))
+    book.save(content := io.BytesIO())
+    yield content.getvalue()
 
 
 def _inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     if not isinstance(cell, str):
         return cell
-    return "'" * cell.lstrip().startswith(_FORMULA_STARTS) + visible(cell)
+    return "'" * cell.lstrip().startswith(FORMULA_STARTS) + visible(cell)
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from citegraph.identifiers import find_doi
 from citegraph.paper import Paper
 from citegraph.readers import Problem
 from kor.text.stems import stemmed
-from kor_cite.io.output import csv_results
 from kor_cite.io.reading import read_papers, typed_paper
+from kor_cite.io.result_formats import FORMATS
 from kor_cite.keywords import ExtractOptions
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
@@ -170,7 +170,7 @@ def page_routes(library: Library) -> APIRouter:
     @router.get("/keyphrases.csv")
     def download() -> StreamingResponse:
         # The byte order mark is how Excel knows that it is UTF-8.
-        chunks = chain(["\ufeff"], csv_results(library.saved_results()))
+        chunks = chain(["\ufeff"], FORMATS["csv"].write(library.saved_pairs(), library.layout()))
         headers = {"Content-Disposition": 'attachment; filename="keyphrases.csv"'}
         return StreamingResponse(chunks, media_type="text/csv", headers=headers)
 

@@ -11,6 +11,7 @@ from citegraph.errors import OptionError
 from citegraph.merging import naming_order, why_joined
 from storage.citations import slots_naming
 from storage.database import in_lists
+from storage.index.queue import note_change
 from storage.rows import corrections_json, summary_of
 from storage.schema import contexts, key_number, links, paper_keys, papers, questions, records
 from storage.writing.regrouping import regroup
@@ -135,6 +136,7 @@ def remove(connection: Connection, paper: int) -> None:
     keys = select(paper_keys.c.key).where(paper_keys.c.paper == paper)
     connection.execute(delete(questions).where(questions.c.key.in_(keys)))
     connection.execute(delete(papers).where(papers.c.pk == paper))
+    note_change(connection, "papers", "index")
 
 
 def _records(connection: Connection, paper: int) -> list[Any]:

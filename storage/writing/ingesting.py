@@ -12,6 +12,7 @@ from citegraph.grouping import LOCAL_KEY, Summary, key_order
 from citegraph.linking import TITLE_KEY
 from citegraph.versions import replaces
 from storage.database import in_lists
+from storage.decisions import decide, decide_everywhere
 from storage.rows import Incoming, summary_of
 from storage.schema import key_number, records
 from storage.writing.regrouping import Grouped, Member, free_pk, regroup
@@ -68,6 +69,7 @@ class Ingest:
                     members += self._member(connection, pk, version.incoming, version.row, is_taken)
                     is_taken = True
         groups = regroup(connection, members, stamp=self.stamp)
+        _keep_decisions(connection, batch)
         self._count(groups)
         self._tell_doubts(groups)
 
@@ -145,6 +147,21 @@ class Ingest:
                 cause = SHARED_ID if key.startswith(LOCAL_KEY) else SHARED_IDENTIFIER
                 cause = SHARED_TITLE if key.startswith(TITLE_KEY) else cause
                 self._on_doubt(new[0].incoming.file or "", paper.id, cause)
+
+
+def _keep_decisions(connection: Connection, batch: Sequence[Incoming]) -> None:
+    if not (decided := [one for one in batch if one.decisions]):
+        return
+    stored = _stored_versions(connection, {one.version_key for one in decided})
+    own, shared = [], []
+    for incoming in decided:
+        rows = stored[incoming.version_key]
+        # A later line of the batch may have replaced it.
+        row = next((one for one in rows if one.digest == incoming.summary.digest), rows[-1])
+        own += [(row.paper, one) for one in incoming.decisions if not one.everywhere]
+        shared += [one for one in incoming.decisions if one.everywhere]
+    decide(connection, own)
+    decide_everywhere(connection, shared)
 
 
 def _by_key(batch: Sequence[Incoming]) -> dict[int, list[Incoming]]:

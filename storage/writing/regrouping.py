@@ -13,6 +13,8 @@ from citegraph.lines import storable
 from citegraph.merging import citing_records, papers_of
 from citegraph.paper import Paper
 from storage.database import in_lists, insert_rows
+from storage.decisions import hand_on
+from storage.index.queue import enqueue, note_change
 from storage.rows import Incoming, Rows, corrections_json, fields_json, summary_of
 from storage.schema import (
     contexts,
@@ -24,7 +26,6 @@ from storage.schema import (
     records,
     references,
     results,
-    search_keys,
 )
 
 
@@ -96,6 +97,7 @@ def _write_groups(connection: Connection, changed: Grouped, touched: set[int], s
         table: [] for table in (papers, paper_keys, records, references, links, contexts)
     }
     moved: list[tuple[Member, int, bool]] = []
+    heirs: set[tuple[int, int]] = set()
     next_pk = free_pk(connection, papers)
     for members, paper in changed:
         summaries = [member.summary for member in members]
@@ -103,6 +105,7 @@ def _write_groups(connection: Connection, changed: Grouped, touched: set[int], s
         fields = only.fields if only else fields_json(paper)
         own = (member.paper for member in members if member.paper and member.paper in free)
         pk = min(own, default=next_pk + len(rows[papers]))
+        heirs.update((one.paper, pk) for one in members if one.paper and one.paper != pk)
         flags = paper.has_text, bool(paper.keyphrases)
         row = (pk, paper.id, storable(paper.title), paper.year, *flags, fields)
         if pk in free:
@@ -122,6 +125,9 @@ def _write_groups(connection: Connection, changed: Grouped, touched: set[int], s
         connection.execute(
             update(records).where(records.c.pk == member.pk).values(paper=pk, cites=cites)
         )
+    hand_on(connection, sorted(heirs))
+    if changed or free:
+        note_change(connection, "papers", "index")
     for merged_away in in_lists(free):
         connection.execute(delete(papers).where(papers.c.pk.in_(merged_away)))
 
@@ -154,9 +160,9 @@ def _release(connection: Connection, owners: set[int]) -> dict[int, str]:
 
 def _rewrite(connection: Connection, row: tuple[Any, ...], *, is_stale: bool) -> None:
     connection.execute(update(papers).where(papers.c.pk == row[0]).values(row))
-    if is_stale:
-        for table in (results, search_keys):
-            connection.execute(delete(table).where(table.c.paper == row[0]))
+    outdated = delete(results).where(results.c.paper == row[0])
+    if is_stale and connection.execute(outdated).rowcount:
+        enqueue(connection, [row[0]])
 
 
 def _add_record_rows(

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from citegraph.versions import CONTEXT_TABLE, edited_into
 from storage.database import in_lists
+from storage.decisions import hand_on
 from storage.rows import paper_from_fields
 from storage.schema import key_number, records
 from storage.writing.ingesting import Ingest
@@ -46,6 +47,7 @@ def retire(
     for old, new in _edits(gone, current):
         retired.append(old)
         touched.add(new.paper)
+        hand_on(connection, [(old.paper, new.paper)])
         kept = {"corrections": new.corrections or old.corrections, "side": new.side or old.side}
         connection.execute(update(records).where(records.c.pk == new.pk).values(kept))
         if new.ingested == ingest.stamp:

@@ -1,13 +1,9 @@
-"""The search keys of a result, and how papers come to be related."""
+"""How papers come to be related."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
-
-from kor.text.stems import stemmed
-from kor_cite.result import Result
-from storage.results import SearchKey
 
 _CITATION_WEIGHT = 0.5
 
@@ -21,21 +17,6 @@ class Related(NamedTuple):
     cites: bool
     """Whether it cites the paper that was asked about."""
     is_cited: bool
-
-
-def search_keys(result: Result) -> list[SearchKey]:
-    """Each keyphrase, its variants, and every shorter run of their words."""
-    keys: dict[str, SearchKey] = {}
-    for keyphrase in result:
-        for spelling in (keyphrase.phrase, *keyphrase.variants):
-            words = stemmed(spelling).split()
-            for start in range(len(words)):
-                for end in range(start + 1, len(words) + 1):
-                    key = " ".join(words[start:end])
-                    is_whole = end - start == len(words) and spelling == keyphrase.phrase
-                    if key not in keys or is_whole > keys[key].is_whole:
-                        keys[key] = SearchKey(key, is_whole, keyphrase.phrase, keyphrase.score)
-    return list(keys.values())
 
 
 def relatedness(

@@ -1,58 +1,50 @@
-"""The use cases over a store. Ranking is imported only by those that rank."""
+"""Store, extract, train and search; the other use cases come from the classes it builds on."""
 
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from citegraph.errors import NothingExtractedError, OptionError
-from citegraph.lines import paper_from_line, paper_to_line
-from citegraph.merging import CORRECTABLE, needing_marks
+from citegraph.errors import NothingExtractedError
+from citegraph.lines import paper_to_line
+from citegraph.merging import needing_marks
 from citegraph.paper import Paper, Record
 from citegraph.readers import Input, ReadOptions
-from kor_cite.extraction.plan import MAX_COLLECTION, Plan, make_plan, read_model_file
-from kor_cite.extraction.running import run
+from kor_cite.concepts.decisions import taught
+from kor_cite.concepts.index import Hit, Topic
+from kor_cite.concepts.related import Related, relatedness
+from kor_cite.extraction.finishing import finished
+from kor_cite.extraction.plan import MAX_COLLECTION, read_model_file
+from kor_cite.extraction.running import batches, run
 from kor_cite.io.ingestion import Ingested, ingest
 from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items
 from kor_cite.keywords import (
     EvaluateOptions,
     ExtractOptions,
-    OnProgress,
     ReadingOptions,
     TrainOptions,
     checks_keywords,
 )
+from kor_cite.library.editing import Editing
+from kor_cite.library.reviewing import Reviewing
 from kor_cite.methods import DEFAULT_METHOD
-from kor_cite.options import FETCHED_CONTEXTS, Options, require_whole
+from kor_cite.options import Options, require_whole
 from kor_cite.result import Result
-from storage.results import Hit, Topic
-from storage.store import Listed, Store
-from storage.writing.editing import Origin
+from storage.store import Labels, Listed
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
-    from kor_cite.extraction.indexing import StoredIndex
-    from kor_cite.fetching.fetch import Fetched, Ids
-    from kor_cite.searching import Related
     from kor_cite.training import Training
-
-__all__ = ["Ingested", "Library"]
 
 TRAINING_PAPERS = 5000
 
 
-class Library:
+class Library(Editing, Reviewing):
     """A collection of papers in a database: a path, or an SQLAlchemy URL."""
-
-    def __init__(self, db: str | os.PathLike[str] = "kor-cite.db", *, create: bool = True) -> None:
-        self._store = Store(db, create=create)
-        self.name = self._store.name
 
     def __enter__(self) -> Self:
         return self
@@ -86,38 +78,6 @@ class Library:
         """Store `Paper`s or paper lines."""
         return ingest(self._store, (Record("paper-lines", one) for one in as_papers(papers)))
 
-    def fetch(
-        self,
-        ids: "Ids" = (),
-        *,
-        query: str | None = None,
-        all: bool = False,
-        source: str | Sequence[str] | None = None,
-        limit: int | None = None,
-        max_contexts: int = FETCHED_CONTEXTS,
-        refresh: bool = False,
-        encoding: str | None = None,
-        on_progress: OnProgress | None = None,
-    ) -> "Fetched":
-        """Get papers with their citations from web services. Nothing else here uses the network.
-
-        Give `ids` or files of them, a `query`, or `all` to complete the stored papers.
-        """
-        from kor_cite.fetching.fetch import fetch
-
-        return fetch(
-            self._store,
-            ids,
-            query=query,
-            all=all,
-            source=source,
-            limit=limit,
-            max_contexts=max_contexts,
-            refresh=refresh,
-            encoding=encoding,
-            on_progress=on_progress,
-        )
-
     def get(self, id: str) -> Paper:
         """By any of its ids, with its cited and citing contexts."""
         return self._store.get(id)
@@ -126,40 +86,12 @@ class Library:
         """Gives the id that the paper was listed under."""
         return self._store.remove(id)
 
-    def records(self, id: str) -> list[Origin]:
-        """What the paper was merged from, and why."""
-        return self._store.origins(id)
-
-    def own_ids(self, paper: Paper) -> list[str]:
-        """Those of its further ids that name no other paper."""
-        shared = self._store.shared_ids(paper.ids)
-        return [name for name in paper.ids if name not in shared]
-
-    def correct(self, id: str, /, *, undo: Sequence[str] = (), **fields: Any) -> Paper:
-        """Give fields values that outlive every ingest, or `undo` that. They are a paper line's."""
-        undo = [undo] if isinstance(undo, str) else undo
-        if wrong := {*fields, *undo} - set(CORRECTABLE):
-            raise OptionError(f"{min(wrong)!r} cannot be corrected; only {', '.join(CORRECTABLE)}")
-        given = paper_from_line(fields, require_text=False)
-        if fields.get("doi") and not given.doi:
-            raise OptionError(f"{fields['doi']!r} is not a DOI")
-        if cause := given.length_problem():
-            raise OptionError(cause)
-        values = {name: getattr(given, name) for name in fields}
-        return self.get(self._store.correct(id, values, undo))
-
-    def split(self, id: str, records: Sequence[int] = ()) -> list[str]:
-        """Make these records, numbered as `records` gives them, a paper of their own; with none,
-        make each record one. It outlives every ingest. Gives the ids of the papers."""
-        return self._store.split(id, records)
-
-    def unsplit(self, id: str) -> list[str]:
-        return self._store.unsplit(id)
-
     def export(self, *, awaited: bool = False) -> Iterator[dict[str, Any]]:
-        """Paper lines that give the same papers in another store."""
-        marked = needing_marks(self._store.lookalikes())
+        """Paper lines that give the same papers and decisions in another store."""
+        marked, rules = needing_marks(self._store.lookalikes()), self.decisions()
         for paper in chain(self.papers(), self.awaited() if awaited else ()):
+            if rules:  # the first line carries those of the whole store
+                paper, rules = replace(paper, decisions=(*paper.decisions, *rules)), []
             yield paper_to_line(replace(paper, apart=True) if paper.id in marked else paper)
 
     def papers(self) -> Iterator[Paper]:
@@ -202,24 +134,6 @@ class Library:
 
         return citation_graph(self._store.papers(contexts=False), self.citations())
 
-    def _plan(self, options: Options) -> Plan:
-        return make_plan(
-            options,
-            self._store.model,
-            lambda: self._store.sample(MAX_COLLECTION, labelled=False, contexts=False),
-            self.index,
-        )
-
-    def index(self) -> "Collection":
-        """The network method's index, brought up to date."""
-        return self._index()
-
-    @cached_property
-    def _index(self) -> "StoredIndex":
-        from kor_cite.extraction.indexing import StoredIndex
-
-        return StoredIndex(self._store.profiles)
-
     def suits_network(self) -> bool:
         """Whether `method="network"` is likely to do better here than the default."""
         return self._store.has_neighbourhoods()
@@ -259,12 +173,15 @@ class Library:
         scheduler: str | None = None,
     ) -> Iterable[tuple[Paper, Result]]:
         """Each of the papers, by default all that are stored, with its result."""
+        plan = self.lender.plan(options)
         if papers is not None or not save:
-            chosen = self.papers() if papers is None else papers
-            return run(self._plan(options), chosen, jobs=jobs, scheduler=scheduler)
+            pairs = run(
+                plan, self.papers() if papers is None else papers, jobs=jobs, scheduler=scheduler
+            )
+            return finished(pairs, plan, self._concepts.reviewer(options))
         from kor_cite.extraction.saving import SavingRun
 
-        return SavingRun(self._store, self._plan(options), jobs, scheduler)
+        return SavingRun(self._store, self._concepts, plan, self.papers(), jobs, scheduler)
 
     @checks_keywords(TrainOptions)
     def train(
@@ -273,7 +190,7 @@ class Library:
         """`kor_cite.train` on a seeded sample of the labelled papers, keeping the models."""
         from kor_cite.training import train
 
-        training = train(self._labelled(max_papers, options), **options)
+        training = train(map(taught, self._labelled(max_papers, options, "decisions")), **options)
         self._keep_models(training.to_bytes(), "the new model")
         return training
 
@@ -292,59 +209,74 @@ class Library:
         """`kor_cite.evaluate` on a seeded sample of the labelled papers, with stored models."""
         from kor_cite.evaluation.evaluating import evaluate
 
+        listed = (
+            methods.values()
+            if isinstance(methods, Mapping)
+            else [methods]
+            if isinstance(methods, Options)
+            else methods
+        )
+        vocabularies = (
+            options.get("vocabulary"),
+            *(getattr(one, "vocabulary", None) for one in listed),
+        )
+        more: list[Labels] = ["subjects"] if any(one is not None for one in vocabularies) else []
         return evaluate(
-            self._labelled(max_papers, options), methods, stored_model=self._store.model, **options
+            self._labelled(max_papers, options, *more),
+            methods,
+            stored_model=self._store.shelf.model,
+            **options,
         )
 
     def model_names(self) -> list[str]:
         """The methods that have a model in this store."""
-        return self._store.model_names()
+        return self._store.shelf.model_names()
 
     def stored_model(self, method: str) -> bytes | None:
-        return self._store.model(method)
+        return self._store.shelf.model(method)
 
     def saved_results(self) -> Iterator[Result]:
-        self._require_results()
-        return (Result.from_line(json.loads(line)) for line in self._store.results.lines())
+        self._concepts.require()
+        review = self._concepts.reviewer()
+        return (
+            review(paper, saved[paper.id])
+            for batch in batches(self._store.papers(contexts=False))
+            for saved in [self._saved(batch)]
+            for paper in batch
+            if paper.id in saved
+        )
 
     def search(self, phrase: str, *, limit: int = 20, offset: int = 0) -> list[Hit]:
-        """Papers with that keyphrase in any inflection, then those with a longer one holding it."""
-        from kor.text.stems import stemmed
-
+        """Papers with that concept in any wording, then those with a longer phrase holding it."""
         require_whole("limit", limit, 1, 2**31)
-        self._require_results()
-        return self._store.results.search(stemmed(phrase), limit=limit, offset=offset)
+        require_whole("offset", offset, 0, 2**31)
+        self._concepts.require()
+        return self._concepts.search(phrase, limit, offset)
 
     def keyphrases(self, *, limit: int = 20) -> list[Topic]:
-        """The collection's leading keyphrases, with their number of papers in each year."""
+        """The collection's leading concepts, with their number of papers in each year."""
         require_whole("limit", limit, 1, 2**31)
-        self._require_results()
-        return self._store.results.leading(limit)
+        self._concepts.require()
+        return self._concepts.leading(limit)
 
-    def related(self, id: str, *, limit: int = 10) -> list["Related"]:
+    def related(self, id: str, *, limit: int = 10) -> list[Related]:
         """Papers that share keyphrases with this one, cite it or are cited by it."""
-        from kor_cite.searching import relatedness
-
-        name = self._store.canonical_id(id)
-        best = relatedness(name, self._store.results.sharing(name), self.citations(name))[:limit]
-        if not best:
-            self._require_results()
+        name, citations = self._store.canonical_id(id), self.citations(id)
+        with suppress(*[NothingExtractedError] * bool(citations)):
+            self._concepts.require()
+        best = relatedness(name, self._store.index.sharing(name), citations)[:limit]
         listed = {one.id: one for one in self._store.titles([one.id for one in best])}
         return [one._replace(**listed[one.id]._asdict()) for one in best if one.id in listed]
 
-    def _require_results(self) -> None:
-        if not self._store.results.exist():
-            raise NothingExtractedError("no keyphrases are saved yet; run `extract_all(save=True)`")
-
-    def _labelled(self, most: int, options: ExtractOptions) -> list[Paper]:
+    def _labelled(self, most: int, options: ExtractOptions, *having: Labels) -> list[Paper]:
         require_whole("max_papers", most, 1)
-        return self._store.sample(most, labelled=True, seed=options.get("seed", 0))
+        return self._store.sample(most, having=("keyphrases", *having), seed=options.get("seed", 0))
 
     def _keep_models(self, content: bytes, name: str) -> list[str]:
         from ceke.model_file import read_models, write_models
 
         models, _ = read_models(content, name)
-        self._store.put_models(
+        self._store.shelf.put_models(
             {method: write_models([one], method) for method, one in models.items()}
         )
         return list(models)

@@ -1,0 +1,1 @@
+"""Subject indexing: the best concepts of a vocabulary, learnt from papers that have theirs."""

@@ -1,0 +1,29 @@
+"""A path or an upload, as the readers of lists want it."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Source
+from citegraph.readers.files.archives import describe
+
+
+@contextmanager
+def opened(
+    file: str | os.PathLike[str] | IO[bytes], encoding: str | None = None
+) -> Iterator[Source]:
+    is_path = isinstance(file, str | os.PathLike)
+    name = str(file if is_path else getattr(file, "name", "<stream>"))
+    try:
+        if isinstance(file, str | os.PathLike) and (path := Path(file)).is_file():
+            yield Source(name, lambda: path.open("rb"), encoding)
+            return
+        # A pipe can be read only once.
+        content = Path(file).read_bytes() if isinstance(file, str | os.PathLike) else file.read()
+        yield Source(name, lambda: io.BytesIO(content), encoding)
+    except OSError as error:
+        raise InputError(f"{name}: {describe(error)}") from error

@@ -1,0 +1,98 @@
+"""A paper with its terms as an XML record: Dublin Core as OAI-PMH carries it, or JATS."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from lxml import etree
+
+from citegraph.lines import storable
+from citegraph.paper import HASH_ID_PREFIX, Paper, visible
+from citegraph.writers.kept import ids_by_scheme
+from citegraph.writers.terms import Authority, Term
+
+_OAI_DC = "http://www.openarchives.org/OAI/2.0/oai_dc/"
+_DC = "http://purl.org/dc/elements/1.1/"
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_DECIDED = {"accept": "accepted-by-a-person", "add": "added-by-a-person"}
+Element = etree._Element
+
+
+class Wrapper(NamedTuple):
+    """Neither standard has an element for several records."""
+
+    name: str
+
+    @property
+    def opening(self) -> str:
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n<{self.name}>\n'
+
+    @property
+    def closing(self) -> str:
+        return f"</{self.name}>\n"
+
+
+RECORDS, ARTICLES = Wrapper("records"), Wrapper("pmc-articleset")
+
+
+def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority) -> str:
+    """Its elements take no attribute but a language, so a URI is a subject of its own."""
+    record = etree.Element(f"{{{_OAI_DC}}}dc", nsmap={"oai_dc": _OAI_DC, "dc": _DC})
+    doi = paper.doi and f"https://doi.org/{paper.doi}"
+    fields = [
+        *(("identifier", one) for one in (paper.id, doi)),
+        ("title", paper.title),
+        *(("creator", name) for name in paper.authors),
+        *(("date", paper.year), ("source", paper.venue), ("description", paper.abstract)),
+    ]
+    for name, value in fields:
+        if value:
+            _child(record, f"{{{_DC}}}{name}", value)
+    for term in terms:
+        language = authority.language if term.is_concept else "en"
+        _child(record, f"{{{_DC}}}subject", term.text, {_LANG: language})
+        if term.decision:
+            record.append(etree.ProcessingInstruction("kor-cite", _DECIDED[term.decision]))
+        if term.uri:
+            _child(record, f"{{{_DC}}}subject", term.uri)
+    return etree.tostring(record, encoding="unicode", pretty_print=True)
+
+
+def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> str:
+    """Front matter in the Archiving tag set, version 1.3."""
+    article = etree.Element("article", {"dtd-version": "1.3"})
+    meta = _child(_child(article, "front"), "article-meta")
+    own = None if paper.id == paper.doi or paper.id.startswith(HASH_ID_PREFIX) else paper.id
+    ids = {"doi": paper.doi, "pmid": ids_by_scheme(paper).get("pmid"), "other": own}
+    for kind, name in ids.items():
+        if name:
+            _child(meta, "article-id", name, {"pub-id-type": kind})
+    _child(_child(meta, "title-group"), "article-title", paper.title)
+    if paper.year:
+        _child(_child(meta, "pub-date"), "year", paper.year)
+    if paper.abstract:
+        _child(_child(meta, "abstract"), "p", paper.abstract)
+    ordered = sorted(terms, key=lambda term: not term.is_concept)
+    for is_concept, own_terms in groupby(ordered, lambda term: term.is_concept):
+        vocabulary = {"vocab": "uncontrolled", _LANG: "en"}
+        if is_concept:
+            vocabulary = {"vocab": authority.name or "list", _LANG: authority.language}
+            vocabulary["vocab-identifier"] = authority.uri or ""
+        group = _child(meta, "kwd-group", None, {"kwd-group-type": "generated", **vocabulary})
+        for term in own_terms:
+            attributes = {
+                "content-type": _DECIDED.get(term.decision or ""),
+                "vocab-term": term.text if is_concept else None,
+                "vocab-term-identifier": term.uri,
+            }
+            _child(group, "kwd", term.text, attributes)
+    return etree.tostring(article, encoding="unicode", pretty_print=True)
+
+
+def _child(
+    parent: Element, name: str, text: object = None, attributes: Mapping[str, str | None] = {}
+) -> Element:
+    filled = {key: visible(value) for key, value in attributes.items() if value}
+    child = etree.SubElement(parent, name, filled)
+    child.text = None if text is None else visible(storable(str(text)))
+    return child

@@ -1,0 +1,1 @@
+"""Controlled vocabularies: compile their labels, find them in texts, and list their concepts."""

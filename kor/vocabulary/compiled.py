@@ -1,0 +1,214 @@
+"""A vocabulary in the form in which it is searched, and kept so that it loads quickly."""
+
+import hashlib
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from citegraph.errors import OptionError
+from citegraph.readers.lists.scheme import Heading, Scheme
+from kor.arrays import Keys
+from kor.keyphrase import Concept
+from kor.text.stems import phrase_key, plain_words
+from kor.vocabulary.labels import BREAK, acronyms_in, keys, wordings
+
+VERSION = 1
+"""Of the compiled form, and of the rules behind its keys."""
+_MOST_WORDS = 16
+
+
+class Sense(NamedTuple):
+    """What a key may mean."""
+
+    concept: int
+    is_preferred: bool
+    is_loose: bool
+    is_word: bool
+    """Whether its label is an ordinary word, which an acronym is not: "Cats", but not "CAT"."""
+    acronyms: str
+    """The words that the text must have in this very case."""
+    qualifier: str
+
+
+class Vocabulary:
+    """The concepts that may be listed. `kor_cite.read_vocabulary` reads one from a file."""
+
+    def __init__(self, content: bytes, name: str = "") -> None:
+        self.content, self.name = content, name
+        self.digest = hashlib.sha256(content).hexdigest()[:32]
+
+    def __repr__(self) -> str:
+        return f"Vocabulary({self.digest})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and other.digest == self.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return Vocabulary, (self.content, self.name)
+
+    def __len__(self) -> int:
+        return len(self._parts["labels"])
+
+    def __iter__(self) -> Iterator[Concept]:
+        return map(self.concept, range(len(self)))
+
+    @classmethod
+    def of_phrases(cls, phrases: Iterable[str]) -> "Vocabulary":
+        return cls.compile(Scheme([Heading(one, labels=(one,)) for one in dict.fromkeys(phrases)]))
+
+    @classmethod
+    def compile(cls, scheme: Scheme, name: str = "") -> "Vocabulary":
+        headings = scheme.headings
+        numbers = {one.uri: at for at, one in enumerate(headings)}
+        senses, stems, longest = _senses(scheme)
+        languages = sorted({tag for one in headings for tag in one.translations})
+        parts = {
+            "title": scheme.title,
+            "uri": scheme.uri,
+            "labels": [one.label for one in headings],
+            "uris": [one.uri for one in headings],
+            "languages": {
+                tag: [one.translations.get(tag) for one in headings] for tag in languages
+            },
+            **{
+                kind: [
+                    [numbers[uri] for uri in getattr(one, kind) if uri in numbers]
+                    for one in headings
+                ]
+                for kind in ("broader", "related")
+            },
+            "longest": min(longest, _MOST_WORDS),
+            "stems": np.array(sorted(stems), dtype="<u8").tobytes().hex(),
+            "keys": list(senses),
+            # As text, since only the few that a text says are ever needed.
+            "senses": [json.dumps(own, separators=(",", ":")) for own in senses.values()],
+        }
+        return cls(zlib.compress(json.dumps(parts).encode(), 1), name)
+
+    @cached_property
+    def _parts(self) -> dict[str, Any]:
+        parts: dict[str, Any] = json.loads(zlib.decompress(self.content))
+        return parts
+
+    @cached_property
+    def index(self) -> dict[str, str]:
+        """Holds every key; `senses` reads one."""
+        return dict(zip(self._parts["keys"], self._parts["senses"], strict=True))
+
+    @cached_property
+    def openings(self) -> set[str]:
+        """The starts of keys that go on past some punctuation."""
+        broken = (key for key in self._parts["keys"] if BREAK in key)
+        return {key[:at] for key in broken for at, mark in enumerate(key) if mark == BREAK}
+
+    def senses(self, key: str) -> list[Sense]:
+        return [Sense(*one) for one in json.loads(self.index.get(key, "[]"))]
+
+    @property
+    def title(self) -> str:
+        return str(self._parts["title"] or self.name.partition(".")[0])
+
+    @property
+    def uri(self) -> str | None:
+        uri: str | None = self._parts["uri"]
+        return uri
+
+    @property
+    def languages(self) -> list[str]:
+        return sorted({"en", *self._parts["languages"]})
+
+    @property
+    def longest(self) -> int:
+        """The most words that a label has."""
+        return int(self._parts["longest"])
+
+    @cached_property
+    def stems(self) -> Keys:
+        """Sorted: the candidates that a method should score, however unlikely they look."""
+        return np.frombuffer(bytes.fromhex(self._parts["stems"]), dtype="<u8")
+
+    def concept(self, number: int, language: str | None = None) -> Concept:
+        """With its English label, where it has none in the language."""
+        translated = self._parts["languages"].get(language)
+        label = (translated and translated[number]) or self._parts["labels"][number]
+        return Concept(label, self._parts["uris"][number])
+
+    def links(self, kind: str) -> list[list[int]]:
+        """By concept: those that are "broader" than it, or "related" to it."""
+        linked: list[list[int]] = self._parts[kind]
+        return linked
+
+    def language(self, asked: str | None) -> str:
+        """The tag of its labels in that language."""
+        tag = (asked or "en").strip().lower().replace("_", "-")
+        base = tag.partition("-")[0]
+        near = [one for one in self.languages if one.partition("-")[0] == base]
+        if not near:
+            raise OptionError(
+                f"the vocabulary has no labels in {asked!r}; `label_language` takes "
+                f"{', '.join(self.languages)}"
+            )
+        return tag if tag in near else near[0]
+
+    def named(self, name: str) -> int | None:
+        """The concept that a subject or a keyword names: by URI, or by a label in any language."""
+        found = self._names.get(name.strip("<> "), self._names.get(name.strip().casefold()))
+        if found is not None:
+            return found
+        own = next(wordings(name)).text
+        fitting = [
+            sense
+            for key in sorted(keys(own), key=len, reverse=True)
+            for sense in self.senses(key)
+            if not sense.is_loose and fits(sense, own)
+        ]
+        best = [one for one in fitting if not one.qualifier] or fitting
+        concepts = {one.concept for one in [one for one in best if one.is_preferred] or best}
+        return concepts.pop() if len(concepts) == 1 else None
+
+    @cached_property
+    def _names(self) -> dict[str, int]:
+        lists = [*self._parts["languages"].values(), self._parts["labels"]]
+        names = {one.casefold(): at for own in lists for at, one in enumerate(own) if one}
+        return names | {uri: at for at, uri in enumerate(self._parts["uris"]) if uri}
+
+
+def fits(sense: Sense, text: str) -> bool:
+    """Whether the text's letter case allows the sense."""
+    if sense.acronyms:
+        return all(word in text for word in sense.acronyms.split())
+    return not (sense.is_word and acronyms_in(text))
+
+
+def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
+    labels = [label for heading in scheme.headings for label in heading.labels]
+    # Some thesauri are all in capitals, which then say nothing.
+    shouted = sum(label.isupper() and len(label) > 6 for label in labels) > len(labels) / 3
+    senses: dict[str, list[Sense]] = defaultdict(list)
+    stems, longest = set(), 1
+    for number, heading in enumerate(scheme.headings):
+        for label in sorted(heading.labels, key=lambda one: one != heading.label):
+            is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
+            for text, qualifier, is_loose in wordings(label.lower() if is_plain else label):
+                words, acronyms = plain_words(text), " ".join(acronyms_in(text))
+                # A typed list may have "svm" for "SVM".
+                is_cased = not is_plain and (bool(heading.uri) or not text.islower())
+                is_word = len(words) == 1 and is_cased and not acronyms
+                sense = Sense(
+                    number, label == heading.label, is_loose, is_word, acronyms, qualifier
+                )
+                as_acronym = keys(text.upper()) if len(words) == 1 and not is_cased else set()
+                for key in sorted(keys(text) | as_acronym):
+                    if not any(one[0] == number and one[2:] == sense[2:] for one in senses[key]):
+                        senses[key].append(sense)
+                stems.add(phrase_key(text))
+                longest = max(longest, len(words) + 2)  # a text may open a closed compound
+    return senses, stems, longest

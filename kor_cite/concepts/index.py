@@ -1,0 +1,199 @@
+"""A store's concepts: keep their index up to date, and find, count and name them."""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from citegraph.errors import NothingExtractedError, StoreError
+from citegraph.paper import Verdict
+from kor.text.lemmas import idea_key
+from kor.text.stems import plain_words
+from kor_cite.concepts.acronyms import settle, short_key
+from kor_cite.concepts.decisions import Reviewer
+from kor_cite.concepts.entries import entries, stem_key
+from kor_cite.concepts.saved_options import SavedOptions
+from kor_cite.concepts.thesaurus import Thesaurus
+from kor_cite.options import Options
+from storage.store import Store
+
+T = TypeVar("T")
+_KEPT_ANSWERS = 16
+
+
+class _Hit(NamedTuple):
+    id: str
+    title: str
+    year: int | None
+    phrase: str
+    score: float
+
+
+class Hit(_Hit):
+    """`decision` is set where a person vouched for the phrase. It is no item of the tuple."""
+
+    decision: Verdict | None = None
+
+    def _asdict(self) -> dict[str, Any]:
+        return super()._asdict() | ({"decision": self.decision} if self.decision else {})
+
+
+class Topic(NamedTuple):
+    phrase: str
+    papers: int
+    by_year: dict[int, int]
+
+
+class Concepts:
+    def __init__(self, store: Store) -> None:
+        self._store, self._index = store, store.index
+        self._answers: dict[Any, tuple[int, Any]] = {}
+        self._savers = 0
+        self.saved_options = SavedOptions(store.shelf)
+        self._meanings: Mapping[str, Counter[str]] | None = None
+        self._lock = threading.Lock()
+
+    def thesaurus(self) -> Thesaurus:
+        rules = self._store.store_decisions()
+        if not rules:
+            return Thesaurus()
+        if not self._savers or self._meanings is None:
+            self._meanings = self.cached("meanings", self._index.meanings)
+        return Thesaurus(rules, self._meanings)
+
+    def reviewer(self, options: Options | None = None) -> Reviewer:
+        """For results from these options; by default, for the saved results."""
+        options = options or self.saved_options.get()
+        return Reviewer(self.thesaurus(), options.concepts, options.label_language)
+
+    def cached(self, question: Any, answer: Callable[[], T]) -> T:
+        """The answer stands until the index changes."""
+        state, known = self._index.state(), self._answers.get(question)
+        if known is None or known[0] != state:
+            known = state, answer()
+            with self._lock:
+                self._answers.pop(question, None)
+                self._answers[question] = known
+                if len(self._answers) > _KEPT_ANSWERS:
+                    del self._answers[next(iter(self._answers))]
+        kept: T = known[1]
+        return kept
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """While results pour in, acronyms wait: settling them each time would be quadratic."""
+        self._savers += 1
+        try:
+            yield
+        finally:
+            self._savers -= 1
+
+    def update(self) -> None:
+        updating = self._store.updating
+        while True:
+            papers, acronyms = updating.waiting()
+            if papers:
+                with self.saving():
+                    while updating.waiting()[0]:
+                        updating.index_page(lambda stale: entries(stale, self.reviewer()))
+            elif acronyms and not self._savers:
+                updating.settle_page(settle)
+            else:
+                return
+
+    def require(self) -> None:
+        """Brings the index up to date, as far as a read-only or busy store allows."""
+        try:
+            self.update()
+        except StoreError:
+            if not self._index.exists():
+                raise
+        if not self._index.exists() or not (
+            self._store.results.exist() or self._store.has_decisions()
+        ):
+            raise NothingExtractedError("no keyphrases are saved yet; run `extract_all(save=True)`")
+
+    def keys(self, phrase: str) -> set[str]:
+        """The concepts that a query may mean."""
+        rule = self.thesaurus().rule([phrase])
+        return self.plain_keys(rule.by if rule and rule.by else phrase)
+
+    def plain_keys(self, phrase: str) -> set[str]:
+        """The same, without the thesaurus. The phrase may have its acronyms in lower case."""
+        words = plain_words(phrase)[:12]
+        shorts = [
+            {word.lower(), word.lower().removesuffix("s")} for word in ("".join(words), *words)
+        ]
+        known = self._index.meanings({one for own in shorts for one in own})
+        whole, *each = (
+            sum((known.get(one, Counter()) for one in sorted(own)), Counter()) for own in shorts
+        )
+        spelt = (
+            longs.most_common(1)[0][0] if longs else word
+            for word, longs in zip(words, each, strict=True)
+        )
+        return {idea_key(one) for one in (phrase, phrase.lower(), " ".join(spelt), *whole)}
+
+    def search_keys(self, phrase: str) -> set[str]:
+        keys = self.keys(phrase)
+        return keys if self._index.has(keys) else {stem_key(phrase)}
+
+    def search(self, phrase: str, limit: int, offset: int) -> list[Hit]:
+        found = self._index.search(self.search_keys(phrase), offset + limit)[offset:]
+        names = self.names(sorted({one.key for one in found if one.is_whole}))
+        hits = []
+        for one in found:
+            shown = names.get(one.key, one.phrase) if one.is_whole else one.phrase
+            hits.append(hit := Hit(one.id, one.title, one.year, shown, one.score))
+            hit.decision = one.verdict
+        return hits
+
+    def leading(self, limit: int) -> list[Topic]:
+        def topics() -> list[Topic]:
+            keys = self._index.leading(limit)
+            names, years = self.names(keys), self._index.years(keys)
+            return [
+                Topic(
+                    names[key],
+                    years[key].total(),
+                    {y: years[key][y] for y in sorted(filter(None, years[key]))},
+                )
+                for key in sorted(keys, key=lambda key: -years[key].total())
+                if key in names
+            ]
+
+        return list(self.cached(("leading", limit), topics))
+
+    def names(self, keys: Sequence[str]) -> dict[str, str]:
+        return usual_names(self._index.spellings(keys))
+
+
+def usual_names(spellings: Mapping[str, Counter[str]]) -> dict[str, str]:
+    """Each concept's commonest wording; but no acronym that names another of them too."""
+    ranked = {key: _by_use(own) for key, own in spellings.items() if own}
+    uses = Counter(idea_key(own[0]) for own in ranked.values())
+    return {
+        key: own[0]
+        if uses[idea_key(own[0])] == 1
+        else next((one for one in own if idea_key(one) == key), own[0])
+        for key, own in ranked.items()
+    }
+
+
+def _by_use(spellings: Counter[str]) -> list[str]:
+    """Capitals count for less, since titles and keyword lists add them."""
+    if len(spellings) == 1:
+        return list(spellings)
+    alike: dict[str, list[str]] = defaultdict(list)
+    for text in spellings:
+        alike[text.casefold()].append(text)
+
+    def plainness(text: str) -> tuple[float, str]:
+        is_acronym = " " not in text and len(text) < 9 and short_key(text)
+        return spellings[text] * (8 if text.islower() or is_acronym else 1), text
+
+    groups = sorted(
+        alike.items(), key=lambda one: (-sum(map(spellings.__getitem__, one[1])), one[0])
+    )
+    return [max(texts, key=plainness) for _, texts in groups]

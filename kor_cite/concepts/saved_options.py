@@ -1,0 +1,56 @@
+"""The options behind a store's saved results, so that later papers and decisions get the same."""
+
+from dataclasses import fields
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citegraph.errors import OptionError
+from kor_cite.methods import METHODS
+from kor_cite.options import Options
+from storage.workspace.shelf import Shelf
+
+if TYPE_CHECKING:
+    from kor.vocabulary.compiled import Vocabulary
+
+_SETTING = "saved options"
+_NAMES = [one.name for one in fields(Options) if one.name not in ("vocabulary", "classifier")]
+
+
+class SavedOptions:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self.vocabulary = lru_cache(maxsize=2)(self._vocabulary)
+
+    def put(self, options: Options) -> None:
+        values = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name in _NAMES
+            if (value := getattr(options, name)) != getattr(Options, name)
+        }
+        values |= {name: one.item() for name, one in values.items() if hasattr(one, "item")}
+        if options.model not in (None, "bundled"):
+            values["model"] = str(Path(str(options.model)).resolve())
+        if options.concepts is not None:
+            values["vocabulary"] = self.keep(options.concepts)
+        self._shelf.put_setting(_SETTING, values)
+
+    def get(self) -> Options:
+        """The defaults, for a store that has none."""
+        values = self._shelf.setting(_SETTING) or {}
+        if values.get("method") not in METHODS:  # another process's own
+            values.pop("method", None)
+        if "vocabulary" in values:
+            values["vocabulary"] = self.vocabulary(values["vocabulary"])
+        return Options(**values)
+
+    def keep(self, vocabulary: "Vocabulary") -> str:
+        self._shelf.put_vocabulary(vocabulary.digest, vocabulary.name, vocabulary.content)
+        return vocabulary.digest
+
+    def _vocabulary(self, digest: str) -> "Vocabulary":
+        from kor.vocabulary.compiled import Vocabulary
+
+        if (found := self._shelf.vocabulary(digest)) is None:
+            raise OptionError(f"the store has no vocabulary {digest[:40]!r}")
+        return Vocabulary(*found)

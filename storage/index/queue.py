@@ -1,0 +1,32 @@
+"""Note what has changed, for the index and for caches."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Select, exists, insert, select, union, update
+
+from storage.database import in_lists
+from storage.schema import changes, decisions, papers, results, unindexed
+
+Changing = Literal["papers", "index"]
+
+
+def note_change(connection: Connection, *names: Changing) -> None:
+    named = changes.c.name.in_(names)
+    connection.execute(update(changes).where(named).values(count=changes.c["count"] + 1))
+
+
+def change_count(connection: Connection, name: Changing) -> int:
+    return connection.scalar(select(changes.c["count"]).where(changes.c.name == name)) or 0
+
+
+def enqueue(connection: Connection, owners: Iterable[int] | Select[Any] | None = None) -> None:
+    """By default, every paper that the index holds."""
+    if owners is None:
+        groups: Iterable[Any] = [union(select(results.c.paper), select(decisions.c.paper))]
+    else:
+        groups = [owners] if isinstance(owners, Select) else in_lists(owners)
+    is_waiting = exists().where(unindexed.c.paper == papers.c.pk)
+    for some in groups:
+        new = select(papers.c.pk).where(papers.c.pk.in_(some), ~is_waiting)
+        connection.execute(insert(unindexed).from_select(["paper"], new))

@@ -1,0 +1,1 @@
+"""What a store keeps beside its papers: models, vocabularies and settings."""
