@@ -46,7 +46,7 @@ def main() -> None:
             call("kor-cite", "extract", "--paper-id", "example-1", "--top", "5", store)
     elif sys.argv[1:2] == ["test"]:
         install(".[dev,postgres,dask]")
-        call("pytest", *sys.argv[2:])
+        call("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[2:])
     else:
         sys.exit(__doc__)
 

@@ -36,7 +36,8 @@ def read_vocabulary(file: Input, *, encoding: str | None = None) -> "Vocabulary"
                 return found
         scheme = read_scheme(source)
     compiled = Vocabulary.compile(scheme, name)
-    if len(scheme.headings) >= _WORTH_KEEPING and encoding is None:
+    is_path = isinstance(file, str | os.PathLike)  # a server's uploads would fill the disk
+    if is_path and len(scheme.headings) >= _WORTH_KEEPING and encoding is None:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             kept.write_bytes(compiled.digest.encode() + compiled.content)

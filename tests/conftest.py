@@ -24,6 +24,11 @@ def _forget_registered_methods():
 
 
 @pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("KOR_CITE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(autouse=True)
 def _only_loopback(request, monkeypatch):
     """Any other connection fails the test. Child processes get a closed port for each service."""
     for service in SERVICES:

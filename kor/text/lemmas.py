@@ -37,7 +37,7 @@ _BRITISH = {
     r"(?<=ly)s(?=(?:e[dr]?|ing)$)": "z",
     r"(?<=\w{3}[^aeiouv])is(?=(?:e[dr]?|ing|able)$)": "iz",
     r"(?:(?<=od|on|ig)|(?<=eav|arm))our(?![cn])": "or",
-    r"(?:(?<=met)|(?<=lit)|(?<=cent)|(?<=fib)|(?<=theat))re$": "er",
+    r"(?:(?<=met)|(?<=lit)|(?<=cent)|(?<=fib)|(?<=theat)|(?<=lch))re$": "er",
     r"(?<=alog)ue$": "",
     r"(?<=\w\w[ea])ll(?=(?:ed|ing|[eo]r)$)": "l",
     r"(?<=sul)ph": "f",
@@ -82,17 +82,18 @@ def _american(word: str) -> str:
 
 
 @lru_cache(maxsize=2**17)
-def closing(lemma: str) -> str:
-    """A lemma as the last word of a key."""
-    return _DOUBTFUL_END.sub("", lemma[:-2] + "y" if lemma.endswith("ie") else lemma)
+def closing(lemma: str, follows: bool) -> str:
+    """A lemma as the last word of a key. If it `follows` others, it ends as a long word would."""
+    word = "xxx" * follows + (lemma[:-2] + "y" if lemma.endswith("ie") else lemma)
+    return _DOUBTFUL_END.sub("", word)[3 * follows :]
 
 
 def joined(lemmas: Iterable[str]) -> str:
     """Closed up, so that "data set" is "dataset". Numbers stay apart."""
     *words, last = [one for one in lemmas if one not in UNSAID] or [""]
     key = ""
-    for word in (*words, closing(last)):
-        key += "." + word if key[-1:].isdigit() and word[:1].isdigit() else word
+    for word in (*words, closing(last, bool(words))):
+        key += "." + word if word < ":" and key[-1:].isdigit() else word
     return key
 
 

@@ -61,7 +61,7 @@ def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]
                     continue
                 key += "." * (key[-1:].isdigit() and word[0].isdigit())
                 is_open = is_open or (at > start and gaps[at] >= Gap.SPACE)
-                if (whole := key + closing(word)) in index and not is_bound[at + 1]:
+                if (whole := key + closing(word, at > start)) in index and not is_bound[at + 1]:
                     text = " ".join(words[start : at + 1])
                     # "In take" is no "intake", and the pronoun "who" is no label at all.
                     is_chance = is_minor[start] and (is_open or at == start)

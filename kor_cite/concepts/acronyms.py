@@ -27,14 +27,15 @@ def short_key(token: str) -> str | None:
     return "".join(filter(str.isalnum, token.removesuffix("s"))).lower()
 
 
-def shorts_in(phrase: str) -> set[str]:
+@lru_cache(maxsize=2**16)
+def shorts_in(phrase: str) -> frozenset[str]:
     if phrase[1:].islower() or (" " in phrase and phrase.isupper()):
-        return set()
+        return frozenset()
     tokens = (
         *_TOKEN.findall(phrase),
         *(one for own in phrase.split() for one in _PART.findall(own)),
     )
-    return {key for token in tokens if (key := short_key(token))}
+    return frozenset(filter(None, map(short_key, tokens)))
 
 
 def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:

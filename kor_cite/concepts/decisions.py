@@ -35,9 +35,9 @@ class Reviewer:
     language: str | None = None
 
     def __call__(self, paper: Paper, result: Result) -> Result:
-        decisions = _standing(paper.decisions)
-        if not (decisions or self.thesaurus):
+        if not (paper.decisions or self.thesaurus):
             return result
+        decisions = _standing(paper.decisions)
         concepts = {one: self._concept(one) for one in decisions}
         vouched, others, rejected, seen = [], [], [], set()
         for keyphrase in result:

@@ -4,6 +4,8 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import combinations
 
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
@@ -24,6 +26,7 @@ def entries(stale: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
     return [_entry(one, known, reviewer) for one, known in zip(stale, own, strict=True)]
 
 
+@lru_cache(maxsize=2**15)
 def stem_key(phrase: str) -> str:
     """For a search that finds no concept: "clustered" then finds "clustering"."""
     return f"~{stemmed(phrase)}"
@@ -44,9 +47,10 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
     rejections = tuple(one for one in paper.decisions if one.verdict == "reject")
     theirs = Reviewer(reviewer.thesaurus)(Paper(paper.id, decisions=rejections), chosen)
     for one in saved:  # a method also pairs the two where the paper uses both
-        short, *_, long = sorted(names_of(one), key=len)
-        if not one.concept and (key := short_key(short)) and " " in long and not shorts_in(long):
-            definitions.setdefault(key, long)
+        if one.variants and not one.concept:
+            short, *_, long = sorted(names_of(one), key=len)
+            if (key := short_key(short)) and " " in long and not shorts_in(long):
+                definitions.setdefault(key, long)
     said = (*saved, *ours, *chosen, *theirs)
     shorts = {key for one in said for key in shorts_in(one.term)} | definitions.keys()
     acronyms = {
@@ -62,12 +66,12 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
                 mention = Mention(namer(term), is_authors, term, score, is_rejected)
                 mentions.setdefault((mention.concept, is_authors), mention)
     keys: dict[str, SearchKey] = {}
-    for keyphrase in ours:
-        for key, is_whole in namer.search_keys(keyphrase):
-            if key not in keys or is_whole > keys[key].is_whole:
-                keys[key] = SearchKey(
-                    key, is_whole, keyphrase.term, keyphrase.score, keyphrase.decision
-                )
+    short_enough = [one for one in ours if len(one.term) <= _LONGEST_PHRASE]
+    for is_whole in (True, False):
+        for one in short_enough:
+            for key in [namer(one.term)] if is_whole else namer.parts(one):
+                if key not in keys:
+                    keys[key] = SearchKey(key, is_whole, one.term, one.score, one.decision)
     words = dict.fromkeys(lookup_words(" ".join([paper.title, *paper.authors])))
     return Entry(list(keys.values()), list(mentions.values()), acronyms, f" {' '.join(words)} ")
 
@@ -101,16 +105,16 @@ class _Namer:
         key = idea_key(spelt_out(phrase, self._meanings))
         return self._reworded.get(key, key)
 
-    def search_keys(self, keyphrase: Keyphrase) -> Iterator[tuple[str, bool]]:
-        """Its concept, then every run of the words of each of its names."""
-        if len(keyphrase.term) > _LONGEST_PHRASE:
-            return
-        yield self(keyphrase.term), True
-        yield stem_key(keyphrase.phrase), False
-        names = dict.fromkeys(names_of(keyphrase))
-        for name in names | dict.fromkeys(spelt_out(one, self._meanings) for one in names):
-            words = [word for word in map(lemma, plain_words(name)) if word not in UNSAID]
-            del words[_MOST_WORDS:]
-            for start in range(len(words)):
-                for end in range(start + 1, len(words) + 1):
-                    yield joined(words[start:end]), False
+    def parts(self, keyphrase: Keyphrase) -> Iterator[str]:
+        """Its stems, and every run of the words of each of its names."""
+        yield stem_key(keyphrase.phrase)
+        for name in names_of(keyphrase):
+            yield from _runs(name)
+            if self._meanings and shorts_in(name):
+                yield from _runs(spelt_out(name, self._meanings))
+
+
+@lru_cache(maxsize=2**15)
+def _runs(phrase: str) -> list[str]:
+    words = [word for word in map(lemma, plain_words(phrase)) if word not in UNSAID][:_MOST_WORDS]
+    return [joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]

@@ -36,6 +36,7 @@ from kor_cite.result import Result
 from storage.store import Labels, Listed
 
 if TYPE_CHECKING:
+    from ceke.network.collection import Collection
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.training import Training
@@ -133,6 +134,10 @@ class Library(Editing, Reviewing):
         from citegraph.network import citation_graph
 
         return citation_graph(self._store.papers(contexts=False), self.citations())
+
+    def index(self) -> "Collection":
+        """The network method's index, brought up to date."""
+        return self.lender.index()
 
     def suits_network(self) -> bool:
         """Whether `method="network"` is likely to do better here than the default."""

@@ -21,10 +21,11 @@ from citegraph.errors import (
 )
 from citegraph.paper import Paper
 from kor_cite.library import Library
-from kor_cite.service.api import Json, api_routes
+from kor_cite.service.api import api_routes
+from kor_cite.service.api.schemas import NOTHING_SAVED
 from kor_cite.service.guard import Guard, is_loopback
 from kor_cite.service.pages import page_routes, render
-from kor_cite.service.schemas import NOTHING_SAVED
+from kor_cite.service.responses import Json
 
 _STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, StoreError: 503}
 

@@ -4,9 +4,10 @@ import base64
 import ipaddress
 import secrets
 from contextlib import suppress
+from typing import Any
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException
+from fastapi import Depends, HTTPException
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -23,6 +24,15 @@ def is_loopback(host: str | None) -> bool:
     with suppress(ValueError):
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     return False
+
+
+def writing(read_only: bool) -> list[Any]:
+    """The dependencies of a route that changes the store."""
+
+    async def refuse() -> None:
+        raise HTTPException(403, "this server is read-only, so nothing can be changed")
+
+    return [Depends(refuse)] if read_only else []
 
 
 class Guard:

@@ -19,9 +19,9 @@ from kor_cite.keywords import ExtractOptions
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, METHODS, method_named
 from kor_cite.result import Result
+from kor_cite.service.api.schemas import NOTHING_SAVED
 from kor_cite.service.highlighting import runs, slider
 from kor_cite.service.limits import within_limits
-from kor_cite.service.schemas import NOTHING_SAVED
 from kor_cite.service.uploads import named_stream
 
 _TOP = 15

@@ -6,9 +6,13 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from fastapi import Request
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from citegraph.errors import InputError
+from kor.vocabulary.compiled import Vocabulary
+from kor_cite.service.limits import MAX_BODY_BYTES
+from kor_cite.vocabularies import read_vocabulary
 
 
 def named_stream(content: bytes, name: str | None) -> IO[bytes]:
@@ -18,9 +22,21 @@ def named_stream(content: bytes, name: str | None) -> IO[bytes]:
     return stream
 
 
-async def json_body(request: Request) -> Any:
+async def json_and_vocabulary(request: Request) -> tuple[Any, Vocabulary | None]:
+    if not request.headers.get("content-type", "").startswith("multipart/"):
+        return _decoded(await request.body()), None
+    async with request.form(max_part_size=MAX_BODY_BYTES) as form:
+        file, papers = form.get("vocabulary"), form.get("papers") or form.get("paper")
+        if not isinstance(file, UploadFile) or papers is None:
+            raise InputError("the form needs the JSON as `papers`, and a file as `vocabulary`")
+        value = _decoded(await papers.read() if isinstance(papers, UploadFile) else papers)
+        stream = named_stream(await file.read(), file.filename)
+    return value, await run_in_threadpool(read_vocabulary, stream)
+
+
+def _decoded(content: bytes | str) -> Any:
     try:
-        return json.loads(await request.body())
+        return json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the body is not one JSON value ({error})") from error
 

@@ -1,15 +1,22 @@
 """The shapes that the OpenAPI document describes."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from citegraph.errors import OptionError
 from citegraph.paper import ContextKinds
+from kor.vocabulary.compiled import Vocabulary
+from kor_cite.library import Library
 from kor_cite.methods import METHODS
 from kor_cite.options import MAX_NEIGHBOURS, MAX_WINDOW, Options, parse_top
+from kor_cite.service.limits import MAX_PAGE_SIZE
 
 # A client cannot call the library, so it is told what the server's owner can run.
 NOTHING_SAVED = "no keyphrases are saved yet; run `kor-cite extract --all --save`"
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 class ExtractQuery(BaseModel):
@@ -27,6 +34,8 @@ class ExtractQuery(BaseModel):
     explain: bool = False
     exclude: list[str] = Field([], description="Phrases never to list; repeat the parameter.")
     vocabulary: list[str] = Field([], description="The only phrases to list; repeat the parameter.")
+    vocabulary_id: str | None = Field(None, max_length=64, description="From /v1/vocabularies.")
+    label_language: str | None = Field(None, max_length=35)
     bias: float = Field(Options.bias, ge=0, le=1)
     window: int | None = Field(None, ge=2, le=MAX_WINDOW)
     nested_words: bool = False
@@ -34,11 +43,25 @@ class ExtractQuery(BaseModel):
     neighbour_keywords: bool = True
     seed: int = Field(0, ge=0, lt=2**32)
 
-    def options(self) -> dict[str, Any]:
-        return self.model_dump() | {
-            "top": parse_top(self.top),
-            "vocabulary": self.vocabulary or None,
-        }
+    def options(self, library: Library, upload: Vocabulary | None = None) -> dict[str, Any]:
+        kept = library.vocabulary(self.vocabulary_id) if self.vocabulary_id else None
+        given = [one for one in (self.vocabulary or None, kept, upload) if one is not None]
+        if len(given) > 1:
+            raise OptionError("give only one of `vocabulary`, `vocabulary_id` and an uploaded file")
+        own = {"top": parse_top(self.top), "vocabulary": given[0] if given else None}
+        return self.model_dump(exclude={"vocabulary_id"}) | own
+
+
+class StoreReview(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    reject: list[str] = Field([], max_length=MAX_PAGE_SIZE)
+    undo: list[str] = Field([], max_length=MAX_PAGE_SIZE)
+
+
+class PaperReview(StoreReview):
+    accept: list[str] = Field([], max_length=MAX_PAGE_SIZE)
+    add: list[str] = Field([], max_length=MAX_PAGE_SIZE)
 
 
 class Failure(BaseModel):
@@ -65,11 +88,20 @@ PAPER_LINE = {
     },
 }
 _FILE = {"type": "string", "format": "binary"}
-UPLOADS = {
-    "application/json": {"anyOf": [PAPER_LINE, {"type": "array", "items": PAPER_LINE}]},
+FILES: dict[str, Any] = {
     "application/octet-stream": _FILE,
     "multipart/form-data": {"type": "object", "required": ["file"], "properties": {"file": _FILE}},
 }
+UPLOADS = {
+    "application/json": {"anyOf": [PAPER_LINE, {"type": "array", "items": PAPER_LINE}]}
+} | FILES
+
+
+def with_vocabulary(schema: dict[str, Any]) -> dict[str, Any]:
+    """A JSON body, or a form that holds it beside a vocabulary's file."""
+    parts = {"papers": _TEXT | {"description": "The JSON."}, "vocabulary": _FILE}
+    form = {"type": "object", "required": list(parts), "properties": parts}
+    return {"application/json": schema, "multipart/form-data": form}
 
 
 def request_body(schemas: dict[str, Any]) -> dict[str, Any]:

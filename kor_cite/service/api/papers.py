@@ -1,71 +1,65 @@
-"""The JSON routes."""
+"""Extract, store and find papers."""
 
-import json
 from dataclasses import asdict
 from typing import IO, Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query
-from fastapi.responses import JSONResponse
 
 from citegraph.errors import InputError
 from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper
 from citegraph.passages import DEFAULT_CONTEXT_WORDS
+from kor.vocabulary.compiled import Vocabulary
 from kor_cite.library import Library
 from kor_cite.result import ResultLine
-from kor_cite.service.limits import MAX_BATCH, MAX_PAGE_SIZE, within_limits
-from kor_cite.service.schemas import PAPER_LINE, UPLOADS, ExtractQuery, Failure, request_body
-from kor_cite.service.uploads import json_body, uploaded_files
+from kor_cite.service.api.schemas import (
+    PAPER_LINE,
+    UPLOADS,
+    ExtractQuery,
+    Limit,
+    Offset,
+    request_body,
+    with_vocabulary,
+)
+from kor_cite.service.guard import writing
+from kor_cite.service.limits import MAX_BATCH, within_limits
+from kor_cite.service.responses import Json
+from kor_cite.service.uploads import json_and_vocabulary, uploaded_files
 
 Asked = Annotated[ExtractQuery, Query()]
-Body = Annotated[Any, Depends(json_body)]
-Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
-Offset = Annotated[int, Query(ge=0, lt=2**31)]
+Body = Annotated[tuple[Any, Vocabulary | None], Depends(json_and_vocabulary)]
 
 
-class Json(JSONResponse):
-    def render(self, content: Any) -> bytes:
-        # Escaped, since a message may quote input that is not valid Unicode.
-        return json.dumps(content).encode()
+def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
+    writes = writing(read_only)
 
-
-def api_routes(library: Library, read_only: bool) -> APIRouter:
-    failures: dict[int | str, Any] = {
-        code: {"model": Failure} for code in (400, 401, 403, 404, 409, 413, 422)
-    }
-    router = APIRouter(prefix="/v1", responses=failures, default_response_class=Json)
-
-    def results(papers: list[Paper], asked: ExtractQuery) -> list[ResultLine]:
-        return [
-            result.to_line()
-            for result in library.extract_batch(within_limits(papers), **asked.options())
-        ]
-
-    def writable() -> None:
-        if read_only:
-            raise HTTPException(403, "this server was started with --read-only")
+    def results(
+        papers: list[Paper], asked: ExtractQuery, upload: Vocabulary | None = None
+    ) -> list[ResultLine]:
+        options = asked.options(library, upload)
+        return [one.to_line() for one in library.extract_batch(within_limits(papers), **options)]
 
     @router.post(
         "/extract",
         response_model=ResultLine,
-        openapi_extra=request_body({"application/json": PAPER_LINE}),
+        openapi_extra=request_body(with_vocabulary(PAPER_LINE)),
     )
-    def extract(line: Body, asked: Asked) -> Json:
+    def extract(body: Body, asked: Asked) -> Json:
         """The keyphrases of one paper line. Nothing is stored."""
-        return Json(results([paper_from_line(line)], asked)[0])
+        return Json(results([paper_from_line(body[0])], asked, body[1])[0])
 
     batch = {"type": "array", "items": PAPER_LINE, "maxItems": MAX_BATCH}
 
     @router.post(
         "/extract/batch",
         response_model=list[ResultLine],
-        openapi_extra=request_body({"application/json": batch}),
+        openapi_extra=request_body(with_vocabulary(batch)),
     )
-    def extract_batch(lines: Body, asked: Asked) -> Json:
+    def extract_batch(body: Body, asked: Asked) -> Json:
         """The keyphrases of a list of paper lines, in the same order."""
-        return Json(results(_papers(lines), asked))
+        return Json(results(_papers(body[0]), asked, body[1]))
 
-    @router.post("/papers", dependencies=[Depends(writable)], openapi_extra=request_body(UPLOADS))
+    @router.post("/papers", dependencies=writes, openapi_extra=request_body(UPLOADS))
     def ingest(
         files: Annotated[list[IO[bytes]], Depends(uploaded_files)],
         input_format: str | None = None,
@@ -109,7 +103,7 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
         """A paper line, by any of the paper's ids."""
         return paper_to_line(library.get(id))
 
-    @router.delete("/papers/{id:path}", dependencies=[Depends(writable)])
+    @router.delete("/papers/{id:path}", dependencies=writes)
     def remove_paper(id: str) -> dict[str, str]:
         """Remove a paper, with the contexts that came from it."""
         return {"removed": library.remove(id)}
@@ -127,8 +121,6 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
     def leading_keyphrases(limit: Limit = 20) -> dict[str, Any]:
         """The collection's leading keyphrases, with their number of papers in each year."""
         return {"keyphrases": [topic._asdict() for topic in library.keyphrases(limit=limit)]}
-
-    return router
 
 
 def _papers(lines: Any) -> list[Paper]:

@@ -1,0 +1,94 @@
+"""Vocabularies, decisions, the thesaurus, and the results in every format."""
+
+from dataclasses import replace
+from typing import IO, Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from citegraph.errors import InputError
+from citegraph.lines import decision_line
+from kor_cite.concepts.reviewing import thesaurus_chunks
+from kor_cite.io.result_formats import FORMATS, format_named
+from kor_cite.library import Library
+from kor_cite.result import ResultLine
+from kor_cite.service.api.schemas import FILES, PaperReview, StoreReview, request_body
+from kor_cite.service.guard import writing
+from kor_cite.service.responses import Json, download
+from kor_cite.service.uploads import uploaded_files
+from kor_cite.vocabularies import read_vocabulary
+
+FILE_ANSWER: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"*/*": {}}}},
+}
+
+
+def _one_file(files: Annotated[list[IO[bytes]], Depends(uploaded_files)]) -> IO[bytes]:
+    if len(files) > 1:
+        raise InputError("send one file at a time")
+    return files[0]
+
+
+File = Annotated[IO[bytes], Depends(_one_file)]
+
+
+def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None:
+    writes = writing(read_only)
+    uploads: dict[str, Any] = {"dependencies": writes, "openapi_extra": request_body(FILES)}
+
+    @router.post("/vocabularies", **uploads)
+    def add_vocabulary(file: File) -> dict[str, Any]:
+        """Keep a SKOS file, a table of URIs and labels, or a list, for use as `vocabulary_id`."""
+        vocabulary = read_vocabulary(file)
+        facts = {"concepts": len(vocabulary), "languages": vocabulary.languages}
+        return {"id": library.add_vocabulary(vocabulary), "name": vocabulary.name, **facts}
+
+    @router.get("/vocabularies")
+    def list_vocabularies() -> dict[str, Any]:
+        """Those that the store keeps."""
+        kept = library.vocabularies().items()
+        return {"vocabularies": [{"id": digest, "name": name} for digest, name in kept]}
+
+    @router.post("/papers/{id:path}/review", dependencies=writes, response_model=ResultLine)
+    def review_paper(id: str, asked: PaperReview) -> Json:
+        """Accept, reject or add phrases, or undo that. Gives the list as it then stands."""
+        return Json(library.review(id, **asked.model_dump()).to_line())
+
+    @router.post("/review", dependencies=writes)
+    def review_store(asked: StoreReview) -> dict[str, Any]:
+        """Reject phrases for every paper, or undo that."""
+        library.review_everywhere(**asked.model_dump())
+        return {"decisions": list(map(decision_line, library.decisions()))}
+
+    @router.get("/sheet", **FILE_ANSWER)
+    def get_sheet(format: Literal["csv", "xlsx"] = "csv") -> Response:
+        """Every paper's phrases, with a column for decisions."""
+        return download(library.sheet(format), f"review.{format}", bom=True)
+
+    @router.post("/sheet", **uploads)
+    def read_sheet(file: File) -> dict[str, int]:
+        """Record the decisions of an edited sheet: all of them, or at any fault none."""
+        return {"decisions": library.read_sheet(file)}
+
+    @router.get("/thesaurus", **FILE_ANSWER)
+    def get_thesaurus(format: Literal["txt", "csv", "xlsx"] = "txt") -> Response:
+        """The store's rules, then the wordings that are joined without one."""
+        chunks = thesaurus_chunks(library.thesaurus(), format)
+        return download(chunks, f"thesaurus.{format}", bom=format == "csv")
+
+    @router.post("/thesaurus", **uploads)
+    def read_thesaurus(file: File, replace: bool = False) -> dict[str, int]:
+        """Add the rules of a VOSviewer thesaurus, or replace the store's with them."""
+        return {"new": library.read_thesaurus(file, replace=replace)}
+
+    @router.get("/results", **FILE_ANSWER)
+    def results(
+        format: Annotated[str, Query(description=f"One of {', '.join(FORMATS)}.")] = "jsonl",
+        only_reviewed: bool = False,
+        dspace_field: str | None = None,
+        bom: bool = False,
+    ) -> Response:
+        """Every paper with its saved keyphrases. A paper that has none is extracted meanwhile."""
+        chosen, layout = format_named(format), replace(library.layout(), dspace_field=dspace_field)
+        chunks = chosen.write(library.saved_pairs(only_reviewed=only_reviewed), layout)
+        return download(chunks, f"keyphrases.{chosen.suffix}", bom=bom)

@@ -1,0 +1,46 @@
+"""JSON answers and downloads."""
+
+import json
+import mimetypes
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from fastapi.responses import JSONResponse, StreamingResponse
+
+from kor_cite.io.output import Chunks, encoded
+
+_BYTES_AT_ONCE = 2**16
+_MEDIA_TYPES = {
+    "bib": "application/x-bibtex",
+    "jsonl": "application/jsonl",
+    "ris": "application/x-research-info-systems",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        # Escaped, since a message may quote input that is not valid Unicode.
+        return json.dumps(content).encode()
+
+
+def download(chunks: Chunks, name: str, *, bom: bool = False) -> StreamingResponse:
+    """`name` is ours, never a user's. What fails at once is still answered as a failure."""
+    blocks = _blocks(encoded(chunks, bom=bom))
+    kind = _MEDIA_TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
+    return StreamingResponse(
+        chain([next(blocks)], blocks),
+        media_type=kind or "application/octet-stream",
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    block = bytearray()
+    for chunk in chunks:
+        block += chunk
+        if len(block) >= _BYTES_AT_ONCE:
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)

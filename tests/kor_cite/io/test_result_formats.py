@@ -1,0 +1,120 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from lxml import etree
+from openpyxl import load_workbook
+
+import kor_cite
+
+URI = "http://example.org/graves"
+ITEM = "0f8d2c1e-5b7a-4c3d-9e21-6a4b8c0d1f2e"
+TITLE = '=HYPERLINK("x") <x> & tombs _x0041_'
+EXPORT = [
+    [
+        "id",
+        "collection",
+        "dc.title[en]",
+        "dc.description.abstract[en]",
+        "dc.subject[en_US]",
+        "dc.subject[fi]",
+    ],
+    [ITEM, "123/4", TITLE, "Tombs held pottery and amber.", "Baltic||Amber", "hauta"],
+]
+
+
+@pytest.fixture
+def written(run):
+    with Path("export.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(EXPORT)
+    labels = ("graves", "pottery", "amber")
+    Path("terms.tsv").write_text(
+        "".join(f"<http://example.org/{one}>\t{one}\n" for one in labels) + f"<{URI}>\ttombs\n"
+    )
+    run("ingest", "export.csv")
+    run("extract", "--all", "--save", "--vocabulary", "terms.tsv")
+    run("review", ITEM, "--accept", "tombs", "--add", "@burial||rite")
+    return lambda format, *more: run("extract", "--saved", "--format", format, *more).stdout_bytes
+
+
+def rows(content):
+    return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+def test_csv_keeps_its_six_columns_and_appends(written):
+    first = rows(written("csv"))[0]
+    assert list(first)[:6] == ["id", "title", "rank", "phrase", "score", "present"]
+    assert list(first.items())[6:] == [
+        ("concept.label", "graves"),
+        ("concept.uri", URI),
+        ("decision", "accept"),
+    ]
+
+
+def test_a_row_a_paper_stays_text(written):
+    [row] = rows(written("paper-csv"))
+    assert (row["title"], row["reviewed"]) == (f"'{TITLE}", "graves; @burial||rite")
+    assert row["concept.uri"].startswith(f"{URI}; ; ")
+    header, cells = load_workbook(io.BytesIO(written("xlsx"))).active
+    assert ([one.value for one in header], cells[1].data_type) == (list(row), "s")
+    Path("back.xlsx").write_bytes(written("xlsx"))
+    [paper] = kor_cite.read_papers("back.xlsx")
+    assert (paper.title[:16], paper.title[-7:], paper.keyphrases) == (TITLE[:16], "_x0041_", ())
+
+
+def test_dspace_keeps_what_the_field_held(written):
+    values = (
+        f"Baltic||Amber||graves::{URI}::600||@burial rite||pottery::http://example.org/pottery::500"
+    )
+    assert rows(written("dspace")) == [
+        {"id": ITEM, "collection": "123/4", "dc.subject[en_US]": values}
+    ]
+    [row] = rows(written("dspace", "--dspace-field", "dc.subject.other", "--only-reviewed"))
+    assert row["dc.subject.other[en]"] == f"graves::{URI}::600||@burial rite"
+
+
+def test_dspace_refuses_what_it_could_not_keep_or_name(run, example_file):
+    assert "item id" in run("extract", example_file, "--format", "dspace", code=1).stderr
+    run("extract", example_file, "--format", "dspace", "--dspace-field", "dc.title", code=2)
+
+
+def test_dublin_core(written):
+    [record] = etree.fromstring(written("dublin-core"))
+    subjects = [one.text for one in record.iterfind("{http://purl.org/dc/elements/1.1/}subject")]
+    assert subjects[:3] == ["graves", URI, "@burial||rite"]
+    assert record.findtext("{*}title").startswith('=HYPERLINK("x")')
+    assert len(record.xpath("processing-instruction('kor-cite')")) == 2
+
+
+def test_jats_names_the_vocabulary_and_reads_back_with_no_authors_keywords(written):
+    concepts, free = etree.fromstring(written("jats")).iter("kwd-group")
+    assert (concepts.get("vocab"), free.get("vocab")) == ("terms", "uncontrolled")
+    assert dict(concepts[0].attrib) == {
+        "content-type": "accepted-by-a-person",
+        "vocab-term": "graves",
+        "vocab-term-identifier": URI,
+    }
+    Path("back.xml").write_bytes(written("jats"))
+    assert [(one.keyphrases, one.subjects) for one in kor_cite.read_papers("back.xml")] == [
+        ((), ())
+    ]
+
+
+@pytest.mark.parametrize("format", ["ris", "bibtex", "table", "jsonl"])
+def test_the_other_formats_have_the_label_the_uri_and_the_mark(written, format):
+    text = written(format).decode()
+    assert "graves" in text
+    assert URI in text
+    assert "reviewed" in text or "accept" in text
+
+
+def test_the_library_writes_the_same(written):
+    with kor_cite.Library() as library:
+        library.write_results("saved.csv", format="dspace")
+        papers, options = list(library.papers()), library.saved_options()
+        kor_cite.write_results(
+            papers, library.saved_results(), "own.xml", format="jats", options=options
+        )
+    assert Path("saved.csv").read_bytes() == written("dspace")
+    assert Path("own.xml").read_bytes() == written("jats")
