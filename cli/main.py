@@ -18,6 +18,7 @@ from cli.commands import (
     extract,
     fetch,
     ingest,
+    overview,
     review,
     search,
     serve,
@@ -64,7 +65,13 @@ def _root(
 
 def _protect_sources(arguments: dict[str, Any]) -> None:
     sources = [
-        Path(name).expanduser() for name in (arguments["db"], *(arguments.get("paths") or ()))
+        Path(name).expanduser()
+        for name in (
+            arguments["db"],
+            *(arguments.get("paths") or ()),
+            *map(arguments.get, ("vocabulary", "exclude", "thesaurus")),
+        )
+        if name
     ]
     for flag in ("output", "predictions", "plot"):
         target = arguments.get(flag)
@@ -127,6 +134,10 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "thesaurus": review.thesaurus,
     "search": search.search,
     "keyphrases": search.keyphrases,
+    "map": overview.map_topics,
+    "trends": overview.trends,
+    "search-string": overview.search_string,
+    "report": overview.report,
     "serve": serve.serve,
 }
 for _name, _command in _COMMANDS.items():

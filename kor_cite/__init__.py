@@ -44,6 +44,9 @@ if TYPE_CHECKING:
     from kor_cite.library import Ingested, Library
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
+    from kor_cite.overview.mapping import TopicMap
+    from kor_cite.overview.search_string.proposal import SearchString
+    from kor_cite.overview.trends import Trends
     from kor_cite.result import Result
     from kor_cite.training import Training, train
     from kor_cite.vocabularies import read_vocabulary
@@ -74,12 +77,15 @@ __all__ = [
     "Reference",
     "Result",
     "RunOptions",
+    "SearchString",
     "ServiceError",
     "Span",
     "StoreError",
+    "TopicMap",
     "TrainOptions",
     "Training",
     "TrainingError",
+    "Trends",
     "UnknownPaperError",
     "Vocabulary",
     "evaluate",
@@ -133,6 +139,9 @@ _HOMES = {
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),
     "kor_cite.io.reading": ("read_papers", "read_phrases"),
+    "kor_cite.overview.mapping": ("TopicMap",),
+    "kor_cite.overview.trends": ("Trends",),
+    "kor_cite.overview.search_string.proposal": ("SearchString",),
     "kor_cite.result": ("Result",),
     "kor_cite.training": ("Training", "train"),
 }

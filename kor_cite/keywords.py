@@ -19,6 +19,8 @@ else:
 P = ParamSpec("P")
 T = TypeVar("T")
 Gold = Literal["present", "all", "candidate", "absent"]
+Keywords = Literal["ours", "authors", "both"]
+Years = tuple[int | None, int | None] | str
 OnProgress = Callable[[str, int, int], object]
 """Gets what is being done, the steps done and the steps in all."""
 
@@ -72,6 +74,21 @@ class ReadingOptions(TypedDict, total=False):
     columns: Mapping[str, str]
     about: str | None
     encoding: str | None
+
+
+class OverviewOptions(TypedDict, total=False):
+    """Which phrases and papers an overview is of."""
+
+    keywords: Keywords
+    years: Years | None
+    on_progress: OnProgress | None
+
+
+class MapOptions(OverviewOptions, total=False):
+    size: int | None
+    min_count: int | None
+    resolution: float
+    seed: int
 
 
 def checks_keywords(options: type) -> Callable[[Callable[P, T]], Callable[P, T]]:

@@ -1,7 +1,7 @@
 """One paper's keyphrases, and the result line that carries them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NotRequired, overload
 
 # pydantic, which describes these lines for the API, takes no other before Python 3.12.
@@ -70,6 +70,8 @@ class Result(Sequence[Keyphrase]):
     warnings: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
     """The phrases that a person has taken off the list."""
+    advice: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """On the run as a whole, so only its last result has any. It is no part of the line."""
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -129,8 +131,16 @@ class Result(Sequence[Keyphrase]):
             )
             for one in line["keyphrases"]
         )
-        notes = (tuple(line.get(name, ())) for name in ("warnings", "rejected"))
-        return cls(line["id"], line["method"], keyphrases, line["title"], line.get("model"), *notes)
+        warnings, rejected = (tuple(line.get(name, ())) for name in ("warnings", "rejected"))
+        return cls(
+            line["id"],
+            line["method"],
+            keyphrases,
+            line["title"],
+            line.get("model"),
+            warnings,
+            rejected,
+        )
 
 
 def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:

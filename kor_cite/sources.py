@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Unpack
 
 from citegraph.errors import InputError, MissingStoreError, OptionError
 from citegraph.identifiers import find_doi
@@ -14,7 +16,7 @@ from kor_cite.extraction.in_memory import extract_pairs
 from kor_cite.io.output import Chunks, write_file
 from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
 from kor_cite.io.result_formats import Layout, Pairs, authority_of, format_named
-from kor_cite.keywords import ReadingOptions
+from kor_cite.keywords import OnProgress, ReadingOptions
 from kor_cite.options import Options
 from kor_cite.result import Result
 
@@ -156,3 +158,41 @@ def _open(db: str) -> "Library":
     from kor_cite.library import Library  # SQLAlchemy is slow to import, and files do without it
 
     return Library(db, create=False)
+
+
+@contextmanager
+def collection(
+    db: str,
+    paths: Sequence[Input] = (),
+    *,
+    thesaurus: Input | None = None,
+    on_problem: OnProblem = raise_problem,
+    on_warning: OnProblem | None = None,
+    on_progress: OnProgress = lambda *_: None,
+    **reading: Unpack[ReadingOptions],
+) -> Iterator["Library"]:
+    """The store at `db`; or with `paths`, a store of those files alone that lasts for the block."""
+    from kor_cite.library import Library
+
+    if not paths:
+        if thesaurus is not None:
+            raise OptionError(
+                "a store keeps its own thesaurus; give it one with `kor-cite thesaurus FILE`"
+            )
+        with _open(db) as library:
+            yield library
+        return
+    read = count(1)
+    with TemporaryDirectory() as folder, Library(Path(folder, "papers.db")) as library:
+        if thesaurus is not None:
+            library.read_thesaurus(thesaurus)
+        library.ingest(
+            paths,
+            on_problem=on_problem,
+            on_warning=on_warning,
+            on_record=lambda _: on_progress("Reading", next(read), 0),
+            **reading,
+        )
+        if not library.count():
+            raise InputError("no paper could be read")
+        yield library

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -45,6 +46,7 @@ class Database:
             _sqlite_engine(url, cache) if self.is_sqlite else _postgres_engine(url)
             for cache in _CACHE_KB
         )
+        self._open = threading.local()
         self._path = Path(self.name).absolute()
         self._file: os.stat_result | None = None
         try:
@@ -62,6 +64,9 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One snapshot, which no writer blocks."""
+        if joined := getattr(self._open, "connection", None):
+            yield joined
+            return
         with self._connection(self._readers) as connection:
             snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql("BEGIN" if self.is_sqlite else snapshot)
@@ -69,13 +74,23 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """All or nothing. Writers take turns, since merging reads before it writes."""
+        """All or nothing. Writers take turns, since merging reads before it writes.
+
+        All that the same thread reads and writes inside the block is part of it.
+        """
+        if joined := getattr(self._open, "connection", None):
+            yield joined
+            return
         with self._connection(self._writers) as connection:
             if self.is_sqlite:
                 _when_unlocked(connection, "BEGIN IMMEDIATE")
             else:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
-            yield connection
+            self._open.connection = connection
+            try:
+                yield connection
+            finally:
+                self._open.connection = None
             connection.commit()
         self._require_same_file()
 

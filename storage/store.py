@@ -5,6 +5,7 @@ import heapq
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
@@ -61,6 +62,10 @@ class Store:
 
     def close(self) -> None:
         self._database.close()
+
+    def together(self) -> AbstractContextManager[object]:
+        """The changes of the block are kept all or not at all."""
+        return self._database.writing()
 
     def add(
         self,

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
+from cli.rendering.flag_names import with_flags
 from cli.rendering.result_tables import result_tables
 from cli.rendering.terminal import Problems, counted, progress, say
 from kor_cite import Options, Result
@@ -154,6 +155,8 @@ def extract(
     if run.redone is not None:
         summary += f" {run.redone:,} extracted and saved, {run.count - run.redone:,} up to date."
     say(summary)
+    for advice in run.last.advice if run.last else ():
+        say(f"Warning: {with_flags(advice)}.")
     if run.suits_network and not vocabulary:
         say("These papers have keywords or references, so --method network would do better.")
     problems.finish()

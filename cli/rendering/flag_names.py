@@ -23,6 +23,11 @@ _KEYWORDS = (
         "source",
         "port",
         "save",
+        "keywords",
+        "years",
+        "size",
+        "min_count",
+        "resolution",
         "saved",
         "output",
         "dspace_field",
@@ -34,7 +39,13 @@ _KEYWORDS = (
     ),
 )
 _FLAGS = {name: f"--{name.replace('_', '-')}" for name in _KEYWORDS}
-_FLAGS |= {"columns": "--column", "k": "--top", "records": "--record", "paths": "PATH..."}
+_FLAGS |= {
+    "columns": "--column",
+    "k": "--top",
+    "concepts": "--concept",
+    "records": "--record",
+    "paths": "PATH...",
+}
 _COMMANDS = {"train": "train", "extract_all": "extract --all"}
 _MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")
 

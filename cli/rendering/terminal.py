@@ -76,7 +76,7 @@ def progress(shown: bool = True) -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task("Starting", total=None)
         yield lambda label, done, total: bar.update(
-            task, description=printable(label), completed=done, total=total
+            task, description=printable(label), completed=done, total=total or None
         )
 
 

@@ -28,6 +28,7 @@ _OTHER_FORMS = {
     "protozoa": "protozoan", "sera": "serum", "storey": "story", "strata": "stratum",
     "tyre": "tire", "vortices": "vortex", "artefact": "artifact", "programme": "program",
     "enrolment": "enrollment", "fulfilment": "fulfillment", "esthetics": "aesthetics",
+    "competency": "competence", "resiliency": "resilience",
     "esthetic": "aesthetic", "archeology": "archaeology", "archeological": "archaeological",
 }  # fmt: skip
 _BRITISH = {

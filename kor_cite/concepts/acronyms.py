@@ -80,7 +80,7 @@ def settle(
     load: Callable[[Sequence[int]], Sequence[Paper]],
 ) -> dict[int, str | None]:
     """Each paper's meaning: its own definition, the store's only one, or the nearest in topic."""
-    definers = _by_meaning({paper: text for paper, text in definitions.items() if text})
+    definers = _by_meaning(short, {paper: text for paper, text in definitions.items() if text})
     meanings: dict[int, str | None] = dict.fromkeys(definitions)
     for meaning, own in definers.items():
         meanings |= dict.fromkeys(own, meaning)
@@ -100,7 +100,7 @@ def settle(
     return meanings
 
 
-def _by_meaning(definitions: Mapping[int, str]) -> dict[str, list[int]]:
+def _by_meaning(short: str, definitions: Mapping[int, str]) -> dict[str, list[int]]:
     """Commonest first. "Species distribution models" and "… modelling" are one meaning."""
     wordings = defaultdict(list)
     for paper, text in definitions.items():
@@ -110,7 +110,7 @@ def _by_meaning(definitions: Mapping[int, str]) -> dict[str, list[int]]:
     for _, own in sorted(wordings.items(), key=lambda item: (-len(item[1]), item[0])):
         text = max(definitions[paper] for paper in own)  # lower case sorts last
         words = [word for word in map(lemma, plain_words(text)) if word not in _MINOR]
-        outline = tuple(word[:5] for word in words)
+        outline = tuple(word[:5] for word in words if not word.isdigit() or word in short)
         meanings.setdefault(outlines.setdefault(outline, text), []).extend(own)
     return dict(sorted(meanings.items(), key=lambda item: -len(item[1])))
 

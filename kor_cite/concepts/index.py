@@ -1,5 +1,6 @@
 """A store's concepts: keep their index up to date, and find, count and name them."""
 
+import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -58,7 +59,8 @@ class Concepts:
         rules = self._store.store_decisions()
         if not rules:
             return Thesaurus()
-        if not self._savers or self._meanings is None:
+        if self._meanings is None or not any(self._store.updating.waiting()):
+            # While the index is being worked on, each page would read them all again.
             self._meanings = self.cached("meanings", self._index.meanings)
         return Thesaurus(rules, self._meanings)
 
@@ -89,14 +91,22 @@ class Concepts:
         finally:
             self._savers -= 1
 
-    def update(self) -> None:
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """The index follows the block's changes in the same transaction, if that is brief."""
+        if not self._savers:
+            self._meanings = None
+        with self._store.together():
+            yield
+            self.update(most_pages=5)
+        self.update()
+
+    def update(self, most_pages: int = sys.maxsize) -> None:
         updating = self._store.updating
-        while True:
+        for _ in range(most_pages):
             papers, acronyms = updating.waiting()
             if papers:
-                with self.saving():
-                    while updating.waiting()[0]:
-                        updating.index_page(lambda stale: entries(stale, self.reviewer()))
+                updating.index_page(lambda stale: entries(stale, self.reviewer()))
             elif acronyms and not self._savers:
                 updating.settle_page(settle)
             else:
@@ -134,6 +144,24 @@ class Concepts:
             for word, longs in zip(words, each, strict=True)
         )
         return {idea_key(one) for one in (phrase, phrase.lower(), " ".join(spelt), *whole)}
+
+    def wordings(self, phrase: str) -> set[str]:
+        """The store's other names for it, as whole phrases."""
+        keys, words = self.keys(phrase), plain_words(phrase)
+        meanings = self.cached("meanings", self._index.meanings)
+        is_word = (
+            len(words) == 1
+            and not short_key(phrase)
+            and bool(self._index.spellings([idea_key(phrase)]))
+        )
+        if is_word or len(keys) > 3:  # "art" is not "ART", and an acronym may mean several things
+            keys = {idea_key(phrase)}
+        found = {text for own in self._index.spellings(sorted(keys)).values() for text in own}
+        for short, longs in meanings.items():
+            if len(longs) == 1 and idea_key(long := next(iter(longs))) in keys:
+                found |= {short, long}
+        merged = (one for one in self.thesaurus().rules if one.by and idea_key(one.by) in keys)
+        return found | {text for one in merged for text in (one.phrase, one.by) if text}
 
     def search_keys(self, phrase: str) -> set[str]:
         keys = self.keys(phrase)
@@ -190,7 +218,8 @@ def _by_use(spellings: Counter[str]) -> list[str]:
         alike[text.casefold()].append(text)
 
     def plainness(text: str) -> tuple[float, str]:
-        is_acronym = " " not in text and len(text) < 9 and short_key(text)
+        is_acronym = short_key(text) and (len(text) < 6 or not text.isalpha() or not text.isupper())
+        is_acronym = is_acronym and " " not in text and not text.istitle()
         return spellings[text] * (8 if text.islower() or is_acronym else 1), text
 
     groups = sorted(

@@ -41,4 +41,7 @@ def finished(
         if not doubts:
             yield held.pop()
     for paper, result in held:
-        yield paper, replace(result, warnings=(*result.warnings, *doubts.values()))
+        unmatched, advice = (
+            tuple(filter(None, [doubts.get(one)])) for one in ("matches", "contexts")
+        )
+        yield paper, replace(result, warnings=result.warnings + unmatched, advice=advice)

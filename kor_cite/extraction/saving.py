@@ -36,7 +36,6 @@ class SavingRun:
         return finished(self._saving(), self._plan, self._concepts.reviewer(self._plan.options))
 
     def _saving(self) -> Iterator[tuple[Paper, Result]]:
-        self._concepts.saved_options.put(self._plan.options)
         unsaved: list[Saved] = []
         with self._concepts.saving():
             for paper, result in self._pairs:
@@ -44,13 +43,17 @@ class SavingRun:
                     unsaved.append(Saved(paper.id, signature, json.dumps(result.to_line())))
                     self.redone += 1
                 if len(unsaved) >= BATCH_PAPERS:
-                    self._store.results.save(unsaved)
-                    self._concepts.update()
+                    self._save(unsaved)
                     unsaved = []
                 yield paper, result
-            if unsaved:
-                self._store.results.save(unsaved)
+        if unsaved:
+            self._save(unsaved)
         self._concepts.update()
+
+    def _save(self, batch: list[Saved]) -> None:
+        with self._concepts.changing():
+            self._concepts.saved_options.put(self._plan.options)
+            self._store.results.save(batch)
 
     def _still_good(self, papers: list[Paper]) -> dict[int, Result]:
         saved = self._store.results.saved([paper.id for paper in papers])

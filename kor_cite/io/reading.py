@@ -130,3 +130,14 @@ def read_phrases(path: str | os.PathLike[str]) -> list[str]:
     from citegraph.readers.lists.phrases import phrase_list
 
     return phrase_list(Path(path))
+
+
+def read_ids(path: str | os.PathLike[str]) -> list[str]:
+    """Papers' ids, one a line, under any heading that says so."""
+    names = read_phrases(path)
+    names = (
+        names[1:] if names and names[0].lower() in ("id", "ids", "doi", "dois", "pmid") else names
+    )
+    if not names:
+        raise InputError(f"{path}: it names no paper")
+    return names

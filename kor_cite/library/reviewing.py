@@ -33,10 +33,9 @@ class Reviewing(Saved):
         paper = self._store.get(id, contexts=False)
         if made := reviewing.asked(accept=accept, reject=reject, add=add, undo=undo):
             listed = self._saved([paper]).get(paper.id)
-            self._store.decide(
-                [(paper.id, one) for one in reviewing.completed(paper, listed, made)]
-            )
-            self._concepts.update()
+            done = reviewing.completed(paper, listed, made)
+            with self._concepts.changing():
+                self._store.decide([(paper.id, one) for one in done])
         [(_, result)] = self.saved_pairs([self._store.get(paper.id, contexts=False)])
         return result
 
@@ -123,5 +122,5 @@ class Reviewing(Saved):
 
     def set_rules(self, rules: Sequence[Rule], *, undo: Sequence[str] = ()) -> None:
         """Add to the thesaurus, or take back its rules on some labels."""
-        reviewing.set_rules(self._store, self._concepts, rules, undo)
-        self._concepts.update()
+        with self._concepts.changing():
+            reviewing.set_rules(self._store, self._concepts, rules, undo)

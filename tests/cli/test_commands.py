@@ -223,7 +223,7 @@ def test_an_input_that_gives_no_paper_leaves_the_output_alone(run):
 
 
 def test_an_output_has_the_format_of_its_suffix_or_is_refused(ingested):
-    assert "--format takes" in ingested("extract", "--all", "-o", "k.xlsx", code=2).stderr
+    assert "--format takes" in ingested("extract", "--all", "-o", "k.docx", code=2).stderr
     ingested("extract", "--all", "--save", "--bom", "-o", "k.csv")
     assert Path("k.csv").read_bytes().startswith(b"\xef\xbb\xbfid,title,rank")
     ingested("keyphrases", "-o", "topics.csv")

@@ -144,8 +144,10 @@ def test_an_older_store_is_migrated_whole(db, examples):
         store.add(Record("paper-lines", paper) for paper in examples)
         before = list(store.papers())
     with closing(Database(db, create=False)) as opened, opened.writing() as connection:
-        for table in ("questions", "profiles"):
+        first = "papers paper_keys records cited_works links contexts models results search_keys"
+        for table in schema.metadata.tables.keys() - set(first.split()):
             connection.exec_driver_sql(f"DROP TABLE {table}")
+        connection.exec_driver_sql("ALTER TABLE search_keys DROP COLUMN verdict")
         for column in ("title", "year"):
             connection.exec_driver_sql(f"ALTER TABLE contexts DROP COLUMN {column}")
         for index in ("source", "shared_key"):

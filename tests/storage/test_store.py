@@ -201,9 +201,9 @@ def test_an_unknown_id_suggests_near_ones(store, examples):
 
 
 def test_models_are_replaced_by_method(store):
-    store.put_models({"kea": b"\0old", "ceke": b"kept"})
-    store.put_models({"kea": b"\0new"})
-    assert (store.model("kea"), store.model("ceke"), store.model("hulth")) == (
+    store.shelf.put_models({"kea": b"\0old", "ceke": b"kept"})
+    store.shelf.put_models({"kea": b"\0new"})
+    assert (store.shelf.model("kea"), store.shelf.model("ceke"), store.shelf.model("hulth")) == (
         b"\0new",
         b"kept",
         None,

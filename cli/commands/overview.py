@@ -1,0 +1,253 @@
+"""kor-cite map, trends, search-string and report"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from typer import Argument, Option
+
+import kor_cite
+from cli import flags
+from cli.rendering.overviews import search_string_text, topics_table, trends_table
+from cli.rendering.terminal import Problems, Progress, counted, progress, records, say
+from kor_cite import OptionError
+from kor_cite.io.output import chosen_format, csv_rows, json_line, write_file
+from kor_cite.io.reading import read_ids
+
+Paths = Annotated[
+    list[str] | None, Argument(metavar="[PATH...]", help="Files to use in place of the store.")
+]
+Keywords = Annotated[
+    Literal["ours", "authors", "both"], Option(help="Our keyphrases, the authors' own, or both.")
+]
+Years = Annotated[str | None, Option(metavar="FROM-TO", help="Such as 2010-2020, or 2015-.")]
+Thesaurus = Annotated[
+    Path | None, Option(metavar="FILE", help="With PATH: phrases to merge or exclude.")
+]
+Size = Annotated[
+    int | None, Option(metavar="N", help="Phrases on the map.  [default: 40 to 200, by papers]")
+]
+MinCount = Annotated[int | None, Option(metavar="N", help="The fewest papers of a phrase.")]
+Resolution = Annotated[float, Option(help="Higher gives more and smaller topics.")]
+
+
+@contextmanager
+def _collection(
+    paths: list[str] | None,
+    db: str,
+    thesaurus: Path | None,
+    columns: list[str] | None,
+    encoding: str | None,
+    problems: Problems,
+) -> Iterator[tuple["kor_cite.Library", Progress]]:
+    from kor_cite.sources import collection
+
+    reading = flags.read_options(None, 30, columns, None, encoding)
+    settings: dict[str, Any] = {**problems.callbacks, **reading, "thesaurus": thesaurus}
+    with (
+        progress() as shown,
+        collection(db, flags.inputs(paths or ()), on_progress=shown, **settings) as library,
+    ):
+        yield library, shown
+
+
+def map_topics(
+    paths: Paths = None,
+    output: flags.Output = None,
+    format: Annotated[
+        Literal["table", "json", "html", "graphml", "gexf", "csv"] | None,
+        Option(
+            help=(
+                "json is VOSviewer's, and csv has each paper's topic. By default --output's suffix."
+            )
+        ),
+    ] = None,
+    size: Size = None,
+    min_count: MinCount = None,
+    resolution: Resolution = 1.0,
+    seed: flags.Seed = 0,
+    keywords: Keywords = "ours",
+    years: Years = None,
+    thesaurus: Thesaurus = None,
+    columns: flags.Columns = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Map which keyphrases go together, and the topics that they form.
+
+    \b
+    kor-cite map --output map.html
+    kor-cite map scopus.csv --output map.json
+    """
+    from kor_cite.overview.writing.formats import MAP_FORMATS, map_format
+
+    is_table = format == "table" or not (format or output)
+    chosen, problems = None if is_table else map_format(format, output), Problems()
+    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+        found = library.map(
+            size=size,
+            min_count=min_count,
+            resolution=resolution,
+            seed=seed,
+            keywords=keywords,
+            years=years,
+            on_progress=shown,
+        )
+    content = MAP_FORMATS[chosen](found).decode() if chosen else topics_table(found)
+    write_file([content], output)
+    sizes = (
+        (len(found.nodes), "phrase"),
+        (len(found.clusters), "topic"),
+        (len(found.papers), "paper"),
+    )
+    say("{} in {}, from {}.".format(*(counted(*one) for one in sizes)))
+    problems.finish()
+
+
+def trends(
+    paths: Paths = None,
+    output: flags.Output = None,
+    format: flags.FormatOfOutput = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw them as .png, .svg or .pdf.")
+    ] = None,
+    limit: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="N", help="At most this many of each kind.  [default: 20 in a table]"
+        ),
+    ] = None,
+    min_count: MinCount = None,
+    keywords: Keywords = "ours",
+    years: Years = None,
+    thesaurus: Thesaurus = None,
+    columns: flags.Columns = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """List the keyphrases whose share of each year's papers is new, rising or fading.
+
+    \b
+    kor-cite trends --plot trends.png
+    kor-cite trends scopus.csv --output trends.csv
+    """
+    if output and not (plot or format) and output.suffix.lower() in (".png", ".svg", ".pdf"):
+        plot, output = output, None
+    chosen, problems = chosen_format(format, output, get_args(flags.Formats)), Problems()
+    if plot is not None:
+        from kor_cite.evaluation.plots import plot_format
+
+        plot_format(plot)
+    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+        found = library.trends(
+            min_count=min_count, keywords=keywords, years=years, on_progress=shown
+        )
+    listed = found.leading(limit or (20 if chosen == "table" else len(found)))
+    if chosen == "table":
+        write_file([trends_table(listed)], output)
+    elif chosen == "csv":
+        write_file([csv_rows(listed.rows())], output)
+    else:
+        write_file([records([one._asdict() for one in listed], (), chosen)], output)
+    if plot is not None:
+        found.plot(plot)
+    if len(listed) < len(found):
+        say(f"These are the surest {len(listed):,} of {len(found):,}; --limit shows more.")
+    say(f"Papers with no year, left out: {found.undated:,}.")
+    problems.finish()
+
+
+def search_string(
+    paths: Paths = None,
+    paper_id: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="A seed paper; may be repeated.  [default: every paper]"),
+    ] = None,
+    seeds: Annotated[
+        Path | None, Option(metavar="FILE", help="The seeds' ids or DOIs, one a line.")
+    ] = None,
+    concept: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PHRASE",
+            help="A concept of your own; semicolons part synonyms. May be repeated.",
+        ),
+    ] = None,
+    database: Annotated[
+        Literal["pubmed", "scopus", "wos"] | None, Option(help="Write only this one's query.")
+    ] = None,
+    format: Annotated[
+        Literal["table", "json"] | None, Option(help="By default that of --output's suffix.")
+    ] = None,
+    output: flags.Output = None,
+    keywords: Keywords = "ours",
+    years: Years = None,
+    thesaurus: Thesaurus = None,
+    columns: flags.Columns = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Propose a Boolean query that finds more papers like these.
+
+    \b
+    kor-cite search-string --paper-id example-1 --paper-id example-2
+    kor-cite search-string known.ris --concept "graph kernels" --concept molecules
+    """
+    chosen, problems = chosen_format(format, output, ("table", "json")), Problems()
+    names = [*(paper_id or ()), *(read_ids(seeds) if seeds else ())]
+    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+        found = library.search_string(
+            names, concepts=concept or (), keywords=keywords, years=years, on_progress=shown
+        )
+    queries, account = search_string_text(found)
+    if chosen == "json":
+        write_file([json_line(found.to_json())], output)
+    elif database:
+        write_file([found.queries[database], "\n"], output)
+        for line in account.splitlines():
+            say(line)
+    else:
+        write_file([queries, account], output)
+    problems.finish()
+
+
+def report(
+    paths: Paths = None,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
+    ] = Path("report.html"),
+    title: Annotated[str | None, Option(help="Its heading.")] = None,
+    size: Size = None,
+    min_count: MinCount = None,
+    resolution: Resolution = 1.0,
+    seed: flags.Seed = 0,
+    keywords: Keywords = "ours",
+    years: Years = None,
+    thesaurus: Thesaurus = None,
+    columns: flags.Columns = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = flags.DEFAULT_DB,
+) -> None:
+    """Write one HTML page with the topics, the map, the trends and the method.
+
+    \b
+    kor-cite report scopus.csv --output report.html
+    """
+    if output.suffix.lower() not in (".html", ".htm", ""):
+        raise OptionError("a report is an .html file; a browser prints it to PDF")
+    problems = Problems()
+    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+        library.report(
+            output,
+            title=title,
+            size=size,
+            min_count=min_count,
+            resolution=resolution,
+            seed=seed,
+            keywords=keywords,
+            years=years,
+            on_progress=shown,
+        )
+    say(f"Wrote {output}. Open it in a browser.")
+    problems.finish()

@@ -1,0 +1,118 @@
+"""A query's terms, and the papers that each finds."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ceke.lexicon.tallies import bundled_lexicon
+from citegraph.paper import Paper
+from kor.arrays import Bools
+from kor.text.lemmas import idea_key, lemma
+from kor.text.markup import printed
+from kor.text.stems import phrase_key, porter
+from kor.text.words import FUNCTION_WORDS
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_MOST_WORDS = 4
+_SHORTEST_TRUNK = 6
+_MOST_CANDIDATES = 1500
+_MOST_TEXT = 20_000
+
+
+class Term(NamedTuple):
+    wordings: tuple[str, ...]
+    """In lower case, with spaces for hyphens, as the databases read them. * is any ending."""
+    rate: float
+    """The share of papers in all fields that say it, by the bundled lexicon."""
+    keyness: float
+    """The summed scores of the seeds' keyphrases that hold it."""
+    phrase: str
+
+
+def words_of(text: str) -> list[str]:
+    text = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD.findall(text.lower())
+
+
+def searched(paper: Paper) -> str:
+    """Its title and abstract, so that no phrase runs from one into the other."""
+    fields = (words_of(printed(one[:_MOST_TEXT])) for one in (paper.title, paper.abstract))
+    return f" {' | '.join(map(' '.join, fields))} "
+
+
+def finds(wordings: Iterable[str], texts: Sequence[str]) -> Bools:
+    needles = [f" {one[:-1]}" if one.endswith("*") else f" {one} " for one in wordings]
+    return np.array([any(needle in text for needle in needles) for text in texts], dtype=bool)
+
+
+def rate_of(phrase: str) -> float:
+    lexicon = bundled_lexicon()
+    seen = lexicon["phrase"](np.array([phrase_key(phrase)], dtype=np.uint64)).seen[0]
+    # The lexicon holds no function word, and "betweenness" has the stem of one.
+    return 0.1 if porter(phrase) in FUNCTION_WORDS else (float(seen) + 5) / lexicon.papers
+
+
+def parts_of(phrase: str) -> Iterable[str]:
+    """Every run of its words that could be a term."""
+    words = words_of(phrase)
+    for start, first in enumerate(words):
+        for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
+            text = " ".join(words[start:end])
+            is_loose = any(one in FUNCTION_WORDS or one == "s" for one in (first, words[end - 1]))
+            if not is_loose and len(text) > 2 and not text.replace(" ", "").isdigit():
+                yield text
+
+
+class Speller:
+    """Knows how a collection words things."""
+
+    def __init__(self, texts: Sequence[str], phrases: Iterable[str]) -> None:
+        self._forms: dict[str, set[str]] = defaultdict(set)
+        self._words = {word for text in texts for word in text.split()}
+        for phrase in {*self._words, *(part for one in phrases for part in parts_of(one))}:
+            self._forms[idea_key(phrase)].add(phrase)
+
+    def wordings(self, phrase: str) -> tuple[str, ...]:
+        """Its spellings in both numbers; or for one long word, the trunk of its family."""
+        forms = {phrase, *self._forms.get(idea_key(phrase), ())}
+        forms |= {other for one in forms for other in self._other_endings(one)}
+        trunk = porter(phrase).removesuffix("i")
+        while not phrase.startswith(trunk):
+            trunk = trunk[:-1]
+        if phrase.isalpha() and len(trunk) >= _SHORTEST_TRUNK and trunk not in FUNCTION_WORDS:
+            return (f"{trunk}*", *sorted(one for one in forms if not one.startswith(trunk)))
+        return tuple(sorted(forms, key=lambda one: (one != phrase, one)))
+
+    def _other_endings(self, phrase: str) -> list[str]:
+        """The last word as the texts have it elsewhere, and a regular plural's singular."""
+        head, space, last = phrase.rpartition(" ")
+        others = self._forms.get(idea_key(last), set()) & self._words
+        if len(last) > 4 and last == f"{lemma(last)}s" and not last.endswith(("ics", "ses", "oes")):
+            others.add(last[:-1])
+        return [head + space + one for one in others]
+
+
+def candidate_terms(
+    phrases: Sequence[Mapping[str, float]], texts: Sequence[str], speller: Speller
+) -> tuple[list[Term], Bools]:
+    """From each seed's phrases with their scores. Also gives terms by seeds: which finds which."""
+    keyness: dict[str, float] = defaultdict(float)
+    for own in phrases:
+        best: dict[str, float] = defaultdict(float)
+        for phrase, score in own.items():
+            for part in parts_of(phrase):
+                best[part] = max(best[part], score)
+        for part, score in best.items():
+            keyness[part] += score
+    terms: dict[frozenset[str], Term] = {}
+    for part in sorted(keyness, key=lambda one: (-keyness[one], one))[:_MOST_CANDIDATES]:
+        wordings = speller.wordings(part)
+        old = terms.get(frozenset(wordings), Term(wordings, rate_of(part), 0, part))
+        terms[frozenset(wordings)] = old._replace(keyness=old.keyness + keyness[part])
+    hits = np.array([finds(one.wordings, texts) for one in terms.values()], dtype=bool)
+    return list(terms.values()), hits.reshape(len(terms), len(texts))

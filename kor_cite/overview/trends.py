@@ -1,0 +1,195 @@
+"""The `trends` use case: the concepts whose share of each year's papers is rising or fading."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby, islice
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy import sparse, special, stats
+
+from kor.arrays import Bools, Floats, Ints
+from kor_cite.options import require_whole
+from kor_cite.overview.corpus import Corpus
+
+FALSE_DISCOVERIES = 0.05
+LEAST_PAPERS = 5
+_LEAST_MEAN_WEIGHT = 0.12
+_RANK_STEPS = 40
+_EXACT_UP_TO = 150
+_RECENT_YEARS = 5
+_MOST_PERIODS = 12
+TEST = (
+    "Each phrase of at least {least} papers was tested for a trend in its share of each year's "
+    "papers (Cochran–Armitage on the years' ranks, two-sided, with the exact distribution for rare "
+    "phrases), and the false discovery rate was held at {rate:.0%} over the {tested:,} tests "
+    "(Benjamini–Hochberg)."
+)
+Kind = Literal["rising", "new", "fading"]
+
+
+class Period(NamedTuple):
+    """Small years are pooled for drawing, since one paper of two is a share of a half."""
+
+    first: int
+    last: int
+    papers: int
+
+    @property
+    def label(self) -> str:
+        return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
+
+
+class Trend(NamedTuple):
+    phrase: str
+    kind: Kind
+    """New is rising, and unseen before the last five years."""
+    papers: int
+    first_year: int
+    early_share: float
+    """Of the papers of the years up to `Trends.middle`; and `late_share` of the rest."""
+    late_share: float
+    p: float
+    q: float
+    """The false discovery rate at which it would be listed."""
+    shares: dict[int, float]
+    """Of each year's papers."""
+
+
+@dataclass(frozen=True)
+class Trends(Sequence[Trend]):
+    """The new, the rising and the fading, each with the surest first."""
+
+    trends: list[Trend]
+    papers_by_year: dict[int, int]
+    """Those that have any phrases: the base of each share."""
+    undated: int
+    without_phrases: int
+    tested: int
+    least_papers: int
+    middle: int | None
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.trends[index]
+
+    def __len__(self) -> int:
+        return len(self.trends)
+
+    @property
+    def test(self) -> str:
+        return TEST.format(least=self.least_papers, rate=FALSE_DISCOVERIES, tested=self.tested)
+
+    @property
+    def periods(self) -> list[Period]:
+        return periods(self.papers_by_year)
+
+    def pooled(self, trend: Trend) -> list[float]:
+        """Its share in each of the `periods`."""
+        counts = {year: share * self.papers_by_year[year] for year, share in trend.shares.items()}
+        return pooled_shares(counts, self.periods)
+
+    def leading(self, most: int) -> "Trends":
+        """The surest of each kind."""
+        kinds = groupby(self.trends, lambda one: one.kind)
+        return replace(self, trends=[one for _, own in kinds for one in islice(own, most)])
+
+    def rows(self) -> Iterator[Sequence[object]]:
+        """A header, then each trend, with a share under each year."""
+        yield *Trend._fields[:-1], *self.papers_by_year
+        yield from ((*one[:-1], *one.shares.values()) for one in self.trends)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"trends": [one._asdict() for one in self], "test": self.test}
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """As .png, .svg or .pdf."""
+        from kor_cite.evaluation.plots import save
+        from kor_cite.overview.writing.plots import trends_figure
+
+        save(trends_figure(self), path)
+
+
+def periods(papers_by_year: dict[int, int]) -> list[Period]:
+    enough = max(10, sum(papers_by_year.values()) / (2 * _MOST_PERIODS))
+    span = max(1, -(-len(papers_by_year) // (3 * _MOST_PERIODS)))
+    found: list[Period] = []
+    for year, count in sorted(papers_by_year.items(), reverse=True):
+        if found and (found[-1].papers < enough or found[-1].last - year < span):
+            found[-1] = Period(year, found[-1].last, found[-1].papers + count)
+        else:
+            found.append(Period(year, year, count))
+    if len(found) > 1 and found[-1].papers < enough / 2:
+        early, late = found.pop(), found.pop()
+        found.append(Period(early.first, late.last, early.papers + late.papers))
+    return found[::-1]
+
+
+def pooled_shares(counts: Mapping[int, float], among: Sequence[Period]) -> list[float]:
+    return [
+        sum(count for year, count in counts.items() if one.first <= year <= one.last) / one.papers
+        for one in among
+    ]
+
+
+def find_trends(corpus: Corpus, *, min_count: int | None = None) -> Trends:
+    dated = corpus.has_phrases & (corpus.years > 0)
+    years, year, totals = np.unique(corpus.years[dated], return_inverse=True, return_counts=True)
+    least = max(LEAST_PAPERS, int(dated.sum()) // 2000) if min_count is None else min_count
+    require_whole("min_count", least, 2)
+    weights = corpus.weights[np.flatnonzero(dated)]
+    sizes = np.diff(weights.indptr)
+    is_firm = weights.sum(axis=0) >= _LEAST_MEAN_WEIGHT * sizes
+    tested = np.flatnonzero((sizes >= least) & is_firm & (len(years) > 1))
+    by_year = dict(zip(years.tolist(), totals.tolist(), strict=True))
+    counts = corpus.undated, int((~corpus.has_phrases).sum()), len(tested), least
+    if not len(tested):
+        return Trends([], by_year, *counts, None)
+    in_year = sparse.csr_array((np.ones(len(year)), (year, np.arange(len(year)))))
+    table = (in_year @ weights[:, tested].sign()).toarray().T.astype(np.intp)
+    p, is_rising = _tests(table, totals)
+    q = stats.false_discovery_control(p)
+    found = [at for at in np.argsort(p, kind="stable").tolist() if q[at] <= FALSE_DISCOVERIES]
+    split = int(np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))) + 1
+    trends = []
+    for at, phrase in zip(found, corpus.names(tested[found].tolist()), strict=True):
+        own, first = table[at], int(np.argmax(table[at] > 0))
+        # Its absence must be telling: there have to be papers from before it.
+        is_new = (
+            years[first] > years[-1] - _RECENT_YEARS and totals[:first].sum() >= totals.sum() / 4
+        )
+        early, late = (
+            round(float(own[part].sum() / totals[part].sum()), 5)
+            for part in (slice(split), slice(split, None))
+        )
+        trends.append(
+            Trend(
+                phrase,
+                "fading" if not is_rising[at] else "new" if is_new else "rising",
+                int(own.sum()),
+                int(years[first]),
+                early,
+                late,
+                float(f"{p[at]:.3g}"),
+                float(f"{q[at]:.3g}"),
+                dict(zip(by_year, (own / totals).round(5).tolist(), strict=True)),
+            )
+        )
+    trends.sort(key=lambda one: ("new", "rising", "fading").index(one.kind))
+    return Trends(trends, by_year, *counts, int(years[split - 1]))
+
+
+def _tests(table: Ints, totals: Ints) -> tuple[Floats, Bools]:
+    """`table` is phrases by years. The statistic is the sum of its papers' years' ranks."""
+    size, chances = totals.sum(), totals / totals.sum()
+    ranks = np.rint(_RANK_STEPS * (np.cumsum(totals) - totals / 2) / size).astype(np.intp)
+    sums, counts, mean = table @ ranks, table.sum(axis=1), chances @ ranks
+    variance = counts * (chances @ (ranks - mean) ** 2) * (size - counts) / (size - 1)
+    p = special.erfc(np.abs(sums - counts * mean) / np.sqrt(2 * np.maximum(variance, 1e-9)))
+    # The normal curve is too hopeful in the tails of rare phrases, where years differ in size.
+    one, spread = np.bincount(ranks, chances), np.ones(1)
+    for count in range(1, min(max(size // 5, 30), _EXACT_UP_TO, counts.max()) + 1):
+        spread, own = np.convolve(spread, one), counts == count
+        below, above = np.cumsum(spread), np.cumsum(spread[::-1])[::-1]
+        p[own] = np.minimum(2 * np.minimum(below, above)[sums[own]], 1)
+    return p, sums > counts * mean

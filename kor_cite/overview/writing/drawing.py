@@ -1,0 +1,92 @@
+"""What the templates need to draw a map and its trends."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from citegraph.identifiers import find_doi
+from kor_cite.overview.layout import HEIGHT, WIDTH
+from kor_cite.overview.mapping import Flow, Link, Node, TopicMap, font_sizes, label_boxes
+from kor_cite.overview.trends import Trends
+
+COLOURS = 14
+"""How many the style sheet has."""
+_LINKS_A_NODE = 3
+_LISTED_PAPERS = 40_000
+_LEAST_FLOW = 5
+
+
+class Drawn(NamedTuple):
+    node: Node
+    radius: float
+    font: float
+    is_labelled: bool
+
+
+def drawn(found: TopicMap) -> list[Drawn]:
+    """Of two labels that would overlap, the commoner phrase's is shown."""
+    counts = [one.papers for one in found.nodes]
+    boxes = label_boxes([one.label for one in found.nodes], counts) * (1, 0.9)
+    points = np.array([(one.x, one.y) for one in found.nodes])
+    shown = np.zeros(len(counts), dtype=bool)
+    for at in range(len(counts)):
+        overlaps = (np.abs(points - points[at]) < (boxes + boxes[at]) / 2).all(axis=1)
+        shown[at] = not (overlaps & shown).any()
+    largest = max(*counts, 30)
+    return [
+        Drawn(node, round(4 + 26 * math.sqrt(node.papers / largest), 1), font, is_labelled)
+        for node, font, is_labelled in zip(
+            found.nodes, font_sizes(counts).tolist(), shown.tolist(), strict=True
+        )
+    ]
+
+
+def strong_links(found: TopicMap) -> list[Link]:
+    """Each node's strongest few, since all of them would be a grey blur."""
+    left, kept = [_LINKS_A_NODE] * len(found.nodes), []
+    for link in sorted(found.links, key=lambda one: -one.strength * one.papers):
+        if max(left[link.source], left[link.target]) > 0:
+            left[link.source] -= 1
+            left[link.target] -= 1
+            kept.append(link)
+    return kept
+
+
+def script_data(found: TopicMap) -> dict[str, Any]:
+    """For map.js. A large collection lists only each phrase's surest papers."""
+    most = max(_LISTED_PAPERS // len(found.nodes), 20)
+    numbers: dict[int, int] = {}
+    lists = [
+        [numbers.setdefault(at, len(numbers)) for at in own[:most]] for own in found.node_papers
+    ]
+    papers = (found.papers[at] for at in numbers)
+    return {
+        "width": WIDTH,
+        "height": HEIGHT,
+        "nodes": [
+            one._asdict() | {"listed": own} for one, own in zip(found.nodes, lists, strict=True)
+        ],
+        "links": [one[:3] for one in found.links],
+        "papers": [[one.id, one.title[:300], one.year, find_doi(one.id)] for one in papers],
+    }
+
+
+def notable_flows(found: TopicMap) -> list[Flow]:
+    """Between two topics, and above what their sizes would give; the most surprising first."""
+    between = (one for one in found.flows if one.citing != one.cited)
+    notable = (one for one in between if one.citations >= max(_LEAST_FLOW, 1.2 * one.expected))
+    return sorted(
+        notable, key=lambda one: (one.expected - one.citations) / (one.expected + 1) ** 0.5
+    )
+
+
+def ceiling(found: Trends) -> float:
+    return round_top(share for one in found for share in found.pooled(one))
+
+
+def round_top(shares: Iterable[float]) -> float:
+    """For one scale that all the rows of a table share."""
+    highest = max(shares, default=0)
+    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5) if top >= highest), 1)

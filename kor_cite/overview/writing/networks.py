@@ -1,0 +1,83 @@
+"""A map for VOSviewer, Gephi, Cytoscape and networkx."""
+
+import io
+import json
+import re
+from typing import Any
+
+import networkx as nx
+
+from citegraph.paper import visible
+from kor_cite.overview.layout import HEIGHT, WIDTH
+from kor_cite.overview.mapping import TopicMap
+
+
+def as_graph(found: TopicMap) -> nx.Graph:
+    graph = nx.Graph()
+    for number, node in enumerate(found.nodes, 1):
+        facts = node._asdict() | {"label": visible(node.label), "y": HEIGHT - node.y}
+        facts["topic"] = visible(found.clusters[node.cluster - 1].name)
+        graph.add_node(number, **{name: one for name, one in facts.items() if one is not None})
+    graph.add_edges_from(
+        (one.source + 1, one.target + 1, {"weight": one.strength, "papers": one.papers})
+        for one in found.links
+    )
+    return graph
+
+
+def graphml(found: TopicMap) -> bytes:
+    nx.write_graphml_xml(as_graph(found), content := io.BytesIO())
+    return content.getvalue()
+
+
+def gexf(found: TopicMap) -> bytes:
+    graph = as_graph(found)
+    for _, node in graph.nodes(data=True):
+        place = {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0}
+        node["viz"] = {"position": place, "size": round(node["papers"] ** 0.5 + 2, 2)}
+    nx.write_gexf(graph, content := io.BytesIO())
+    # The day's date would make two runs differ.
+    return re.sub(rb'(<meta) lastmodifieddate="[^"]*"', rb"\1", content.getvalue(), count=1)
+
+
+def vosviewer(found: TopicMap) -> bytes:
+    """VOSviewer normalises links itself, so `strength` is the number of shared papers.
+
+    It passes over the keys that it does not know, which hold the rest of what we found.
+    """
+    items = [
+        {
+            "id": number,
+            "label": node.label,
+            "x": round((2 * node.x - WIDTH) / WIDTH, 4),
+            "y": round((HEIGHT - 2 * node.y) / WIDTH, 4),
+            "cluster": node.cluster,
+            "weights": {"Papers": node.papers},
+            "scores": {"Mean year": node.mean_year} if node.mean_year else {},
+        }
+        for number, node in enumerate(found.nodes, 1)
+    ]
+    links = [
+        {
+            "source_id": one.source + 1,
+            "target_id": one.target + 1,
+            "strength": one.papers,
+            "association_strength": one.strength,
+        }
+        for one in found.links
+    ]
+    clusters = [
+        {
+            "cluster": one.number,
+            "label": one.name,
+            "papers": one.papers,
+            "typical_papers": [paper._asdict() for paper in one.typical_papers],
+        }
+        for one in found.clusters
+    ]
+    whole: dict[str, Any] = {
+        "network": {"items": items, "links": links, "clusters": clusters},
+        "config": {"terminology": {"item": "Keyphrase", "items": "Keyphrases"}},
+        "citations_between_clusters": [one._asdict() for one in found.flows],
+    }
+    return (json.dumps(whole) + "\n").encode()

@@ -1,0 +1,180 @@
+// Makes a drawn map zoomable and searchable. Text from papers is only ever set as text.
+
+for (const root of document.querySelectorAll(".map")) {
+  const data = JSON.parse(root.querySelector("script").textContent);
+  const part = (selector) => root.querySelector(selector);
+  const parts = (selector) => [...root.querySelectorAll(selector)];
+  const [sheet, panel, finder] = [".sheet", ".chosen", ".find"].map(part);
+  const [circles, labels, lines, topics] = ["circle", "text", "line", "[data-topic]"].map(parts);
+  const radii = circles.map((circle) => circle.r.baseVal.value);
+  const ends = lines.map((line) => line.dataset.ends.split(" ").map(Number));
+  const view = { zoom: 1, x: 0, y: 0, width: data.width, height: data.height };
+  let lit = null;
+  let boxes = [];
+
+  const set = (element, values) => Object.entries(values).forEach((pair) => element.setAttribute(...pair));
+  const make = (tag, text, values = {}) => {
+    const element = document.createElement(tag);
+    element.textContent = text;
+    set(element, values);
+    return element;
+  };
+
+  function draw() {
+    view.x = Math.min(0, Math.max(view.x, view.width * (1 - view.zoom)));
+    view.y = Math.min(0, Math.max(view.y, view.height * (1 - view.zoom)));
+    const points = data.nodes.map((node) => [
+      view.x + (node.x / data.width) * view.width * view.zoom,
+      view.y + (node.y / data.height) * view.height * view.zoom,
+    ]);
+    const scale = Math.min(1.3, Math.sqrt((view.zoom * view.width) / data.width));
+    lines.forEach((line, at) => {
+      const [[x1, y1], [x2, y2]] = ends[at].map((end) => points[end]);
+      set(line, { x1, y1, x2, y2 });
+      line.style.opacity = lit && !ends[at].every((end) => lit.has(end)) ? 0.2 : "";
+    });
+    // Labels are placed in order of importance, and one that would overlap another is hidden.
+    const taken = [];
+    for (const at of new Set([...(lit ?? []), ...points.keys()])) {
+      const [cx, y] = points[at];
+      const { width, height } = boxes[at];
+      const x = cx < 0 || cx > view.width ? cx : Math.max(width / 2, Math.min(cx, view.width - width / 2));
+      const isFree = taken.every(
+        (other) => 2 * Math.abs(other.x - x) > other.width + width + 4 || 2 * Math.abs(other.y - y) > other.height + height,
+      );
+      if (isFree) taken.push({ x, y, width, height });
+      set(circles[at], { cx, cy: y, r: radii[at] * scale });
+      set(labels[at], { x, y, visibility: isFree ? "visible" : "hidden" });
+      for (const element of [circles[at], labels[at]]) element.classList.toggle("faded", Boolean(lit) && !lit.has(at));
+    }
+    sheet.classList.toggle("zoomed", view.zoom > 1);
+  }
+
+  function fit() {
+    view.width = sheet.getBoundingClientRect().width || data.width;
+    view.height = Math.max((view.width * data.height) / data.width, 460);
+    set(sheet, { viewBox: `0 0 ${view.width} ${view.height}` });
+    boxes = labels.map((label) => label.getBBox());
+    draw();
+  }
+
+  function zoom(factor, x = view.width / 2, y = view.height / 2) {
+    const next = Math.max(1, Math.min(view.zoom * factor, 16));
+    view.x = x - ((x - view.x) * next) / view.zoom;
+    view.y = y - ((y - view.y) * next) / view.zoom;
+    view.zoom = next;
+    draw();
+  }
+
+  function light(nodes) {
+    lit = nodes && new Set(nodes);
+    panel.hidden = true;
+    circles.forEach((circle) => circle.classList.remove("picked"));
+    topics.forEach((button) => set(button, { "aria-pressed": false }));
+    draw();
+  }
+
+  function choose(at) {
+    const node = data.nodes[at];
+    const near = data.links.filter((link) => link[0] === at || link[1] === at).sort((a, b) => b[2] - a[2]);
+    const others = near.slice(0, 15).map((link) => link[0] + link[1] - at);
+    light([at, ...others]);
+    circles[at].classList.add("picked");
+    const list = make("ul", "", { class: "papers small" });
+    for (const [id, title, year, doi] of node.listed.map((paper) => data.papers[paper])) {
+      const href = "linked" in root.dataset ? `/papers/${encodeURIComponent(id)}` : doi && `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+      const item = list.appendChild(make("li", ""));
+      item.append(href ? make("a", title || id, { href, rel: "noreferrer" }) : title || id, " ", make("span", year ?? "", { class: "quiet" }));
+    }
+    const close = make("button", "Close", { type: "button", class: "plain" });
+    close.addEventListener("click", () => {
+      light(null);
+      sheet.focus({ preventScroll: true });
+    });
+    const year = node.mean_year ? `, on average from ${Math.round(node.mean_year)}` : "";
+    const cut = node.listed.length < node.papers ? ` The surest ${node.listed.length} are listed.` : "";
+    const often = others.slice(0, 5).map((other) => data.nodes[other].label).join(", ");
+    const facts = `${node.papers.toLocaleString("en")} papers${year}. Topic ${node.cluster}. Often with ${often}.${cut}`;
+    panel.replaceChildren(close, make("h3", node.label), make("p", facts, { class: "quiet" }), list);
+    panel.classList.toggle("left", circles[at].cx.baseVal.value > view.width / 2);
+    panel.hidden = false;
+    panel.scrollTop = 0;
+  }
+
+  function colour(byYear) {
+    const years = data.nodes.map((node) => node.mean_year).filter(Boolean).sort();
+    const [early, late] = [0.05, 0.95].map((share) => years[Math.floor(share * years.length)]);
+    data.nodes.forEach(({ mean_year: year }, at) => {
+      const share = Math.max(0, Math.min((year - early) / (late - early || 1), 1));
+      circles[at].style.fill = !byYear ? "" : year ? `hsl(${250 - 200 * share} 65% 50%)` : "gray";
+    });
+    const [first, , last] = parts(".year-scale span");
+    [first.textContent, last.textContent] = [early, late].map(Math.round);
+    [part(".legend").hidden, part(".year-scale").hidden] = [byYear, !byYear];
+    sheet.classList.toggle("by-year", byYear);
+  }
+
+  const matching = () => {
+    const text = finder.value.trim().toLowerCase();
+    const found = [...data.nodes.keys()].filter((at) => data.nodes[at].label.toLowerCase().includes(text));
+    return { text, found, exact: found.find((at) => data.nodes[at].label.toLowerCase() === text) };
+  };
+  finder.addEventListener("input", () => {
+    const { text, found, exact } = matching();
+    zoom(0);
+    if (exact !== undefined) return choose(exact);
+    light(text ? found : null);
+    if (!found.length) {
+      panel.replaceChildren(make("p", "No phrase on the map has that."));
+      panel.hidden = false;
+    }
+  });
+  finder.addEventListener("keydown", ({ key }) => {
+    const { text, found, exact } = matching();
+    if (key === "Enter" && text && found.length) choose(exact ?? found[0]);
+  });
+  part(".colouring").addEventListener("change", ({ target }) => colour(target.value === "year"));
+  for (const button of parts("[data-zoom]")) button.addEventListener("click", () => zoom(Number(button.dataset.zoom)));
+  for (const button of topics) {
+    button.addEventListener("click", () => {
+      const isOn = button.getAttribute("aria-pressed") === "false";
+      light(isOn ? [...data.nodes.keys()].filter((at) => data.nodes[at].cluster === Number(button.dataset.topic)) : null);
+      set(button, { "aria-pressed": isOn });
+    });
+  }
+
+  let dragged = 0;
+  sheet.addEventListener("pointerdown", () => (dragged = 0));
+  sheet.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
+    if (!buttons) return;
+    dragged += Math.abs(movementX) + Math.abs(movementY);
+    view.x += movementX;
+    view.y += movementY;
+    draw();
+  });
+  sheet.addEventListener("click", ({ target }) => {
+    const at = Math.max(circles.indexOf(target), labels.indexOf(target));
+    if (dragged < 5) at < 0 ? light(null) : choose(at);
+  });
+  // The wheel is the page's, until the map has been clicked or Ctrl is held.
+  sheet.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && document.activeElement !== sheet) return;
+    event.preventDefault();
+    const box = sheet.getBoundingClientRect();
+    zoom(Math.exp(-event.deltaY / 400), event.clientX - box.left, event.clientY - box.top);
+  }, { passive: false });
+  sheet.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key];
+    if (step && view.zoom > 1) {
+      event.preventDefault();
+      view.x += step[0];
+      view.y += step[1];
+    }
+    if (event.key === "Escape") light(null);
+    zoom({ "+": 1.5, "=": 1.5, "-": 1 / 1.5 }[event.key] ?? 1);
+  });
+
+  part(".map-controls").hidden = false;
+  addEventListener("resize", fit);
+  fit();
+}
