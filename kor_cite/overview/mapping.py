@@ -124,7 +124,10 @@ def make_map(
     firm, weights = layout.firm_strengths(together), corpus.weights[:, concepts]
     cluster, topic = _topics(weights, layout.clusters(firm, resolution, seed))
     labels, counts = corpus.names(concepts.tolist()), corpus.counts[concepts].tolist()
-    points = layout.positions(firm, cluster, label_boxes(labels, counts)).tolist()
+    # Favouring links of many papers draws the common phrases to the middle.
+    points = layout.positions(
+        firm * np.sqrt(together), cluster, label_boxes(labels, counts)
+    ).tolist()
     holders = [corpus.holders(concept) for concept in concepts]
     strengths = layout.association_strengths(together)
     return TopicMap(

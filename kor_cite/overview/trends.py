@@ -18,13 +18,14 @@ LEAST_PAPERS = 5
 _LEAST_MEAN_WEIGHT = 0.12
 _RANK_STEPS = 40
 _EXACT_UP_TO = 150
+_WELL_ATTESTED = 60
 _RECENT_YEARS = 5
 _MOST_PERIODS = 12
 TEST = (
     "Each phrase of at least {least} papers was tested for a trend in its share of each year's "
     "papers (Cochran–Armitage on the years' ranks, two-sided, with the exact distribution for rare "
     "phrases), and the false discovery rate was held at {rate:.0%} over the {tested:,} tests "
-    "(Benjamini–Hochberg)."
+    "(Benjamini–Hochberg, weighted by the phrases' numbers of papers)."
 )
 Kind = Literal["rising", "new", "fading"]
 
@@ -148,7 +149,9 @@ def find_trends(corpus: Corpus, *, min_count: int | None = None) -> Trends:
     in_year = sparse.csr_array((np.ones(len(year)), (year, np.arange(len(year)))))
     table = (in_year @ weights[:, tested].sign()).toarray().T.astype(np.intp)
     p, is_rising = _tests(table, totals)
-    q = stats.false_discovery_control(p)
+    # A rare phrase can hardly show a trend, so it gets a smaller part of the allowed error.
+    parts = np.minimum(table.sum(axis=1), _WELL_ATTESTED)
+    q = stats.false_discovery_control(np.minimum(p * parts.mean() / parts, 1))
     found = [at for at in np.argsort(p, kind="stable").tolist() if q[at] <= FALSE_DISCOVERIES]
     split = int(np.argmin(np.abs(np.cumsum(totals)[:-1] - totals.sum() / 2))) + 1
     trends = []

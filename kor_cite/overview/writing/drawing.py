@@ -1,7 +1,7 @@
 """What the templates need to draw a map and its trends."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from citegraph.identifiers import find_doi
 from kor_cite.overview.layout import HEIGHT, WIDTH
 from kor_cite.overview.mapping import Flow, Link, Node, TopicMap, font_sizes, label_boxes
-from kor_cite.overview.trends import Trends
+from kor_cite.overview.trends import Trend, Trends
 
 COLOURS = 14
 """How many the style sheet has."""
@@ -82,11 +82,12 @@ def notable_flows(found: TopicMap) -> list[Flow]:
     )
 
 
-def ceiling(found: Trends) -> float:
-    return round_top(share for one in found for share in found.pooled(one))
+def ceiling(found: Trends, shown: Sequence[Trend]) -> float:
+    return round_top(share for one in shown for share in found.pooled(one))
 
 
 def round_top(shares: Iterable[float]) -> float:
     """For one scale that all the rows of a table share."""
     highest = max(shares, default=0)
-    return next((top for top in (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5) if top >= highest), 1)
+    step = 0.01 if highest < 0.1 else 0.05
+    return max(math.ceil(highest / step), 1) * step

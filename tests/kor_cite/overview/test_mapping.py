@@ -1,0 +1,90 @@
+import json
+import subprocess
+from pathlib import Path
+from statistics import mean
+
+import networkx as nx
+import pytest
+
+import kor_cite
+
+
+def test_themes_that_share_nothing_are_two_topics(themes):
+    found = themes.map(keywords="authors")
+    topics = {
+        (one.id[:5], topic) for one, topic in zip(found.papers, found.paper_clusters, strict=True)
+    }
+    assert len(topics) == len(found.clusters) == 2
+    for one in found.clusters:
+        assert (one.papers, len({paper.id[:5] for paper in one.typical_papers})) == (30, 1)
+        assert one.name.startswith(one.phrases[0])
+
+
+def test_counts_years_and_strengths_are_those_of_the_papers(themes):
+    found, papers = themes.map(keywords="authors"), list(themes.papers())
+    holders = [{one for one in papers if node.label in one.keyphrases} for node in found.nodes]
+    for node, own in zip(found.nodes, holders, strict=True):
+        assert node.papers == len(own)
+        assert node.mean_year == pytest.approx(mean(one.year for one in own if one.year), abs=0.051)
+    totals = [sum(len(own & other) for other in holders if other is not own) for own in holders]
+    for source, target, shared, strength in found.links:
+        assert shared == len(holders[source] & holders[target])
+        assert strength == pytest.approx(
+            shared * sum(totals) / totals[source] / totals[target], 1e-3
+        )
+
+
+def test_it_tells_which_topic_cites_which(themes):
+    found = themes.map(keywords="authors")
+    birds = next(one.cluster for one in found.nodes if one.label == "moult")
+    assert {one[:3] for one in found.flows} == {(birds, birds, 29), (3 - birds, birds, 30)}
+
+
+def test_size_years_and_the_thesaurus_narrow_it(themes):
+    assert len(themes.map(keywords="authors", size=8).nodes) == 8
+    assert {one.year for one in themes.map(years="2015-").papers} == {2015, 2016}
+    themes.set_rules([("zircon", "basalt"), ("moult", None)])
+    assert not {"zircon", "moult"} & {one.label for one in themes.map(keywords="both").nodes}
+    themes.set_rules([], undo=["zircon", "moult"])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"size": 1}, {"resolution": 0}, {"keywords": "mine"}, {"years": "2020-2010"}, {"years": "x"}],
+)
+def test_a_wrong_option_is_named(themes, options):
+    with pytest.raises(kor_cite.OptionError, match=next(iter(options))):
+        themes.map(**options)
+
+
+def test_each_format_reads_back_with_the_same_labels(themes, tmp_path):
+    found = themes.map(keywords="authors")
+    labels = {one.label for one in found.nodes}
+    assert any("</script>" in one for one in labels)
+    for name, read in (("m.graphml", nx.read_graphml), ("m.gexf", nx.read_gexf)):
+        found.write(tmp_path / name)
+        graph = read(tmp_path / name)
+        assert set(dict(graph.nodes(data="label")).values()) == labels
+        assert graph.number_of_edges() == found.graph().number_of_edges() == len(found.links)
+    found.write(tmp_path / "m.json")
+    network = json.loads((tmp_path / "m.json").read_text())["network"]
+    assert {tuple(one) for one in network["items"]} == {
+        ("id", "label", "x", "y", "cluster", "weights", "scores")
+    }
+    ends = {one[end] for one in network["links"] for end in ("source_id", "target_id")}
+    assert ends == {one["id"] for one in network["items"]}
+
+
+def test_files_give_the_stores_bytes_in_any_process(themes, run, command, monkeypatch):
+    run("export", "--db", themes.name, "--output", "papers.jsonl")
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    subprocess.run([*command, "report", "papers.jsonl"], check=True)
+    assert Path("report.html").read_text() == themes.report()
+    assert not Path("kor-cite.db").exists()
+
+
+def test_too_few_papers_give_a_report_without_a_map(run):
+    Path("one.jsonl").write_text('{"title": "Graph kernels"}')
+    assert "too few phrases" in run("map", "one.jsonl", code=1).stderr
+    run("report", "one.jsonl")
+    assert "too few phrases" in Path("report.html").read_text()
