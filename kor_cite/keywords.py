@@ -81,6 +81,8 @@ class OverviewOptions(TypedDict, total=False):
 
     keywords: Keywords
     years: Years | None
+    saved_only: bool
+    """Leave out the papers that have no saved result, in place of extracting them."""
     on_progress: OnProgress | None
 
 

@@ -58,7 +58,7 @@ METHODS = {
     ),
     "network": Method(
         "ceke.network.method:NETWORK",
-        description="boosted, corrected by related papers; the most accurate on a collection",
+        description="Also learns from related papers; the most accurate on a collection",
         supervised=True,
         bundled=True,
         calibrated=True,
@@ -71,15 +71,19 @@ METHODS = {
     ),
     "hybrid": _bayes(
         "ceke.bayes.methods:HYBRID",
-        description="Naive Bayes over KOR's scores, tf-idf and citation contexts",
+        description="A simple classifier on position, theme, rarity and citation contexts",
         bundled=True,
     ),
     "ceke": _bayes(
-        "ceke.bayes.methods:CEKE", description="Naive Bayes over the text and its citation contexts"
+        "ceke.bayes.methods:CEKE",
+        description="A simple classifier on the text and its citation contexts",
     ),
-    "kea": _bayes("ceke.bayes.methods:KEA", description="Naive Bayes over tf-idf and position"),
+    "kea": _bayes(
+        "ceke.bayes.methods:KEA", description="A simple classifier on rarity and position"
+    ),
     "hulth": _bayes(
-        "ceke.bayes.methods:HULTH", description="Naive Bayes over counts, position and grammar"
+        "ceke.bayes.methods:HULTH",
+        description="A simple classifier on counts, position and grammar",
     ),
     "kor": Method(
         "kor.methods.kor:Kor.build",
@@ -89,21 +93,25 @@ METHODS = {
     "tfidf": Method(
         "kor.methods.tfidf:Tfidf", description="Favours words that are common here, rare elsewhere"
     ),
-    "textrank": Method("kor.methods.textrank:TextRank", description="PageRank over adjacent words"),
+    "textrank": Method(
+        "kor.methods.textrank:TextRank", description="Favours words that stand next to many others"
+    ),
     "singlerank": Method(
-        "kor.methods.singlerank:SingleRank", description="PageRank over nearby words"
+        "kor.methods.singlerank:SingleRank",
+        description="Favours words that often stand near others",
     ),
     "positionrank": Method(
-        "kor.methods.positionrank:PositionRank", description="PageRank that favours early words"
+        "kor.methods.positionrank:PositionRank",
+        description="Favours well-connected words that come early",
     ),
     "expandrank": Method(
         "kor.methods.expandrank:ExpandRank",
-        description="PageRank over the words of the paper and of similar papers",
+        description="Favours words that are well connected here and in similar papers",
         needs_collection=True,
     ),
     "citetextrank": Method(
         "kor.methods.citetextrank:CiteTextRank",
-        description="PageRank over the words of the paper and of its citation contexts",
+        description="Favours words that are well connected here and in citation contexts",
     ),
     "random": Method(
         "kor.methods.random_choice:RandomChoice",

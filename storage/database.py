@@ -48,6 +48,8 @@ class Database:
         )
         self._open = threading.local()
         self._path = Path(self.name).absolute()
+        self.location = str(self._path) if self.is_sqlite else os.fspath(location)
+        """For another process. It may hold a password."""
         self._file: os.stat_result | None = None
         try:
             self._prepare(create)

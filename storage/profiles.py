@@ -29,6 +29,10 @@ class Profiles:
         with self._database.reading() as connection:
             return _state(connection)
 
+    def count(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.count()).select_from(profiles)) or 0
+
     def lacking(self, model: str) -> Iterator[list[tuple[Mark, Paper]]]:
         """Pages of the papers that have no profile by this model, with their own contexts only."""
         has_one = and_(profiles.c.paper == papers.c.pk, profiles.c.model == model)

@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -235,6 +235,27 @@ vocabularies = Table(
     metadata,
     Column("digest", Text, primary_key=True),
     Column("name", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# The service's background work, with the files that it has yet to read.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("pk", Integer, primary_key=True, autoincrement=False),
+    Column("task", Text, nullable=False),  # JSON, as is `summary`
+    Column("state", Text, nullable=False),
+    Column("created", BigInteger, nullable=False),  # in seconds since 1970
+    Column("starts", Integer, nullable=False),
+    Column("summary", Text),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    _owner("job", primary_key=True),
+    Column("file", Integer, primary_key=True),
+    Column("part", Integer, primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )
 

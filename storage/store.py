@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from citegraph.errors import AmbiguousIdError, UnknownPaperError
 from citegraph.identifiers import name_key, possible_keys
+from citegraph.lines import storable
 from citegraph.paper import Decision, Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
@@ -26,6 +27,7 @@ from storage.profiles import Profiles
 from storage.results import Results
 from storage.rows import Incoming, paper_from_fields
 from storage.schema import decisions, key_number, paper_keys, papers, records, results
+from storage.workspace.jobs import Jobs
 from storage.workspace.shelf import Shelf
 from storage.writing import editing, superseding
 from storage.writing.editing import Origin
@@ -55,7 +57,8 @@ class Listed(NamedTuple):
 class Store:
     def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
         self._database = Database(location, create=create)
-        self.name = self._database.name
+        self.name, self.location = self._database.name, self._database.location
+        self.jobs = Jobs(self._database)
         self.results, self.fetched = Results(self._database), FetchLog(self._database)
         self.profiles, self.shelf = Profiles(self._database), Shelf(self._database)
         self.index, self.updating = Lookup(self._database), Updating(self._database)
@@ -112,6 +115,15 @@ class Store:
     def canonical_id(self, name: str) -> str:
         with self._database.reading() as connection:
             return str(_find(connection, name).id)
+
+    def claimants(self, name: str) -> list[Listed]:
+        """The papers that have this as any of their ids."""
+        name = storable(name.strip())
+        keys = paper_keys.c.key.in_(list(map(key_number, possible_keys(name))))
+        owners = select(paper_keys.c.paper).where(keys)
+        return self._listed(papers.c.id == name, 1) or self._listed(
+            papers.c.pk.in_(owners), PAGE_SIZE
+        )
 
     def remove(self, name: str) -> str:
         with self._database.writing() as connection:

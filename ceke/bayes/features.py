@@ -25,21 +25,21 @@ _FEW_CONTEXTS, _CONTEXT_GRAPH_WEIGHT = 5, 100
 CATEGORICAL = {"pos"}
 
 DESCRIPTIONS = {
-    "tfidf": "its tf-idf in the title and abstract",
+    "tfidf": "how often it occurs here, for how rare it is elsewhere",
     "relative_pos": "where it first occurs, for the length of the text",
-    "pos": "its parts of speech",
+    "pos": "its grammar",
     "in_cited": "whether papers that cite this one use it",
     "in_citing": "whether this paper uses it where it cites others",
-    "citation_tfidf": "its tf-idf in the citation contexts",
+    "citation_tfidf": "how often the citation contexts use it, for how rare it is",
     "first_position": "how early it first occurs",
-    "tfidf_over": "whether its tf-idf is above average",
+    "tfidf_over": "whether it is more typical of this paper than most of its phrases",
     "first_pos_under": f"whether it is among the first {BETA} words",
-    "kor_position": "KOR's position score",
-    "kor_theme": "KOR's theme score",
+    "kor_position": "how early and how often its words occur",
+    "kor_theme": "how close it is to the theme of the title",
     "keyphraseness": "how often other papers' authors chose it",
     "citation_echo": "how often the citation contexts use it as a whole phrase, for each mention",
     "citation_nesting": "whether the citation contexts only use it inside a longer phrase",
-    "kor_citation": "how much the citation contexts raise KOR's position score",
+    "kor_citation": "how much the citation contexts stress its words",
     "tf": "how often it occurs",
     "cf": "how many papers use it",
 }

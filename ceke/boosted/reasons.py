@@ -29,8 +29,8 @@ def _times(count: float) -> str:
 def _chosen(values: Values) -> str:
     chosen = values["keyphraseness.assigned"]
     if not chosen:
-        return "no author in the training papers chose it"
-    return f"authors of the training papers chose it {_times(chosen)}"
+        return "no author that the model knows of has made it a keyword"
+    return f"other authors have made it a keyword {_times(chosen)}"
 
 
 def _in_contexts(values: Values) -> str:
@@ -55,19 +55,19 @@ _WORDS: dict[str, str | Callable[[Values], str]] = {
     "whole": _whole,
     "capitals": "its capital letters",
     "digits": "its digits",
-    "grammar": "its parts of speech",
-    "pattern": "its parts of speech",
+    "grammar": "its grammar",
+    "pattern": "its grammar",
     "punctuation": "the punctuation round it",
     "acronym": "whether it has or is an acronym",
     "words": "how often the paper uses its words",
     "rarity": "how rare it is in other papers",
-    "tfidf": "its tf-idf",
+    "tfidf": "how often it occurs here, for how rare it is elsewhere",
     "known words": "how often its words are in other papers' keyphrases",
     "cohesion": "whether keyphrases usually begin and end at these words",
     "surroundings": "the words round it",
     "rivals": "the phrases that overlap it",
-    "kor position": "KOR's position score",
-    "kor theme": "KOR's theme score",
+    "kor position": "how early and how often its words occur",
+    "kor theme": "how close it is to the theme of the title",
     "theme": "how close it is to the paper's theme",
     "marker": "how close it stands to the citation marks",
     "alone in contexts": "whether the citation contexts use it as a whole phrase",

@@ -15,12 +15,10 @@ def serve(
         str, Option(help="Any address but loopback needs KOR_CITE_TOKEN.")
     ] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
-    read_only: Annotated[
-        bool, Option("--read-only", help="Refuse to add or remove papers.")
-    ] = False,
+    read_only: Annotated[bool, Option("--read-only", help="Hide and refuse every change.")] = False,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
-    """Start the HTTP API and the pages.
+    """Start the web app and the HTTP API.
 
     \b
     kor-cite serve --port 8000

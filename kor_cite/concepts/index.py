@@ -2,9 +2,11 @@
 
 import sys
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from citegraph.errors import NothingExtractedError, StoreError
@@ -20,7 +22,16 @@ from kor_cite.options import Options
 from storage.store import Store
 
 T = TypeVar("T")
-_KEPT_ANSWERS = 16
+_KEPT_ANSWERS = 24
+_PATIENCE = 20
+
+
+@dataclass
+class _Answer:
+    lock: Any = field(default_factory=threading.RLock)
+    state: int = -1
+    fresh_until: float = 0
+    value: Any = None
 
 
 class _Hit(NamedTuple):
@@ -49,7 +60,7 @@ class Topic(NamedTuple):
 class Concepts:
     def __init__(self, store: Store) -> None:
         self._store, self._index = store, store.index
-        self._answers: dict[Any, tuple[int, Any]] = {}
+        self._answers: dict[Any, _Answer] = {}
         self._savers = 0
         self.saved_options = SavedOptions(store.shelf)
         self._meanings: Mapping[str, Counter[str]] | None = None
@@ -70,17 +81,18 @@ class Concepts:
         return Reviewer(self.thesaurus(), options.concepts, options.label_language)
 
     def cached(self, question: Any, answer: Callable[[], T]) -> T:
-        """The answer stands until the index changes."""
-        state, known = self._index.state(), self._answers.get(question)
-        if known is None or known[0] != state:
-            known = state, answer()
-            with self._lock:
-                self._answers.pop(question, None)
-                self._answers[question] = known
-                if len(self._answers) > _KEPT_ANSWERS:
-                    del self._answers[next(iter(self._answers))]
-        kept: T = known[1]
-        return kept
+        """The answer stands until the index changes; while results pour in, for a little longer."""
+        with self._lock:
+            known = self._answers[question] = self._answers.pop(question, _Answer())
+            if len(self._answers) > _KEPT_ANSWERS:
+                del self._answers[next(iter(self._answers))]
+        with known.lock:
+            state, start = self._index.state(), time.monotonic()
+            if known.state != state and not (self._savers and start < known.fresh_until):
+                known.value, known.state = answer(), state
+                known.fresh_until = start + _PATIENCE * (time.monotonic() - start)
+            value: T = known.value
+            return value
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -111,6 +123,9 @@ class Concepts:
                 updating.settle_page(settle)
             else:
                 return
+
+    def pending(self) -> dict[str, int]:
+        return self.cached("pending", self._store.pending)
 
     def require(self) -> None:
         """Brings the index up to date, as far as a read-only or busy store allows."""

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from citegraph.errors import OptionError
 from kor_cite.methods import METHODS
@@ -23,6 +23,14 @@ class SavedOptions:
         self.vocabulary = lru_cache(maxsize=2)(self._vocabulary)
 
     def put(self, options: Options) -> None:
+        self._shelf.put_setting(_SETTING, self.to_json(options))
+
+    def get(self) -> Options:
+        """The defaults, for a store that has none."""
+        return self.from_json(self._shelf.setting(_SETTING) or {})
+
+    def to_json(self, options: Options) -> dict[str, Any]:
+        """The store keeps their vocabulary, which is named by its digest."""
         values = {
             name: list(value) if isinstance(value, tuple) else value
             for name in _NAMES
@@ -33,16 +41,15 @@ class SavedOptions:
             values["model"] = str(Path(str(options.model)).resolve())
         if options.concepts is not None:
             values["vocabulary"] = self.keep(options.concepts)
-        self._shelf.put_setting(_SETTING, values)
+        return values
 
-    def get(self) -> Options:
-        """The defaults, for a store that has none."""
-        values = self._shelf.setting(_SETTING) or {}
-        if values.get("method") not in METHODS:  # another process's own
-            values.pop("method", None)
-        if "vocabulary" in values:
-            values["vocabulary"] = self.vocabulary(values["vocabulary"])
-        return Options(**values)
+    def from_json(self, values: dict[str, Any]) -> Options:
+        own = dict(values)
+        if own.get("method") not in METHODS:  # another process's own
+            own.pop("method", None)
+        if "vocabulary" in own:
+            own["vocabulary"] = self.vocabulary(own["vocabulary"])
+        return Options(**own)
 
     def keep(self, vocabulary: "Vocabulary") -> str:
         self._shelf.put_vocabulary(vocabulary.digest, vocabulary.name, vocabulary.content)

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from citegraph.paper import Paper
 from kor_cite.concepts.index import Concepts
 from kor_cite.extraction.plan import MAX_COLLECTION, Plan, make_plan
+from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 from storage.store import Store
 
 if TYPE_CHECKING:
     from ceke.network.collection import Collection
     from kor_cite.extraction.indexing import StoredIndex
+
+_READ_WHILE_WAITING = 3000
 
 
 class Lender:
@@ -28,6 +31,14 @@ class Lender:
             self.index,
             self.labelled,
         )
+
+    def is_ready(self, options: Options) -> bool:
+        """Whether one paper can be extracted without first reading a great many others."""
+        if not method_named(options.method or DEFAULT_METHOD).indexed:
+            return True
+        count = self.concepts.cached("count", self._store.count)
+        done = self._store.profiles.count() if options.vocabulary is None else 0
+        return count - done <= _READ_WHILE_WAITING
 
     def index(self) -> "Collection":
         return self._index()

@@ -29,6 +29,7 @@ from kor_cite.keywords import (
     checks_keywords,
 )
 from kor_cite.library.editing import Editing
+from kor_cite.library.finding import Finding
 from kor_cite.library.overviews import Overviews
 from kor_cite.library.reviewing import Reviewing
 from kor_cite.methods import DEFAULT_METHOD
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 TRAINING_PAPERS = 5000
 
 
-class Library(Editing, Reviewing, Overviews):
+class Library(Editing, Finding, Reviewing, Overviews):
     """A collection of papers in a database: a path, or an SQLAlchemy URL."""
 
     def __enter__(self) -> Self:

@@ -26,9 +26,6 @@ DEFAULT_TITLE = "The literature at a glance"
 
 
 class Overviews(Saved):
-    extracts_on_demand = True
-    """The service turns it off, since it extracts in the background."""
-
     @checks_keywords(MapOptions)
     def map(self, **options: Unpack[MapOptions]) -> "TopicMap":
         """The network of the `size` most prominent phrases, with its topics and their papers."""
@@ -66,7 +63,7 @@ class Overviews(Saved):
         """
         from kor_cite.overview.search_string.proposal import propose
 
-        self._extract_pending(options.pop("on_progress", None))
+        self._extract_pending(options.get("on_progress"), options.get("saved_only", False))
         return propose(
             self._store,
             self._concepts,
@@ -106,20 +103,21 @@ class Overviews(Saved):
         keywords: Keywords = "ours",
         years: Years | None = None,
         on_progress: OnProgress | None = None,
+        saved_only: bool = False,
         **others: Any,
     ) -> tuple["Corpus", dict[str, Any]]:
         from kor_cite.overview.corpus import load_corpus, year_range
 
         question = "corpus", keywords, years is None, year_range(years)
-        self._extract_pending(on_progress)
+        self._extract_pending(on_progress, saved_only)
         if on_progress:
             on_progress("Relating phrases", 0, 1)
         return self._concepts.cached(
             question, lambda: load_corpus(self._store, self._concepts, keywords, years)
         ), others
 
-    def _extract_pending(self, on_progress: OnProgress | None) -> None:
-        if self.extracts_on_demand:
+    def _extract_pending(self, on_progress: OnProgress | None, saved_only: bool) -> None:
+        if not saved_only:
             self.save_pending(on_progress=on_progress)
         self._concepts.require()
 

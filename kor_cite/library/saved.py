@@ -40,18 +40,23 @@ class Saved(Stored):
         return done
 
     def saved_pairs(
-        self, papers: Iterable[Paper] | None = None, *, only_reviewed: bool = False
+        self,
+        papers: Iterable[Paper] | None = None,
+        *,
+        only_reviewed: bool = False,
+        saved_only: bool = False,
     ) -> Iterator[tuple[Paper, Result]]:
         """Stored papers, by default all, with their saved results.
         One that has none gets it now."""
         review, plan = self._concepts.reviewer(), None
         for batch in batches(self._store.papers(contexts=False) if papers is None else papers):
             found = self._saved(batch)
-            if unsaved := sorted({paper.id for paper in batch} - found.keys()):
+            unsaved = sorted({paper.id for paper in batch} - found.keys())
+            if unsaved and not saved_only:
                 plan = plan or self.lender.plan(self.saved_options())
                 found |= {paper.id: one for paper, one in run(plan, self._store.named(unsaved))}
             for paper in batch:
-                if paper.id in found:  # else it was removed meanwhile
+                if paper.id in found:
                     result = review(paper, found[paper.id])
                     yield paper, result.vouched() if only_reviewed else result
 

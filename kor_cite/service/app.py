@@ -1,7 +1,9 @@
 """Put the service together and run it."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,10 +23,12 @@ from citegraph.errors import (
 )
 from citegraph.paper import Paper
 from kor_cite.library import Library
+from kor_cite.overview.writing.pages import STATIC as OVERVIEW_STATIC
 from kor_cite.service.api import api_routes
 from kor_cite.service.api.schemas import NOTHING_SAVED
 from kor_cite.service.guard import Guard, is_loopback
-from kor_cite.service.pages import page_routes, render
+from kor_cite.service.pages import page_routes
+from kor_cite.service.pages.site import Site
 from kor_cite.service.responses import Json
 
 _STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, StoreError: 503}
@@ -32,19 +36,36 @@ _STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, 
 
 def create_app(library: Library, *, token: str | None = None, read_only: bool = False) -> FastAPI:
     """Without a token it answers only to loopback names."""
+    site = Site(library, read_only)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if not read_only:
+            site.runner.wake()
+        yield
+        site.close()
+
     # The interactive docs would load their scripts from another host.
-    app = FastAPI(title="kor-cite", version=version("kor-cite"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="kor-cite",
+        version=version("kor-cite"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+    )
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
     app.include_router(api_routes(library, read_only))
-    app.include_router(page_routes(library))
+    app.include_router(page_routes(site))
+    app.mount("/static/overview", StaticFiles(directory=OVERVIEW_STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_middleware(Guard, token=token)
+    failure = partial(_failure, site)
+    app.add_middleware(Guard, token=token, refuse=failure)
     for kind in (KorCiteError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _failure)
+        app.add_exception_handler(kind, failure)
     return app
 
 
@@ -79,7 +100,7 @@ def serve(
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-def _failure(request: Request, error: Exception) -> Response:
+def _failure(site: Site, request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
@@ -88,7 +109,10 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = 422, "; ".join(causes)
     else:
         status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)
-        message = NOTHING_SAVED if isinstance(error, NothingExtractedError) else str(error)
-    if request.url.path.startswith(("/v1/", "/health")):
-        return Json({"detail": message}, status, headers)
-    return render("failure.html", status, message=message)
+        message = str(error)
+    if request.url.path.startswith(("/v1/", "/health", "/openapi.json")):
+        is_unsaved = isinstance(error, NothingExtractedError) and "extract_all" in message
+        return Json({"detail": NOTHING_SAVED if is_unsaved else message}, status, headers)
+    page = site.failure_page(status, error, message)
+    page.headers.update(headers or {})
+    return page

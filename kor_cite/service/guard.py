@@ -1,19 +1,24 @@
 """Refuse requests that should never reach a route, and mark every response as self-contained."""
 
+import asyncio
 import base64
 import ipaddress
 import secrets
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kor_cite.service.limits import MAX_BODY_BYTES, body_too_large
+from kor_cite.service.limits import HEAVY_AT_ONCE, LIGHT_BODY_BYTES, MAX_BODY_BYTES, body_too_large
 
+Refuse = Callable[[Request, Exception], Response]
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -36,32 +41,36 @@ def writing(read_only: bool) -> list[Any]:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    """A body waits on disk until it is whole, and only a few large ones are worked on at once."""
+
+    def __init__(self, app: ASGIApp, token: str | None, refuse: Refuse) -> None:
+        self._app, self._token, self._refuse = app, token, refuse
+        self._heavy = asyncio.Semaphore(HEAVY_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
+        async with AsyncExitStack() as turn:
 
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise body_too_large()
-            return message
+            async def send_marked(message: Message) -> None:
+                if message["type"] == "http.response.start":
+                    MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+                    await turn.aclose()  # a slow reader must not hold up other uploads
+                await send(message)
 
-        async def send_marked(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
-            await send(message)
-
-        app = self._app
-        if refusal := self._refusal(scope, Headers(scope=scope)):
-            app = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
-        await app(scope, receive_within_limit, send_marked)
+            with SpooledTemporaryFile(LIGHT_BODY_BYTES) as body:
+                refusal = self._refusal(scope, Headers(scope=scope))
+                try:
+                    refusal = refusal or await _spool(Request(scope, receive), body)
+                except ClientDisconnect:
+                    return
+                if refusal:
+                    await self._refuse(Request(scope), refusal)(scope, receive, send_marked)
+                    return
+                if body.tell() > LIGHT_BODY_BYTES:
+                    await turn.enter_async_context(self._heavy)
+                await self._app(scope, _replay(body, receive), send_marked)
 
     def _refusal(self, scope: Scope, headers: Headers) -> HTTPException | None:
         host = headers.get("host", "")
@@ -85,6 +94,32 @@ class Guard:
         return (
             body_too_large() if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES else None
         )
+
+
+async def _spool(request: Request, body: IO[bytes]) -> HTTPException | None:
+    try:
+        async for chunk in request.stream():
+            body.write(chunk)
+            if body.tell() > MAX_BODY_BYTES:
+                return body_too_large()
+    except OSError as error:
+        return HTTPException(503, f"the server cannot keep the upload: {error.strerror}")
+    return None
+
+
+def _replay(body: IO[bytes], receive: Receive) -> Receive:
+    size, has_more = body.tell(), True
+    body.seek(0)
+
+    async def again() -> Message:
+        nonlocal has_more
+        if not has_more:
+            return await receive()
+        chunk = body.read(LIGHT_BODY_BYTES)
+        has_more = body.tell() < size
+        return {"type": "http.request", "body": chunk, "more_body": has_more}
+
+    return again
 
 
 def _hostname(host: str) -> str | None:

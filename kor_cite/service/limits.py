@@ -5,6 +5,7 @@ from fastapi import HTTPException
 from citegraph.paper import Paper
 
 MAX_BODY_BYTES = 32 * 2**20
+LIGHT_BODY_BYTES, HEAVY_AT_ONCE = 2**20, 2
 MAX_BATCH = 1000
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_CONTEXTS = 50_000

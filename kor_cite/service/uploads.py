@@ -1,25 +1,22 @@
 """Request bodies as the readers want them."""
 
-import io
 import json
-from pathlib import PurePosixPath
-from typing import IO, Any
+from collections.abc import AsyncIterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, Annotated, Any
 
-from fastapi import Request
+from fastapi import File, Form, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from citegraph.errors import InputError
 from kor.vocabulary.compiled import Vocabulary
-from kor_cite.service.limits import MAX_BODY_BYTES
+from kor_cite.service.limits import LIGHT_BODY_BYTES, MAX_BODY_BYTES
+from kor_cite.service.named_files import named_stream
 from kor_cite.vocabularies import read_vocabulary
 
-
-def named_stream(content: bytes, name: str | None) -> IO[bytes]:
-    """The name is only ever shown: no path is made from it."""
-    stream = io.BytesIO(content)
-    stream.name = PurePosixPath(name or "").name or "the request"
-    return stream
+Text = Annotated[str, Form()]
+Files = Annotated[tuple[Any, ...], File()]
 
 
 async def json_and_vocabulary(request: Request) -> tuple[Any, Vocabulary | None]:
@@ -41,12 +38,23 @@ def _decoded(content: bytes | str) -> Any:
         raise InputError(f"the body is not one JSON value ({error})") from error
 
 
-async def uploaded_files(request: Request) -> list[IO[bytes]]:
-    """The files of a form, or else the body itself."""
+async def uploaded_files(request: Request) -> AsyncIterator[list[IO[bytes]]]:
+    """The files of a form, or else the body itself. Large ones wait on disk."""
     if not request.headers.get("content-type", "").startswith("multipart/"):
-        return [named_stream(await request.body(), None)]
+        with SpooledTemporaryFile(LIGHT_BODY_BYTES) as body:
+            async for chunk in request.stream():
+                body.write(chunk)
+            body.seek(0)
+            yield [named_stream(body, None)]
+        return
     async with request.form() as form:
         files = [value for _, value in form.multi_items() if isinstance(value, UploadFile)]
         if not files:
             raise InputError("the form holds no file")
-        return [named_stream(await file.read(), file.filename) for file in files]
+        yield [named_stream(file.file, file.filename) for file in files]
+
+
+def chosen_files(uploads: Files) -> list[IO[bytes]]:
+    """A form sends an empty part for a control in which no file was chosen."""
+    chosen = (one for one in uploads if isinstance(one, UploadFile) and one.filename)
+    return [named_stream(one.file, one.filename) for one in chosen]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, and_, func, select
 
 from citegraph.paper import Verdict
 from storage.database import Database, in_lists
@@ -58,19 +58,28 @@ class Lookup:
             self._rows(select(search_keys.c.key).where(search_keys.c.key.in_(keys)).limit(1))
         )
 
-    def count(self, keys: Collection[str]) -> int:
-        query = select(func.count(search_keys.c.paper.distinct()))
-        return int(self._rows(query.where(search_keys.c.key.in_(keys)))[0][0])
-
-    def by_authors(self, keys: Collection[str], most: int) -> list[str]:
-        """The ids of papers whose authors chose one of those concepts."""
+    def by_authors(self, keys: Collection[str], most: int) -> Sequence[Any]:
+        """The id, title and year of papers whose authors chose one of those concepts."""
         chosen = select(mentions.c.paper).where(mentions.c.concept.in_(keys))
-        return self._ids(chosen.where(mentions.c.is_authors, _KEPT), most)
+        return self._newest(papers.c.pk.in_(chosen.where(mentions.c.is_authors, _KEPT)), most)
 
-    def by_words(self, words: Sequence[str], most: int) -> list[str]:
-        """The ids of papers that have all these whole words in their entry."""
+    def by_words(self, words: Sequence[str], most: int) -> Sequence[Any]:
+        """Likewise, of papers that have all these whole words in their entry."""
         holding = [entries.c.words.contains(f" {word} ", autoescape=True) for word in words]
-        return self._ids(select(entries.c.paper).where(*holding), most)
+        return self._newest(papers.c.pk.in_(select(entries.c.paper).where(*holding)), most)
+
+    def unindexed_by_title(self, words: Sequence[str], most: int) -> Sequence[Any]:
+        """Likewise, of papers with no entry yet."""
+        holding = [papers.c.title.icontains(word, autoescape=True) for word in words]
+        return self._newest(and_(papers.c.pk.not_in(select(entries.c.paper)), *holding), most)
+
+    def texts(self) -> Iterator[str]:
+        """Every entry and every phrase: all that a search can find."""
+        for column in (entries.c.words, mentions.c.phrase):
+            with self._database.reading() as connection:
+                yield from connection.execution_options(yield_per=_ROWS_AT_ONCE).scalars(
+                    select(column)
+                )
 
     def sharing(self, name: str) -> list[tuple[str, float, list[str]]]:
         """Each of a paper's keyphrases, with its score and the other papers that have it."""
@@ -146,10 +155,11 @@ class Lookup:
                 found[concept][value] = count
         return found
 
-    def _ids(self, owners: Any, most: int) -> list[str]:
-        query = select(papers.c.id).where(papers.c.pk.in_(owners))
-        newest = query.order_by(papers.c.year.desc().nulls_last(), papers.c.id)
-        return [row.id for row in self._rows(newest.limit(most))]
+    def _newest(self, condition: ColumnElement[bool], most: int) -> Sequence[Any]:
+        query = select(*papers.c["id", "title", "year"]).where(papers.c.has_text, condition)
+        return self._rows(
+            query.order_by(papers.c.year.desc().nulls_last(), papers.c.id).limit(most)
+        )
 
     def _rows(self, query: Any) -> Sequence[Any]:
         with self._database.reading() as connection:

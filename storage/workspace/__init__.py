@@ -1,1 +1,1 @@
-"""What a store keeps beside its papers: models, vocabularies and settings."""
+"""What a store keeps beside its papers: models, vocabularies, settings and jobs."""

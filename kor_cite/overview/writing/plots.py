@@ -1,5 +1,7 @@
 """Draw trends."""
 
+import io
+
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -34,3 +36,8 @@ def trends_figure(found: Trends) -> Figure:
         fontsize="small",
     )
     return figure
+
+
+def trends_picture(found: Trends, format: str) -> bytes:
+    trends_figure(found).savefig(content := io.BytesIO(), format=format, dpi=110)
+    return content.getvalue()

@@ -1,5 +1,6 @@
 """Extract, store and find papers."""
 
+import threading
 from dataclasses import asdict
 from typing import IO, Annotated, Any
 
@@ -31,7 +32,7 @@ Body = Annotated[tuple[Any, Vocabulary | None], Depends(json_and_vocabulary)]
 
 
 def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
-    writes = writing(read_only)
+    writes, saving = writing(read_only), threading.Lock()
 
     def results(
         papers: list[Paper], asked: ExtractQuery, upload: Vocabulary | None = None
@@ -66,6 +67,9 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
         context_words: Annotated[int, Query(ge=1, le=1000)] = DEFAULT_CONTEXT_WORDS,
         about: Annotated[str | None, Query(max_length=500)] = None,
         encoding: Annotated[str | None, Query(max_length=50)] = None,
+        save: Annotated[
+            bool, Query(description="Also extract them, and answer once saved.")
+        ] = False,
     ) -> Json:
         """Store paper lines, or a file in any format that `ingest` reads."""
         done = library.ingest(
@@ -80,6 +84,9 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
             (done.added, done.updated, done.merged, done.unchanged, done.fragments)
         ):
             return Json({"detail": str(done.problems[0]), **summary}, 422)
+        if save:
+            with saving:
+                summary["saved"] = library.save_pending()
         return Json(summary)
 
     @router.get("/papers")

@@ -14,7 +14,9 @@ from kor_cite.options import MAX_NEIGHBOURS, MAX_WINDOW, Options, parse_top
 from kor_cite.service.limits import MAX_PAGE_SIZE
 
 # A client cannot call the library, so it is told what the server's owner can run.
-NOTHING_SAVED = "no keyphrases are saved yet; run `kor-cite extract --all --save`"
+NOTHING_SAVED = (
+    "no keyphrases are saved yet; add papers with save=true, or run `kor-cite extract --all --save`"
+)
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
 

@@ -1,25 +1,148 @@
-// The pages work without this script; it adds the threshold slider and dropping a file anywhere.
+// The pages work without this script. It adds copying, dropping files, and updates in place.
 
-const slider = document.getElementById("threshold");
-if (slider) {
-  const apply = () => {
-    document.getElementById("threshold-value").value = slider.value;
-    for (const scored of document.querySelectorAll("[data-score]")) {
-      scored.classList.toggle("below", Number(scored.dataset.score) < slider.valueAsNumber);
-    }
-  };
-  slider.addEventListener("input", apply);
-  apply();
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const main = document.querySelector("main");
+const announce = (text) => (document.getElementById("status").textContent = text);
+
+function complain(form, text) {
+  form.querySelector(".complaint")?.remove();
+  const note = Object.assign(document.createElement("p"), { className: "note complaint", role: "alert", textContent: text });
+  form.append(note);
+  note.scrollIntoView({ block: "nearest" });
 }
 
-const form = document.getElementById("extract");
-if (form) {
-  const holdsFile = (event) => event.dataTransfer.types.includes("Files");
-  document.addEventListener("dragover", (event) => holdsFile(event) && event.preventDefault());
-  document.addEventListener("drop", (event) => {
-    if (!holdsFile(event)) return;
+function prepare() {
+  for (const button of all("[data-copy], [data-back]")) button.hidden = false;
+  const waiting = document.querySelector("[data-refresh]");
+  if (waiting) setTimeout(() => (waiting.dataset.refresh ? location.reload() : refresh()), 1000);
+}
+
+async function parsed(answer) {
+  return new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("main");
+}
+
+// What was open stays open, and the keyboard stays near where it was.
+function show(page) {
+  const controls = () => all("a, button, input:not([type=hidden]), select, summary", main);
+  const name = (details) => details.id || details.querySelector("summary").textContent;
+  const open = new Set(all("details[open]", main).map(name));
+  const place = controls().indexOf(document.activeElement);
+  const phrase = document.activeElement.form?.querySelector("[type=hidden][name=phrase]")?.value;
+  const within = document.activeElement.closest("details[id]")?.id;
+  main.replaceChildren(...page.childNodes);
+  for (const details of all("details", main)) details.open ||= open.has(name(details));
+  const same = all(".act", document.getElementById(within) ?? main).find((form) => form.elements.phrase.value === phrase);
+  (same?.querySelector("button") ?? controls()[place])?.focus({ preventScroll: true });
+  prepare();
+}
+
+async function refresh() {
+  try {
+    const answer = await fetch(location.href);
+    if (!answer.ok) throw new Error(answer.statusText);
+    show(await parsed(answer));
+    if (!document.querySelector("[data-refresh]")) announce(main.querySelector(".state")?.textContent ?? "");
+  } catch {
+    complain(main, "The server does not answer. The work goes on when it is back.");
+    setTimeout(refresh, 3000);
+  }
+}
+
+async function post(form, body) {
+  try {
+    const answer = await fetch(form.getAttribute("action"), { method: "POST", body });
+    const page = await parsed(answer);
+    if (answer.ok) return page;
+    complain(form, page.querySelector("[role=alert]").textContent);
+  } catch {
+    complain(form, "The server does not answer. Is it still running?");
+  }
+}
+
+// Files that are too large together go as several requests.
+async function sendInParts(form, files, most) {
+  const parts = [];
+  for (const file of files) {
+    const last = parts.at(-1);
+    const fits = last && last.length < 500 && last.reduce((sum, one) => sum + one.size, file.size) < most;
+    fits ? last.push(file) : parts.push([file]);
+  }
+  for (const [at, part] of parts.entries()) {
+    complain(form, `Sending part ${at + 1} of ${parts.length}. Please keep this page open.`);
+    const body = new FormData(form);
+    body.delete("file");
+    for (const file of part) body.append("file", file);
+    if (!(await post(form, body))) return;
+  }
+  location.assign("/jobs");
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  const files = all("[type=file]", form).flatMap((input) => [...input.files]);
+  const limit = Number(document.body.dataset.mostBytes);
+  const most = limit - 2 ** 18;
+  if (files.length > 500 || files.reduce((sum, file) => sum + file.size, 0) > most) {
     event.preventDefault();
-    form.elements.file.files = event.dataTransfer.files;
-    form.requestSubmit();
+    const large = files.find((file) => file.size > most);
+    if (!large && "inParts" in form.dataset) return sendInParts(form, files, most);
+    const advice = large ? "A large export usually fits once it is zipped." : "Choose fewer, or use “Add papers”, which takes any number.";
+    complain(form, `${large?.name ?? "That"} is more than the ${limit / 2 ** 20} MB that can be sent at once. ${advice}`);
+  } else if ("inPlace" in form.dataset) {
+    event.preventDefault();
+    const page = await post(form, new FormData(form, event.submitter));
+    if (page) {
+      show(page);
+      announce("Saved.");
+    }
+  }
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if ("back" in target.dataset) history.back();
+  if ("copy" in target.dataset) {
+    const line = target.previousElementSibling;
+    line.select();
+    // Plain HTTP from another machine has no clipboard object.
+    await (navigator.clipboard?.writeText(line.value) ?? document.execCommand("copy"));
+    announce((target.textContent = "Copied"));
+    setTimeout(() => (target.textContent = "Copy"), 2000);
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "method") target.form.querySelector(".hint").textContent = target.selectedOptions[0].dataset.hint;
+});
+
+const dropForm = document.querySelector("[data-drop]");
+if (dropForm) {
+  const input = dropForm.elements.file;
+  const isOurs = (event) => event.dataTransfer.types.includes("Files") && (event.target.type !== "file" || event.target === input);
+  const filesOf = async (entry) => {
+    if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
+    const [reader, found] = [entry.createReader(), []];
+    for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) found.push(...some);
+    return (await Promise.all(found.filter((one) => !one.name.startsWith(".")).map(filesOf))).flat();
+  };
+  document.addEventListener("dragover", (event) => {
+    if (!isOurs(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dragging");
+  });
+  document.addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+  document.addEventListener("drop", async (event) => {
+    document.body.classList.remove("dragging");
+    if (!isOurs(event)) return;
+    event.preventDefault();
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesOf(entry) : [item.getAsFile()];
+    });
+    const gathered = new DataTransfer();
+    for (const file of [...input.files, ...(await Promise.all(dropped)).flat()]) gathered.items.add(file);
+    input.files = gathered.files;
+    dropForm.dataset.drop === "submit" ? dropForm.requestSubmit() : dropForm.querySelector("button").focus();
   });
 }
+
+prepare();

@@ -48,7 +48,9 @@ def test_a_users_text_cannot_break_out_of_the_query(coffee):
 
 
 def test_seeds_of_one_theme_find_that_theme_alone(themes, run):
-    found = themes.search_string([f"rocks-{number}" for number in range(1, 30, 2)], keywords="authors")
+    found = themes.search_string(
+        [f"rocks-{number}" for number in range(1, 30, 2)], keywords="authors"
+    )
     matched = [paper.id[:5] for paper in themes.papers() if found.matches(paper)]
     assert matched == ["rocks"] * 30
     arguments = "search-string", "--db", themes.name, "--concept", "zircon"

@@ -1,23 +1,60 @@
 import os
 import subprocess
+import time
+from contextlib import contextmanager
 
 import pytest
+from fastapi.testclient import TestClient
+
+import kor_cite
+from kor_cite.service.app import create_app
+
+
+@pytest.fixture(scope="session")
+def serving(command):
+    @contextmanager
+    def serve(db, *flags):
+        """A real `kor-cite serve`, with its `address`. Its log must hold no traceback."""
+        with subprocess.Popen(
+            [*command, "serve", "--port", "0", "--db", str(db), *flags],
+            env=os.environ | {"KOR_CITE_TOKEN": ""},
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as process:
+            try:
+                process.address = process.stderr.readline().split()[2]
+                yield process
+            finally:
+                process.terminate()
+                assert "Traceback" not in process.stderr.read()
+
+    return serve
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, command, example_file):
-    """The address of a real `kor-cite serve` over the example corpus."""
-    environment = os.environ | {
-        "KOR_CITE_DB": str(tmp_path_factory.mktemp("served") / "s.db"),
-        "KOR_CITE_TOKEN": "",
-    }
-    for arguments in (["ingest", example_file], ["extract", "--all", "--save"]):
-        subprocess.run([*command, *arguments], env=environment, check=True, capture_output=True)
-    with subprocess.Popen(
-        [*command, "serve", "--port", "0"], env=environment, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            yield process.stderr.readline().split()[2]
-        finally:
-            process.terminate()
-            assert "Traceback" not in process.stderr.read()
+def server(tmp_path_factory, serving, example_file):
+    """The address of a server over the example corpus."""
+    with kor_cite.Library(tmp_path_factory.mktemp("served") / "s.db") as library:
+        library.ingest(example_file)
+        library.save_pending()
+    with serving(library.name) as process:
+        yield process.address
+
+
+@pytest.fixture
+def pages(library):
+    """A client of the pages over the example corpus, of which nothing is saved yet."""
+    with TestClient(create_app(library), base_url="http://localhost") as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def finished():
+    def wait(client, address):
+        deadline = time.monotonic() + 120
+        while "data-refresh" in (text := client.get(address).text):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        return text
+
+    return wait

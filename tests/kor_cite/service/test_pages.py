@@ -1,72 +1,215 @@
-"""The pages' flows in headless Chromium."""
+"""What the pages say and do, without a browser."""
 
+import csv
+import io
+import json
 import re
 
 import pytest
-from playwright.sync_api import expect
+from fastapi.testclient import TestClient
+from lxml import html
+
+from kor_cite.io.result_formats import FORMATS
+from kor_cite.methods import METHODS
+from kor_cite.service import limits
+from kor_cite.service.app import create_app
+
+CHANGES = """/add /fetch /jobs /jobs/1/cancel /jobs/1/retry /review /rules /remove /settings
+/settings/sheet /settings/thesaurus /v1/papers /v1/vocabularies /v1/papers/example-1/review
+/v1/review /v1/sheet /v1/thesaurus""".split()  # noqa: SIM905
+
+
+def texts(answer, path):
+    return [
+        " ".join(one.text_content().split()) for one in html.fromstring(answer.text).xpath(path)
+    ]
+
+
+def titles(answer):
+    return texts(answer, "//ol[@class='results']/li/h3")
+
+
+def table(answer):
+    return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
 
 
 @pytest.fixture
-def page(browser, server):
-    """A phone-sized page, which must load nothing from elsewhere and log no error."""
-    faults = []
-    with browser.new_context(base_url=server, viewport={"width": 360, "height": 700}) as context:
-        page = context.new_page()
-        page.on(
-            "request", lambda request: request.url.startswith(server) or faults.append(request.url)
-        )
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        yield page
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert faults == []
+def saved(pages, library):
+    library.save_pending()
+    return pages
 
 
-def test_paste_an_abstract_and_move_the_threshold_by_keyboard(page, examples):
-    page.goto("/")
-    page.get_by_label("Abstract").fill(examples[0].abstract)
-    page.get_by_label("Method").select_option("hybrid")
-    page.get_by_label("Title").fill(examples[0].title)
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("By hybrid")).to_be_visible()
-    expect(page.locator("h2 mark").first).to_have_text(re.compile(r"Graph kernels[01]\.\d\d"))
-    listed = page.locator(".keyphrases > li:visible")
-    page.get_by_role("slider").press("Home")
-    expect(listed).to_have_count(15)
-    page.keyboard.press("End")
-    expect(listed).to_have_count(0)
-    expect(page.locator("mark:not(.below)")).to_have_count(0)
-
-
-def test_drop_a_file(page):
-    page.goto("/")
-    record = "TY  - JOUR\nTI  - Graph kernels\nAB  - Graph kernels compare molecules.\nER  - \n"
-    script = (
-        "text => { const data = new DataTransfer(); data.items.add(new File([text], "
-        "'a.ris')); return data }"
+def test_a_quotation_names_its_source_and_its_direction(pages, library):
+    told = [{"text": "Moss cushions =-=[1]-=- hold water", "paper_id": "b"}]
+    library.add(
+        {"id": name, "title": f"Moss cushions of {name}", "citing_contexts": told * (name == "a")}
+        for name in "ab"
     )
-    page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(script, record)})
-    expect(page.locator(".keyphrases .phrase").first).to_have_text("Graph kernels")
+    assert set(texts(pages.get("/papers/a"), "//cite")) == {
+        "From this paper, where it cites Moss cushions of b"
+    }
+    assert set(texts(pages.get("/papers/b"), "//cite")) == {
+        "From a paper that cites this one: Moss cushions of a"
+    }
 
 
-def test_search_open_a_paper_and_follow_a_citing_sentence(page):
-    page.goto("/collection")
-    expect(page.locator("svg.trend").first).to_be_visible()
-    page.get_by_label("Keyphrase").fill("graph kernel")
-    page.keyboard.press("Enter")
-    page.get_by_role("link", name="Graph kernels for molecular").click()
-    expect(page.locator(".keywords li").first).to_have_text("graph kernels ✓")
-    expect(page.get_by_role("heading", name="Only in the citation contexts")).to_be_visible()
-    expect(page.locator("svg.network a")).to_have_count(4)
-    page.locator("summary").first.press("Enter")
-    page.locator("details[open] cite").get_by_text("Link prediction in citation").click()
-    expect(page).to_have_url(re.compile("/papers/example-3$"))
+def test_every_paper_of_an_upload_is_shown_or_paged_and_downloaded(pages):
+    rows = "Title,Abstract\n" + "".join(f"Moss {at},Moss cushions grow.\n" for at in range(158))
+    first = pages.post("/", files={"file": ("export.csv", rows)})
+    kept = html.fromstring(first.text).xpath("//input[@name='kept']/@value")
+    second = pages.post("/", data={"kept": kept, "page": 2})
+    assert [len(texts(one, "//article")) for one in (first, second)] == [100, 58]
+    asked = {"kept": kept, "action": "download", "format": "paper-csv"}
+    assert len(table(pages.post("/", data=asked))) == 158
 
 
-def test_download_the_csv(page):
-    page.goto("/collection")
-    with page.expect_download() as started:
-        page.get_by_role("link", name="as CSV").click()
-    lines = started.value.path().read_text(encoding="utf-8-sig").splitlines()
-    assert lines[0] == "id,title,rank,phrase,score,present"
-    assert len({line.partition(",")[0] for line in lines[1:]}) == 12
+def test_a_file_that_is_no_longer_held_is_said_to_be_gone(pages):
+    assert "choose it again" in pages.post("/", data={"title": "Moss", "kept": "gone"}).text
+
+
+@pytest.mark.parametrize("method", ["boosted", "hybrid", "kor", "tfidf"])
+def test_a_method_is_described_and_gives_plain_reasons_or_says_that_it_has_none(pages, method):
+    answer = pages.get("/papers/example-1", params={"method": method})
+    assert "random" not in texts(answer, "//option")
+    assert texts(answer, "//*[@class='hint']") == [f"{METHODS[method].description}."]
+    reasons = texts(answer, "//ul[@class='reasons']/li")
+    assert bool(reasons) != ("This method gives no reasons" in answer.text)
+    assert [one for one in reasons if re.search(r"tf-idf|KOR|\d\.\d", one)] == []
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["cushions on slate", "okonkwo", "Müller, J.", "10.1234/MOSS", "m1", "bryophytes", "GRP"],
+)
+def test_a_paper_is_found_by_whatever_is_remembered(saved, library, query):
+    paper = {"id": "m1", "title": "Slate and its moss cushions", "doi": "10.1234/moss"}
+    paper |= {"authors": ["Okonkwo, A.", "Muller, Jo"], "keyphrases": ["bryophyte"]}
+    paper["abstract"] = "Green roof policy matters. We compare green roof policy in towns."
+    library.add(
+        [paper, {"id": "m2", "title": "Notes", "abstract": "Green roof policy (GRP) is new."}]
+    )
+    library.save_pending()
+    assert paper["title"] in titles(saved.get("/collection", params={"q": query}))
+
+
+def test_a_search_that_finds_nothing_has_a_next_step(saved):
+    assert texts(saved.get("/collection?q=grph kernals"), "//p[contains(., 'Did you')]/a") == [
+        "graph kernel"
+    ]
+    assert "Try fewer or other words" in saved.get("/collection?q=zzzz").text
+
+
+def test_papers_with_no_keyphrases_yet_are_announced_found_and_downloaded(saved, library):
+    library.add([{"id": "new", "title": "Moss cushions"}])
+    answer = saved.get("/collection?q=moss")
+    assert ("yet for 1 paper" in answer.text, titles(answer)) == (True, ["Moss cushions"])
+    for address in ("/keyphrases.csv", "/download?format=csv"):
+        assert len({row["id"] for row in table(saved.get(address))}) == 13
+
+
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"dspace"}))
+def test_each_format_is_downloaded_for_a_paper_and_for_a_search(saved, format):
+    for address in ("/papers/example-1?", "/download?q=example-1&"):
+        answer = saved.get(f"{address}format={format}")
+        assert f".{FORMATS[format].suffix}" in answer.headers["content-disposition"]
+        assert format == "xlsx" or "graph kernel" in answer.text
+
+
+def test_a_threshold_stays_and_the_list_the_ticks_and_the_csv_agree(saved):
+    whole, answer = (saved.get(f"/papers/example-1?threshold={one}") for one in ("", "0.55"))
+    page, listed = html.fromstring(answer.text), "//section[@class='listed']/ol//*[@class='phrase']"
+    assert page.xpath("//input[@name='threshold'][@type='number']/@value") == ["0.55"]
+    form = next(one for one in page.forms if "format" in one.fields)
+    rows = table(
+        saved.get("/papers/example-1", params=dict(form.form_values()) | {"format": "csv"})
+    )
+    assert texts(answer, listed) == [row["phrase"] for row in rows]
+    assert all(float(row["score"]) >= 0.55 for row in rows)
+    ticks = [
+        sum("✓" in one for one in texts(own, "//ul[contains(@class, 'keywords')]/li"))
+        for own in (answer, whole)
+    ]
+    assert 0 < ticks[0] <= len(rows) < len(texts(whole, listed))
+    assert ticks[0] < ticks[1]
+
+
+def test_browsing_has_counts_sorting_dois_and_every_author(saved, library):
+    authors = [f"Author {at}" for at in range(12)]
+    library.add(
+        [{"id": "old", "title": "Zebra", "year": 1950, "doi": "10.1234/z", "authors": authors}]
+    )
+    answer = saved.get("/collection?order=oldest")
+    assert (texts(answer, "//h1"), titles(answer)[0]) == (["Collection 13 papers"], "Zebra")
+    assert titles(saved.get("/collection?order=title"))[-1] == "Zebra"
+    assert 'href="https://doi.org/10.1234/z"' in answer.text
+    assert texts(saved.get("/papers/old"), "//main/p[1]") == ["; ".join(authors)]
+
+
+def test_mistakes_get_a_page_in_plain_words(saved):
+    too_much = {"file": ("a.txt", b" " * (limits.MAX_BODY_BYTES + 1))}
+    for answer, words in (
+        (saved.post("/add", files=too_much), "more than the 32 MB"),
+        (saved.get("/papers/example-1?top=many"), "The number of keyphrases must be"),
+        (saved.get("/papers/10.1234/none"), "No paper has the id"),
+        (saved.get("/collection?page=x"), "Please check"),
+        (saved.get("/overview?first=2020&last=2010"), "The range of years"),
+        (saved.post("/", data={"abstract": "10.1234/x"}), "Add papers"),
+        (saved.post("/", files={"file": ("a.csv", "a,b\n1,2\n3,4\n")}), "More options"),
+        (saved.get("/download?format=dspace"), "DSpace item id"),
+        (saved.post("/add", headers={"Origin": "http://other.example"}), "another site"),
+    ):
+        [message] = texts(answer, "//*[@role='alert']")
+        assert answer.status_code >= 400
+        assert words in message
+        assert not re.search("`|--|kor-cite [a-z]+ -", message)
+    assert "GET /v1/search" in texts(saved.get("/api"), "//code")
+
+
+def test_a_paper_with_more_contexts_than_the_api_takes_has_its_page(pages, library):
+    contexts = ["moss cushions"] * (limits.MAX_CONTEXTS + 1)
+    library.add([{"id": "famous", "title": "Moss cushions", "cited_contexts": contexts}])
+    assert "50,001" in pages.get("/papers/famous").text
+    assert pages.get("/v1/papers/famous/keyphrases").status_code == 413
+
+
+def test_a_phrase_is_merged_or_rejected_everywhere_and_that_is_undone(saved):
+    def rule(**fields):
+        return saved.post("/rules", data={"back": "/collection?q=graph+kernels", **fields})
+
+    before = titles(saved.get("/collection?q=graph+kernels"))
+    assert "counts as “GK”" in rule(verdict="replace", phrase="graph kernels", by="GK").text
+    assert "GK" in texts(saved.get("/collection"), "//table//a")
+    assert "rejected everywhere" in rule(verdict="reject", phrase="graph kernels").text
+    assert titles(rule(verdict="undo", phrase="graph kernels")) == before
+    assert rule(verdict="undo", phrase="x", back="//other.example").url.path == "/collection"
+
+
+def test_read_only_hides_and_refuses_every_change(library):
+    library.save_pending()
+    library.review("example-1", add="zymurgy", reject="toxicity")
+    library.add([{"title": "Not yet extracted"}])
+    app, before = create_app(library, read_only=True), json.dumps(list(library.export()))
+    client = TestClient(app, base_url="http://localhost")
+    for address in ("/collection", "/papers/example-1", "/overview", "/trends", "/settings"):
+        assert (
+            texts(client.get(address), "//form[@method='post']//button | //a[@href='/add']") == []
+        )
+    assert {client.post(address).status_code for address in CHANGES} == {403}
+    assert client.post("/", data={"title": "Moss", "action": "add"}).status_code == 403
+    assert (json.dumps(list(library.export())), library.pending()["unsaved"]) == (before, 1)
+
+
+def test_the_token_and_the_cross_site_guard_cover_every_change(library):
+    client = TestClient(create_app(library, token="secret"), base_url="http://localhost")
+    foreign = {"Authorization": "Bearer secret", "Origin": "http://other.example"}
+    assert {client.post(address).status_code for address in CHANGES} == {401}
+    assert {client.post(address, headers=foreign).status_code for address in CHANGES} == {403}
+    assert "Basic" in client.get("/overview").headers["www-authenticate"]
+
+
+def test_the_api_gives_the_overviews(saved, library):
+    assert len(saved.get("/v1/map").json()["network"]["items"]) == len(library.map().nodes)
+    assert saved.get("/v1/trends").json()["trends"] == []
+    assert saved.get("/v1/trends?format=png").content.startswith(b"\x89PNG")
+    assert saved.get("/v1/search-string?seed=example-1").json()["found"] == 1
+    assert saved.get("/v1/report").text == library.report()

@@ -96,6 +96,8 @@ for (const root of document.querySelectorAll(".map")) {
     const often = others.slice(0, 5).map((other) => data.nodes[other].label).join(", ");
     const facts = `${node.papers.toLocaleString("en")} papers${year}. Topic ${node.cluster}. Often with ${often}.${cut}`;
     panel.replaceChildren(close, make("h3", node.label), make("p", facts, { class: "quiet" }), list);
+    const all = `/collection?q=${encodeURIComponent(node.label)}`;
+    if ("linked" in root.dataset) list.before(make("a", "Search for it, download or correct it", { href: all, class: "small" }));
     panel.classList.toggle("left", circles[at].cx.baseVal.value > view.width / 2);
     panel.hidden = false;
     panel.scrollTop = 0;

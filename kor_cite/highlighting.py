@@ -1,13 +1,10 @@
 """Cut a text into plain and highlighted runs, for templates to escape and print."""
 
-import math
 from bisect import bisect
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from kor_cite.result import Result
-
-_SHOWN_AT_FIRST = 8
-_UNLIKELY = 0.05
+from kor.keyphrase import Keyphrase
 
 
 class Run(NamedTuple):
@@ -17,10 +14,10 @@ class Run(NamedTuple):
     """Only a phrase's first highlight prints its score."""
 
 
-def runs(text: str, field: str, result: Result) -> list[Run]:
+def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
     """Where phrases overlap the better one wins, so raising the threshold only ever removes."""
     marked: list[tuple[int, int, float, bool]] = []
-    for keyphrase in result:
+    for keyphrase in keyphrases:
         is_first = True
         for span in (span for span in keyphrase.spans if span.field == field):
             at = bisect(marked, span.start, key=lambda mark: mark[0])
@@ -35,21 +32,3 @@ def runs(text: str, field: str, result: Result) -> list[Run]:
         pieces += [Run(text[done:start]), Run(text[start:end], score, is_first)]
         done = end
     return [*pieces, Run(text[done:])]
-
-
-class Slider(NamedTuple):
-    most: float
-    step: float
-    value: float
-
-
-def slider(results: list[Result]) -> Slider:
-    """Probabilities run to 1; other methods' scores have no fixed scale."""
-    scores = [[one.score for one in result if one.present] for result in results]
-    highest = max((own[0] for own in scores if own), default=1)
-    is_probability = any(result.model for result in results)
-    most = 1.0 if is_probability else 10.0 ** math.ceil(math.log10(highest or 1))
-    start = min((own[:_SHOWN_AT_FIRST][-1] for own in scores if own), default=0)
-    if is_probability:
-        start = max(start, min(_UNLIKELY, highest))
-    return Slider(most, most / 100, round(math.floor(100 * start / most) * most / 100, 8))

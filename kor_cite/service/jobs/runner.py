@@ -1,0 +1,116 @@
+"""Work off the queue, one job at a time."""
+
+import json
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
+
+from citegraph.errors import StoreError
+from kor_cite.library import Library
+from storage.workspace.jobs import Job
+
+_MOST_STARTS = 4
+_STOPPED = "the work stopped unexpectedly, perhaps for lack of memory; what was stored is whole"
+_KEEPS_STOPPING = "the server has stopped during this several times, so it was not started again"
+_log = logging.getLogger(__name__)
+
+
+class Progress(NamedTuple):
+    step: str = "Starting"
+    done: int = 0
+    total: int = 0
+    """0 while it is unknown."""
+
+
+class Runner:
+    def __init__(self, library: Library) -> None:
+        self._library, self._jobs = library, library.jobs
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._process: subprocess.Popen[str] | None = None
+        self._is_stopping = False
+        self.current: int | None = None
+        self.progress = Progress()
+
+    def submit(self, task: Mapping[str, Any], files: Sequence[IO[bytes]] = ()) -> int:
+        """Once this returns, the job and its files are in the store."""
+        number = self._jobs.add({**task, "files": [file.name for file in files]}, files)
+        self.wake()
+        return number
+
+    def wake(self) -> None:
+        with self._lock:
+            if self._thread is None and not self._is_stopping:
+                self._thread = threading.Thread(target=self._work, daemon=True)
+                self._thread.start()
+
+    def cancel(self, number: int) -> None:
+        with self._lock:  # the process may hold the store's lock, so it goes first
+            if self.current == number and self._process:
+                self._process.kill()
+            self._jobs.end(number, "cancelled")
+
+    def stop(self) -> None:
+        """What is under way stays in the queue, for the next start."""
+        with self._lock:
+            self._is_stopping, thread = True, self._thread
+            if self._process:
+                self._process.kill()
+        if thread:
+            thread.join()
+
+    def _work(self) -> None:
+        try:
+            while process := self._start_next():
+                with process, self._library.lender.concepts.saving():
+                    failure = self._follow(process)
+                with self._lock:
+                    if self.current is not None and not self._is_stopping:
+                        self._jobs.end(self.current, "failed" if failure else "done", failure)
+        except (StoreError, OSError) as error:
+            _log.error("Background work has paused: %s", error)
+            with self._lock:
+                self._thread = self._process = self.current = None
+
+    def _start_next(self) -> "subprocess.Popen[str] | None":
+        with self._lock:
+            self._process = self.current = None
+            for job in () if self._is_stopping else self._jobs.waiting():
+                if job.starts < _MOST_STARTS:
+                    return self._start(job)
+                self._jobs.end(job.number, "failed", _KEEPS_STOPPING)
+            self._thread = None
+            return None
+
+    def _start(self, job: Job) -> "subprocess.Popen[str]":
+        self._jobs.start(job.number)
+        self.current, self.progress = job.number, Progress()
+        # -P keeps a folder of the user's, such as "storage", from passing for a package.
+        command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        return self._process
+
+    def _follow(self, process: "subprocess.Popen[str]") -> str | None:
+        """Gives the cause of any failure."""
+        assert process.stdin
+        assert process.stdout
+        failure: str | None = _STOPPED
+        with suppress(OSError):  # it has been killed already
+            # Not an argument, since any user of the machine could read a password there.
+            print(
+                json.dumps([self._library.location, self.current]), file=process.stdin, flush=True
+            )
+        for line in process.stdout:
+            with suppress(ValueError):  # a kill may cut a line
+                message = json.loads(line)
+                self.progress = Progress(*message.get("progress", self.progress))
+                failure = message.get("failure", failure)
+        with suppress(OSError):
+            process.stdin.close()
+        return failure

@@ -1,0 +1,128 @@
+"""Do one job. It reads the store's place and the job's number, and prints JSON lines."""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from citegraph.errors import KorCiteError
+from citegraph.paper import Record
+from citegraph.readers import Problem
+from kor_cite.keywords import OnProgress
+from kor_cite.library import Library
+from kor_cite.service.named_files import named_stream
+from storage.workspace.jobs import Job
+
+_NOTED = 200
+_SECONDS_BETWEEN_REPORTS = 0.2
+Summary = dict[str, Any]
+
+
+def work(library: Library, job: Job, on_progress: OnProgress) -> None:
+    """Every step may be done twice, so a job that was cut off simply starts again."""
+    task, summary = job.task, job.summary
+    if "has_contexts" not in summary and task["kind"] != "extract":
+        summary = (_import if task["kind"] == "import" else _fetch)(library, job, on_progress)
+        library.jobs.note(job.number, summary)
+    options = library.saved_options()
+    if "options" in task:
+        options = library.lender.concepts.saved_options.from_json(task["options"])
+    elif not summary.get("has_contexts"):  # only then are the other papers' results still good
+        library.save_pending(on_progress=on_progress)
+        return
+    total = library.count()
+    on_progress("Getting ready", 0, 0)
+    for done, _ in enumerate(library.extract_pairs(options, save=True), 1):
+        on_progress("Finding keyphrases", done, total)
+
+
+def _import(library: Library, job: Job, on_progress: OnProgress) -> Summary:
+    read, citing = count(1), set()
+
+    def note(record: Record) -> None:
+        citing.add(bool(record.paper.citing_contexts or record.paper.cited_contexts))
+        on_progress("Reading papers", next(read), 0)
+
+    def files() -> Iterator[IO[bytes]]:
+        for at, name in enumerate(job.task["files"]):
+            yield named_stream(b"".join(library.jobs.content(job.number, at)), name)
+
+    done = library.ingest(files(), on_record=note, **job.task["reading"])
+    return asdict(done) | _notes(done.problems, done.warnings) | {"has_contexts": any(citing)}
+
+
+def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
+    task = job.task
+    with TemporaryDirectory() as folder:
+        # What was typed goes through a file too, so that it is never taken for a path.
+        paths = [
+            Path(folder, f"{at}{Path(name).suffix[:6]}") for at, name in enumerate(task["files"])
+        ]
+        for at, path in enumerate(paths):
+            path.write_bytes(b"".join(library.jobs.content(job.number, at)))
+        done = library.fetch(paths, **task["asked"], on_progress=on_progress)
+    names = {str(path): name for path, name in zip(paths, task["files"], strict=True)}
+    problems, warnings = (
+        [Problem(names.get(one.file, one.file) or one.place, one.cause, one.line) for one in own]
+        for own in (done.problems, done.warnings)
+    )
+    problems += [Problem(name, "no service knows it") for name in done.missing]
+    problems += [Problem(name, "not found yet") for name in done.unfinished]
+    if done.failures:
+        causes = "; ".join(f"{name}: {cause}" for name, cause in done.failures.items())
+        warnings.insert(
+            0, Problem("Some was left undone", f"{causes}. Asking again goes on from here")
+        )
+    counts = {"fetched": done.papers, "contexts": done.contexts, "skipped": len(problems)}
+    return counts | _notes(problems, warnings) | {"has_contexts": done.contexts > 0}
+
+
+def _notes(problems: Sequence[Problem], warnings: Sequence[Problem]) -> Summary:
+    return {
+        name: [(one.place, one.cause) for one in own[:_NOTED]]
+        for name, own in (("problems", problems), ("warnings", warnings))
+    }
+
+
+def _exit_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on
+    location, number = json.loads(sys.stdin.readline() or sys.exit(1))
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    last = 0.0
+
+    def report(step: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() > last + _SECONDS_BETWEEN_REPORTS or done in (0, total):
+            last = time.monotonic()
+            print(json.dumps({"progress": [step, done, total]}), flush=True)
+
+    failure = None
+    try:
+        with Library(location, create=False) as library:
+            if (job := library.jobs.get(number)) and job.state == "waiting":
+                work(library, job, report)
+    except KorCiteError as error:
+        failure = str(error)
+    except BrokenPipeError:
+        os._exit(1)
+    except OSError as error:
+        failure = f"a temporary file could not be written: {error.strerror}"
+    print(json.dumps({"failure": failure}), flush=True)
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    main()

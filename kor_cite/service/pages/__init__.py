@@ -1,0 +1,21 @@
+"""The pages for people, rendered on the server. Each module has the routes of one part."""
+
+from fastapi import APIRouter
+
+from kor_cite.service.pages import (
+    adding,
+    collection,
+    corrections,
+    overview,
+    paper,
+    settings,
+    trying,
+)
+from kor_cite.service.pages.site import Site
+
+
+def page_routes(site: Site) -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+    for part in (trying, adding, collection, paper, corrections, overview, settings):
+        part.add_routes(router, site)
+    return router

@@ -1,0 +1,79 @@
+"""Add papers to the collection, and follow the work in the background."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Path, Request, Response
+
+from citegraph.errors import InputError
+from citegraph.readers.files.encodings import check_encoding
+from kor_cite.service.named_files import named_stream
+from kor_cite.service.pages.choices import number
+from kor_cite.service.pages.site import Site, see
+from kor_cite.service.uploads import Files, Text, chosen_files
+
+Number = Annotated[int, Path(ge=1, lt=2**31)]
+_LISTED_JOBS = 50
+_MOST_FETCHED = 10_000
+
+
+def add_routes(router: APIRouter, site: Site) -> None:
+    library, runner = site.library, site.runner
+
+    def started(task: dict[str, Any], files: Any = ()) -> Response:
+        return see(f"/jobs/{runner.submit(task, files)}")
+
+    @router.get("/add", dependencies=site.writes)
+    def form(request: Request) -> Response:
+        return site.page(request, "add.html", has_papers=bool(library.listing(limit=1)))
+
+    @router.post("/add", dependencies=site.writes)
+    def add_files(
+        file: Files = (), encoding: Text = "", title_column: Text = "", abstract_column: Text = ""
+    ) -> Response:
+        if not (files := chosen_files(file)):
+            raise InputError("choose at least one file")
+        if encoding:
+            check_encoding(encoding)
+        named = {"title": title_column.strip(), "abstract": abstract_column.strip()}
+        columns = {name: header for name, header in named.items() if header}
+        return started(
+            {"kind": "import", "reading": {"encoding": encoding or None, "columns": columns}}, files
+        )
+
+    @router.post("/fetch", dependencies=site.writes)
+    def fetch(
+        ids: Text = "", file: Files = (), query: Text = "", limit: Text = "", all: Text = ""
+    ) -> Response:
+        files = [named_stream(ids.encode(errors="replace"), "the typed ids")] * bool(ids.strip())
+        files += chosen_files(file)
+        if bool(files) + bool(query.strip()) + bool(all) != 1:
+            raise InputError("type some ids, choose a file of them, or type a search")
+        most = number(limit, int, "limit", 1, _MOST_FETCHED)
+        asked = {"query": query.strip() or None, "all": bool(all), "limit": most}
+        return started({"kind": "fetch", "asked": asked}, files)
+
+    @router.post("/jobs", dependencies=site.writes)
+    def extract_pending() -> Response:
+        return started({"kind": "extract"})
+
+    @router.get("/jobs")
+    def jobs(request: Request) -> Response:
+        return site.page(request, "jobs.html", jobs=library.jobs.latest(_LISTED_JOBS), is_one=False)
+
+    @router.get("/jobs/{job}")
+    def one_job(request: Request, job: Number) -> Response:
+        if (found := library.jobs.get(job)) is None:
+            raise HTTPException(404)
+        if found.state == "waiting" and not site.read_only:
+            runner.wake()  # a locked or full store may have paused it
+        return site.page(request, "jobs.html", jobs=[found], is_one=True)
+
+    @router.post("/jobs/{job}/cancel", dependencies=site.writes)
+    def cancel(job: Number) -> Response:
+        runner.cancel(job)
+        return see(f"/jobs/{job}")
+
+    @router.post("/jobs/{job}/retry", dependencies=site.writes)
+    def retry(job: Number) -> Response:
+        library.jobs.retry(job)
+        return see(f"/jobs/{job}")

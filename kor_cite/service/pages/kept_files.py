@@ -1,0 +1,57 @@
+"""Hold the files of the first page for a while, so that its button can be pressed again."""
+
+import hashlib
+import shutil
+import threading
+from collections import OrderedDict
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import IO, NamedTuple
+
+from kor_cite.service.named_files import named_stream
+
+_MOST_BYTES, _MOST_FILES = 2**29, 2000
+
+
+class Kept(NamedTuple):
+    token: str
+    name: str
+    path: Path
+    size: int
+
+    def open(self) -> IO[bytes]:
+        return named_stream(self.path.open("rb"), self.name)
+
+
+class KeptFiles:
+    def __init__(self) -> None:
+        self._folder: TemporaryDirectory[str] | None = None
+        self._files: OrderedDict[str, Kept] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def keep(self, file: IO[bytes]) -> Kept:
+        """The same file gets the same token, which only someone who has the file can know."""
+        with self._lock:
+            self._folder = self._folder or TemporaryDirectory(ignore_cleanup_errors=True)
+        with NamedTemporaryFile(dir=self._folder.name, delete=False) as copy:
+            shutil.copyfileobj(file, copy)
+            size, path = copy.tell(), Path(copy.name)
+        with path.open("rb") as content:
+            token = hashlib.file_digest(content, "sha256").hexdigest()
+        with self._lock:
+            if old := self._files.pop(token, None):
+                path = path.replace(old.path)
+            self._files[token] = kept = Kept(token, file.name, path, size)
+            while (
+                len(self._files) > _MOST_FILES
+                or sum(one.size for one in self._files.values()) > _MOST_BYTES
+            ):
+                self._files.popitem(last=False)[1].path.unlink()
+        return kept
+
+    def get(self, token: str) -> Kept | None:
+        return self._files.get(token)
+
+    def close(self) -> None:
+        if self._folder:
+            self._folder.cleanup()

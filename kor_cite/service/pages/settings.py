@@ -1,0 +1,79 @@
+"""How the collection's keyphrases are found, its thesaurus, and review in a spreadsheet."""
+
+from dataclasses import replace
+from typing import IO, Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from citegraph.errors import InputError
+from kor_cite.extraction.plan import check_selection
+from kor_cite.methods import DEFAULT_METHOD, METHODS
+from kor_cite.service.pages.choices import Choices, offered_methods
+from kor_cite.service.pages.site import Site, see
+from kor_cite.service.uploads import Files, Text, chosen_files
+from kor_cite.vocabularies import read_vocabulary
+
+Count = Annotated[int | None, Query(ge=0)]
+_LISTED_RULES = 200
+
+
+def add_routes(router: APIRouter, site: Site) -> None:
+    library = site.library
+
+    @router.get("/settings")
+    def settings(
+        request: Request, decisions: Count = None, new_rules: Count = None, saved: bool = False
+    ) -> Response:
+        options, rules = library.saved_options(), library.decisions()
+        return site.page(
+            request,
+            "settings.html",
+            choices=Choices().shown(options),
+            language=options.label_language or "",
+            languages=options.concepts.languages if options.concepts else [],
+            methods=[name for name in offered_methods(library) if not METHODS[name].registration],
+            vocabularies=library.vocabularies(),
+            suits_network=options.method is None and library.suits_network(),
+            rules=rules[: -_LISTED_RULES - 1 : -1],
+            rule_count=len(rules),
+            saved=saved,
+            decisions=decisions,
+            new_rules=new_rules,
+        )
+
+    @router.post("/settings", dependencies=site.writes)
+    def change(
+        method: Text = "",
+        top: Text = "",
+        vocabulary: Text = "",
+        language: Text = "",
+        file: Files = (),
+    ) -> Response:
+        if chosen_files(file):
+            vocabulary = library.add_vocabulary(read_vocabulary(_one(file)))
+        options = Choices(method, top, "", vocabulary).over(library.saved_options(), library)
+        if options.vocabulary is not None:
+            options = replace(options, label_language=language.strip() or None)
+        check_selection(options, options.method or DEFAULT_METHOD)
+        saved = library.lender.concepts.saved_options
+        if not library.listing(limit=1):
+            saved.put(options)
+            return see("/settings?saved=true")
+        task = {"kind": "extract", "options": saved.to_json(options)}
+        return see(f"/jobs/{site.runner.submit(task)}")
+
+    @router.post("/settings/sheet", dependencies=site.writes)
+    def read_sheet(file: Files = ()) -> Response:
+        return see(f"/settings?decisions={library.read_sheet(_one(file))}#sheet")
+
+    @router.post("/settings/thesaurus", dependencies=site.writes)
+    def read_thesaurus(file: Files = (), drop: Text = "") -> Response:
+        return see(
+            f"/settings?new_rules={library.read_thesaurus(_one(file), replace=bool(drop))}#rules"
+        )
+
+
+def _one(uploads: Files) -> IO[bytes]:
+    if len(files := chosen_files(uploads)) != 1:
+        raise InputError("choose one file")
+    return files[0]

@@ -1,0 +1,109 @@
+"""What all pages share."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from datetime import UTC, datetime
+from threading import Lock
+from typing import Any, TypeVar
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import PackageLoader
+
+from kor_cite.highlighting import runs
+from kor_cite.io.result_formats import FORMATS
+from kor_cite.library import Library
+from kor_cite.methods import METHODS
+from kor_cite.overview.writing.pages import environment
+from kor_cite.service.guard import writing
+from kor_cite.service.jobs.runner import Runner
+from kor_cite.service.limits import MAX_BODY_BYTES
+from kor_cite.service.pages.kept_files import KeptFiles
+from kor_cite.service.pages.wording import failure_words, plainly
+
+T = TypeVar("T")
+_WAIT_SECONDS = 8
+_KEPT_ANSWERS = 6
+
+
+def url(path: str, *values: Mapping[str, Any], **more: Any) -> str:
+    """With a query of the values that are filled."""
+    merged = {name: one for own in (*values, more) for name, one in own.items()}
+    query = urlencode(
+        {name: one for name, one in merged.items() if one not in (None, "")}, True, errors="replace"
+    )
+    return f"{path}?{query}" if query else path
+
+
+def paper_url(name: str) -> str:
+    return f"/papers/{quote(name, safe='')}"
+
+
+def see(address: str) -> RedirectResponse:
+    return RedirectResponse(address, 303)
+
+
+class Site:
+    def __init__(self, library: Library, read_only: bool) -> None:
+        self.library, self.read_only, self.writes = library, read_only, writing(read_only)
+        self.runner, self.kept_files = Runner(library), KeptFiles()
+        self._thinker, self._lock = ThreadPoolExecutor(2), Lock()
+        self._answers: OrderedDict[Hashable, Future[Any]] = OrderedDict()
+        self._templates = environment(PackageLoader("kor_cite.service"))
+        self._templates.globals |= {
+            "runs": runs,
+            "url": url,
+            "METHODS": METHODS,
+            "FORMATS": FORMATS,
+            "MAX_BODY_BYTES": MAX_BODY_BYTES,
+            "read_only": read_only,
+        }
+        self._templates.filters |= {"paper_url": paper_url, "plainly": plainly, "moment": _moment}
+
+    def page(
+        self, request: Request, template: str, status: int = 200, **values: Any
+    ) -> HTMLResponse:
+        here = f"{quote(request.url.path)}?{request.url.query}".removesuffix("?")
+        shared = {
+            "here": here,
+            "path": request.url.path,
+            "current_job": self.runner.current,
+            "progress": self.runner.progress,
+            "unsaved": lambda: self.library.lender.concepts.pending()["unsaved"],
+        }
+        return self._rendered(template, status, shared | values)
+
+    def failure_page(self, status: int, error: Exception, message: str) -> HTMLResponse:
+        """It reads nothing of the store, since its reader may have been refused."""
+        values = {"message": failure_words(status, error, message), "path": "", "current_job": None}
+        return self._rendered("failure.html", status, values)
+
+    def patiently(self, question: Hashable, answer: Callable[[], T]) -> T | None:
+        """None if it takes more than a few seconds. The work goes on, for the page to ask again."""
+        with self._lock:
+            if question not in self._answers:
+                self._answers[question] = self._thinker.submit(answer)
+                if len(self._answers) > _KEPT_ANSWERS:
+                    self._answers.popitem(last=False)
+            future = self._answers[question]
+        if not wait([future], _WAIT_SECONDS).done:
+            return None
+        with self._lock:
+            self._answers.pop(question, None)
+        found: T = future.result()
+        return found
+
+    def close(self) -> None:
+        self.runner.stop()
+        self._thinker.shutdown(wait=False, cancel_futures=True)
+        self.kept_files.close()
+
+    def _rendered(self, template: str, status: int, values: Mapping[str, Any]) -> HTMLResponse:
+        text = self._templates.get_template(template).render(values)
+        return HTMLResponse(text.encode(errors="replace"), status)
+
+
+def _moment(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).astimezone().strftime("%d %b %Y, %H:%M")

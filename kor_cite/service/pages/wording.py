@@ -1,0 +1,68 @@
+"""The library's messages, in the words of the pages."""
+
+import re
+
+from fastapi.exceptions import RequestValidationError
+
+from kor_cite.service.limits import MAX_BODY_BYTES
+
+_FIELDS = {
+    "top": "the number of keyphrases",
+    "threshold": "the threshold",
+    "method": "the method",
+    "format": "the format",
+    "years": "the range of years",
+    "size": "the number of phrases",
+    "min_count": "least number of papers",
+    "resolution": "the level of detail",
+    "concepts": "your concepts",
+    "label_language": "the language of labels",
+    "vocabulary": "a vocabulary",
+    "query": "the search",
+    "q": "the search",
+    "limit": "the number of papers",
+    "add": "adding",
+    "reject": "rejecting",
+}
+_REWORDED = {
+    r"`kor-cite fetch` gets their papers": "give it under “By DOI or other id” in Add papers",
+    r"`kor-cite fetch` gets a paper by .*": "“Add papers” fetches a paper by its id",
+    r"name one with `columns.*": "name the columns under “More options” in Add papers",
+    r"name its own with `encoding`": "name its encoding under “More options” in Add papers",
+    r"try `keywords='ours'`": "choose our keyphrases instead",
+    r"run `extract_all.*": "add papers first",
+    r"`kor-cite ingest` joins the two": "add it to the collection, which joins the two",
+    r"ingest it, then fetch with `all`": "add it as a file, and then complete the collection",
+    r"`kor-cite review.*|`kor-cite list` shows the ids": "",
+}
+_BY_STATUS = {
+    401: "This server needs its password. Your browser asks for it; any user name will do.",
+    404: "There is no such page.",
+    405: "That page cannot be opened in this way.",
+    413: (
+        f"That is more than the {MAX_BODY_BYTES // 2**20} MB that can be sent at once. Send the "
+        "files a few at a time. A single large export usually fits once it is zipped."
+    ),
+}
+
+
+def plainly(message: str) -> str:
+    """A sentence with no keyword, flag or command. Advice that only a program can follow goes."""
+    for pattern, words in _REWORDED.items():
+        message = re.sub(pattern, words, message)
+    message = re.sub(r"`(\w+)`", lambda match: _FIELDS.get(match[1], match[0]), message)
+    first, *others = message.split("; ")
+    text = "; ".join([first.replace("`", ""), *(one for one in others if one and "`" not in one)])
+    is_name = "." in text.partition(" ")[0].rstrip(".")  # of a file, whose case matters
+    return (text if is_name else text[:1].upper() + text[1:]) + "." * (
+        not text.endswith((".", "?"))
+    )
+
+
+def failure_words(status: int, error: Exception, message: str) -> str:
+    if isinstance(error, RequestValidationError):
+        names = (str(one["loc"][-1]) for one in error.errors())
+        fields = " and ".join(dict.fromkeys(_FIELDS.get(one, f"“{one}”") for one in names))
+        return f"Please check {fields}: it is missing, or not what this page expects."
+    is_general = status in (401, 405) or message == "Not Found" or "request body" in message
+    return _BY_STATUS[status] if is_general else plainly(message)
