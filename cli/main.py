@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from cli.commands import (
     browse,
@@ -29,7 +30,51 @@ from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
 from kor_cite import KorCiteError, OptionError
 
+_TASKS: dict[str, dict[str, Callable[..., None]]] = {
+    "Start here": {"serve": serve.serve, "report": overview.report, "extract": extract.extract},
+    "Build a collection": {
+        "ingest": ingest.ingest,
+        "fetch": fetch.fetch,
+        "correct": edit.correct,
+        "split": edit.split,
+        "remove": edit.remove,
+    },
+    "Look things up": {
+        "search": search.search,
+        "keyphrases": search.keyphrases,
+        "list": browse.list_papers,
+        "show": browse.show,
+        "stats": browse.stats,
+    },
+    "Correct keyphrases": {"review": review.review, "thesaurus": review.thesaurus},
+    "See a field": {
+        "map": overview.map_topics,
+        "trends": overview.trends,
+        "search-string": overview.search_string,
+        "graph": browse.graph,
+    },
+    "Adapt, measure and move": {
+        "train": train.train,
+        "evaluate": evaluate.evaluate,
+        "export": browse.export,
+    },
+}
+
+
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task, names in _TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [
+                        (name.ljust(13), self.commands[name].get_short_help_str(100))
+                        for name in names
+                    ]
+                )
+
+
 app = typer.Typer(
+    cls=_ByTask,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -58,8 +103,9 @@ def _root(
     """Find the keyphrases of scholarly papers, from their text and their citation contexts.
 
     \b
+    kor-cite report scopus.csv --output report.html
     kor-cite extract paper.pdf
-    kor-cite ingest papers/ && kor-cite extract --all --format csv
+    kor-cite COMMAND --help
     """
 
 
@@ -116,31 +162,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "ingest": ingest.ingest,
-    "fetch": fetch.fetch,
-    "extract": extract.extract,
-    "train": train.train,
-    "evaluate": evaluate.evaluate,
-    "show": browse.show,
-    "list": browse.list_papers,
-    "stats": browse.stats,
-    "export": browse.export,
-    "graph": browse.graph,
-    "correct": edit.correct,
-    "split": edit.split,
-    "remove": edit.remove,
-    "review": review.review,
-    "thesaurus": review.thesaurus,
-    "search": search.search,
-    "keyphrases": search.keyphrases,
-    "map": overview.map_topics,
-    "trends": overview.trends,
-    "search-string": overview.search_string,
-    "report": overview.report,
-    "serve": serve.serve,
-}
-for _name, _command in _COMMANDS.items():
+for _name, _command in (item for own in _TASKS.values() for item in own.items()):
     _epilog = METHODS_HELP if _name in ("extract", "evaluate") else None
     app.command(_name, epilog=_epilog)(_reporting(_command))
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.evaluating import evaluate, sweep
     from kor_cite.evaluation.plots import plot
     from kor_cite.evaluation.report import Evaluation
-    from kor_cite.extraction.in_memory import extract, extract_batch
+    from kor_cite.extraction.in_memory import extract, extract_batch, extract_table
     from kor_cite.fetching.fetch import Fetched
     from kor_cite.io.reading import read_papers, read_phrases
     from kor_cite.io.result_formats import write_results
@@ -91,6 +91,7 @@ __all__ = [
     "evaluate",
     "extract",
     "extract_batch",
+    "extract_table",
     "paper_from_line",
     "paper_to_line",
     "plot",
@@ -126,7 +127,7 @@ _HOMES = {
     "kor_cite.evaluation.evaluating": ("evaluate", "sweep"),
     "kor_cite.evaluation.plots": ("plot",),
     "kor_cite.evaluation.report": ("Evaluation",),
-    "kor_cite.extraction.in_memory": ("extract", "extract_batch"),
+    "kor_cite.extraction.in_memory": ("extract", "extract_batch", "extract_table"),
     "kor_cite.keywords": (
         "EvaluateOptions",
         "ExtractOptions",

@@ -1,7 +1,8 @@
-"""Cut a text into plain and highlighted runs, for templates to escape and print."""
+"""Cut a text into plain and highlighted runs, for pages and notebooks."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from html import escape
 from typing import NamedTuple
 
 from kor.keyphrase import Keyphrase
@@ -10,25 +11,42 @@ from kor.keyphrase import Keyphrase
 class Run(NamedTuple):
     text: str
     score: float | None = None
-    is_first: bool = False
-    """Only a phrase's first highlight prints its score."""
 
 
 def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
-    """Where phrases overlap the better one wins, so raising the threshold only ever removes."""
-    marked: list[tuple[int, int, float, bool]] = []
+    """Where phrases overlap the better one wins."""
+    marked: list[tuple[int, int, float]] = []
     for keyphrase in keyphrases:
-        is_first = True
         for span in (span for span in keyphrase.spans if span.field == field):
             at = bisect(marked, span.start, key=lambda mark: mark[0])
             if all(
                 end <= span.start or span.end <= start
                 for start, end, *_ in marked[max(at - 1, 0) : at + 1]
             ):
-                marked.insert(at, (span.start, span.end, keyphrase.score, is_first))
-                is_first = False
+                marked.insert(at, (span.start, span.end, keyphrase.score))
     pieces, done = [], 0
-    for start, end, score, is_first in marked:
-        pieces += [Run(text[done:start]), Run(text[start:end], score, is_first)]
+    for start, end, score in marked:
+        pieces += [Run(text[done:start]), Run(text[start:end], score)]
         done = end
     return [*pieces, Run(text[done:])]
+
+
+def notebook_html(
+    title: str, abstract: str, keyphrases: Sequence[Keyphrase], warnings: Sequence[str]
+) -> str:
+    def marked(text: str, field: str) -> str:
+        return "".join(
+            escape(text) if score is None else f'<mark title="{score:.2f}">{escape(text)}</mark>'
+            for text, score in runs(text, field, keyphrases)
+        )
+
+    heading = f"<strong>{marked(title, 'title')}</strong>" if abstract else marked(title, "title")
+    paragraphs = heading * bool(title), marked(abstract, "abstract"), *map(escape, warnings)
+    items = "".join(
+        f"<li>{escape(one.term)} <small>{one.score:.2f}</small></li>" for one in keyphrases
+    )
+    # The classes keep a notebook from reading dollar signs as mathematics.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"{''.join(f'<p>{one}</p>' for one in paragraphs if one)}<ol>{items}</ol></div>"
+    )

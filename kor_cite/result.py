@@ -72,6 +72,8 @@ class Result(Sequence[Keyphrase]):
     """The phrases that a person has taken off the list."""
     advice: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """On the run as a whole, so only its last result has any. It is no part of the line."""
+    abstract: str = field(default="", compare=False, repr=False)
+    """For a notebook to show. Nor is this part of the line."""
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -94,6 +96,11 @@ class Result(Sequence[Keyphrase]):
     def terms(self) -> list[str]:
         """The same, but under a vocabulary the concepts' labels."""
         return [keyphrase.term for keyphrase in self.keyphrases]
+
+    def _repr_html_(self) -> str:
+        from kor_cite.highlighting import notebook_html
+
+        return notebook_html(self.title, self.abstract, self.keyphrases, self.warnings)
 
     def vouched(self) -> "Result":
         """With only the phrases that a person accepted or added."""

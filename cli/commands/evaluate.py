@@ -75,6 +75,8 @@ def evaluate(
     spacy_model: flags.SpacyModel = Options.spacy_model,
     max_papers: flags.MaxPapers = 20_000,
     seed: flags.Seed = 0,
+    input_format: flags.InputFormat = None,
+    columns: flags.Columns = None,
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
@@ -122,9 +124,8 @@ def evaluate(
             "information_gain": information_gain,
         }
         if paths:
-            papers = kor_cite.read_papers(
-                flags.inputs(paths), encoding=encoding, **problems.callbacks
-            )
+            reading = flags.read_options(input_format, 30, columns, None, encoding)
+            papers = kor_cite.read_papers(flags.inputs(paths), **reading, **problems.callbacks)
             evaluation = kor_cite.evaluate(papers, systems, **settings)
         else:
             with kor_cite.Library(db, create=False) as library:

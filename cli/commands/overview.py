@@ -37,13 +37,11 @@ def _collection(
     paths: list[str] | None,
     db: str,
     thesaurus: Path | None,
-    columns: list[str] | None,
-    encoding: str | None,
+    reading: "kor_cite.ReadingOptions",
     problems: Problems,
 ) -> Iterator[tuple["kor_cite.Library", Progress]]:
     from kor_cite.sources import collection
 
-    reading = flags.read_options(None, 30, columns, None, encoding)
     settings: dict[str, Any] = {**problems.callbacks, **reading, "thesaurus": thesaurus}
     with (
         progress() as shown,
@@ -70,6 +68,7 @@ def map_topics(
     keywords: Keywords = "ours",
     years: Years = None,
     thesaurus: Thesaurus = None,
+    input_format: flags.InputFormat = None,
     columns: flags.Columns = None,
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
@@ -84,7 +83,8 @@ def map_topics(
 
     is_table = format == "table" or not (format or output)
     chosen, problems = None if is_table else map_format(format, output), Problems()
-    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+    reading = flags.read_options(input_format, 30, columns, None, encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
         found = library.map(
             size=size,
             min_count=min_count,
@@ -122,6 +122,7 @@ def trends(
     keywords: Keywords = "ours",
     years: Years = None,
     thesaurus: Thesaurus = None,
+    input_format: flags.InputFormat = None,
     columns: flags.Columns = None,
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
@@ -139,7 +140,8 @@ def trends(
         from kor_cite.evaluation.plots import plot_format
 
         plot_format(plot)
-    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+    reading = flags.read_options(input_format, 30, columns, None, encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
         found = library.trends(
             min_count=min_count, keywords=keywords, years=years, on_progress=shown
         )
@@ -184,6 +186,7 @@ def search_string(
     keywords: Keywords = "ours",
     years: Years = None,
     thesaurus: Thesaurus = None,
+    input_format: flags.InputFormat = None,
     columns: flags.Columns = None,
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
@@ -196,7 +199,8 @@ def search_string(
     """
     chosen, problems = chosen_format(format, output, ("table", "json")), Problems()
     names = [*(paper_id or ()), *(read_ids(seeds) if seeds else ())]
-    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+    reading = flags.read_options(input_format, 30, columns, None, encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
         found = library.search_string(
             names, concepts=concept or (), keywords=keywords, years=years, on_progress=shown
         )
@@ -225,6 +229,7 @@ def report(
     keywords: Keywords = "ours",
     years: Years = None,
     thesaurus: Thesaurus = None,
+    input_format: flags.InputFormat = None,
     columns: flags.Columns = None,
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
@@ -237,7 +242,8 @@ def report(
     if output.suffix.lower() not in (".html", ".htm", ""):
         raise OptionError("a report is an .html file; a browser prints it to PDF")
     problems = Problems()
-    with _collection(paths, db, thesaurus, columns, encoding, problems) as (library, shown):
+    reading = flags.read_options(input_format, 30, columns, None, encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
         library.report(
             output,
             title=title,

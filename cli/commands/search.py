@@ -17,7 +17,8 @@ def search(
         list[str], Argument(metavar="PHRASE", help="A keyphrase in any wording, or its acronym.")
     ],
     limit: Limit = 20,
-    format: flags.Format = "table",
+    format: flags.FormatOfOutput = None,
+    output: flags.Output = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
     """Find papers by the keyphrases that `extract --all --save` kept.
@@ -25,18 +26,24 @@ def search(
     \b
     kor-cite search "graph kernels"
     """
+    chosen = chosen_format(format, output, get_args(flags.Formats))
     with kor_cite.Library(db, create=False) as library:
+        near = None
         hits = [hit._asdict() for hit in library.search(" ".join(phrase), limit=limit)]
         if library.search(" ".join(phrase), limit=1, offset=limit):
             say(f"These are the best {limit:,}; --limit shows more.")
         _warn_of_unsaved(library)
-    if format == "table":
+        if not hits and (near := library.suggestion(" ".join(phrase))):
+            near = near if library.search(near, limit=1) else None
+    if chosen == "table":
         hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
     if not hits:
-        say("No paper has that keyphrase.")
-    if hits or format != "table":
+        say("No paper has that keyphrase." + f' Did you mean "{near}"?' * bool(near))
+    if hits or output or chosen != "table":
         decided = ["decision"] * any("decision" in hit for hit in hits)
-        write_file([records(hits, ["id", "year", "score", "phrase", "title", *decided], format)])
+        write_file(
+            [records(hits, ["id", "year", "score", "phrase", "title", *decided], chosen)], output
+        )
 
 
 def keyphrases(

@@ -91,6 +91,7 @@ class Extractor:
                 paper.title,
                 self._source,
                 (*warnings, NOT_ENGLISH) if is_foreign(paper) else warnings,
+                abstract=paper.abstract,
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
         ]

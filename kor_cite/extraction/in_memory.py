@@ -1,13 +1,17 @@
 """Extract keyphrases in memory, with no store."""
 
 import pickle
+import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
+from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
+from kor.keyphrase import Span
 from kor_cite.extraction.finishing import finished
 from kor_cite.extraction.plan import MAX_COLLECTION, make_plan
 from kor_cite.extraction.running import batches, run
@@ -20,7 +24,10 @@ if TYPE_CHECKING:
     from ceke.network.collection import Collection
     from kor_cite.extraction.lending import Lender
 
+Table = TypeVar("Table")
 _SPOOLED_IN_MEMORY = 2**26
+_LONGEST_TITLE = 35  # in words
+_SENTENCE_BREAK = re.compile(r"[a-z)]{3}\.\s+[A-Z]")
 
 
 @checks_keywords(RunOptions)
@@ -33,23 +40,71 @@ def extract(
     id: str | None = None,
     **options: Unpack[RunOptions],
 ) -> Result:
-    """The keyphrases of one paper. `options` are those of `Options`."""
+    """The keyphrases of one paper. `options` are those of `Options`.
+
+    A lone text that is too long for a title is read as an abstract. Its spans still say "title".
+    """
     line = {"id": id, "title": title, "abstract": abstract}
     contexts = {"cited_contexts": cited_contexts, "citing_contexts": citing_contexts}
-    return next(extract_batch([paper_from_line(line | contexts, require_text=False)], **options))
+    paper = paper_from_line(line | contexts, require_text=False)
+    if paper.abstract or not _is_prose(paper.title):
+        return next(extract_batch([paper], **options))
+    found = next(extract_batch([replace(paper, title="", abstract=paper.title)], **options))
+    keyphrases = tuple(
+        replace(one, spans=tuple(Span("title", span.start, span.end) for span in one.spans))
+        for one in found
+    )
+    return replace(found, keyphrases=keyphrases, title=paper.title, abstract="")
+
+
+def _is_prose(text: str) -> bool:
+    has_sentences = text.rstrip().endswith(".") and _SENTENCE_BREAK.search(text)
+    return bool(has_sentences) or len(text.split(None, _LONGEST_TITLE)) > _LONGEST_TITLE
 
 
 @checks_keywords(ExtractOptions)
 def extract_batch(
-    papers: Iterable[PaperLike],
+    papers: Iterable[PaperLike | str],
     *,
     jobs: int = 1,
     scheduler: str | None = None,
     **options: Unpack[ExtractOptions],
 ) -> Iterator[Result]:
-    """Stream one result for each `Paper` or paper line, in order. Far faster than one at a time."""
-    pairs = extract_pairs(as_papers(papers), Options(**options), jobs=jobs, scheduler=scheduler)
+    """Stream one result for each `Paper`, paper line, abstract or row of a table, in order.
+
+    An empty one gets an empty result. It is far faster than one at a time.
+    """
+    given = as_papers(papers, may_be_empty=True)
+    pairs = extract_pairs(given, Options(**options), jobs=jobs, scheduler=scheduler)
     return (result for _, result in pairs)
+
+
+@checks_keywords(RunOptions)
+def extract_table(
+    table: Table, *, columns: Mapping[str, str] = {}, **options: Unpack[RunOptions]
+) -> Table:
+    """A pandas or Polars table, with `extracted_keyphrases` and `keyphrase_scores` added.
+
+    A vocabulary adds `concept_labels` and `concept_uris`. `columns` names a field's column where
+    it has none of the usual names, as in `{"abstract": "Body"}`.
+    """
+    from kor_cite.io.frames import with_columns
+
+    if not hasattr(table, "columns"):
+        raise InputError(f"a DataFrame is expected, not a {type(table).__name__}")
+    rows: Any = table
+    results = list(extract_batch(as_papers(rows, may_be_empty=True, columns=columns), **options))
+    added: dict[str, list[list[Any]]] = {
+        "extracted_keyphrases": [one.phrases for one in results],
+        "keyphrase_scores": [[one.score for one in own] for own in results],
+    }
+    if options.get("vocabulary") is not None:
+        added["concept_labels"] = [one.terms for one in results]
+        added["concept_uris"] = [
+            [one.concept and one.concept.uri for one in own] for own in results
+        ]
+    extended: Table = with_columns(table, added)
+    return extended
 
 
 def extract_pairs(

@@ -14,6 +14,8 @@ from kor_cite.result import Result
 from storage.results import Saved
 from storage.store import Store
 
+_LARGEST_BATCH = 1500
+
 
 class SavingRun:
     """Iterate for each paper and its result. `redone` counts those that had to be computed."""
@@ -42,7 +44,8 @@ class SavingRun:
                 if signature := self._stale.pop(paper.id, None):
                     unsaved.append(Saved(paper.id, signature, json.dumps(result.to_line())))
                     self.redone += 1
-                if len(unsaved) >= BATCH_PAPERS:
+                # Each commit rewrites much of a large index, so batches grow with it.
+                if len(unsaved) >= min(max(BATCH_PAPERS, self.redone // 10), _LARGEST_BATCH):
                     self._save(unsaved)
                     unsaved = []
                 yield paper, result

@@ -17,26 +17,48 @@ PaperLike = Paper | Mapping[str, Any]
 OnProblem = Callable[[Problem], object]
 
 
-def as_papers(papers: Iterable[PaperLike]) -> Iterator[Paper]:
-    """From `Paper`s, paper lines, or the rows of a pandas table."""
+def as_papers(
+    papers: Iterable[PaperLike | str],
+    *,
+    may_be_empty: bool = False,
+    columns: Mapping[str, str] = {},
+) -> Iterator[Paper]:
+    """From `Paper`s, paper lines, or the rows of a table;
+    if they `may_be_empty`, from texts too."""
     if isinstance(papers, str | os.PathLike):
         raise InputError("papers are expected, not a path; `read_papers` reads a file")
-    if isinstance(papers, Mapping) or not isinstance(papers, Iterable):
+    if isinstance(papers, Mapping) or not (
+        isinstance(papers, Iterable) or hasattr(papers, "columns")
+    ):
         raise InputError(f"a list of papers is expected, not a {type(papers).__name__}")
-    table: Any = papers
-    is_table = hasattr(table, "columns") and hasattr(table, "to_dict")
-    return map(_as_paper, table.to_dict("records") if is_table else papers)
+    if hasattr(papers, "columns"):
+        from kor_cite.io.frames import table_lines
+
+        papers = table_lines(papers, columns)
+    return (_as_paper(paper, may_be_empty) for paper in papers)
 
 
-def _as_paper(paper: PaperLike) -> Paper:
+def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
     if not isinstance(paper, Paper):
-        paper = paper_from_line(paper)
+        if may_be_empty and not isinstance(paper, Mapping):
+            from kor_cite.io.frames import plain
+
+            text = plain(paper)
+            paper = {"abstract": text} if isinstance(text, str | None) else paper
+        # A line with neither key more likely has other names for them than no text.
+        is_row = (
+            may_be_empty
+            and isinstance(paper, Mapping)
+            and any(str(key).lower() in ("title", "abstract") for key in paper)
+        )
+        paper = paper_from_line(paper, require_text=not is_row)
     elif not _is_well_typed(paper):
         line = {name: getattr(paper, name) for name in Paper.__slots__}
         paper = paper_from_line(line, require_text=False)
-    if cause := paper.length_problem():
+    checked: Paper = paper
+    if cause := checked.length_problem():
         raise InputError(cause)
-    return paper
+    return checked
 
 
 def _is_well_typed(paper: Paper) -> bool:

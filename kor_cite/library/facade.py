@@ -152,10 +152,11 @@ class Library(Editing, Finding, Reviewing, Overviews):
 
     @checks_keywords(ExtractOptions)
     def extract_batch(
-        self, papers: Iterable[PaperLike], **options: Unpack[ExtractOptions]
+        self, papers: Iterable[PaperLike | str], **options: Unpack[ExtractOptions]
     ) -> Iterator[Result]:
         """For papers from anywhere, with this store's models."""
-        return (result for _, result in self.extract_pairs(Options(**options), as_papers(papers)))
+        given = as_papers(papers, may_be_empty=True)
+        return (result for _, result in self.extract_pairs(Options(**options), given))
 
     @checks_keywords(ExtractOptions)
     def extract_all(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
@@ -23,7 +24,7 @@ from storage.schema import (
     unsettled,
 )
 
-_PAPERS_AT_ONCE = 400
+_PAPERS_AT_ONCE = 1500
 _ACRONYMS_AT_ONCE = 200
 
 
@@ -150,7 +151,7 @@ def _replace(connection: Connection, owners: list[int], described: dict[int, Ent
         (acronyms, shorts),
         (entries, words),
     ):
-        insert_rows(connection, table, rows)
+        insert_rows(connection, table, sorted(rows, key=itemgetter(0)))
 
 
 def _unsettle(connection: Connection, shorts: set[str]) -> None:

@@ -1,0 +1,112 @@
+"""Any method as a spaCy component, which fills `doc._.keyphrases` and `doc.spans[name]`.
+
+spaCy imports this module whenever it starts, so the rest of the package waits until it is used.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+if TYPE_CHECKING:
+    from kor_cite.options import Options
+    from kor_cite.result import Result
+
+
+@Language.factory(
+    "kor",
+    default_config={
+        "method": "kor",
+        "top": 10,
+        "threshold": None,
+        "model": None,
+        "vocabulary": None,
+        "window": None,
+        "bias": 0.6,
+        "nested_words": False,
+        "encoder": "static",
+    },
+    assigns=["doc._.keyphrases", "doc.spans"],
+)
+def make_kor(
+    nlp: Language,
+    name: str,
+    method: str,
+    top: int | str | None,
+    threshold: float | None,
+    model: str | None,
+    vocabulary: str | list[str] | None,
+    window: int | None,
+    bias: float,
+    nested_words: bool,
+    encoder: str,
+) -> "Component":
+    from kor_cite.options import Options, parse_top
+
+    options = Options(
+        method=method,
+        top=parse_top(top) if isinstance(top, str) else top,
+        threshold=threshold,
+        model=model,
+        vocabulary=vocabulary,
+        window=window,
+        bias=bias,
+        nested_words=nested_words,
+        encoder=encoder,
+    )
+    return Component(name, options)
+
+
+class Component:
+    """The first line of a text is its title. It needs no other component, and changes no token."""
+
+    def __init__(self, name: str, options: "Options") -> None:
+        self.name, self._options = name, options
+        Doc.set_extension("keyphrases", default=None, force=True)
+        self._results([])  # a missing model is reported now
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        """The docs of one batch are each other's neighbours, for the methods that use any."""
+        for batch in minibatch(docs, batch_size):
+            for doc, result in zip(batch, self._results([doc.text for doc in batch]), strict=True):
+                yield self._marked(doc, result)
+
+    def _results(self, texts: list[str]) -> list["Result"]:
+        from citegraph.paper import Paper
+        from kor_cite.extraction.in_memory import extract_pairs
+
+        papers = []
+        for text in texts:
+            title = text[: text.find("\n") + 1]
+            if title.rstrip().endswith("-"):
+                title = ""  # a wrapped line, not a title
+            papers.append(Paper(title=title, abstract=text[len(title) :]))
+        return [result for _, result in extract_pairs(papers, self._options)]
+
+    def _marked(self, doc: Doc, result: "Result") -> Doc:
+        from kor.keyphrase import Span
+
+        shift = {"title": 0, "abstract": len(result.title)}
+        doc._.keyphrases = [
+            replace(
+                found,
+                spans=tuple(
+                    Span("text", span.start + shift[span.field], span.end + shift[span.field])
+                    for span in found.spans
+                ),
+            )
+            for found in result
+        ]
+        spans = (
+            doc.char_span(span.start, span.end, label=found.term, alignment_mode="expand")
+            for found in doc._.keyphrases
+            for span in found.spans
+        )
+        doc.spans[self.name] = [span for span in spans if span is not None]
+        return doc

@@ -1,0 +1,71 @@
+"""The rows of a pandas or Polars table as paper lines. Neither library is imported here."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from citegraph.errors import InputError
+from citegraph.readers.cleanup.fields import find_year, is_placeholder
+from citegraph.readers.files.rows import column_key, plain_id
+from citegraph.readers.formats.exports.table_columns import Layout, producer_of
+
+_TEXTS = ("id", "title", "abstract", "doi", "venue")
+_LISTS = ("authors", "keyphrases", "subjects")
+
+
+def table_lines(table: Any, named: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    """`named` gives a field's column, where it has none of the usual names."""
+    if not hasattr(table, "to_dict"):
+        raise InputError(f"a {type(table).__name__} is no pandas or Polars DataFrame")
+    headers = {column_key(str(name)): name for name in reversed(list(table.columns))}
+    listed = ", ".join(map(repr, list(table.columns)[:20]))
+    if wrong := [name for name in named.values() if column_key(name) not in headers]:
+        raise InputError(f"the table has no column {wrong[0]!r}; its columns are {listed}")
+    keys = Layout(list(headers), named, producer_of(headers)).columns
+    sources = {field: [headers[key] for key in keys[field]] for field in (*_TEXTS, *_LISTS, "year")}
+    if not (sources["title"] or sources["abstract"]):
+        raise InputError(
+            f"the table has no title or abstract column; its columns are {listed}. Rename one, or "
+            'give `extract_table` `columns={"abstract": "HEADER"}`'
+        )
+    rows = table.to_dicts() if hasattr(table, "to_dicts") else table.to_dict("records")
+    return (_line({name: plain(cell) for name, cell in row.items()}, sources) for row in rows)
+
+
+def plain(cell: Any) -> Any:
+    """None for each kind of missing value, and a list for an array."""
+    if hasattr(cell, "tolist"):
+        cell = cell.tolist()
+    is_missing = type(cell).__name__ in ("NAType", "NaTType") or (
+        type(cell) is float and cell != cell
+    )
+    return None if is_missing else cell
+
+
+def with_columns(table: Any, columns: Mapping[str, Sequence[Sequence[Any]]]) -> Any:
+    """A copy with further columns, each of which holds a list in every row."""
+    if not hasattr(table, "with_columns"):
+        series = sys.modules["pandas"].Series
+        return table.assign(
+            **{name: series(one, table.index, object).array for name, one in columns.items()}
+        )
+    polars = sys.modules["polars"]
+    kinds = {name: polars.Float64 if name.endswith("scores") else polars.String for name in columns}
+    return table.with_columns(
+        polars.Series(name, one, polars.List(kinds[name])) for name, one in columns.items()
+    )
+
+
+def _line(row: dict[Any, Any], sources: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
+    """Columns such as `cited_contexts` stay as they are."""
+    used = {name for own in sources.values() for name in own}
+    line = {str(name): cell for name, cell in row.items() if name not in used}
+    for field, names in sources.items():
+        cell = next((row[name] for name in names if row[name] not in (None, "")), None)
+        if cell is None or field in _LISTS:
+            line[field] = cell
+        elif field == "year":
+            line[field] = find_year(str(cell))
+        elif field != "abstract" or not is_placeholder(str(cell)):
+            line[field] = cell if isinstance(cell, str | list | dict) else plain_id(str(cell))
+    return {"abstract": ""} | line
