@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from kor.analysis import Analysis
-from kor.arrays import Bools, Ints
+from kor.arrays import Bools, Ints, is_among
 from kor.candidates import Candidates
 from kor.tagging.tagger import ADJECTIVES, NOUNS, tag_numbers
 from kor.text.stems import word_key
@@ -58,7 +58,7 @@ class Ngrams:
         # The "A" of "vitamin A", and the "I" of "type I".
         is_letter = (analysis.end - analysis.start == 1) & (analysis.shape == Shape.CAPITALISED)
         stops = is_function_word & alone & ~(is_letter & (analysis.gap[:-1] == Gap.SPACE))
-        is_link = np.isin(analysis.key, _LINK_KEYS, kind="sort")
+        is_link = is_among(analysis.key, _LINK_KEYS)
         is_article = (analysis.key == _THE) & (np.roll(analysis.key, 1) == _OF)
         links = _running_count(stops * np.where(is_link, 1, 2 * ~is_article))
         tokens = _running_count(opens)

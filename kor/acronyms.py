@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kor.analysis import FIELDS, Analysis
-from kor.arrays import Ints
+from kor.arrays import Ints, is_among
 from kor.candidates import Candidates, token_bounds
 from kor.text.stems import plain_words
 from kor.text.words import Gap, Shape, mend
@@ -56,7 +56,7 @@ def definitions(analysis: Analysis) -> Ints:
 
 def _definitions(analysis: Analysis) -> Ints:
     starts, ends = token_bounds(analysis)
-    looks_short = np.isin(analysis.shape, [Shape.UPPER, Shape.MIXED, Shape.WITH_DIGITS])
+    looks_short = is_among(analysis.shape, [Shape.UPPER, Shape.MIXED, Shape.WITH_DIGITS])
     looks_short = looks_short[starts] | looks_short[ends - 1]
     before, after = analysis.gap[starts], analysis.gap[ends]
     spans = []

@@ -8,20 +8,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citegraph.paper import Paper
-from kor.arrays import Bools, Ints, Keys, ranges
+from kor.arrays import Bools, Ints, Keys, is_among, ranges
 from kor.tagging.tagger import Tagger
 from kor.text.boilerplate import without_boilerplate
 from kor.text.keys import SpanKeys
 from kor.text.markup import printed_with_origins
 from kor.text.stems import word_key
 from kor.text.tokens import split_tokens, with_plain_quotes
-from kor.text.words import Gap, Shape, Token, Word, describe, is_initial
+from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, describe
 
 FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
@@ -146,36 +147,26 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
         split_tokens(with_plain_quotes(without_boilerplate(text) if at % len(FIELDS) else text))
         for at, (text, _) in enumerate(readings)
     ]
-    flat = list(chain.from_iterable(texts))
-    numbers = {token: number for number, token in enumerate(dict.fromkeys(flat))}
-    kinds = list(map(describe, numbers))
-    kind = np.fromiter(map(numbers.__getitem__, flat), dtype=np.intp, count=len(flat))
+    described = list(map(describe, chain.from_iterable(texts)))
+    tokens, words = (
+        np.frombuffer(b"".join(map(itemgetter(at), described)), row)
+        for at, row in ((1, TOKEN_ROW), (2, WORD_ROW))
+    )
     sizes = np.array([len(text) for text in texts], dtype=np.intp)
-    text = np.repeat(np.arange(len(texts)), sizes)
-    first_tokens = np.cumsum(sizes) - sizes
+    text = np.arange(len(texts)).repeat(sizes)
+    first_tokens = sizes.cumsum() - sizes
+    token = np.arange(len(tokens)).repeat(tokens["words"])
 
-    tokens = _columns(kinds, Token._fields)
-    spellings = tokens["text"]
+    def of_words(name: str) -> NDArray[Any]:
+        return words[name].copy()
 
-    def of_tokens(name: str, dtype: type = np.intp) -> NDArray[Any]:
-        return np.array(tokens[name], dtype=dtype)[kind]
-
-    word_counts = np.array([len(words) for words in tokens["words"]], dtype=np.intp)
-    word_ends = np.cumsum(word_counts)
-    token, word = ranges((word_ends - word_counts)[kind], word_ends[kind])
-    words = _columns(list(chain.from_iterable(tokens["words"])), Word._fields)
-
-    def of_words(name: str, dtype: type) -> NDArray[Any]:
-        return np.array(words[name], dtype=dtype)[word]
-
-    lengths = of_tokens("length")
-    offsets = np.cumsum(lengths) - lengths
+    offsets = tokens["length"].cumsum(dtype=np.intp) - tokens["length"]
     offsets = (offsets - offsets[first_tokens[text]])[token]
 
-    gaps = of_tokens("gap_before")
-    gaps[1:] = np.maximum(gaps[1:], of_tokens("gap_after")[:-1])
+    gaps = tokens["gap_before"].astype(np.intp)
+    gaps[1:] = np.maximum(gaps[1:], tokens["gap_after"][:-1])
     gaps[first_tokens[sizes > 0]] = Gap.FIELD
-    starts, ends = offsets + of_words("start", np.int32), offsets + of_words("end", np.int32)
+    starts, ends = offsets + words["start"], offsets + words["end"]
     bounds = np.searchsorted(text[token], np.arange(len(texts) + 1))
     for at, (_, origins) in enumerate(readings):
         if origins is not None:
@@ -184,18 +175,21 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
 
     @cache
     def tagging() -> tuple[Ints, Bools]:
-        tags, is_numeric = tagger(spellings, kind, text)
+        numbers: dict[str, int] = {}
+        kinds = (numbers.setdefault(one.text, len(numbers)) for one in described)
+        kind = np.fromiter(kinds, dtype=np.intp, count=len(described))
+        tags, is_numeric = tagger(list(numbers), kind, text)
         return tags[token].astype(np.uint8), is_numeric[token]
 
-    gap = _word_gaps(gaps, token, of_words("gap", np.uint8))
-    key, is_function_word = of_words("key", np.uint64), of_words("is_function_word", bool)
-    is_bound = of_words("is_bound", bool)
+    gap = _word_gaps(gaps, token, of_words("gap"))
+    key, is_function_word = of_words("key"), of_words("is_function_word")
+    is_bound = of_words("is_bound")
     # "S. aureus" and "Graves' disease" are names too, but not "vitamin D. and".
-    abbreviates = np.array(list(map(is_initial, spellings)), dtype=bool)[kind][token]
+    abbreviates = tokens["is_initial"][token]
     is_bound[1:] |= abbreviates[:-1] & (gap[1:-1] == Gap.SPACE) & ~is_function_word[1:]
-    shape = of_words("shape", np.uint8)
+    shape = of_words("shape")
     owned = np.flatnonzero(gap[:-1] == Gap.POSSESSIVE)
-    is_bound[owned] = np.isin(key[owned], _EPONYMS) & (shape[owned - 1] != Shape.LOWER)
+    is_bound[owned] = is_among(key[owned], _EPONYMS) & (shape[owned - 1] != Shape.LOWER)
     return Analysis(
         papers=papers,
         paper=text[token] // len(FIELDS),
@@ -205,11 +199,11 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
         gap=gap,
         key=key,
         shape=shape,
-        initial=of_words("initial", np.int32),
-        ending=of_words("ending", np.uint64),
+        initial=of_words("initial"),
+        ending=of_words("ending"),
         is_function_word=is_function_word,
-        is_stop_word=of_tokens("is_stop_word", bool)[token],
-        form=of_words("form", np.uint64),
+        is_stop_word=tokens["is_stop_word"][token],
+        form=of_words("form"),
         is_bound=is_bound,
         tagging=tagging,
     )
@@ -218,12 +212,6 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
 def in_batches(numbers: Ints) -> list[Ints]:
     """Papers' numbers, few enough at a time that their features take little memory."""
     return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
-
-
-def _columns(rows: Sequence[tuple[Any, ...]], names: tuple[str, ...]) -> dict[str, Sequence[Any]]:
-    return (
-        dict(zip(names, zip(*rows, strict=True), strict=True)) if rows else dict.fromkeys(names, ())
-    )
 
 
 def _word_gaps(token_gaps: Ints, token: Ints, inner_gaps: Ints) -> Ints:

@@ -1,5 +1,6 @@
 """Array types, and sums over groups that give a paper the same result in any batch."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,11 +41,17 @@ def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
     return quotient
 
 
+def is_among(values: NDArray[Any], few: Sequence[int] | Keys) -> Bools:
+    """`np.isin` for a handful of values, without its cost for each call."""
+    found: Bools = (np.array(few, dtype=values.dtype)[:, None] == values).any(axis=0)
+    return found
+
+
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every index of every half-open range: which range it is in, and the index."""
     lengths = ends - starts
-    owner = np.repeat(np.arange(len(starts)), lengths)
-    return owner, np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner]
+    owner = np.arange(len(starts)).repeat(lengths)
+    return owner, np.arange(len(owner)) + (starts - (lengths.cumsum() - lengths))[owner]
 
 
 def find(sorted_keys: NDArray[Any], keys: NDArray[Any]) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from ceke.boosted.features.text import Columns
 from ceke.boosted.network.word_classes import ADJECTIVE, DETERMINER, GERUND, NAME, NOUN, OTHER, VERB
 from ceke.lexicon.tallies import Lexicon
-from kor.arrays import Bools, Floats, Ints
+from kor.arrays import Bools, Floats, Ints, is_among
 from kor.candidates import Candidates
 from kor.text.stems import word_key
 from kor.text.words import Gap, Shape
@@ -27,7 +27,7 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
     known, chosen = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key).seen
     kinds = np.append(word_class, OTHER)
-    is_nominal = np.isin(kinds, [NOUN, NAME, ADJECTIVE]) & np.append(
+    is_nominal = is_among(kinds, [NOUN, NAME, ADJECTIVE]) & np.append(
         ~analysis.is_function_word, False
     )
     is_word, is_new = phrases.end - phrases.start == 1, chosen == 0
@@ -107,11 +107,11 @@ def _as_author(phrases: Candidates) -> Bools:
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
     key, after = np.pad(analysis.key, (0, 2)), analysis.gap[ends]
     is_name = np.pad((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title, (0, 2))
-    is_number = np.pad(np.isin(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]), (0, 1))
+    is_number = np.pad(is_among(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]), (0, 1))
     is_cited = (
         (key[starts - 1] == _BY)
         | (after == Gap.POSSESSIVE)
-        | (np.isin(after, [Gap.OPENING, Gap.COMMA]) & (is_number[ends] | is_name[ends]))
+        | (is_among(after, [Gap.OPENING, Gap.COMMA]) & (is_number[ends] | is_name[ends]))
         | ((key[ends] == _AND) & is_name[ends + 1])
         | ((key[starts - 1] == _AND) & is_name[starts - 2])
     )

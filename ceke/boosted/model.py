@@ -24,7 +24,7 @@ from ceke.model_file import SavedModel, under
 from ceke.ngrams import Ngrams
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis
-from kor.arrays import Floats, Ints, Keys, find, group_rank, probability
+from kor.arrays import Floats, Ints, Keys, find, group_rank, is_among, probability
 from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase
 from kor.ranker import Ranking, Selection
@@ -129,7 +129,7 @@ class Boosted:
             return absent_keyphrases(phrases, chance, self.lexicon, selection)
 
         junk = is_junk(phrases, word_class, self.lexicon, chance)
-        is_noun = np.isin(word_class, [NOUN, NAME, GERUND])
+        is_noun = is_among(word_class, [NOUN, NAME, GERUND])
         return Ranking(
             phrases, chance, scoring.explain, absent, merge_related=True, junk=junk, is_noun=is_noun
         )

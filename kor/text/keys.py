@@ -11,7 +11,9 @@ from kor.text.stems import KEY_BASE
 
 Spread = NDArray[np.unsignedinteger[Any]]
 _INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
-_MIXER = np.uint64(0xD6E8FEB86659FD93)
+_MIXER, _ONE, _FOLD = map(np.uint64, (0xD6E8FEB86659FD93, 1, 29))
+# For fewer keys than this, one call of bisection costs less than several of stepping.
+_FEW_KEYS = 64
 
 
 class SpanKeys:
@@ -35,10 +37,13 @@ def _powers(base: int, bits: int) -> Keys:
 
 def mix(*columns: NDArray[Any]) -> Keys:
     """One well-spread key for each row of the columns."""
-    keys = np.zeros(len(columns[0]), dtype=np.uint64)
-    for column in columns:
-        keys = (keys + column.astype(np.uint64, copy=False) + np.uint64(1)) * _MIXER
-        keys ^= keys >> np.uint64(29)
+    keys = columns[0].astype(np.uint64)
+    for number, column in enumerate(columns):
+        if number:
+            keys += column.astype(np.uint64, copy=False)
+        keys += _ONE
+        keys *= _MIXER
+        keys ^= keys >> _FOLD
     return keys
 
 
@@ -58,8 +63,9 @@ class SpreadIndex:
 
     def __call__(self, keys: Spread) -> Ints:
         at = self._starts.take(self._buckets(keys)).astype(np.intp)
-        behind = np.flatnonzero(self._keys.take(at) < keys)
-        while len(behind):
+        behind = (self._keys.take(at) < keys).nonzero()[0]
+        while len(behind) > _FEW_KEYS:
             at[behind] += 1
             behind = behind[self._keys.take(at[behind]) < keys[behind]]
+        at[behind] = self._keys.searchsorted(keys[behind])
         return np.where(self._keys.take(at) == keys, at, -1)

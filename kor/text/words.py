@@ -3,7 +3,10 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from struct import Struct
 from typing import NamedTuple
+
+import numpy as np
 
 from kor.tagging.embedding import STOP_WORDS
 from kor.text.markup import printed
@@ -45,24 +48,41 @@ class Word(NamedTuple):
     start: int
     end: int
     gap: int
-    shape: int
-    is_function_word: bool
-    initial: int
-    ending: int
-    key: int
-    form: int
     is_bound: bool
+    is_function_word: bool
+    spelling: bytes
+    """The last fields of `WORD_ROW`."""
 
 
 class Token(NamedTuple):
-    """A token with the white space before it. Offsets count from the start of that space."""
+    """A token with the white space before it. Offsets count from the start of that space.
+
+    Its facts are packed, so that those of a whole batch become arrays in one step.
+    """
 
     text: str
-    length: int
-    gap_before: int
-    gap_after: int
-    is_stop_word: bool
-    words: tuple[Word, ...]
+    row: bytes
+    """One `TOKEN_ROW`."""
+    word_rows: bytes
+    """A `WORD_ROW` for each of its words."""
+
+
+TOKEN_ROW = np.dtype(
+    [
+        *(("length", "<i4"), ("words", "<i4"), ("gap_before", "u1"), ("gap_after", "u1")),
+        *(("is_stop_word", "?"), ("is_initial", "?")),
+    ]
+)
+WORD_ROW = np.dtype(
+    [
+        *(("start", "<i4"), ("end", "<i4"), ("gap", "u1"), ("is_bound", "?")),
+        *(("is_function_word", "?"), ("shape", "u1"), ("initial", "<i4")),
+        *(("ending", "<u8"), ("key", "<u8"), ("form", "<u8")),
+    ]
+)
+_pack_token, _pack_place, _pack_spelling = (
+    Struct(one).pack for one in ("<iiBB??", "<iiB??", "<BiQQQ")
+)
 
 
 # spaCy's stop words include nouns and adjectives ("call", "front", "third") that keyphrases use.
@@ -102,14 +122,13 @@ _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
 
 @lru_cache(maxsize=2**16)
 def describe(spaced: str) -> Token:
-    token = spaced.lstrip()
-    indent = len(spaced) - len(token)
+    token, length = spaced.lstrip(), len(spaced)
+    indent = length - len(token)
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
-    if (
-        token.isascii() and token.isalnum() and (key := word_key(token.lower()))
-    ):  # nearly every token
-        word = _word(token, key, indent, len(spaced), Gap.HYPHEN)
-        return Token(token, len(spaced), before, Gap.SPACE, _is_among(_STOP_WORDS, token), (word,))
+    if token.isascii() and token.isalnum():  # nearly every token
+        row = _pack_token(length, 1, before, Gap.SPACE, _is_among(_STOP_WORDS, token), False)
+        place = _pack_place(indent, length, Gap.HYPHEN, False, _is_among(FUNCTION_WORDS, token))
+        return Token(token, row, place + _spelling(token))
     words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
@@ -117,11 +136,18 @@ def describe(spaced: str) -> Token:
     elif token[-1] in "'’":
         token, after = token[:-1], Gap.POSSESSIVE
     is_stop_word = _is_among(_STOP_WORDS, token if is_initial(token) else token.rstrip("."))
-    return Token(mend(token) or token, len(spaced), before, after, is_stop_word, words)
+    text = mend(token) or token
+    return Token(
+        text,
+        _pack_token(length, len(words), before, after, is_stop_word, is_initial(text)),
+        b"".join([_pack_place(*word[:-1]) + word.spelling for word in words]),
+    )
 
 
 def mend(text: str) -> str:
     """The text as it prints, on one line, with the words that a line end split put together."""
+    if text.isascii() and text.isalnum():
+        return text
     text = printed(text)
     if "\n" in text or "\r" in text:
         text = _SPLIT_WORD.sub(lambda split: _joiner(split).join(split.groups()), text)
@@ -155,16 +181,17 @@ def _words(token: str, indent: int) -> tuple[Word, ...]:
         text, is_last = mend(token[start:end]), number == len(spans)
         if is_last and len(text) == 1 and token[end:] in ("++", "#"):
             text += token[end:]
-        if key := word_key(text):
+        if word_key(text.lower() if text.isascii() else text):
             gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
             is_bound = bool(words) and _is_one_name(previous, text, token, previous_end, start)
             previous, previous_end = text, end
             # A name's own signs and brackets belong to its words: "(+)-catechin", "Cr(VI)".
             end += len(token[end:]) - len(token[end:].lstrip("+#)]"))
             start = start if words or token[0] not in "([." else 0
-            word = _word(text, key, indent + start, indent + end, gap)
-            is_function_word = word.is_function_word and not is_initial(token)
-            words.append(word._replace(is_bound=is_bound, is_function_word=is_function_word))
+            is_minor = _is_among(FUNCTION_WORDS, text) and not is_initial(token)
+            words.append(
+                Word(indent + start, indent + end, gap, is_bound, is_minor, _spelling(text))
+            )
     return tuple(words)
 
 
@@ -187,10 +214,12 @@ def _is_one_name(left: str, right: str, token: str, end: int, start: int) -> boo
     )
 
 
-def _word(text: str, key: int, start: int, end: int, gap: int) -> Word:
+def _spelling(text: str) -> bytes:
     lower = text.lower()
-    spelling = _shape(text), _is_among(FUNCTION_WORDS, text), ord(lower[0]), _ending_key(lower[-3:])
-    return Word(start, end, gap, *spelling, key, form_key(lower), False)
+    key = word_key(lower if text.isascii() else text)
+    return _pack_spelling(
+        _shape(text), ord(lower[0]), _ending_key(lower[-3:]), key, form_key(lower)
+    )
 
 
 _ending_key = lru_cache(maxsize=2**14)(text_key)

@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import islice
 
 from citegraph.paper import Paper
 from kor.text.lemmas import idea_key, lemma
@@ -15,7 +16,8 @@ _PART = re.compile(r"[^-‐‑–]+")
 _BRACKETED = re.compile(r"\((?=[^()]{0,12}[A-Z])|(?<=[A-Z\ds]) ?\((?=[a-z])")
 _LONGEST = 12
 _MINOR = frozenset({"a", "an", "and", "by", "for", "in", "of", "on", "the", "to", "with"})
-_COMPARED = 30
+_OPENING = re.compile(r"(\w{1,5})\w*")
+_COMPARED, _MOST_MEANINGS, _READ_CHARACTERS = 12, 10, 4000
 _LEAST_LIKENESS, _CLEAR_LEAD = 0.1, 1.15
 
 
@@ -77,7 +79,7 @@ def defined(papers: Sequence[Paper]) -> list[dict[str, str]]:
 def settle(
     short: str,
     definitions: Mapping[int, str | None],
-    load: Callable[[Sequence[int]], Sequence[Paper]],
+    load: Callable[[Sequence[int]], Sequence[str]],
 ) -> dict[int, str | None]:
     """Each paper's meaning: its own definition, the store's only one, or the nearest in topic."""
     definers = _by_meaning(short, {paper: text for paper, text in definitions.items() if text})
@@ -92,11 +94,14 @@ def settle(
     is_vouched = len(short) > 2 or 2 * len(most) >= len(users)
     if is_vouched and len(most) >= 0.95 * (len(definitions) - len(users)):
         return meanings | dict.fromkeys(users, commonest)
-    topics = {meaning: _topic(load(own[:_COMPARED])) for meaning, own in definers.items()}
+    topics = {
+        meaning: _topic(load(own[:_COMPARED]))
+        for meaning, own in islice(definers.items(), _MOST_MEANINGS)
+    }
     for start in range(0, len(users), 500):
         page = users[start : start + 500]
-        for number, paper in zip(page, load(page), strict=True):
-            meanings[number] = _nearest(paper, topics, definers)
+        for number, text in zip(page, load(page), strict=True):
+            meanings[number] = _nearest(text, topics, definers)
     return meanings
 
 
@@ -115,28 +120,37 @@ def _by_meaning(short: str, definitions: Mapping[int, str]) -> dict[str, list[in
     return dict(sorted(meanings.items(), key=lambda item: -len(item[1])))
 
 
-def _words(paper: Paper) -> set[str]:
-    from kor.text.words import FUNCTION_WORDS
-
-    text = f"{paper.title} {paper.abstract}"[:5000].lower()
-    return {lemma(word) for word in set(plain_words(text)) - FUNCTION_WORDS}
+def _openings(text: str) -> list[str]:
+    """Each word's first letters: a stem that costs nothing, since a store has many texts."""
+    return _OPENING.findall(text[:_READ_CHARACTERS].lower())
 
 
-def _topic(papers: Sequence[Paper]) -> dict[str, float]:
-    counts = Counter(word for paper in papers for word in _words(paper))
+def _topic(texts: Sequence[str]) -> dict[str, float]:
+    counts = Counter(word for text in texts for word in set(_openings(text)) - _common())
     length = math.hypot(*counts.values())
     return {word: count / length for word, count in counts.items()}
 
 
+@cache
+def _common() -> frozenset[str]:
+    from kor.text.words import FUNCTION_WORDS
+
+    return frozenset(_openings(" ".join(FUNCTION_WORDS)))
+
+
 def _nearest(
-    paper: Paper, topics: Mapping[str, Mapping[str, float]], definers: Mapping[str, Sequence[int]]
+    text: str, topics: Mapping[str, Mapping[str, float]], definers: Mapping[str, Sequence[int]]
 ) -> str | None:
-    words, said = _words(paper), idea_key.__wrapped__(f"{paper.title} {paper.abstract}"[:5000])
+    openings = _openings(text)
+    words, said = set(openings) - _common(), " ".join(openings)
 
     def likeness(meaning: str) -> float:
-        shared = math.fsum(topics[meaning].get(word, 0) for word in words)
-        cosine = shared / math.sqrt(len(words) or 1)
-        return (idea_key(meaning) in said) + cosine * math.pow(len(definers[meaning]), 0.1)
+        topic = topics[meaning]
+        cosine = math.fsum(map(topic.__getitem__, words & topic.keys())) / math.sqrt(
+            len(words) or 1
+        )
+        is_said = " ".join(_openings(meaning)) in said
+        return is_said + cosine * math.pow(len(definers[meaning]), 0.1)
 
     ranked = sorted(((likeness(one), one) for one in topics), reverse=True)
     (best, meaning), second = ranked[0], ranked[1][0] if ranked[1:] else 0

@@ -1,5 +1,6 @@
 """Work off the index's queues. Each page is read and written in one transaction."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
@@ -12,7 +13,7 @@ from citegraph.paper import Paper, Verdict
 from storage.database import Database, in_lists, insert_rows
 from storage.index.queue import enqueue, note_change
 from storage.loading import load_bare
-from storage.rows import Rows, paper_from_fields
+from storage.rows import Rows
 from storage.schema import (
     acronyms,
     entries,
@@ -25,7 +26,7 @@ from storage.schema import (
 )
 
 _PAPERS_AT_ONCE = 1500
-_ACRONYMS_AT_ONCE = 200
+_ACRONYMS_AT_ONCE = 1000
 
 
 class SearchKey(NamedTuple):
@@ -66,7 +67,8 @@ class Entry(NamedTuple):
 
 
 Describe = Callable[[Sequence[Stale]], Sequence[Entry]]
-Load = Callable[[Sequence[int]], Sequence[Paper]]
+Load = Callable[[Sequence[int]], Sequence[str]]
+"""Gives the title and abstract of each paper."""
 Settle = Callable[[str, Mapping[int, str | None], Load], Mapping[int, str | None]]
 """Gets an acronym, and each of its papers' definition; gives each one's meaning."""
 
@@ -110,10 +112,11 @@ class Updating:
     def settle_page(self, settle: Settle) -> None:
         with self._database.writing() as connection:
 
-            def load(owners: Sequence[int]) -> list[Paper]:
+            def load(owners: Sequence[int]) -> list[str]:
                 query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(owners))
                 fields = dict(connection.execute(query).all())
-                return [paper_from_fields(fields[owner]) for owner in owners]
+                lines = (json.loads(fields[owner]) for owner in owners)
+                return [f"{one['title']} {one['abstract']}" for one in lines]
 
             shorts = list(connection.scalars(select(unsettled.c.short).limit(_ACRONYMS_AT_ONCE)))
             uses: dict[str, dict[int, Acronym]] = defaultdict(dict)
