@@ -77,6 +77,8 @@ def _review_paper(
         say(f"Warning: {warning}")
     result = library.review(name, accept=accept, reject=reject, add=add, undo=undo)
     write_file(result_tables([(kor_cite.Paper(result.id), result)]))
+    for warning in result.warnings:
+        say(f"Warning: {warning}")
     if result.rejected:
         say(f"Rejected: {'; '.join(result.rejected)}")
 

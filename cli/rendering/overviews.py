@@ -3,6 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING
 
+from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import counted, printable, table
 
 if TYPE_CHECKING:
@@ -51,4 +52,6 @@ def search_string_text(found: "SearchString") -> tuple[str, str]:
     if best := found.recovery:
         place = f" to group {best.group}" * (len(found.groups) > 1)
         lines.append(f'Adding "{best.term}"{place} would recover {best.seeds:,} of them.')
+    if found.warning:
+        lines.append(f"Warning: {with_flags(found.warning)}.")
     return queries, "".join(f"{printable(line)}\n" for line in lines)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
 
 VOUCHED = ("accept", "add")
+NO_CONCEPT = "a phrase that a person chose is not in the vocabulary; check its spelling"
 
 
 def names_of(keyphrase: Keyphrase) -> tuple[str, ...]:
@@ -64,7 +65,13 @@ class Reviewer:
         distinct: dict[Concept | str, Keyphrase] = {}
         for keyphrase in (*vouched, *others):
             distinct.setdefault(keyphrase.concept or idea_key(keyphrase.phrase), keyphrase)
-        return replace(result, keyphrases=tuple(distinct.values()), rejected=tuple(rejected))
+        is_foreign = self.vocabulary is not None and not all(one.concept for one in vouched)
+        return replace(
+            result,
+            keyphrases=tuple(distinct.values()),
+            rejected=tuple(rejected),
+            warnings=result.warnings + (NO_CONCEPT,) * is_foreign,
+        )
 
     def _renamed(self, keyphrase: Keyphrase) -> Keyphrase | None:
         """None if the store excludes it. A vocabulary's label is never replaced."""

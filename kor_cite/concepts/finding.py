@@ -8,14 +8,14 @@ from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple, get_args
 
 from citegraph.errors import NothingExtractedError, OptionError
-from kor.text.lemmas import lemma
+from kor.text.lemmas import idea_key, lemma
 from kor.text.stems import plain_words
 from kor_cite.concepts.entries import lookup_words
 from kor_cite.concepts.index import Concepts
 from storage.store import Store
 
 Order = Literal["best", "newest", "oldest", "title"]
-Ground = Literal["id", "keyphrase", "keyword", "words", "all"]
+Ground = Literal["id", "keyphrase", "part", "keyword", "words", "all"]
 _MOST_WORDS = 30
 _LEAST_LIKENESS = 0.75
 _MINOR = frozenset(
@@ -28,7 +28,8 @@ class Match(NamedTuple):
     title: str
     year: int | None
     ground: Ground = "all"
-    """Its id, one of our keyphrases, an author's keyword, or words of its title and authors."""
+    """Its id, one of our keyphrases or a part of one, an author's keyword, or words of
+    its title and authors."""
     phrase: str | None = None
 
 
@@ -37,14 +38,15 @@ class Finder:
         self._store, self._concepts, self._index = store, concepts, store.index
 
     def find(self, query: str, order: Order, most: int | None = None) -> Sequence[Match]:
-        """At most `most` on each ground. An empty query finds every paper."""
+        """At most `most` on each ground. OR parts alternatives, and a last * is any ending."""
         if order not in get_args(Order):
             raise OptionError(f"`order` must be one of {', '.join(get_args(Order))}")
         if not query.strip():
             return self._concepts.cached(("papers", order), lambda: _sorted(self._every(), order))
         found: dict[str, Match] = {}
-        for match in self._matches(query, most or sys.maxsize // 2):
-            found.setdefault(match.id, match)
+        for part in filter(str.strip, query.split(" OR ")[:_MOST_WORDS]):
+            for match in self._matches(part, most or sys.maxsize // 2):
+                found.setdefault(match.id, match)
         return _sorted(found.values(), order)
 
     def suggestion(self, query: str) -> str | None:
@@ -54,7 +56,8 @@ class Finder:
         mended = [one if lemma(one) in known else _nearest(one, known, alike) for one in words]
         whole = " ".join(filter(None, mended))
         rarest = sorted(
-            {one for one in mended if one} - _MINOR, key=lambda one: (known[lemma(one)], one)
+            {one for one in mended if one and len(one) > 3} - _MINOR,
+            key=lambda one: (known[lemma(one)], one),
         )
         tries = dict.fromkeys(one for one in (whole, *rarest[:2]) if one and one != " ".join(words))
         return next((one for one in tries if next(iter(self._matches(one, 1)), None)), None)
@@ -65,17 +68,25 @@ class Finder:
         )
 
     def _matches(self, query: str, most: int) -> Iterable[Match]:
+        is_open = query.rstrip().endswith("*") and len(query.strip()) > 3
         yield from (Match(*one, "id") for one in self._store.claimants(query))
         with suppress(NothingExtractedError):
             self._concepts.require()
-            for hit in self._concepts.search(query, most, 0):
-                yield Match(hit.id, hit.title, hit.year, "keyphrase", hit.phrase)
+            keys = (
+                self._index.keys_from(idea_key(query))
+                if is_open
+                else self._concepts.search_keys(query)
+            )
+            for one in self._index.search(keys, most):
+                yield Match(
+                    one.id, one.title, one.year, "keyphrase" if one.is_whole else "part", one.phrase
+                )
             for row in self._index.by_authors(self._concepts.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
         # Initials are written in too many ways to be required.
         words = [one for one in lookup_words(query) if one not in _MINOR and len(one) > 1]
         if words := words[:_MOST_WORDS]:
-            rows = list(self._index.by_words(words, most))
+            rows = list(self._index.by_words(words, most, is_open=is_open))
             if self._concepts.pending()["unsaved"]:
                 rows += self._index.unindexed_by_title(plain_words(query)[:_MOST_WORDS], most)
             yield from (Match(row.id, row.title, row.year, "words") for row in rows)

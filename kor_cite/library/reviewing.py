@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from citegraph.errors import InputError
 from citegraph.paper import Decision
 from citegraph.readers import Input
 from citegraph.readers.lists.opening import opened
@@ -85,8 +86,11 @@ class Reviewing(Saved):
         """Record all of its new decisions, or at any fault none. Gives how many."""
         from citegraph.readers.lists.review_sheet import read_sheet
 
-        with opened(file, encoding) as source:
-            rows = read_sheet(source)
+        try:
+            with opened(file, encoding) as source:
+                rows = read_sheet(source)
+        except InputError as error:
+            raise InputError(f"{error}; nothing was changed") from error
         self._store.decide(
             [
                 (paper.id, one)

@@ -16,8 +16,6 @@ from kor_cite.keywords import Keywords, Years
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from storage.store import Listed, Store
 
-# Below this chance, the end of a list is mostly filler.
-_UNLIKELY = 0.03
 _AUTHORS_WEIGHT = 0.7
 _RANGE = re.compile(r"(\d{4})?\s*(-|–|:|\.\.|to)?\s*(\d{4})?")
 
@@ -79,11 +77,11 @@ def load_corpus(
     keys, (column, owner, is_authors, score) = _mentions(store)
     row = np.where(owner < len(place), place[np.minimum(owner, len(place) - 1)], -1)
     if method_named(concepts.saved_options.get().method or DEFAULT_METHOD).calibrated:
-        weight = np.where(is_authors, _AUTHORS_WEIGHT, score)
+        weight = np.where(is_authors, _AUTHORS_WEIGHT, np.maximum(score, 1e-6))
     else:
         weight = np.full(len(score), _AUTHORS_WEIGHT)
     is_wanted = (is_authors == (keywords == "authors")) | (keywords == "both")
-    kept = (row >= 0) & is_wanted & (weight >= _UNLIKELY)
+    kept = (row >= 0) & is_wanted
     if not kept.any():
         whose = (
             "authors' keywords; try `keywords='ours'`" if keywords == "authors" else "keyphrases"

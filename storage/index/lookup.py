@@ -58,14 +58,24 @@ class Lookup:
             self._rows(select(search_keys.c.key).where(search_keys.c.key.in_(keys)).limit(1))
         )
 
+    def keys_from(self, start: str) -> list[str]:
+        """The search keys that start so."""
+        query = select(search_keys.c.key).where(search_keys.c.key.between(start, f"{start}\uffff"))
+        return [
+            row.key
+            for row in self._rows(query.distinct().order_by(search_keys.c.key).limit(_MOST_SHARING))
+        ]
+
     def by_authors(self, keys: Collection[str], most: int) -> Sequence[Any]:
         """The id, title and year of papers whose authors chose one of those concepts."""
         chosen = select(mentions.c.paper).where(mentions.c.concept.in_(keys))
         return self._newest(papers.c.pk.in_(chosen.where(mentions.c.is_authors, _KEPT)), most)
 
-    def by_words(self, words: Sequence[str], most: int) -> Sequence[Any]:
-        """Likewise, of papers that have all these whole words in their entry."""
-        holding = [entries.c.words.contains(f" {word} ", autoescape=True) for word in words]
+    def by_words(self, words: Sequence[str], most: int, *, is_open: bool) -> Sequence[Any]:
+        """Likewise, of papers that have all these whole words in their entry;
+        the last may be open."""
+        needles = [*(f" {word} " for word in words[:-1]), f" {words[-1]}{'' if is_open else ' '}"]
+        holding = [entries.c.words.contains(one, autoescape=True) for one in needles]
         return self._newest(papers.c.pk.in_(select(entries.c.paper).where(*holding)), most)
 
     def unindexed_by_title(self, words: Sequence[str], most: int) -> Sequence[Any]:

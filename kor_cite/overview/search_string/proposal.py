@@ -1,9 +1,10 @@
 """The `search-string` use case."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
 from kor.arrays import Bools
+from kor.text.stems import stemmed
 from kor_cite.concepts.decisions import names_of
 from kor_cite.concepts.index import Concepts
 from kor_cite.keywords import Keywords, Years
@@ -31,6 +33,7 @@ from storage.store import Listed, Store
 
 _MOST_STUDIED = 1000
 _MOST_CONCEPTS = 10
+_BROAD = 0.01
 _AUTHORS_SCORE = 0.7
 _BROADEST, _LEAST_KEYNESS = 0.03, 0.1
 _ALTERNATIVES = re.compile(r"[;,|]| OR ")
@@ -53,6 +56,17 @@ class SearchString:
     missed: list[Listed]
     """The seeds whose title and abstract it does not find."""
     recovery: Recovery | None
+    breadth: float = 0.0
+    """Roughly what share of the papers of all fields it would find, by the bundled lexicon."""
+
+    @property
+    def warning(self) -> str | None:
+        if self.breadth < _BROAD:
+            return None
+        return (
+            f"it is broad, and would find roughly {self.breadth:.0%} of the papers of any field; "
+            "name two or three `concepts` to narrow it"
+        )
 
     @property
     def found(self) -> int:
@@ -72,6 +86,7 @@ class SearchString:
             "queries": self.queries,
             "seeds": self.seeds,
             "found": self.found,
+            "breadth": self.breadth,
             "missed": [one._asdict() for one in self.missed],
             "recovery": self.recovery and self.recovery._asdict(),
         }
@@ -132,7 +147,11 @@ def propose(
         )
     groups = list(map(_needed, groups))
     papers = studied if len(studied) == len(names) else store.named(names, contexts=False)
-    return _tried(groups, papers, terms)
+    rates = (
+        {stemmed(one): speller.rate(one.rstrip("*")) for one in own}.values() for own in groups
+    )
+    breadth = math.prod(min(sum(own), 1) for own in rates)
+    return replace(_tried(groups, papers, terms), breadth=float(f"{breadth:.2g}"))
 
 
 def _phrases(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -74,6 +75,7 @@ class Speller:
     def __init__(self, texts: Sequence[str], phrases: Iterable[str]) -> None:
         self._forms: dict[str, set[str]] = defaultdict(set)
         self._words = {word for text in texts for word in text.split()}
+        self._sorted = sorted(self._words)
         for phrase in {*self._words, *(part for one in phrases for part in parts_of(one))}:
             self._forms[idea_key(phrase)].add(phrase)
 
@@ -87,6 +89,14 @@ class Speller:
         if phrase.isalpha() and len(trunk) >= _SHORTEST_TRUNK and trunk not in FUNCTION_WORDS:
             return (f"{trunk}*", *sorted(one for one in forms if not one.startswith(trunk)))
         return tuple(sorted(forms, key=lambda one: (one != phrase, one)))
+
+    def rate(self, phrase: str) -> float:
+        """A trunk also finds other words: "informat*", from "informatics", finds "information"."""
+        if not (trunk := self.wordings(phrase)[0]).endswith("*"):
+            return rate_of(phrase)
+        first, last = (bisect_left(self._sorted, trunk[:-1] + end) for end in ("", "\uffff"))
+        kin = {porter(word): word for word in (*self._sorted[first:last], phrase)}
+        return sum(map(rate_of, kin.values()))
 
     def _other_endings(self, phrase: str) -> list[str]:
         """The last word as the texts have it elsewhere, and a regular plural's singular."""
@@ -112,7 +122,7 @@ def candidate_terms(
     terms: dict[frozenset[str], Term] = {}
     for part in sorted(keyness, key=lambda one: (-keyness[one], one))[:_MOST_CANDIDATES]:
         wordings = speller.wordings(part)
-        old = terms.get(frozenset(wordings), Term(wordings, rate_of(part), 0, part))
+        old = terms.get(frozenset(wordings), Term(wordings, speller.rate(part), 0, part))
         terms[frozenset(wordings)] = old._replace(keyness=old.keyness + keyness[part])
     hits = np.array([finds(one.wordings, texts) for one in terms.values()], dtype=bool)
     return list(terms.values()), hits.reshape(len(terms), len(texts))

@@ -8,13 +8,15 @@ import numpy as np
 
 from citegraph.identifiers import find_doi
 from kor_cite.overview.layout import HEIGHT, WIDTH
-from kor_cite.overview.mapping import Flow, Link, Node, TopicMap, font_sizes, label_boxes
+from kor_cite.overview.mapping import Cluster, Flow, Link, Node, TopicMap, font_sizes, label_boxes
 from kor_cite.overview.trends import Trend, Trends
+from storage.store import Listed
 
 COLOURS = 14
 """How many the style sheet has."""
 _LINKS_A_NODE = 3
-_LISTED_PAPERS = 40_000
+_LISTED_PAPERS = 20_000
+_TOPICS_PAPERS = 10_000
 _LEAST_FLOW = 5
 
 
@@ -71,6 +73,14 @@ def script_data(found: TopicMap) -> dict[str, Any]:
         "links": [one[:3] for one in found.links],
         "papers": [[one.id, one.title[:300], one.year, find_doi(one.id)] for one in papers],
     }
+
+
+def topic_papers(found: TopicMap, cluster: Cluster) -> list[Listed]:
+    """The newest first."""
+    pairs = zip(found.papers, found.paper_clusters, strict=True)
+    own = (paper for paper, number in pairs if number == cluster.number)
+    most = _TOPICS_PAPERS if len(found.papers) <= _TOPICS_PAPERS else _TOPICS_PAPERS // 100
+    return sorted(own, key=lambda one: -(one.year or 0))[:most]
 
 
 def notable_flows(found: TopicMap) -> list[Flow]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from citegraph.errors import KorCiteError
+from citegraph.errors import KorCiteError, ServiceError
 from citegraph.paper import Record
 from citegraph.readers import Problem
 from kor_cite.keywords import OnProgress
@@ -29,19 +29,25 @@ Summary = dict[str, Any]
 def work(library: Library, job: Job, on_progress: OnProgress) -> None:
     """Every step may be done twice, so a job that was cut off simply starts again."""
     task, summary = job.task, job.summary
-    if "has_contexts" not in summary and task["kind"] != "extract":
+    if task["kind"] != "extract" and (not summary.get("is_read") or summary.get("undone")):
         summary = (_import if task["kind"] == "import" else _fetch)(library, job, on_progress)
-        library.jobs.note(job.number, summary)
-    options = library.saved_options()
-    if "options" in task:
-        options = library.lender.concepts.saved_options.from_json(task["options"])
-    elif not summary.get("has_contexts"):  # only then are the other papers' results still good
+        library.jobs.note(job.number, summary := summary | {"is_read": True})
+    if "options" in task or summary.get("has_contexts"):  # other papers' results may change too
+        saved = library.lender.concepts.saved_options
+        options = saved.from_json(task["options"]) if "options" in task else saved.get()
+        total, empty = library.count(), 0
+        on_progress("Getting ready", 0, 0)
+        for done, (_, result) in enumerate(library.extract_pairs(options, save=True), 1):
+            on_progress("Finding keyphrases", done, total)
+            empty += not result
+        library.jobs.note(job.number, summary | {"empty": empty, "total": total})
+    else:
         library.save_pending(on_progress=on_progress)
-        return
-    total = library.count()
-    on_progress("Getting ready", 0, 0)
-    for done, _ in enumerate(library.extract_pairs(options, save=True), 1):
-        on_progress("Finding keyphrases", done, total)
+    if summary.get("undone"):
+        raise ServiceError(
+            f"some services did not answer properly ({summary['undone']}). Trying "
+            f"again goes on from here"
+        )
 
 
 def _import(library: Library, job: Job, on_progress: OnProgress) -> Summary:
@@ -76,13 +82,11 @@ def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
     )
     problems += [Problem(name, "no service knows it") for name in done.missing]
     problems += [Problem(name, "not found yet") for name in done.unfinished]
-    if done.failures:
-        causes = "; ".join(f"{name}: {cause}" for name, cause in done.failures.items())
-        warnings.insert(
-            0, Problem("Some was left undone", f"{causes}. Asking again goes on from here")
-        )
+    undone = ", ".join(f"{name}: {cause}" for name, cause in done.failures.items())
     counts = {"fetched": done.papers, "contexts": done.contexts, "skipped": len(problems)}
-    return counts | _notes(problems, warnings) | {"has_contexts": done.contexts > 0}
+    return (
+        counts | _notes(problems, warnings) | {"has_contexts": done.contexts > 0, "undone": undone}
+    )
 
 
 def _notes(problems: Sequence[Problem], warnings: Sequence[Problem]) -> Summary:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from citegraph.errors import NothingExtractedError
 from kor_cite.concepts.finding import Order
 from kor_cite.io.output import json_line, table_chunks
-from kor_cite.service.pages.choices import results_file
+from kor_cite.service.pages.choices import Choices, results_file
 from kor_cite.service.pages.site import Site
 from kor_cite.service.responses import download
 
@@ -41,7 +41,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         shown = {one.id: one for one in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]}
         papers = list(library.named(list(shown)))
         results = {paper.id: one for paper, one in library.saved_pairs(papers, saved_only=True)}
-        phrases = (one.phrase for one in found if one.phrase)
+        phrases = any(one.phrase for one in found)
         return site.page(
             request,
             "collection.html",
@@ -54,7 +54,8 @@ def add_routes(router: APIRouter, site: Site) -> None:
             total=len(library.find(order="newest")),
             rows=[(paper, shown[paper.id], results.get(paper.id)) for paper in papers],
             suggestion=library.suggestion(q) if q and not found else None,
-            is_keyphrase=next(phrases, None) is not None,
+            is_keyphrase=phrases and " OR " not in q and "*" not in q,
+            exact=sum(one.ground == "keyphrase" for one in found),
             rule=library.lender.concepts.thesaurus().rule([q]) if q else None,
             topics=leading(_LEADING),
             latest_rules=library.decisions()[:-4:-1],
@@ -67,12 +68,15 @@ def add_routes(router: APIRouter, site: Site) -> None:
         format: str = "xlsx",
         only_reviewed: bool = False,
         dspace_field: str = "",
+        threshold: str = "",
     ) -> Response:
         papers = library.named([one.id for one in library.find(q, order=order)])
         layout = replace(library.layout(), dspace_field=dspace_field.strip() or None)
-        return results_file(
-            library.saved_pairs(papers, only_reviewed=only_reviewed), format, layout
+        pairs, choices = (
+            library.saved_pairs(papers, only_reviewed=only_reviewed),
+            Choices(threshold=threshold),
         )
+        return results_file(((paper, choices.cut(one)) for paper, one in pairs), format, layout)
 
     @router.get("/keyphrases.csv")
     def download_csv() -> Response:

@@ -10,7 +10,7 @@ from kor_cite.concepts.reviewing import asked
 from kor_cite.service.pages.site import Site, see
 from kor_cite.service.uploads import Text
 
-_OWN_PAGE = re.compile(r"/(?:collection|settings|papers/)[\w%.~/?=&+*@:,;!$'()-]*", re.ASCII)
+_OWN_PAGE = re.compile(r"/(?:collection|settings|papers/)[\w%.~/?=&+*@:,;!$'()#-]*", re.ASCII)
 
 
 def add_routes(router: APIRouter, site: Site) -> None:
@@ -44,6 +44,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
     ) -> Response:
         if not phrase.strip() or (verdict == "replace" and not by.strip()):
             raise InputError("type the phrase, and for a merge what it is to be counted as")
+        if back == "/settings" and verdict != "undo":
+            grounds = {one.ground for one in library.find(phrase, most=1)}
+            back += "" if grounds & {"keyphrase", "keyword"} else "?unused=true#rules"
         if verdict == "replace":
             [label], [other] = asked(add=phrase), asked(add=by)
             library.set_rules([(label.phrase, other.phrase)])

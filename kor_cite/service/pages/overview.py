@@ -29,6 +29,8 @@ class View:
 
     def scope(self) -> dict[str, Any]:
         ends = [number(one, int, "years", 1000, 2100) for one in (self.first, self.last)]
+        if all(ends) and ends[0] > ends[1]:
+            raise OptionError("`years` must not end before it begins")
         years = "-".join(str(one or "") for one in ends) if any(ends) else None
         return {"keywords": self.keywords, "years": years}
 
@@ -91,5 +93,6 @@ def add_routes(router: APIRouter, site: Site) -> None:
                 seeds, concepts=concepts, **view.scope(), saved_only=True
             ), {}
 
-        values = {"seeds": seeds, "concepts": concepts, "databases": DATABASES}
+        values: dict[str, Any] = {"seeds": seeds, "concepts": concepts, "databases": DATABASES}
+        values["seed_titles"] = list(library.titles(seeds[:1000]).values())
         return page(request, "search_string.html", view, work, **values)

@@ -22,7 +22,11 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.get("/settings")
     def settings(
-        request: Request, decisions: Count = None, new_rules: Count = None, saved: bool = False
+        request: Request,
+        decisions: Count = None,
+        new_rules: Count = None,
+        saved: bool = False,
+        unused: bool = False,
     ) -> Response:
         options, rules = library.saved_options(), library.decisions()
         return site.page(
@@ -37,6 +41,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             rules=rules[: -_LISTED_RULES - 1 : -1],
             rule_count=len(rules),
             saved=saved,
+            unused=unused,
             decisions=decisions,
             new_rules=new_rules,
         )

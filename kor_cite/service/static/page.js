@@ -13,6 +13,7 @@ function complain(form, text) {
 
 function prepare() {
   for (const button of all("[data-copy], [data-back]")) button.hidden = false;
+  showSeeds();
   const waiting = document.querySelector("[data-refresh]");
   if (waiting) setTimeout(() => (waiting.dataset.refresh ? location.reload() : refresh()), 1000);
 }
@@ -21,19 +22,39 @@ async function parsed(answer) {
   return new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("main");
 }
 
-// What was open stays open, and the keyboard stays near where it was.
+// What was open stays open, and the keyboard stays with its phrase or its box. It never lands on
+// another phrase's button, which the next space would press.
 function show(page) {
-  const controls = () => all("a, button, input:not([type=hidden]), select, summary", main);
   const name = (details) => details.id || details.querySelector("summary").textContent;
   const open = new Set(all("details[open]", main).map(name));
-  const place = controls().indexOf(document.activeElement);
-  const phrase = document.activeElement.form?.querySelector("[type=hidden][name=phrase]")?.value;
-  const within = document.activeElement.closest("details[id]")?.id;
+  const active = document.activeElement;
+  const mark = (one) => [one.form?.getAttribute("action"), one.form?.elements.id?.value, one.closest(".act") ? one.form.elements.phrase.value : one.name || one.textContent].join();
+  const was = main.contains(active) && mark(active);
+  const place = all(".act", main).indexOf(active.closest(".act"));
   main.replaceChildren(...page.childNodes);
   for (const details of all("details", main)) details.open ||= open.has(name(details));
-  const same = all(".act", document.getElementById(within) ?? main).find((form) => form.elements.phrase.value === phrase);
-  (same?.querySelector("button") ?? controls()[place])?.focus({ preventScroll: true });
+  const same = all("a, button, input:not([type=hidden]), summary", main).find((one) => mark(one) === was);
+  if (same?.type === "text") same.value = active.value;
+  const near = all(".act", main)[place]?.parentElement;
+  if (near) near.tabIndex = -1;
+  (same ?? near)?.focus({ preventScroll: true });
   prepare();
+}
+
+// Seeds that are ticked stay so through other searches and pages.
+const seeds = new Set(JSON.parse(sessionStorage.getItem("seeds") ?? "[]"));
+function showSeeds() {
+  sessionStorage.setItem("seeds", JSON.stringify([...seeds]));
+  const form = document.getElementById("seeds");
+  if (!form) return;
+  const boxes = all("[form=seeds]");
+  for (const box of boxes) box.checked = seeds.has(box.value);
+  form.elements.elsewhere.replaceChildren(
+    ...[...seeds].filter((id) => !boxes.some((box) => box.value === id))
+      .map((value) => Object.assign(document.createElement("input"), { type: "hidden", name: "seed", value })),
+  );
+  form.querySelector("output").value = seeds.size;
+  form.hidden = !seeds.size;
 }
 
 async function refresh() {
@@ -90,16 +111,22 @@ document.addEventListener("submit", async (event) => {
     complain(form, `${large?.name ?? "That"} is more than the ${limit / 2 ** 20} MB that can be sent at once. ${advice}`);
   } else if ("inPlace" in form.dataset) {
     event.preventDefault();
-    const page = await post(form, new FormData(form, event.submitter));
-    if (page) {
-      show(page);
-      announce("Saved.");
-    }
+    const body = new FormData(form, event.submitter);
+    const typed = all("input", form).filter((input) => input.type === "text");
+    for (const input of typed) input.value = "";
+    const page = await post(form, body);
+    if (!page) return typed.forEach((input) => (input.value ||= body.get(input.name)));
+    show(page);
+    announce("Saved.");
   }
 });
 
 document.addEventListener("click", async ({ target }) => {
   if ("back" in target.dataset) history.back();
+  if (target.type === "reset" && target.form.id === "seeds") {
+    seeds.clear();
+    showSeeds();
+  }
   if ("copy" in target.dataset) {
     const line = target.previousElementSibling;
     line.select();
@@ -111,6 +138,10 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
+  if (target.getAttribute("form") === "seeds") {
+    target.checked ? seeds.add(target.value) : seeds.delete(target.value);
+    showSeeds();
+  }
   if (target.name === "method") target.form.querySelector(".hint").textContent = target.selectedOptions[0].dataset.hint;
 });
 

@@ -56,3 +56,8 @@ def test_seeds_of_one_theme_find_that_theme_alone(themes, run):
     arguments = "search-string", "--db", themes.name, "--concept", "zircon"
     assert run(*arguments, "--database", "scopus").stdout == "TITLE-ABS-KEY(zircon*)\n"
     assert json.loads(run(*arguments, "--format", "json").stdout)["seeds"] == 60
+
+
+def test_a_broad_query_says_so(coffee):
+    assert coffee.search_string(concepts=["espresso"]).warning is None
+    assert "broad" in coffee.search_string(concepts=["patients; data"]).warning

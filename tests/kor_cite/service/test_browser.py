@@ -120,8 +120,17 @@ def test_corrections_are_made_and_undone_by_keyboard(page):
     page.get_by_label("Another keyphrase").fill("zymurgy")
     page.keyboard.press("Enter")
     expect(page.locator(".keyphrases > li").first).to_contain_text("added by a person")
+    expect(page.get_by_label("Another keyphrase")).to_be_focused()
     page.get_by_role("button", name="Undo: zymurgy").click()
     expect(page.get_by_text("zymurgy")).to_have_count(0)
+
+
+def test_seeds_stay_ticked_through_other_searches(page):
+    for query in ("example-1", "example-2"):
+        page.goto(f"/collection?q={query}")
+        page.get_by_label("Seed for a search string").first.check()
+    page.get_by_role("button", name="Make a search string").click()
+    expect(page.get_by_role("heading", name="of 2 seeds")).to_be_visible()
 
 
 def test_from_an_empty_store_to_a_report(browser, serving, tmp_path, example_file, monkeypatch):

@@ -79,7 +79,17 @@ def test_a_method_is_described_and_gives_plain_reasons_or_says_that_it_has_none(
 
 @pytest.mark.parametrize(
     "query",
-    ["cushions on slate", "okonkwo", "Müller, J.", "10.1234/MOSS", "m1", "bryophytes", "GRP"],
+    [
+        "cushions on slate",
+        "okonkwo",
+        "Müller, J.",
+        "10.1234/MOSS",
+        "m1",
+        "bryophytes",
+        "GRP",
+        "cush*",
+        "zzz OR slate",
+    ],
 )
 def test_a_paper_is_found_by_whatever_is_remembered(saved, library, query):
     paper = {"id": "m1", "title": "Slate and its moss cushions", "doi": "10.1234/moss"}
