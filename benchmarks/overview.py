@@ -1,16 +1,13 @@
-"""How well maps, trends and search strings do on the collections.
-
-python -m benchmarks.overview FOLDER [train]
-"""
+"""How well maps, trends and search strings do on the collections."""
 
 import random
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import kor_cite
+from benchmarks.common import parser
 from kor_cite.overview.search_string.terms import finds, searched
 from kor_cite.overview.trends import find_trends
 
@@ -53,8 +50,8 @@ def search_rates(library: kor_cite.Library, others: list[str]) -> tuple[float, f
     return mean(own for own, _ in rates), mean(other for _, other in rates)
 
 
-def main(shared: Path, part: str, folder: Path) -> None:
-    files = sorted((shared / "corpora/collections" / part).iterdir())
+def report(collections: Path, part: str, folder: Path) -> None:
+    files = sorted((collections / part).iterdir())
     texts = {file: list(map(searched, kor_cite.read_papers(file))) for file in files}
     for file in files:
         with kor_cite.Library(folder / f"{file.name}.db") as library:
@@ -66,15 +63,20 @@ def main(shared: Path, part: str, folder: Path) -> None:
                 f"{quiet_shuffles(library)} of {SHUFFLES} shuffles have no trend",
                 flush=True,
             )
-    silicon, media = (
-        shared / f"corpora/collections/train/{one}.jsonl.xz" for one in ("silicon", "media")
-    )
+    silicon, media = (collections / f"train/{one}.jsonl.xz" for one in ("silicon", "media"))
     with kor_cite.Library(folder / "mixed.db") as library:
         library.ingest([silicon, media])
         titles = {paper.title for paper in kor_cite.read_papers(silicon)}
         print(f"least pure topic of silicon and media: {min(purest(library, titles)):.1%}")
 
 
-if __name__ == "__main__":
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--part", choices=["train", "test"], default="test")
+    options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), (*sys.argv[2:], "test")[0], Path(scratch))
+        report(options.corpora / "collections", options.part, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

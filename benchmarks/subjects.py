@@ -1,11 +1,7 @@
-"""Subject indexing with MeSH, and the time to load a vocabulary of MeSH's size.
-
-python -m benchmarks.subjects FOLDER
-"""
+"""Subject indexing with MeSH, and the time to load a vocabulary of MeSH's size."""
 
 import os
 import random
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -13,19 +9,17 @@ from pathlib import Path
 from statistics import mean
 
 import kor_cite
+from benchmarks.common import corpus, parser
 
 
-def all_gold_f1(shared: Path, *, learning: bool) -> dict[int, float]:
+def all_gold_f1(corpora: Path, mesh: Path, *, learning: bool) -> dict[int, float]:
     """In per cent, at 5 and 10, by label."""
-    indexed, tested = (
-        list(kor_cite.read_papers(shared / f"corpora/mesh-{part}.jsonl"))
-        for part in ("train", "test")
-    )
+    indexed, tested = corpus(corpora, "mesh-train"), corpus(corpora, "mesh-test")
     stripped = [replace(paper, keyphrases=()) for paper in tested]
     results = kor_cite.extract_batch(
         stripped + indexed * learning,
         method="network" if learning else None,
-        vocabulary=shared / "formats/vocabularies/mesh-adhd.txt",
+        vocabulary=mesh,
     )
     pairs = [
         (set(paper.keyphrases), found.terms) for paper, found in zip(tested, results, strict=False)
@@ -37,10 +31,10 @@ def all_gold_f1(shared: Path, *, learning: bool) -> dict[int, float]:
     }
 
 
-def loading_seconds(shared: Path) -> list[float]:
+def loading_seconds(mesh: Path) -> list[float]:
     """For an invented SKOS file of 30,000 concepts and 250,000 labels:
     the first time, and again."""
-    words = (shared / "formats/vocabularies/mesh-adhd.txt").read_text().replace(",", "").split()
+    words = mesh.read_text().replace(",", "").split()
     draw, seconds = random.Random(0), []
 
     def labels(count: int) -> str:
@@ -65,8 +59,14 @@ def loading_seconds(shared: Path) -> list[float]:
     return seconds
 
 
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("vocabulary", type=Path, help="the corpora's MeSH headings, as a list")
+    options = arguments.parse_args()
+    print("labels alone:", all_gold_f1(options.corpora, options.vocabulary, learning=False))
+    print("learnt:", all_gold_f1(options.corpora, options.vocabulary, learning=True))
+    print("seconds to compile, and to load:", loading_seconds(options.vocabulary))
+
+
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    print("labels alone:", all_gold_f1(data, learning=False))
-    print("learnt:", all_gold_f1(data, learning=True))
-    print("seconds to compile, and to load:", loading_seconds(data))
+    main()

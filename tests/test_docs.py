@@ -1,10 +1,12 @@
 """Runs the `sh` and `python` blocks of the docs, page by page."""
 
+import csv
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from matplotlib.figure import Figure
 
@@ -12,8 +14,23 @@ import kor_cite
 from cli.main import app
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+SUBJECTS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+<urn:x:kernels> a skos:Concept; skos:prefLabel "Kernels, Graph"@en .
+<urn:x:hashing> a skos:Concept; skos:prefLabel "Hashing"@en .
+<urn:x:chemistry> a skos:Concept; skos:prefLabel "Chemistry"@en .
+"""
+
+
+def write_csv(name, header, rows):
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header.split(), *rows])
+
+
+def item_id(number):
+    return f"00000000-0000-4000-8000-{number:012}"
 
 
 @pytest.fixture
@@ -25,7 +42,14 @@ def users_files(run, examples):
         f"<article><front><article-meta><title-group><article-title>{paper.title}</article-title>"
         f"</title-group><abstract><p>{paper.abstract}</p></abstract></article-meta></front></article>"
     )
-    Path("scopus.csv").write_text(f'Title,Year,Abstract\n{paper.title},2017,"{paper.abstract}"\n')
+    rows = [(one.title, one.year, one.abstract) for one in examples]
+    write_csv("scopus.csv", "Title Year Abstract", rows)
+    write_csv(
+        "dspace-export.csv",
+        "id collection dc.title[en] dc.date.issued dc.description.abstract[en] dc.subject[en]",
+        [(item_id(at), "123/4", *row, "Theses" * (at == 0)) for at, row in enumerate(rows)],
+    )
+    Path("subjects.ttl").write_text(SUBJECTS)
     Path("pdfs").mkdir()
     page = Figure(figsize=(8.3, 11.7))
     page.text(0.1, 0.9, examples[1].title, size=16)
@@ -34,19 +58,43 @@ def users_files(run, examples):
     page.savefig("pdfs/one.pdf")
 
 
+def run_commands(run, code):
+    lines = (line for line in code.splitlines() if line.startswith("kor-cite "))
+    return "".join(run(*shlex.split(line, comments=True)[1:]).output for line in lines)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
-def test_the_examples_run(page, run, users_files, monkeypatch, capsys):
+def test_the_examples_run(page, run, users_files, capsys):
     names, printed = {}, ""
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python":
             exec(code, names)
-            printed += capsys.readouterr().out
-        for line in code.splitlines():
-            if line.startswith("kor-cite "):
-                printed += run(*shlex.split(line, comments=True)[1:]).output
+        printed += capsys.readouterr().out + run_commands(run, code)
     assert printed
+
+
+def test_the_recipe_takes_a_dspace_export_to_a_reviewed_import(run, users_files):
+    (_, before), (_, after) = BLOCK.findall((ROOT / "docs" / "write-back.md").read_text())
+    run_commands(run, before)
+    book = openpyxl.load_workbook("sheet.xlsx")
+    header, *rows = book.active.iter_rows()
+    columns = {cell.value: at for at, cell in enumerate(header)}
+    verdicts = {"urn:x:kernels": "yes", "urn:x:hashing": "no"}
+    for row in rows:
+        if row[columns["id"]].value == item_id(0):
+            row[columns["decision"]].value = verdicts.pop(row[columns["uri"]].value)
+    assert verdicts == {}
+    book.active.append({columns["id"] + 1: item_id(1), columns["phrase"] + 1: "chemistry"})
+    book.save("sheet.xlsx")
+    run_commands(run, after)
+    assert Path("to-import.csv").read_text().splitlines()[:4] == [
+        "id,collection,dc.subject[en]",
+        f'{item_id(0)},123/4,"Theses||Kernels, Graph::urn:x:kernels::600"',
+        f"{item_id(1)},123/4,Chemistry::urn:x:chemistry::600",
+        f"{item_id(2)},123/4,",
+    ]
 
 
 def test_the_readme_shows_what_its_example_prints(run, example_file):
@@ -56,22 +104,28 @@ def test_the_readme_shows_what_its_example_prints(run, example_file):
 
 def test_every_command_method_and_format_is_documented():
     from citegraph.readers import FORMATS
+    from kor_cite.io.result_formats import FORMATS as WRITTEN
 
     def page(name):
         return (ROOT / "docs" / name).read_text()
 
     headings = re.findall(
-        r"\w+", " ".join(re.findall("^## (.*)", page("commands.md"), re.MULTILINE))
+        r"[\w-]+", " ".join(re.findall("^## (.*)", page("commands.md"), re.MULTILINE))
     )
     assert {command.name for command in app.registered_commands} <= set(headings)
     assert [name for name in kor_cite.METHODS if f"`{name}`" not in page("methods.md")] == []
     assert [name for name in FORMATS if f"`{name}`" not in page("formats.md")] == []
+    assert [name for name in WRITTEN if f"`{name}`" not in page("write-back.md")] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_the_guide_draws_the_real_arrays(analysed):

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -82,6 +82,7 @@ def table_chunks(rows: Iterable[Iterable[object]], format: str) -> Chunks:
 
 
 def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -98,14 +99,22 @@ def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
         made.data_type = "s"  # never a formula
         return made
 
-    for number, row in enumerate(rows):
-        if not number:
-            for letter, name in zip(ascii_uppercase, row, strict=False):
-                sheet.column_dimensions[letter].width = _WIDTHS.get(str(name), 14)
-        if number == _SHEET_ROWS:
-            raise OptionError(f"a worksheet holds only {_SHEET_ROWS:,} rows; write CSV instead")
-        sheet.append(list(map(cell, row)))
-    book.save(content := io.BytesIO())
+    try:
+        for number, row in enumerate(rows):
+            if not number:
+                for letter, name in zip(ascii_uppercase, row, strict=False):
+                    sheet.column_dimensions[letter].width = _WIDTHS.get(str(name), 14)
+            if number == _SHEET_ROWS:
+                raise OptionError(f"a worksheet holds only {_SHEET_ROWS:,} rows; write CSV instead")
+            sheet.append(list(map(cell, row)))
+        book.save(content := io.BytesIO())
+    except SerialisationError as error:  # the rows wait in a temporary file
+        raise KorCiteError(
+            "cannot write the workbook; check that the temporary folder's disk has space"
+        ) from error
+    finally:
+        with suppress(Exception):  # or an unfinished sheet complains when it is collected
+            sheet.close()
     yield content.getvalue()
 
 

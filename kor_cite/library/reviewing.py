@@ -91,14 +91,13 @@ class Reviewing(Saved):
                 rows = read_sheet(source)
         except InputError as error:
             raise InputError(f"{error}; nothing was changed") from error
-        self._store.decide(
-            [
-                (paper.id, one)
-                for paper, made in reviewing.sheet_decisions(self._store, source.name, rows).items()
-                for one in reviewing.completed(paper, None, made)
-            ]
-        )
-        self._concepts.update()
+        decided = [
+            (paper.id, one)
+            for paper, made in reviewing.sheet_decisions(self._store, source.name, rows).items()
+            for one in reviewing.completed(paper, None, made)
+        ]
+        with self._concepts.changing():
+            self._store.decide(decided)
         return len(rows)
 
     def thesaurus(self) -> list[Rule]:

@@ -6,8 +6,10 @@ import os
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -40,6 +42,10 @@ WRITERS = {
     "correct": "correct example-1 year 1999",
     "train": "train --method kea --cv 0 --contexts none --max-papers 8",
     "save": "extract --all --save --top 2 --output out.csv",
+    "review": "review example-1 --reject toxicity --add cheminformatics",
+    "everywhere": "review --everywhere --reject toxicity",
+    "sheet": "review --sheet sheet.csv",
+    "thesaurus": "thesaurus thesaurus.txt",
 }
 
 
@@ -51,6 +57,7 @@ def stopped(stop, nth, arguments):
 def contents(db):
     with kor_cite.Library(db, create=False) as library:
         found = library.search("graph kernel"), library.stored_model("kea")
+        found += library.search("toxicity"), library.decisions()
         return list(library.papers()), list(library.saved_results()), *found
 
 
@@ -60,6 +67,8 @@ def full_store(run, db, example_file):
     run("train", "--method", "kea", "--cv", 0, "--db", db)
     run("extract", "--all", "--save", "--output", "out.csv", "--db", db)
     Path("changed.jsonl").write_text('{"id": "example-1", "title": "Graph"}\n{"title": "B"}')
+    Path("sheet.csv").write_text("id,phrase,decision\nexample-1,toxicity,no\nexample-2,maps,add\n")
+    Path("thesaurus.txt").write_text("label\treplace by\ntoxicity\tpoison\nmodel\t\n")
     return db
 
 
@@ -85,6 +94,57 @@ def test_ctrl_c_during_a_write_is_one_line_and_changes_nothing(full_store, write
     assert not list(Path().glob(".*.part"))
 
 
+@pytest.mark.parametrize("db", ["store.db"])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_locked_store_is_one_line_and_changes_nothing(full_store, writer, run, monkeypatch):
+    before = contents(full_store)
+    monkeypatch.setattr("storage.database.LOCK_WAIT_SECONDS", 0.05)
+    with closing(sqlite3.connect(full_store)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        [line] = run(*WRITERS[writer].split(), "--db", full_store, code=1).stderr.splitlines()
+    assert "locked the store" in line
+    assert contents(full_store) == before
+
+
+def with_files_up_to(size, command):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("db", ["store.db"])
+@pytest.mark.parametrize("writer", ["review", "everywhere", "sheet", "thesaurus"])
+def test_a_decision_on_a_full_disk_is_one_line_and_changes_nothing(full_store, writer, command):
+    before = contents(full_store)
+    with closing(sqlite3.connect(full_store)) as other:
+        other.execute("SELECT * FROM papers")  # so that it can be opened, though not written
+        done = with_files_up_to(1000, [*command, *WRITERS[writer].split(), "--db", full_store])
+    assert (done.returncode, done.stderr.count("\n"), "disk" in done.stderr) == (1, 1, True)
+    assert contents(full_store) == before
+
+
+@pytest.mark.parametrize("db", ["store.db"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "report -o out.html",
+        "map -o out.gexf",
+        "trends --plot out.png",
+        "review -o out.xlsx",
+        "extract --saved -o out.xlsx",
+    ],
+)
+def test_an_output_on_a_full_disk_is_one_line_and_leaves_the_old(full_store, arguments, command):
+    output = Path(arguments.split()[-1])
+    output.write_text("mine")
+    with closing(sqlite3.connect(full_store)) as other:
+        other.execute("SELECT * FROM papers")
+        done = with_files_up_to(500, [*command, *arguments.split(), "--db", full_store])
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    assert (output.read_text(), list(Path().glob(".*.part"))) == ("mine", [])
+
+
 def test_a_kill_during_a_migration_loses_nothing(run):
     release = Path(__file__).parents[1] / "releases" / "0.1.0"
     for nth in count(1):
@@ -105,7 +165,8 @@ def test_a_kill_while_the_store_is_made_does_not_spoil_it(run, db, example_file,
 
 
 @pytest.mark.parametrize(
-    "arguments", ["export", "graph", "extract --all", "train --method kea --cv 0"]
+    "arguments",
+    ["export", "graph", "extract --all", "train --method kea --cv 0", "report", "review"],
 )
 def test_a_kill_before_an_output_is_whole_leaves_the_old_one(ingested, arguments):
     Path("out").write_text("mine")
@@ -175,13 +236,7 @@ def test_a_closed_pipe_is_quiet(ingested, command):
 
 def test_a_store_that_cannot_grow_says_so_and_keeps_what_it_had(ingested, command):
     Path("big.jsonl").write_text(json.dumps({"title": "Big", "abstract": "word " * 200_000}))
-    done = subprocess.run(
-        [*command, "ingest", "big.jsonl"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000)),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    done = with_files_up_to(300_000, [*command, "ingest", "big.jsonl"])
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "disk" in done.stderr
     assert len(ingested("list").stdout.splitlines()) == 12

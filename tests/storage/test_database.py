@@ -145,8 +145,9 @@ def test_an_older_store_is_migrated_whole(db, examples):
         before = list(store.papers())
     with closing(Database(db, create=False)) as opened, opened.writing() as connection:
         first = "papers paper_keys records cited_works links contexts models results search_keys"
-        for table in schema.metadata.tables.keys() - set(first.split()):
-            connection.exec_driver_sql(f"DROP TABLE {table}")
+        for table in reversed(schema.metadata.sorted_tables):
+            if table.name not in first.split():
+                table.drop(connection)
         connection.exec_driver_sql("ALTER TABLE search_keys DROP COLUMN verdict")
         for column in ("title", "year"):
             connection.exec_driver_sql(f"ALTER TABLE contexts DROP COLUMN {column}")

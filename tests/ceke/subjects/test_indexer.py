@@ -73,5 +73,6 @@ def test_evaluate_scores_labels_against_subjects(indexed):
 def test_mesh_headings_beat_the_best_peer(shared):
     from benchmarks.subjects import all_gold_f1
 
-    assert all_gold_f1(shared, learning=True)[10] >= 59
-    assert all_gold_f1(shared, learning=False)[5] >= 28
+    files = shared / "corpora", shared / "formats/vocabularies/mesh-adhd.txt"
+    assert all_gold_f1(*files, learning=True)[10] >= 59
+    assert all_gold_f1(*files, learning=False)[5] >= 28
