@@ -43,9 +43,14 @@ class Cost(NamedTuple):
     """The peak resident memory of its largest process."""
 
 
+def pinned() -> list[str]:
+    """Keeps the command that follows to one core."""
+    return ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+
+
 def measure(command: Command, *, one_core: bool = False) -> Cost:
     """One whole process, start-up included. Linux only."""
-    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
+    pin = pinned() if one_core else []
     timer = sys.executable, Path(__file__).with_name("timer.py")
     done = subprocess.run([*timer, *pin, *command], capture_output=True, text=True, check=False)
     if done.returncode:

@@ -1,76 +1,115 @@
-"""Ingest, look-up and training on generated stores of 10,000 and 100,000 papers."""
+"""Every command, and the main pages, on stores of 10,000 and 100,000 papers."""
 
+import contextlib
+import shlex
 import sys
 import tempfile
+import time
+from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
-from statistics import median
 
-from benchmarks.common import KOR_CITE, Command, Cost, corpus, measure, parser, print_table
+import psutil
+
+import kor_cite
+from benchmarks.common import KOR_CITE, Cost, measure, parser, print_table
 from benchmarks.generated import generated, write_lines
+from benchmarks.serving import request, served
 
-SIZES = (10_000, 100_000)
-CONTEXTS = 30
+CONTEXTS = 5
+# In the order in which they can run.
+COMMANDS = """
+    ingest papers.jsonl
+    ingest one.jsonl
+    list
+    show p777
+    stats
+    export
+    graph --output out.gexf
+    extract --paper-id p777
+    extract --all --save --format jsonl
+    extract --saved --output out.csv
+    search education
+    keyphrases --by year
+    review p777 --add cheminformatics
+    review --everywhere --reject education
+    review --output sheet.csv
+    review --sheet sheet.csv
+    thesaurus --output thesaurus.txt
+    thesaurus thesaurus.txt
+    map --output map.json
+    trends
+    search-string
+    report
+    correct p777 year 1999
+    split p777 --undo
+    remove p778
+    evaluate
+"""
+TRAINING = "train --cv 2"
+PAGES = ("/collection?q=machine+learning", "/papers/p777", "/overview", "/trends")
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--repeats", type=int, default=3)
+    arguments.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
     arguments.add_argument("--no-train", action="store_true")
+    arguments.add_argument("--work", type=Path, help="keep the stores in this new folder")
     options = arguments.parse_args()
-    real = corpus(options.corpora, "acm-dev")
+    # Real abstracts, so that the number of distinct phrases grows as it does for users.
+    papers = kor_cite.read_papers(options.corpora / "fields-train.jsonl.xz")
+    real, costs = list(islice(papers, max(options.sizes))), []
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        files = {
-            size: write_lines(folder / f"{size}.jsonl", generated(real, size, contexts=CONTEXTS))
-            for size in SIZES
-        }
-        stores = {size: folder / f"{size}.db" for size in SIZES}
-        runs: dict[tuple[str, int], list[Cost]] = {}
-
-        def run(name: str, size: int, command: Command) -> None:
-            runs.setdefault((name, size), []).append(measure(command))
-
-        for size in SIZES * options.repeats:
-            for old in (*folder.glob("bare.db*"), *folder.glob(f"{size}.db*")):
-                old.unlink()
-            run(
-                "bare insert",
-                size,
-                [
-                    sys.executable,
-                    Path(__file__).with_name("bare_ingest.py"),
-                    files[size],
-                    folder / "bare.db",
-                ],
-            )
-            run("ingest", size, [KOR_CITE, "ingest", files[size], "--db", stores[size]])
-        for number, size in enumerate(SIZES * 5):
-            new = write_lines(
-                folder / "new.jsonl",
-                [
-                    next(generated(real, size, contexts=CONTEXTS))
-                    | {"id": f"new{number}", "title": f"New {number}"}
-                ],
-            )
-            run("add one paper", size, [KOR_CITE, "ingest", new, "--db", stores[size]])
-            run(
-                "extract --paper-id",
-                size,
-                [KOR_CITE, "extract", "--paper-id", "p777", "--db", stores[size]],
-            )
-        for size in () if options.no_train else SIZES:
-            run("train --cv 2", size, [KOR_CITE, "train", "--cv", "2", "--db", stores[size]])
-        disk = stores[SIZES[-1]].stat().st_size / SIZES[-1]
-
-    rows = []
-    for name in dict.fromkeys(name for name, _ in runs):
-        small, large = (median(cost.seconds for cost in runs[name, size]) for size in SIZES)
-        peaks = (f"{max(cost.megabytes for cost in runs[name, size]):.0f}" for size in SIZES)
-        rows.append([name, f"{small:.2f}", f"{large:.2f}", f"{large / small:.2f}", *peaks])
-    print_table(
-        "Scale", ["command", "10,000: s", "100,000: s", "ratio", "10,000: MB", "100,000: MB"], rows
+        for size in options.sizes:
+            folder = Path(options.work or scratch, str(size))
+            folder.mkdir(parents=True)
+            with contextlib.chdir(folder):
+                costs.append(costs_at(real, size, trains=not options.no_train))
+    rows = (
+        [
+            f"`{name}`",
+            *(f"{one[name].seconds:.2f}" for one in costs),
+            *(f"{one[name].megabytes:.0f}" for one in costs),
+        ]
+        for name in costs[0]
     )
-    print(f"\nThe store takes {disk / 1000:.1f} kB a paper.")
+    header = [f"{size:,}: {unit}" for unit in ("s", "MB") for size in options.sizes]
+    print_table("Scale", ["command", *header], rows)
+
+
+def costs_at(real: list[kor_cite.Paper], size: int, *, trains: bool) -> dict[str, Cost]:
+    write_lines(Path("papers.jsonl"), generated(real, size, contexts=CONTEXTS))
+    new = next(generated(real[-1:], size, contexts=CONTEXTS)) | {"id": "new", "title": "New"}
+    write_lines(Path("one.jsonl"), [new])
+    costs, store = {}, Path("store.db")
+
+    def run(command: str) -> None:
+        costs[command] = measure([KOR_CITE, *shlex.split(command), "--db", store])
+        print(size, command, costs[command], file=sys.stderr)
+
+    for line in COMMANDS.strip().splitlines():
+        run(line.strip())
+    costs |= warm_pages(store)
+    if trains:
+        run(TRAINING)
+    print(f"The store of {size:,} takes {store.stat().st_size / size / 1000:.1f} kB a paper.")
+    return costs
+
+
+def warm_pages(store: Path) -> dict[str, Cost]:
+    """The slowest of five requests after a first, and the server's memory by then."""
+    costs = {}
+    with served(store) as (port, server):
+        connection = HTTPConnection("127.0.0.1", port)
+        for page in PAGES:
+            seconds = []
+            for _ in range(6):
+                started = time.perf_counter()
+                assert request(connection, page) == 200
+                seconds.append(time.perf_counter() - started)
+            memory = psutil.Process(server).memory_info().rss / 2**20
+            costs[f"GET {page}"] = Cost(max(seconds[1:]), memory)
+    return costs
 
 
 if __name__ == "__main__":

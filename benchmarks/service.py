@@ -16,17 +16,11 @@ import psutil
 import kor_cite
 from benchmarks.common import KOR_CITE, corpus, measure, parser
 from benchmarks.generated import generated, write_lines
+from benchmarks.serving import request, served
 
 CLIENTS = 16
 SECONDS = 60
 INGESTED_PAPERS = 100_000
-
-
-def request(connection: HTTPConnection, route: str, body: str | None = None) -> int:
-    connection.request("GET" if body is None else "POST", route, body)
-    response = connection.getresponse()
-    response.read()
-    return response.status
 
 
 def main() -> None:
@@ -53,32 +47,25 @@ def main() -> None:
             write_lines(Path(folder, "more.jsonl"), more),
             store,
         ]
-        with subprocess.Popen(
-            [KOR_CITE, "serve", "--port", "0", store], stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                assert server.stderr is not None
-                port = int(server.stderr.readline().split()[2].rpartition(":")[2])
-                latency(port, bodies[:200])
-                with subprocess.Popen(ingest, stdout=subprocess.DEVNULL) as writer:
-                    load(port, bodies, psutil.Process(server.pid))
-                    print(f"The ingest was still running at the end: {writer.poll() is None}")
-                    writer.kill()
-            finally:
-                server.terminate()
+        with served(Path(folder, "s.db")) as (port, server):
+            latency(port, bodies[:200])
+            with subprocess.Popen(ingest, stdout=subprocess.DEVNULL) as writer:
+                load(port, bodies, psutil.Process(server))
+                print(f"The ingest was still running at the end: {writer.poll() is None}")
+                writer.kill()
 
 
 def latency(port: int, bodies: list[str]) -> None:
-    connection, served, direct = HTTPConnection("127.0.0.1", port), [], []
+    connection, posted, direct = HTTPConnection("127.0.0.1", port), [], []
     kor_cite.extract("Warm up")
     for body in bodies:
         started = time.perf_counter()
         kor_cite.extract(**json.loads(body))
         between = time.perf_counter()
         assert request(connection, "/v1/extract", body) == 200
-        served.append(time.perf_counter() - between)
+        posted.append(time.perf_counter() - between)
         direct.append(between - started)
-    over_http, in_process = 1000 * median(served), 1000 * median(direct)
+    over_http, in_process = 1000 * median(posted), 1000 * median(direct)
     print(
         f"Median: POST {over_http:.1f} ms, library {in_process:.1f} ms, ratio "
         f"{over_http / in_process:.2f}"

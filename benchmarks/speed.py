@@ -2,16 +2,27 @@
 
 import filecmp
 import random
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
-from benchmarks.common import KOR_CITE, Command, corpus, measure, parser, print_table, side_by_side
+from benchmarks.common import (
+    KOR_CITE,
+    Command,
+    corpus,
+    measure,
+    parser,
+    pinned,
+    print_table,
+    side_by_side,
+)
 from benchmarks.generated import generated, passage, write_lines
 from benchmarks.peers import add_environment_option, peer_command
 from kor_cite import Paper, paper_to_line
 
-PARTS = ("yake", "peers", "jobs", "long")
+PARTS = ("yake", "call", "ingest", "contexts", "peers", "jobs", "long")
 KDD_AND_WWW = ("kdd", "www", "kdd-extra", "www-extra")
 
 
@@ -21,18 +32,25 @@ def main() -> None:
     arguments.add_argument("--repeats", type=int, default=3)
     arguments.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = arguments.parse_args()
-    real = corpus(options.corpora, "acm-dev")
+    real, dev = corpus(options.corpora, "acm-dev"), options.corpora / "fields-dev.jsonl"
     with tempfile.TemporaryDirectory() as folder:
         if "yake" in options.only:
-            against_yake(options.corpora, options.peers, Path(folder), options.repeats)
+            commands = {"kor-cite": extract(dev), "yake": peer_command(options.peers, "yake", dev)}
+            compare("fields-dev, one core", commands, options.repeats)
+        if "call" in options.only:
+            one_call(dev, options.peers, options.repeats)
+        if "ingest" in options.only:
+            ingest(real, Path(folder), options.repeats)
+        if "contexts" in options.only:
+            with_contexts(options.corpora, options.peers, Path(folder), options.repeats)
         if "peers" in options.only:
-            dev = write_lines(Path(folder, "part.jsonl"), map(paper_to_line, real[:500]))
+            part = write_lines(Path(folder, "part.jsonl"), map(paper_to_line, real[:500]))
             commands = {
-                peer: peer_command(options.peers, peer, dev) for peer in ("keybert", "pytextrank")
+                peer: peer_command(options.peers, peer, part) for peer in ("keybert", "pytextrank")
             }
             compare(
                 "The slower peers, 500 papers, one core",
-                {"kor-cite": extract(dev), **commands},
+                {"kor-cite": extract(part), **commands},
                 options.repeats,
             )
         if "jobs" in options.only:
@@ -57,13 +75,35 @@ def compare(
     print_table(title, ["command", "seconds", "ratio to the first", "peak MB"], rows)
 
 
-def against_yake(corpora: Path, peers: Path, folder: Path, repeats: int) -> None:
-    dev, store = corpora / "acm-dev.jsonl", folder / "kdd-www.db"
-    compare(
-        "acm-dev, one core",
-        {"yake": peer_command(peers, "yake", dev), "kor-cite": extract(dev)},
-        repeats,
-    )
+def one_call(file: Path, peers: Path, repeats: int) -> None:
+    worker = Path(__file__).with_name("call_worker.py")
+    pythons = {"kor-cite": sys.executable, "yake": peer_command(peers, "yake")[0]}
+    rounds = [
+        [
+            float(subprocess.check_output([*pinned(), python, worker, name, file]))
+            for name, python in pythons.items()
+        ]
+        for _ in range(repeats)
+    ]
+    ours, theirs = (1000 * median(own) for own in zip(*rounds, strict=True))
+    row = f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}"
+    print_table("One warm call, one core", ["kor-cite: ms", "yake: ms", "ratio"], [row])
+
+
+def ingest(real: list[Paper], folder: Path, repeats: int) -> None:
+    file = write_lines(folder / "cited.jsonl", generated(real, 10_000, contexts=30))
+    store = folder / "new.db"
+    afresh = "sh", "-c", 'rm -f "$0"*; exec "$@"', store
+    bare = sys.executable, Path(__file__).with_name("bare_ingest.py")
+    commands: dict[str, Command] = {
+        "bare insert": [*afresh, *bare, file, store],
+        "ingest": [*afresh, KOR_CITE, "ingest", file, "--db", store],
+    }
+    compare("10,000 papers of 30 contexts, one core", commands, repeats)
+
+
+def with_contexts(corpora: Path, peers: Path, folder: Path, repeats: int) -> None:
+    store = folder / "kdd-www.db"
     files = [corpora / f"{name}.jsonl" for name in KDD_AND_WWW]
     measure([KOR_CITE, "ingest", *files, "--db", store])
     papers = (paper for name in KDD_AND_WWW for paper in corpus(corpora, name))

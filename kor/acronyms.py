@@ -39,6 +39,8 @@ def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
     """The rows of the short and the long form of each "long form (SF)" and "SF (long form)"."""
     analysis = candidates.analysis
     bounds = definitions(analysis)
+    if not bounds.size:
+        return bounds[0], bounds[2]
     short, long = (
         candidates.find(analysis.span_keys(first, last), analysis.paper[first])
         for first, last in (bounds[:2], bounds[2:])

@@ -6,10 +6,22 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url
+from sqlalchemy import (
+    URL,
+    Boolean,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from citegraph.errors import MissingStoreError, StoreError
@@ -18,6 +30,7 @@ from storage import schema
 LOCK_WAIT_SECONDS = 30
 _WRITER_LOCK = 0x6B6F72
 _IN_LIST_SIZE = 5000
+_MOST_VARIABLES = 999
 _RECORDS_WORTH_ANALYSING = 500
 _CACHE_KB = 2000, 128_000
 _PLAINER = {
@@ -165,12 +178,28 @@ class Database:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Tuples in column order go straight to the driver, at a third of the cost of dictionaries."""
-    if rows:
-        marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(table.c))
-        names = ", ".join(f'"{column.name}"' for column in table.c)
-        connection.exec_driver_sql(
-            f"INSERT INTO {table.name} ({names}) VALUES ({marks})", list(rows)
-        )
+    if not rows:
+        return
+    names = ", ".join(f'"{column.name}"' for column in table.c)
+    opening = f"INSERT INTO {table.name} ({names}) VALUES "
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(f"{opening}({', '.join(['%s'] * len(table.c))})", list(rows))
+        return
+    # sqlite3 is slow to bind None and bool, and to start each statement.
+    marks, bound = [], []
+    for at, column in enumerate(table.c):
+        cells = list(map(itemgetter(at), rows))
+        is_null = cells[0] is None and cells.count(None) == len(cells)
+        marks.append("NULL" if is_null else "?")
+        if not is_null:
+            is_flag = isinstance(column.type, Boolean) and not column.nullable
+            bound.append(map(int, cells) if is_flag else cells)
+    values, row = chain.from_iterable(zip(*bound, strict=True)), f"({', '.join(marks)})"
+    size = _MOST_VARIABLES // len(bound)
+    for count, times in (size, len(rows) // size), (len(rows) % size, 1):
+        if count and times:
+            statements = [tuple(islice(values, count * len(bound))) for _ in range(times)]
+            connection.exec_driver_sql(opening + ", ".join([row] * count), statements)
 
 
 def in_lists(values: Iterable[T]) -> Iterator[list[T]]:

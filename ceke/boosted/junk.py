@@ -3,7 +3,10 @@
 Training matches stems, so "evaluated" inherits the chances of "evaluation". A reader does not.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ceke.boosted.features.text import Columns
 from ceke.boosted.network.word_classes import ADJECTIVE, DETERMINER, GERUND, NAME, NOUN, OTHER, VERB
@@ -96,18 +99,16 @@ def _is_common(columns: Columns, rate: float) -> Bools:
 
 def _before_et_al(phrases: Candidates) -> Bools:
     analysis, ends = phrases.analysis, phrases.ends
-    cited: Bools = (np.pad(analysis.key, (0, 1))[ends] == _ET) & (
-        analysis.shape[ends - 1] != Shape.LOWER
-    )
+    cited: Bools = (_padded(analysis.key)[ends] == _ET) & (analysis.shape[ends - 1] != Shape.LOWER)
     return cited
 
 
 def _as_author(phrases: Candidates) -> Bools:
     """For each occurrence: "by Ross", "Ross's", "Ross (1999)", "Ross, Kay" or "Kay and Ross"."""
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
-    key, after = np.pad(analysis.key, (0, 2)), analysis.gap[ends]
-    is_name = np.pad((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title, (0, 2))
-    is_number = np.pad(is_among(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]), (0, 1))
+    key, after = _padded(analysis.key), analysis.gap[ends]
+    is_name = _padded((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title)
+    is_number = _padded(is_among(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]))
     is_cited = (
         (key[starts - 1] == _BY)
         | (after == Gap.POSSESSIVE)
@@ -117,3 +118,8 @@ def _as_author(phrases: Candidates) -> Bools:
     )
     named: Bools = is_cited & is_name[starts] & is_name[ends - 1]
     return named
+
+
+def _padded(by_word: NDArray[Any]) -> NDArray[Any]:
+    """With two zeros after the last word. `np.pad` is far slower on one abstract."""
+    return np.concatenate([by_word, np.zeros(2, by_word.dtype)])

@@ -56,15 +56,26 @@ class Counts(NamedTuple):
 class Tally:
     keys: NDArray[np.uint32]
     """By entry, ascending."""
-    counts: Floats
-    """A row for each key, as in `Counts`, and a last row of zeros for unknown keys."""
+    rows: NDArray[Any]
+    """One for each key, as in `Counts`, and a last of zeros for unknown keys.
+
+    Bytes are indices into `_LEVELS`. They stay so, since a run looks up few of them.
+    """
 
     def __call__(self, keys: Keys) -> Counts:
-        return Counts(*self.counts.take(self._index(short_keys(keys)), axis=0).T)
+        return Counts(*_as_counts(self.rows.take(self._index(short_keys(keys)), axis=0).T))
+
+    @property
+    def counts(self) -> Floats:
+        return _as_counts(self.rows)
 
     @cached_property
     def _index(self) -> SpreadIndex:
         return SpreadIndex(self.keys)
+
+
+def _as_counts(rows: NDArray[Any]) -> Floats:
+    return _LEVELS.take(rows) if rows.dtype == np.uint8 else rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +88,7 @@ class Lexicon:
 
     def frequencies(self) -> Frequencies:
         phrases = self["phrase"]
-        return Frequencies(self.papers, phrases.keys, phrases.counts[:, 0])
+        return Frequencies(self.papers, phrases.keys, _as_counts(phrases.rows[:, 0]))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {"papers": np.array(self.papers)}
@@ -113,7 +124,9 @@ def packed(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
 def unpacked(arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
     names = [name.removesuffix(".keys") for name in arrays if name.endswith(".keys")]
     tallies = {
-        name: Tally(unpacked_keys(arrays[f"{name}.keys"]), _LEVELS.take(arrays[f"{name}.levels"].T))
+        name: Tally(
+            unpacked_keys(arrays[f"{name}.keys"]), np.stack(list(arrays[f"{name}.levels"]), 1)
+        )
         for name in names
     }
     return Lexicon(int(arrays["papers"]), tallies)

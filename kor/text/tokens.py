@@ -29,6 +29,7 @@ _NAME_PART = rf"(?:{_LOCANT}(?:,{_LOCANT}){{1,5}}(?=-\w)|{_RUN})"
 _TOKEN = re.compile(
     rf"""\s*+(?:
         [a-z]++(?=[\ ,])  # most tokens, spared the trials below
+        | [,;:)%] | \.(?!N) | [A-Za-z][a-z]++(?=[\ ,]|(?<=[a-z]{{4}})\.\ )
         | (?:https?://|www\.)\S*[^\s.,;)]
         | (?:e\.g|i\.e|al|vs|cf|Figs?|Eqs?|spp?|var|cv)\.(?!\w)
         | [A-Z]\.(?=\ [a-z])

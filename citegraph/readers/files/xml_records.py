@@ -13,9 +13,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from html import escape
 from html.entities import html5
 from typing import TYPE_CHECKING
-from xml.sax.saxutils import escape
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
@@ -184,7 +184,7 @@ def _with_characters(text: str, declared: Mapping[str, str]) -> str:
             return declared[name]
         if name in _XML_ENTITIES or f"{name};" not in html5:
             return match[0]
-        return escape(html5[f"{name};"], {'"': "&quot;", "\n": " "})
+        return escape(html5[f"{name};"]).replace("\n", " ")
 
     return _FORBIDDEN.sub(" ", _ENTITY.sub(character, text))
 

@@ -1,0 +1,28 @@
+"""A server on loopback, for the benchmarks that ask one."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+
+from benchmarks.common import KOR_CITE
+
+
+@contextmanager
+def served(store: Path) -> Iterator[tuple[int, int]]:
+    """Gives its port and its process id."""
+    command: list[str | Path] = [KOR_CITE, "serve", "--port", "0", "--db", store]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr is not None
+            yield int(server.stderr.readline().split()[2].rpartition(":")[2]), server.pid
+        finally:
+            server.terminate()
+
+
+def request(connection: HTTPConnection, route: str, body: str | None = None) -> int:
+    connection.request("GET" if body is None else "POST", route, body)
+    response = connection.getresponse()
+    response.read()
+    return response.status
