@@ -42,7 +42,6 @@ COMMANDS = """
     search-string
     report
     correct p777 year 1999
-    split p777 --undo
     remove p778
     evaluate
 """

@@ -261,9 +261,8 @@ def _context(value: object, name: str) -> Context:
 
 def _credit(context: Mapping[str, Any]) -> tuple[str | None, int | None]:
     title, year = context.get("title"), context.get("year")
-    return storable(title) or None if isinstance(title, str) else None, year if type(
-        year
-    ) is int and 0 < year < 10_000 else None
+    is_year = type(year) is int and 0 < year < 10_000
+    return (isinstance(title, str) and storable(title)) or None, year if is_year else None
 
 
 def _original(value: Any, name: str) -> Original:

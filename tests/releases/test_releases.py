@@ -23,7 +23,9 @@ def interface(library):
         public = getattr(kor_cite, name)
         members = {name: public}
         if inspect.isclass(public):
-            members |= {f"{name}.{key}": one for key, one in vars(public).items() if key[0] != "_"}
+            ours = [base for base in public.__mro__[1:] if base.__module__.startswith("kor_cite")]
+            for owner in (*ours, public):
+                members |= {f"{name}.{key}": v for key, v in vars(owner).items() if key[0] != "_"}
         for label, member in members.items():
             lines.append(label)
             if (
@@ -62,7 +64,8 @@ def test_its_store_opens_whole(release, tmp_path):
         exported = [
             json.loads(line) for line in (release / "export.jsonl").read_text().splitlines()
         ]
-        assert list(library.papers()) == [kor_cite.paper_from_line(line) for line in exported]
+        paper = kor_cite.paper_from_line
+        assert list(map(paper, library.export())) == list(map(paper, exported))
         assert library.search("graph kernel")[0].id == "example-1"
         assert library.extract("example-1", method="hybrid").model == "store"
 
@@ -75,6 +78,25 @@ def test_its_model_file_ranks(release, method, examples):
     )
     assert found.model == "models.model"
     assert "graph kernel" in found.phrases
+
+
+def test_the_second_releases_adapted_network_ranks(examples):
+    model = Path(__file__).with_name("0.2.0") / "models.model"
+    found = next(kor_cite.extract_batch(examples, method="network", model=model))
+    assert found.model == "models.model"
+    assert "graph kernel" in found.phrases
+
+
+def test_the_second_releases_store_keeps_what_people_decided(tmp_path):
+    store = shutil.copy(Path(__file__).with_name("0.2.0") / "store.db", tmp_path)
+    with kor_cite.Library(store, create=False) as library:
+        first = library.extract("example-1")
+        assert {one.phrase: one.decision for one in first if one.decision} == {
+            "graph kernel": "accept",
+            "cheminformatics": "add",
+        }
+        assert not {"toxicity", "similarity search"} & set(first.phrases)
+        assert library.search("chemical informatics")[0].id == "example-1"
 
 
 def test_the_first_releases_recipe_for_a_method_still_runs():
