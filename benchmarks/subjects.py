@@ -32,8 +32,7 @@ def all_gold_f1(corpora: Path, mesh: Path, *, learning: bool) -> dict[int, float
 
 
 def loading_seconds(mesh: Path) -> list[float]:
-    """For an invented SKOS file of 30,000 concepts and 250,000 labels:
-    the first time, and again."""
+    """Seconds to load 30,000 invented concepts with 250,000 labels: at first, and again."""
     words = mesh.read_text().replace(",", "").split()
     draw, seconds = random.Random(0), []
 

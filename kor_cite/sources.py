@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, kw_only=True)
 class Sources:
     """Exactly one of `paths`, `paper_id`, `all`, `saved` and a text.
-    For files and texts, a store at `db`
-    only lends its models, and its papers as neighbours."""
+
+    For files and texts, a store at `db` only lends its models, and its papers as neighbours.
+    """
 
     db: str
     paths: Sequence[Input] = ()

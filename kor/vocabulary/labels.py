@@ -58,8 +58,7 @@ def keys(text: str) -> set[str]:
 
 
 def acronyms_in(text: str) -> list[str]:
-    """The words whose letter case tells them from others:
-    "AIDS", "pH", and the "A" of a vitamin."""
+    """The words that letter case tells from others: "AIDS", "pH", the "A" of a vitamin."""
     words = _WORD.findall(text)
     return [
         short

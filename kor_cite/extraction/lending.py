@@ -44,8 +44,7 @@ class Lender:
         return self._index()
 
     def labelled(self) -> Sequence[Paper]:
-        """The papers from which subjects may be learnt.
-        Those that indexers have seen come first."""
+        """The papers from which subjects may be learnt, those that indexers have seen first."""
         if self._labelled[0] != (state := self._store.state()):
             sample = self._store.sample
             papers = sample(MAX_COLLECTION, having=("subjects", "decisions"), contexts=False)

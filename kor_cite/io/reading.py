@@ -23,8 +23,7 @@ def as_papers(
     may_be_empty: bool = False,
     columns: Mapping[str, str] = {},
 ) -> Iterator[Paper]:
-    """From `Paper`s, paper lines, or the rows of a table;
-    if they `may_be_empty`, from texts too."""
+    """From `Paper`s, paper lines or a table's rows; if they `may_be_empty`, from texts too."""
     if isinstance(papers, str | os.PathLike):
         raise InputError("papers are expected, not a path; `read_papers` reads a file")
     if isinstance(papers, Mapping) or not (

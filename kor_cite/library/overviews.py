@@ -58,8 +58,7 @@ class Overviews(Saved):
     ) -> "SearchString":
         """A Boolean query for more papers like the `seeds`, by default all that are stored.
 
-        Each of `concepts` is a phrase, or several parted by semicolons;
-        the query joins them by AND.
+        The query joins `concepts` by AND. Each is a phrase, or several parted by semicolons.
         """
         from kor_cite.overview.search_string.proposal import propose
 

@@ -29,8 +29,7 @@ class Reviewing(Saved):
         add: Phrases = (),
         undo: Phrases = (),
     ) -> Result:
-        """Decide on phrases of a paper, or take decisions back.
-        Gives its list as it then stands."""
+        """Decide on phrases of a paper, or take decisions back. Gives its new list."""
         paper = self._store.get(id, contexts=False)
         if made := reviewing.asked(accept=accept, reject=reject, add=add, undo=undo):
             listed = self._saved([paper]).get(paper.id)
@@ -43,8 +42,7 @@ class Reviewing(Saved):
     def review_warnings(
         self, id: str, *, listed: Sequence[str], decided: Sequence[str]
     ) -> list[str]:
-        """On the phrases that look mistyped:
-        they should be in the paper's list, or its decisions."""
+        """On phrases that look mistyped: those in neither the paper's list nor its decisions."""
         [(paper, result)] = self.saved_pairs([self._store.get(id, contexts=False)])
         names = {idea_key(name) for one in result for name in names_of(one)}
         earlier = {idea_key(one.phrase) for one in paper.decisions}
@@ -101,8 +99,7 @@ class Reviewing(Saved):
         return len(rows)
 
     def thesaurus(self) -> list[Rule]:
-        """Each label with what replaces it, or None:
-        the user's rules, then the wordings we join."""
+        """Each label with what replaces it, or None: the user's rules, then our merges."""
         self._concepts.update()
         users = {one.phrase.lower(): (one.phrase, one.by) for one in self._store.store_decisions()}
         ours = (rule for rule in reviewing.own_rules(self._store) if rule[0] not in users)
@@ -111,8 +108,7 @@ class Reviewing(Saved):
     def read_thesaurus(
         self, file: Input, *, replace: bool = False, encoding: str | None = None
     ) -> int:
-        """Add the rules of a VOSviewer thesaurus, or `replace` the store's.
-        Gives how many are new."""
+        """Add a VOSviewer thesaurus's rules, or `replace` the store's. Counts the new ones."""
         from citegraph.readers.lists.thesaurus import read_thesaurus
 
         with opened(file, encoding) as source:

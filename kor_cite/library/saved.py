@@ -26,8 +26,7 @@ class Saved(Stored):
         return self._concepts.saved_options.get()
 
     def save_pending(self, *, on_progress: OnProgress | None = None) -> int:
-        """Extract and save the papers that have no result yet, as the others were.
-        Gives how many."""
+        """Extract and save the papers with no result, as the others were. Gives how many."""
         from kor_cite.extraction.saving import SavingRun
 
         if not (total := self._store.pending()["unsaved"]):
@@ -46,8 +45,7 @@ class Saved(Stored):
         only_reviewed: bool = False,
         saved_only: bool = False,
     ) -> Iterator[tuple[Paper, Result]]:
-        """Stored papers, by default all, with their saved results.
-        One that has none gets it now."""
+        """Stored papers, by default all, with their saved results, made now if need be."""
         review, plan = self._concepts.reviewer(), None
         for batch in batches(self._store.papers(contexts=False) if papers is None else papers):
             found = self._saved(batch)

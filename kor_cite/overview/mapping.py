@@ -157,8 +157,7 @@ def make_map(
 
 
 def _network(corpus: Corpus, size: int, min_count: int) -> tuple[Ints, Floats]:
-    """The most prominent concepts that share a paper with another, and how many papers
-    each two do."""
+    """The most prominent concepts that share a paper with another, and their shared counts."""
     frequent = np.flatnonzero(corpus.counts >= min_count)
     if len(frequent):
         frequent = frequent[np.argsort(-corpus.prominence[frequent], kind="stable")[:size]]

@@ -72,8 +72,7 @@ class Lookup:
         return self._newest(papers.c.pk.in_(chosen.where(mentions.c.is_authors, _KEPT)), most)
 
     def by_words(self, words: Sequence[str], most: int, *, is_open: bool) -> Sequence[Any]:
-        """Likewise, of papers that have all these whole words in their entry;
-        the last may be open."""
+        """Likewise, of papers whose entry has all these whole words; the last may be open."""
         needles = [*(f" {word} " for word in words[:-1]), f" {words[-1]}{'' if is_open else ' '}"]
         holding = [entries.c.words.contains(one, autoescape=True) for one in needles]
         return self._newest(papers.c.pk.in_(select(entries.c.paper).where(*holding)), most)
@@ -139,8 +138,7 @@ class Lookup:
         return found
 
     def mentions(self) -> Iterator[Sequence[Any]]:
-        """Pages of every kept mention's concept, paper number, `is_authors` and score,
-        by concept."""
+        """Each kept mention's concept, paper number, `is_authors` and score, paged by concept."""
         query = select(*mentions.c["concept", "paper", "is_authors", "score"]).where(_KEPT)
         with self._database.reading() as connection:
             rows = connection.execution_options(yield_per=_ROWS_AT_ONCE).execute(

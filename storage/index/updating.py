@@ -51,8 +51,7 @@ class Acronym(NamedTuple):
 
 
 class Stale(NamedTuple):
-    """A paper without its references and contexts, its result line, and its acronyms as
-    they were."""
+    """A paper without references and contexts, its result line, and its former acronyms."""
 
     paper: Paper
     line: str | None

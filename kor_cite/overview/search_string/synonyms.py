@@ -16,8 +16,7 @@ _RARE = 0.001
 
 
 def joined_wordings(phrase: str, concepts: Concepts) -> list[str]:
-    """Its acronym or long form, and its thesaurus's labels;
-    but no acronym that is a common word."""
+    """Its long form, its acronym unless that is a common word, and its thesaurus's labels."""
     own = " ".join(words_of(phrase))
     texts = {" ".join(words_of(text)) for text in concepts.wordings(phrase)}
     limit = max(_RARE, rate_of(own))

@@ -20,8 +20,7 @@ WORK = {"timeout": 90_000}
 
 @contextmanager
 def visiting(browser, address):
-    """A phone-sized page, which must load nothing from elsewhere and break no rule of
-    its policy."""
+    """A phone-sized page, which must keep to its policy and load nothing from elsewhere."""
     faults = []
     permissions = ["clipboard-read", "clipboard-write"]
     with browser.new_context(base_url=address, viewport=PHONE, permissions=permissions) as context:
