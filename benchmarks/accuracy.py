@@ -8,7 +8,7 @@ import numpy as np
 
 import kor_cite
 from benchmarks import peers
-from benchmarks.common import corpus, parser, percent, print_table
+from benchmarks.harness.common import corpus, parser, percent, print_table
 from kor_cite import Options, Paper, Result, evaluate
 from kor_cite.evaluation.metrics import AnswerKey
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from benchmarks.common import parser, percent, print_table
+from benchmarks.harness.common import parser, percent, print_table
 from kor_cite import Paper, evaluate, read_papers
 
 CAPS = (0, 10, 25, 50, 100, None)

@@ -10,8 +10,16 @@ from typing import Any
 import numpy as np
 
 from benchmarks.accuracy import calibration_error
-from benchmarks.common import KOR_CITE, corpus, measure, parser, percent, print_table, side_by_side
-from benchmarks.generated import write_lines
+from benchmarks.harness.common import (
+    KOR_CITE,
+    corpus,
+    measure,
+    parser,
+    percent,
+    print_table,
+    side_by_side,
+)
+from benchmarks.harness.generated import write_lines
 from kor_cite import Options, Paper, Result, evaluate, extract_batch, read_papers
 from kor_cite.evaluation.metrics import AnswerKey, Tallies
 from kor_cite.keywords import Gold

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 import kor_cite
-from benchmarks.common import parser
+from benchmarks.harness.common import parser
 from kor_cite.overview.search_string.terms import finds, searched
 from kor_cite.overview.trends import find_trends
 

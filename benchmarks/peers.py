@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import Command, corpus, parser, percent, print_table
-from benchmarks.peer_worker import PEERS
+from benchmarks.harness.common import HARNESS, Command, corpus, parser, percent, print_table
+from benchmarks.harness.peer_worker import PEERS
 from kor_cite.evaluation.metrics import AnswerKey, Tallies
 
 SETS = ("fields-test", "kdd", "www", "plants-test", "inspec-test")
@@ -31,7 +31,7 @@ def peer_command(environment: Path, peer: str, *files: Path) -> Command:
         venv.create(environment, with_pip=True)
         subprocess.run([python, "-m", "pip", "install", *PACKAGES], check=True)
         subprocess.run([python, "-m", "spacy", "download", "en_core_web_sm"], check=True)
-    return [python, Path(__file__).with_name("peer_worker.py"), peer, *files]
+    return [python, HARNESS / "peer_worker.py", peer, *files]
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from statistics import correlation, mean
 
 import numpy as np
 
-from benchmarks import published
-from benchmarks.common import corpus, parser, percent, print_table
+from benchmarks.harness import published
+from benchmarks.harness.common import corpus, parser, percent, print_table
 from kor.analysis import analyse
 from kor.tagging.tagger import load_tagger
 from kor_cite import Evaluation, Options, Paper, evaluate, sweep

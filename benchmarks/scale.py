@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 
 import kor_cite
-from benchmarks.common import KOR_CITE, Cost, measure, parser, print_table
-from benchmarks.generated import generated, write_lines
-from benchmarks.serving import request, served
+from benchmarks.harness.common import KOR_CITE, Cost, measure, parser, print_table
+from benchmarks.harness.generated import generated, write_lines
+from benchmarks.harness.serving import request, served
 
 CONTEXTS = 5
 # In the order in which they can run.

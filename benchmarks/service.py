@@ -14,9 +14,9 @@ from statistics import median
 import psutil
 
 import kor_cite
-from benchmarks.common import KOR_CITE, corpus, measure, parser
-from benchmarks.generated import generated, write_lines
-from benchmarks.serving import request, served
+from benchmarks.harness.common import KOR_CITE, corpus, measure, parser
+from benchmarks.harness.generated import generated, write_lines
+from benchmarks.harness.serving import request, served
 
 CLIENTS = 16
 SECONDS = 60

@@ -8,7 +8,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.common import (
+from benchmarks.harness.common import (
+    HARNESS,
     KOR_CITE,
     Command,
     corpus,
@@ -18,7 +19,7 @@ from benchmarks.common import (
     print_table,
     side_by_side,
 )
-from benchmarks.generated import generated, passage, write_lines
+from benchmarks.harness.generated import generated, passage, write_lines
 from benchmarks.peers import add_environment_option, peer_command
 from kor_cite import Paper, paper_to_line
 
@@ -76,7 +77,7 @@ def compare(
 
 
 def one_call(file: Path, peers: Path, repeats: int) -> None:
-    worker = Path(__file__).with_name("call_worker.py")
+    worker = HARNESS / "call_worker.py"
     pythons = {"kor-cite": sys.executable, "yake": peer_command(peers, "yake")[0]}
     rounds = [
         [
@@ -94,7 +95,7 @@ def ingest(real: list[Paper], folder: Path, repeats: int) -> None:
     file = write_lines(folder / "cited.jsonl", generated(real, 10_000, contexts=30))
     store = folder / "new.db"
     afresh = "sh", "-c", 'rm -f "$0"*; exec "$@"', store
-    bare = sys.executable, Path(__file__).with_name("bare_ingest.py")
+    bare = sys.executable, HARNESS / "bare_ingest.py"
     commands: dict[str, Command] = {
         "bare insert": [*afresh, *bare, file, store],
         "ingest": [*afresh, KOR_CITE, "ingest", file, "--db", store],

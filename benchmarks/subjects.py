@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 import kor_cite
-from benchmarks.common import corpus, parser
+from benchmarks.harness.common import corpus, parser
 
 
 def all_gold_f1(corpora: Path, mesh: Path, *, learning: bool) -> dict[int, float]:

@@ -46,10 +46,6 @@ class Fetcher:
         self.failures: dict[str, ServiceError] = {}
         self._in_a_row = dict.fromkeys(services, 0)
 
-    @property
-    def is_stuck(self) -> bool:
-        return not any(map(self._is_up, self._services))
-
     def complete(self, names: Sequence[str]) -> None:
         for step in STEPS:
             if step.service in self._services and self._is_up(step.service):

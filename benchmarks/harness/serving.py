@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from benchmarks.common import KOR_CITE
+from benchmarks.harness.common import KOR_CITE
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import kor_cite
 
 KOR_CITE = str(Path(sys.executable).with_name("kor-cite"))
+HARNESS = Path(__file__).parent
 Command = Sequence[str | Path]
 
 
@@ -51,7 +52,7 @@ def pinned() -> list[str]:
 def measure(command: Command, *, one_core: bool = False) -> Cost:
     """One whole process, start-up included. Linux only."""
     pin = pinned() if one_core else []
-    timer = sys.executable, Path(__file__).with_name("timer.py")
+    timer = sys.executable, HARNESS / "timer.py"
     done = subprocess.run([*timer, *pin, *command], capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stderr)

@@ -1,6 +1,6 @@
 """Run one peer over paper lines and print result lines. It runs in the peers' own environment.
 
-python benchmarks/peer_worker.py yake|keybert|pytextrank FILE...
+python benchmarks/harness/peer_worker.py yake|keybert|pytextrank FILE...
 """
 
 import json

@@ -1,6 +1,6 @@
 """Print the mean seconds of a warm call, on papers that the warming did not see.
 
-python benchmarks/call_worker.py yake|kor-cite FILE
+python benchmarks/harness/call_worker.py yake|kor-cite FILE
 """
 
 import json

@@ -1,0 +1,1 @@
+"""What the benchmarks share: timing, generated papers, published figures and the peers."""
