@@ -2,6 +2,7 @@
 
 import io
 import json
+import multiprocessing
 import os
 import resource
 import shutil
@@ -49,9 +50,21 @@ WRITERS = {
 }
 
 
-def stopped(stop, nth, arguments):
-    program = [sys.executable, "-c", STOPPING, str(int(stop)), str(nth), *arguments]
+def interrupted(arguments):
+    program = [sys.executable, "-c", STOPPING, str(int(signal.SIGINT)), "1", *arguments]
     return subprocess.run(program, capture_output=True, text=True, check=False)
+
+
+def killed(nth, arguments):
+    """Its exit code. There are hundreds of these runs, so they fork once the imports are done."""
+    context = multiprocessing.get_context("forkserver")
+    slow = "kor_cite.library.facade", "kor_cite.extraction.extractor", "alembic.command"
+    context.set_forkserver_preload(["cli.main", *slow])
+    argv = ["kor-cite", *map(str, [int(signal.SIGKILL), nth, *arguments])]
+    process = context.Process(target=exec, args=(f"import sys; sys.argv = {argv}{STOPPING}", {}))
+    process.start()
+    process.join()
+    return process.exitcode
 
 
 def contents(db):
@@ -76,19 +89,19 @@ def full_store(run, db, example_file):
 def test_a_kill_after_any_write_leaves_the_store_as_it_was(full_store, writer):
     before, output = contents(full_store), Path("out.csv").read_text()
     for nth in count(1):
-        done = stopped(signal.SIGKILL, nth, [*WRITERS[writer].split(), "--db", full_store])
-        if done.returncode != -signal.SIGKILL:
+        code = killed(nth, [*WRITERS[writer].split(), "--db", full_store])
+        if code != -signal.SIGKILL:
             break
         assert contents(full_store) == before
         assert Path("out.csv").read_text() == output
-    assert (done.returncode, nth > 1) == (0, True)
+    assert (code, nth > 1) == (0, True)
     assert contents(full_store) != before
 
 
 @pytest.mark.parametrize("writer", WRITERS)
 def test_ctrl_c_during_a_write_is_one_line_and_changes_nothing(full_store, writer):
     before = contents(full_store)
-    done = stopped(signal.SIGINT, 1, [*WRITERS[writer].split(), "--db", full_store])
+    done = interrupted([*WRITERS[writer].split(), "--db", full_store])
     assert (done.returncode, done.stderr.count("\n")) == (130, 1)
     assert contents(full_store) == before
     assert not list(Path().glob(".*.part"))
@@ -149,17 +162,16 @@ def test_a_kill_during_a_migration_loses_nothing(run):
     release = Path(__file__).parents[1] / "releases" / "0.1.0"
     for nth in count(1):
         store = shutil.copy(release / "store.db", f"{nth}.db")
-        done = stopped(signal.SIGKILL, nth, ["list", "--db", store])
+        code = killed(nth, ["list", "--db", store])
         assert run("export", "--db", store).stdout == (release / "export.jsonl").read_text()
-        if done.returncode != -signal.SIGKILL:
+        if code != -signal.SIGKILL:
             break
-    assert nth > 5
+    assert (code, nth > 5) == (0, True)
 
 
 @pytest.mark.parametrize("nth", [1, 6])
 def test_a_kill_while_the_store_is_made_does_not_spoil_it(run, db, example_file, nth):
-    done = stopped(signal.SIGKILL, nth, ["ingest", example_file, "--db", db])
-    assert done.returncode == -signal.SIGKILL
+    assert killed(nth, ["ingest", example_file, "--db", db]) == -signal.SIGKILL
     assert "no store" in run("list", "--db", db, code=1).stderr
     assert run("ingest", example_file, "--db", db).stdout.startswith("12 papers added")
 
