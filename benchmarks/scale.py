@@ -14,7 +14,7 @@ import psutil
 import kor_cite
 from benchmarks.harness.common import KOR_CITE, Cost, measure, parser, print_table
 from benchmarks.harness.generated import generated, write_lines
-from benchmarks.harness.serving import request, served
+from benchmarks.harness.serving import served
 
 CONTEXTS = 5
 # In the order in which they can run.
@@ -46,7 +46,7 @@ COMMANDS = """
     evaluate
 """
 TRAINING = "train --cv 2"
-PAGES = ("/collection?q=machine+learning", "/papers/p777", "/overview", "/trends")
+PAGES = ("/collection", "/collection?q=machine+learning", "/papers/p777", "/overview", "/trends")
 
 
 def main() -> None:
@@ -88,27 +88,35 @@ def costs_at(real: list[kor_cite.Paper], size: int, *, trains: bool) -> dict[str
 
     for line in COMMANDS.strip().splitlines():
         run(line.strip())
-    costs |= warm_pages(store)
+    costs |= page_costs(store)
     if trains:
         run(TRAINING)
     print(f"The store of {size:,} takes {store.stat().st_size / size / 1000:.1f} kB a paper.")
     return costs
 
 
-def warm_pages(store: Path) -> dict[str, Cost]:
-    """The slowest of five requests after a first, and the server's memory by then."""
+def page_costs(store: Path) -> dict[str, Cost]:
+    """Each page's first request, the slowest of five more, and the server's memory by then."""
     costs = {}
     with served(store) as (port, server):
         connection = HTTPConnection("127.0.0.1", port)
         for page in PAGES:
-            seconds = []
-            for _ in range(6):
-                started = time.perf_counter()
-                assert request(connection, page) == 200
-                seconds.append(time.perf_counter() - started)
+            first, *later = (seconds_to_load(connection, page) for _ in range(6))
             memory = psutil.Process(server).memory_info().rss / 2**20
-            costs[f"GET {page}"] = Cost(max(seconds[1:]), memory)
+            costs[f"GET {page}, first"] = Cost(first, memory)
+            costs[f"GET {page}, warm"] = Cost(max(later), memory)
     return costs
+
+
+def seconds_to_load(connection: HTTPConnection, page: str) -> float:
+    """Asks again, as a browser would, while the page says that it is still at work."""
+    started = time.perf_counter()
+    while True:
+        connection.request("GET", page)
+        response = connection.getresponse()
+        assert response.status == 200
+        if b'data-refresh="reload"' not in response.read():
+            return time.perf_counter() - started
 
 
 if __name__ == "__main__":
