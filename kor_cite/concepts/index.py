@@ -64,6 +64,7 @@ class Concepts:
         self._savers = 0
         self.saved_options = SavedOptions(store.shelf)
         self._meanings: Mapping[str, Counter[str]] | None = None
+        self._last_thesaurus = Thesaurus()
         self._lock = threading.Lock()
 
     def thesaurus(self) -> Thesaurus:
@@ -73,7 +74,10 @@ class Concepts:
         if self._meanings is None or not any(self._store.updating.waiting()):
             # While the index is being worked on, each page would read them all again.
             self._meanings = self.cached("meanings", self._index.meanings)
-        return Thesaurus(rules, self._meanings)
+        meanings, last = self._meanings, self._last_thesaurus
+        if last.meanings is not meanings or last.rules != rules:
+            last = self._last_thesaurus = Thesaurus(rules, meanings)
+        return last
 
     def reviewer(self, options: Options | None = None) -> Reviewer:
         """For results from these options; by default, for the saved results."""

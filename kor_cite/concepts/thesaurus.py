@@ -15,7 +15,7 @@ class Thesaurus:
     def __init__(
         self, rules: Sequence[Decision] = (), meanings: Mapping[str, Counter[str]] | None = None
     ) -> None:
-        self.rules = rules
+        self.rules, self.meanings = rules, meanings
         self.unexpanded = {
             key
             for one in rules

@@ -80,7 +80,10 @@ class Lookup:
     def unindexed_by_title(self, words: Sequence[str], most: int) -> Sequence[Any]:
         """Likewise, of papers with no entry yet."""
         holding = [papers.c.title.icontains(word, autoescape=True) for word in words]
-        return self._newest(and_(papers.c.pk.not_in(select(entries.c.paper)), *holding), most)
+        # Asked apart, the numbers come from an index, and no other paper's row is read.
+        number = papers.alias().c.pk
+        without = select(number).where(number.not_in(select(entries.c.paper)))
+        return self._newest(and_(papers.c.pk.in_(without), *holding), most)
 
     def texts(self) -> Iterator[str]:
         """Every entry and every phrase: all that a search can find."""

@@ -1,5 +1,6 @@
 """What the templates need to draw a map and its trends."""
 
+import heapq
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from citegraph.identifiers import find_doi
 from kor_cite.overview.layout import HEIGHT, WIDTH
-from kor_cite.overview.mapping import Cluster, Flow, Link, Node, TopicMap, font_sizes, label_boxes
+from kor_cite.overview.mapping import Flow, Link, Node, TopicMap, font_sizes, label_boxes
 from kor_cite.overview.trends import Trend, Trends
 from storage.store import Listed
 
@@ -75,12 +76,17 @@ def script_data(found: TopicMap) -> dict[str, Any]:
     }
 
 
-def topic_papers(found: TopicMap, cluster: Cluster) -> list[Listed]:
-    """The newest first."""
-    pairs = zip(found.papers, found.paper_clusters, strict=True)
-    own = (paper for paper, number in pairs if number == cluster.number)
+def topic_papers(found: TopicMap) -> dict[int, list[Listed]]:
+    """By the topic's number, the newest first."""
+    own: dict[int, list[Listed]] = {one.number: [] for one in found.clusters}
+    for paper, number in zip(found.papers, found.paper_clusters, strict=True):
+        if number:
+            own[number].append(paper)
     most = _TOPICS_PAPERS if len(found.papers) <= _TOPICS_PAPERS else _TOPICS_PAPERS // 100
-    return sorted(own, key=lambda one: -(one.year or 0))[:most]
+    return {
+        number: heapq.nlargest(most, papers, key=lambda one: one.year or 0)
+        for number, papers in own.items()
+    }
 
 
 def notable_flows(found: TopicMap) -> list[Flow]:

@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 
 import kor_cite
+from kor_cite.overview.writing.drawing import topic_papers
 
 
 def test_themes_that_share_nothing_are_two_topics(themes):
@@ -32,6 +33,14 @@ def test_counts_years_and_strengths_are_those_of_the_papers(themes):
         assert strength == pytest.approx(
             shared * sum(totals) / totals[source] / totals[target], 1e-3
         )
+
+
+def test_a_page_lists_each_topics_own_papers_newest_first(themes):
+    listed = topic_papers(themes.map(keywords="authors")).values()
+    assert sorted([one.id[:5] for one in own] for own in listed) == [["birds"] * 30, ["rocks"] * 30]
+    for own in listed:
+        years = [one.year or 0 for one in own]
+        assert years == sorted(years, reverse=True)
 
 
 def test_it_tells_which_topic_cites_which(themes):
