@@ -123,7 +123,11 @@ def with_files_up_to(size, command):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    return subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, check=False)
+    # Under the limit, Python would cache cut-off bytecode, and break every later import of it.
+    uncached = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    return subprocess.run(
+        command, preexec_fn=limit, env=uncached, capture_output=True, text=True, check=False
+    )
 
 
 @pytest.mark.parametrize("db", ["store.db"])
