@@ -14,7 +14,7 @@ import psutil
 import kor_cite
 from benchmarks.harness.common import KOR_CITE, Cost, measure, parser, print_table
 from benchmarks.harness.generated import generated, write_lines
-from benchmarks.harness.serving import served
+from benchmarks.harness.serving import request, served
 
 CONTEXTS = 5
 # In the order in which they can run.
@@ -112,10 +112,9 @@ def seconds_to_load(connection: HTTPConnection, page: str) -> float:
     """Asks again, as a browser would, while the page says that it is still at work."""
     started = time.perf_counter()
     while True:
-        connection.request("GET", page)
-        response = connection.getresponse()
-        assert response.status == 200
-        if b'data-refresh="reload"' not in response.read():
+        status, content = request(connection, page)
+        assert status == 200
+        if b'data-refresh="reload"' not in content:
             return time.perf_counter() - started
 
 

@@ -62,7 +62,7 @@ def latency(port: int, bodies: list[str]) -> None:
         started = time.perf_counter()
         kor_cite.extract(**json.loads(body))
         between = time.perf_counter()
-        assert request(connection, "/v1/extract", body) == 200
+        assert request(connection, "/v1/extract", body)[0] == 200
         posted.append(time.perf_counter() - between)
         direct.append(between - started)
     over_http, in_process = 1000 * median(posted), 1000 * median(direct)
@@ -85,7 +85,8 @@ def load(port: int, bodies: list[str], server: psutil.Process) -> None:
         for body, route in zip(cycle(bodies[number::CLIENTS]), cycle(routes)):
             if time.monotonic() > deadline:
                 break
-            statuses.update([request(connection, "/v1/extract", body), request(connection, route)])
+            answers = request(connection, "/v1/extract", body), request(connection, route)
+            statuses.update(status for status, _ in answers)
         return statuses
 
     with ThreadPoolExecutor(CLIENTS) as pool:

@@ -21,8 +21,8 @@ def served(store: Path) -> Iterator[tuple[int, int]]:
             server.terminate()
 
 
-def request(connection: HTTPConnection, route: str, body: str | None = None) -> int:
+def request(connection: HTTPConnection, route: str, body: str | None = None) -> tuple[int, bytes]:
+    """The answer's status and content."""
     connection.request("GET" if body is None else "POST", route, body)
     response = connection.getresponse()
-    response.read()
-    return response.status
+    return response.status, response.read()
