@@ -3,15 +3,10 @@
 Every choice here depends on the set of records alone, never on the order they came in.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import Any
 
-from citegraph.identifiers import name_key
 from citegraph.likeness import (
     abstracts_match,
     authors_overlap,
@@ -23,70 +18,13 @@ from citegraph.likeness import (
     titles_resemble,
     years_differ,
 )
-from citegraph.linking import (
-    TITLE_KEY,
-    abstract_opening,
-    identifier_keys,
-    paper_keys,
-    surname,
-    title_words,
-)
-from citegraph.paper import HASH_ID_PREFIX, Paper, Record
+from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys, surname, title_words
+from citegraph.paper import HASH_ID_PREFIX, Paper
+from citegraph.summary import Summary
 
 LOCAL_KEY = "id:"
-FETCHED = "fetched "
-"""Opens the format of a record from a web service."""
-SUFFIXED = re.compile(rf"(.+)-{HASH_ID_PREFIX}[0-9a-f]{{16}}", re.DOTALL)
-# Lower is better: the user's own lines, publishers' metadata, then text guessed from a layout.
-_DOUBT = {"paper-lines": -1, "pdf": 2, "text": 2} | dict.fromkeys(
-    ["tei", "parscit", "citeseerx", "citeseerx-tables", "oai-pmh", "s2orc", "kdd-www"], 1
-)
 # Beyond this many records under one key, only those with equal titles are compared.
 _MOST_COMPARED = 40
-
-
-@dataclass(frozen=True)
-class Summary:
-    """A record without its references and contexts."""
-
-    format: str
-    paper: Paper
-    digest: str
-    references: int
-    citing_contexts: int
-    linked_contexts: int
-    corrections: Mapping[str, Any] = field(default_factory=dict)
-    """The user's values for fields of its paper."""
-    side: str | None = None
-    """Records on different sides of a split never join, and those on one side always do."""
-    source: int | None = None
-    """Stands for the path of its file."""
-
-    @classmethod
-    def of(cls, record: Record, digest: str, source: int | None = None) -> "Summary":
-        paper, citing = record.paper, record.paper.citing_contexts
-        linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
-        counts = len(paper.references), len(citing), linked
-        side = paper.id if paper.apart else None
-        return cls(record.format, paper.bare(), digest, *counts, {}, side, source)
-
-    @cached_property
-    def keys(self) -> list[str]:
-        keys = paper_keys(self.paper)
-        if self.corrections:
-            keys += paper_keys(replace(self.paper, **self.corrections))
-        # An exported paper goes on claiming the id that it was given a suffix for.
-        if HASH_ID_PREFIX in self.paper.id[1:] and self.paper.has_text:
-            keys += map(name_key, SUFFIXED.findall(self.paper.id))
-        return list(dict.fromkeys(keys))
-
-    @property
-    def is_fetched(self) -> bool:
-        return self.format.startswith(FETCHED)
-
-    @property
-    def doubt(self) -> int:
-        return _DOUBT.get(self.format, 0)
 
 
 Verdict = Callable[[Summary, Summary], bool | None]

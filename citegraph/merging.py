@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from citegraph.grouping import LOCAL_KEY, SUFFIXED, Summary, group, key_order
+from citegraph.grouping import LOCAL_KEY, group, key_order
+from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
 from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys
 from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Paper, Record

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from citegraph.grouping import LOCAL_KEY, Summary, identifiers_differ, same_by_identifier
+from citegraph.grouping import LOCAL_KEY, identifiers_differ, same_by_identifier
+from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.likeness import (
     abstracts_match,

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import delete, select, tuple_
 
-from citegraph.grouping import SUFFIXED, Summary
+from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import is_global, name_key
 from citegraph.paper import Record
 from storage.database import Database, in_lists, insert_rows

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Table
 
-from citegraph.grouping import Summary
+from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys

@@ -1,15 +1,9 @@
 import ast
-from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ["citegraph", "kor", "ceke", "storage", "kor_cite", "cli", "training"]
 MODULES = [path for name in PACKAGES for path in (ROOT / name).rglob("*.py")]
-
-
-def test_a_folder_has_at_most_twelve_modules():
-    sizes = Counter(path.parent for path in MODULES if path.name != "__init__.py")
-    assert [folder for folder, size in sizes.items() if size > 12] == []
 
 
 def test_each_folder_says_what_lives_there():

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from citegraph.errors import InputError, ServiceError
-from citegraph.grouping import SUFFIXED, Summary, same_by_identifier
+from citegraph.grouping import same_by_identifier
+from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper, Record

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from citegraph.grouping import FETCHED
+from citegraph.summary import FETCHED
 from citegraph.services.base import Part, Service
 from citegraph.services.europe_pmc import EuropePmc
 from citegraph.services.openalex import OpenAlex

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, delete, select, update
 
-from citegraph.grouping import LOCAL_KEY, Summary, key_order
+from citegraph.grouping import LOCAL_KEY, key_order
+from citegraph.summary import Summary
 from citegraph.linking import TITLE_KEY
 from citegraph.versions import replaces
 from storage.database import in_lists

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, select, update
 
-from citegraph.grouping import Summary
+from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import storable
 from citegraph.merging import citing_records, papers_of
