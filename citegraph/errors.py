@@ -51,3 +51,18 @@ class TrainingError(KorCiteError):
 
 class NothingExtractedError(KorCiteError):
     """Searching needs saved results, and the store has none."""
+
+
+class UnknownImportError(KorCiteError, LookupError):
+    """The history has no import of that number."""
+
+
+class DecisionsAtStakeError(KorCiteError):
+    """Going on would discard what people have decided, so nothing was done."""
+
+    def __init__(self, stake: str) -> None:
+        super().__init__(stake)
+        self.stake = stake
+
+    def __str__(self) -> str:
+        return f"{self.stake}; nothing was changed, and `discard_decisions` goes ahead"

@@ -1,15 +1,17 @@
 """One paper from its records: the best of each field, and an id that names no other paper."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
+from citegraph.fullness import cuts_abstract, is_thinner
 from citegraph.grouping import LOCAL_KEY, group, key_order
-from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
 from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys
-from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Paper, Record
+from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Original, Paper, Record
+from citegraph.summary import SUFFIXED, Summary
 
 CORRECTABLE = ("title", "abstract", "doi", "year", "venue", "authors", "keyphrases", "subjects")
 _SCHEME_NAMES = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arXiv id"}
@@ -93,29 +95,108 @@ def _merge(records: Sequence[Summary]) -> Paper:
     if len(records) == 1 and not records[0].corrections:
         return records[0].paper
 
-    def best(field: str) -> Any:
-        def merit(record: Summary) -> tuple[bool, int, bool, int, str]:
-            value = getattr(record.paper, field)
-            # In bytes, so that "Akdağ" beats the "Akda?" of a copy saved in a narrower encoding.
-            size = len(str(value).encode(errors="replace"))
-            return bool(value), -record.doubt, not record.is_fetched, size, record.digest
-
-        return getattr(max(records, key=merit).paper, field)
-
     paper = Paper(
-        id=min(records, key=naming_order).paper.id, **{name: best(name) for name in CORRECTABLE}
+        id=min(records, key=naming_order).paper.id,
+        **{name: _best_value(records, name) for name in CORRECTABLE},
     )
     every_id = {key for record in records for key in identifier_keys(record.paper)}
-    for record in sorted(records, key=naming_order, reverse=True):
-        if paper.doi and "doi" in record.corrections:
-            every_id.discard(name_key(paper.doi))
-        paper = replace(paper, **record.corrections)
-    originals = {one for record in records for one in record.paper.originals}
+    corrections, _ = latest_corrections(records)
+    if paper.doi and "doi" in corrections:
+        every_id.discard(name_key(paper.doi))
+    paper = replace(paper, **corrections)
     return replace(
         paper,
         ids=tuple(sorted(every_id - set(identifier_keys(paper)))),
-        originals=tuple(sorted(originals, key=lambda one: (one.format, one.fields))),
+        originals=_originals(records),
     )
+
+
+def latest_corrections(records: Sequence[Summary]) -> tuple[dict[str, Any], dict[str, int]]:
+    """Return the value that each field was last corrected to on any of the records, and when."""
+    values: dict[str, Any] = {}
+    times: dict[str, int] = {}
+    for record in sorted((record for record in records if record.corrections), key=naming_order):
+        for name, value in record.corrections.items():
+            time = record.correction_times.get(name, 0)
+            if name not in times or time > times[name]:
+                values[name], times[name] = value, time
+    return values, times
+
+
+def _best_value(records: Sequence[Summary], field: str) -> Any:
+    """Return the field of the most trusted record that is not thinner there than another."""
+
+    def size(record: Summary) -> int:
+        # In bytes, so that "Akdağ" beats the "Akda?" of a copy saved in a narrower encoding.
+        return len(str(getattr(record.paper, field)).encode(errors="replace"))
+
+    filled = [record for record in records if getattr(record.paper, field)]
+    if len({getattr(record.paper, field) for record in filled}) < 2:
+        return getattr((filled or records)[0].paper, field)
+    ranked = sorted(
+        _latest_versions(filled, field),
+        key=lambda record: (-record.doubt, not record.is_fetched, size(record), record.digest),
+        reverse=True,
+    )
+    best = ranked[0]
+    for other in ranked[1:]:
+        if size(other) > size(best) and is_thinner(
+            field, best.paper, other.paper, other_is_guessed=other.doubt > max(best.doubt, 0)
+        ):
+            best = other
+    return getattr(best.paper, field)
+
+
+def _latest_versions(records: Sequence[Summary], field: str) -> list[Summary]:
+    """Leave out each record that a person has given again since, in another version.
+
+    Such versions have no id or path that would let one replace the other. They are paper lines,
+    if any of them has no id, and the uploads of one name.
+    """
+    lines = (record for record in records if record.format == "paper-lines")
+    has_typed_line = any(record.paper.id.startswith(HASH_ID_PREFIX) for record in lines)
+    versions: dict[object, list[Summary]] = defaultdict(list)
+    for number, record in enumerate(records):
+        if record.format == "paper-lines":
+            versions["lines" if has_typed_line else number].append(record)
+        elif record.stream and not record.is_fetched:
+            versions[record.format, record.stream].append(record)
+        else:
+            versions[number].append(record)
+    return [record for alike in versions.values() for record in _latest(alike, field)]
+
+
+def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
+    """Return those that arrived last, unless they only cut an earlier one's abstract short."""
+    latest: list[Summary] = []
+    in_order = sorted(versions, key=lambda record: record.arrived)
+    for _, together in groupby(in_order, key=lambda record: record.arrived):
+        newer = [
+            new
+            for new in together
+            if field != "abstract" or not any(cuts_abstract(new.paper, old.paper) for old in latest)
+        ]
+        latest = newer or latest
+    return latest
+
+
+def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
+    """Return them all, but for a paper line's copy of a row that DSpace has exported since."""
+    exported = {
+        dict(original.fields).get("id"): record.arrived
+        for record in records
+        if record.format == "dspace"
+        for original in record.paper.originals
+    }
+    current = {
+        original
+        for record in records
+        for original in record.paper.originals
+        if original.format != "dspace"
+        or record.format == "dspace"
+        or record.arrived >= exported.get(dict(original.fields).get("id"), 0)
+    }
+    return tuple(sorted(current, key=lambda original: (original.format, original.fields)))
 
 
 def citing_records(records: Sequence[Summary]) -> list[bool]:

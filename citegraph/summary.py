@@ -35,14 +35,22 @@ class Summary:
     """Records on different sides of a split never join, and those on one side always do."""
     source: int | None = None
     """Stands for the path of its file."""
+    stream: str | None = None
+    """The name that it came under, if it was typed, piped or uploaded and so has no path."""
+    arrived: int = 0
+    """When it was last given, in microseconds since 1970."""
+    correction_times: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, record: Record, digest: str, source: int | None = None) -> "Summary":
+    def of(
+        cls, record: Record, digest: str, source: int | None = None, arrived: int = 0
+    ) -> "Summary":
         paper, citing = record.paper, record.paper.citing_contexts
         linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
         counts = len(paper.references), len(citing), linked
         side = paper.id if paper.apart else None
-        return cls(record.format, paper.bare(), digest, *counts, {}, side, source)
+        stream = None if record.source else record.file
+        return cls(record.format, paper.bare(), digest, *counts, {}, side, source, stream, arrived)
 
     @cached_property
     def keys(self) -> list[str]:

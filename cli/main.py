@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,12 +13,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from cli import flags
 from cli.commands import (
     browse,
     edit,
     evaluate,
     extract,
     fetch,
+    imports,
     ingest,
     overview,
     review,
@@ -25,16 +28,20 @@ from cli.commands import (
     serve,
     train,
 )
-from cli.flags import METHODS_HELP
 from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import say
 from kor_cite import KorCiteError, OptionError
+from kor_cite.guarding import guarding
 
+_OUTPUTS = ("output", "predictions", "plot")
+# These take a name such as "bundled" as well as a path.
+_FILES_BY_NAME = ("model", "spacy_model")
 _TASKS: dict[str, dict[str, Callable[..., None]]] = {
     "Start here": {"serve": serve.serve, "report": overview.report, "extract": extract.extract},
     "Build a collection": {
         "ingest": ingest.ingest,
         "fetch": fetch.fetch,
+        "imports": imports.imports,
         "correct": edit.correct,
         "split": edit.split,
         "remove": edit.remove,
@@ -109,26 +116,16 @@ def _root(
     """
 
 
-def _protect_sources(arguments: dict[str, Any]) -> None:
-    sources = [
-        Path(name).expanduser()
-        for name in (
-            arguments["db"],
-            *(arguments.get("paths") or ()),
-            *map(arguments.get, ("vocabulary", "exclude", "thesaurus")),
-        )
-        if name
+def _guard(arguments: dict[str, Any]) -> AbstractContextManager[None]:
+    """Every argument that names a file is an input, unless it is one of the outputs."""
+    outputs = [arguments[flag] for flag in _OUTPUTS if arguments.get(flag)]
+    given = [*(arguments.get("paths") or ())]
+    given += [
+        str(value)
+        for name, value in arguments.items()
+        if value and name not in _OUTPUTS and (isinstance(value, Path) or name in _FILES_BY_NAME)
     ]
-    for flag in ("output", "predictions", "plot"):
-        target = arguments.get(flag)
-        if (
-            target
-            and target.is_file()
-            and any(one.exists() and one.samefile(target) for one in sources)
-        ):
-            raise OptionError(
-                f"--{flag} {target} would overwrite the store or an input; name another file"
-            )
+    return guarding(arguments["db"], flags.inputs(given), outputs)
 
 
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:
@@ -136,12 +133,13 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         try:
             try:
-                _protect_sources(arguments)
-                command(**arguments)
+                with _guard(arguments):
+                    command(**arguments)
             finally:
                 sys.stdout.flush()
         except KorCiteError as error:
-            say(f"Error: {with_flags(str(error))}")
+            for line in f"Error: {with_flags(str(error))}".split("\n"):
+                say(line)
             raise typer.Exit(2 if isinstance(error, OptionError) else 1) from None
         except KeyboardInterrupt:
             say("Interrupted. What was stored is whole; run the command again to finish.")
@@ -163,7 +161,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name, _command in (item for own in _TASKS.values() for item in own.items()):
-    _epilog = METHODS_HELP if _name in ("extract", "evaluate") else None
+    _epilog = flags.METHODS_HELP if _name in ("extract", "evaluate") else None
     app.command(_name, epilog=_epilog)(_reporting(_command))
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from citegraph.errors import (
+        DecisionsAtStakeError,
         InputError,
         KorCiteError,
         MissingStoreError,
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
         ServiceError,
         StoreError,
         TrainingError,
+        UnknownImportError,
         UnknownPaperError,
     )
     from citegraph.lines import paper_from_line, paper_to_line
@@ -41,7 +43,7 @@ if TYPE_CHECKING:
         RunOptions,
         TrainOptions,
     )
-    from kor_cite.library import Ingested, Library
+    from kor_cite.library import Import, Ingested, Library
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
     from kor_cite.overview.mapping import TopicMap
@@ -56,10 +58,12 @@ __all__ = [
     "Concept",
     "Context",
     "Decision",
+    "DecisionsAtStakeError",
     "EvaluateOptions",
     "Evaluation",
     "ExtractOptions",
     "Fetched",
+    "Import",
     "Ingested",
     "InputError",
     "Keyphrase",
@@ -86,6 +90,7 @@ __all__ = [
     "Training",
     "TrainingError",
     "Trends",
+    "UnknownImportError",
     "UnknownPaperError",
     "Vocabulary",
     "evaluate",
@@ -106,6 +111,7 @@ __all__ = [
 
 _HOMES = {
     "citegraph.errors": (
+        "DecisionsAtStakeError",
         "InputError",
         "KorCiteError",
         "MissingStoreError",
@@ -115,6 +121,7 @@ _HOMES = {
         "ServiceError",
         "StoreError",
         "TrainingError",
+        "UnknownImportError",
         "UnknownPaperError",
     ),
     "citegraph.lines": ("paper_from_line", "paper_to_line"),
@@ -136,7 +143,7 @@ _HOMES = {
         "TrainOptions",
     ),
     "kor_cite.fetching.fetch": ("Fetched",),
-    "kor_cite.library": ("Ingested", "Library"),
+    "kor_cite.library": ("Import", "Ingested", "Library"),
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),
     "kor_cite.io.reading": ("read_papers", "read_phrases"),

@@ -176,6 +176,12 @@ class Database:
         return revision
 
 
+def sqlite_file(location: str) -> Path | None:
+    """Return the file of the store at a path or URL, or None if a server holds it."""
+    url = _url(location)
+    return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
+
+
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Tuples in column order go straight to the driver, at a third of the cost of dictionaries."""
     if not rows:

@@ -1,67 +1,175 @@
-"""People's decisions on phrases. They belong to a paper, not to its records or its result."""
+"""People's decisions on phrases.
+
+A decision belongs to one record of a paper, and goes wherever that record goes. One that an
+import brought is kept beside any that it overrules, so that the import can be undone.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, select, tuple_
+from sqlalchemy import Connection, Table, delete, exists, select, tuple_
 
 from citegraph.lines import storable
 from citegraph.paper import Decision
 from storage.database import in_lists, insert_rows
 from storage.index.queue import enqueue, note_change
-from storage.schema import decisions, mentions, profiles, thesaurus
+from storage.schema import decisions, mentions, profiles, records, thesaurus
+
+MADE_HERE = 0
+"""The stamp of a decision that no import brought."""
+_OF_PAPERS = select(records.c.paper, decisions).join_from(
+    records, decisions, decisions.c.record == records.c.pk
+)
 
 
 def paper_decisions(connection: Connection, owners: Iterable[int]) -> dict[int, list[Decision]]:
-    """Oldest first, with those that were undone."""
-    found = defaultdict(list)
-    query = select(decisions).order_by(decisions.c.time, decisions.c.key)
+    """Return those that stand, oldest first, by paper."""
+    rows = defaultdict(list)
     for some in in_lists(owners):
-        for row in connection.execute(query.where(decisions.c.paper.in_(some))):
-            found[row.paper].append(Decision(row.phrase, row.verdict, row.target, time=row.time))
-    return found
+        for row in connection.execute(_OF_PAPERS.where(records.c.paper.in_(some))):
+            rows[row.paper].append(row)
+    return {paper: list(map(_decision, standing(held))) for paper, held in rows.items()}
+
+
+def past_decisions(connection: Connection, paper: int) -> list[Decision]:
+    """Return all that the paper has had, those that were undone or overruled too."""
+    return list(map(_decision, connection.execute(_OF_PAPERS.where(records.c.paper == paper))))
+
+
+def standing(rows: Iterable[Any]) -> list[Any]:
+    """Return the latest of a paper's rows on each phrase, unless it was undone; oldest first."""
+    by_key: dict[str, list[Any]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (row.time, row.stamp, row.record)):
+        if row.verdict == "undo":
+            # What a person decided on another record still holds: that was another paper then.
+            by_key[row.key] = [
+                old
+                for old in by_key[row.key]
+                if old.record != row.record and old.stamp == MADE_HERE
+            ]
+        else:
+            by_key[row.key].append(row)
+    latest = (held[-1] for held in by_key.values() if held)
+    return sorted(latest, key=lambda row: (row.time, row.key))
 
 
 def store_decisions(connection: Connection) -> list[Decision]:
-    query = select(thesaurus).where(thesaurus.c.verdict != "undo")
+    """Return the rules of the thesaurus that have not been undone, oldest first."""
+    query = select(thesaurus).order_by(thesaurus.c.time, thesaurus.c.stamp)
+    latest = {row.key: row for row in connection.execute(query)}
     return [
         Decision(row.phrase, row.verdict, everywhere=True, by=row.target, time=row.time)
-        for row in connection.execute(query.order_by(thesaurus.c.time, thesaurus.c.key))
+        for row in sorted(latest.values(), key=lambda row: (row.time, row.key))
+        if row.verdict != "undo"
     ]
 
 
-def decide(connection: Connection, made: Iterable[tuple[int, Decision]]) -> None:
-    """Each with its paper. An older decision never displaces a newer one."""
-    rows = [(paper, *_row(one, one.uri)) for paper, one in made]
-    if owners := {row[0] for row in _keep_newer(connection, decisions, rows)}:
-        for some in in_lists(owners):
-            connection.execute(delete(profiles).where(profiles.c.paper.in_(some)))
+def last_rule_times(connection: Connection) -> dict[str, int]:
+    """Return when each label, in lower case, last had a rule made or undone."""
+    query = select(thesaurus.c.phrase, thesaurus.c.time).order_by(thesaurus.c.time)
+    return {phrase.lower(): time for phrase, time in connection.execute(query)}
+
+
+def decide(
+    connection: Connection, made: Iterable[tuple[int, Decision]], stamp: int = MADE_HERE
+) -> None:
+    """Each comes with its record. An older decision never displaces a newer one."""
+    rows = [
+        (record, _key(decision), stamp, *_values(decision, decision.uri))
+        for record, decision in made
+    ]
+    _note_new_decisions(connection, {row[0] for row in _keep_newer(connection, decisions, rows)})
+
+
+def records_deciding(connection: Connection, paper: int) -> dict[Decision, set[int]]:
+    """Return the paper's records that hold a decision, by that decision's `subject`."""
+    holders = defaultdict(set)
+    for row in connection.execute(_OF_PAPERS.where(records.c.paper == paper)):
+        holders[subject(_decision(row))].add(row.record)
+    return holders
+
+
+def subject(decision: Decision) -> Decision:
+    """Return what a decision has in common with its undoing."""
+    return Decision(decision.phrase, "undo", decision.uri)
+
+
+def decide_everywhere(
+    connection: Connection,
+    made: Iterable[Decision],
+    concepts: Collection[str] | None = None,
+    stamp: int = MADE_HERE,
+) -> None:
+    """`concepts` are those that the decisions can touch, where that is known."""
+    rows = [(_key(rule), stamp, *_values(rule, rule.by)) for rule in made]
+    if _keep_newer(connection, thesaurus, rows):
+        _note_new_rules(connection, concepts)
+
+
+def hand_on(connection: Connection, heirs: Mapping[int, int]) -> None:
+    """Move each record's decisions to its heir. Heirs may themselves be handing on."""
+    rows: list[tuple[Any, ...]] = []
+    for some in in_lists(heirs):
+        held = connection.execute(select(decisions).where(decisions.c.record.in_(some)))
+        rows += [(heirs[record], *rest) for record, *rest in held]
+        connection.execute(delete(decisions).where(decisions.c.record.in_(some)))
+    _note_new_decisions(connection, {row[0] for row in _keep_newer(connection, decisions, rows)})
+
+
+def drop_imported(connection: Connection, stamp: int) -> None:
+    """Delete the decisions and rules that one import brought."""
+    brought = decisions.c.stamp == stamp
+    holders = set(connection.scalars(select(decisions.c.record).where(brought)))
+    connection.execute(delete(decisions).where(brought))
+    _note_new_decisions(connection, holders)
+    if connection.execute(delete(thesaurus).where(thesaurus.c.stamp == stamp)).rowcount:
+        _note_new_rules(connection, None)
+
+
+def drop_overruled(connection: Connection, stamp: int) -> None:
+    """Delete what an import overruled or repeated, once that import can no longer be undone."""
+    for table in (decisions, thesaurus):
+        newer = table.alias()
+        names = [column.name for column in table.primary_key if column.name != "stamp"]
+        is_overruled = exists().where(
+            *(newer.c[name] == table.c[name] for name in names),
+            newer.c.stamp == stamp,
+            newer.c.time >= table.c.time,
+        )
+        was_imported = table.c.stamp > MADE_HERE, table.c.stamp < stamp
+        connection.execute(delete(table).where(*was_imported, is_overruled))
+
+
+def _note_new_decisions(connection: Connection, record_pks: Collection[int]) -> None:
+    for some in in_lists(record_pks):
+        owners = select(records.c.paper).where(records.c.pk.in_(some))
+        connection.execute(delete(profiles).where(profiles.c.paper.in_(owners)))
         enqueue(connection, owners)
         note_change(connection, "papers")
 
 
-def decide_everywhere(
-    connection: Connection, made: Iterable[Decision], concepts: Collection[str] | None = None
-) -> None:
-    """`concepts` are those that the decisions can touch, where that is known."""
-    if _keep_newer(connection, thesaurus, [_row(one, one.by) for one in made]):
-        if concepts is None:
-            enqueue(connection)
-        for some in in_lists(concepts or ()):
-            enqueue(connection, select(mentions.c.paper).where(mentions.c.concept.in_(some)))
-        note_change(connection, "papers", "index")
+def _note_new_rules(connection: Connection, concepts: Collection[str] | None) -> None:
+    if concepts is None:
+        enqueue(connection)
+    for some in in_lists(concepts or ()):
+        enqueue(connection, select(mentions.c.paper).where(mentions.c.concept.in_(some)))
+    note_change(connection, "papers", "index")
 
 
-def hand_on(connection: Connection, heirs: Sequence[tuple[int, int]]) -> None:
-    """Copy the decisions of each first paper to the second, which it has become or joined."""
-    held = paper_decisions(connection, {old for old, _ in heirs})
-    decide(connection, [(new, one) for old, new in heirs for one in held.get(old, ())])
+def _decision(row: Any) -> Decision:
+    return Decision(row.phrase, row.verdict, row.target, time=row.time)
 
 
-def _row(decision: Decision, target: str | None) -> tuple[Any, ...]:
+def _key(decision: Decision) -> str:
+    """Two concepts may share a label, and a merge lies over its label's rejection."""
+    qualifier = "merge" if decision.by else "" if decision.everywhere else decision.uri or ""
+    return storable(f"{' '.join(decision.phrase.split())}\n{qualifier}")
+
+
+def _values(decision: Decision, target: str | None) -> tuple[Any, ...]:
     phrase = storable(" ".join(decision.phrase.split()))
-    return phrase.casefold(), phrase, decision.verdict, target and storable(target), decision.time
+    return phrase, decision.verdict, target and storable(target), decision.time
 
 
 def _keep_newer(

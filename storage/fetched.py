@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import delete, select, tuple_
 
-from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import is_global, name_key
 from citegraph.paper import Record
+from citegraph.summary import FETCHED, SUFFIXED, Summary
 from storage.database import Database, in_lists, insert_rows
-from storage.rows import Incoming, summary_of
+from storage.rows import Version, summary_of
 from storage.schema import contexts, key_number, paper_keys, papers, questions, records, references
 from storage.writing.ingesting import Ingest
 
@@ -100,7 +100,7 @@ class FetchLog:
             (key_number(key), step, ingest.stamp, json.dumps(note))
             for (key, step), note in notes.items()
         ]
-        incoming = list(map(Incoming.of, found))
+        incoming = [Version.of(record, ingest.stamp) for record in found]
         with self._database.writing() as connection:
             ingest.write(connection, incoming)
             for some in in_lists(row[:2] for row in rows):
@@ -111,6 +111,21 @@ class FetchLog:
                     )
                 )
             insert_rows(connection, questions, rows)
+
+    def note_asked_again(self, ingest: Ingest, names: Sequence[str]) -> None:
+        """Count what earlier fetches got for these papers as this one's too.
+
+        It did not have to ask for that, but would have without them, so it outlives their undoing.
+        """
+        earlier = select(records).join(papers).order_by(records.c.pk)
+        earlier = earlier.where(
+            records.c.format.startswith(FETCHED), records.c.ingested != ingest.stamp
+        )
+        for some in in_lists(names):
+            with self._database.writing() as connection:
+                rows = connection.execute(earlier.where(papers.c.id.in_(some))).all()
+                if rows:
+                    ingest.write(connection, list(map(Version.stored, rows)))
 
 
 def identifiers_of(holding: Holding) -> list[str]:

@@ -1,6 +1,5 @@
 """Put stored papers together again, with the contexts that other papers hold about them."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from sqlalchemy import Connection, and_, or_, select
 from citegraph.paper import Context, Paper, Reference
 from storage.citations import slots_naming, target
 from storage.decisions import paper_decisions
-from storage.rows import paper_from_fields
+from storage.rows import paper_from_fields, reference_from_fields
 from storage.schema import NO_SLOT, contexts, papers, records, references
 
 _Sourced = dict[tuple[int, bool], list[tuple[Any, Context]]]
@@ -42,9 +41,7 @@ def load_bare(connection: Connection, rows: Sequence[Any]) -> list[Paper]:
     decided = paper_decisions(connection, [row.pk for row in rows])
     bare = [paper_from_fields(row.fields) for row in rows]
     return [
-        replace(paper, decisions=tuple(one for one in decided[row.pk] if one.verdict != "undo"))
-        if row.pk in decided
-        else paper
+        replace(paper, decisions=tuple(decided[row.pk])) if row.pk in decided else paper
         for row, paper in zip(rows, bare, strict=True)
     ]
 
@@ -64,9 +61,7 @@ def _references(
     citing: dict[int, list[Reference]] = defaultdict(list)
     for paper, record, slot, text in connection.execute(query):
         offsets.setdefault(record, len(listed[paper]))
-        fields = json.loads(text)
-        lists = {name: tuple(fields.get(name, ())) for name in ("authors", "ids")}
-        (citing if slot < 0 else listed)[paper].append(Reference(**(fields | lists)))
+        (citing if slot < 0 else listed)[paper].append(reference_from_fields(text))
     return listed, citing, offsets
 
 

@@ -1,41 +1,49 @@
-"""A record as table rows."""
+"""A version of a record as table rows, and back."""
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Connection, Table, select
 
-from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys
-from citegraph.paper import Decision, Paper, Record
+from citegraph.merging import latest_corrections
+from citegraph.paper import Context, Decision, Paper, Record, Reference
+from citegraph.summary import Summary
 from citegraph.versions import version_key
+from storage.database import in_lists
 from storage.schema import NO_SLOT, contexts, key_number, links, references
 
 Rows = list[tuple[Any, ...]]
+NO_PATH = key_number("")
+"""The `source` of a record that was typed, piped, uploaded or fetched."""
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-@dataclass
-class Incoming:
-    """A record as rows, made before the write lock is taken. Each row lacks its record's key."""
+@dataclass(slots=True)
+class Version:
+    """One version of a record. An incoming one is made before the write lock is taken."""
 
-    version_key: int
+    key: int
+    """Versions of a record share it, and so may different papers."""
     summary: Summary
     fields: str
     file: str | None
-    source: int
-    parts: dict[Table, Rows]
-    decisions: tuple[Decision, ...]
+    ingested: int | None
+    parts: dict[Table, Rows] | None = None
+    """Its references, links and contexts, without their record's number; None until read."""
+    decisions: tuple[Decision, ...] = ()
     """They are no part of the record, nor of its digest."""
-    shared_key: int | None = None
+    delivered: str | None = None
+    """The paper line that its file gave, if it keeps more than that of an earlier version."""
+    shares_key: bool = False
 
     @classmethod
-    def of(cls, record: Record) -> "Incoming":
+    def of(cls, record: Record, stamp: int | None) -> "Version":
         paper = record.paper
         listed: Rows = [
             (slot, _json(reference_line(one))) for slot, one in enumerate(paper.references)
@@ -52,26 +60,155 @@ class Incoming:
         texts = "\0".join([fields, *(row[1] for row in listed), *(row[5] for row in passages)])
         places = [row[:5] if row[6:] == (None, None) else row[:5] + row[6:] for row in passages]
         digest = hashlib.sha256(f"{places}{texts}".encode(errors="replace"))
-        source = key_number(record.source)
-        summary = Summary.of(record, digest.hexdigest()[:32], source)
+        summary = Summary.of(record, digest.hexdigest()[:32], key_number(record.source), stamp or 0)
         parts = {references: listed, links: linked, contexts: passages}
         key = key_number(version_key(record, summary.digest))
+        file = storable(record.file) or None
+        return cls(key, summary, fields, file, stamp, parts, paper.decisions)
+
+    @classmethod
+    def stored(cls, row: Any) -> "Version":
+        """Read it from a row of `records`. `read_parts` adds its references and contexts."""
+        shares_key = row.shared_key is not None
+        key = row.shared_key if shares_key else row.version_key
         return cls(
-            key, summary, fields, storable(record.file) or None, source, parts, paper.decisions
+            key,
+            summary_of(row),
+            row.fields,
+            row.file,
+            row.ingested,
+            None,
+            (),
+            row.delivered,
+            shares_key,
         )
+
+    @classmethod
+    def past(cls, row: Any) -> "Version":
+        """Read it from a row of `past_records`."""
+        paper = paper_from_fields(row.line)
+        summary = _summary(row, paper.bare(), (0, 0, 0))
+        version = cls(row.version_key, summary, "", row.file, row.ingested, delivered=row.delivered)
+        return version.holding(paper)
+
+    def whole(self) -> Paper:
+        """Return its paper with its references and contexts."""
+        assert self.parts is not None, "`read_parts` comes first"
+        listed = [(slot, reference_from_fields(text)) for slot, text in self.parts[references]]
+        bibliography = tuple(reference for slot, reference in listed if slot >= 0)
+        passages: dict[bool, list[Context]] = {False: [], True: []}
+        for slot, _, is_cited, name, section, text, title, year in self.parts[contexts]:
+            reference = slot if 0 <= slot < len(bibliography) else None
+            passages[is_cited].append(Context(text, name, section, reference, title, year))
+        return replace(
+            self.summary.paper,
+            references=bibliography,
+            cited_by=tuple(reference for slot, reference in listed if slot < 0),
+            cited_contexts=tuple(passages[True]),
+            citing_contexts=tuple(passages[False]),
+        )
+
+    def holding(self, paper: Paper) -> "Version":
+        """Return it with other content. Its digest stays, so its file still counts as unchanged."""
+        other = Version.of(Record(self.summary.format, paper), self.ingested)
+        summary = replace(
+            self.summary,
+            paper=other.summary.paper,
+            references=other.summary.references,
+            citing_contexts=other.summary.citing_contexts,
+            linked_contexts=other.summary.linked_contexts,
+        )
+        return replace(self, summary=summary, fields=other.fields, parts=other.parts)
+
+    def as_delivered(self) -> "Version":
+        """Return it as its file gave it, without what it keeps of an earlier version."""
+        if self.delivered is None:
+            return self
+        return replace(self.holding(paper_from_fields(self.delivered)), delivered=None)
+
+    def coming_from(self, file: str | None, source: int | None, arrived: int) -> "Version":
+        """Return it as last given in that file, at that time."""
+        stream = _stream(file, source)
+        summary = replace(self.summary, source=source, stream=stream, arrived=arrived)
+        return replace(self, summary=summary, file=file)
+
+    def with_corrections_of(self, other: Summary) -> "Version":
+        """Return it with another record's corrections too. Of two on one field, the later holds."""
+        if not other.corrections:
+            return self
+        values, times = latest_corrections([self.summary, other])
+        summary = replace(self.summary, corrections=values, correction_times=times)
+        return replace(self, summary=summary)
+
+    def on_side(self, side: str | None) -> "Version":
+        if side == self.summary.side:
+            return self
+        return replace(self, summary=replace(self.summary, side=side))
+
+    def line(self) -> str:
+        return _json(paper_to_line(self.whole()))
+
+    def last_columns(self) -> tuple[Any, ...]:
+        """Return the values, from `corrections` on, that `records` and `past_records` share."""
+        summary = self.summary
+        return (
+            optional_json(summary.corrections),
+            summary.side,
+            None if summary.arrived == (self.ingested or 0) else summary.arrived,
+            self.delivered,
+            optional_json(summary.correction_times),
+        )
+
+
+def read_parts(connection: Connection, versions: dict[int, Version]) -> None:
+    """Read the references and contexts of stored versions, which come by their records' numbers."""
+    unread = [pk for pk, version in versions.items() if version.parts is None]
+    found: dict[int, dict[Table, Rows]] = defaultdict(
+        lambda: {references: [], links: [], contexts: []}
+    )
+    for table, order in (references, "slot"), (links, "slot"), (contexts, "position"):
+        for some in in_lists(unread):
+            query = select(table).where(table.c.record.in_(some)).order_by(table.c[order])
+            for pk, *rest in connection.execute(query):
+                found[pk][table].append(tuple(rest))
+    for pk in unread:
+        versions[pk].parts = found[pk]
 
 
 def summary_of(row: Any) -> Summary:
     """From a row of `records`."""
     counts = row.reference_count, row.citing_count, row.linked_count
-    values = json.loads(row.corrections or "{}")
-    corrections = {name: tuple(one) if type(one) is list else one for name, one in values.items()}
-    paper = paper_from_fields(row.fields)
-    return Summary(row.format, paper, row.digest, *counts, corrections, row.side, row.source)
+    return _summary(row, paper_from_fields(row.fields), counts)
 
 
-def corrections_json(corrections: Mapping[str, Any]) -> str | None:
-    return _json(dict(corrections)) if corrections else None
+def _summary(row: Any, paper: Paper, counts: tuple[int, int, int]) -> Summary:
+    values = json.loads(row.corrections) if row.corrections else {}
+    return Summary(
+        row.format,
+        paper,
+        row.digest,
+        *counts,
+        {name: tuple(value) if type(value) is list else value for name, value in values.items()},
+        row.side,
+        row.source,
+        _stream(row.file, row.source),
+        row.arrived or row.ingested or 0,
+        json.loads(row.correction_times) if row.correction_times else {},
+    )
+
+
+def _stream(file: str | None, source: int | None) -> str | None:
+    return (file or "") if source == NO_PATH else None
+
+
+def optional_json(values: Any) -> str | None:
+    return _json(values) if values else None
+
+
+def reference_from_fields(text: str) -> Reference:
+    fields = json.loads(text)
+    lists = {name: tuple(fields.get(name, ())) for name in ("authors", "ids")}
+    return Reference(**(fields | lists))
 
 
 def fields_json(paper: Paper) -> str:

@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0007"
+REVISION = "0008"
 NO_SLOT = -1
 
 metadata = MetaData()
@@ -54,6 +54,7 @@ paper_keys = Table(
 )
 
 # What each source said, kept so that merging can be redone whatever the order of ingest.
+# A record keeps its `pk` through all its versions.
 records = Table(
     "records",
     metadata,
@@ -73,6 +74,9 @@ records = Table(
     Column("ingested", BigInteger),  # when its ingest began, in microseconds since 1970
     Column("corrections", Text),  # part of a paper line
     Column("side", Text),  # of a split
+    Column("arrived", BigInteger),  # when a person last gave it again, if after `ingested`
+    Column("delivered", Text),  # its file's paper line, where it keeps more of an earlier version
+    Column("correction_times", Text),  # JSON, by field
 )
 _is_shared = records.c.shared_key.is_not(None)
 Index(
@@ -118,6 +122,64 @@ contexts = Table(
     Column("year", Integer),
 )
 
+# Each ingest, upload and fetch. Its `stamp` is the `ingested` of the records that it brought.
+imports = Table(
+    "imports",
+    metadata,
+    Column("pk", Integer, primary_key=True, autoincrement=False),
+    Column("stamp", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("size", Integer, nullable=False),  # its deliveries and withdrawals
+    Column("summary", Text, nullable=False),  # JSON, as is `files`
+    Column("job", Integer),
+    Column("files", Text),  # those that it read to their end
+)
+
+# Each record that an import brought, new or not.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("stamp", BigInteger, primary_key=True, autoincrement=False),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("record", Integer, nullable=False, index=True),
+    Column("digest", Text, nullable=False),  # which tells the version
+    Column("file", Text),
+    Column("source", BigInteger),
+    Column("before", Text),  # JSON: the `file`, `source` and `arrived` that it overwrote
+    sqlite_with_rowid=False,
+)
+
+# Each record that an import said its producer had deleted, stored or not.
+withdrawals = Table(
+    "withdrawals",
+    metadata,
+    Column("stamp", BigInteger, primary_key=True, autoincrement=False),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("format", Text, nullable=False),
+    Column("key", Text, nullable=False),
+)
+
+# The versions that imports replaced or took away. Unexplained columns are those of `records`.
+past_records = Table(
+    "past_records",
+    metadata,
+    Column("pk", Integer, primary_key=True, autoincrement=False),
+    Column("record", Integer, nullable=False, index=True),
+    Column("retired", BigInteger, nullable=False, index=True),  # the stamp of that import
+    Column("version_key", BigInteger, nullable=False, index=True),
+    Column("digest", Text, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("line", Text, nullable=False),  # a paper line, with references and contexts
+    Column("file", Text),
+    Column("source", BigInteger, index=True),
+    Column("ingested", BigInteger),
+    Column("corrections", Text),
+    Column("side", Text),
+    Column("arrived", BigInteger),
+    Column("delivered", Text),
+    Column("correction_times", Text),
+)
+
 # What each web service has been asked of each identifier or query, so that a fetch can resume.
 questions = Table(
     "questions",
@@ -142,6 +204,9 @@ results = Table(
     Column("signature", Text, nullable=False),  # of the text, contexts, model and options
     Column("line", Text, nullable=False),
 )
+
+# The papers whose saved result may be out of date: their contexts, or the options, have changed.
+outdated = Table("outdated", metadata, _owner("paper", primary_key=True, autoincrement=False))
 
 profiles = Table(
     "profiles",
@@ -204,7 +269,9 @@ unsettled = Table("unsettled", metadata, Column("short", _Name, primary_key=True
 
 def _decision_columns() -> list[Column[Any]]:
     return [
-        Column("key", _Name, primary_key=True),  # the phrase, blind to case and spacing
+        Column("key", _Name, primary_key=True),  # what it decides on
+        # That of the import that brought it, or 0 if it was made here.
+        Column("stamp", BigInteger, primary_key=True, autoincrement=False),
         Column("phrase", Text, nullable=False),
         Column("verdict", Text, nullable=False),  # an "undo" stays, so no old export revives it
         Column("target", Text),  # a concept's URI; in the thesaurus, the replacement
@@ -212,7 +279,14 @@ def _decision_columns() -> list[Column[Any]]:
     ]
 
 
-decisions = Table("decisions", metadata, _owner("paper", primary_key=True), *_decision_columns())
+# `record` is no foreign key, since a withdrawn record's decisions wait for it to come back.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("record", Integer, primary_key=True, autoincrement=False),
+    *_decision_columns(),
+    Index("ix_decisions_stamp", "stamp"),
+)
 thesaurus = Table("thesaurus", metadata, *_decision_columns())
 
 # Counts of the changes to the "papers" and to the "index", by which caches know their age.

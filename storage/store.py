@@ -18,20 +18,22 @@ from citegraph.paper import Decision, Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
 from storage.database import Database, in_lists
-from storage.decisions import decide, decide_everywhere, store_decisions
+from storage.decisions import decide_everywhere, last_rule_times, past_decisions, store_decisions
 from storage.fetched import FetchLog
+from storage.history.imports import Imports
 from storage.index.lookup import Lookup
-from storage.index.queue import change_count
+from storage.index.queue import DECIDED_PAPERS, change_count
 from storage.index.updating import Updating
 from storage.profiles import Profiles
-from storage.results import Results
-from storage.rows import Incoming, paper_from_fields
+from storage.results import IS_OUTDATED, Results
+from storage.rows import Version, paper_from_fields
 from storage.schema import decisions, key_number, paper_keys, papers, records, results
 from storage.workspace.jobs import Jobs
 from storage.workspace.shelf import Shelf
-from storage.writing import editing, superseding
+from storage.writing import editing
 from storage.writing.editing import Origin
-from storage.writing.ingesting import Ingest, OnDoubt, Outcome
+from storage.writing.ingesting import Ingest, Outcome
+from storage.writing.superseding import ReadFile
 
 PAGE_SIZE = 200
 # Each commit rewrites most pages of the index of links, so large batches keep ingest linear.
@@ -44,7 +46,7 @@ Labels = Literal["keyphrases", "subjects", "decisions"]
 _HAVING: dict[Labels, ColumnElement[bool]] = {
     "keyphrases": papers.c.has_keyphrases,
     "subjects": papers.c.fields.contains('"subjects":['),
-    "decisions": papers.c.pk.in_(select(decisions.c.paper)),
+    "decisions": papers.c.pk.in_(DECIDED_PAPERS),
 }
 
 
@@ -58,7 +60,7 @@ class Store:
     def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
         self._database = Database(location, create=create)
         self.name, self.location = self._database.name, self._database.location
-        self.jobs = Jobs(self._database)
+        self.jobs, self.imports = Jobs(self._database), Imports(self._database)
         self.results, self.fetched = Results(self._database), FetchLog(self._database)
         self.profiles, self.shelf = Profiles(self._database), Shelf(self._database)
         self.index, self.updating = Lookup(self._database), Updating(self._database)
@@ -73,39 +75,29 @@ class Store:
     def add(
         self,
         incoming: Iterable[Record | Withdrawal],
-        on_doubt: OnDoubt = lambda *_: None,
+        ingest: Ingest | None = None,
         is_whole: Callable[[str], bool] = lambda file: True,
     ) -> Counter[Outcome]:
-        """Each batch is one transaction, so a kill leaves whole papers only.
+        """Store the records as one import. Each batch is one transaction, so a kill leaves whole
+        papers only.
 
         `is_whole` tells, at the end, whether a file was read with nothing skipped.
         """
-        ingest, files = Ingest(on_doubt), dict[str, str]()
+        ingest, files = ingest or self.imports.begin("ingest"), dict[str, str]()
         for is_withdrawal, run in groupby(incoming, lambda item: isinstance(item, Withdrawal)):
             items: Any = run
             if is_withdrawal:
-                self._withdraw(list(items), ingest, on_doubt)
+                withdrawn = list(items)
+                with self._database.writing() as connection:
+                    ingest.withdraw(connection, withdrawn)
                 continue
-            for batch in _batches(items, files):
+            for batch in _batches(items, files, ingest.stamp):
                 with self._database.writing() as connection:
                     ingest.write(connection, batch)
-        with self._database.reading() as connection:
-            is_edited = bool(superseding.gone_records(connection, ingest, files))
-        if is_edited:
-            with self._database.writing() as connection:
-                for path, gone in superseding.gone_records(connection, ingest, files).items():
-                    superseding.retire(
-                        connection, ingest, path, gone, is_whole=is_whole(files[path])
-                    )
-        self._database.note_growth(ingest.outcomes.total() - ingest.outcomes["unchanged"])
+        self.imports.finish(
+            ingest, [ReadFile(path, name, is_whole(name)) for path, name in files.items()]
+        )
         return +ingest.outcomes
-
-    def _withdraw(self, items: list[Withdrawal], ingest: Ingest, on_doubt: OnDoubt) -> None:
-        with self._database.writing() as connection:
-            done = [one for one in items if editing.withdraw(connection, one.format, one.id)]
-        for one in done:
-            ingest.outcomes["withdrawn"] += 1
-            on_doubt(one.file, one.id, f"{one.cause}, so it was withdrawn; other records stay")
 
     def get(self, name: str, *, contexts: bool = True) -> Paper:
         """The paper that has this as any of its ids."""
@@ -137,7 +129,7 @@ class Store:
 
     def correct(self, name: str, values: Mapping[str, Any], undo: Sequence[str] = ()) -> str:
         with self._database.writing() as connection:
-            return editing.correct(connection, _find(connection, name).pk, values, undo)
+            return editing.correct(connection, _find(connection, name).pk, str(name), values, undo)
 
     def split(self, name: str, numbers: Sequence[int]) -> list[str]:
         with self._database.writing() as connection:
@@ -163,10 +155,10 @@ class Store:
     def papers(
         self, *, awaited: bool = False, unsaved: bool = False, contexts: bool = True
     ) -> Iterator[Paper]:
-        """In order of id, a page in memory at a time."""
+        """In order of id, a page in memory at a time. An outdated result counts as `unsaved`."""
         after, among = "", ~papers.c.has_text if awaited else papers.c.has_text
         if unsaved:
-            among = ~exists().where(results.c.paper == papers.c.pk) & among
+            among = ~exists().where(results.c.paper == papers.c.pk, ~IS_OUTDATED) & among
         while page := self._load(papers.c.id > after, among, contexts=contexts):
             yield from page
             after = page[-1].id
@@ -214,7 +206,13 @@ class Store:
             query = select(papers.c.has_text, func.count()).group_by(papers.c.has_text)
             by_text = Counter(dict(connection.execute(query).all()))
             saved = connection.scalar(select(func.count()).select_from(results)) or 0
+        saved -= self.results.outdated_count()
         return {"unsaved": by_text[True] - saved, "awaited": by_text[False]}
+
+    def ids(self) -> Iterator[str]:
+        with self._database.reading() as connection:
+            query = select(papers.c.id).where(papers.c.has_text)
+            yield from connection.execution_options(yield_per=10_000).scalars(query)
 
     def listing(self, *, limit: int, offset: int = 0, after: str = "") -> list[Listed]:
         return self._listed(papers.c.id > after, limit, offset)
@@ -258,11 +256,13 @@ class Store:
         with self._database.reading() as connection:
             return change_count(connection, "papers")
 
-    def decide(self, made: Sequence[tuple[str, Decision]]) -> None:
-        """All or none. Each comes with the id that its paper is listed under."""
+    def decide(self, name: str, made: Sequence[Decision]) -> None:
         with self._database.writing() as connection:
-            pks = {name: _find(connection, name).pk for name in {name for name, _ in made}}
-            decide(connection, [(pks[name], one) for name, one in made])
+            editing.decide(connection, _find(connection, name).pk, str(name), made)
+
+    def past_decisions(self, name: str) -> list[Decision]:
+        with self._database.reading() as connection:
+            return past_decisions(connection, _find(connection, name).pk)
 
     def decide_everywhere(self, made: Sequence[Decision], concepts: Collection[str] | None) -> None:
         with self._database.writing() as connection:
@@ -272,9 +272,20 @@ class Store:
         with self._database.reading() as connection:
             return store_decisions(connection)
 
+    def last_rule_times(self) -> dict[str, int]:
+        with self._database.reading() as connection:
+            return last_rule_times(connection)
+
+    def with_rejections(self, since: int) -> list[str]:
+        """Return the ids of the papers on which a person has rejected a phrase since that time."""
+        rejecting = DECIDED_PAPERS.where(decisions.c.verdict == "reject", decisions.c.time > since)
+        query = select(papers.c.id).where(papers.c.has_text, papers.c.pk.in_(rejecting))
+        with self._database.reading() as connection:
+            return sorted(connection.scalars(query))
+
     def has_decisions(self) -> bool:
         """Whether a person has vouched for any phrase."""
-        query = select(decisions.c.paper).where(decisions.c.verdict.in_(("accept", "add")))
+        query = DECIDED_PAPERS.where(decisions.c.verdict.in_(("accept", "add")))
         with self._database.reading() as connection:
             return connection.scalar(query.limit(1)) is not None
 
@@ -296,16 +307,18 @@ def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> list
     return (loading.load if contexts else loading.load_bare)(connection, rows)
 
 
-def _batches(incoming: Iterable[Record], files: dict[str, str]) -> Iterator[list[Incoming]]:
+def _batches(
+    incoming: Iterable[Record], files: dict[str, str], stamp: int
+) -> Iterator[list[Version]]:
     """Notes each file's name in `files`, by its path."""
-    batch: list[Incoming] = []
+    batch: list[Version] = []
     rows = 0
     for record in incoming:
-        batch.append(Incoming.of(record))
+        batch.append(version := Version.of(record, stamp))
         if record.source:
-            files[record.source] = batch[-1].file or ""
+            files[record.source] = version.file or ""
         # Long abstracts count too, so that a batch's memory has a bound.
-        rows += sum(map(len, batch[-1].parts.values())) + len(batch[-1].fields) // 400
+        rows += sum(map(len, (version.parts or {}).values())) + len(version.fields) // 400
         if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
             yield batch
             batch, rows = [], 0

@@ -150,7 +150,7 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
         "abstract": paper.abstract,
         "references": len(paper.references),
         "cited by": len(paper.cited_by),
-        "corrected": ", ".join(name for one in origins for name in one.corrections),
+        "corrected": ", ".join({name: None for origin in origins for name in origin.corrections}),
     }
     yield from (_labelled(name, value) for name, value in fields.items() if value)
     for one in origins:

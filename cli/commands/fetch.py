@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
+from cli.rendering.imports import print_changes
 from cli.rendering.terminal import Problems, counted, progress, say
 from kor_cite.options import FETCHED_CONTEXTS
 
@@ -76,6 +77,7 @@ def fetch(
     requests = counted(sum(done.requests.values()), "request")
     held = ", ".join(counted(*one) for one in counts)
     print(f"{held}, after {requests}. {library.name} holds {total}.")
+    print_changes(done.changes, done.number)
     problems.finish()
     if done.missing or done.failures:
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ from typer import Argument
 
 import kor_cite
 from cli import flags
+from cli.rendering.imports import print_changes
 from cli.rendering.terminal import Problems, counted, progress
 
 
@@ -49,4 +50,5 @@ def ingest(
             parts.append(f"{done.withdrawn:,} withdrawn")
         total = counted(library.count(), "paper")
     print(f"{', '.join(parts)}, {done.skipped:,} skipped. {library.name} holds {total}.")
+    print_changes(done.changes, done.number)
     problems.finish()

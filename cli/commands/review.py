@@ -100,7 +100,7 @@ def thesaurus(
     kor-cite thesaurus --output thesaurus.txt
     kor-cite thesaurus thesaurus.txt
     """
-    from kor_cite.concepts.reviewing import thesaurus_chunks
+    from kor_cite.concepts.rules import thesaurus_chunks
 
     if (file and output) or (replace and not file):
         raise OptionError("give either FILE, with or without --replace, or --output")

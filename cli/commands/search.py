@@ -29,12 +29,14 @@ def search(
     chosen = chosen_format(format, output, get_args(flags.Formats))
     with kor_cite.Library(db, create=False) as library:
         near = None
-        hits = [hit._asdict() for hit in library.search(" ".join(phrase), limit=limit)]
-        if library.search(" ".join(phrase), limit=1, offset=limit):
+        hits = [
+            hit._asdict() for hit in library.search(" ".join(phrase), limit=limit, saved_only=True)
+        ]
+        if library.search(" ".join(phrase), limit=1, offset=limit, saved_only=True):
             say(f"These are the best {limit:,}; --limit shows more.")
         _warn_of_unsaved(library)
         if not hits and (near := library.suggestion(" ".join(phrase))):
-            near = near if library.search(near, limit=1) else None
+            near = near if library.search(near, limit=1, saved_only=True) else None
     if chosen == "table":
         hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
     if not hits:
@@ -62,7 +64,7 @@ def keyphrases(
     """
     chosen = chosen_format(format, output, get_args(flags.Formats))
     with kor_cite.Library(db, create=False) as library:
-        topics = library.keyphrases(limit=limit)
+        topics = library.keyphrases(limit=limit, saved_only=True)
         _warn_of_unsaved(library)
     years = sorted({year for topic in topics for year in topic.by_year}) if by else []
     if by and not years:
@@ -78,8 +80,13 @@ def keyphrases(
 
 
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:
-    if unsaved := library.pending()["unsaved"]:
+    from kor_cite.library.saved import outdated_note
+
+    outdated = library.outdated()
+    if unsaved := library.pending()["unsaved"] - outdated:
         say(
             f"Warning: this leaves out {counted(unsaved, 'paper')}; run `kor-cite extract "
             "--all --save`."
         )
+    if outdated:
+        say(f"Warning: {outdated_note(outdated)}; run `kor-cite extract --all --save` again.")

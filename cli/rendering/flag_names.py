@@ -45,6 +45,7 @@ _FLAGS |= {
     "concepts": "--concept",
     "records": "--record",
     "paths": "PATH...",
+    "discard_decisions": "--yes",
 }
 _COMMANDS = {"train": "train", "extract_all": "extract --all"}
 _MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from kor.text.stems import plain_words, respelt
+from kor.text.signs import words_and_signs
+from kor.text.stems import respelt
 
 _LONGEST_ACRONYM = 5
 UNSAID = frozenset({"and", "the"})
@@ -100,6 +101,7 @@ def joined(lemmas: Iterable[str]) -> str:
 
 @lru_cache(maxsize=2**17)
 def idea_key(phrase: str) -> str:
-    """The same for "Data-sets" and "dataset", and for "tumour" and "tumors"."""
-    words = plain_words(phrase.lower() if " " in phrase and phrase.isupper() else phrase)
+    """The same for "Data-sets" and "dataset", and for "tumour" and "tumors"; not for "ER+" and
+    "ER-"."""
+    words = words_and_signs(phrase.lower() if " " in phrase and phrase.isupper() else phrase)
     return joined(map(lemma, words)) or phrase.strip().casefold()

@@ -9,6 +9,7 @@ from itertools import islice
 
 from citegraph.paper import Paper
 from kor.text.lemmas import idea_key, lemma
+from kor.text.signs import signs_in
 from kor.text.stems import plain_words
 
 _TOKEN = re.compile(r"[^\s/(),;]+")
@@ -23,10 +24,10 @@ _LEAST_LIKENESS, _CLEAR_LEAD = 0.1, 1.15
 
 @lru_cache(maxsize=2**16)
 def short_key(token: str) -> str | None:
-    """The same for "SVM" and "SVMs". None for a token that does not look like an acronym."""
+    """The same for "SVM" and "SVMs", but not for "ER+" and "ER-". None if it is no acronym."""
     if len(token) > _LONGEST or sum(map(str.isupper, token)) < 2:
         return None
-    return "".join(filter(str.isalnum, token.removesuffix("s"))).lower()
+    return "".join(filter(str.isalnum, token.removesuffix("s"))).lower() + signs_in(token)
 
 
 @lru_cache(maxsize=2**16)
@@ -49,7 +50,9 @@ def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:
         return meanings.get(short_key(match[0]) or "", match[0])
 
     def token(match: re.Match[str]) -> str:
-        return meanings.get(short_key(match[0]) or "") or _PART.sub(part, match[0])
+        if meaning := meanings.get(short_key(match[0]) or ""):
+            return meaning
+        return match[0] if signs_in(match[0]) else _PART.sub(part, match[0])
 
     return _TOKEN.sub(token, phrase)
 

@@ -1,17 +1,14 @@
 """Lay people's decisions over a method's result, and over what methods learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from citegraph.paper import Decision, Paper
-from kor.keyphrase import Concept, Keyphrase, Span
+from kor.keyphrase import Keyphrase, Span
 from kor.text.lemmas import idea_key
+from kor_cite.concepts.naming import Identity, Naming
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
-
-if TYPE_CHECKING:
-    from kor.vocabulary.compiled import Vocabulary
 
 VOUCHED = ("accept", "add")
 NO_CONCEPT = "a phrase that a person chose is not in the vocabulary; check its spelling"
@@ -21,10 +18,8 @@ def names_of(keyphrase: Keyphrase) -> tuple[str, ...]:
     return keyphrase.term, keyphrase.phrase, *keyphrase.variants
 
 
-def concerns(decision: Decision, keyphrase: Keyphrase) -> bool:
-    if decision.uri and keyphrase.concept and keyphrase.concept.uri:
-        return decision.uri == keyphrase.concept.uri
-    return idea_key(decision.phrase) in map(idea_key, names_of(keyphrase))
+def identity_of(keyphrase: Keyphrase) -> Identity:
+    return keyphrase.concept or idea_key(keyphrase.phrase)
 
 
 @dataclass(frozen=True)
@@ -32,63 +27,92 @@ class Reviewer:
     """No phrase moves up to take a rejected one's place: a reviewed list holds nothing unseen."""
 
     thesaurus: Thesaurus = field(default_factory=Thesaurus)
-    vocabulary: "Vocabulary | None" = None
-    language: str | None = None
+
+    @property
+    def naming(self) -> Naming:
+        return self.thesaurus.naming
 
     def __call__(self, paper: Paper, result: Result) -> Result:
         if not (paper.decisions or self.thesaurus):
             return result
-        decisions = _standing(paper.decisions)
-        concepts = {one: self._concept(one) for one in decisions}
-        vouched, others, rejected, seen = [], [], [], set()
-        for keyphrase in result:
-            renamed = self._renamed(keyphrase)
-            own = [
-                one
-                for one, concept in concepts.items()
-                if concerns(one, renamed or keyphrase) or (concept and concept == keyphrase.concept)
-            ]
-            seen.update(own)
-            if own and own[-1].verdict in VOUCHED:
-                vouched.append(replace(renamed or keyphrase, score=1.0, decision=own[-1].verdict))
-            elif own or renamed is None:
-                rejected.append(keyphrase.term)
+        renamed = [self.renamed(keyphrase) for keyphrase in result]
+        shown = [new or old for new, old in zip(renamed, result, strict=True)]
+        on_listed: dict[int, Decision] = {}
+        on_unlisted: dict[Identity, Decision] = {}
+        for decision in _standing(paper.decisions):  # oldest first, so that the later holds
+            if places := self.places(decision, shown):
+                on_listed |= dict.fromkeys(places, decision)
             else:
-                others.append(renamed)
-        for one in decisions:
-            if one not in seen and one.verdict in VOUCHED:
-                spans = _spans(paper, one.phrase)
-                new = Keyphrase(one.phrase, 1.0, bool(spans), spans, concept=concepts[one])
-                vouched.append(replace(self._renamed(new) or new, decision=one.verdict))
-            elif one not in seen:
-                rejected.append(one.phrase)
-        distinct: dict[Concept | str, Keyphrase] = {}
+                on_unlisted[identity_of(self.subject(decision))] = decision
+        vouched, others, rejected = [], [], []
+        for place, keyphrase in enumerate(shown):
+            verdict = on_listed[place].verdict if place in on_listed else None
+            if verdict in VOUCHED:
+                vouched.append(replace(keyphrase, score=1.0, decision=verdict))
+            elif verdict or renamed[place] is None:
+                rejected.append(result[place].term)
+            else:
+                others.append(keyphrase)
+        for decision in on_unlisted.values():
+            if decision.verdict in VOUCHED:
+                spans = _spans(paper, decision.phrase)
+                added = replace(self.subject(decision), present=bool(spans), spans=spans)
+                vouched.append(replace(added, decision=decision.verdict))
+            else:
+                rejected.append(decision.phrase)
+        distinct: dict[Identity, Keyphrase] = {}
         for keyphrase in (*vouched, *others):
-            distinct.setdefault(keyphrase.concept or idea_key(keyphrase.phrase), keyphrase)
-        is_foreign = self.vocabulary is not None and not all(one.concept for one in vouched)
+            distinct.setdefault(identity_of(keyphrase), keyphrase)
+        warnings = result.warnings
+        if self.naming.vocabulary is not None and not all(chosen.concept for chosen in vouched):
+            warnings += (NO_CONCEPT,)
         return replace(
-            result,
-            keyphrases=tuple(distinct.values()),
-            rejected=tuple(rejected),
-            warnings=result.warnings + (NO_CONCEPT,) * is_foreign,
+            result, keyphrases=tuple(distinct.values()), rejected=tuple(rejected), warnings=warnings
         )
 
-    def _renamed(self, keyphrase: Keyphrase) -> Keyphrase | None:
-        """None if the store excludes it. A vocabulary's label is never replaced."""
-        rule = self.thesaurus.rule(names_of(keyphrase))
-        if rule is not None and not rule.by:
-            return None
-        if rule is None or not rule.by or keyphrase.concept:
-            return keyphrase
-        others = (one for one in names_of(keyphrase)[1:] if idea_key(one) != idea_key(rule.by))
-        return replace(keyphrase, phrase=rule.by, variants=tuple(others))
+    def of_keywords(self, paper: Paper, keywords: Result) -> Result:
+        """Apply the thesaurus and the paper's rejections to its authors' keywords."""
+        rejections = tuple(made for made in paper.decisions if made.verdict == "reject")
+        return self(Paper(paper.id, decisions=rejections), keywords)
 
-    def _concept(self, decision: Decision) -> Concept | None:
-        if self.vocabulary is not None:
-            for name in filter(None, (decision.uri, decision.phrase)):
-                if (number := self.vocabulary.named(name)) is not None:
-                    return self.vocabulary.concept(number, self.vocabulary.language(self.language))
-        return None
+    def subject(self, decision: Decision) -> Keyphrase:
+        """Return what a decision is on, as a list would show it."""
+        concept = self.naming.concept(decision.uri, decision.phrase)
+        keyphrase = Keyphrase(decision.phrase, 1.0, concept=concept)
+        return self.renamed(keyphrase) or keyphrase
+
+    def places(self, decision: Decision, shown: Sequence[Keyphrase]) -> list[int]:
+        """Return where a list has what the decision is on. Concepts match by identity alone."""
+        subject = self.subject(decision)
+        keys = {idea_key(decision.phrase), idea_key(subject.term)}
+        phrases: list[int] = []
+        concepts: list[int] = []
+        same_concept: list[int] = []
+        for place, keyphrase in enumerate(shown):
+            concept = keyphrase.concept
+            if concept and subject.concept:
+                if concept == subject.concept:
+                    same_concept.append(place)
+            elif concept and concept.uri and decision.uri:
+                if concept.uri == decision.uri:
+                    same_concept.append(place)
+            elif not keys.isdisjoint(map(idea_key, names_of(keyphrase))):
+                (concepts if concept else phrases).append(place)
+        # A wording that is no label stands for a concept only where the list has just one for it.
+        is_clear = len({shown[place].concept for place in concepts}) == 1
+        return phrases + same_concept + (concepts if is_clear else [])
+
+    def renamed(self, keyphrase: Keyphrase) -> Keyphrase | None:
+        """Return it as the thesaurus has it, or None if the store excludes it."""
+        rule = self.thesaurus.rule(names_of(keyphrase), keyphrase.concept)
+        if rule is None:
+            return keyphrase
+        if not rule.by:
+            return None
+        if keyphrase.concept:
+            return replace(keyphrase, concept=self.naming.concept(rule.by))
+        others = (name for name in names_of(keyphrase)[1:] if idea_key(name) != idea_key(rule.by))
+        return replace(keyphrase, phrase=rule.by, variants=tuple(others))
 
 
 def taught(paper: Paper) -> Paper:
@@ -105,10 +129,13 @@ def taught(paper: Paper) -> Paper:
 
 
 def _standing(decisions: Iterable[Decision]) -> list[Decision]:
-    """The paper's own, oldest first. Merged papers may have two on one phrase."""
-    own = sorted((one for one in decisions if not one.everywhere), key=lambda one: one.time)
-    latest = {one.uri or idea_key(one.phrase): one for one in own}
-    return [one for one in own if one in latest.values() and one.verdict != "undo"]
+    """Return the paper's own that no later one undoes, oldest first."""
+    latest: dict[str, Decision] = {}
+    for decision in sorted(decisions, key=lambda decision: decision.time):
+        if not decision.everywhere:
+            latest.pop(key := decision.uri or decision.phrase, None)
+            latest[key] = decision
+    return [decision for decision in latest.values() if decision.verdict != "undo"]
 
 
 def _spans(paper: Paper, phrase: str) -> tuple[Span, ...]:

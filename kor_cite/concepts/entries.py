@@ -10,9 +10,11 @@ from itertools import combinations
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
 from kor.text.lemmas import UNSAID, idea_key, joined, lemma
+from kor.text.signs import signs_in, words_and_signs
 from kor.text.stems import plain_words, stemmed
 from kor_cite.concepts.acronyms import defined, short_key, shorts_in, spelt_out
 from kor_cite.concepts.decisions import Reviewer, names_of
+from kor_cite.concepts.naming import Naming, label_key
 from kor_cite.result import Result
 from storage.index.updating import Acronym, Entry, Mention, SearchKey, Stale
 
@@ -29,7 +31,7 @@ def entries(stale: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
 @lru_cache(maxsize=2**15)
 def stem_key(phrase: str) -> str:
     """For a search that finds no concept: "clustered" then finds "clustering"."""
-    return f"~{stemmed(phrase)}"
+    return f"~{stemmed(phrase)}{signs_in(phrase)}"
 
 
 def lookup_words(text: str) -> list[str]:
@@ -44,8 +46,7 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
     chosen = Result(
         paper.id, "", tuple(Keyphrase(_bare(one, paper), 1.0) for one in paper.keyphrases)
     )
-    rejections = tuple(one for one in paper.decisions if one.verdict == "reject")
-    theirs = Reviewer(reviewer.thesaurus)(Paper(paper.id, decisions=rejections), chosen)
+    theirs = reviewer.of_keywords(paper, chosen)
     for one in saved:  # a method also pairs the two where the paper uses both
         if one.variants and not one.concept:
             short, *_, long = sorted(names_of(one), key=len)
@@ -57,7 +58,7 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
         short: _acronym(definitions.get(short), stale.acronyms.get(short))
         for short in sorted(shorts - reviewer.thesaurus.unexpanded)
     }
-    namer = _Namer(acronyms)
+    namer = _Namer(acronyms, reviewer.naming)
     mentions: dict[tuple[str, bool], Mention] = {}
     for is_authors, result in ((False, ours), (True, theirs)):
         listed = [(one.term, one.score, False) for one in result]
@@ -93,7 +94,8 @@ def _bare(keyword: str, paper: Paper) -> str:
 class _Namer:
     """Gives the concept of a phrase, as one paper means it."""
 
-    def __init__(self, acronyms: Mapping[str, Acronym]) -> None:
+    def __init__(self, acronyms: Mapping[str, Acronym], naming: Naming) -> None:
+        self._naming = naming
         self._meanings = {short: one.meaning for short, one in acronyms.items() if one.meaning}
         self._reworded = {
             idea_key(one.definition): idea_key(one.meaning)
@@ -102,6 +104,8 @@ class _Namer:
         }
 
     def __call__(self, phrase: str) -> str:
+        if self._naming.has_lookalike(phrase):
+            return label_key(phrase)
         key = idea_key(spelt_out(phrase, self._meanings))
         return self._reworded.get(key, key)
 
@@ -116,5 +120,7 @@ class _Namer:
 
 @lru_cache(maxsize=2**15)
 def _runs(phrase: str) -> list[str]:
-    words = [word for word in map(lemma, plain_words(phrase)) if word not in UNSAID][:_MOST_WORDS]
+    words = [word for word in map(lemma, words_and_signs(phrase)) if word not in UNSAID][
+        :_MOST_WORDS
+    ]
     return [joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple, TypeVar
 from citegraph.errors import NothingExtractedError, StoreError
 from citegraph.paper import Verdict
 from kor.text.lemmas import idea_key
+from kor.text.signs import signed_words
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import settle, short_key
 from kor_cite.concepts.decisions import Reviewer
 from kor_cite.concepts.entries import entries, stem_key
+from kor_cite.concepts.naming import Naming, label_key
 from kor_cite.concepts.saved_options import SavedOptions
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.options import Options
@@ -67,22 +69,23 @@ class Concepts:
         self._last_thesaurus = Thesaurus()
         self._lock = threading.Lock()
 
-    def thesaurus(self) -> Thesaurus:
+    def thesaurus(self, options: Options | None = None) -> Thesaurus:
+        """Return the rules as they apply under these options; by default, the saved results'."""
+        options = options or self.saved_options.get()
+        naming = Naming(options.concepts, options.label_language)
         rules = self._store.store_decisions()
         if not rules:
-            return Thesaurus()
+            return Thesaurus(naming=naming)
         if self._meanings is None or not any(self._store.updating.waiting()):
             # While the index is being worked on, each page would read them all again.
             self._meanings = self.cached("meanings", self._index.meanings)
         meanings, last = self._meanings, self._last_thesaurus
-        if last.meanings is not meanings or last.rules != rules:
-            last = self._last_thesaurus = Thesaurus(rules, meanings)
+        if last.meanings is not meanings or (last.rules, last.naming) != (rules, naming):
+            last = self._last_thesaurus = Thesaurus(rules, meanings, naming)
         return last
 
     def reviewer(self, options: Options | None = None) -> Reviewer:
-        """For results from these options; by default, for the saved results."""
-        options = options or self.saved_options.get()
-        return Reviewer(self.thesaurus(), options.concepts, options.label_language)
+        return Reviewer(self.thesaurus(options))
 
     def cached(self, question: Any, answer: Callable[[], T]) -> T:
         """The answer stands until the index changes; while results pour in, for a little longer."""
@@ -145,12 +148,15 @@ class Concepts:
 
     def keys(self, phrase: str) -> set[str]:
         """The concepts that a query may mean."""
-        rule = self.thesaurus().rule([phrase])
-        return self.plain_keys(rule.by if rule and rule.by else phrase)
+        if (
+            not self._store.store_decisions()
+        ):  # a vocabulary is slow to load, and only rules need it
+            return self.plain_keys(phrase)
+        return self.plain_keys(self.thesaurus().replacement(phrase))
 
     def plain_keys(self, phrase: str) -> set[str]:
         """The same, without the thesaurus. The phrase may have its acronyms in lower case."""
-        words = plain_words(phrase)[:12]
+        words = signed_words(phrase)[:12]
         shorts = [
             {word.lower(), word.lower().removesuffix("s")} for word in ("".join(words), *words)
         ]
@@ -162,7 +168,8 @@ class Concepts:
             longs.most_common(1)[0][0] if longs else word
             for word, longs in zip(words, each, strict=True)
         )
-        return {idea_key(one) for one in (phrase, phrase.lower(), " ".join(spelt), *whole)}
+        keys = {idea_key(one) for one in (phrase, phrase.lower(), " ".join(spelt), *whole)}
+        return keys | {label_key(phrase)} if self._index.has([label_key(phrase)]) else keys
 
     def wordings(self, phrase: str) -> set[str]:
         """The store's other names for it, as whole phrases."""
@@ -179,7 +186,7 @@ class Concepts:
         for short, longs in meanings.items():
             if len(longs) == 1 and idea_key(long := next(iter(longs))) in keys:
                 found |= {short, long}
-        merged = (one for one in self.thesaurus().rules if one.by and idea_key(one.by) in keys)
+        merged = (one for one in self.thesaurus().standing if one.by and idea_key(one.by) in keys)
         return found | {text for one in merged for text in (one.phrase, one.by) if text}
 
     def search_keys(self, phrase: str) -> set[str]:

@@ -13,7 +13,7 @@ from storage.workspace.shelf import Shelf
 if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
 
-_SETTING = "saved options"
+_SETTING, _MODEL_SETTING = "saved options", "saved model"
 _NAMES = [one.name for one in fields(Options) if one.name not in ("vocabulary", "classifier")]
 
 
@@ -25,12 +25,25 @@ class SavedOptions:
     def put(self, options: Options) -> None:
         self._shelf.put_setting(_SETTING, self.to_json(options))
 
+    def are(self, options: Options, model: str) -> bool:
+        """Tell whether the saved results are by these options, and by the model of that digest."""
+        is_same_model = self._shelf.setting(_MODEL_SETTING) in (None, model)
+        return is_same_model and self._values(options) == (self._shelf.setting(_SETTING) or {})
+
+    def put_model(self, model: str) -> None:
+        self._shelf.put_setting(_MODEL_SETTING, model)
+
     def get(self) -> Options:
         """The defaults, for a store that has none."""
         return self.from_json(self._shelf.setting(_SETTING) or {})
 
     def to_json(self, options: Options) -> dict[str, Any]:
         """The store keeps their vocabulary, which is named by its digest."""
+        if options.concepts is not None:
+            self.keep(options.concepts)
+        return self._values(options)
+
+    def _values(self, options: Options) -> dict[str, Any]:
         values = {
             name: list(value) if isinstance(value, tuple) else value
             for name in _NAMES
@@ -40,7 +53,7 @@ class SavedOptions:
         if options.model not in (None, "bundled"):
             values["model"] = str(Path(str(options.model)).resolve())
         if options.concepts is not None:
-            values["vocabulary"] = self.keep(options.concepts)
+            values["vocabulary"] = options.concepts.digest
         return values
 
     def from_json(self, values: dict[str, Any]) -> Options:

@@ -5,52 +5,95 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from citegraph.errors import InputError
 from citegraph.paper import Decision
+from kor.keyphrase import Concept
 from kor.text.lemmas import idea_key
 from kor_cite.concepts.acronyms import short_key
+from kor_cite.concepts.naming import Identity, Naming
+
+_NO_VOCABULARY = Naming()
 
 
 class Thesaurus:
-    """A rule on an acronym holds for its long form too, where the store has only one."""
+    """Of two rules on one label, the later holds. A rule on an acronym holds for its long form
+    too, where the store has only one.
+
+    Under a vocabulary, a label stands for the one concept that it names.
+    """
 
     def __init__(
-        self, rules: Sequence[Decision] = (), meanings: Mapping[str, Counter[str]] | None = None
+        self,
+        rules: Sequence[Decision] = (),
+        meanings: Mapping[str, Counter[str]] | None = None,
+        naming: Naming = _NO_VOCABULARY,
     ) -> None:
-        self.rules, self.meanings = rules, meanings
+        self.rules, self.meanings, self.naming = rules, meanings, naming
+        latest = {naming.identity(rule.phrase): rule for rule in rules}
+        self.standing = sorted(latest.values(), key=lambda rule: rule.time)
+        """The rules that no later one lies over, oldest first."""
         self.unexpanded = {
             key
-            for one in rules
-            if one.by and (key := short_key(one.by)) and one.by.lower() == one.phrase.lower()
+            for rule in self.standing
+            if rule.by and (key := short_key(rule.by)) and rule.by.lower() == rule.phrase.lower()
         }
         """Acronyms that are replaced by themselves, to keep them from any long form."""
-        self._twins: dict[str, set[str]] = defaultdict(set)
+        twins: dict[Identity, set[str]] = defaultdict(set)
         for short, longs in (meanings or {}).items():
             if len(longs) == 1 and short not in self.unexpanded:
                 long = idea_key(next(iter(longs)))
-                self._twins[short].add(long)
-                self._twins[long].add(short)
-        self._own = {idea_key(one.phrase): one for one in rules}
-        self._rules = {twin: one for key, one in self._own.items() for twin in self._twins[key]}
-        self._rules |= self._own
+                twins[short].add(long)
+                twins[long].add(short)
+        # A concept is never renamed to a free phrase, so such a rule holds for wordings alone.
+        applied = {
+            idea_key(rule.phrase) if self.leaves_vocabulary(rule) else key: rule
+            for key, rule in latest.items()
+        }
+        self._rules: dict[Identity, Decision] = {
+            twin: rule for key, rule in applied.items() for twin in twins.get(key, ())
+        }
+        self._rules |= applied
 
     def __bool__(self) -> bool:
         return bool(self.rules)
 
-    def keys(self, phrase: str) -> set[str]:
-        return {idea_key(phrase), *self._twins.get(idea_key(phrase), ())}
+    def leaves_vocabulary(self, rule: Decision) -> bool:
+        """Tell whether it replaces a concept by a phrase that names none."""
+        concept = self.naming.concept
+        return bool(rule.by and concept(rule.phrase) and not concept(rule.by))
 
-    def rule(self, phrases: Iterable[str]) -> Decision | None:
-        """The last of the chain of replacements that starts at one of these."""
-        found = next(filter(None, (self._rules.get(idea_key(one)) for one in phrases)), None)
+    def rule(self, phrases: Iterable[str], concept: Concept | None = None) -> Decision | None:
+        """Return the last of the chain of rules that starts at the concept, or at a wording."""
+        if not self._rules:
+            return None
+        if concept is None:
+            found = next(filter(None, map(self._first_rule, phrases)), None)
+        else:
+            on_wordings = filter(None, (self._rules.get(idea_key(phrase)) for phrase in phrases))
+            exclusion = next((rule for rule in on_wordings if not rule.by), None)
+            found = self._rules.get(concept) or exclusion
         seen = {found}
-        while found and found.by and (then := self._rules.get(idea_key(found.by))):
-            if then in seen:
+        while found and found.by and (then := self._first_rule(found.by)) and then not in seen:
+            if concept is not None and self.leaves_vocabulary(then):
                 break
             seen.add(found := then)
         return found
 
+    def replacement(self, phrase: str) -> str:
+        """Return what the phrase counts as, which may be itself."""
+        rule = self.rule([phrase], self.naming.concept(phrase))
+        if rule is None or not rule.by:
+            return phrase
+        concept = self.naming.concept(rule.by)
+        return concept.label if concept else rule.by
+
     def require_no_circle(self) -> None:
-        for one in self._own.values():
-            last = self.rule([one.phrase])
-            is_back = last and last.by and idea_key(last.by) == idea_key(one.phrase)
-            if last and is_back and idea_key(last.phrase) != idea_key(one.phrase):
-                raise InputError(f'"{one.phrase}" and "{last.phrase}" replace each other; keep one')
+        identity = self.naming.identity
+        for first in self.standing:
+            last = self.rule([first.phrase])
+            is_back = last and last.by and identity(last.by) == identity(first.phrase)
+            if last and is_back and identity(last.phrase) != identity(first.phrase):
+                raise InputError(
+                    f'"{first.phrase}" and "{last.phrase}" replace each other; keep one'
+                )
+
+    def _first_rule(self, phrase: str) -> Decision | None:
+        return self._rules.get(self.naming.identity(phrase)) or self._rules.get(idea_key(phrase))

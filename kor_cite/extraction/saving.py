@@ -31,11 +31,23 @@ class SavingRun:
     ) -> None:
         self._store, self._concepts, self._plan = store, concepts, plan
         self._stale: dict[str, str] = {}
+        self._confirmed: list[str] = []
+        self._model = hashlib.sha256(bundled_digest().encode() + (plan.content or b"")).hexdigest()
+        self._changes_options = not concepts.saved_options.are(plan.options, self._model)
         self._pairs = run(plan, papers, jobs=jobs, scheduler=scheduler, known=self._still_good)
         self.redone = 0
 
     def __iter__(self) -> Iterator[tuple[Paper, Result]]:
         return finished(self._saving(), self._plan, self._concepts.reviewer(self._plan.options))
+
+    def take_over(self) -> None:
+        """Make this run's options and model the store's. Results by any others become outdated."""
+        saved_options = self._concepts.saved_options
+        with self._store.together():
+            if not saved_options.are(self._plan.options, self._model):
+                self._store.results.outdate_all()
+            saved_options.put(self._plan.options)
+            saved_options.put_model(self._model)
 
     def _saving(self) -> Iterator[tuple[Paper, Result]]:
         unsaved: list[Saved] = []
@@ -45,18 +57,20 @@ class SavingRun:
                     unsaved.append(Saved(paper.id, signature, json.dumps(result.to_line())))
                     self.redone += 1
                 # Each commit rewrites much of a large index, so batches grow with it.
-                if len(unsaved) >= min(max(BATCH_PAPERS, self.redone // 10), _LARGEST_BATCH):
+                size = min(max(BATCH_PAPERS, self.redone // 10), _LARGEST_BATCH)
+                if len(unsaved) >= size or len(self._confirmed) >= _LARGEST_BATCH:
                     self._save(unsaved)
                     unsaved = []
                 yield paper, result
-        if unsaved:
+        if unsaved or self._confirmed:
             self._save(unsaved)
         self._concepts.update()
 
     def _save(self, batch: list[Saved]) -> None:
+        confirmed, self._confirmed = self._confirmed, []
         with self._concepts.changing():
-            self._concepts.saved_options.put(self._plan.options)
-            self._store.results.save(batch)
+            self.take_over()
+            self._store.results.save(batch, confirmed)
 
     def _still_good(self, papers: list[Paper]) -> dict[int, Result]:
         saved = self._store.results.saved([paper.id for paper in papers])
@@ -64,9 +78,11 @@ class SavingRun:
         for place, (paper, around) in enumerate(
             zip(papers, self._neighbourhoods(papers), strict=True)
         ):
-            signature = self._signature(paper, around)
-            if paper.id in saved and saved[paper.id][0] == signature:
-                good[place] = Result.from_line(json.loads(saved[paper.id][1]))
+            signature, old = self._signature(paper, around), saved.get(paper.id)
+            if old and old.signature == signature:
+                good[place] = Result.from_line(json.loads(old.line))
+                if old.is_outdated or self._changes_options:
+                    self._confirmed.append(paper.id)
             else:
                 self._stale[paper.id] = signature
         return good

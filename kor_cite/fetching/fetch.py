@@ -25,6 +25,7 @@ from kor_cite.keywords import OnProgress
 from kor_cite.options import require_whole
 from storage.fetched import identifiers_of
 from storage.store import Store
+from storage.writing.changes import Change
 
 Ids = str | os.PathLike[str] | Iterable[str | int | os.PathLike[str]]
 DEFAULT_LIMIT, MAX_LIMIT = 100, 100_000
@@ -52,6 +53,10 @@ class Fetched:
     requests: dict[str, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    changes: tuple[Change, ...] = ()
+    """The fields that it changed in papers that were stored already."""
+    number: int | None = None
+    """For `Library.undo_import`. None if it got no record."""
 
 
 def fetch(
@@ -70,6 +75,11 @@ def fetch(
     given = [ids] if isinstance(ids, str | os.PathLike) else list(ids)
     _check(bool(given), query, all, limit, max_contexts)
     done, names = Fetched(), _service_names(source)
+
+    def on_doubt(file: str, name: str, cause: str) -> None:
+        done.warnings.append(Doubt(file, cause, id=name))
+
+    ingest = store.imports.begin("fetch", on_doubt, about=query or "")
     with ExitStack() as stack:
         services = {name: SERVICES[name]() for name in names}
         for service in services.values():
@@ -80,7 +90,8 @@ def fetch(
             refresh=refresh,
             most_contexts=max_contexts,
             on_progress=on_progress or (lambda *_: None),
-            on_doubt=lambda file, name, cause: done.warnings.append(Doubt(file, cause, id=name)),
+            on_doubt=on_doubt,
+            ingest=ingest,
         )
         if query is not None:
             wanted = fetcher.search(query, limit or DEFAULT_LIMIT)
@@ -97,6 +108,9 @@ def fetch(
     done.failures = {services[name].title: str(error) for name, error in failures.items()}
     done.requests = {service.title: service.client.requests for service in services.values()}
     _count(store, wanted, done)
+    store.fetched.note_asked_again(ingest, done.ids)
+    store.imports.finish(ingest)
+    done.changes, done.number = tuple(ingest.changed), ingest.number
     return done
 
 

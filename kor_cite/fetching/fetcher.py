@@ -8,12 +8,12 @@ from typing import Any
 
 from citegraph.errors import InputError, ServiceError
 from citegraph.grouping import same_by_identifier
-from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper, Record
 from citegraph.services.base import Found, Service, named
 from citegraph.services.client import Refused, Unavailable
+from citegraph.summary import SUFFIXED, Summary
 from kor_cite.fetching.steps import STEPS, Step, lacking
 from kor_cite.keywords import OnProgress
 from storage.fetched import FetchLog, Holding, identifiers_of
@@ -39,10 +39,11 @@ class Fetcher:
         most_contexts: int,
         on_progress: OnProgress,
         on_doubt: Callable[[str, str, str], object],
+        ingest: Ingest,
     ) -> None:
         self._store, self._services, self._most_contexts = store, services, most_contexts
         self._on_progress, self._on_doubt = on_progress, on_doubt
-        self._ingest = Ingest(on_doubt)
+        self._ingest = ingest
         self.since = self._ingest.stamp if refresh else 0
         self.failures: dict[str, ServiceError] = {}
         self._in_a_row = dict.fromkeys(services, 0)

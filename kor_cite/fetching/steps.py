@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from citegraph.summary import FETCHED
 from citegraph.services.base import Part, Service
 from citegraph.services.europe_pmc import EuropePmc
 from citegraph.services.openalex import OpenAlex
 from citegraph.services.semantic_scholar import SemanticScholar
+from citegraph.summary import FETCHED
 from storage.fetched import Holding
 
 SERVICES: dict[str, Callable[[], Service]] = {

@@ -1,13 +1,14 @@
 """The `ingest` use case: records into a store, and an account of what became of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Problem, Withdrawal
 from kor_cite.io.reading import OnProblem
 from storage.store import Store
+from storage.writing.changes import Change
 
 _KEPT_PROBLEMS = 1000
 
@@ -28,6 +29,10 @@ class Ingested:
     problems: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()
     withdrawn: int = 0
+    changes: tuple[Change, ...] = field(default=(), compare=False)
+    """The fields that it changed in papers that were stored already."""
+    number: int | None = field(default=None, compare=False)
+    """For `Library.undo_import`. None if it read no record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,13 +83,14 @@ def ingest(
                 damaged.add(item.file)
                 problems(item)
 
-    outcomes: Any = store.add(
-        storable(),
-        lambda file, name, cause: warnings(Doubt(file, cause, id=name)),
-        lambda file: file not in damaged,
+    run = store.imports.begin(
+        "ingest", lambda file, name, cause: warnings(Doubt(file, cause, id=name))
     )
+    outcomes: Any = store.add(storable(), run, lambda file: file not in damaged)
     return Ingested(
         **outcomes,
+        changes=tuple(run.changed),
+        number=run.number,
         skipped=problems.count,
         problems=tuple(problems.first),
         warnings=tuple(warnings.first),

@@ -15,7 +15,8 @@ from typing import Any
 from citegraph.errors import KorCiteError, OptionError
 from citegraph.lines import storable
 from citegraph.paper import visible
-from citegraph.writers.plain import FORMULA_STARTS
+from citegraph.readers.cleanup.formulas import guarded
+from kor_cite.io.protection import require_replaceable
 
 _SHEET_ROWS, _CELL_LENGTH = 2**20, 2**15 - 1
 _FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
@@ -122,12 +123,13 @@ def _inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     if not isinstance(cell, str):
         return cell
-    return "'" * cell.lstrip().startswith(FORMULA_STARTS) + visible(cell)
+    return guarded(visible(cell))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which takes the path's place only once it is whole."""
+    require_replaceable(path)
     is_stream = path.exists() and not path.is_file()  # such as /dev/stdout
     target = path if is_stream else path.resolve()
     partial = path if is_stream else target.with_name(f".{target.name}.{os.getpid()}.part")

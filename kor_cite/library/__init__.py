@@ -2,5 +2,6 @@
 
 from kor_cite.io.ingestion import Ingested
 from kor_cite.library.facade import Library
+from storage.history.imports import Import
 
-__all__ = ["Ingested", "Library"]
+__all__ = ["Import", "Ingested", "Library"]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -18,7 +17,7 @@ from kor_cite.concepts.index import Hit, Topic
 from kor_cite.concepts.related import Related, relatedness
 from kor_cite.extraction.finishing import finished
 from kor_cite.extraction.plan import MAX_COLLECTION, read_model_file
-from kor_cite.extraction.running import batches, run
+from kor_cite.extraction.running import run
 from kor_cite.io.ingestion import Ingested, ingest
 from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items
 from kor_cite.keywords import (
@@ -30,6 +29,7 @@ from kor_cite.keywords import (
 )
 from kor_cite.library.editing import Editing
 from kor_cite.library.finding import Finding
+from kor_cite.library.history import History
 from kor_cite.library.overviews import Overviews
 from kor_cite.library.reviewing import Reviewing
 from kor_cite.methods import DEFAULT_METHOD
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 TRAINING_PAPERS = 5000
 
 
-class Library(Editing, Finding, Reviewing, Overviews):
+class Library(Editing, History, Finding, Reviewing, Overviews):
     """A collection of papers in a database: a path, or an SQLAlchemy URL."""
 
     def __enter__(self) -> Self:
@@ -91,7 +91,7 @@ class Library(Editing, Finding, Reviewing, Overviews):
 
     def export(self, *, awaited: bool = False) -> Iterator[dict[str, Any]]:
         """Paper lines that give the same papers and decisions in another store."""
-        marked, rules = needing_marks(self._store.lookalikes()), self.decisions()
+        marked, rules = needing_marks(self._store.lookalikes()), self._store.store_decisions()
         for paper in chain(self.papers(), self.awaited() if awaited else ()):
             if rules:  # the first line carries those of the whole store
                 paper, rules = replace(paper, decisions=(*paper.decisions, *rules)), []
@@ -108,7 +108,7 @@ class Library(Editing, Finding, Reviewing, Overviews):
         return self._store.count()
 
     def pending(self) -> dict[str, int]:
-        """Papers with no saved result (`unsaved`), and citing ids with no paper yet (`awaited`)."""
+        """Papers with no current result (`unsaved`), and citing ids with no paper (`awaited`)."""
         return self._store.pending()
 
     def listing(self, *, limit: int = 100, offset: int = 0, after: str = "") -> list[Listed]:
@@ -244,34 +244,36 @@ class Library(Editing, Finding, Reviewing, Overviews):
         return self._store.shelf.model(method)
 
     def saved_results(self) -> Iterator[Result]:
-        self._concepts.require()
-        review = self._concepts.reviewer()
-        return (
-            review(paper, saved[paper.id])
-            for batch in batches(self._store.papers(contexts=False))
-            for saved in [self._saved(batch)]
-            for paper in batch
-            if paper.id in saved
-        )
+        """Stream the saved results. As in `search`, those that are out of date are redone first."""
+        self._require_index(saved_only=False)
+        return (result for _, result in self.saved_pairs(saved_only=True))
 
-    def search(self, phrase: str, *, limit: int = 20, offset: int = 0) -> list[Hit]:
-        """Papers with that concept in any wording, then those with a longer phrase holding it."""
+    def search(
+        self, phrase: str, *, limit: int = 20, offset: int = 0, saved_only: bool = False
+    ) -> list[Hit]:
+        """Papers with that concept in any wording, then those with a longer phrase holding it.
+
+        Results that are out of date are redone first, unless `saved_only`.
+        """
         require_whole("limit", limit, 1, 2**31)
         require_whole("offset", offset, 0, 2**31)
-        self._concepts.require()
+        self._require_index(saved_only)
         return self._concepts.search(phrase, limit, offset)
 
-    def keyphrases(self, *, limit: int = 20) -> list[Topic]:
+    def keyphrases(self, *, limit: int = 20, saved_only: bool = False) -> list[Topic]:
         """The collection's leading concepts, with their number of papers in each year."""
         require_whole("limit", limit, 1, 2**31)
-        self._concepts.require()
+        self._require_index(saved_only)
         return self._concepts.leading(limit)
 
-    def related(self, id: str, *, limit: int = 10) -> list[Related]:
+    def related(self, id: str, *, limit: int = 10, saved_only: bool = False) -> list[Related]:
         """Papers that share keyphrases with this one, cite it or are cited by it."""
         name, citations = self._store.canonical_id(id), self.citations(id)
-        with suppress(*[NothingExtractedError] * bool(citations)):
-            self._concepts.require()
+        try:
+            self._require_index(saved_only)
+        except NothingExtractedError:
+            if not citations:
+                raise
         best = relatedness(name, self._store.index.sharing(name), citations)[:limit]
         listed = {one.id: one for one in self._store.titles([one.id for one in best])}
         return [one._replace(**listed[one.id]._asdict()) for one in best if one.id in listed]

@@ -91,6 +91,7 @@ class Overviews(Saved):
             options=self.saved_options(),
             rules=len(self._store.store_decisions()),
             is_reviewed=self._store.has_decisions(),
+            outdated=self.outdated(),
             **own,
         )
         if output is not None:

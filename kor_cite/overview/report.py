@@ -23,6 +23,7 @@ def make_report(
     options: Options,
     rules: int,
     is_reviewed: bool,
+    outdated: int,
     **map_options: Any,
 ) -> bytes:
     try:
@@ -45,4 +46,5 @@ def make_report(
         vocabulary=options.concepts and (options.concepts.title or "a controlled list"),
         rules=rules,
         is_reviewed=is_reviewed,
+        outdated=outdated,
     )

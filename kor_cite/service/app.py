@@ -14,11 +14,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from citegraph.errors import (
+    DecisionsAtStakeError,
     KorCiteError,
     ModelError,
     NothingExtractedError,
     OptionError,
     StoreError,
+    UnknownImportError,
     UnknownPaperError,
 )
 from citegraph.paper import Paper
@@ -31,7 +33,14 @@ from kor_cite.service.pages import page_routes
 from kor_cite.service.pages.site import Site
 from kor_cite.service.responses import Json
 
-_STATUS = {UnknownPaperError: 404, NothingExtractedError: 409, ModelError: 409, StoreError: 503}
+_STATUS = {
+    UnknownPaperError: 404,
+    UnknownImportError: 404,
+    NothingExtractedError: 409,
+    ModelError: 409,
+    DecisionsAtStakeError: 409,
+    StoreError: 503,
+}
 
 
 def create_app(library: Library, *, token: str | None = None, read_only: bool = False) -> FastAPI:

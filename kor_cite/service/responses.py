@@ -9,6 +9,8 @@ from typing import Any
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from kor_cite.io.output import Chunks, encoded
+from kor_cite.library import Library
+from kor_cite.library.saved import outdated_note
 
 _BYTES_AT_ONCE = 2**16
 _MEDIA_TYPES = {
@@ -34,6 +36,12 @@ def download(chunks: Chunks, name: str, *, bom: bool = False) -> StreamingRespon
         media_type=kind or "application/octet-stream",
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
+
+
+def outdated_warning(library: Library) -> dict[str, str]:
+    """Return what an answer from the saved results adds while some of those are out of date."""
+    count = library.outdated()
+    return {"warning": outdated_note(count)} if count else {}
 
 
 def _blocks(chunks: Iterator[bytes]) -> Iterator[bytes]:

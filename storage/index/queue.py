@@ -6,9 +6,10 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Select, exists, insert, select, union, update
 
 from storage.database import in_lists
-from storage.schema import changes, decisions, papers, results, unindexed
+from storage.schema import changes, decisions, papers, records, results, unindexed
 
 Changing = Literal["papers", "index"]
+DECIDED_PAPERS = select(records.c.paper).join(decisions, decisions.c.record == records.c.pk)
 
 
 def note_change(connection: Connection, *names: Changing) -> None:
@@ -23,7 +24,7 @@ def change_count(connection: Connection, name: Changing) -> int:
 def enqueue(connection: Connection, owners: Iterable[int] | Select[Any] | None = None) -> None:
     """By default, every paper that the index holds."""
     if owners is None:
-        groups: Iterable[Any] = [union(select(results.c.paper), select(decisions.c.paper))]
+        groups: Iterable[Any] = [union(select(results.c.paper), DECIDED_PAPERS)]
     else:
         groups = [owners] if isinstance(owners, Select) else in_lists(owners)
     is_waiting = exists().where(unindexed.c.paper == papers.c.pk)

@@ -1,1 +1,1 @@
-"""All that changes papers: ingest, the merging that follows it, and the user's own edits."""
+"""All that changes papers: an import, the merging that follows it, and the user's own edits."""

@@ -1,5 +1,6 @@
-"""What the user, or a publisher, changes by name: correct, split, withdraw and remove."""
+"""What the user changes by a paper's name: decide, correct, split and remove."""
 
+import time
 import uuid
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
@@ -8,12 +9,17 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, exists, select, tuple_, update
 
 from citegraph.errors import OptionError
-from citegraph.merging import naming_order, why_joined
+from citegraph.identifiers import name_key
+from citegraph.merging import latest_corrections, naming_order, why_joined
+from citegraph.paper import Decision
+from storage import decisions
 from storage.citations import slots_naming
 from storage.database import in_lists
+from storage.history.forgetting import forget_records
 from storage.index.queue import note_change
-from storage.rows import corrections_json, summary_of
-from storage.schema import contexts, key_number, links, paper_keys, papers, questions, records
+from storage.results import outdate_readers_of
+from storage.rows import optional_json, summary_of
+from storage.schema import contexts, links, paper_keys, papers, questions, records
 from storage.writing.regrouping import regroup
 
 
@@ -49,15 +55,44 @@ def origins(connection: Connection, paper: int) -> list[Origin]:
     ]
 
 
+def decide(connection: Connection, paper: int, name: str, made: Sequence[Decision]) -> None:
+    """Give new decisions to the record that `name` stands for, and undo old ones wherever held."""
+    owner = _named_record(_records(connection, paper), name).pk
+    holders = decisions.records_deciding(connection, paper)
+    decisions.decide(
+        connection,
+        [
+            (record, decision)
+            for decision in made
+            for record in (
+                holders[decisions.subject(decision)] if decision.verdict == "undo" else [owner]
+            )
+        ],
+    )
+
+
 def correct(
-    connection: Connection, paper: int, values: Mapping[str, Any], undo: Sequence[str]
+    connection: Connection, paper: int, name: str, values: Mapping[str, Any], undo: Sequence[str]
 ) -> str:
-    """The record that names the paper holds its corrections, and hands them to its new versions."""
+    """Give corrections to the record that `name` stands for. The others keep their own."""
     rows = _records(connection, paper)
-    held = _corrections(rows) | dict(values)
-    _hold(connection, rows, {name: value for name, value in held.items() if name not in undo})
+    owner = _named_record(rows, name)
+    _, earlier = latest_corrections(list(map(summary_of, rows)))
+    now = max(time.time_ns() // 1000, max(earlier.values(), default=0) + 1)
+    for row in rows:
+        summary = summary_of(row)
+        held, times = dict(summary.corrections), dict(summary.correction_times)
+        if row is owner:
+            held |= values
+            times |= dict.fromkeys(values, now)
+        for field in undo:
+            held.pop(field, None)
+            times.pop(field, None)
+        if row is owner or held != summary.corrections:
+            columns = {"corrections": optional_json(held), "correction_times": optional_json(times)}
+            connection.execute(update(records).where(records.c.pk == row.pk).values(columns))
     for members, merged in regroup(connection, touched=[paper]):
-        if any(one.pk == rows[0].pk for one in members):
+        if any(member.pk == owner.pk for member in members):
             if not merged.has_text:
                 raise OptionError("a paper needs a title or an abstract")
             return merged.id
@@ -96,24 +131,10 @@ def unsplit(connection: Connection, paper: int) -> list[str]:
     return _regrouped(connection, rows)
 
 
-def withdraw(connection: Connection, format: str, key: str) -> bool:
-    """Drop the records of that format which have the identifier; whether there were any."""
-    owners = select(paper_keys.c.paper).where(paper_keys.c.key == key_number(key))
-    found = False
-    for paper in connection.scalars(owners).all():
-        rows = _records(connection, paper)
-        gone = [row.pk for row in rows if row.format == format and key in summary_of(row).keys]
-        if gone:
-            connection.execute(delete(records).where(records.c.pk.in_(gone)))
-            kept = [row for row in rows if row.pk not in gone and summary_of(row).paper.has_text]
-            _hold(connection, kept, _corrections(rows))
-            regroup(connection, touched=[paper])
-            found = True
-    return found
-
-
 def remove(connection: Connection, paper: int) -> None:
     """Its citing contexts go too where the cited papers hold copies, as after an export."""
+    own_records = connection.scalars(select(records.c.pk).where(records.c.paper == paper)).all()
+    outdate_readers_of(connection, own_records)
     own = (
         select(contexts.c.text).join(records).where(records.c.paper == paper, ~contexts.c.is_cited)
     )
@@ -136,6 +157,7 @@ def remove(connection: Connection, paper: int) -> None:
     keys = select(paper_keys.c.key).where(paper_keys.c.paper == paper)
     connection.execute(delete(questions).where(questions.c.key.in_(keys)))
     connection.execute(delete(papers).where(papers.c.pk == paper))
+    forget_records(connection, own_records)
     note_change(connection, "papers", "index")
 
 
@@ -147,17 +169,14 @@ def _records(connection: Connection, paper: int) -> list[Any]:
     return sorted(connection.execute(select(records).where(records.c.paper == paper)), key=order)
 
 
-def _corrections(rows: Sequence[Any]) -> dict[str, Any]:
-    return {name: one for row in rows[::-1] for name, one in summary_of(row).corrections.items()}
-
-
-def _hold(connection: Connection, rows: Sequence[Any], corrections: Mapping[str, Any]) -> None:
-    for at, row in enumerate(rows):
-        held = None if at else corrections_json(corrections)
-        if held != row.corrections:
-            connection.execute(
-                update(records).where(records.c.pk == row.pk).values(corrections=held)
-            )
+def _named_record(rows: Sequence[Any], name: str) -> Any:
+    """Return the first record whose own id is `name`, or else the one that names the paper."""
+    key = name_key(name.strip())
+    for row in rows:
+        paper = summary_of(row).paper
+        if paper.has_text and name_key(paper.id) == key:
+            return row
+    return rows[0]
 
 
 def _regrouped(connection: Connection, rows: Sequence[Any]) -> list[str]:

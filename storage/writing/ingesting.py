@@ -1,123 +1,181 @@
-"""One ingest: each record is new, unchanged, or a new version of a stored one."""
+"""One import: each record is new, unchanged, or a new version of a stored one."""
 
-import time
+import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, exists, or_, select, update
 
+from citegraph.errors import StoreError
+from citegraph.fullness import is_thinner
 from citegraph.grouping import LOCAL_KEY, key_order
-from citegraph.summary import Summary
 from citegraph.linking import TITLE_KEY
-from citegraph.versions import replaces
-from storage.database import in_lists
-from storage.decisions import decide, decide_everywhere
-from storage.rows import Incoming, summary_of
-from storage.schema import key_number, records
-from storage.writing.regrouping import Grouped, Member, free_pk, regroup
+from citegraph.readers.base import Withdrawal
+from storage.database import in_lists, insert_rows
+from storage.decisions import decide, decide_everywhere, hand_on
+from storage.rows import Version
+from storage.schema import deliveries, imports, key_number, paper_keys, papers, records, withdrawals
+from storage.writing.changes import Change, Changes
+from storage.writing.inheriting import leave_to_others
+from storage.writing.ledger import Ledger, Lineage, free_record_pk
+from storage.writing.regrouping import Grouped, free_pk
+from storage.writing.superseding import ReadFile, dropped_citations, edits
 
 Outcome = Literal["added", "updated", "merged", "unchanged", "fragments", "withdrawn"]
+Kind = Literal["ingest", "fetch"]
 OnDoubt = Callable[[str, str, str], object]
 """Gets a file, a paper's id, and what the user should know of it."""
 
 SHARED_ID = "different papers have one id, so each is kept under a longer id of its own"
 SHARED_IDENTIFIER = "papers that differ have one DOI or other identifier, and are kept apart"
 SHARED_TITLE = "papers have one title but differ otherwise, and are kept apart"
-LOST_FIELDS = (
-    "a record with no {} replaced its earlier version, which had that; "
-    "`kor-cite correct` changes one field and keeps the rest"
+KEPT_FIELDS = (
+    "the new version of a record has no {}, so it keeps what the earlier one had; "
+    "`kor-cite correct` empties or shortens a field"
 )
-# Beyond this many different papers under one id, only their latest are compared with a new one.
-_MOST_COMPARED = 40
-
-
-@dataclass
-class _Version:
-    """What holds a place under a version key: a stored record, an incoming one, or both."""
-
-    row: Any = None
-    incoming: Incoming | None = None
-
-    @property
-    def digest(self) -> str:
-        return self.incoming.summary.digest if self.incoming else str(self.row.digest)
-
-    @property
-    def summary(self) -> Summary:
-        return self.incoming.summary if self.incoming else summary_of(self.row)
+KEPT_ABSTRACT = (
+    "a record has less of an abstract than its paper has already, so the fuller one stays; "
+    "`kor-cite correct` replaces it"
+)
+_FIELD_WORDS = {
+    "abstract": "full abstract",
+    "doi": "DOI",
+    "ids": "identifiers",
+    "originals": "other fields",
+    "cited_by": "citing papers",
+}
+_NAMED_FILES = 3
 
 
 class Ingest:
-    def __init__(self, on_doubt: OnDoubt) -> None:
-        self.outcomes: Counter[Outcome] = Counter()
-        self.stamp = time.time_ns() // 1000
-        self.unchanged: set[int] = set()
-        """The stored records that came again as they were."""
-        self._on_doubt = on_doubt
+    """An import under way. It enters the history, and gets its `number`, with its first record."""
 
-    def write(self, connection: Connection, batch: Sequence[Incoming]) -> None:
-        stored = _stored_versions(connection, {incoming.version_key for incoming in batch})
-        members: list[Member] = []
-        next_pk = free_pk(connection, records)
-        for key, own in _by_key(batch).items():
-            versions = self._placed(own, [_Version(row) for row in stored.get(key, ())])
-            is_taken = bool(stored.get(key))
-            for version in versions:
-                if version.incoming is not None:
-                    pk = next_pk + len(members)
-                    members += self._member(connection, pk, version.incoming, version.row, is_taken)
-                    is_taken = True
-        groups = regroup(connection, members, stamp=self.stamp)
-        _keep_decisions(connection, batch)
+    def __init__(
+        self, kind: Kind, stamp: int, on_doubt: OnDoubt, job: int | None = None, about: str = ""
+    ) -> None:
+        self.stamp, self._on_doubt, self._job = stamp, on_doubt, job
+        self.number: int | None = None
+        self.size = 0
+        self.outcomes: Counter[Outcome] = Counter()
+        self.changed: list[Change] = []
+        self._label = {"kind": kind, "about": about}
+        self._files: dict[str | None, None] = {}
+        self._changes = Changes()
+
+    def write(self, connection: Connection, batch: Sequence[Version]) -> None:
+        if not batch:
+            return
+        ledger = self._ledger(connection)
+        stored = _stored_versions(connection, {version.key for version in batch})
+        lineages = [ledger.hold(Lineage.stored(row)) for row in stored]
+        held = {(lineage.version.key, lineage.row.digest) for lineage in lineages}
+        changing = {new.key for new in batch if (new.key, new.summary.digest) not in held}
+        ledger.read_parts(connection, (old for old in lineages if old.version.key in changing))
+        digests = {version.summary.digest for version in batch}
+        for position, version in enumerate(batch, self.size):
+            lineage, fate = ledger.deliver(version, self.stamp, position, digests)
+            if fate == "unchanged":
+                self.outcomes["unchanged"] += 1
+            elif fate == "replaced" and lineage.row is None:
+                self.outcomes["updated"] += 1
+        self.size += len(batch)
+        self._files |= {version.file: None for version in batch}
+        groups = self._written(connection, ledger)
+        self._keep_decisions(connection, ledger)
         self._count(groups)
         self._tell_doubts(groups)
+        self._log(connection)
 
-    def _placed(self, incoming: list[Incoming], versions: list[_Version]) -> list[_Version]:
-        by_digest = {version.digest: version for version in versions}
-        again = {one.summary.digest for one in incoming}
-        for one in incoming:
-            place = by_digest.get(one.summary.digest)
-            if place is None:
-                # Records that come again unchanged are tried last: they have their own lines.
-                near = sorted(versions[-_MOST_COMPARED:], key=lambda old: old.digest in again)
-                place = next((old for old in near if replaces(one.summary, old.summary)), None)
-            if place is None:
-                versions.append(place := _Version())
-            elif place.incoming is not None:
-                self.outcomes["unchanged" if place.digest == one.summary.digest else "updated"] += 1
-            place.incoming, by_digest[one.summary.digest] = one, place
-        return versions
+    def withdraw(self, connection: Connection, items: Sequence[Withdrawal]) -> None:
+        """Drop the records that their producer has deleted. Their papers keep any others."""
+        for item in items:
+            ledger = self._ledger(connection)
+            owners = select(paper_keys.c.paper).where(paper_keys.c.key == key_number(item.id))
+            rows = connection.execute(select(records).where(records.c.paper.in_(owners)))
+            lineages = [ledger.hold(Lineage.stored(row)) for row in rows]
+            gone = [old for old in lineages if is_withdrawn(old, item.format, item.id)]
+            if gone:
+                ledger.read_parts(connection, lineages)
+                for lineage in gone:
+                    ledger.retire(lineage, self.stamp)
+                heirs = leave_to_others(gone, lineages)
+                hand_on(connection, {old.pk: heir.pk for old, heir in heirs.items()})
+                self._written(connection, ledger)
+                self.outcomes["withdrawn"] += 1
+                cause = f"{item.cause}, so it was withdrawn; other records stay"
+                self._on_doubt(item.file, item.id, cause)
+        said = [(self.stamp, at, item.format, item.id) for at, item in enumerate(items, self.size)]
+        insert_rows(connection, withdrawals, said)
+        self.size += len(items)
+        self._files |= {item.file: None for item in items}
+        self._log(connection)
 
-    def _member(
-        self, connection: Connection, pk: int, incoming: Incoming, old: Any, is_taken: bool
-    ) -> Iterable[Member]:
-        summary = incoming.summary
-        if old is None:
-            if is_taken:
-                key = key_number(f"{incoming.version_key}|{pk}|{self.stamp}")
-                incoming = replace(incoming, version_key=key, shared_key=incoming.version_key)
-            return [Member(pk, summary, None, incoming=incoming)]
-        if old.digest == summary.digest:
-            self.outcomes["unchanged"] += 1
-            self.unchanged.add(old.pk)
-            if incoming.file and (incoming.file, incoming.source) != (old.file, old.source):
-                moved = update(records).where(records.c.pk == old.pk)
-                connection.execute(moved.values(file=incoming.file, source=incoming.source))
-            return []
-        before = summary_of(old)
-        if lost := [
-            name
-            for name in ("abstract", "year", "authors", "keyphrases")
-            if getattr(before.paper, name) and not getattr(summary.paper, name)
-        ]:
-            cause = LOST_FIELDS.format(" or ".join(lost))
-            self._on_doubt(incoming.file or "", summary.paper.id, cause)
-        connection.execute(delete(records).where(records.c.pk == old.pk))
-        summary = replace(summary, corrections=before.corrections, side=before.side or summary.side)
-        incoming = replace(incoming, version_key=old.version_key, shared_key=old.shared_key)
-        return [Member(pk, summary, old.paper, incoming=incoming)]
+    def finish(self, connection: Connection, files: Sequence[ReadFile]) -> None:
+        """Retire what the files' edits replaced, and close the import's entry in the history."""
+        for file, gone in _gone_records(connection, self.stamp, files).items():
+            self._supersede(connection, file, gone)
+        self.changed = self._changes.summary(connection)
+        self._log(connection, state="done", files=json.dumps(files))
+
+    def _ledger(self, connection: Connection) -> Ledger:
+        if self._changes.first_new_paper is None:
+            self._changes.first_new_paper = free_pk(connection, papers)
+        return Ledger(free_record_pk(connection), self._tell_kept)
+
+    def _written(self, connection: Connection, ledger: Ledger) -> Grouped:
+        for lineage, old, _ in ledger.retired:
+            if lineage.row is not None and lineage.current is not None:
+                self._changes.note_version(lineage.row.paper, old, lineage.current)
+        return ledger.write(connection, self._changes.note_fields)
+
+    def _supersede(self, connection: Connection, file: ReadFile, gone_rows: list[Any]) -> None:
+        ledger, left = self._ledger(connection), {row.pk for row in gone_rows}
+        gone = [ledger.hold(Lineage.stored(row)) for row in gone_rows]
+        query = select(records).where(records.c.source == key_number(file.path))
+        rows = connection.execute(query.order_by(records.c.pk))
+        brought = [ledger.hold(Lineage.stored(row)) for row in rows if row.pk not in left]
+        dropped = dropped_citations(gone, brought, self.stamp) if file.is_whole else []
+        pairs = edits(gone, brought)
+        ledger.read_parts(connection, [*dropped, *(lineage for pair in pairs for lineage in pair)])
+        for lineage in dropped:
+            ledger.retire(lineage, self.stamp)
+        for old, new in pairs:
+            if new.row.ingested == self.stamp:
+                was_merged = new.row.paper == old.row.paper or not self.outcomes["added"]
+                self.outcomes["merged" if was_merged else "added"] -= 1
+                self.outcomes["updated"] += 1
+            ledger.absorb(old, new, self.stamp)
+        self._written(connection, ledger)
+
+    def _log(self, connection: Connection, **values: Any) -> None:
+        """Write the import's entry, in the same transaction as what it describes."""
+        if self.number is None:
+            self.number = free_pk(connection, imports)
+            row = self.number, self.stamp, "unfinished", 0, "{}", self._job, None
+            insert_rows(connection, imports, [row])
+        files = list(filter(None, self._files))
+        summary = self._label | {
+            "files": files[:_NAMED_FILES],
+            "file_count": len(files),
+            "outcomes": +self.outcomes,
+            "changes": self.changed,
+        }
+        entry = update(imports).where(imports.c.pk == self.number, imports.c.state != "undone")
+        values |= {"size": self.size, "summary": json.dumps(summary)}
+        if not connection.execute(entry.values(values)).rowcount:
+            raise StoreError(f"import {self.number} was undone while it ran, so it has stopped")
+
+    def _keep_decisions(self, connection: Connection, ledger: Ledger) -> None:
+        brought = [
+            (delivery.lineage.pk, decision)
+            for delivery in ledger.deliveries
+            for decision in delivery.version.decisions
+        ]
+        own = [(record, decision) for record, decision in brought if not decision.everywhere]
+        decide(connection, own, self.stamp)
+        rules = [decision for _, decision in brought if decision.everywhere]
+        decide_everywhere(connection, rules, stamp=self.stamp)
 
     def _count(self, groups: Grouped) -> None:
         for members, _ in groups:
@@ -131,6 +189,10 @@ class Ingest:
                     self.outcomes["merged" if is_known else "added"] += 1
                     is_known = True
 
+    def _tell_kept(self, version: Version, fields: Sequence[str]) -> None:
+        lacking = " or ".join(_FIELD_WORDS.get(name, name.replace("_", " ")) for name in fields)
+        self._on_doubt(version.file or "", version.summary.paper.id, KEPT_FIELDS.format(lacking))
+
     def _tell_doubts(self, groups: Grouped) -> None:
         every = [key for members, _ in groups for one in members for key in one.summary.keys]
         if len(set(every)) == len(every):
@@ -142,41 +204,49 @@ class Ingest:
         claims = Counter(key for own in keys for key in own)
         for (members, paper), own in zip(groups, keys, strict=True):
             shared = [key for key in own if claims[key] > 1]
-            new = [one for one in members if one.incoming and not one.summary.side]
-            if shared and new and new[0].incoming:
+            new = [one.incoming for one in members if one.incoming and not one.summary.side]
+            if shared and new:
                 key = min(shared, key=key_order)
                 cause = SHARED_ID if key.startswith(LOCAL_KEY) else SHARED_IDENTIFIER
                 cause = SHARED_TITLE if key.startswith(TITLE_KEY) else cause
-                self._on_doubt(new[0].incoming.file or "", paper.id, cause)
+                self._on_doubt(new[0].file or "", paper.id, cause)
+            for line in (version for version in new if version.summary.format == "paper-lines"):
+                given = line.summary.paper
+                if given.abstract and is_thinner("abstract", given, paper):
+                    self._on_doubt(line.file or "", paper.id, KEPT_ABSTRACT)
 
 
-def _keep_decisions(connection: Connection, batch: Sequence[Incoming]) -> None:
-    if not (decided := [one for one in batch if one.decisions]):
-        return
-    stored = _stored_versions(connection, {one.version_key for one in decided})
-    own, shared = [], []
-    for incoming in decided:
-        rows = stored[incoming.version_key]
-        # A later line of the batch may have replaced it.
-        row = next((one for one in rows if one.digest == incoming.summary.digest), rows[-1])
-        own += [(row.paper, one) for one in incoming.decisions if not one.everywhere]
-        shared += [one for one in incoming.decisions if one.everywhere]
-    decide(connection, own)
-    decide_everywhere(connection, shared)
+def is_withdrawn(lineage: Lineage, format: str, key: str) -> bool:
+    summary = lineage.version.summary
+    return summary.format == format and key in summary.keys
 
 
-def _by_key(batch: Sequence[Incoming]) -> dict[int, list[Incoming]]:
-    by_key = defaultdict(list)
-    for incoming in batch:
-        by_key[incoming.version_key].append(incoming)
-    return by_key
+def _stored_versions(connection: Connection, keys: set[int]) -> list[Any]:
+    found = {
+        row.pk: row
+        for column in records.c["version_key", "shared_key"]
+        for some in in_lists(keys)
+        for row in connection.execute(select(records).where(column.in_(some), column.is_not(None)))
+    }
+    return [found[pk] for pk in sorted(found)]
 
 
-def _stored_versions(connection: Connection, keys: set[int]) -> dict[int, list[Any]]:
-    found = defaultdict(list)
-    for column in records.c["version_key", "shared_key"]:
-        for some in in_lists(keys):
-            query = select(records).where(column.in_(some), column.is_not(None))
-            for row in connection.execute(query):
-                found[getattr(row, column.name)].append(row)
-    return {key: sorted(rows, key=lambda row: row.pk) for key, rows in found.items()}
+def _gone_records(
+    connection: Connection, stamp: int, files: Sequence[ReadFile]
+) -> dict[ReadFile, list[Any]]:
+    """Return the stored records of each file that the import did not bring this time."""
+    by_path = {key_number(file.path): file for file in files}
+    by_name = {name: file for file in files for name in (file.name, file.path)}
+    is_earlier = or_(records.c.ingested.is_(None), records.c.ingested != stamp)
+    was_brought = exists().where(deliveries.c.record == records.c.pk, deliveries.c.stamp == stamp)
+    lookups: list[tuple[Any, dict[Any, ReadFile], Any]] = [
+        (records.c.source, by_path, is_earlier),
+        (records.c.file, by_name, records.c.source.is_(None)),
+    ]
+    gone = defaultdict(list)
+    for column, wanted, where in lookups:
+        for some in in_lists(wanted):
+            query = select(records).where(where, column.in_(some), ~was_brought)
+            for row in connection.execute(query.order_by(records.c.pk)):
+                gone[wanted[getattr(row, column.name)]].append(row)
+    return gone

@@ -1,23 +1,24 @@
 """Merge changed records with the stored ones that they touch, and write the papers that result."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, func, select, update
+from sqlalchemy import Connection, Table, delete, func, select, union, update
 
-from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import storable
 from citegraph.merging import citing_records, papers_of
 from citegraph.paper import Paper
+from citegraph.summary import Summary
 from storage.database import in_lists, insert_rows
-from storage.decisions import hand_on
-from storage.index.queue import enqueue, note_change
-from storage.rows import Incoming, Rows, corrections_json, fields_json, summary_of
+from storage.index.queue import DECIDED_PAPERS, enqueue, note_change
+from storage.results import any_saved, outdate_cited_as, outdate_readers_of
+from storage.rows import Rows, Version, fields_json, summary_of
 from storage.schema import (
     contexts,
+    entries,
     key_number,
     links,
     paper_keys,
@@ -37,21 +38,26 @@ class Member:
     """The stored paper that it, or the version that it replaces, belongs to."""
     cites: bool | None = None
     stored_id: str | None = None
-    incoming: Incoming | None = None
+    incoming: Version | None = None
 
 
 Grouped = list[tuple[list[Member], Paper]]
+OnRewrite = Callable[[int, str], object]
+"""Gets the number of a stored paper whose fields are changing, and the fields that it had."""
 
 
 def regroup(
-    connection: Connection, new: Sequence[Member] = (), touched: Iterable[int] = (), stamp: int = 0
+    connection: Connection,
+    new: Sequence[Member] = (),
+    touched: Iterable[int] = (),
+    on_rewrite: OnRewrite = lambda *_: None,
 ) -> Grouped:
     """Write the `new` records. `touched` are papers whose records have changed or gone."""
     touched = {*touched, *(member.paper for member in new if member.paper is not None)}
     members = [*new, *_related(connection, new, touched)]
     merged = papers_of([member.summary for member in members])
     groups = [([members[at] for at in numbers], paper) for numbers, paper in merged]
-    _write_groups(connection, _changed(groups, touched), touched, stamp)
+    _write_groups(connection, _changed(groups, touched), touched, on_rewrite)
     return groups
 
 
@@ -90,14 +96,18 @@ def _related(connection: Connection, changed: Sequence[Member], touched: set[int
     return related
 
 
-def _write_groups(connection: Connection, changed: Grouped, touched: set[int], stamp: int) -> None:
+def _write_groups(
+    connection: Connection, changed: Grouped, touched: set[int], on_rewrite: OnRewrite
+) -> None:
     owners = {one.paper for members, _ in changed for one in members if one.paper is not None}
+    has_results = any_saved(connection)
+    old_keys = _keys_of(connection, owners | touched) if has_results else set()
     free = _release(connection, owners | touched)
     rows: dict[Table, Rows] = {
         table: [] for table in (papers, paper_keys, records, references, links, contexts)
     }
     moved: list[tuple[Member, int, bool]] = []
-    heirs: set[tuple[int, int]] = set()
+    redecided = set(touched)
     next_pk = free_pk(connection, papers)
     for members, paper in changed:
         summaries = [member.summary for member in members]
@@ -105,31 +115,56 @@ def _write_groups(connection: Connection, changed: Grouped, touched: set[int], s
         fields = only.fields if only else fields_json(paper)
         own = (member.paper for member in members if member.paper and member.paper in free)
         pk = min(own, default=next_pk + len(rows[papers]))
-        heirs.update((one.paper, pk) for one in members if one.paper and one.paper != pk)
         flags = paper.has_text, bool(paper.keyphrases)
         row = (pk, paper.id, storable(paper.title), paper.year, *flags, fields)
         if pk in free:
-            _rewrite(connection, row, is_stale=free.pop(pk) != fields)
+            old_fields = free.pop(pk)
+            if old_fields != fields:
+                on_rewrite(pk, old_fields)
+            _rewrite(connection, row, is_stale=old_fields != fields)
         else:
             rows[papers].append(row)
         keys = {name_key(paper.id)}.union(*(summary.keys for summary in summaries))
         rows[paper_keys] += [(key_number(key), pk) for key in keys]
         for member, cites in zip(members, citing_records(summaries), strict=True):
+            if member.paper is not None and member.paper != pk:
+                redecided |= {member.paper, pk}
             if member.incoming is not None:
-                _add_record_rows(rows, member, member.incoming, pk, cites, stamp)
+                _add_record_rows(rows, member.pk, member.incoming, pk, cites)
             elif (member.paper, member.cites) != (pk, cites):
                 moved.append((member, pk, cites))
     for table, new_rows in rows.items():
         insert_rows(connection, table, new_rows)
+    moved_records = [member.pk for member, _, _ in moved]
+    outdate_readers_of(connection, moved_records)  # in the papers that they leave
     for member, pk, cites in moved:
         connection.execute(
             update(records).where(records.c.pk == member.pk).values(paper=pk, cites=cites)
         )
-    hand_on(connection, sorted(heirs))
+    if has_results:
+        outdate_readers_of(connection, {*moved_records, *(row[0] for row in rows[contexts])})
+        outdate_cited_as(connection, {key for key, _ in old_keys ^ set(rows[paper_keys])})
     if changed or free:
         note_change(connection, "papers", "index")
     for merged_away in in_lists(free):
         connection.execute(delete(papers).where(papers.c.pk.in_(merged_away)))
+    _index_again(connection, redecided)
+
+
+def _keys_of(connection: Connection, owners: set[int]) -> set[tuple[Any, ...]]:
+    return {
+        tuple(row)
+        for some in in_lists(owners)
+        for row in connection.execute(select(paper_keys).where(paper_keys.c.paper.in_(some)))
+    }
+
+
+def _index_again(connection: Connection, owners: set[int]) -> None:
+    """Decisions move with their records, so these papers may have gained or lost some."""
+    for some in in_lists(owners):
+        indexed = select(entries.c.paper).where(entries.c.paper.in_(some))
+        decided = DECIDED_PAPERS.where(records.c.paper.in_(some))
+        enqueue(connection, connection.scalars(union(indexed, decided)).all())
 
 
 def _changed(groups: Grouped, touched: set[int]) -> Grouped:
@@ -166,27 +201,30 @@ def _rewrite(connection: Connection, row: tuple[Any, ...], *, is_stale: bool) ->
 
 
 def _add_record_rows(
-    rows: dict[Table, Rows], member: Member, incoming: Incoming, paper: int, cites: bool, stamp: int
+    rows: dict[Table, Rows], pk: int, version: Version, paper: int, cites: bool
 ) -> None:
-    summary, key = member.summary, (member.pk,)
-    counts = summary.references, summary.citing_contexts, summary.linked_contexts
+    summary, key = version.summary, (pk,)
+    # The column is unique, so records that share a version key each get one of their own.
+    own_key = key_number(f"{version.key}|{pk}") if version.shares_key else version.key
     rows[records].append(
         (
-            member.pk,
+            pk,
             paper,
-            incoming.version_key,
+            own_key,
             summary.digest,
             summary.format,
             cites,
-            *counts,
-            incoming.fields,
-            incoming.file,
-            incoming.source,
-            incoming.shared_key,
-            stamp,
-            corrections_json(summary.corrections),
-            summary.side,
+            summary.references,
+            summary.citing_contexts,
+            summary.linked_contexts,
+            version.fields,
+            version.file,
+            summary.source,
+            version.key if version.shares_key else None,
+            version.ingested,
+            *version.last_columns(),
         )
     )
-    for table, parts in incoming.parts.items():
+    assert version.parts is not None, "`read_parts` comes first"
+    for table, parts in version.parts.items():
         rows[table] += [key + part for part in parts]

@@ -1,6 +1,6 @@
 """An exported review sheet, after a person has filled it in."""
 
-import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from citegraph.errors import InputError
@@ -20,10 +20,6 @@ _WORDS: dict[Verdict, tuple[str, ...]] = {
 _VERDICTS: dict[str, Verdict] = {word: one for one, words in _WORDS.items() for word in words}
 _VERDICTS |= {"✔": "accept", "replace": "replace"}
 _ALLOWED = "write " + "; or ".join(", ".join(words) for words in _WORDS.values())
-# Our CSV files have this apostrophe, so that a spreadsheet does not run the cell as a formula.
-_GUARD = re.compile(r"^'\s*(?=[=+@-])")
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.I)
-_FAILED_FORMULA = re.compile(r"#(?:NAME\?|REF!|VALUE!|ERROR!|N/A)")
 
 
 class SheetRow(NamedTuple):
@@ -32,37 +28,62 @@ class SheetRow(NamedTuple):
     title: str
     phrase: str
     uri: str | None
-    verdict: Verdict
+    verdict: Verdict | None
+    """What its decision cell says."""
+    recorded: Verdict | None
+    """What that cell said when the sheet was written."""
+    score: str
+    """Empty in a row that a person began."""
 
 
-def read_sheet(source: Source) -> list[SheetRow]:
-    """The rows whose decision differs from the one that was recorded at export, each once."""
-    seen: dict[tuple[str, str], SheetRow] = {}
-    changes: dict[tuple[str, str], SheetRow] = {}
+class Sheet(NamedTuple):
+    rows: list[SheetRow]
+    """Those that have or had a decision, the new ones, and those that may be retyped copies."""
+    faults: list[LineError]
+
+
+def read_sheet(source: Source) -> Sheet:
+    """Read every row, so that a person hears of all the faulty ones at once."""
+    sheet = Sheet([], [])
+    # A copied row has the id and the score of the row that it was copied from.
+    by_score: dict[tuple[str, str], SheetRow] = {}
     with naming_errors(source):
-        rows = records(source, _field, _REQUIRED.issubset)
-        if rows is None:
+        found = records(source, _field, _REQUIRED.issubset, sheet.faults.append)
+        if found is None:
             raise InputError('it needs a header row with the columns "id", "phrase" and "decision"')
-        for row, is_change in filter(None, map(_decided, rows)):
-            key = row.id, row.phrase.casefold()
-            first = seen.setdefault(key, row)
-            if first.verdict != row.verdict:
-                both = f"{row.verdict} here, but {first.verdict} on line {first.line}"
-                raise LineError(row.line, f"{row.phrase[:80]!r} has the decision {both}; keep one")
-            if is_change:
-                changes.setdefault(key, row)
-    return list(changes.values())
+        try:
+            for row in _rows(found, sheet.faults):
+                first = by_score.setdefault((row.id, row.score), row)
+                if first is not row:
+                    sheet.rows.extend([first, row])
+                elif row.verdict or row.recorded:
+                    sheet.rows.append(row)
+        except LineError as error:  # nothing below it can be trusted
+            sheet.faults.append(error)
+    return Sheet(list(dict.fromkeys(sheet.rows)), sheet.faults)
+
+
+def is_sheet(source: Source) -> bool:
+    return records(source, _field, _REQUIRED.issubset) is not None
 
 
 def _field(name: str) -> str | None:
     return key if (key := column_key(name)) in _COLUMNS else None
 
 
-def _decided(record: Record) -> tuple[SheetRow, bool] | None:
-    """A row that holds a decision, and whether that is new."""
+def _rows(found: Iterator[Record], faults: list[LineError]) -> Iterator[SheetRow]:
+    for record in found:
+        try:
+            if row := _row(record):
+                yield row
+        except LineError as error:
+            faults.append(error)
+
+
+def _row(record: Record) -> SheetRow | None:
     line, cells = record.line, record.cells
     paper, title, phrase, decision, uri, score, recorded = (
-        _GUARD.sub("", cells.get(name, "")) for name in _COLUMNS
+        cells.get(name, "") for name in _COLUMNS
     )
     if not phrase and not decision:
         return None
@@ -72,14 +93,14 @@ def _decided(record: Record) -> tuple[SheetRow, bool] | None:
         )
     before = _verdict(recorded, "recorded", line)
     verdict = _verdict(decision, "decision", line)
-    if verdict is None:
-        if before is None and (score or "score" not in cells):
+    if not (verdict or before or score):
+        if "score" not in cells:
             return None
-        verdict = "undo" if before else "add"
-    row = SheetRow(line, plain_id(paper), title, phrase, uri or None, verdict)
+        verdict = "add"
+    row = SheetRow(line, paper, title, phrase, uri or None, verdict, before, score)
     if verdict != before:
         _check(row)
-    return row, verdict != before
+    return row
 
 
 def _verdict(cell: str, column: str, line: int) -> Verdict | None:
@@ -97,10 +118,6 @@ def _check(row: SheetRow) -> None:
         cause = "a decision has no phrase"
     elif not row.id:
         cause = f"{row.phrase[:80]!r} belongs to no paper; fill in the id"
-    elif _ROUNDED.fullmatch(row.id):
-        cause = f"a spreadsheet turned the id into {row.id}; type it again as text, or use .xlsx"
-    elif lost := next(filter(_FAILED_FORMULA.fullmatch, (row.id, row.phrase)), None):
-        cause = f"a spreadsheet turned a cell into {lost}; type it again after an apostrophe"
     else:
         return
     raise LineError(row.line, cause)

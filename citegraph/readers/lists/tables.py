@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.archives import READ_FAILURES, describe
 from citegraph.readers.files.delimited import delimited_rows
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
@@ -32,6 +33,10 @@ class Record(NamedTuple):
     """By field, for every column that the header has."""
     may_be_cut: bool
     """It lacks its last cells, and no line break follows."""
+
+
+def _raise(error: LineError) -> None:
+    raise error
 
 
 @contextmanager
@@ -80,9 +85,15 @@ def filled_rows(source: Source, layout: str, width: int) -> Iterator[tuple[int, 
 
 
 def records(
-    source: Source, field_of: FieldOf, suffices: Callable[[Collection[str]], bool]
+    source: Source,
+    field_of: FieldOf,
+    suffices: Callable[[Collection[str]], bool],
+    on_fault: Callable[[LineError], object] = _raise,
 ) -> Iterator[Record] | None:
-    """The rows below a header whose fields suffice, from every sheet; None if there is none."""
+    """The rows below a header whose fields suffice, from every sheet; None if there is none.
+
+    `on_fault` hears of each faulty row that the rows below can be read without.
+    """
 
     def header(names: Sequence[str]) -> list[str | None] | None:
         fields = [field_of(name.strip()) for name in names]
@@ -100,10 +111,11 @@ def records(
             elif fields:
                 if not is_sheet and any(cells[len(fields) :]):
                     count = f"{len(cells)} cells where the header has {len(fields)}"
-                    raise LineError(line, f"{count}; {QUOTE_IT}")
+                    on_fault(LineError(line, f"{count}; {QUOTE_IT}"))
+                    continue
                 lacking = [""] * (len(fields) - len(cells))
                 pairs = zip(fields, cells + lacking, strict=False)
-                named = {field: cell for field, cell in pairs if field}
+                named = {field: unguarded(cell) for field, cell in pairs if field}
                 yield Record(line, named, bool(lacking) and not is_ended)
         if fields is None:
             raise InputError("a quotation mark in the header or above it is not closed")

@@ -1,9 +1,12 @@
 """VOSviewer's thesaurus file, which merges phrases or leaves them out."""
 
+from collections.abc import Iterator
+
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
 from citegraph.readers.files.rows import column_key
-from citegraph.readers.lists.tables import LineError, naming_errors, records
+from citegraph.readers.lists.spoilt import RETYPE_IT, is_surely_spoilt
+from citegraph.readers.lists.tables import LineError, Record, naming_errors, records
 
 _FIELDS = {"label": "label", **dict.fromkeys(["replaceby", "replacedby", "replacewith"], "by")}
 
@@ -12,11 +15,12 @@ def read_thesaurus(source: Source) -> list[tuple[str, str | None]]:
     """Each label once, in the file's order, with what replaces it; None means to ignore it."""
     seen: dict[str, tuple[int, str, str]] = {}
     with naming_errors(source):
-        rows = records(source, lambda name: _FIELDS.get(column_key(name)), {"label", "by"}.issubset)
-        if rows is None:
+        if (rows := _records(source)) is None:
             raise InputError('it needs a header row with the columns "label" and "replace by"')
         for line, cells, _ in rows:
             label, by = cells["label"], cells["by"]
+            if spoilt := next(filter(is_surely_spoilt, (label, by)), None):
+                raise LineError(line, f"a spreadsheet turned a cell into {spoilt}; {RETYPE_IT}")
             if by and not label:
                 raise LineError(line, f"the replacement {by[:80]!r} has no label")
             if label:
@@ -25,6 +29,14 @@ def read_thesaurus(source: Source) -> list[tuple[str, str | None]]:
                     both = f"{_fate(by)} here, but {_fate(earlier)} on line {first}"
                     raise LineError(line, f"{label[:80]!r} is {both}; keep one")
     return [(label, by or None) for _, label, by in seen.values()]
+
+
+def is_thesaurus(source: Source) -> bool:
+    return _records(source) is not None
+
+
+def _records(source: Source) -> Iterator[Record] | None:
+    return records(source, lambda name: _FIELDS.get(column_key(name)), {"label", "by"}.issubset)
 
 
 def _fate(by: str) -> str:

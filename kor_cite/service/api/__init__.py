@@ -6,6 +6,7 @@ from fastapi import APIRouter
 
 from kor_cite.library import Library
 from kor_cite.service.api.concepts import concept_routes
+from kor_cite.service.api.imports import import_routes
 from kor_cite.service.api.overviews import overview_routes
 from kor_cite.service.api.papers import paper_routes
 from kor_cite.service.api.schemas import Failure
@@ -19,6 +20,7 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
     router = APIRouter(prefix="/v1", responses=failures, default_response_class=Json)
     # A paper's id may hold slashes, so the longer routes come first.
     concept_routes(router, library, read_only)
+    import_routes(router, library, read_only)
     overview_routes(router, library)
     paper_routes(router, library, read_only)
     return router

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from citegraph.errors import InputError
 from citegraph.lines import decision_line
-from kor_cite.concepts.reviewing import thesaurus_chunks
+from kor_cite.concepts.rules import thesaurus_chunks
 from kor_cite.io.result_formats import FORMATS, format_named
 from kor_cite.library import Library
 from kor_cite.result import ResultLine

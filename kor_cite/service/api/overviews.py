@@ -11,7 +11,7 @@ from kor_cite.library import Library
 from kor_cite.overview.mapping import MAX_SIZE
 from kor_cite.overview.writing.formats import MAP_FORMATS
 from kor_cite.service.api.concepts import FILE_ANSWER
-from kor_cite.service.responses import Json, download
+from kor_cite.service.responses import Json, download, outdated_warning
 
 
 class Scope(BaseModel):
@@ -52,31 +52,37 @@ class SearchStringQuery(Scope):
 
 
 def overview_routes(router: APIRouter, library: Library) -> None:
+    def warned(file: Response) -> Response:
+        """Another program's format has no place for a warning, so a header carries it."""
+        file.headers.update({f"x-{name}": text for name, text in outdated_warning(library).items()})
+        return file
+
     @router.get("/map", **FILE_ANSWER)
     def topic_map(asked: Annotated[MapQuery, Query()]) -> Response:
         """The network of keyphrases with its topics. The JSON is VOSviewer's."""
         found = library.map(**asked.options("format"))
-        return download([MAP_FORMATS[asked.format](found)], f"map.{asked.format}")
+        return warned(download([MAP_FORMATS[asked.format](found)], f"map.{asked.format}"))
 
     @router.get("/trends", **FILE_ANSWER)
     def trends(asked: Annotated[TrendsQuery, Query()]) -> Response:
         """The phrases whose share of each year's papers is new, rising or fading."""
         found = library.trends(**asked.options("format"))
         if asked.format == "json":
-            return Json(found.to_json())
+            return Json(found.to_json() | outdated_warning(library))
         if asked.format == "csv":
-            return download(table_chunks(found.rows(), "csv"), "trends.csv", bom=True)
+            return warned(download(table_chunks(found.rows(), "csv"), "trends.csv", bom=True))
         from kor_cite.overview.writing.plots import trends_picture
 
-        return download([trends_picture(found, asked.format)], f"trends.{asked.format}")
+        return warned(download([trends_picture(found, asked.format)], f"trends.{asked.format}"))
 
     @router.get("/search-string")
     def search_string(asked: Annotated[SearchStringQuery, Query()]) -> dict[str, Any]:
         """A Boolean query for PubMed, Scopus and Web of Science, and how it fares on the seeds."""
         options = asked.options("seed", "concept")
-        return library.search_string(asked.seed, concepts=asked.concept, **options).to_json()
+        found = library.search_string(asked.seed, concepts=asked.concept, **options)
+        return found.to_json() | outdated_warning(library)
 
     @router.get("/report", **FILE_ANSWER)
     def report(asked: Annotated[ReportQuery, Query()]) -> Response:
         """One HTML file with the topics, the map, the trends and the method."""
-        return download([library.report(**asked.options())], "report.html")
+        return warned(download([library.report(**asked.options())], "report.html"))

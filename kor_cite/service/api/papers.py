@@ -24,7 +24,7 @@ from kor_cite.service.api.schemas import (
 )
 from kor_cite.service.guard import writing
 from kor_cite.service.limits import MAX_BATCH, within_limits
-from kor_cite.service.responses import Json
+from kor_cite.service.responses import Json, outdated_warning
 from kor_cite.service.uploads import json_and_vocabulary, uploaded_files
 
 Asked = Annotated[ExtractQuery, Query()]
@@ -79,7 +79,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
             about=about,
             encoding=encoding,
         )
-        summary = asdict(done)
+        summary = asdict(done) | {"changes": [change._asdict() for change in done.changes]}
         if done.problems and not any(
             (done.added, done.updated, done.merged, done.unchanged, done.fragments)
         ):
@@ -103,7 +103,8 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     @router.get("/papers/{id:path}/related")
     def related(id: str, limit: Limit = 10) -> dict[str, Any]:
         """Papers that share keyphrases with this one, cite it or are cited by it."""
-        return {"papers": [one._asdict() for one in library.related(id, limit=limit)]}
+        found = library.related(id, limit=limit, saved_only=True)
+        return {"papers": [paper._asdict() for paper in found]} | outdated_warning(library)
 
     @router.get("/papers/{id:path}")
     def get_paper(id: str) -> dict[str, Any]:
@@ -122,12 +123,14 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
         offset: Offset = 0,
     ) -> dict[str, Any]:
         """Papers by keyphrase, in any inflection."""
-        return {"papers": [hit._asdict() for hit in library.search(q, limit=limit, offset=offset)]}
+        hits = library.search(q, limit=limit, offset=offset, saved_only=True)
+        return {"papers": [hit._asdict() for hit in hits]} | outdated_warning(library)
 
     @router.get("/keyphrases")
     def leading_keyphrases(limit: Limit = 20) -> dict[str, Any]:
         """The collection's leading keyphrases, with their number of papers in each year."""
-        return {"keyphrases": [topic._asdict() for topic in library.keyphrases(limit=limit)]}
+        topics = library.keyphrases(limit=limit, saved_only=True)
+        return {"keyphrases": [topic._asdict() for topic in topics]} | outdated_warning(library)
 
 
 def _papers(lines: Any) -> list[Paper]:

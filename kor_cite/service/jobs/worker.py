@@ -29,6 +29,7 @@ Summary = dict[str, Any]
 def work(library: Library, job: Job, on_progress: OnProgress) -> None:
     """Every step may be done twice, so a job that was cut off simply starts again."""
     task, summary = job.task, job.summary
+    library.work_for_job(job.number)
     if task["kind"] != "extract" and (not summary.get("is_read") or summary.get("undone")):
         summary = (_import if task["kind"] == "import" else _fetch)(library, job, on_progress)
         library.jobs.note(job.number, summary := summary | {"is_read": True})
@@ -83,7 +84,8 @@ def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
     problems += [Problem(name, "no service knows it") for name in done.missing]
     problems += [Problem(name, "not found yet") for name in done.unfinished]
     undone = ", ".join(f"{name}: {cause}" for name, cause in done.failures.items())
-    counts = {"fetched": done.papers, "contexts": done.contexts, "skipped": len(problems)}
+    counts: Summary = {"number": done.number, "changes": done.changes}
+    counts |= {"fetched": done.papers, "contexts": done.contexts, "skipped": len(problems)}
     return (
         counts | _notes(problems, warnings) | {"has_contexts": done.contexts > 0, "undone": undone}
     )

@@ -4,12 +4,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
-from citegraph.errors import InputError
+from citegraph.errors import DecisionsAtStakeError, InputError
 from citegraph.readers.files.encodings import check_encoding
 from kor_cite.service.named_files import named_stream
 from kor_cite.service.pages.choices import number
 from kor_cite.service.pages.site import Site, see
 from kor_cite.service.uploads import Files, Text, chosen_files
+from storage.workspace.jobs import Job
 
 Number = Annotated[int, Path(ge=1, lt=2**31)]
 _LISTED_JOBS = 50
@@ -21,6 +22,13 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     def started(task: dict[str, Any], files: Any = ()) -> Response:
         return see(f"/jobs/{runner.submit(task, files)}")
+
+    def activity(request: Request, jobs: list[Job], *, is_one: bool) -> Response:
+        """A job's card has the buttons of its imports. Those from elsewhere are listed below."""
+        imports, shown = library.imports()[::-1], {job.number for job in jobs}
+        others = [] if is_one else [made for made in imports if made.job not in shown]
+        values = {"jobs": jobs, "imports": imports, "other_imports": others, "is_one": is_one}
+        return site.page(request, "jobs.html", 200, **values)
 
     @router.get("/add", dependencies=site.writes)
     def form(request: Request) -> Response:
@@ -58,7 +66,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.get("/jobs")
     def jobs(request: Request) -> Response:
-        return site.page(request, "jobs.html", jobs=library.jobs.latest(_LISTED_JOBS), is_one=False)
+        return activity(request, library.jobs.latest(_LISTED_JOBS), is_one=False)
 
     @router.get("/jobs/{job}")
     def one_job(request: Request, job: Number) -> Response:
@@ -66,12 +74,22 @@ def add_routes(router: APIRouter, site: Site) -> None:
             raise HTTPException(404)
         if found.state == "waiting" and not site.read_only:
             runner.wake()  # a locked or full store may have paused it
-        return site.page(request, "jobs.html", jobs=[found], is_one=True)
+        return activity(request, [found], is_one=True)
 
     @router.post("/jobs/{job}/cancel", dependencies=site.writes)
     def cancel(job: Number) -> Response:
         runner.cancel(job)
         return see(f"/jobs/{job}")
+
+    @router.post("/imports/{number}/undo", dependencies=site.writes)
+    def undo(request: Request, number: Number, discard: Text = "") -> Response:
+        try:
+            done = library.undo_import(number, discard_decisions=bool(discard))
+        except DecisionsAtStakeError as error:
+            return site.page(request, "undo.html", 409, number=number, at_stake=error.stake)
+        if library.pending()["unsaved"]:
+            runner.submit({"kind": "extract"})
+        return site.page(request, "undo.html", number=number, done=done)
 
     @router.post("/jobs/{job}/retry", dependencies=site.writes)
     def retry(job: Number) -> Response:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Response
 
 from citegraph.errors import InputError
+from kor.keyphrase import Concept
 from kor_cite.concepts.reviewing import asked
 from kor_cite.service.pages.site import Site, see
 from kor_cite.service.uploads import Text
@@ -24,6 +25,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         id: Text,
         verdict: Annotated[Literal["accept", "reject", "add", "undo"], Form()],
         phrase: Text = "",
+        uri: Text = "",
         back: Text = "",
     ) -> Response:
         phrases = (
@@ -31,7 +33,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         )
         if not any(phrases):
             raise InputError("type the keyphrase to add")
-        decisions: dict[str, Any] = {verdict: phrases}
+        decisions: dict[str, Any] = {verdict: Concept(phrase, uri) if uri else phrases}
         library.review(id, **decisions)
         return back_to(back)
 

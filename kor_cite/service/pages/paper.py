@@ -78,7 +78,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         quoted = (context.paper_id for one in (*result, *suggested) for context in one.contexts)
         related = []
         with suppress(NothingExtractedError):
-            related = library.related(paper.id, limit=_NEIGHBOURS)
+            related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
         ours = {idea_key(name) for one in result for name in names_of(one)}
         return site.page(
             request,

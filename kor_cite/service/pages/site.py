@@ -59,6 +59,7 @@ class Site:
             "FORMATS": FORMATS,
             "MAX_BODY_BYTES": MAX_BODY_BYTES,
             "read_only": read_only,
+            "outdated": library.outdated,
         }
         self._templates.filters |= {"paper_url": paper_url, "plainly": plainly, "moment": _moment}
 

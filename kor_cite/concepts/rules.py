@@ -1,0 +1,184 @@
+"""The `thesaurus` use case: make, take back and list the rules that hold for a whole store."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from citegraph.errors import InputError
+from citegraph.paper import Decision
+from kor.keyphrase import Keyphrase
+from kor_cite.concepts.acronyms import shorts_in
+from kor_cite.concepts.decisions import Reviewer
+from kor_cite.concepts.index import Concepts, usual_names
+from kor_cite.concepts.naming import Identity
+from kor_cite.concepts.reviewing import contradiction, time_after
+from kor_cite.concepts.thesaurus import Thesaurus
+from kor_cite.io.output import Chunks, csv_rows, table_chunks
+from kor_cite.result import Result
+from storage.store import Store
+
+Rule = tuple[str, str | None]
+"""A label, and what replaces it; None excludes it."""
+_MOST_TRACED = 200
+_MOST_NAMED = 10
+
+
+def set_rules(
+    store: Store,
+    concepts: Concepts,
+    rules: Sequence[Rule],
+    *,
+    undo: Iterable[str] = (),
+    drop: Iterable[str] = (),
+) -> None:
+    """Add rules, `undo` the latest on some labels, and `drop` all on others.
+
+    A rule takes the place of any earlier one on its label, but a merge only lies over a rejection.
+    """
+    before = concepts.thesaurus()
+    identity, now = before.naming.identity, time_after(before.rules)
+    new = [
+        Decision(label, "replace" if by else "reject", everywhere=True, by=by, time=now + 1)
+        for label, by in rules
+    ]
+    _require_effect(new, before, store, concepts)
+    undone, dropped = set(map(identity, undo)), set(map(identity, drop))
+    merged = {identity(rule.phrase) for rule in new if rule.by}
+    dropped |= {identity(rule.phrase) for rule in new if not rule.by}
+    gone = {rule for rule in before.standing if identity(rule.phrase) in undone}
+    new += _lasting_rejections(gone, before, merged | dropped, now + 1)
+    for rule in before.rules:
+        key = identity(rule.phrase)
+        if key in dropped or (rule.by and key in merged):
+            gone.add(rule)
+    kept = [rule for rule in before.rules if rule not in gone]
+    after = Thesaurus([*kept, *new], before.meanings, before.naming)
+    after.require_no_circle()
+    touched = None
+    if len(gone) + len(new) <= _MOST_TRACED and before.unexpanded == after.unexpanded:
+        touched = _concepts_touched([*gone, *new], before, concepts)
+    _keep_rejections(store, before, after, [rule for rule in gone if rule.by])
+    undoings = [replace(rule, verdict="undo", time=now) for rule in gone]
+    store.decide_everywhere([*undoings, *new], touched)
+
+
+def require_consistent(wishes: Sequence[Decision], thesaurus: Thesaurus) -> None:
+    seen: dict[Identity, Decision] = {}
+    for wish in wishes:
+        first = seen.setdefault(thesaurus.naming.identity(wish.phrase), wish)
+        if first.verdict != wish.verdict:
+            raise contradiction(first, wish)
+
+
+def every_rule(store: Store, concepts: Concepts) -> list[Rule]:
+    """Return the user's rules, and then the merges that the index makes by itself."""
+    concepts.update()
+    users: list[Rule] = [(rule.phrase, rule.by) for rule in concepts.thesaurus().standing]
+    labels = {label.lower() for label, _ in users}
+    return [*users, *(rule for rule in _own_rules(store) if rule[0] not in labels)]
+
+
+def new_rules(rules: Sequence[Rule], known: Sequence[Rule]) -> list[Rule]:
+    """Return those that say something other than what is done already."""
+    replacements = {label.lower(): by for label, by in known}
+    return [(label, by) for label, by in rules if replacements.get(label.lower(), "") != by]
+
+
+def thesaurus_chunks(rules: Iterable[Rule], format: str = "txt") -> Chunks:
+    """With tabs, as VOSviewer writes it, unless the format is "csv" or "xlsx"."""
+    rows = chain([("label", "replace by")], rules)
+    if format in ("csv", "xlsx"):
+        return table_chunks(rows, format)
+    return (csv_rows([row], delimiter="\t") for row in rows)
+
+
+def _require_effect(
+    rules: Sequence[Decision], thesaurus: Thesaurus, store: Store, concepts: Concepts
+) -> None:
+    """Refuse to merge a concept that papers list into a phrase outside its vocabulary."""
+    refused = [
+        f'"{rule.phrase}" into "{rule.by}"'
+        for rule in rules
+        if thesaurus.leaves_vocabulary(rule)
+        and (concept := thesaurus.naming.concept(rule.phrase))
+        and store.index.has(concepts.plain_keys(concept.label))
+    ]
+    if refused:
+        raise InputError(
+            "a concept of the vocabulary can only be merged into another of its concepts, so "
+            f"nothing was changed: {', '.join(refused[:_MOST_NAMED])}"
+        )
+
+
+def _lasting_rejections(
+    undone: Iterable[Decision], before: Thesaurus, ruled_anew: set[Identity], time: int
+) -> list[Decision]:
+    """A phrase that was rejected under the name that a merge gave it stays so without the merge."""
+    return [
+        replace(merge, verdict="reject", by=None, time=time)
+        for merge in undone
+        if merge.by and before.naming.identity(merge.phrase) not in ruled_anew
+        if (last := before.rule([merge.phrase])) and not last.by and last.time > merge.time
+    ]
+
+
+def _keep_rejections(
+    store: Store, before: Thesaurus, after: Thesaurus, merges: Sequence[Decision]
+) -> None:
+    """Do the same for each paper: reject by name what it rejected through one of these merges."""
+    if not merges:
+        return
+    since = min(merge.time for merge in merges)
+    for paper in store.named(store.with_rejections(since), contexts=False):
+        if (saved := store.results.saved([paper.id]).get(paper.id)) is None:
+            listed = [_wording(merge, before) for merge in merges]
+        else:
+            listed = list(Result.from_line(json.loads(saved.line)))
+        then, now = (
+            _deciders(Reviewer(rules), paper.decisions, listed) for rules in (before, after)
+        )
+        rejections = []
+        for place, decision in then.items():
+            is_still_rejected = place in now and now[place].verdict == "reject"
+            if decision.verdict == "reject" and decision.time > since and not is_still_rejected:
+                concept = listed[place].concept
+                uri = concept.uri if concept else None
+                rejections.append(replace(decision, phrase=listed[place].term, uri=uri))
+        if rejections:
+            store.decide(paper.id, rejections)
+
+
+def _wording(rule: Decision, thesaurus: Thesaurus) -> Keyphrase:
+    return Keyphrase(rule.phrase, 0, concept=thesaurus.naming.concept(rule.phrase))
+
+
+def _deciders(
+    reviewer: Reviewer, decisions: Sequence[Decision], listed: Sequence[Keyphrase]
+) -> dict[int, Decision]:
+    """Return the decision that holds for each place in the list."""
+    shown = [reviewer.renamed(keyphrase) or keyphrase for keyphrase in listed]
+    return {place: decision for decision in decisions for place in reviewer.places(decision, shown)}
+
+
+def _concepts_touched(rules: Sequence[Decision], before: Thesaurus, concepts: Concepts) -> set[str]:
+    ends = filter(None, (before.rule([rule.phrase]) for rule in rules))
+    phrases = {text for rule in (*rules, *ends) for text in (rule.phrase, rule.by) if text}
+    phrases |= {concept.label for text in phrases if (concept := before.naming.concept(text))}
+    return {key for text in phrases for key in concepts.plain_keys(text)}
+
+
+def _own_rules(store: Store) -> list[Rule]:
+    """Each wording that the index joins to another, with the usual name; the commonest first."""
+    spellings = store.index.spellings(store.index.joined())
+    names = usual_names(spellings)
+    doubtful = {short for short, longs in store.index.meanings().items() if len(longs) > 1}
+    rules: dict[str, str | None] = {}
+    for key in sorted(names, key=lambda key: (-spellings[key].total(), key)):
+        for text in sorted(spellings[key]):
+            # A rule would overrule the papers that mean something else by the acronym.
+            if text.lower() != names[key].lower() and not doubtful & (
+                shorts_in(text) | shorts_in(names[key])
+            ):
+                rules.setdefault(text.lower(), names[key])
+    return list(rules.items())

@@ -1,0 +1,266 @@
+"""The review sheet: write its rows, and work out what a filled-in one asks for."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from citegraph.errors import InputError, OptionError, UnknownPaperError
+from citegraph.likeness import titles_overlap
+from citegraph.linking import title_words
+from citegraph.paper import Decision, Paper, Verdict, visible
+from citegraph.readers.base import Problem, Source
+from citegraph.readers.files.rows import plain_id
+from citegraph.readers.lists.review_sheet import SheetRow, read_sheet
+from citegraph.readers.lists.spoilt import RETYPE_IT, as_number, is_surely_spoilt, may_be_spoilt
+from citegraph.readers.lists.tables import LineError
+from kor_cite.concepts.decisions import VOUCHED, Reviewer
+from kor_cite.concepts.reviewing import PaperReview, asked
+from kor_cite.result import Result
+from storage.store import Store
+
+SHEET_HEADER = ("id", "title", "phrase", "decision", "uri", "score", "recorded")
+Lister = Callable[[Iterable[Paper]], Iterable[tuple[Paper, Result]]]
+"""Gives each paper the list of its method, before any decision or rule."""
+Changes = list[tuple[PaperReview, list[Decision]]]
+_MOST_FAULTS_NAMED = 1000
+# A spreadsheet may save a score as it shows it, to two places.
+_ROUNDING = 0.005
+
+
+def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[object]]:
+    """A row for each phrase of each reviewed result, and for each of the paper's rejections."""
+    yield SHEET_HEADER
+    for paper, result in pairs:
+        rows: list[Sequence[object]] = [
+            (one.term, one.decision, one.concept and one.concept.uri, one.score, one.decision)
+            for one in result
+        ]
+        rows += [
+            (one.phrase, "reject", one.uri, None, "reject")
+            for one in paper.decisions
+            if one.verdict == "reject"
+        ]
+        yield from ((paper.id, paper.title, *row) for row in rows or [(None,) * 5])
+
+
+def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: Lister) -> Changes:
+    """Return what each paper's rows ask for. At any fault, raise an error that names them all."""
+    try:
+        sheet = read_sheet(source)
+    except InputError as error:
+        raise InputError(f"{error}; nothing was changed") from error
+    faults, finder = list(sheet.faults), _PaperFinder(store)
+    rows_of: dict[str, list[SheetRow]] = defaultdict(list)
+    for row in sheet.rows:
+        try:
+            rows_of[finder.paper_id(row)].append(row)
+        except UnknownPaperError as error:
+            if row.verdict != row.recorded:  # an untouched row's paper may have gone since
+                faults.append(LineError(row.line, str(error)))
+        except LineError as error:
+            if row.verdict or row.recorded:
+                faults.append(error)
+    changes: Changes = []
+    for paper, listed in lister(store.named(sorted(rows_of), contexts=False)):
+        review = PaperReview(paper, listed, reviewer)
+        rows = _PaperRows(review, reviewer, store.past_decisions(paper.id), rows_of[paper.id])
+        if wishes := rows.wishes(faults):
+            changes.append((review, wishes))
+    if faults:
+        raise InputError(_fault_message(source.name, faults))
+    return changes
+
+
+def _fault_message(name: str, faults: Sequence[LineError]) -> str:
+    in_order = sorted(faults, key=lambda fault: fault.line or 0)[:_MOST_FAULTS_NAMED]
+    if len(faults) == 1:
+        return f"{Problem(name, str(faults[0]), faults[0].line)}; nothing was changed"
+    lines = [f"line {fault.line}: {fault}" for fault in in_order]
+    return "\n".join([f"{name} has {len(faults):,} faulty lines, so nothing was changed:", *lines])
+
+
+class _PaperFinder:
+    """Finds a row's paper, and makes sure that its id has not been changed into another's."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._found: dict[tuple[str, str], str] = {}
+
+    def paper_id(self, row: SheetRow) -> str:
+        """Return the id under which the paper is listed."""
+        if (row.id, row.title) not in self._found:
+            self._found[row.id, row.title] = self._checked(row)
+        return self._found[row.id, row.title]
+
+    def _checked(self, row: SheetRow) -> str:
+        number = as_number(row.id)
+        rivals = [] if number is None else self._numeric_ids.get(number, [])
+        rivals = [name for name in rivals if name not in (row.id, plain_id(row.id))]
+        try:
+            paper = self._paper(row.id)
+        except UnknownPaperError as error:
+            if rivals or is_surely_spoilt(row.id):
+                cause = f"a spreadsheet turned the id into {row.id}; {RETYPE_IT}"
+                raise LineError(row.line, cause) from error
+            raise
+        if row.title and not self._has_title(paper, row.title, exactly=may_be_spoilt(row.id)):
+            cause = "so the spreadsheet may have changed the id; mend the id, or empty the title"
+            raise LineError(row.line, f"paper {row.id} has another title, {cause}")
+        # A spreadsheet leaves a number in its shortest spelling.
+        for rival in (name for name in rivals if len(name) >= len(row.id)):
+            if not row.title or self._has_title(self._paper(rival), row.title, exactly=True):
+                cause = "fill in the title, or decide with `kor-cite review`"
+                raise LineError(
+                    row.line, f"a spreadsheet shows the id {rival} as {row.id} too; {cause}"
+                )
+        return paper.id
+
+    def _paper(self, name: str) -> Paper:
+        with suppress(UnknownPaperError):
+            return self._store.get(name, contexts=False)
+        return self._store.get(plain_id(name), contexts=False)
+
+    def _has_title(self, paper: Paper, title: str, *, exactly: bool) -> bool:
+        """The title may have been corrected, or another record's taken, since the export."""
+        words = title_words(title)
+        if words == title_words(visible(paper.title)) or not paper.title:
+            return True
+        titles = [origin.title for origin in self._store.origins(paper.id)]
+        if any(words == title_words(visible(other)) for other in titles):
+            return True
+        return not exactly and titles_overlap(Paper(title=title), paper) is not False
+
+    @cached_property
+    def _numeric_ids(self) -> dict[Decimal, list[str]]:
+        by_number = defaultdict(list)
+        for name in self._store.ids():
+            if (number := as_number(name)) is not None:
+                by_number[number].append(name)
+        return by_number
+
+
+class _PaperRows:
+    """The rows of one paper, read against its list and all the decisions that it has had."""
+
+    def __init__(
+        self,
+        review: PaperReview,
+        reviewer: Reviewer,
+        past: Sequence[Decision],
+        rows: Sequence[SheetRow],
+    ) -> None:
+        self._review, self._reviewer, self._past, self._rows = review, reviewer, past, rows
+
+    def wishes(self, faults: list[LineError]) -> list[Decision]:
+        """Return each change once, and add to `faults` the rows that cannot be followed."""
+        wanted: list[tuple[SheetRow, Decision]] = []
+        standing: list[tuple[SheetRow, Decision]] = []
+        for row in self._rows:
+            try:
+                wish = self._subject(row)
+                if verdict := self._change(row, wish):
+                    self._require_unspoilt(row, wish)
+                    wanted.append((row, replace(wish, verdict=verdict)))
+                elif row.verdict and row.verdict != "undo":
+                    standing.append((row, replace(wish, verdict=row.verdict)))
+            except OptionError as error:
+                if row.verdict != row.recorded:
+                    faults.append(LineError(row.line, str(error)))
+            except LineError as error:
+                faults.append(error)
+        distinct: list[tuple[SheetRow, Decision]] = []
+        for row, wish in wanted:
+            twins = [pair for pair in distinct if self._review.are_alike(pair[1], wish)]
+            same_words = [pair for pair in standing if _are_written_alike(pair[1], wish)]
+            for other_row, other in (*twins, *same_words):
+                if other.verdict != wish.verdict and not {other.verdict, wish.verdict} <= {
+                    *VOUCHED
+                }:
+                    both = f"{wish.verdict} here, but {other.verdict} on line {other_row.line}"
+                    cause = f"{row.phrase[:80]!r} has the decision {both}; keep one"
+                    faults.append(LineError(row.line, cause))
+                    break
+            if not twins:
+                distinct.append((row, wish))
+        return [wish for _, wish in distinct]
+
+    def _subject(self, row: SheetRow) -> Decision:
+        """Return what the row is on. A retyped copy still has the URI of the row that it copies."""
+        [wish] = asked(add=row.phrase)
+        if row.uri is None:
+            return self._review.pinned(wish)
+        naming = self._reviewer.naming
+        concept = naming.concept(row.uri)
+        wordings = [old.phrase for old in self._past if old.uri == row.uri]
+        wordings += [
+            keyphrase.term
+            for keyphrase in self._review.listed
+            if keyphrase.concept and keyphrase.concept.uri == row.uri
+        ]
+        if concept is not None:
+            wordings.append(concept.label)
+        named = naming.concept(row.phrase)
+        if wish.phrase in wordings or not wordings or (named and named == concept):
+            return replace(wish, uri=row.uri)
+        if row.score or row.recorded:
+            return self._review.pinned(wish)
+        if named is not None:
+            cause = f"{row.phrase[:80]!r} is not the concept that the URI names; keep one of them"
+            raise LineError(row.line, cause)
+        return replace(wish, uri=row.uri)
+
+    def _change(self, row: SheetRow, wish: Decision) -> Verdict | None:
+        """Return what the row asks for, if it asks for anything new."""
+        if row.verdict == "replace":
+            return None
+        if row.recorded and self._review.earlier(wish, self._past):
+            verdict = None if row.verdict == row.recorded else row.verdict or "undo"
+        elif row.verdict:  # any `recorded` came along when the row was copied
+            is_untouched = row.verdict == row.recorded and self._looks_spoilt(row, wish)
+            verdict = None if is_untouched else row.verdict
+        elif self._looks_spoilt(row, wish):
+            verdict = "undo" if row.recorded else None
+        else:
+            verdict = "add" if self._is_retyped(row, wish) else None
+        if verdict == "undo" and not (self._review.earlier(wish) or self._looks_spoilt(row, wish)):
+            return None
+        return verdict
+
+    def _is_retyped(self, row: SheetRow, wish: Decision) -> bool:
+        """Tell an undecided copy of a row from a phrase that has left the list since the export."""
+        if self._review.knows(wish):
+            return False
+        if row.recorded:
+            return True
+        scores, score = [keyphrase.score for keyphrase in self._review.listed], as_number(row.score)
+        if score is None or not any(abs(float(score) - own) <= _ROUNDING for own in scores):
+            return False
+        if len(set(scores)) < len(scores):  # then it may be either
+            cause = f"{row.phrase[:80]!r} is not in the paper's list; write add, or delete the row"
+            raise LineError(row.line, cause)
+        return True
+
+    def _looks_spoilt(self, row: SheetRow, wish: Decision) -> bool:
+        """A date or a number is believed only where the paper has it."""
+        paper = self._review.paper
+        if not may_be_spoilt(row.phrase) or self._review.knows(wish):
+            return False
+        words = f"{paper.title} {paper.abstract}".casefold().split()
+        is_said = row.phrase.casefold() in (word.strip(".,;:()[]\"'") for word in words)
+        is_year = not row.score and len(row.phrase) == 4 and row.phrase.isdecimal()
+        return not (is_said or is_year)
+
+    def _require_unspoilt(self, row: SheetRow, wish: Decision) -> None:
+        if self._looks_spoilt(row, wish):
+            raise LineError(
+                row.line,
+                f"a spreadsheet turned a cell into {row.phrase}; {RETYPE_IT}, or if that really is "
+                "the phrase, decide on it with `kor-cite review`",
+            )
+
+
+def _are_written_alike(first: Decision, second: Decision) -> bool:
+    return (first.phrase.casefold(), first.uri) == (second.phrase.casefold(), second.uri)

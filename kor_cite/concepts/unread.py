@@ -1,0 +1,71 @@
+"""Tell whether a file is a sheet or a thesaurus whose work the store has not read yet."""
+
+import csv
+from contextlib import suppress
+from pathlib import Path
+
+from citegraph.errors import InputError, OptionError
+from citegraph.readers.base import Source
+from citegraph.readers.files.archives import READ_FAILURES
+from citegraph.readers.lists.opening import opened
+from citegraph.readers.lists.review_sheet import is_sheet
+from citegraph.readers.lists.thesaurus import is_thesaurus, read_thesaurus
+from kor.text.lemmas import idea_key
+from kor_cite.concepts.index import Concepts
+from kor_cite.concepts.rules import every_rule, new_rules
+from kor_cite.concepts.sheets import Lister, sheet_changes
+from storage.store import Store
+
+
+def require_read(path: Path, store: Store, concepts: Concepts, lister: Lister) -> None:
+    """Raise if writing there would lose what a person has typed.
+
+    A row has been read, or overruled, if the store has dealt with its phrase since it was saved.
+    """
+    if not path.is_file():
+        return
+    saved = path.stat().st_mtime_ns // 1000
+    with opened(path) as source:
+        kind = _kind(source)
+        try:
+            if kind == "sheet":
+                is_unread = _has_unread_decisions(source, saved, store, concepts, lister)
+            else:
+                is_unread = kind is not None and _has_unread_rules(source, saved, store, concepts)
+        except InputError:  # we write no faults, so a person has worked on it
+            is_unread = True
+    if is_unread:
+        command = "review --sheet" if kind == "sheet" else "thesaurus"
+        raise OptionError(
+            f"{path} is a {kind} with changes that the store has not read, and writing it would "
+            f"lose them; read it with `kor-cite {command} {path}`, delete it, or name another file"
+        )
+
+
+def _kind(source: Source) -> str | None:
+    with suppress(*READ_FAILURES, csv.Error):
+        if is_sheet(source):
+            return "sheet"
+        if is_thesaurus(source):
+            return "thesaurus"
+    return None
+
+
+def _has_unread_decisions(
+    source: Source, saved: int, store: Store, concepts: Concepts, lister: Lister
+) -> bool:
+    for review, wishes in sheet_changes(source, store, concepts.reviewer(), lister):
+        later = [made for made in store.past_decisions(review.paper.id) if made.time >= saved]
+        for wish in wishes:
+            is_done = any(made.verdict == wish.verdict for made in review.earlier(wish))
+            if not (is_done or review.earlier(wish, later)):
+                return True
+    return False
+
+
+def _has_unread_rules(source: Source, saved: int, store: Store, concepts: Concepts) -> bool:
+    times = store.last_rule_times()
+    return any(
+        times.get(label.lower(), 0) < saved and idea_key(label) != idea_key(by or "")
+        for label, by in new_rules(read_thesaurus(source), every_rule(store, concepts))
+    )

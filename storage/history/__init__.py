@@ -1,0 +1,1 @@
+"""The history of imports: list them, undo one, and forget the oldest."""

@@ -1,0 +1,213 @@
+"""Make the store what it would be without one import, and keep what people have decided since."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, select, update
+
+from citegraph.errors import DecisionsAtStakeError
+from citegraph.summary import Summary
+from storage.database import in_lists
+from storage.decisions import MADE_HERE, drop_imported, hand_on, standing
+from storage.history.replaying import Replay
+from storage.rows import Version, read_parts, summary_of
+from storage.schema import (
+    decisions,
+    deliveries,
+    papers,
+    past_records,
+    questions,
+    records,
+    withdrawals,
+)
+from storage.writing.changes import Change, Changes
+from storage.writing.inheriting import leave_to_others
+from storage.writing.ledger import Ledger, Lineage
+from storage.writing.regrouping import free_pk, regroup
+
+# The side that `split` gives a record. Any other comes from its paper line.
+_SPLIT_SIDE = re.compile(r"([0-9a-f]{32}):\d+")
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Undone:
+    """What undoing an import did."""
+
+    removed: int
+    """How many papers went."""
+    restored: int
+    """How many came back, or came apart from a paper that the import had joined them to."""
+    changes: tuple[Change, ...]
+    """The fields of the papers that stay."""
+    decisions: int
+    """How many of people's decisions and corrections went with their papers."""
+
+
+def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: bool) -> Undone:
+    replay = Replay(connection, stamp)
+    replay.run()
+    ledger = replay.ledger
+    successors = {pk: lineage.survivor for pk, lineage in replay.became.items()}
+    _take_old_numbers(successors, replay.rows)
+    _carry_edits(connection, ledger, successors, replay.rows)
+    heirs = {pk: lineage.pk for pk, lineage in successors.items() if lineage.pk != pk}
+    gone = [
+        Lineage(pk, None, row)
+        for pk, row in replay.rows.items()
+        if pk not in successors or successors[pk].current is None
+    ]
+    others = _hold_other_records(connection, ledger, gone, replay.pks)
+    left = leave_to_others(gone, ledger.lineages)
+    read_parts(connection, {heir.pk: heir.version for heir in others if heir.must_write})
+    heirs |= {old.pk: heir.pk for old, heir in left.items()}
+    lost = _work_on(connection, [old.row for old in gone if old not in left])
+    if lost and not discard_decisions:
+        raise _at_stake(number, lost)
+
+    drop_imported(connection, stamp)
+    _clear_history(connection, stamp, replay.pks, kept=heirs.keys() | successors.keys())
+    changes, count = Changes(), _paper_count(connection)
+    changes.first_new_paper = free_pk(connection, papers)
+    written = {lineage.row.pk for lineage in ledger.lineages if lineage.row}
+    for pk in replay.rows.keys() - written:
+        ledger.hold(Lineage(pk, None, replay.rows[pk], must_write=True))
+    ledger.write(connection, changes.note_fields)
+    hand_on(connection, heirs)
+    _close_lone_splits(connection, [old.row for old in gone])
+    new_papers = _paper_count(connection, papers.c.pk >= changes.first_new_paper)
+    removed = count + new_papers - _paper_count(connection)
+    return Undone(
+        removed=max(removed, 0),
+        restored=new_papers - min(removed, 0),
+        changes=tuple(changes.summary(connection)),
+        decisions=sum(lost.values()),
+    )
+
+
+def _take_old_numbers(successors: Mapping[int, Lineage], rows: Mapping[int, Any]) -> None:
+    """Give each replayed record the number and row of the first stored one that it continues."""
+    numbered: set[Lineage] = set()
+    for pk in sorted(successors, key=lambda pk: (pk not in rows, pk)):
+        if (lineage := successors[pk]) not in numbered:
+            numbered.add(lineage)
+            lineage.pk, lineage.row = pk, rows.get(pk)
+
+
+def _carry_edits(
+    connection: Connection,
+    ledger: Ledger,
+    successors: Mapping[int, Lineage],
+    rows: Mapping[int, Any],
+) -> None:
+    """Lay the user's corrections and splits, as they are now, over the replayed records."""
+    latest = dict(rows)
+    for some in in_lists(successors.keys() - rows.keys()):  # these were taken away
+        query = select(past_records).where(past_records.c.record.in_(some))
+        for row in connection.execute(query.order_by(past_records.c.retired)):
+            latest[row.record] = row
+    last_retired = {lineage: at for at, (lineage, _, _) in enumerate(ledger.retired)}
+    for pk, lineage in successors.items():
+        row = latest[pk]
+        edited = summary_of(row) if pk in rows else Version.past(row).summary
+        if lineage.current is not None:
+            lineage.current = _with_edits(lineage.current, edited)
+        else:  # they wait in its last version, for an undo that brings it back
+            _, version, stamp = ledger.retired[last_retired[lineage]]
+            ledger.retired[last_retired[lineage]] = lineage, _with_edits(version, edited), stamp
+    for lineage in ledger.lineages:
+        lineage.must_write = not (
+            lineage.current and lineage.row and _is_as_stored(lineage.current, lineage.row)
+        )
+
+
+def _with_edits(version: Version, edited: Summary) -> Version:
+    version = version.with_corrections_of(edited)
+    if edited.side is None or _SPLIT_SIDE.fullmatch(edited.side):
+        return version.on_side(edited.side)
+    return version
+
+
+def _is_as_stored(version: Version, row: Any) -> bool:
+    stored = Version.stored(row)
+    # A version that keeps more than its file gave may keep other contexts now.
+    return (
+        version.delivered is None
+        and (version.summary, version.key) == (stored.summary, stored.key)
+        and (version.file, version.ingested, None)
+        == (stored.file, stored.ingested, stored.delivered)
+    )
+
+
+def _hold_other_records(
+    connection: Connection, ledger: Ledger, gone: Sequence[Lineage], replayed: Collection[int]
+) -> list[Lineage]:
+    """Take in the other records of the papers that lose one, since those may be its heirs."""
+    return [
+        ledger.hold(Lineage.stored(row))
+        for some in in_lists({lineage.row.paper for lineage in gone})
+        for row in connection.execute(select(records).where(records.c.paper.in_(some)))
+        if row.pk not in replayed
+    ]
+
+
+def _work_on(connection: Connection, rows: Sequence[Any]) -> dict[str, int]:
+    """Count the decisions and corrections made here on these records, by their paper's id."""
+    counts: dict[int, int] = defaultdict(int)
+    for row in rows:
+        if row.corrections:
+            counts[row.paper] += len(summary_of(row).corrections)
+    paper_of, decided = {row.pk: row.paper for row in rows}, defaultdict(list)
+    for some in in_lists(paper_of):
+        for row in connection.execute(select(decisions).where(decisions.c.record.in_(some))):
+            decided[paper_of[row.record]].append(row)
+    for paper, held in decided.items():
+        counts[paper] += sum(row.stamp == MADE_HERE for row in standing(held))
+    return {
+        name: counts[pk]
+        for some in in_lists(paper for paper, count in counts.items() if count)
+        for pk, name in connection.execute(
+            select(papers.c.pk, papers.c.id).where(papers.c.pk.in_(some))
+        )
+    }
+
+
+def _at_stake(number: int, lost: Mapping[str, int]) -> DecisionsAtStakeError:
+    total, names = sum(lost.values()), sorted(lost)
+    work = "1 decision or correction" if total == 1 else f"{total:,} decisions or corrections"
+    more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
+    return DecisionsAtStakeError(
+        f"undoing import {number} would discard {work} that people made on its papers "
+        f"({', '.join(names[:_EXAMPLES])}{more})"
+    )
+
+
+def _clear_history(
+    connection: Connection, stamp: int, replayed: set[int], kept: Collection[int]
+) -> None:
+    """The replay writes these records' history anew. `kept` are those whose decisions stay."""
+    for some in in_lists(replayed):
+        for table in (deliveries, past_records):
+            connection.execute(delete(table).where(table.c.record.in_(some)))
+    for some in in_lists(replayed.difference(kept)):
+        connection.execute(delete(decisions).where(decisions.c.record.in_(some)))
+    connection.execute(delete(withdrawals).where(withdrawals.c.stamp == stamp))
+    # A later fetch then asks the services again.
+    connection.execute(delete(questions).where(questions.c.asked == stamp))
+
+
+def _close_lone_splits(connection: Connection, gone: Sequence[Any]) -> None:
+    """Forget a split that has only one side left, since it could not have been made."""
+    for name in {match[1] for row in gone if (match := _SPLIT_SIDE.fullmatch(row.side or ""))}:
+        in_split = records.c.side.startswith(f"{name}:")
+        rows = connection.execute(select(records.c.side, records.c.paper).where(in_split)).all()
+        if len({row.side for row in rows}) == 1:
+            connection.execute(update(records).where(in_split).values(side=None))
+            regroup(connection, touched={row.paper for row in rows})
+
+
+def _paper_count(connection: Connection, *conditions: Any) -> int:
+    return connection.scalar(select(func.count()).where(papers.c.has_text, *conditions)) or 0

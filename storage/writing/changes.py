@@ -1,0 +1,65 @@
+"""Which fields of which stored papers an import has changed."""
+
+import json
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from citegraph.merging import CORRECTABLE
+from storage.database import in_lists
+from storage.rows import Version
+from storage.schema import contexts, papers, references
+
+_FIELDS = ("id", *CORRECTABLE)
+_PARTS = {"references": references, "contexts": contexts}
+_EXAMPLES = 3
+
+
+class Change(NamedTuple):
+    field: str
+    papers: int
+    examples: tuple[str, ...]
+    """The ids of up to three of those papers."""
+
+
+class Changes:
+    def __init__(self) -> None:
+        self.first_new_paper: int | None = None
+        """Papers from this number on are the import's own, so no change to them counts."""
+        self._before: dict[int, tuple[int, ...]] = {}
+        self._parts: dict[int, set[str]] = defaultdict(set)
+
+    def note_fields(self, paper: int, old_fields: str) -> None:
+        if paper not in self._before and not json.loads(old_fields).get("awaited"):
+            self._before[paper] = _hashes(old_fields)
+
+    def note_version(self, paper: int, old: Version, new: Version) -> None:
+        for name, table in _PARTS.items():
+            if old.parts and new.parts and old.parts[table] != new.parts[table]:
+                self._parts[paper].add(name)
+
+    def summary(self, connection: Connection) -> list[Change]:
+        """Compare the papers with what they were, so that a change and its reversal cancel."""
+        noted = self._before.keys() | self._parts.keys()
+        changed = defaultdict(list)
+        query = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
+        for some in in_lists(pk for pk in noted if pk < (self.first_new_paper or 0)):
+            for pk, name, fields in connection.execute(query.where(papers.c.pk.in_(some))):
+                now = _hashes(fields)
+                for field, old, new in zip(_FIELDS, self._before.get(pk, now), now, strict=True):
+                    if old != new:
+                        changed[field].append(name)
+                for field in self._parts.get(pk, ()):
+                    changed[field].append(name)
+        return [
+            Change(field, len(changed[field]), tuple(sorted(changed[field])[:_EXAMPLES]))
+            for field in (*_FIELDS, *_PARTS)
+            if field in changed
+        ]
+
+
+def _hashes(fields: str) -> tuple[int, ...]:
+    """Only a hash of each field is kept, since an import may change a great many abstracts."""
+    line = json.loads(fields)
+    return tuple(hash(str(line.get(name))) for name in _FIELDS)
