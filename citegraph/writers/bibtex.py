@@ -13,13 +13,22 @@ from citegraph.readers.formats.exports.bibtex import (
     by_name,
     entry_paper,
 )
-from citegraph.readers.formats.exports.ris_fields import ORGANISATION, Pairs
+from citegraph.readers.formats.exports.other_fields import ORGANISATION
+from citegraph.readers.formats.exports.records import Pairs
+from citegraph.writers.attachments import file_entry
 from citegraph.writers.kept import ids_by_scheme, kept_fields
 from citegraph.writers.keys import CitationKeys, bibtex_key
-from citegraph.writers.keywords import new_keywords, split_latex_list
+from citegraph.writers.keywords import new_keywords, split_latex_list, uncuttable
 from citegraph.writers.names import bibtex_name
 from citegraph.writers.plain import safe_lines
-from citegraph.writers.tex import contained, decoded, escaped, verbatim
+from citegraph.writers.tex import (
+    contained,
+    decoded,
+    escaped,
+    verbatim,
+    with_guarded_dollars,
+    without_ligatures,
+)
 from citegraph.writers.venues import is_conference_paper
 
 _TYPE = re.compile(r"(?!comment|preamble|string)[a-z]+")
@@ -30,6 +39,7 @@ _MODELLED = {
     "year": ("year", "date"),
     "venue": ("journal", "journaltitle", "booktitle"),
     "doi": ("doi",),
+    "abstract": ("abstract",),
 }
 _GROUPS = {field: name for name, fields in _MODELLED.items() for field in fields}
 _GROUPS |= dict.fromkeys(("eprint", "eprinttype", "archiveprefix"), "eprint")
@@ -37,8 +47,10 @@ _KEYWORDS = ("keywords", "keyword")
 _OWN_KEYWORDS = ("author_keywords", "author-keywords")
 _LISTS = (*_KEYWORDS, "annote", "comment", "file")
 # Of a field that is given twice, BibTeX reads only the first. These cannot be joined into one.
-_SINGLE = frozenset({*_GROUPS, "abstract", "volume", "number", "pages", "month", "editor", "pmid"})
+_SINGLE = frozenset({*_GROUPS, "volume", "number", "pages", "month", "editor", "pmid"})
 _JOINS = {"annote": "\n\n", "comment": "\n\n", "file": ";"}
+# Zotero takes these as they stand, and every other field for LaTeX.
+_RAW = re.compile(r"url\d*|file")
 _THESES = ("phdthesis", "mastersthesis")
 _IN_JOURNALS = ("article", "misc")
 
@@ -59,7 +71,6 @@ def bibtex_record(
         )
     key = (keys or CitationKeys()).claim(bibtex_key(named.get(KEY, ""), paper), paper)
     fields = _modelled(paper, kept, kind)
-    fields.append(("abstract", escaped(paper.abstract)))
     apart = {TYPE, KEY, ORGANISATION, *_KEYWORDS, *_OWN_KEYWORDS}
     for tag, value in kept:
         name = tag.removesuffix(MACRO)
@@ -71,8 +82,8 @@ def bibtex_record(
     fields.append(("keywords", _keywords(paper, keyphrases, kept)))
     lines = [f"  {name} = {value},\n" for name, value in _delimited(fields).items()]
     # Written even when it is empty: it says that "keywords" are not all the authors'.
-    own = escaped("; ".join(new_keywords((), paper.keyphrases, ";")))
-    return f"@{kind}{{{key},\n{''.join(lines)}  author_keywords = {{{own}}}\n}}\n\n"
+    by_authors = _author_keywords(paper)
+    return f"@{kind}{{{key},\n{''.join(lines)}  author_keywords = {{{by_authors}}}\n}}\n\n"
 
 
 def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
@@ -87,6 +98,7 @@ def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
         "year": ("year", str(paper.year or "")),
         "venue": (venue, escaped(paper.venue or "")),
         "doi": ("doi", verbatim(paper.doi or "")),
+        "abstract": ("abstract", escaped(paper.abstract)),
     }
     try:
         said = entry_paper(list(kept))
@@ -96,7 +108,7 @@ def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
     for name, group in _MODELLED.items():
         written = [pair for pair in kept if pair[0].removesuffix(MACRO) in group]
         mine = getattr(paper, name)
-        is_said = getattr(said, name) == mine or not mine
+        is_said = getattr(said, name) == mine or (not mine and name != "abstract")
         if is_said and written:
             fields += written
         # A thesis's school is its venue, and stays among the other fields.
@@ -122,10 +134,16 @@ def _keywords(paper: Paper, keyphrases: Sequence[str], kept: Pairs) -> str:
     terms = split_latex_list(contained(lists[0])) if lists else []
     rest = lists[1:] + [value for tag, value in kept if tag in _OWN_KEYWORDS]
     others = [decoded(term) for latex in rest for term in split_latex_list(latex)]
-    # Importers split keywords at every comma and semicolon, braces or not.
-    new = new_keywords(map(decoded, terms), [*others, *paper.keyphrases, *keyphrases], ",;")
+    new = new_keywords(map(decoded, terms), [*others, *paper.keyphrases, *keyphrases])
     separator = "; " if lists and ";" in lists[0] else ", "
-    return separator.join([*terms, *map(escaped, new)])
+    return separator.join([*terms, *(escaped(uncuttable(term, ",;")) for term in new)])
+
+
+def _author_keywords(paper: Paper) -> str:
+    """With no semicolon in the field, a reader would cut its one keyword at the commas."""
+    keywords = new_keywords((), paper.keyphrases)
+    separators = ";" if len(keywords) > 1 else ",;"
+    return escaped("; ".join(uncuttable(keyword, separators) for keyword in keywords))
 
 
 def _delimited(fields: Pairs) -> dict[str, str]:
@@ -138,10 +156,20 @@ def _delimited(fields: Pairs) -> dict[str, str]:
             values.setdefault(name if name[0].isalpha() else f"x{name}", []).append(latex)
             if tag.endswith(MACRO) and MACRO_NAME.fullmatch(latex):
                 macros.add((name, latex))
-    links = list(dict.fromkeys(values.get("url", ())))
+    link_names = [name for name in values if re.fullmatch(r"url\d*", name)]
+    links = list(dict.fromkeys(link for name in sorted(link_names) for link in values.pop(name)))
     values |= {f"url{at if at > 1 else ''}": [link] for at, link in enumerate(links, 1)}
+    # Zotero knows one "url", and makes an attached link of an address among the files.
+    files = "".join(values.get("file", ()))
+    for entry in (file_entry(link) for link in links[1:] if link.startswith("http")):
+        if entry not in files:
+            values.setdefault("file", []).append(entry)
     delimited = {}
     for name, parts in values.items():
         latex = parts[0] if name in _SINGLE else _JOINS.get(name, "; ").join(dict.fromkeys(parts))
+        if name == "doi":
+            latex = without_ligatures(latex)
+        if not _RAW.fullmatch(name):
+            latex = with_guarded_dollars(latex)
         delimited[name] = latex if (name, latex) in macros else f"{{{safe_lines(latex)}}}"
     return delimited

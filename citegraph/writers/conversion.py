@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from citegraph.readers.formats.exports.bibtex import KEY, MACRO, TYPE, by_name, split_names
-from citegraph.readers.formats.exports.records import with_comma
-from citegraph.readers.formats.exports.ris_fields import (
-    AUTHORS,
-    ORGANISATION,
-    Pairs,
-    by_tag,
-    page_fields,
+from citegraph.readers.formats.exports.bibtex import (
+    KEY,
+    MACRO,
+    TYPE,
+    by_name,
+    split_names,
+    with_commas,
 )
-from citegraph.writers.keywords import split_latex_list, split_ris_list
+from citegraph.readers.formats.exports.other_fields import ORGANISATION, page_fields
+from citegraph.readers.formats.exports.records import Pairs, with_comma
+from citegraph.readers.formats.exports.ris_fields import AUTHORS, by_tag
+from citegraph.writers.attachments import file_entry, file_paths
+from citegraph.writers.keywords import split_latex_list, split_ris_list, uncuttable
 from citegraph.writers.names import bibtex_name, ris_name
 from citegraph.writers.plain import one_line
-from citegraph.writers.tex import decoded, escaped, verbatim
+from citegraph.writers.tex import decoded, escaped, escaped_paragraphs, verbatim
 
 # The first of a type's names is the one written. Zotero discards entries of types it lacks.
 _TYPES = (
@@ -46,10 +49,17 @@ _FIELDS = {
     "LA": ("language",),
     "AD": ("affiliation", "affiliations"),
     "C7": ("articleno", "art_number", "article-number"),
+    "NV": ("volumes",),
+    "CN": ("callnumber",),
+    "AN": ("accession",),
+    "DB": ("source",),
+    "DP": ("librarycatalog",),
+    "CR": ("copyright",),
 }
 _PUBLISHERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
 _NOTES = ("note", "annote", "annotation", "comment")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ID_LINE = re.compile(r"(?:PMID|PMCID|arXiv|Citation Key): ?\S+")
 _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
 
 
@@ -62,6 +72,11 @@ def ris_of_bibtex(pairs: Pairs) -> Iterator[tuple[str, str]]:
     for tag, names in _FIELDS.items():
         yield tag, one_line(decoded(next(filter(None, map(fields.get, names)), "")))
     yield from page_fields(one_line(decoded(fields.get("pages", ""))))
+    # A single line break in LaTeX only wraps the source.
+    paragraphs = re.split(r"\n\s*\n", decoded(fields.get("abstract", "")))
+    yield "AB", "\n".join(map(one_line, paragraphs))
+    yield "Y2", fields.get("urldate", "").replace("-", "/")
+    yield from (("L1", path) for path in file_paths(fields.get("file", "")))
     month = _month(fields.get("month", ""))
     if "date" in fields:
         yield "DA", fields["date"].replace("-", "/")
@@ -76,7 +91,7 @@ def ris_of_bibtex(pairs: Pairs) -> Iterator[tuple[str, str]]:
                 yield "A3" if _RIS_TYPES.get(kind) == "BOOK" else "A2", ris_name(name, marked)
     for name, value in pairs:
         if "keyword" in name or name == "mendeley-tags":
-            yield from (("KW", decoded(item)) for item in split_latex_list(value))
+            yield from (("KW", with_commas(decoded(item))) for item in split_latex_list(value))
         elif re.fullmatch(r"url\d*", name) or (name == "howpublished" and "://" in value):
             yield "UR", re.sub(r"\\url\b|[\\{}]", "", value)
         elif name in ("issn", "isbn"):
@@ -116,16 +131,28 @@ def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
     if kind == "book":
         editors = fields.get("A3") or editors
     yield "editor", " and ".join(bibtex_name(name, marked) for name in editors if name)
+    yield (
+        "translator",
+        " and ".join(bibtex_name(name, marked) for name in fields.get("A4", ()) if name),
+    )
+    yield "abstract", escaped_paragraphs("\n".join(fields.get("AB", ())))
+    yield "urldate", escaped(first("Y2").strip("/").replace("/", "-"))
+    if "10." not in first("M3"):  # EndNote puts a DOI there
+        yield "type", escaped(first("M3"))
+    yield from (("file", file_entry(path)) for path in fields.get("L1", ()) if path)
     numbers = list(filter(None, fields.get("SN", ())))
     yield "issn", ", ".join(_ISSN.findall(" ".join(numbers)))
     yield "isbn", escaped(", ".join(number for number in numbers if not _ISSN.search(number)))
     # EndNote's first link is often "<Go to ISI>", which leads nowhere.
     links = sorted(fields.get("UR", ()), key=lambda link: not link.startswith("http"))
+    links += [link for link in fields.get("L2", ()) if link.startswith("http")]
     yield from (("url", verbatim(link)) for link in links)
     terms = (term for line in fields.get("KW", ()) for term in split_ris_list(line))
-    yield "keywords", ", ".join(escaped(term.replace(",", " ")) for term in terms)
+    yield "keywords", ", ".join(escaped(uncuttable(term, ",;")) for term in terms)
     # "note" would be printed in a bibliography.
-    yield from (("annote", escaped(value)) for tag, value in pairs if tag in ("N1", "RN"))
+    notes = [value for tag, value in pairs if tag in ("N1", "RN")]
+    notes += [line for line in fields.get("M2", ()) if not _ID_LINE.fullmatch(line)]
+    yield from (("annote", "\n".join(map(escaped, note.splitlines()))) for note in notes)
 
 
 def _month(date: str) -> int:

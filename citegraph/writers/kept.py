@@ -6,11 +6,12 @@ from typing import Literal
 from citegraph.identifiers import name_key
 from citegraph.paper import Original, Paper
 from citegraph.readers.formats.exports.bibtex import MACRO, MANAGER_FIELDS
-from citegraph.readers.formats.exports.records import is_from_index
-from citegraph.readers.formats.exports.ris_fields import ORGANISATION
+from citegraph.readers.formats.exports.origins import is_from_index
+from citegraph.readers.formats.exports.other_fields import ORGANISATION
 from citegraph.writers.conversion import bibtex_of_ris, ris_of_bibtex
 
 _CONVERSIONS = {("bibtex", "ris"): ris_of_bibtex, ("ris", "bibtex"): bibtex_of_ris}
+_LINES = ("KW", "UR", "L2", "M2")
 _LIBRARY_TAGS = MANAGER_FIELDS | {"ID", "L1", "LB", "RN"}
 
 
@@ -27,13 +28,13 @@ def kept_fields(
     together, so one record gives them all.
     """
     kept: list[tuple[str, str]] = []
-    givers: dict[str, int] = {}
-    for number, original in enumerate(sorted(paper.originals, key=lambda one: _rank(one, format))):
+    records = [original for original in paper.originals if original.format in ("ris", "bibtex")]
+    # Where the first keeps no abstract, it had the clean one, and not a database's copyright line.
+    givers = {"AB": 0, "abstract": 0}
+    for number, original in enumerate(sorted(records, key=lambda record: _rank(record, format))):
         convert = _CONVERSIONS.get((original.format, format))
-        if convert is None and original.format != format:
-            continue
         earlier = {(tag, value.casefold()) for tag, value in kept}
-        for tag, value in _each_keyword(convert(original.fields) if convert else original.fields):
+        for tag, value in _each_item(convert(original.fields) if convert else original.fields):
             if not value.strip() or (tag, value.casefold()) in earlier:
                 continue
             name = tag.removesuffix(MACRO)
@@ -48,9 +49,9 @@ def ids_by_scheme(paper: Paper) -> dict[str, str]:
     return {scheme: value for scheme, _, value in parts}
 
 
-def _each_keyword(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _each_item(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     for tag, value in fields:
-        yield from ((tag, one) for one in (value.split("\n") if tag == "KW" else [value]))
+        yield from ((tag, line) for line in (value.split("\n") if tag in _LINES else [value]))
 
 
 def _rank(original: Original, format: str) -> tuple[bool, bool, bool, int]:

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterable
 
 from citegraph.readers.cleanup.fields import clean_text
+from citegraph.readers.formats.exports.bibtex import KEYWORD_COMMA
 from citegraph.writers.plain import one_line
 
 # MeSH stars its main headings.
-_NO_PART_OF_A_TERM = re.compile(r"[-‐‑–\s,;*]+|\.$")
+_NO_PART_OF_A_TERM = re.compile(rf"[-‐‑–\s,;*{KEYWORD_COMMA}]+|\.$")
+# Unicode makes a semicolon of this again when a text is normalised, as Zotero's tags are.
+_STAND_INS = {",": KEYWORD_COMMA, ";": "\N{GREEK QUESTION MARK}"}
+_RIS_TERM = re.compile(r"(?:&#?\w+;|\([^()]{,80}\)|\[[^\[\]]{,80}\]|[^;])+")
 
 
-def new_keywords(present: Iterable[str], phrases: Iterable[str], separators: str) -> list[str]:
-    """The phrases that are not there yet, with spaces for the separators that would split them."""
+def new_keywords(present: Iterable[str], phrases: Iterable[str], separators: str = "") -> list[str]:
+    """Return the phrases that are not there yet, with a space for each of the `separators`."""
     seen = set(map(_folded, present)) | {""}
     spaces = str.maketrans(dict.fromkeys(separators, " "))
     new = []
@@ -22,9 +26,16 @@ def new_keywords(present: Iterable[str], phrases: Iterable[str], separators: str
     return new
 
 
+def uncuttable(keyword: str, separators: str) -> str:
+    """Importers cut at a separator wherever it stands, even in "1,3-butadiene" or "t(9;22)", and
+    know no way to escape one. So a sign that looks the same takes its place."""
+    pattern = rf"&#?\w+;|[{separators}]"
+    return re.sub(pattern, lambda sign: _STAND_INS.get(sign[0], sign[0]), keyword)
+
+
 def split_ris_list(line: str) -> list[str]:
-    """Importers split a keyword at its semicolons, but for those of entities."""
-    return list(filter(None, map(one_line, re.findall(r"(?:&#?\w+;|[^;])+", line))))
+    """Cut a keyword line at its semicolons, but for those of entities and between brackets."""
+    return list(filter(None, map(one_line, _RIS_TERM.findall(line))))
 
 
 def split_latex_list(latex: str) -> list[str]:

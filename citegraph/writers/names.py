@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from citegraph.readers.formats.exports.records import INITIALS, with_comma
+from citegraph.readers.formats.exports.bibtex import suffix_last
+from citegraph.readers.formats.exports.records import INITIALS, NAME_SUFFIX, with_comma
 from citegraph.writers.tex import escaped
 
 _ORGANISATION = re.compile(
@@ -15,6 +16,7 @@ _ORGANISATION = re.compile(
     r"|trial\w*|research|health|national|international|corporation|company|inc|ltd|llc|gmbh)\b",
     re.I,
 )
+_SUFFIXED = re.compile(rf"(.+?),? ({NAME_SUFFIX.pattern})")
 _INITIALLED = re.compile(r"(?:[A-Z]\. ?)+\w+|\w+ [A-Z]{1,2}")
 
 
@@ -32,6 +34,35 @@ def ris_name(name: str, marked: Collection[str] = ()) -> str:
     """Importers cut a name at its first comma, and take one with none for an organisation's."""
     if is_organisation(name, marked):
         return " ".join(name.replace(",", " ").split())
+    name, suffix = _without_suffix(name)
+    return ", ".join(filter(None, [_family_first(name), suffix]))
+
+
+def bibtex_name(name: str, marked: Collection[str] = ()) -> str:
+    if is_organisation(name, marked) or name.count(",") > 2 or " and " in name.lower():
+        return f"{{{escaped(name.rstrip(','))}}}"
+    name, suffix = _without_suffix(name)
+    if not suffix:
+        return escaped(with_comma(name))
+    family, _, given = _family_first(name).partition(",")
+    return escaped(f"{family}, {suffix},{given}")
+
+
+def _without_suffix(name: str) -> tuple[str, str]:
+    """Part a name from its "Jr.". In "Ash, II" and "Ash IV", what looks like one is initials."""
+    name = suffix_last(name)
+    match = _SUFFIXED.fullmatch(name)
+    if match is None or " " not in match[1] or (match[2].isupper() and _is_family(match[1], name)):
+        return name, ""
+    return match[1], match[2]
+
+
+def _is_family(start: str, name: str) -> bool:
+    """Whether all before the name's only comma is the family name: "Van Ash, IV"."""
+    return "," in name and "," not in start
+
+
+def _family_first(name: str) -> str:
     name = with_comma(name)
     words = name.split()
     if "," in name or len(words) < 2:
@@ -39,9 +70,3 @@ def ris_name(name: str, marked: Collection[str] = ()) -> str:
     # A particle in lower case, such as "van", starts the family name.
     cut = next((at for at, word in enumerate(words) if at and word.islower()), len(words) - 1)
     return f"{' '.join(words[cut:])}, {' '.join(words[:cut])}"
-
-
-def bibtex_name(name: str, marked: Collection[str] = ()) -> str:
-    if is_organisation(name, marked) or name.count(",") > 2 or " and " in name.lower():
-        return f"{{{escaped(name.rstrip(','))}}}"
-    return escaped(with_comma(name))

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from citegraph.readers.cleanup.latex import latex_to_text
+from citegraph.readers.cleanup.latex import GUARDED_DOLLAR, latex_to_text
 from citegraph.writers.plain import one_line, safe_lines
 
 # Zotero leaves \textless and its like as they are, and takes \textasciicircum for another sign.
@@ -25,7 +25,9 @@ _ESCAPES = {
 }
 # BibTeX counts escaped braces too, so those that do not pair up need a name.
 _LONE_BRACES = {"{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
-_LIGATURE = re.compile(r"([-'`<>])(?=\1)|[!?](?=[!?`])")
+# Zotero also makes a telephone sign of the "TEL" in "INTELLIGENCE".
+_LIGATURE = re.compile(r"([-'`<>])(?=\1)|[!?](?=[!?`])|T(?=EL)")
+_DOLLAR = re.compile(rf"{re.escape(GUARDED_DOLLAR)}|\\.", re.S)
 # Parsers differ in whether a backslash, or a pair of them, hides the brace after it.
 _BRACE_READINGS = (re.compile(r"[{}]"), re.compile(r"(?<!\\)[{}]"), re.compile(r"\\.|[{}]", re.S))
 
@@ -33,7 +35,25 @@ _BRACE_READINGS = (re.compile(r"[{}]"), re.compile(r"(?<!\\)[{}]"), re.compile(r
 def escaped(text: str) -> str:
     text = one_line(text)
     escapes = _ESCAPES if _pair_up(list(text)) else _ESCAPES | _LONE_BRACES
-    return _LIGATURE.sub(r"\g<0>{}", text.translate(str.maketrans(escapes)))
+    return without_ligatures(text.translate(str.maketrans(escapes)))
+
+
+def escaped_paragraphs(text: str) -> str:
+    """In LaTeX, it takes an empty line to part two paragraphs."""
+    return "\n\n".join(filter(None, map(escaped, text.splitlines())))
+
+
+def without_ligatures(text: str) -> str:
+    """Part the signs that LaTeX or Zotero would join, such as the two hyphens of a dash."""
+    return _LIGATURE.sub(r"\g<0>{}", text)
+
+
+def with_guarded_dollars(latex: str) -> str:
+    """Zotero takes any two dollar signs for the ends of a formula, escaped or not, but never one
+    that another follows at once. So each gets an empty formula after it, which prints nothing."""
+    if latex.count("$") < 2:
+        return latex
+    return _DOLLAR.sub(lambda sign: GUARDED_DOLLAR if sign[0] == r"\$" else sign[0], latex)
 
 
 def verbatim(text: str) -> str:

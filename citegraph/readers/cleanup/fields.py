@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from citegraph.notices import MAX_TAIL_LENGTH, NOTICE, without_notices
 from citegraph.readers.cleanup.mathml import with_plain_formulas
+from citegraph.readers.cleanup.separators import split_list
 
 # Attributes must have values, so that "a<b and c>d" is no tag.
 _TAG = re.compile(
@@ -68,17 +69,6 @@ _CLASSIFICATION_LABEL = re.compile(
 )
 _CLASSIFICATION_CODE = re.compile(r"[A-K]\.\d(?:\.[\dm])?(?:\.? .*)?|\d\d[A-Z]\d\d|.*(?:→| -> ).*")
 _BADGES = frozenset({"open data", "open materials", "preregistered", "preregistered+"})
-_SEPARATORS = tuple(
-    re.compile(mark)
-    for mark in (
-        r";|[•∙⋅|]|\s·|·\s",
-        r"(?<!\d),|,(?!\d)",
-        r"\s[-–—/]\s|[—·\t]",
-        r"\n",
-        r"(?<=[a-z)]{3})\. (?=[A-Z])",
-    )
-)
-_BRACKETED = re.compile(r"\([^()]{,80}\)|\[[^\[\]]{,80}\]")
 _MAX_KEYWORD_LENGTH = 200
 
 
@@ -120,12 +110,7 @@ def split_keywords(text: str | None) -> tuple[str, ...]:
     for ending in (_CLASSIFICATION_LABEL, NOTICE):
         if end := ending.search(text):
             text = text[: end.start()]
-    # A separator between brackets belongs to its keyword: "models (linear, mixed)".
-    masked = _BRACKETED.sub(lambda match: "x" * len(match.group()), text)
-    separator = next((mark for mark in _SEPARATORS if mark.search(masked.rstrip(";, \n"))), None)
-    cuts = [match.span() for match in separator.finditer(masked)] if separator else []
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
-    phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    phrases = split_list(text)
     phrases[-1] = phrases[-1].strip().removeprefix("and ")
     return clean_keywords(phrases)
 
@@ -134,7 +119,7 @@ def clean_keywords(phrases: Iterable[str | None]) -> tuple[str, ...]:
     """Keywords that are already apart, without repeats, classification paths or badges."""
     kept: dict[str, str] = {}
     for phrase in map(clean_text, phrases):
-        phrase = phrase.strip(" ;,•·")
+        phrase = phrase.strip(" ;,•·；，、。．")
         if not re.search(r"(?:\b\w\.\w|\bspp?|\b[A-Z])\.$", phrase[-5:]):
             phrase = phrase.rstrip(". ")
         if (

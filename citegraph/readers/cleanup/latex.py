@@ -1,5 +1,6 @@
 """Turn the LaTeX of a BibTeX field into text."""
 
+import logging
 import re
 from functools import cache
 from typing import Any
@@ -27,6 +28,14 @@ _SIGN_MACROS = {
 _LONE_ACCENTS = {r"\~{}": r"{\textasciitilde}", r"\^{}": r"{\textasciicircum}"}
 _WRAPPING_MACROS = ("url", "mbox", "texttt", "textsf", "textsuperscript", "textsubscript")
 _MAX_PARSED_LENGTH = 100_000
+# For a command that lacks its arguments, the parser gives its own template: "%s/%s" for \frac.
+_UNFILLED = re.compile(r"%(?:\(\w+\))?s")
+
+# A dollar sign, then a formula with nothing in it. `citegraph.writers.tex` says why.
+GUARDED_DOLLAR = r"\$${}$"
+
+# With no handler of its own, what the parser logs would be printed.
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def latex_to_text(latex: str) -> str:
@@ -35,6 +44,7 @@ def latex_to_text(latex: str) -> str:
         return re.sub(r"[\\{}]", "", latex)  # the parser takes milliseconds for one abstract
     if len(latex) > _MAX_PARSED_LENGTH:
         raise ValueError(f"it is longer than the limit of {_MAX_PARSED_LENGTH:,} characters")
+    latex = latex.replace(GUARDED_DOLLAR, r"\$")
     math_signs = {at for math in _MATH.finditer(latex) for at in (math.start(), math.end() - 1)}
 
     def escaped(sign: re.Match[str]) -> str:
@@ -44,11 +54,12 @@ def latex_to_text(latex: str) -> str:
 
     decoder, macros = _decoder()
     try:
-        return str(decoder.latex_to_text(_BARE_SIGN.sub(escaped, latex), latex_context=macros))
+        text = str(decoder.latex_to_text(_BARE_SIGN.sub(escaped, latex), latex_context=macros))
     except RecursionError as error:
         raise ValueError("its braces are nested too deeply") from error
     except (AttributeError, IndexError, KeyError, TypeError) as error:
         raise ValueError("a LaTeX command lacks its argument") from error
+    return text if "%" in latex else _UNFILLED.sub("", text)
 
 
 @cache

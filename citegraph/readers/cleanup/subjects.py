@@ -47,7 +47,7 @@ def distinct(headings: Iterable[str]) -> tuple[str, ...]:
 
 def split_subjects(text: str, *, is_emtree: bool = False) -> list[str]:
     """The terms of a list. Only Embase parts them with plain commas, and ProQuest with " , "."""
-    text = text.replace(" , ", ";")
+    text = text.replace(" , ", ";").replace("；", ";").replace("、", ";")
     terms = _ITEM.findall(text) if "&" in text or "[" in text else re.split(r"[;|\n]", text)
     return _EMTREE_ITEM.findall(text) if is_emtree and len(terms) == 1 else terms
 

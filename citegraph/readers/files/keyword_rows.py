@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from citegraph.errors import InputError
 from citegraph.readers.files.archives import READ_FAILURES
 
-_LIST = re.compile(r"[;|\n]|, |^\[")
+_LIST = re.compile(r"[;|\n；，、]|, |^\[")
 _SPREAD = ("keyphrases", "subjects")
 _NAMES = ("id", "doi", "pmid", "pmcid", "arxiv", "accession")
 

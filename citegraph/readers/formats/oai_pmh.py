@@ -11,16 +11,19 @@ from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.descriptions import abstract_among
 from citegraph.readers.cleanup.fields import clean_text, find_year
 from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
-from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
+from citegraph.readers.cleanup.subjects import clean_subjects
+from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.files.xml_text import XML_LANG, Element, all_texts, first_text, text_of
 
 _NAMESPACE = "openarchives.org/OAI/2.0"
 _PREFIX = re.compile(r"""metadataPrefix=["']([\w.-]+)""")
 _DUBLIN_CORE = re.compile(r"purl\.org/dc/|<dc:")
+_TIME_OF_DAY = re.compile(r"\d[T ]\d\d:\d\d")
 
 
 def _recognises(source: Source) -> bool:
@@ -47,7 +50,7 @@ def _paper(record: Element) -> Paper | None:
     doi = next(filter(None, map(find_doi, _dois(record))), None)
     arxiv = identifiers(arxiv=local) if repository == "arxiv.org" else ()
     pmc = identifiers(pmcid=local) if repository.startswith("pubmedcentral") else ()
-    dates = all_texts(record, "metadata//issued") or all_texts(record, "metadata//date")
+    dates = all_texts(record, "metadata//issued") or _publication_dates(record)
     subjects = all_texts(record, "metadata//subject")
     if repository.startswith("citeseerx"):
         own, subjects = local, []  # a machine cut its subjects out of the PDF
@@ -59,16 +62,30 @@ def _paper(record: Element) -> Paper | None:
         own = doi or (name if name.startswith("oai:") else "")
     titles = [(clean_text(text), tag) for text, tag in _tagged(record, "title")]
     descriptions = _tagged(record, "abstract") or _tagged(record, "description")
+    names = (without_email(clean_text(name)) for name in all_texts(record, "metadata//creator"))
+    terms = (
+        term for text in subjects for term in typed_subjects(text, is_alone=len(subjects) == 1)
+    )
     return Paper(
         id=own,
-        title=_title(record, titles),
+        title=plain_title(_title(record, titles)),
         abstract=abstract_among(descriptions, [text for text, _ in titles]),
         doi=doi,
         year=min(filter(None, map(find_year, dates)), default=None),
-        authors=tuple(map(clean_text, all_texts(record, "metadata//creator"))),
-        subjects=clean_subjects(term for text in subjects for term in split_subjects(text)),
+        authors=tuple(filter(None, names)),
+        subjects=clean_subjects(terms),
         ids=(*identifiers(doi=doi), *arxiv, *pmc, *identifiers(id=name if own != name else "")),
     )
+
+
+def _publication_dates(record: Element) -> list[str]:
+    """DSpace lists the moments of deposit and of release, with their time of day, before the date
+    of issue. Other repositories give a time to their one date, which is that of publication."""
+    dates = [date for date in all_texts(record, "metadata//date") if "embargo" not in date.lower()]
+    days = [date for date in dates if find_year(date) and not _TIME_OF_DAY.search(date)]
+    if days or len(dates) == 1:
+        return days or dates
+    return [date for date in dates if "T00:00:00" in date]
 
 
 def _dois(record: Element) -> Iterator[str]:

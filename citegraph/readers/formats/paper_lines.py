@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from citegraph.errors import InputError
 from citegraph.lines import paper_from_line
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.additions import without_email
 from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.readers.files.json_values import first_object, json_head, json_values
 from citegraph.readers.files.saved_errors import error_in_json
+from citegraph.readers.unread import UnreadFields, json_fields
 
 _JSON_START = re.compile(r"""(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
 _ABSTRACT_KEY = re.compile(r"[\s_-]*abstract[\s_-]*", re.I)
+_RENAME = 'to have it read, give each paper its "{attribute}" under that key'
 
 
 def _recognises(source: Source) -> bool:
@@ -20,15 +24,25 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    unread = UnreadFields(source.name, _RENAME)
     for item in json_values(source):
         if isinstance(item, Problem):
             yield item
             continue
         line, value = item
         try:
-            yield _paper(value)
+            paper = _paper(value)
         except InputError as error:
             yield Problem(source.name, error_in_json(value) or str(error), line)
+            continue
+        if unread.is_watching:
+            unread.watch(paper, _unread_fields(value))
+        yield paper
+    yield from unread.caveats()
+
+
+def _unread_fields(line: dict[str, object]) -> Iterator[tuple[str, str]]:
+    return json_fields({key: value for key, value in line.items() if key not in Paper.__slots__})
 
 
 def _paper(value: object) -> Paper:
@@ -38,6 +52,8 @@ def _paper(value: object) -> Paper:
         # Read again, since a missing id is a hash that would hold the placeholder.
         rest = {key: item for key, item in value.items() if not _ABSTRACT_KEY.fullmatch(key)}
         paper = paper_from_line(rest, require_text=not is_awaited)
+    if "@" in "".join(paper.authors):
+        paper = replace(paper, authors=tuple(filter(None, map(without_email, paper.authors))))
     return paper
 
 

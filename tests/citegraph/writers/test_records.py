@@ -55,7 +55,7 @@ def test_ris_has_own_then_extracted_keywords_and_family_names_first():
 def test_bibtex_has_own_then_extracted_keywords():
     (entry,) = bibtexparser.parse_string(bibtex_record(PAPER, ["Ranking", "trees, 5%"])).entries
     assert (entry.entry_type, entry.key) == ("inproceedings", "10.1000/a_b")
-    assert entry["keywords"] == r"ranking, graphs, trees 5\%"
+    assert entry["keywords"] == "ranking, graphs, trees\N{SINGLE LOW-9 QUOTATION MARK} 5\\%"
 
 
 SIGNS = [

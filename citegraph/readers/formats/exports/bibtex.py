@@ -21,17 +21,25 @@ from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.latex import latex_to_text
 from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
 from citegraph.readers.files.line_records import line_records
-from citegraph.readers.formats.exports.records import exported_paper, is_from_index
+from citegraph.readers.formats.exports.origins import (
+    are_index_terms,
+    has_descriptors,
+    is_from_index,
+)
+from citegraph.readers.formats.exports.records import NAME_SUFFIX, exported_paper
 from citegraph.readers.formats.exports.references import (
     scopus_references,
     web_of_science_references,
 )
+from citegraph.readers.unread import UnreadFields
 
 # Not fields of BibTeX, whose names are kept in lower case.
 TYPE, KEY = "TYPE", "KEY"
 # After a field's name, it says that the value names a string that another file defines.
 MACRO = "#"
 MACRO_NAME = re.compile(r"[A-Za-z][\w:.+-]*")
+# Importers cut keywords at every comma, so a keyword that kor-cite writes has this look-alike.
+KEYWORD_COMMA = "\N{SINGLE LOW-9 QUOTATION MARK}"
 
 _START = re.compile(r"[ \t]*@\w+[ \t]*[{(]")
 _FIRST_FIELD = r",(?>(?:\s|%.*\n)*)[\w-]+\s*="
@@ -57,7 +65,6 @@ _NOT_KEPT = frozenset({"abstract", "abstractnote", "references", "cited-referenc
 
 # The parser logs each broken entry, which is reported as a `Problem` already.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
-logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def _recognises(source: Source) -> bool:
@@ -68,6 +75,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     strings: dict[str, str] = {}
+    unread = UnreadFields(source.name)
     for item in _blocks(source):
         if isinstance(item, Problem):
             yield item
@@ -79,12 +87,15 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             elif isinstance(block, ParsingFailedBlock):
                 raise InputError(_syntax_error(str(getattr(block.error, "abort_reason", ""))))
             elif isinstance(block, Entry):
-                paper = entry_paper(_pairs(block, strings))
+                pairs = _pairs(block, strings)
+                paper = entry_paper(pairs)
+                unread.watch(paper, pairs)
                 if not paper.has_text:
                     raise InputError(NO_TEXT)
                 yield paper
         except InputError as error:
             yield Problem(source.name, str(error), line)
+    yield from unread.caveats()
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
@@ -172,6 +183,14 @@ def split_names(latex: str) -> list[str]:
     return list(split_multiple_persons_names(" ".join(latex.split())))
 
 
+def suffix_last(name: str) -> str:
+    """BibTeX has "Family, Jr., Given" where every other format has "Family, Given, Jr."."""
+    parts = [part.strip() for part in name.split(",")]
+    if len(parts) == 3 and NAME_SUFFIX.fullmatch(parts[1]):
+        return ", ".join([parts[0], parts[2], parts[1]])
+    return name
+
+
 def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
     """`pairs` are the names of an entry's fields and their LaTeX."""
     fields = by_name(pairs)
@@ -194,10 +213,12 @@ def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
         pmcid=verbatim("pmcid"),
         arxiv=verbatim("eprint") if is_arxiv else "",
         links=verbatim(*_LINK_FIELDS, "journal"),
-        date=verbatim("year", "date"),
+        date=verbatim("year", "date", "earlyaccessdate"),
         venue=text("journal", "journaltitle", "booktitle", "school", "institution"),
-        authors=[_decoded(name, "author") for name in split_names(fields.get("author", ""))],
-        keywords=split_keywords(text(*_author_keyword_fields(fields, key))),
+        authors=[
+            suffix_last(_decoded(name, "author")) for name in split_names(fields.get("author", ""))
+        ],
+        keywords=_author_keywords(fields),
         subjects=_scopus_subjects(fields) if fields.get("source") == "Scopus" else (),
         references=_references(fields),
     )
@@ -205,6 +226,8 @@ def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
     names = " and ".join(name for name in paper.authors if "," in name)
     held = {("author", names), ("title", paper.title)}
     kept = [pair for pair in pairs if pair[1] and pair[0] not in _NOT_KEPT and pair not in held]
+    if (abstract := fields.get("abstract") or fields.get("abstractnote", "")) != paper.abstract:
+        kept.append(("abstract", abstract))
     return replace(paper, originals=(Original("bibtex", tuple(kept)),))
 
 
@@ -215,15 +238,30 @@ def _decoded(latex: str, name: str) -> str:
         raise InputError(f"the {name} cannot be read: {error}") from error
 
 
-def _author_keyword_fields(fields: Mapping[str, str], key: str) -> tuple[str, ...]:
+def _author_keywords(fields: Mapping[str, str]) -> list[str]:
+    name = next((name for name in _author_keyword_fields(fields) if fields.get(name)), "")
+    keywords = split_keywords(_decoded(fields.get(name, ""), name))
+    if name.startswith("keyword") and "unique-id" not in fields and are_index_terms(keywords):
+        return []
+    return [with_commas(keyword) for keyword in keywords]
+
+
+def with_commas(keyword: str) -> str:
+    """Undo `KEYWORD_COMMA`. As a German quotation mark, the sign opens a word instead."""
+    return re.sub(rf"(?<=\S){KEYWORD_COMMA}", ",", keyword)
+
+
+def _author_keyword_fields(fields: Mapping[str, str]) -> tuple[str, ...]:
     if fields.keys() & {"author_keywords", "author-keywords"}:
         return ("author_keywords", "author-keywords")
     if "unique-id" in fields:  # Web of Science keeps its own terms in "keywords-plus"
-        return ("keywords",)
+        return () if has_descriptors(fields["unique-id"]) else ("keywords",)
+    key = fields.get(KEY, "")
     origin = " ".join(fields.get(name, "") for name in ("source", "url"))
     # IEEE Xplore's keys are its article numbers, and it puts its thesaurus terms first.
     is_ieee = key.isdecimal() and fields.get("doi", "").startswith(("10.1109/", "10.23919/"))
-    is_mixed = is_ieee or is_from_index(origin) or fields.keys() & MANAGER_FIELDS
+    is_from_manager = key.startswith("rayyan-") or fields.keys() & MANAGER_FIELDS
+    is_mixed = is_ieee or is_from_index(origin) or is_from_manager
     return () if is_mixed else ("keywords", "keyword")
 
 

@@ -9,7 +9,8 @@ from citegraph.paper import HASH_ID_PREFIX, Paper
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records, tagged_fields
-from citegraph.readers.formats.exports.ris_fields import page_fields, tagged_paper
+from citegraph.readers.formats.exports.other_fields import page_fields
+from citegraph.readers.formats.exports.ris_fields import tagged_paper
 
 _RIS_TAGS = {
     "ID": "AN", "AU": "AU", "TI": "TI", "OT": "TT", "SO": "T2", "YR": "PY", "VL": "VL", "NO": "IS",

@@ -1,22 +1,25 @@
 """CSL-JSON, as Zotero, Pandoc and Manubot write it and as Crossref answers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from citegraph.identifiers import identifiers
-from citegraph.paper import Original, Paper, Reference
-from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.paper import Paper, Reference
+from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import clean_text, find_year, split_keywords
-from citegraph.readers.files.json_values import first_object, json_values
-from citegraph.readers.formats.exports.records import exported_paper, is_from_index, split_authors
-from citegraph.readers.formats.exports.ris_fields import ORGANISATION, page_fields
+from citegraph.readers.files.json_values import first_object
+from citegraph.readers.formats.exports.json_records import as_list, as_text, read_objects
+from citegraph.readers.formats.exports.origins import are_index_terms, is_from_index
+from citegraph.readers.formats.exports.other_fields import ORGANISATION, page_fields
+from citegraph.readers.formats.exports.records import exported_paper, split_authors
 
 _CSL_KEYS = frozenset({"issued", "container-title", "citation-key", "title-short", "accessed"})
 _PAPER_LINE_KEYS = frozenset({"keyphrases", "cited_contexts", "citing_contexts"})
 # A paper line may have a "type" too, but CSL has other names for these.
 _OTHER_PAPER_LINE_KEYS = frozenset({"authors", "keywords", "year", "venue", "doi", "references"})
-_NAME_PARTS = ("non-dropping-particle", "family"), ("given", "dropping-particle")
+_NAME_PARTS = ("non-dropping-particle", "family"), ("given", "dropping-particle"), ("suffix",)
+# Crossref's "created" and "deposited" are the dates of its own record.
+_DATES = ("issued", "published", "published-print", "published-online", "available-date")
 # CSL's types, then Crossref's.
 _RIS_TYPES = {
     **dict.fromkeys(("article-journal", "review", "review-book", "journal-article"), "JOUR"),
@@ -70,25 +73,16 @@ def _recognises(source: Source) -> bool:
     if not isinstance(item, dict) or item.keys() & _PAPER_LINE_KEYS:
         return False
     has_split_names = any(
-        isinstance(name, dict) and "family" in name for name in _list(item.get("author"))
+        isinstance(name, dict) and "family" in name for name in as_list(item.get("author"))
     )
     if item.keys() & _CSL_KEYS or has_split_names:
         return True
-    has_csl_type = "-" in _text(item.get("type")) or item.keys() & {"DOI", "URL", "keyword"}
+    has_csl_type = "-" in as_text(item.get("type")) or item.keys() & {"DOI", "URL", "keyword"}
     return "type" in item and bool(has_csl_type) and not item.keys() & _OTHER_PAPER_LINE_KEYS
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    for value in json_values(source):
-        if isinstance(value, Problem):
-            yield value
-            continue
-        for item in _items(value[1]):
-            if not isinstance(item, dict):
-                yield Problem(source.name, "a CSL item must be a JSON object", value[0])
-                continue
-            paper = _paper({key.lower(): field for key, field in item.items()})
-            yield paper if paper.has_text else Problem(source.name, NO_TEXT, value[0])
+    return read_objects(source, _paper, _items)
 
 
 def _items(value: object) -> list[Any]:
@@ -96,50 +90,51 @@ def _items(value: object) -> list[Any]:
     if isinstance(value, dict) and isinstance(value.get("message"), dict):
         value = value["message"]
     if isinstance(value, dict) and isinstance(value.get("items"), list):
-        return _list(value["items"])
+        return as_list(value["items"])
     return [value]
 
 
 def _paper(item: Mapping[str, Any]) -> Paper:
-    title, subtitle = _text(item.get("title")), _text(item.get("subtitle"))
-    links = "\n".join(_text(item.get(key)) for key in ("url", "note", "number"))
+    title, subtitle = as_text(item.get("title")), as_text(item.get("subtitle"))
+    links = "\n".join(as_text(item.get(key)) for key in ("url", "note", "number"))
     written = item.get("keyword") or item.get("keywords")
     keywords = (
-        list(map(_text, written)) if isinstance(written, list) else split_keywords(_text(written))
+        list(map(as_text, written))
+        if isinstance(written, list)
+        else split_keywords(as_text(written))
     )
-    origin = "\n".join(_text(item.get(key)) for key in ("url", "source", "archive"))
-    paper = exported_paper(
+    origin = "\n".join(as_text(item.get(key)) for key in ("url", "source", "archive"))
+    return exported_paper(
         title=f"{title}: {subtitle}" if title and subtitle else title,
-        abstract=_text(item.get("abstract")),
-        doi=_text(item.get("doi")),
-        pmid=_text(item.get("pmid")),
-        pmcid=_text(item.get("pmcid")),
+        abstract=as_text(item.get("abstract")),
+        doi=as_text(item.get("doi")),
+        pmid=as_text(item.get("pmid")),
+        pmcid=as_text(item.get("pmcid")),
         links=links,
-        date=_date(item.get("issued")),
-        venue=_text(item.get("container-title")) or _text(item.get("event-title")),
+        date=" ".join(_date(item.get(key)) for key in _DATES),
+        venue=as_text(item.get("container-title")) or as_text(item.get("event-title")),
         authors=_authors(item.get("author")),
-        keywords=() if is_from_index(origin) else keywords,
-        references=[_reference(e) for e in _list(item.get("reference")) if isinstance(e, dict)],
+        keywords=() if is_from_index(origin) or are_index_terms(keywords) else keywords,
+        references=[_reference(e) for e in as_list(item.get("reference")) if isinstance(e, dict)],
+        kept=[*_ris_fields(item), *(("KW", keyword) for keyword in keywords)],
     )
-    pairs = [*_ris_fields(item), *(("KW", keyword) for keyword in keywords)]
-    return replace(paper, originals=(Original("ris", tuple(pair for pair in pairs if pair[1])),))
 
 
 def _ris_fields(item: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    kind = _RIS_TYPES.get(_text(item.get("type")), "")
+    kind = _RIS_TYPES.get(as_text(item.get("type")), "")
     yield "TY", kind
     # Zotero's own ids are addresses, which nobody cites by.
-    key = _text(item.get("citation-key")) or _text(item.get("id"))
+    key = as_text(item.get("citation-key")) or as_text(item.get("id"))
     yield "ID", "" if "://" in key else key
-    yield from ((tag, _text(item[name])) for name, tag in _RIS_TAGS.items() if name in item)
-    yield from page_fields(_text(item.get("page")))
+    yield from ((tag, as_text(item[name])) for name, tag in _RIS_TAGS.items() if name in item)
+    yield from page_fields(as_text(item.get("page")))
     for name, tag in (("issued", "DA"), ("accessed", "Y2")):
         if isinstance(date := item.get(name), dict):
-            parts = _list(next(iter(_list(date.get("date-parts"))), None))
+            parts = as_list(next(iter(as_list(date.get("date-parts"))), None))
             if len(parts) > 1:
-                yield tag, "/".join(_text(part).zfill(2) for part in parts)
+                yield tag, "/".join(as_text(part).zfill(2) for part in parts)
     yield from (("A3" if kind == "BOOK" else "A2", name) for name in _authors(item.get("editor")))
-    for person in _list(item.get("author")) + _list(item.get("editor")):
+    for person in as_list(item.get("author")) + as_list(item.get("editor")):
         if isinstance(person, dict) and not person.get("given"):
             yield ORGANISATION, _name(person)
 
@@ -147,41 +142,28 @@ def _ris_fields(item: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 def _authors(value: object) -> list[str]:
     if isinstance(value, str):
         return split_authors(value)
-    return [_name(name) if isinstance(name, dict) else _text(name) for name in _list(value)]
+    return [_name(name) if isinstance(name, dict) else as_text(name) for name in as_list(value)]
 
 
 def _name(name: Mapping[str, Any]) -> str:
-    halves = (" ".join(_text(name.get(key)) for key in keys).strip() for keys in _NAME_PARTS)
-    return ", ".join(filter(None, halves)) or _text(name.get("literal") or name.get("name"))
+    parts = (" ".join(as_text(name.get(key)) for key in keys).strip() for keys in _NAME_PARTS)
+    return ", ".join(filter(None, parts)) or as_text(name.get("literal") or name.get("name"))
 
 
 def _date(value: object) -> str:
     if isinstance(value, dict):
-        value = _text(value.get("date-parts")) or value.get("raw") or value.get("literal")
-    return _text(value)
+        value = as_text(value.get("date-parts")) or value.get("raw") or value.get("literal")
+    return as_text(value)
 
 
 def _reference(entry: Mapping[str, Any]) -> Reference:
     return Reference(
-        title=clean_text(_text(entry.get("article-title") or entry.get("volume-title"))),
-        authors=tuple(split_authors(_text(entry.get("author")))),
+        title=clean_text(as_text(entry.get("article-title") or entry.get("volume-title"))),
+        authors=tuple(split_authors(as_text(entry.get("author")))),
         year=find_year(entry.get("year")),
         ids=identifiers(doi=entry.get("DOI")),
-        raw=clean_text(_text(entry.get("unstructured"))),
+        raw=clean_text(as_text(entry.get("unstructured"))),
     )
-
-
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _text(value: object) -> str:
-    """Crossref writes a list where CSL has one string; its first item is the main one."""
-    while isinstance(value, list) and value:
-        value = value[0]
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(value) if type(value) in (str, int) else ""
 
 
 READER = Reader("csl-json", _recognises, _read)

@@ -14,12 +14,11 @@ from citegraph.readers.base import (
     Source,
 )
 from citegraph.readers.files.line_records import line_records, tagged_fields
-from citegraph.readers.formats.exports.ris_fields import (
-    ORGANISATION,
-    Pairs,
-    page_fields,
-    tagged_paper,
-)
+from citegraph.readers.formats.exports.other_fields import ORGANISATION, page_fields
+from citegraph.readers.formats.exports.record_types import ris_type
+from citegraph.readers.formats.exports.records import Pairs
+from citegraph.readers.formats.exports.ris_fields import tagged_paper
+from citegraph.readers.unread import UnreadFields
 
 _TAG = r"[ \t]*%([A-Z0-9?@!#$&*+()^<>=~\[\]/])"
 _TAG_LINE = re.compile(rf"{_TAG}(?:[ \t](.*))?")
@@ -38,23 +37,12 @@ _RIS_TAGS = {
     "!": "ST", "&": "SE", "(": "OP", ")": "RP", "*": "RI", "+": "AD", "^": "CA", ">": "L1",
     "<": "RN", "[": "Y2", "~": "DB",
 }  # fmt: skip
-_RIS_TYPES = {
-    "journal article": "JOUR", "electronic article": "EJOUR", "magazine article": "MGZN",
-    "newspaper article": "NEWS", "book": "BOOK", "edited book": "EDBOOK",
-    "electronic book": "EBOOK", "book section": "CHAP", "electronic book section": "ECHAP",
-    "conference paper": "CPAPER", "conference proceedings": "CONF", "thesis": "THES",
-    "report": "RPRT", "government document": "GOVDOC", "standard": "STAND", "patent": "PAT",
-    "web page": "ELEC", "electronic source": "ELEC", "blog": "BLOG", "dataset": "DATA",
-    "computer program": "COMP", "manuscript": "MANSCPT", "unpublished work": "UNPB",
-    "encyclopedia": "ENCYC", "dictionary": "DICT", "serial": "SER", "pamphlet": "PAMP",
-    "grant": "GRANT", "bill": "BILL", "case": "CASE", "statute": "STAT", "hearing": "HEAR",
-    "map": "MAP", "artwork": "ART", "film or broadcast": "MPCT", "audiovisual material": "ADVS",
-    "personal communication": "PCOMM", "online database": "DBASE", "generic": "GEN",
-}  # fmt: skip
 # Only these may go on after an empty line; after any other, what follows is a footer.
 _PROSE = frozenset("TXZK<+")
 # What a library or an index adds to a publisher's record.
 _LIBRARY_TAGS = frozenset("ML~W><[")
+# Editors look like authors, and volumes, pages and records have numbers that look like years.
+_NO_CLUE = frozenset("EYVNPM&[")
 _NAMES = frozenset({"AU", "A2", "A3", "A4"})
 
 
@@ -63,7 +51,7 @@ def endnote_paper(pairs: Pairs, *, is_passed_on: bool) -> Paper:
     fields = []
     for tag, value in pairs:
         if tag == "TY":
-            fields.append((tag, _RIS_TYPES.get(value.lower(), "GEN" if value else "")))
+            fields.append((tag, ris_type(value) or ("GEN" if value else "")))
         elif tag == "SP":
             fields += page_fields(value)
         elif tag in _NAMES and ",," in value:
@@ -84,6 +72,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    unread = UnreadFields(source.name)
     for record in _records(source):
         if isinstance(record, Problem):
             yield record
@@ -95,7 +84,9 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             yield Problem(source.name, _RUN_TOGETHER, number)
         else:
             paper = _paper(pairs)
+            unread.watch(paper, ((f"%{tag}", value) for tag, value in pairs if tag not in _NO_CLUE))
             yield paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+    yield from unread.caveats()
 
 
 def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:

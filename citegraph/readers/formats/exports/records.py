@@ -1,10 +1,11 @@
-"""What bibliographic exports share: a record's identity, its authors, and whose keywords it has."""
+"""What bibliographic exports share: a record's identity and its authors."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from citegraph.identifiers import find_doi, identifiers
-from citegraph.paper import Paper, Reference
+from citegraph.paper import Original, Paper, Reference
+from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.fields import clean_keywords, clean_text, find_year, split_abstract
 
 _INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?>(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))+)[A-Z]?)"
@@ -12,15 +13,18 @@ INITIALS = re.compile(rf"(?!Jr|Sr){_INITIALS}")
 FAMILY_AND_INITIALS = re.compile(
     rf"([^\W\d][^,.\d]{{1,50}}?(?: Jr\.)?) (?!Jr|Sr)({_INITIALS})(?: (?:Jr\.?|Sr\.?|\d\w\w|II+))?"
 )
-_NO_AUTHOR = re.compile(r"\[?(?:anonymous|no author name available|others|et al\.?)\]?", re.I)
+_NO_AUTHOR = re.compile(
+    r"\[?(?:anonymous|no author name available|others|et al\.?|\.\.\.)\]?", re.I
+)
 # Some of Scopus's exports put the initials before the whole name: "A.B., Family, Ann Beth".
 _INITIALS_THEN_NAME = re.compile(
     r"(?>(?:[^\W\d_]{1,2}\.[ -]?){1,8}), ([^,;|]+, [^,;|]+?)(?:,? [JS]r\.?)?"
 )
+NAME_SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV|2nd|3rd|4th")
+_WIDE_SEPARATORS = str.maketrans({"；": ";", "｜": ";", "、": ";", "，": ","})
+_IDEOGRAPHIC_NAMES = re.compile(r"[\u3400-\u9fff]{2,4}(?:, [\u3400-\u9fff]{2,4})+,?")
 _TIGHT_COMMA = re.compile(r",(?=[^\W\d])")
 _SCOPUS_AUTHOR_ID = re.compile(r" \(\d+\)$")
-# Scopus puts a title's original language after its translation.
-_ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]++ ){3,}[^\[\] ]+\]$")
 _ACCESSION = re.compile(
     r"\b(?:2-s2\.0-\d+|(?:WOS|ISI|BCI|CCC|ZOOREC|SCIELO|PPRN):[0-9A-Z]{6,30})\b"
 )
@@ -30,16 +34,8 @@ _LINKED_IDS = {
     "arxiv": re.compile(r"(?:\barXiv: ?|arxiv\.org/(?:abs|pdf)/)([\w./-]+)"),
     "doi": re.compile(r"(?:(?m:^)DOI: ?|doi\.org/)(10\.\S+)"),
 }
-_PUBLISHERS = re.compile(
-    r"sciencedirect\.com|onlinelibrary\.wiley\.com|dl\.acm\.org|link\.springer\.com|mdpi\.com"
-    r"|tandfonline\.com|journals\.sagepub\.com|frontiersin\.org|cambridge\.org|emerald\.com",
-    re.I,
-)
-_INDEXES = re.compile(
-    r"scopus|embase|medline|pubmed|ovid|ebsco|proquest|web ?of ?(?:science|knowledge)|\bWOS:"
-    r"|psycinfo|cinahl|cochrane|compendex|inspec|ieee ?e?xplore",
-    re.I,
-)
+
+Pairs = Sequence[tuple[str, str]]
 
 
 def exported_paper(
@@ -59,10 +55,14 @@ def exported_paper(
     keywords: Iterable[str] = (),
     subjects: tuple[str, ...] = (),
     references: Iterable[Reference] = (),
+    kept: Pairs | None = None,
 ) -> Paper:
     """A paper from a record's uncleaned fields. `links` holds its URLs and accession numbers,
     in which further identifiers are looked for. `accession` is its database's own id for it.
-    Only `subjects` come clean, since each producer spells them in its own way."""
+    Only `subjects` come clean, since each producer spells them in its own way.
+
+    `kept` are the record's other fields under RIS's tags. With them, the title and abstract are
+    kept too where cleaning changes them, so that the record can be written back as it came."""
     linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
     found_doi = find_doi(doi) or find_doi(linked.get("doi"))
     pmids = identifiers(pmid=pmid or linked.get("pmid"))
@@ -72,12 +72,17 @@ def exported_paper(
     accessions += [accession] if accession else []
     names = [*pmids, *(key.replace("pmcid:", "PMC") for key in pmcids), *accessions, *arxiv_ids]
     accession_ids = [key for name in accessions for key in identifiers(id=name)]
-    abstract, printed_keywords = split_abstract(abstract)
-    people = (_SCOPUS_AUTHOR_ID.sub("", clean_text(name)).strip(", ") for name in authors)
+    clean_title = plain_title(clean_text(title)).replace("[No title available]", "")
+    clean_abstract, printed_keywords = split_abstract(abstract)
+    if kept is not None:
+        texts = ("TI", " ".join(title.split()), clean_title), ("AB", abstract, clean_abstract)
+        kept = [*kept, *((tag, text) for tag, text, clean in texts if text.strip() != clean)]
+        kept = [pair for pair in kept if pair[1]]
+    people = map(_clean_name, authors)
     return Paper(
         id=own_id or found_doi or next(iter(names), ""),
-        title=_ORIGINAL_TITLE.sub("", clean_text(title)).replace("[No title available]", ""),
-        abstract=abstract,
+        title=clean_title,
+        abstract=clean_abstract,
         doi=found_doi,
         year=find_year(date),
         venue=clean_text(venue) or None,
@@ -86,22 +91,18 @@ def exported_paper(
         ids=tuple(dict.fromkeys([*pmids, *pmcids, *arxiv_ids, *accession_ids])),
         references=tuple(references),
         subjects=subjects,
+        originals=(Original("ris", tuple(kept)),) if kept else (),
     )
 
 
-def is_from_index(origin: str) -> bool:
-    """Whether a record's URLs or database name show a service that adds its own index terms."""
-    return bool(_INDEXES.search(origin))
-
-
-def is_from_publisher(origin: str) -> bool:
-    """Whether they show a publisher's site, whose records have the authors' keywords only."""
-    return bool(_PUBLISHERS.search(origin)) and not is_from_index(origin)
+def _clean_name(name: str) -> str:
+    """Google Scholar marks a list that it has cut short with an ellipsis."""
+    return _SCOPUS_AUTHOR_ID.sub("", without_email(clean_text(name))).strip(", …")
 
 
 def with_comma(name: str) -> str:
     """Spell `Family AB` as `Family, AB`, so that the initials are not taken for the family name."""
-    name = " ".join(name.split())
+    name = without_email(" ".join(name.split()))
     match = FAMILY_AND_INITIALS.fullmatch(name)
     return f"{match[1]}, {match[2]}" if match else name
 
@@ -109,13 +110,18 @@ def with_comma(name: str) -> str:
 def split_authors(text: str, separator: str = "") -> list[str]:
     """The names of a list that has semicolons, "and" or only commas between them. With a known
     `separator`, a text without it is one name."""
-    text = _TIGHT_COMMA.sub(", ", clean_text(text.replace("\n", ";")))
+    text = clean_text(text.replace("\n", ";"))
+    if not text.isascii():
+        text = text.translate(_WIDE_SEPARATORS)
+    text = _TIGHT_COMMA.sub(", ", text)
     if separator:
         names = text.split(separator)
     elif ";" in text or "|" in text or _INITIALS_THEN_NAME.fullmatch(text):
         names = re.split(r"[;|]", text)
+    elif _IDEOGRAPHIC_NAMES.fullmatch(text):
+        names = text.split(",")
     else:
-        groups = re.split(r",? (?:and|&) ", text)
+        groups = re.split(r",? (?:and|&) ", without_email(text))
         names = [name for group in groups for name in _split_at_commas(group)]
     return [_family_first(name.strip()) for name in names if name.strip()]
 
@@ -131,6 +137,8 @@ def _split_at_commas(text: str) -> list[str]:
     for part in parts:
         last = names[-1] if names else ","
         if part in ("Jr.", "Jr", "Sr.", "II", "III") and names:
+            if "," in last:
+                names[-1] = f"{last}, {part}"
             continue
         lacks_given_name = "," not in last and not FAMILY_AND_INITIALS.fullmatch(last)
         is_given_name = (

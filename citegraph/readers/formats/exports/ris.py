@@ -8,7 +8,9 @@ from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.subjects import clean_subjects, split_subjects
 from citegraph.readers.files.line_records import CUT_SHORT, line_records, tagged_fields
-from citegraph.readers.formats.exports.ris_fields import Pairs, tagged_paper
+from citegraph.readers.formats.exports.records import Pairs
+from citegraph.readers.formats.exports.ris_fields import tagged_paper
+from citegraph.readers.unread import UnreadFields
 
 _START = re.compile(r"[ \t]*TY[ \t]+[-–—](?:\s|$)", re.I)
 _END = re.compile(r"[ \t]*ER(?:[ \t]+[-–—])?\s*$", re.I)
@@ -18,6 +20,8 @@ _VALUE = r"[-–—](?:\s|$|(?<=^[A-Z][A-Z0-9]  -))(.*)"
 _TAG_LINE = re.compile(rf"{_TAG}  {_VALUE}")
 _TYPED_TAG_LINE = re.compile(rf"{_TAG}[ \t]+{_VALUE}")
 _OVID_YEAR = re.compile(r"\d{4}//")
+# Ovid names a database with the years that it covers: "ERIC <1992 to June 2024>".
+_OVID_DATABASE = re.compile(r"ovid|<[^<>]*\d{4}[^<>]*>")
 
 
 def _recognises(source: Source) -> bool:
@@ -26,6 +30,7 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     unfinished: tuple[int, Paper | Problem] | None = None
+    unread = UnreadFields(source.name)
     for record in line_records(source, start=_START, end=_END):
         if unfinished:
             yield unfinished[1]  # another record follows, so only its ER line was missing
@@ -42,8 +47,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             continue  # a provider's banner, or Ovid's numbers and links
         # rispy keeps neither the order of the tags nor which lines belong to one note.
         pairs = tagged_fields(tagged, tag_line)
-        paper = tagged_paper(pairs)
-        if _is_straight_from_index(pairs):
+        is_indexed = _is_straight_from_index(pairs)
+        paper = tagged_paper(pairs, is_passed_on=True if is_indexed else None)
+        unread.watch(paper, pairs)
+        if is_indexed:
             terms = (term for tag, value in pairs if tag == "KW" for term in split_subjects(value))
             paper = replace(paper, subjects=clean_subjects(terms))
         item = paper if paper.has_text else Problem(source.name, NO_TEXT, number)
@@ -53,6 +60,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             unfinished = number, item
     if unfinished:
         yield Problem(source.name, CUT_SHORT, unfinished[0])
+    yield from unread.caveats()
 
 
 def _is_straight_from_index(pairs: Pairs) -> bool:
@@ -62,11 +70,10 @@ def _is_straight_from_index(pairs: Pairs) -> bool:
         return False
     fields = dict(reversed(pairs))
     link, origin = fields.get("UR", ""), f"{fields.get('DB', '')} {fields.get('DP', '')}".lower()
-    if pairs[1][0] == "ID":
-        is_ovid = "ovid" in origin or bool(_OVID_YEAR.fullmatch(fields.get("Y1", "")))
-        return is_ovid and "T1" in fields
+    if "T1" in fields and _OVID_DATABASE.search(origin):
+        return True
     if "ID" in fields:
-        return False
+        return "T1" in fields and bool(_OVID_YEAR.fullmatch(fields.get("Y1", "")))
     if "embase.com" in link:
         return fields.keys() >= {"T1", "U2", "DB"}
     return "cochranelibrary.com" in link and fields.keys() >= {"AN", "JA"} and "T2" not in fields

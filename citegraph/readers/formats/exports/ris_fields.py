@@ -7,13 +7,12 @@ from unicodedata import normalize
 
 from citegraph.paper import Original, Paper
 from citegraph.readers.cleanup.fields import find_year, split_keywords
-from citegraph.readers.formats.exports.records import exported_paper, is_from_publisher, with_comma
+from citegraph.readers.formats.exports.origins import are_index_terms, is_from_publisher
+from citegraph.readers.formats.exports.records import Pairs, exported_paper, with_comma
 from citegraph.readers.formats.exports.references import scopus_references
 
 # KW cannot say whose a keyword is, so the records that kor-cite writes list the authors' in a note.
 AUTHOR_KEYWORDS_NOTE = "Author keywords: "
-# Not a tag of RIS: it repeats a name that its source marked as no person's.
-ORGANISATION = "ORGANISATION"
 
 TITLES = ("TI", "T1", "CT", "BT")
 AUTHORS = ("AU", "A1")
@@ -21,13 +20,11 @@ DATES = ("PY", "Y1", "DA")
 VENUES = ("T2", "JF", "JO", "BT", "JA", "J2")
 PERIODICALS = frozenset({"JOUR", "EJOUR", "JFULL", "MGZN", "NEWS", "ABST", "INPR"})
 _ABSTRACTS = ("AB", "N2")
-_LINKS = ("UR", "L2", "L3", "AN")
+_LINKS = ("UR", "L2", "L3", "AN", "M2")
 _BARE_DOI = re.compile(r"^(?:doi: ?)?(?=10\.\d{4,9}/)", re.I | re.M)
 _SCOPUS_REFERENCES = "References: "
-_PAGE_RANGE = re.compile(r"(\w+) ?[-‐‑–—]+ ?(\w+)")
 _NOT_IN_ABBREVIATIONS = re.compile(r"^the |\(.*|[\W_]")
 
-Pairs = Sequence[tuple[str, str]]
 Fields = Mapping[str, Sequence[str]]
 
 
@@ -37,11 +34,6 @@ def by_tag(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     for tag, value in pairs:
         fields.setdefault(tag, []).extend(value.split("\n"))
     return fields
-
-
-def page_fields(pages: str) -> list[tuple[str, str]]:
-    match = _PAGE_RANGE.fullmatch(pages)
-    return [("SP", match[1]), ("EP", match[2])] if match else [("SP", pages)]
 
 
 def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
@@ -69,7 +61,7 @@ def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
         pmid=pmid,
         pmcid=pmcid if pmcid.startswith("PMC") else "",
         links="\n".join([links, *(f"DOI: {rest}" for rest in _BARE_DOI.split(links)[1:2])]),
-        date=next((date for tag in DATES if find_year(date := _all(fields, tag))), ""),
+        date=_date(fields),
         venue=venue if venue != title else "",
         authors=map(with_comma, fields.get("AU") or fields.get("A1", [])),
         keywords=_author_keywords(fields, is_passed_on),
@@ -79,7 +71,7 @@ def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
 
 
 def _unmodelled(pairs: Pairs, fields: Fields, paper: Paper) -> tuple[tuple[str, str], ...]:
-    """All but the abstract, the references, and what a writer would spell the same way."""
+    """All but the references, and what a writer would spell the same way."""
     abstract = _first(fields, *_ABSTRACTS)
     held = {tag for tag in _ABSTRACTS if _first(fields, tag) == abstract}
     titles = [normalize("NFC", line) for tag in ("TI", "T1") for line in fields.get(tag, ())]
@@ -91,6 +83,10 @@ def _unmodelled(pairs: Pairs, fields: Fields, paper: Paper) -> tuple[tuple[str, 
     if "J9" in fields:
         held.add("CR")  # Web of Science's cited references; elsewhere it is the copyright
     kept = []
+    if abstract != paper.abstract:
+        name = "AB" if "AB" in held else "N2"
+        paragraphs = dict.fromkeys(value for tag, value in pairs if tag == name)
+        kept.append(("AB", "\n".join(paragraphs).strip()))
     for tag, value in pairs:
         if tag == "N1":
             lines = value.split("\n")
@@ -101,6 +97,17 @@ def _unmodelled(pairs: Pairs, fields: Fields, paper: Paper) -> tuple[tuple[str, 
             # A file's name must keep its exact characters.
             kept.append((tag, value if tag in ("L1", "L4") else normalize("NFC", value)))
     return tuple(kept)
+
+
+def _date(fields: Fields) -> str:
+    """A paper that is only online so far has its date in C6 at Web of Science, and in ET in
+    EndNote. Elsewhere those are a field of the user's and a book's edition."""
+    tags = list(DATES)
+    if "WOS:" in _all(fields, "AN"):
+        tags.append("C6")
+    if _first(fields, "TY").upper() in PERIODICALS:
+        tags.append("ET")
+    return next((date for tag in tags if find_year(date := _all(fields, tag))), "")
 
 
 def _venue(fields: Fields) -> str:
@@ -127,7 +134,8 @@ def _author_keywords(fields: Fields, is_passed_on: bool) -> Sequence[str]:
             keywords.pop()
         return keywords
     if not is_passed_on and is_from_publisher(_all(fields, "DB", "DP", *_LINKS)):
-        return split_keywords(keywords[0]) if len(keywords) == 1 else keywords
+        listed = split_keywords(keywords[0]) if len(keywords) == 1 else keywords
+        return () if are_index_terms(listed) else listed
     return ()
 
 

@@ -1,11 +1,8 @@
 """Papers in CSV, TSV or xlsx: the exports of databases and managers, and one's own spreadsheet."""
 
-import ast
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
 from functools import partial
 
 from citegraph.errors import InputError
@@ -15,6 +12,7 @@ from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
+from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.keyword_rows import Gathering, are_lists, gather
 from citegraph.readers.files.rows import (
     NO_ROWS,
@@ -31,18 +29,21 @@ from citegraph.readers.files.rows import (
     whole_number,
 )
 from citegraph.readers.formats import context_table
-from citegraph.readers.formats.exports.records import (
-    exported_paper,
+from citegraph.readers.formats.exports.origins import (
+    are_index_terms,
+    is_from_index,
     is_from_publisher,
-    split_authors,
 )
+from citegraph.readers.formats.exports.records import Pairs, exported_paper, split_authors
 from citegraph.readers.formats.exports.references import (
     dimensions_references,
     openalex_ids,
     scopus_references,
     web_of_science_references,
 )
+from citegraph.readers.formats.exports.table_cells import date_text, list_items
 from citegraph.readers.formats.exports.table_columns import (
+    ANYONE,
     COLUMNS,
     EXTRACTED,
     OPENALEX,
@@ -51,6 +52,10 @@ from citegraph.readers.formats.exports.table_columns import (
     known_columns,
     producer_of,
 )
+from citegraph.readers.formats.exports.table_kept import KeptColumns
+from citegraph.readers.unread import UnreadFields
+
+__all__ = ["FIELDS", "READER", "date_text", "left_out", "named_columns"]
 
 FIELDS = (*COLUMNS, *context_table.COLUMNS)
 """What `--column FIELD=HEADER` can name."""
@@ -62,7 +67,10 @@ _OTHER_FIELD_NAMES = {
     "citing_id": "citing",
     "cited_id": "cited",
 }
-_ORIGIN_COLUMNS = ("url", "links", "archive", "librarycatalog", "database", "datasource")
+_ORIGIN_COLUMNS = (
+    *("url", "link", "links", "archive", "librarycatalog", "database", "nameofdatabase"),
+    *("databaseprovider", "datasource", "accessionnumber"),
+)
 _LABELLED_PMID = re.compile(
     r"(?:pubmed(?:\.ncbi\.nlm\.nih\.gov)?|medline)[ :/]+(\d+)\b(?!\.\d)", re.I
 )
@@ -71,9 +79,12 @@ _DEFUSED_FORMULA = re.compile(r"^'(?=\s*[=+@-])")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 _NUMBER = re.compile("[1-9]")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?", re.I)
-_DAY_ZERO = date(1899, 12, 30)
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
-_MAX_LIST_LENGTH = 10**6
+_NAME_THE_COLUMN = 'read it with `columns={{"{attribute}": "{field}"}}`'
+_INDEX_TERMS = (
+    "keywords that an index assigned are not taken for the authors'; "
+    'to read them all, give `columns={"keyphrases": "Keywords"}`'
+)
 
 
 def _score(named: Mapping[str, str], header: Sequence[str]) -> int:
@@ -122,6 +133,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     layouts, gathering, number = Layouts(named), Gathering(), -1
     if _may_repeat_papers(header, columns):
         gathering = gather(_fields(row, layouts.of(row)) for row in table() if isinstance(row, Row))
+    unread = UnreadFields(source.name, _NAME_THE_COLUMN)
+    kept_columns: dict[Layout, KeptColumns] = {}
     for row in table():
         if isinstance(row, Problem):
             yield row
@@ -139,7 +152,18 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         is_whole = gathering.has_one_keyword_a_row or layout.producer is EXTRACTED
         split = _whole_keywords if is_whole else _keywords
         keywords = [keyword for cell in keyword_cells for keyword in split(cell)]
-        paper = _paper(row.cells, fields, layout, keywords + _further_keywords(row.cells, layout))
+        if layout not in kept_columns:
+            kept_columns[layout] = KeptColumns(row, layout)
+        kept = kept_columns[layout].of(row.cells, fields)
+        if gathered:
+            kept.append(("KW", fields["subjects"]))
+        if _are_passed_on(keywords, row.cells, layout):
+            kept.append(("KW", "\n".join(keywords)))
+            keywords = []
+            yield Caveat(source.name, _INDEX_TERMS, row.line)
+        keywords += _further_keywords(row.cells, layout)
+        paper = _paper(row.cells, fields, layout, keywords, kept)
+        unread.watch(paper, _unread_cells(row, layout))
         if not paper.abstract and _TOTAL.fullmatch(paper.title):
             yield Caveat(source.name, "a row of totals is left out", row.line)
         elif not paper.has_text:
@@ -149,6 +173,14 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         else:
             yield paper
             yield from (Caveat(source.name, cause, row.line) for cause in left_out(fields, paper))
+    yield from unread.caveats()
+
+
+def _unread_cells(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
+    read = {key for keys in layout.columns.values() for key in keys}
+    for key, name in zip(row.keys, row.names, strict=False):
+        if key and key in row.cells and key not in read:
+            yield name.strip(), row.cells[key]
 
 
 def _may_repeat_papers(header: Header, columns: Mapping[str, Sequence[str]]) -> bool:
@@ -203,7 +235,9 @@ def _subjects(cells: Mapping[str, str], layout: Layout) -> Iterator[str]:
     for key in layout.columns["subjects"]:
         cell = cells.get(key, "")
         if cell and not cell.startswith(("[{", "{")):  # objects, of which no part is known
-            terms = _items(cell) or split_subjects(cell, is_emtree=key.startswith("emtree"))
+            terms = list_items(cell) or split_subjects(cell, is_emtree=key.startswith("emtree"))
+            if len(terms) == 1 and key.startswith("subject"):
+                terms = typed_subjects(terms[0], is_alone=False)
             yield from clean_subjects(terms, is_mesh="mesh" in key)
 
 
@@ -217,7 +251,11 @@ def _without_extra_funding_texts(header: Sequence[str], cells: list[str]) -> lis
 
 
 def _paper(
-    cells: Mapping[str, str], fields: Mapping[str, str], layout: Layout, keywords: Sequence[str]
+    cells: Mapping[str, str],
+    fields: Mapping[str, str],
+    layout: Layout,
+    keywords: Sequence[str],
+    kept: Pairs,
 ) -> Paper:
     own_id, accession = fields["id"], fields["accession"]
     if layout.producer is OPENALEX and (cited := openalex_ids(fields["references"])):
@@ -237,13 +275,16 @@ def _paper(
         links=fields["links"],
         date=date_text(fields["year"]),
         venue=fields["venue"],
-        authors=_items(fields["authors"]) or split_authors(fields["authors"], separator),
+        authors=list_items(fields["authors"]) or split_authors(fields["authors"], separator),
         keywords=keywords,
         subjects=distinct(fields["subjects"].splitlines()),
         references=references,
+        kept=kept,
     )
     # CORD-19 names each parse of a paper by its hash.
     parses = cells.get("sha", "").split("; ") if "corduid" in cells else []
+    if not (parses or fields["cited_contexts"] or fields["citing_contexts"]):
+        return paper
     return replace(
         paper,
         ids=(*paper.ids, *(name for sha in parses for name in identifiers(s2=sha))),
@@ -264,52 +305,46 @@ def _further_keywords(cells: Mapping[str, str], layout: Layout) -> list[str]:
     whose = layout.producer.keywords
     if "keyphrases" in layout.named or whose == "machine-made":
         return []
-    imported = cells.get("keywords" if whose == "imported" else "automatictags", "")
-    if imported and not is_from_publisher(" ".join(cells.get(key, "") for key in _ORIGIN_COLUMNS)):
-        imported = ""
+    imported = _keywords(cells.get("keywords" if whose == "imported" else "automatictags", ""))
+    if imported and (not is_from_publisher(_origin(cells)) or are_index_terms(imported)):
+        imported = []
     numbered = (cells[key] for key in filter(_NUMBERED_KEYWORDS.fullmatch, cells))
-    return [keyword for cell in (imported, *numbered) for keyword in _keywords(cell)]
+    return imported + [keyword for cell in numbered for keyword in _keywords(cell)]
+
+
+def _are_passed_on(keywords: Sequence[str], cells: Mapping[str, str], layout: Layout) -> bool:
+    """Whether a column that is called just "Keywords" has an index's terms in this row."""
+    if layout.producer is not ANYONE or "keyphrases" in layout.named:
+        return False
+    if not keywords or layout.columns["keyphrases"] not in (["keywords"], ["keyword"]):
+        return False
+    # People link their own rows to PubMed, whose headings give themselves away in any case.
+    origin = _origin(cells).lower().replace("pubmed", "")
+    is_from_rayyan = cells.get("key", "").startswith("rayyan-")
+    return is_from_rayyan or is_from_index(origin) or are_index_terms(keywords)
+
+
+def _origin(cells: Mapping[str, str]) -> str:
+    return " ".join([cells[key] for key in _ORIGIN_COLUMNS if key in cells])
 
 
 def _whole_keywords(cell: str) -> list[str]:
-    return _items(cell) or cell.split(";")
+    return list_items(cell) or re.split("[;；]", cell)
 
 
 def _keywords(cell: str) -> list[str]:
-    return _items(cell) or list(split_keywords(cell)) if cell else []
+    return list_items(cell) or list(split_keywords(cell)) if cell else []
 
 
 def _contexts(cell: str) -> tuple[Context, ...]:
-    passages = (" ".join(text.split()) for text in _items(cell) or cell.splitlines())
+    passages = (" ".join(text.split()) for text in list_items(cell) or cell.splitlines())
     return tuple(Context(text) for text in passages if text)
-
-
-def _items(cell: str) -> list[str]:
-    """The strings of a cell that holds a list as JSON or Python writes it."""
-    if cell == "[]":
-        return [""]
-    if not re.match(r"""\[\s*["']""", cell) or len(cell) > _MAX_LIST_LENGTH:
-        return []
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            items = [item for item in ast.literal_eval(cell) if isinstance(item, str)]
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        return []
-    # JSON writes a rare character as two escapes, which Python does not join.
-    return [item.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for item in items]
-
-
-def date_text(cell: str) -> str:
-    cell = whole_number(cell)
-    if cell.isdecimal() and len(cell) == 5:  # spreadsheets keep a date as a count of days
-        return str(_DAY_ZERO + timedelta(days=int(cell)))
-    return cell[:4] if cell.isdecimal() and len(cell) == 8 else cell
 
 
 def _references(cell: str, *, is_wos: bool) -> list[Reference]:
     if references := dimensions_references(cell):
         return references
-    entries = _items(cell) or [entry.strip() for entry in re.split(r";\s|\n", cell)]
+    entries = list_items(cell) or [entry.strip() for entry in re.split(r";\s|\n", cell)]
     if not any(", " in entry or entry.count(" ") > 1 for entry in entries):
         names = (name for entry in entries for name in re.split(r";(?!2-)|\|", entry))
         return [Reference(ids=ids) for name in names if (ids := identifiers(id=name))]

@@ -5,7 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from citegraph.readers.cleanup.fields import find_year
 from citegraph.readers.files.rows import Row, column_key
+from citegraph.readers.formats.exports.table_cells import date_text
 
 # Each field's usual headers as `column_key`s, the most specific first.
 _HEADERS = {
@@ -24,9 +26,10 @@ _HEADERS = {
     "authors": "authorfullnames authors author authornames authorsprimary primaryauthors creators "
     "creator",
     "year": "year publicationyear pubyear yearpublished publishedyear publicationdate "
-    "datepublished publishtime pubdate published date",
+    "datepublished publishtime pubdate published date yearofpublication dateofpublication "
+    "coverdate dateissued issuedate earlyaccessdate onlinedate onlinepublicationdate epubdate",
     "venue": "venue sourcetitle journal publicationtitle journaltitle journalname journalbook "
-    "periodicalfull booktitle conference",
+    "periodicalfull booktitle conference publication publicationname secondarytitle",
     "doi": "doi itemdoi doilink doiurl",
     "pmid": "pmid pubmedid",
     "pmcid": "pmcid",
@@ -63,13 +66,15 @@ class Producer:
     keywords: Literal["authors'", "imported", "machine-made"] = "authors'"
     """Whose a column called just "Keywords" is. Imported ones are as their source gave them."""
     author_separator: str = ""
+    database: str = ""
+    """Its name, if it is a database and not a reference manager."""
 
     def columns(self) -> dict[str, tuple[str, ...]]:
         usual = COLUMNS | ({"keyphrases": _AUTHORS_OWN} if self.keywords != "authors'" else {})
         return {name: (*keys, *self.headers.get(name, "").split()) for name, keys in usual.items()}
 
 
-_ANYONE = Producer()
+ANYONE = Producer()
 # Its headers have been joined by underscores, then by dots, and then spelled for people.
 OPENALEX = Producer(
     marks=(
@@ -88,15 +93,23 @@ OPENALEX = Producer(
         "references": "referencedworks",
     },
     keywords="machine-made",
+    database="OpenAlex",
 )
 EXTRACTED = Producer(
     marks=("phrase score", "keyphrase score", "keyword score rank"), keywords="machine-made"
 )
 """A row for each phrase that a program ranked, as `extract` writes them."""
+ZOTERO = Producer(
+    marks=("itemtype abstractnote", "itemtype manualtags", "itemtype key"), author_separator=";"
+)
 _PRODUCERS = (
     OPENALEX,
     EXTRACTED,
-    Producer(marks=("lensid",), author_separator=";"),
+    ZOTERO,
+    Producer(marks=("lensid",), author_separator=";", database="Lens.org"),
+    Producer(marks=("eid sourcetitle",), database="Scopus"),
+    Producer(marks=("utuniquewosid", "utuniqueid"), database="Web of Science"),
+    Producer(marks=("gsrank",), headers={"venue": "source"}),  # Publish or Perish
     Producer(  # Dimensions
         marks=("dimensionsurl", "publicationid pubyear"),
         headers={
@@ -105,11 +118,13 @@ _PRODUCERS = (
             "references": "publicationidsofcitedreferences",
         },
         author_separator=";",
+        database="Dimensions.ai",
     ),
     Producer(  # the Cochrane Library, whose keywords are MeSH and Emtree terms
         marks=("centralid", "cochranereviewid", "cochranereviewgroupcode"),
         headers={"venue": "source", "subjects": "keywords"},
         keywords="machine-made",
+        database="Cochrane Library",
     ),
     Producer(  # RefWorks
         marks=("titleprimary", "authorsprimary", "periodicalfull"),
@@ -117,15 +132,19 @@ _PRODUCERS = (
         keywords="imported",
         author_separator=";",
     ),
+    Producer(  # Rayyan, EndNote, JabRef and Covidence
+        marks=("key pubmedid pmcid", "referencetype", "bibliographytype", "covidence"),
+        keywords="imported",
+    ),
 )
 _MARKS = [(frozenset(mark.split()), one) for one in _PRODUCERS for mark in one.marks]
-_KNOWN = {one: one.columns() for one in (_ANYONE, *_PRODUCERS)}
+_KNOWN = {one: one.columns() for one in (ANYONE, *_PRODUCERS)}
 _KNOWN[EXTRACTED]["subjects"] = ()  # whatever a program ranked, no indexer assigned
 
 
 def producer_of(keys: Collection[str]) -> Producer:
     present = set(keys)
-    return next((producer for mark, producer in _MARKS if mark <= present), _ANYONE)
+    return next((producer for mark, producer in _MARKS if mark <= present), ANYONE)
 
 
 def known_columns(keys: Collection[str]) -> Mapping[str, Sequence[str]]:
@@ -158,6 +177,12 @@ class Layout:
         fields = dict.fromkeys(COLUMNS, "")
         for name, keys in self._filled:
             fields[name] = next((cells[key] for key in keys if key in cells), "")
+        if len(self.columns["year"]) > 1 and not find_year(date_text(fields["year"])):
+            # Web of Science dates an issue "DEC 16", and a paper that has none by its early access.
+            dates = (cells.get(key, "") for key in self.columns["year"])
+            fields["year"] = next(
+                (day for day in dates if find_year(date_text(day))), fields["year"]
+            )
         fields["links"] = "\n".join(cells[key] for key in self._links if key in cells)
         found = (form.search(cells.get(key, "")) for key, form in self._accessions)
         fields["accession"] = next((match.group() for match in found if match), "")
@@ -184,7 +209,7 @@ class Layouts:
         has_openalex_id = name.startswith("https://openalex.org/W")
         if has_openalex_id not in self._made:
             producer = producer_of(row.keys)
-            if has_openalex_id and producer is _ANYONE:
+            if has_openalex_id and producer is ANYONE:
                 producer = OPENALEX
             self._made[has_openalex_id] = Layout(row.keys, self._named, producer)
         return self._made[has_openalex_id]

@@ -9,26 +9,29 @@ from collections.abc import Iterator
 
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.additions import unbracketed
 from citegraph.readers.cleanup.languages import prefer_english
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records
+from citegraph.readers.formats.exports.other_fields import ORGANISATION, ris_pairs
 from citegraph.readers.formats.exports.records import exported_paper, with_comma
+from citegraph.readers.unread import UnreadFields
 
 _START = re.compile(r"(PMID|PMC|OWN) ?[-–—](?:\s|$)")
 _RECORD_START = re.compile(
     r"^(?:PMID ?- *\d*|PMC ?- *PMC\d+|OWN ?- *ERIC)\s*\n[A-Z]{2,4} *- ", re.M
 )
 _TAG_LINE = re.compile(r"([A-Z]{2,4}) *[-–—](?: (.*))?")
-_TRANSLATED_TITLE = re.compile(r"\[(.*)\]\.?")
+_RIS_TAGS = {
+    "VI": "VL", "IP": "IS", "PG": "SP", "TA": "J2", "IS": "SN", "ISBN": "SN", "LA": "LA",
+    "PB": "PB", "FED": "A2", "MH": "KW", "descriptors": "KW", "CN": ORGANISATION,
+}  # fmt: skip
 _NO_TITLE = ("", "Not Available", "In Process Citation")
 
 
 def medline_title(title: str, original: str) -> str:
     """A translated title without its brackets, or the original where there is no translation."""
-    translated = _TRANSLATED_TITLE.fullmatch(title)
-    # "[3H]thymidine in [...]" opens and closes with brackets, but with two pairs of them.
-    if translated and "]" not in translated[1].partition("[")[0]:
-        title = translated[1]
+    title = unbracketed(title)
     return original if title in _NO_TITLE else title
 
 
@@ -37,12 +40,16 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    unread = UnreadFields(source.name)
     for record in _records(source):
         if isinstance(record, Problem):
             yield record
         else:
-            paper = _paper(_fields(record[1]))
+            fields = _fields(record[1])
+            paper = _paper(fields)
+            unread.watch(paper, ((tag, text) for tag, texts in fields.items() for text in texts))
             yield paper if paper.has_text else Problem(source.name, NO_TEXT, record[0])
+    yield from unread.caveats()
 
 
 def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:
@@ -102,6 +109,12 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
     def first(*tags: str) -> str:
         return next((value for tag in tags for value in fields[tag] if value), "")
 
+    kept = [
+        pair
+        for tag, ris_tag in _RIS_TAGS.items()
+        for text in fields[tag]
+        for pair in ris_pairs(ris_tag, text)
+    ]
     return exported_paper(
         title=medline_title(first("TI", "BTI"), first("TT")),
         abstract=first("AB") or prefer_english([(text, None) for text in fields["OAB"]]),
@@ -109,13 +122,14 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
         pmid=first("PMID"),
         pmcid=first("PMC"),
         links="" if fields["PMID"] else " ".join(fields["AID"]),
-        date=first("DP", "DEP"),
+        date=first("DP") or first("DEP")[:4],
         venue=first("JT", "TA") or (first("BTI") if fields["TI"] else ""),
         authors=fields["FAU"] or [with_comma(name) for name in fields["AU"]] or fields["CN"],
         keywords=(term.lstrip("*") for term in fields["OT"]),
         subjects=clean_subjects(
             [*(heading.partition("/")[0] for heading in fields["MH"]), *fields["descriptors"]]
         ),
+        kept=[("DP", "ERIC" if "ERIC" in fields["OWN"] else "MEDLINE"), *kept],
     )
 
 

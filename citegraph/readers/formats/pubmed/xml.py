@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from citegraph.identifiers import find_doi, identifiers
-from citegraph.paper import Paper, Reference
+from citegraph.paper import Original, Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source, Withdrawal
+from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
 from citegraph.readers.cleanup.languages import prefer_english
@@ -15,6 +16,7 @@ from citegraph.readers.cleanup.printed_references import printed_reference
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import Element, all_texts, first_text, text_of
+from citegraph.readers.formats.exports.other_fields import ris_pairs
 from citegraph.readers.formats.pubmed.medline import medline_title
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
@@ -30,6 +32,13 @@ _YEARS = (
     "ContributionDate/Year",
     "Book/PubDate/Year",
 )
+_RIS_TAGS = {
+    "Article/Journal/JournalIssue/Volume": "VL",
+    "Article/Journal/JournalIssue/Issue": "IS",
+    "Article/Pagination/MedlinePgn": "SP",
+    "Article/Journal/ISOAbbreviation": "J2",
+    "Article/Journal/ISSN": "SN",
+}
 
 
 def _recognises(source: Source) -> bool:
@@ -57,6 +66,7 @@ def _paper(record: Element) -> Paper:
     doi = find_doi(" ".join(listed + located))
     pmid = identifiers(pmid=first_text(citation, "PMID"))
     pmcid = first_text(record, "*/ArticleIdList/ArticleId[@IdType='pmc']")
+    subjects = clean_subjects(all_texts(citation, "MeshHeadingList/MeshHeading/DescriptorName"))
     return Paper(
         id=pmid[0] if pmid else "",
         title=_title(citation),
@@ -67,16 +77,25 @@ def _paper(record: Element) -> Paper:
         authors=tuple(filter(None, _authors(citation))),
         # Lists with other owners, like MeSH headings, come from indexers.
         keyphrases=author_keywords(all_texts(citation, "KeywordList[@Owner='NOTNLM']/Keyword")),
-        subjects=clean_subjects(all_texts(citation, "MeshHeadingList/MeshHeading/DescriptorName")),
+        subjects=subjects,
         ids=(*pmid, *identifiers(doi=doi, pmcid=pmcid)),
         references=tuple(map(_reference, record.iter("Reference"))),
+        originals=_originals(citation, subjects),
     )
+
+
+def _originals(citation: Element, subjects: tuple[str, ...]) -> tuple[Original, ...]:
+    texts = ((tag, first_text(citation, path)) for path, tag in _RIS_TAGS.items())
+    kept = [pair for tag, text in texts if text for pair in ris_pairs(tag, text)]
+    if subjects:
+        kept.append(("KW", "\n".join(subjects)))
+    return (Original("ris", (("DP", "MEDLINE"), *kept)),) if kept else ()
 
 
 def _title(citation: Element) -> str:
     title = first_text(citation, "Article/ArticleTitle", "ArticleTitle", "Book/BookTitle")
     original = first_text(citation, "Article/VernacularTitle", "VernacularTitle")
-    return clean_text(medline_title(title, original))
+    return plain_title(clean_text(medline_title(title, original)))
 
 
 def _abstract(citation: Element) -> str:
@@ -100,7 +119,9 @@ def _authors(citation: Element) -> Iterator[str]:
         for author in (author for names in lists for author in names):
             if author.get("ValidYN") != "N":
                 name = first_text(author, "LastName"), first_text(author, "ForeName", "Initials")
-                yield ", ".join(filter(None, name)) or first_text(author, "CollectiveName")
+                yield ", ".join(filter(None, name)) or without_email(
+                    first_text(author, "CollectiveName")
+                )
         if lists:
             return
 

@@ -56,4 +56,6 @@ def test_contexts_need_their_citations(tmp_path):
 
 def test_a_spreadsheet_of_clustered_papers_is_not_claimed(tmp_path):
     (tmp_path / "papers.csv").write_text("id,cluster,title\np1,3,Graphs\n", encoding="utf-8")
-    assert list(read([tmp_path])) == [("table", Paper("p1", "Graphs"))]
+    assert [(name, paper.id, paper.title) for name, paper in read([tmp_path])] == [
+        ("table", "p1", "Graphs")
+    ]

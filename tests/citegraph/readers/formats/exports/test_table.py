@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 from citegraph.paper import Paper
-from tests.citegraph.readers.reading import papers_of, read, records
+from tests.citegraph.readers.formats.exports.managers import modelled
+from tests.citegraph.readers.reading import read, records
 
-papers = partial(papers_of, "table")
+papers = partial(modelled, "table")
 
 
 ROWS = [

@@ -6,7 +6,8 @@ import io
 import pytest
 
 from citegraph.paper import Paper, Reference
-from tests.citegraph.readers.reading import papers_of, read, records
+from tests.citegraph.readers.formats.exports.managers import modelled
+from tests.citegraph.readers.reading import read, records
 
 WORK = "https://openalex.org/W"
 
@@ -14,7 +15,7 @@ WORK = "https://openalex.org/W"
 def paper_of(cells, delimiter=",", above="", **options):
     stream = io.StringIO()
     csv.writer(stream, delimiter=delimiter).writerows([cells.keys(), cells.values()])
-    (paper,) = papers_of("table", above + stream.getvalue(), **options)
+    (paper,) = modelled("table", above + stream.getvalue(), **options)
     return paper
 
 

@@ -1,9 +1,10 @@
 from functools import partial
 
 from citegraph.paper import Paper
-from tests.citegraph.readers.reading import papers_of, records
+from tests.citegraph.readers.formats.exports.managers import modelled
+from tests.citegraph.readers.reading import records
 
-papers = partial(papers_of, "medline")
+papers = partial(modelled, "medline")
 
 
 RECORD = """

@@ -1,0 +1,131 @@
+"""What a table's row says beyond our fields, under RIS's tags."""
+
+import re
+from collections.abc import Mapping
+
+from citegraph.readers.files.rows import Row
+from citegraph.readers.formats.exports.other_fields import ORGANISATION, Pair, note_of, ris_pairs
+from citegraph.readers.formats.exports.table_cells import date_text, list_items
+from citegraph.readers.formats.exports.table_columns import EXTRACTED, OPENALEX, ZOTERO, Layout
+
+# Each tag's usual headers as `column_key`s, the most specific first.
+_HEADERS = {
+    "TY": "itemtype referencetype reftype bibliographytype documenttype publicationtype "
+    "contenttype worktype type",
+    "ID": "citationkey citekey bibtexkey key",
+    "DA": "publicationdate datepublished publishtime pubdate date coverdate month publishedmonth",
+    "VL": "volume vol volumenumber journalvolume bibliovolume",
+    "IS": "issue issuenumber issueno journalissue biblioissue number",
+    "SP": "pages pagination pagerange pagenumbers page startpage pagestart firstpage beginningpage "
+    "bibliofirstpage",
+    "EP": "endpage pageend lastpage endingpage otherpages bibliolastpage",
+    "C7": "artno articlenumber",
+    "J2": "journalabbreviation abbreviatedsourcetitle journalisoabbreviation periodicalabbrev",
+    "ST": "shorttitle",
+    "TT": "translatedtitle originaltitle",
+    "T3": "series seriestitle bookseriestitle",
+    "ET": "edition",
+    "NV": "numberofvolumes",
+    "PB": "publisher primarylocationsourcehostorganizationname",
+    "CY": "place placeofpublication placepublished publishercity city",
+    "SN": "issn issns issnisbn eissn isbn isbns primarylocationsourceissnl",
+    "LA": "language languageoforiginaldocument articlelanguage",
+    "M3": "documenttype type typeofwork",
+    "CR": "rights",
+    "AD": "affiliations authoraffiliations authorsaffiliations authoraddress addresses",
+    "A2": "editor editors bookeditors authorssecondary",
+    "A3": "serieseditor",
+    "A4": "translator translators",
+    "UR": "url urls link links articleurl externalurl primarylocationlandingpageurl sourcelinkout "
+    "fulltexturl fulltextlink pdflink sourceurls dimensionsurl",
+    "L1": "fileattachments",
+    "L2": "linkattachments",
+    "Y2": "accessdate",
+    "DB": "archive database nameofdatabase",
+    "DP": "librarycatalog databaseprovider datasource",
+    "AN": "archivelocation accessionnumber eid utuniquewosid utuniqueid",
+    "CN": "callnumber",
+    "M2": "extra",
+    "N1": "notes note researchnotes",
+    "KW": "manualtags automatictags tags keywords keyword keywordsplus",
+}
+# Every column of these is kept under the tag. Of the others, only the first that is filled.
+_LISTS = frozenset({"SN", "UR", "N1", "KW"})
+# These say again what another column says, or when the row was touched.
+_NOT_KEPT = frozenset({"", "unnamed0", "authorswithaffiliations", "dateadded", "datemodified"})
+# A longer cell that no tag claims is a full text or a list of references.
+_MAX_NOTED_LENGTH = 10_000
+_CITATION_KEY = re.compile(r"(?<!\S)Citation Key: (\S+)")
+# Zotero's CSV has spaces where "Extra" had line breaks.
+_BEFORE_AN_EXTRA_LINE = re.compile(r" (?=(?:PMID|PMCID|arXiv|DOI|Publisher|Citation Key): )")
+
+
+class KeptColumns:
+    """Which tag each column of one header goes under. The rest go into a note."""
+
+    def __init__(self, row: Row, layout: Layout) -> None:
+        self._producer = layout.producer
+        is_read = {key for keys in layout.columns.values() for key in keys}
+        free = set(row.keys) - is_read | set(layout.columns["year"])
+        if "volume" not in free:
+            free.discard("number")  # it then counts the rows
+        if layout.producer is OPENALEX:
+            free -= {"keywords", "keyword"}  # a program guessed them
+        self._tagged = [
+            (tag, key) for tag, keys in _HEADERS.items() for key in keys.split() if key in free
+        ]
+        self._tagged += [("KW", key) for key in layout.columns["subjects"]]
+        # OpenAlex's other columns are its own ids and scores, more than a hundred of them.
+        noted = set() if layout.producer is OPENALEX else set(row.keys) - is_read
+        noted = noted.union(layout.columns["venue"][1:]) - _NOT_KEPT
+        self._noted = [
+            (key, name.strip())
+            for key, name in zip(row.keys, row.names, strict=False)
+            if key in noted
+        ]
+
+    def of(self, cells: Mapping[str, str], fields: Mapping[str, str]) -> list[Pair]:
+        """Return the pairs to keep. `fields` are the cells that the paper is read from."""
+        if self._producer is EXTRACTED:
+            return []
+        kept: list[Pair] = []
+        used_tags, used_keys = set(), set()
+        for tag, key in self._tagged:
+            cell = cells.get(key)
+            if cell is None or (tag in used_tags and tag not in _LISTS):
+                continue
+            if tag == "DA" and len(cell := date_text(cell)) == 4 and cell.isdecimal():
+                continue  # the year says as much
+            if cell.startswith(("[", "{")) and tag in _LISTS:
+                cell = "\n".join(list_items(cell)) or ("" if tag == "KW" else cell)
+            pairs = ris_pairs(tag, cell)
+            if pairs[0][1]:
+                kept += pairs
+                used_tags.update([tag for tag, _ in pairs])
+                used_keys.add(key)
+        if self._producer.database and "DB" not in used_tags:
+            kept.append(("DB", self._producer.database))
+        noted = [
+            (name, cell)
+            for key, name in self._noted
+            if key not in used_keys
+            and (cell := cells.get(key))
+            and len(cell) <= _MAX_NOTED_LENGTH
+            and cell not in (fields["venue"], self._producer.database)
+        ]
+        kept.append(note_of(noted))
+        return _as_zotero_means(kept, fields["authors"]) if self._producer is ZOTERO else kept
+
+
+def _as_zotero_means(kept: list[Pair], authors: str) -> list[Pair]:
+    """A name with no comma is an organisation's, and "Extra" may hold a citation key."""
+    tags = dict(kept)
+    respelled = {}
+    if "M2" in tags:
+        respelled["M2"] = _BEFORE_AN_EXTRA_LINE.sub("\n", tags["M2"])
+        if citation_key := _CITATION_KEY.search(tags["M2"]):
+            respelled["ID"] = citation_key[1]
+    # In RIS, a book's editors are A3 and those of its series are A2.
+    swapped = {"A2": "A3", "A3": "A2"} if tags.get("TY") == "BOOK" else {}
+    pairs = [(swapped.get(tag, tag), respelled.get(tag, value)) for tag, value in kept]
+    return pairs + [(ORGANISATION, name) for name in authors.split("; ") if "," not in name]

@@ -1,0 +1,157 @@
+"""Warn of a file whose authors, year, venue or DOI stand in a field that its reader passes over."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from citegraph.paper import Paper
+from citegraph.readers.base import Caveat
+
+Fields = Iterable[tuple[str, str]]
+
+# A file's first records show its layout, and looking at all would slow a large one down.
+_SAMPLE_SIZE = 100
+_VALUE_LENGTH = 300
+_JSON_DEPTH = 4
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+_LABELLED_LINE = re.compile(r"^\W?([^\W\d][\w ()-]{,30}?)\W? ?[:：\t] *(\S.*)", re.M)
+
+_YEAR = r"(?:19|20)\d\d"
+_FAMILY = r"[A-ZÀ-ÞĀ-Ž][^\W\d_]+(?:[-'’ ][^\W\d_]+)?"
+_INITIALS = r"(?:[A-Z]\.[ -]?){1,3}|[A-Z]{1,2}\b"
+_INITIALLED = rf"{_FAMILY},? (?:{_INITIALS})"
+_INVERTED = rf"{_FAMILY}, {_FAMILY}(?: [A-Z]\.?)?"
+# An address, a number, a yes or no, or the name of a database is nobody's name and no venue.
+_WORDS = (
+    r"(?i)(?!https?:|www\.|\S+@|(?:true|false|yes|no|scopus|pubmed|medline|embase|wos|crossref"
+    r"|web of science|google scholar|print|electronic|manual|import|search)\b)"
+    r"\W*(?:\w\W+){,4}[^\W\d_]{2}.*"
+)
+# A field with one of these in its name is about something other than the paper itself.
+_ABOUT_OTHERS = (
+    r"refs?|references?|referenced|cit(?:ed|ing|es)|related|fund\w*|edit\w+|keywords?|subjects?"
+    r"|abstract|notes?|comments?|reviewers?|supervisors?|advisors?|contexts?|originals|decisions"
+)
+
+
+@dataclass(frozen=True)
+class _Signs:
+    """A field holds an attribute if it has a fitting name and value, or a `telling` value."""
+
+    label: str
+    names: str
+    value: str
+    telling: str = r"(?!)"
+    other_names: str = r"(?!)"
+
+
+_SIGNS = {
+    "authors": _Signs(
+        "authors",
+        names=r"\w*authors?\w*|creators?|writers?|byline|autor\w*|auteurs?|verfasser\w*|作者|著者"
+        r"|автор\w*|researchers?|au|af|fau",
+        value=_WORDS,
+        telling=rf"{_INITIALLED}(?:(?:[;,]| and) {_INITIALLED})+[.;]?"
+        rf"|{_INVERTED}(?:(?:;| and) {_INVERTED})+;?",
+        other_names=r"ids?|identifiers?|affiliations?|address\w*|count|countr\w+|e?mail|orcids?"
+        r"|corresponding|institutions?|position|authority|terms|a|ed|be|ad|translators?|c|cy|place",
+    ),
+    "year": _Signs(
+        "years",
+        names=r"\w*year|\w*date|published|issued|yr|py|dp|\w*jahr|datum|año|ano|anno|année|fecha"
+        r"|rok|год|年份?|发表时间",
+        value=rf".*(?<!\d){_YEAR}(?!\d).*|{_YEAR}[01]\d[0-3]\d",
+        telling=_YEAR,
+        other_names=r"add(?:ed)?|modifi\w+|creat\w+|updated?|access\w*|deposit\w*|query|export\w*"
+        r"|retriev\w+|search\w*|index\w*|entry|screen\w*|receiv\w+|accept\w+|submi\w+|revis\w+"
+        r"|urldate|timestamp|ids?|key|no|number|count|n|size|volume|issue|pages?|vl|is|sp|ep|bp|y",
+    ),
+    "venue": _Signs(
+        "venues",
+        names=r"journal\w*|venue|periodical|source|sourcetitle|publication(?:name|title)?|booktitle"
+        r"|container|conference|proceedings|outlet|revista|revue|zeitschrift|журнал|期刊|刊名"
+        r"|文献来源|来源|so|jn|jt",
+        value=_WORDS,
+        other_names=r"ids?|issn\w*|types?|urls?|date|year|volume|issue|stage|status|countr\w+|data"
+        r"|file|location|place|code|language|format|model",
+    ),
+    "doi": _Signs(
+        "DOIs",
+        names=r"doi",
+        value=r".*\b10\.\d{4,9}/\S+.*",
+        telling=r"(?i)(?:doi: ?|https?://(?:dx\.)?doi\.org/)?10\.(?!13039/)\d{4,9}/[^\s;|]+",
+        other_names=r"book|d|data|dataset",
+    ),
+}
+
+
+class UnreadFields:
+    """Watches the first records of one file. `advice` may name the `{attribute}` and `{field}`."""
+
+    def __init__(self, file: str, advice: str = "") -> None:
+        self._file, self._advice = file, advice
+        self._records = 0
+        self._found: Counter[tuple[str, str]] = Counter()
+
+    @property
+    def is_watching(self) -> bool:
+        return self._records < _SAMPLE_SIZE
+
+    def watch(self, paper: Paper, fields: Fields) -> None:
+        """`fields` are the names and values of the record that `paper` was read from."""
+        if not self.is_watching or not paper.has_text:
+            return
+        self._records += 1
+        if missing := [attribute for attribute in _SIGNS if not getattr(paper, attribute)]:
+            found = (
+                (attribute, name)
+                for name, value in fields
+                for attribute in missing
+                if _holds(attribute, name[:100], value[:_VALUE_LENGTH].partition("\n")[0].strip())
+            )
+            self._found.update(list(dict.fromkeys(found)))
+
+    def caveats(self) -> Iterator[Caveat]:
+        """Name, for each attribute, the fullest field that at least half of the records have."""
+        told = set()
+        for (attribute, name), count in self._found.most_common():
+            if 2 * count >= self._records and attribute not in told:
+                told.add(attribute)
+                cause = f'"{name[:60]}" seems to hold {_SIGNS[attribute].label}, and is not read'
+                advice = self._advice.format(attribute=attribute, field=name[:60])
+                yield Caveat(self._file, f"{cause}; {advice}" if advice else cause)
+
+
+def json_fields(value: object, path: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Yield the texts and whole numbers of a JSON value, under paths such as "journal.name"."""
+    if isinstance(value, dict) and depth < _JSON_DEPTH:
+        for key, item in value.items():
+            yield from json_fields(item, f"{path}.{key}" if path else str(key), depth + 1)
+    elif isinstance(value, list) and value and depth < _JSON_DEPTH:
+        yield from json_fields(value[0], path, depth + 1)
+    elif type(value) in (str, int):
+        yield path, str(value)
+
+
+def labelled_fields(text: str) -> Fields:
+    """Return the lines of a text that have the form "Published: 2021"."""
+    return _LABELLED_LINE.findall(text)
+
+
+def _holds(attribute: str, name: str, value: str) -> bool:
+    is_named = _is_named(attribute, name)
+    if is_named is None:
+        return False
+    signs = _SIGNS[attribute]
+    return bool(re.fullmatch(signs.value if is_named else signs.telling, value))
+
+
+@lru_cache(maxsize=2**12)
+def _is_named(attribute: str, name: str) -> bool | None:
+    """Whether a field's name suggests the attribute; None if it says that it is something else."""
+    signs, words = _SIGNS[attribute], [word.lower() for word in _WORD.findall(name)]
+    if any(re.fullmatch(f"{_ABOUT_OTHERS}|{signs.other_names}", word) for word in words):
+        return None
+    return any(re.fullmatch(signs.names, word) for word in words)

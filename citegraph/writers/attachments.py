@@ -1,0 +1,26 @@
+"""BibTeX's `file` field, as JabRef and Zotero spell it: "title:path:type", joined by semicolons."""
+
+import re
+
+from citegraph.writers.plain import safe_lines
+
+_ENTRY = re.compile(r"(?:\\.|[^;])+")
+_TITLED_ENTRY = re.compile(r"(?:\\.|[^:\\])*:((?:\\.|[^:\\])*):[^:]*")
+
+
+def file_entry(path: str) -> str:
+    """Return the entry for a file's path or for an address on the web."""
+    path = re.sub(r"[\\:;$]", r"\\\g<0>", safe_lines(path))
+    if path.lower().endswith(".pdf"):
+        return f"PDF:{path}:application/pdf"
+    return f"Link:{path}:text/html" if path.startswith("http") else f"Attachment:{path}:"
+
+
+def file_paths(field: str) -> list[str]:
+    """Return the paths of a field's entries, but for addresses on the web. An entry may be a bare
+    path, as Better BibTeX writes it."""
+    paths = []
+    for entry in _ENTRY.findall(field):
+        titled = _TITLED_ENTRY.fullmatch(entry)
+        paths.append(re.sub(r"\\([^A-Za-z0-9.])", r"\1", titled[1] if titled else entry).strip())
+    return [path for path in paths if path and not path.startswith("http")]
