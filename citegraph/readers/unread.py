@@ -25,9 +25,10 @@ _INITIALLED = rf"{_FAMILY},? (?:{_INITIALS})"
 _INVERTED = rf"{_FAMILY}, {_FAMILY}(?: [A-Z]\.?)?"
 # An address, a number, a yes or no, or the name of a database is nobody's name and no venue.
 _WORDS = (
-    r"(?i)(?!https?:|www\.|\S+@|(?:true|false|yes|no|scopus|pubmed|medline|embase|wos|crossref"
-    r"|web of science|google scholar|print|electronic|manual|import|search)\b)"
-    r"\W*(?:\w\W+){,4}[^\W\d_]{2}.*"
+    r"(?!(?i:https?:|www\.|\S+@|\W*(?:true|false|yes|no|none|null|unknown|anonymous|others|scopus"
+    r"|pubmed|medline|embase|wos|web of science|crossref|google|semantic scholar|openalex|proquest"
+    r"|ebsco\w*|cinahl|psycinfo|databases?|manual|snowball\w*|hand ?search\w*|print|electronic)\b"
+    r"))\W*(?:\w\W+){,4}[^\W\d_]{2}.*"
 )
 # A field with one of these in its name is about something other than the paper itself.
 _ABOUT_OTHERS = (
@@ -66,14 +67,16 @@ _SIGNS = {
         telling=_YEAR,
         other_names=r"add(?:ed)?|modifi\w+|creat\w+|updated?|access\w*|deposit\w*|query|export\w*"
         r"|retriev\w+|search\w*|index\w*|entry|screen\w*|receiv\w+|accept\w+|submi\w+|revis\w+"
-        r"|urldate|timestamp|ids?|key|no|number|count|n|size|volume|issue|pages?|vl|is|sp|ep|bp|y",
+        r"|urldate|timestamp|ids?|key|no|number|count|n|size|volume|issue|pages?"
+        r"|vl|is|sp|ep|bp|ar|y",
     ),
     "venue": _Signs(
         "venues",
         names=r"journal\w*|venue|periodical|source|sourcetitle|publication(?:name|title)?|booktitle"
         r"|container|conference|proceedings|outlet|revista|revue|zeitschrift|журнал|期刊|刊名"
         r"|文献来源|来源|so|jn|jt",
-        value=_WORDS,
+        # One word in small letters is a program's name for a data set.
+        value=rf"(?![a-z0-9_-]+$){_WORDS}",
         other_names=r"ids?|issn\w*|types?|urls?|date|year|volume|issue|stage|status|countr\w+|data"
         r"|file|location|place|code|language|format|model",
     ),
@@ -151,7 +154,13 @@ def _holds(attribute: str, name: str, value: str) -> bool:
 @lru_cache(maxsize=2**12)
 def _is_named(attribute: str, name: str) -> bool | None:
     """Whether a field's name suggests the attribute; None if it says that it is something else."""
-    signs, words = _SIGNS[attribute], [word.lower() for word in _WORD.findall(name)]
-    if any(re.fullmatch(f"{_ABOUT_OTHERS}|{signs.other_names}", word) for word in words):
+    signs = _SIGNS[attribute]
+    # Of "primary_location.source.display_name", the end says what the value is.
+    end = ".".join(name.split(".")[-2:])
+    if _has_word(name, _ABOUT_OTHERS) or _has_word(end, signs.other_names):
         return None
-    return any(re.fullmatch(signs.names, word) for word in words)
+    return _has_word(name, signs.names)
+
+
+def _has_word(name: str, pattern: str) -> bool:
+    return any(re.fullmatch(pattern, word.lower()) for word in _WORD.findall(name))

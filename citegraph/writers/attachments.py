@@ -20,6 +20,8 @@ def file_paths(field: str) -> list[str]:
     """Return the paths of a field's entries, but for addresses on the web. An entry may be a bare
     path, as Better BibTeX writes it."""
     paths = []
+    # Mendeley spells a backslash as a formula, and puts braces round an escaped sign.
+    field = re.sub(r"\{(\\.)\}", r"\1", field.replace(r"$\backslash$", "\\"))
     for entry in _ENTRY.findall(field):
         titled = _TITLED_ENTRY.fullmatch(entry)
         paths.append(re.sub(r"\\([^A-Za-z0-9.])", r"\1", titled[1] if titled else entry).strip())

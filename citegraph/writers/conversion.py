@@ -147,7 +147,7 @@ def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
     links = sorted(fields.get("UR", ()), key=lambda link: not link.startswith("http"))
     links += [link for link in fields.get("L2", ()) if link.startswith("http")]
     yield from (("url", verbatim(link)) for link in links)
-    terms = (term for line in fields.get("KW", ()) for term in split_ris_list(line))
+    terms = dict.fromkeys(term for line in fields.get("KW", ()) for term in split_ris_list(line))
     yield "keywords", ", ".join(escaped(uncuttable(term, ",;")) for term in terms)
     # "note" would be printed in a bibliography.
     notes = [value for tag, value in pairs if tag in ("N1", "RN")]

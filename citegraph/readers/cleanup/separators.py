@@ -13,6 +13,7 @@ _FULL_STOP = re.compile(r"(?<![\w.])([\w.]*\w|)\.\s+(?=\S)|[。．]\s*(?=\S)")
 _ABBREVIATION = re.compile(
     r"spp?|ssp|subsp|var|cv|pv|cf|vs|st|mt|dr|prof|no|vol|al|etc|inc|ltd|co|jr|sr|\w*\.[\w.]*", re.I
 )
+_ITEM_NUMBER = re.compile(r"(?<!\S)\(?\d\d?[.)]\s+")
 _BRACKETED = re.compile(r"\([^()]{,80}\)|\[[^\[\]]{,80}\]|（[^（）]{,80}）")
 
 Span = tuple[int, int]
@@ -20,6 +21,8 @@ Span = tuple[int, int]
 
 def split_list(text: str) -> list[str]:
     """Return the items between the strongest kind of separator that the text has."""
+    if _ITEM_NUMBER.match(text) and len(items := _ITEM_NUMBER.split(text)[1:]) > 1:
+        return items
     masked = _masked(text)
     cuts = _spans(_SEMICOLON, masked)
     if not cuts:

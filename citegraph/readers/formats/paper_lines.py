@@ -16,7 +16,7 @@ from citegraph.readers.unread import UnreadFields, json_fields
 
 _JSON_START = re.compile(r"""(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
 _ABSTRACT_KEY = re.compile(r"[\s_-]*abstract[\s_-]*", re.I)
-_RENAME = 'to have it read, give each paper its "{attribute}" under that key'
+_RENAME = 'kor-cite reads them only under the key "{attribute}"'
 
 
 def _recognises(source: Source) -> bool:

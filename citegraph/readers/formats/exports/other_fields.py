@@ -15,7 +15,7 @@ ORGANISATION = "ORGANISATION"
 # It also keeps Zotero from taking a first line such as "Size: 20" for one of ProCite's fields.
 _NOTE_HEADING = "Other fields:"
 _PAGE_RANGE = re.compile(r"(\w+) ?[-‐‑–—]+ ?(\w+)")
-_BETWEEN_LINKS = re.compile(r"[;,|]?\s+(?=https?://)|[;|](?=https?://)")
+_BETWEEN_LINKS = re.compile(r"[;,|]?(?<!\s)\s++(?=https?://)|[;|](?=https?://)")
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?(?:[ T][\d:.]+Z?)?")
 
 

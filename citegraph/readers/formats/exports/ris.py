@@ -21,7 +21,7 @@ _TAG_LINE = re.compile(rf"{_TAG}  {_VALUE}")
 _TYPED_TAG_LINE = re.compile(rf"{_TAG}[ \t]+{_VALUE}")
 _OVID_YEAR = re.compile(r"\d{4}//")
 # Ovid names a database with the years that it covers: "ERIC <1992 to June 2024>".
-_OVID_DATABASE = re.compile(r"ovid|<[^<>]*\d{4}[^<>]*>")
+_OVID_DATABASE = re.compile(r"ovid|<[^<>]{,20}\d{4}[^<>]{,50}>")
 
 
 def _recognises(source: Source) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from citegraph.readers.cleanup.fields import find_year
 from citegraph.readers.files.rows import Row
 from citegraph.readers.formats.exports.other_fields import ORGANISATION, Pair, note_of, ris_pairs
 from citegraph.readers.formats.exports.table_cells import date_text, list_items
@@ -55,6 +56,7 @@ _LISTS = frozenset({"SN", "UR", "N1", "KW"})
 _NOT_KEPT = frozenset({"", "unnamed0", "authorswithaffiliations", "dateadded", "datemodified"})
 # A longer cell that no tag claims is a full text or a list of references.
 _MAX_NOTED_LENGTH = 10_000
+_MONTH_NUMBER = re.compile(r"0?[1-9]|1[0-2]")
 _CITATION_KEY = re.compile(r"(?<!\S)Citation Key: (\S+)")
 # Zotero's CSV has spaces where "Extra" had line breaks.
 _BEFORE_AN_EXTRA_LINE = re.compile(r" (?=(?:PMID|PMCID|arXiv|DOI|Publisher|Citation Key): )")
@@ -67,7 +69,7 @@ class KeptColumns:
         self._producer = layout.producer
         is_read = {key for keys in layout.columns.values() for key in keys}
         free = set(row.keys) - is_read | set(layout.columns["year"])
-        if "volume" not in free:
+        if free.isdisjoint(_HEADERS["VL"].split()):
             free.discard("number")  # it then counts the rows
         if layout.producer is OPENALEX:
             free -= {"keywords", "keyword"}  # a program guessed them
@@ -94,8 +96,8 @@ class KeptColumns:
             cell = cells.get(key)
             if cell is None or (tag in used_tags and tag not in _LISTS):
                 continue
-            if tag == "DA" and len(cell := date_text(cell)) == 4 and cell.isdecimal():
-                continue  # the year says as much
+            if tag == "DA":
+                cell = _date(cell, fields["year"])
             if cell.startswith(("[", "{")) and tag in _LISTS:
                 cell = "\n".join(list_items(cell)) or ("" if tag == "KW" else cell)
             pairs = ris_pairs(tag, cell)
@@ -115,6 +117,16 @@ class KeptColumns:
         ]
         kept.append(note_of(noted))
         return _as_zotero_means(kept, fields["authors"]) if self._producer is ZOTERO else kept
+
+
+def _date(cell: str, year_cell: str) -> str:
+    """Return a date that says more than the year. Importers take a first number for the year, so
+    a month's number gets its year, and a date such as "3/1/21" is left out."""
+    date, year = date_text(cell), find_year(date_text(year_cell))
+    if _MONTH_NUMBER.fullmatch(date):
+        return f"{year}/{int(date):02}" if year else ""
+    is_clear = find_year(date) or any(map(str.isalpha, date))
+    return date if is_clear and not date.isdecimal() else ""
 
 
 def _as_zotero_means(kept: list[Pair], authors: str) -> list[Pair]:

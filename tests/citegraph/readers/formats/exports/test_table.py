@@ -182,5 +182,5 @@ def test_other_keywords_do_not_stand_in_for_missing_author_keywords():
     ],
 )
 def test_the_original_of_a_translated_title_is_left_out(written, title):
-    [paper] = papers_of("table", f'Title,Year\n"{written}",2010\n')
+    [paper] = papers(f'Title,Year\n"{written}",2010\n')
     assert paper.title == title
