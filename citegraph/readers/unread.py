@@ -123,7 +123,9 @@ class UnreadFields:
             if 2 * count >= self._records and attribute not in told:
                 told.add(attribute)
                 cause = f'"{name[:60]}" seems to hold {_SIGNS[attribute].label}, and is not read'
-                advice = self._advice.format(attribute=attribute, field=name[:60])
+                # Headers match whatever their punctuation, and a shell would cut one at a space.
+                field = re.sub(r"\W+", "_", name[:100]).strip("_")
+                advice = self._advice.format(attribute=attribute, field=field)
                 yield Caveat(self._file, f"{cause}; {advice}" if advice else cause)
 
 

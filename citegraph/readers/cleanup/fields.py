@@ -52,6 +52,7 @@ _KEYWORD_NAMES = (
     r"(?:additional |authors?'?s? )?key[ -]?(?:words?|phrases|terms)(?: and phrases)?|index terms"
     r"|palavras[ -]chaves?|palabras claves?|mots[ -]cl[ée]f?s|schl[üa](?:ssel|g)wörter"
 )
+_IN_KEYWORD_NAMES = ("key", "index terms", "palavras", "palabras", "mots", "wörter")
 KEYWORD_LABEL = re.compile(
     rf"\s*+(?:(?i:{_KEYWORD_NAMES})[ \t]*+(?:[:.—–\n]|-+(?![a-z])|\Z)[\s:—–-]*"
     r"|(?:KEY ?WORDS|INDEX TERMS|Key ?[Ww]ords|Index Terms) "
@@ -87,10 +88,19 @@ def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
     text, keywords = _plain(text).strip(), ""
     if label := _ABSTRACT_LABEL.match(text):
         text = text[label.end() :]
-    if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - MAX_TAIL_LENGTH)):
+    if tail := _keyword_tail(text):
         text, keywords = text[: tail.start()], text[tail.start() :]
     text = without_notices(" ".join(text.split()))
     return "" if is_placeholder(text) else text, split_keywords(keywords)
+
+
+def _keyword_tail(abstract: str) -> re.Match[str] | None:
+    """Few abstracts have one, and looking for a word is much quicker than the pattern."""
+    start = max(0, len(abstract) - MAX_TAIL_LENGTH)
+    end = abstract[start:].lower()
+    if any(word in end for word in _IN_KEYWORD_NAMES):
+        return _KEYWORD_TAIL.search(abstract, start)
+    return None
 
 
 def is_placeholder(text: str) -> bool:
@@ -141,6 +151,8 @@ def find_year(text: object) -> int | None:
 def _plain(text: str | None) -> str:
     """Text without markup, with a line break between blocks."""
     text = text or ""
+    if text.isascii() and text.isprintable() and "&" not in text and "<" not in text:
+        return text  # most texts, and nothing to mend in them
     if not text.isascii():
         from ftfy import fix_encoding
 

@@ -44,9 +44,9 @@ def test_a_field_that_was_not_read_is_named(text, field, kind):
 
 
 def test_following_the_advice_ends_the_warning():
-    text = "Title,When\nMoss,2020\n"
-    assert warnings(text)[0].endswith('read it with `columns={"year": "When"}`')
-    ((_, paper),) = records(text, columns={"year": "When"})
+    text = "Title,Year (print)\nMoss,2020\n"
+    assert warnings(text)[0].endswith('read it with `columns={"year": "Year_print"}`')
+    ((_, paper),) = records(text, columns={"year": "Year_print"})
     assert paper.year == 2020
 
 

@@ -73,47 +73,42 @@ class KeptColumns:
             free.discard("number")  # it then counts the rows
         if layout.producer is OPENALEX:
             free -= {"keywords", "keyword"}  # a program guessed them
-        self._tagged = [
-            (tag, key) for tag, keys in _HEADERS.items() for key in keys.split() if key in free
+        tagged = [
+            (key, tag) for tag, keys in _HEADERS.items() for key in keys.split() if key in free
         ]
-        self._tagged += [("KW", key) for key in layout.columns["subjects"]]
+        self._tagged = tagged + [(key, "KW") for key in layout.columns["subjects"]]
         # OpenAlex's other columns are its own ids and scores, more than a hundred of them.
         noted = set() if layout.producer is OPENALEX else set(row.keys) - is_read
         noted = noted.union(layout.columns["venue"][1:]) - _NOT_KEPT
-        self._noted = [
-            (key, name.strip())
-            for key, name in zip(row.keys, row.names, strict=False)
-            if key in noted
-        ]
+        names = zip(row.keys, row.names, strict=False)
+        self._noted = {key: name.strip() for key, name in names if key in noted}
 
     def of(self, cells: Mapping[str, str], fields: Mapping[str, str]) -> list[Pair]:
         """Return the pairs to keep. `fields` are the cells that the paper is read from."""
         if self._producer is EXTRACTED:
             return []
         kept: list[Pair] = []
-        used_tags, used_keys = set(), set()
-        for tag, key in self._tagged:
-            cell = cells.get(key)
-            if cell is None or (tag in used_tags and tag not in _LISTS):
+        used_tags, untagged = set(), dict(cells)
+        for key, tag in self._tagged:
+            if key not in cells or (tag in used_tags and tag not in _LISTS):
                 continue
-            if tag == "DA":
-                cell = _date(cell, fields["year"])
-            if cell.startswith(("[", "{")) and tag in _LISTS:
+            cell = _date(cells[key], fields["year"]) if tag == "DA" else cells[key]
+            if tag in _LISTS and cell.startswith(("[", "{")):
                 cell = "\n".join(list_items(cell)) or ("" if tag == "KW" else cell)
             pairs = ris_pairs(tag, cell)
             if pairs[0][1]:
                 kept += pairs
-                used_tags.update([tag for tag, _ in pairs])
-                used_keys.add(key)
-        if self._producer.database and "DB" not in used_tags:
-            kept.append(("DB", self._producer.database))
+                used_tags.update(dict(pairs))
+                untagged.pop(key, None)
+        database = self._producer.database
+        if database and "DB" not in used_tags:
+            kept.append(("DB", database))
         noted = [
-            (name, cell)
-            for key, name in self._noted
-            if key not in used_keys
-            and (cell := cells.get(key))
+            (self._noted[key], cell)
+            for key, cell in untagged.items()
+            if key in self._noted
             and len(cell) <= _MAX_NOTED_LENGTH
-            and cell not in (fields["venue"], self._producer.database)
+            and cell not in (fields["venue"], database)
         ]
         kept.append(note_of(noted))
         return _as_zotero_means(kept, fields["authors"]) if self._producer is ZOTERO else kept
@@ -122,8 +117,9 @@ class KeptColumns:
 def _date(cell: str, year_cell: str) -> str:
     """Return a date that says more than the year. Importers take a first number for the year, so
     a month's number gets its year, and a date such as "3/1/21" is left out."""
-    date, year = date_text(cell), find_year(date_text(year_cell))
+    date = date_text(cell)
     if _MONTH_NUMBER.fullmatch(date):
+        year = find_year(date_text(year_cell))
         return f"{year}/{int(date):02}" if year else ""
     is_clear = find_year(date) or any(map(str.isalpha, date))
     return date if is_clear and not date.isdecimal() else ""
