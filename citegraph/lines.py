@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast, get_args
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
 from citegraph.paper import MAX_ID_LENGTH, Context, Decision, Original, Paper, Reference, Verdict
+from citegraph.readers.cleanup.separators import split_list
 
 __all__ = ["MAX_ID_LENGTH", "paper_from_line", "paper_to_line", "reference_line", "storable"]
 
@@ -38,8 +39,8 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         doi=find_doi(_text(fields.get("doi"), "doi")),
         year=_year(fields.get("year")),
         venue=_text(fields.get("venue"), "venue").strip() or None,
-        authors=_phrases(fields, "authors", separators=";"),
-        keyphrases=_phrases(fields, "keyphrases", separators=";,"),
+        authors=_phrases(fields, "authors"),
+        keyphrases=_phrases(fields, "keyphrases"),
         ids=_ids(fields),
         references=references,
         cited_contexts=_list(fields, "cited_contexts", _context),
@@ -177,10 +178,12 @@ def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -
     return tuple([item(value, name) for value in values])
 
 
-def _phrases(fields: Mapping[str, Any], name: str, *, separators: str) -> tuple[str, ...]:
+def _phrases(fields: Mapping[str, Any], name: str) -> tuple[str, ...]:
     value = fields.get(name)
     if isinstance(value, str):
-        fields = {name: value.split(next((mark for mark in separators if mark in value), ";"))}
+        # A comma or a full stop parts keyphrases, but belongs to a name.
+        items = split_list(value) if name == "keyphrases" else re.split("[;；、]", value)
+        fields = {name: items}
     return tuple(filter(None, (text.strip() for text in _list(fields, name, _phrase))))
 
 
@@ -192,7 +195,7 @@ def _phrase(value: object, name: str) -> str:
 
 def _subjects(value: object) -> tuple[str, ...]:
     """Other programs have "subjects" and "decisions" of their own shapes, which are passed over."""
-    items = value.split(";") if isinstance(value, str) else value
+    items = re.split("[;；]", value) if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
         return ()
     return tuple(storable(text) for one in items if isinstance(one, str) and (text := one.strip()))
@@ -291,7 +294,7 @@ def _reference(value: object, name: str) -> Reference:
     named = (_name(value.get(key), key) for key in ("doi", "id", "paper_id"))
     return Reference(
         title=_text(value.get("title"), "title"),
-        authors=_phrases(value, "authors", separators=";"),
+        authors=_phrases(value, "authors"),
         year=_year(value.get("year")),
         ids=tuple(dict.fromkeys([*_ids(value), *(name_key(name) for name in named if name)])),
         raw=_text(value.get("raw"), "raw"),

@@ -4,6 +4,7 @@
 """
 
 import html
+import logging
 import re
 import unicodedata
 from functools import lru_cache
@@ -37,6 +38,9 @@ _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u
 _SCRIPT_MARKS = re.compile(r"[\s_^]")
 _NAME = re.compile(r"(?!\d\d+[a-z])[^\W_]{1,30}\+?|[%&]")
 _LONGEST_NAME = 80
+
+# With no handler of its own, what the LaTeX parser logs would be printed.
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def printed(text: str) -> str:

@@ -91,3 +91,9 @@ def test_empty_cells_are_missing_values(empty):
 def test_a_wrong_field_is_named(fields, cause):
     with pytest.raises(InputError, match=cause):
         paper_from_line({"title": "T"} | fields)
+
+
+@pytest.mark.parametrize("separator", ["；", "，", ". ", ", "])
+def test_keyphrases_in_one_string_are_split_as_people_type_them(separator):
+    line = {"title": "Moss", "keywords": separator.join(["moss", "1,3-butadiene", "wet roofs"])}
+    assert paper_from_line(line).keyphrases == ("moss", "1,3-butadiene", "wet roofs")

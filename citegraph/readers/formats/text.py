@@ -11,6 +11,7 @@ from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import KEYWORD_LABEL, split_keywords
 from citegraph.readers.cleanup.line_breaks import without_broken_words
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
+from citegraph.readers.unread import UnreadFields, labelled_fields
 
 _NOT_A_PAPER = re.compile(
     r"(?:readme|licen[cs]e|copying|changelog|notice|makefile|requirements)(?:\.\w+)?"
@@ -110,6 +111,9 @@ def _is_labelled(line: str) -> bool:
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     paper = _paper(source.whole_text())
     yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
+    unread = UnreadFields(source.name, 'label it "{attribute}:" to have it read')
+    unread.watch(paper, labelled_fields(source.head[:2000]))
+    yield from unread.caveats()
 
 
 def _paper(text: str) -> Paper:

@@ -70,3 +70,8 @@ def test_the_labelled_lines_of_a_text():
         ("Published", "2020"),
         ("作者", "王一"),
     ]
+
+
+def test_a_text_with_a_label_that_is_not_read():
+    (warning,) = warnings("Moss on roofs\n\nPublished: 2020\n\nAbstract: Moss grows on slate.")
+    assert warning.startswith('"Published" seems to hold years')
