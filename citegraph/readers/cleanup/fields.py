@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from citegraph.notices import MAX_TAIL_LENGTH, NOTICE, without_notices
 from citegraph.readers.cleanup.mathml import with_plain_formulas
+from citegraph.readers.cleanup.separators import split_list
 
 # Attributes must have values, so that "a<b and c>d" is no tag.
 _TAG = re.compile(
@@ -51,6 +52,7 @@ _KEYWORD_NAMES = (
     r"(?:additional |authors?'?s? )?key[ -]?(?:words?|phrases|terms)(?: and phrases)?|index terms"
     r"|palavras[ -]chaves?|palabras claves?|mots[ -]cl[ée]f?s|schl[üa](?:ssel|g)wörter"
 )
+_IN_KEYWORD_NAMES = ("key", "index terms", "palavras", "palabras", "mots", "wörter")
 KEYWORD_LABEL = re.compile(
     rf"\s*+(?:(?i:{_KEYWORD_NAMES})[ \t]*+(?:[:.—–\n]|-+(?![a-z])|\Z)[\s:—–-]*"
     r"|(?:KEY ?WORDS|INDEX TERMS|Key ?[Ww]ords|Index Terms) "
@@ -68,17 +70,6 @@ _CLASSIFICATION_LABEL = re.compile(
 )
 _CLASSIFICATION_CODE = re.compile(r"[A-K]\.\d(?:\.[\dm])?(?:\.? .*)?|\d\d[A-Z]\d\d|.*(?:→| -> ).*")
 _BADGES = frozenset({"open data", "open materials", "preregistered", "preregistered+"})
-_SEPARATORS = tuple(
-    re.compile(mark)
-    for mark in (
-        r";|[•∙⋅|]|\s·|·\s",
-        r"(?<!\d),|,(?!\d)",
-        r"\s[-–—/]\s|[—·\t]",
-        r"\n",
-        r"(?<=[a-z)]{3})\. (?=[A-Z])",
-    )
-)
-_BRACKETED = re.compile(r"\([^()]{,80}\)|\[[^\[\]]{,80}\]")
 _MAX_KEYWORD_LENGTH = 200
 
 
@@ -97,10 +88,19 @@ def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
     text, keywords = _plain(text).strip(), ""
     if label := _ABSTRACT_LABEL.match(text):
         text = text[label.end() :]
-    if tail := _KEYWORD_TAIL.search(text, max(0, len(text) - MAX_TAIL_LENGTH)):
+    if tail := _keyword_tail(text):
         text, keywords = text[: tail.start()], text[tail.start() :]
     text = without_notices(" ".join(text.split()))
     return "" if is_placeholder(text) else text, split_keywords(keywords)
+
+
+def _keyword_tail(abstract: str) -> re.Match[str] | None:
+    """Few abstracts have one, and looking for a word is much quicker than the pattern."""
+    start = max(0, len(abstract) - MAX_TAIL_LENGTH)
+    end = abstract[start:].lower()
+    if any(word in end for word in _IN_KEYWORD_NAMES):
+        return _KEYWORD_TAIL.search(abstract, start)
+    return None
 
 
 def is_placeholder(text: str) -> bool:
@@ -120,12 +120,7 @@ def split_keywords(text: str | None) -> tuple[str, ...]:
     for ending in (_CLASSIFICATION_LABEL, NOTICE):
         if end := ending.search(text):
             text = text[: end.start()]
-    # A separator between brackets belongs to its keyword: "models (linear, mixed)".
-    masked = _BRACKETED.sub(lambda match: "x" * len(match.group()), text)
-    separator = next((mark for mark in _SEPARATORS if mark.search(masked.rstrip(";, \n"))), None)
-    cuts = [match.span() for match in separator.finditer(masked)] if separator else []
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
-    phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    phrases = split_list(text)
     phrases[-1] = phrases[-1].strip().removeprefix("and ")
     return clean_keywords(phrases)
 
@@ -134,7 +129,7 @@ def clean_keywords(phrases: Iterable[str | None]) -> tuple[str, ...]:
     """Keywords that are already apart, without repeats, classification paths or badges."""
     kept: dict[str, str] = {}
     for phrase in map(clean_text, phrases):
-        phrase = phrase.strip(" ;,•·")
+        phrase = phrase.strip(" ;,•·；，、。．")
         if not re.search(r"(?:\b\w\.\w|\bspp?|\b[A-Z])\.$", phrase[-5:]):
             phrase = phrase.rstrip(". ")
         if (
@@ -156,6 +151,8 @@ def find_year(text: object) -> int | None:
 def _plain(text: str | None) -> str:
     """Text without markup, with a line break between blocks."""
     text = text or ""
+    if text.isascii() and text.isprintable() and "&" not in text and "<" not in text:
+        return text  # most texts, and nothing to mend in them
     if not text.isascii():
         from ftfy import fix_encoding
 

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 from citegraph.paper import Paper
-from tests.citegraph.readers.reading import papers_of, read, records
+from tests.citegraph.readers.formats.exports.managers import modelled
+from tests.citegraph.readers.reading import read, records
 
-papers = partial(papers_of, "table")
+papers = partial(modelled, "table")
 
 
 ROWS = [
@@ -181,5 +182,5 @@ def test_other_keywords_do_not_stand_in_for_missing_author_keywords():
     ],
 )
 def test_the_original_of_a_translated_title_is_left_out(written, title):
-    [paper] = papers_of("table", f'Title,Year\n"{written}",2010\n')
+    [paper] = papers(f'Title,Year\n"{written}",2010\n')
     assert paper.title == title
