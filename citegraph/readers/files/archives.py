@@ -137,8 +137,7 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Probl
                 if not _is_hidden(child.name):
                     yield from sources(child, (*above, real))
         elif path.is_file():
-            budget = _Budget(EXPANSION_ALLOWANCE + MAX_EXPANSION * path.stat().st_size)
-            yield from _unpack(Source(str(path), lambda: path.open("rb")), budget, depth=0)
+            yield from unpacked(Source(str(path), lambda: path.open("rb")))
         elif above and path.exists():
             raise InputError("not a regular file")  # opening a pipe would wait for ever
         else:
@@ -153,10 +152,14 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Probl
 def stream_sources(stream: IO[bytes], name: str) -> Iterator[Source | Problem]:
     """The same for a stream that can be read only once."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "stream")
-        source = spool(stream, name, path)
-        budget = _Budget(EXPANSION_ALLOWANCE + MAX_EXPANSION * path.stat().st_size)
-        yield from _unpack(source, budget, depth=0)
+        yield from unpacked(spool(stream, name, Path(folder, "stream")))
+
+
+def unpacked(source: Source) -> Iterator[Source | Problem]:
+    """The same for a file on disk or in memory. One that is no archive is given back as it is."""
+    with source.open() as stream:
+        size = stream.seek(0, io.SEEK_END)
+    yield from _unpack(source, _Budget(EXPANSION_ALLOWANCE + MAX_EXPANSION * size), depth=0)
 
 
 def spool(stream: IO[bytes], name: str, path: Path) -> Source:

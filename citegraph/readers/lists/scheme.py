@@ -18,6 +18,8 @@ class Heading:
     broader: tuple[str, ...] = ()
     """URIs, whichever of the two concepts stated the link; and so is `related`."""
     related: tuple[str, ...] = ()
+    is_name: bool = False
+    """Whether the file says that its labels are proper names, as MeSH does of places."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,19 @@
-"""A SKOS vocabulary, from Turtle, N-Triples or RDF/XML. Nothing outside the file is opened."""
+"""The concepts of a SKOS vocabulary, from its RDF statements."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
-from citegraph.readers.files.xml_records import root_name
+from citegraph.readers.lists.rdf import statements
 from citegraph.readers.lists.scheme import Heading, Scheme
-from citegraph.readers.lists.tables import LineError, one_line
+from citegraph.readers.lists.tables import one_line
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
@@ -41,18 +41,7 @@ _RETIRED = re.compile(
     re.I,
 )
 _GROUP = re.compile(r"[#/](?:(?:Ordered)?Collection|ConceptGroup|ThesaurusArray)$")
-_TURTLE = re.compile(
-    r"(?>(?:[\s\ufeff]+|#.*)*)(?:@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:|base)\s*<"
-    r"|(?:<[^<>\n]*>|_:\S+)\s*(?:a\s+)?<\w+:[^<>\s]*>\s*[<\"_;,.]|\S+\s+(?:a\s+)?skos:\w+\s)"
-)
-_EXTERNAL_ENTITY = re.compile(r"<!ENTITY\s+(?:%\s+)?\S+\s+(?:SYSTEM|PUBLIC)\b")
-_CHUNK_SIZE = 2**18
 _BLANK = "_:"
-
-
-def is_turtle(source: Source) -> bool:
-    """N-Triples is a subset of it."""
-    return bool(_TURTLE.match(source.head))
 
 
 def is_english(tag: str) -> bool:
@@ -77,60 +66,7 @@ def _english_first(label: Label) -> tuple[bool, bool, str]:
 
 
 def read_skos(source: Source) -> Scheme:
-    try:
-        graph = _Graph(_turtle(source) if is_turtle(source) else _rdf_xml(source))
-    except SyntaxError as error:
-        cause = re.sub(r"^Parser error .*?: ", "", error.msg)[:200]
-        raise LineError(error.lineno, f"it is not valid RDF, or is cut short ({cause})") from error
-    except MemoryError as error:  # the parser's word for a token that overruns its buffer
-        raise InputError("it is too large, or a quotation mark is not closed") from error
-    return graph.scheme()
-
-
-def _turtle(source: Source) -> Iterator[Quad]:
-    from pyoxigraph import RdfFormat, parse
-
-    with source.text() as stream:
-        yield from parse(stream, RdfFormat.TURTLE, lenient=True)
-
-
-def _rdf_xml(source: Source) -> Iterator[Quad]:
-    """lxml reads the XML and hands it on in batches. The RDF parser alone takes a file that is
-    cut short for whole, and trips over CDATA, comments and some entity declarations."""
-    from lxml import etree
-    from pyoxigraph import RdfFormat, parse
-
-    if _EXTERNAL_ENTITY.search(source.head):
-        raise InputError("it declares an external entity, which is never loaded; remove that")
-    if root_name(source) != "RDF":
-        raise InputError("it is HTML, or XML that is not RDF; download the vocabulary as SKOS")
-    parser = etree.XMLPullParser(
-        events=("start",),
-        tag="{*}RDF",
-        encoding="utf-8",
-        resolve_entities="internal",
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    root = None
-    with source.text() as stream:
-        text = stream.read(_CHUNK_SIZE).lstrip()
-        while True:
-            try:
-                parser.feed(text.encode()) if text else parser.close()
-            except etree.XMLSyntaxError as error:
-                if re.search("amplification|entity.* (?:loop|depth)", error.msg):
-                    raise InputError("its entities expand to far more than its size") from error
-                raise
-            root = next((tag for _, tag in parser.read_events()), None) if root is None else root
-            if root is not None:
-                batch = etree.Element(root.tag, dict(root.attrib), root.nsmap)
-                batch.extend(root[:-1] if text else root[:])  # the last may be unfinished
-                yield from parse(etree.tostring(batch), RdfFormat.RDF_XML, lenient=True)
-            if not text:
-                return
-            text = stream.read(_CHUNK_SIZE)
+    return _Graph(statements(source)).scheme()
 
 
 @lru_cache(maxsize=1024)

@@ -1,22 +1,45 @@
 """A controlled vocabulary in any of its forms, told apart by content."""
 
 import re
+from collections import defaultdict
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import PurePosixPath
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
-from citegraph.readers.files.archives import stream_sources
+from citegraph.readers.files.archives import unpacked
 from citegraph.readers.files.encodings import with_encoding
 from citegraph.readers.files.saved_errors import saved_error
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
+from citegraph.readers.files.xml_records import root_name
 from citegraph.readers.lists.ids import EXPORT_LINE
+from citegraph.readers.lists.mesh import (
+    DESCRIPTOR_SET,
+    is_mesh_rdf,
+    is_mesh_xml,
+    read_mesh_rdf,
+    read_mesh_xml,
+)
 from citegraph.readers.lists.phrases import SEVERAL_COLUMNS, phrase_rows
+from citegraph.readers.lists.rdf import is_turtle
 from citegraph.readers.lists.scheme import Heading, Scheme
-from citegraph.readers.lists.skos import is_turtle, read_skos
+from citegraph.readers.lists.skos import read_skos
 from citegraph.readers.lists.subjects import read_subjects
 from citegraph.readers.lists.tables import LineError, naming_errors, one_line
 
+MAX_PACKED_FILES = 100
 _FORMS = (
-    "give SKOS (Turtle, N-Triples or RDF/XML), a table of URIs and labels, or one phrase a line"
+    "give SKOS (Turtle, N-Triples or RDF/XML), MeSH's descriptors (XML or N-Triples), "
+    "a table of URIs and labels, or one phrase a line"
+)
+_GIVE_ONE = "unpack it, and give the one that is the vocabulary"
+_NOTES = re.compile(
+    r"^(?:read_?me|licen[cs]e|copying|copyright|change(?:s|log)|notice|void)\b"
+    r"|\.(?:dtd|xsd|pdf|html?|docx?)$",
+    re.I,
 )
 _MAX_PHRASE_LENGTH = 300
 # An Annif table starts with an angle bracket too.
@@ -25,7 +48,7 @@ _OTHER_FORMS = {
     "JSON or JSON-LD": re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{"\[\]])'),
     "an export of papers": EXPORT_LINE,
     "an OBO ontology": re.compile(r"^\[Term\]\s+id:", re.M),
-    "a file of MeSH records": re.compile(r"^\*NEWRECORD", re.M),
+    "MeSH in its old ASCII form": re.compile(r"^\*NEWRECORD", re.M),
     "an RTF document": re.compile(r"\A\{\\rtf"),
 }
 # Not the comma of "Pain, Postoperative", nor that of "3,4-Methylenedioxyamphetamine".
@@ -33,26 +56,54 @@ _COLUMN_COMMA = re.compile(r",(?!\s|$|\w{1,2}['′]?[-,)])|,\s*[\d.]+$")
 
 
 def read_scheme(source: Source) -> Scheme:
-    """SKOS, one of Annif's tables or a list of phrases, any of which may be gzipped."""
+    """Read SKOS, MeSH, one of Annif's tables or a list of phrases, alone or in an archive."""
     with naming_errors(source):
-        scheme = _unpacked(source) if source.magic.startswith(b"\x1f\x8b") else _read(source)
-        if not scheme.headings:
-            raise InputError("the vocabulary is empty: it has no label that is in use")
-        if not any(one.labels for one in scheme.headings):
-            tags = sorted({tag for one in scheme.headings for tag in one.translations})
-            found = f"; its languages are {', '.join(tags)}" if tags else ""
-            raise InputError(f"it has no English or untagged label{found}")
-        return scheme
+        chosen = _vocabulary_among(_files(source))
+    with closing(_files(source)) as files:
+        file = next(islice(files, chosen, None))
+        with naming_errors(file):
+            return _checked(_read(file))
 
 
-def _unpacked(source: Source) -> Scheme:
-    with source.open() as stream:
-        for inner in stream_sources(stream, source.name):
-            if isinstance(inner, Problem):
-                raise InputError(inner.cause)
-            if inner.name == source.name:
-                return _read(with_encoding(inner, source.stated_encoding))
-    raise InputError("it is an archive; unpack it first")
+def _files(source: Source) -> Generator[Source]:
+    for file in unpacked(source):
+        if isinstance(file, Problem):
+            raise InputError(file.cause)
+        yield replace(file, stated_encoding=source.stated_encoding)
+
+
+def _vocabulary_among(files: Iterable[Source]) -> int:
+    """Return the position of the one vocabulary, which may be packed with its notes and licence."""
+    by_rank: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    for position, file in enumerate(files):
+        name = PurePosixPath(file.name).name
+        if position == MAX_PACKED_FILES:
+            raise InputError(f"it holds over {MAX_PACKED_FILES} files; {_GIVE_ONE}")
+        by_rank[_likelihood(file, name)].append((position, name))
+    if not by_rank:
+        raise InputError("the archive is empty")
+    likeliest = by_rank[max(by_rank)]
+    if len(likeliest) > 1:
+        names = ", ".join(name for _, name in likeliest[:3])
+        raise InputError(f"it holds {len(likeliest)} files, such as {names}; {_GIVE_ONE}")
+    return likeliest[0][0]
+
+
+def _likelihood(file: Source, name: str) -> int:
+    """A file's likelihood of being the vocabulary is 0 for notes, 2 for RDF or MeSH, and else 1."""
+    if _NOTES.search(name):
+        return 0
+    return 2 if is_turtle(file) or root_name(file) in ("RDF", DESCRIPTOR_SET) else 1
+
+
+def _checked(scheme: Scheme) -> Scheme:
+    if not scheme.headings:
+        raise InputError("the vocabulary is empty: it has no label that is in use")
+    if not any(heading.labels for heading in scheme.headings):
+        tags = sorted({tag for heading in scheme.headings for tag in heading.translations})
+        found = f"; its languages are {', '.join(tags)}" if tags else ""
+        raise InputError(f"it has no English or untagged label{found}")
+    return scheme
 
 
 def _read(source: Source) -> Scheme:
@@ -62,10 +113,12 @@ def _read(source: Source) -> Scheme:
         return Scheme([])
     if not is_workbook(source):
         if source.magic.startswith(b"PK\x03\x04"):
-            raise InputError(f"it is a zip archive or an office document; {_FORMS}")
+            raise InputError(f"it is an office document; {_FORMS}")
         source = with_encoding(source, source.stated_encoding)
+        if is_mesh_xml(source):
+            return read_mesh_xml(source)
         if is_turtle(source) or _XML.match(source.head):
-            return read_skos(source)
+            return read_mesh_rdf(source) if is_mesh_rdf(source) else read_skos(source)
         for form, pattern in _OTHER_FORMS.items():
             if pattern.search(source.head):
                 raise InputError(f"it is {form}; {_FORMS}")

@@ -111,3 +111,15 @@ def test_turtle_and_xml_of_a_real_vocabulary_agree(upload, shared):
     turtle, rdf = (read_scheme(upload(file.read_bytes())) for file in files)
     assert turtle == rdf
     assert len(turtle.headings) == files[0].read_text("utf-8").count("skos:Concept")
+
+
+def test_attributes_without_their_prefix_and_ids_that_are_no_addresses(upload):
+    """The ACM's classification is written so."""
+    body = """<s:ConceptScheme rdf:about="ccs"><s:hasTopConcept rdf:resource="1"/></s:ConceptScheme>
+    <s:Concept rdf:about="1"><s:prefLabel lang="en">Networks</s:prefLabel>
+      <s:prefLabel lang="fi">Verkot</s:prefLabel><s:narrower resource="1.2"/></s:Concept>
+    <s:Concept about="1.2" rank="3"><s:prefLabel lang="en">Routers</s:prefLabel></s:Concept>"""
+    assert read_scheme(upload(xml(body))).headings == [
+        Heading("Networks", "1", ("Networks",), {"fi": "Verkot"}),
+        Heading("Routers", "1.2", ("Routers",), {}, ("1",)),
+    ]

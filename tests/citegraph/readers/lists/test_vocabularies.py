@@ -1,3 +1,10 @@
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+
 import pytest
 
 from citegraph.errors import InputError
@@ -88,3 +95,56 @@ def test_each_line_of_a_real_list_is_a_heading(upload, shared, name):
     text = (shared / "formats/vocabularies" / name).read_text("utf-8")
     labels = [one.label for one in read_scheme(upload(text)).headings]
     assert sorted(labels) == sorted(line.split("\t")[-1] for line in text.splitlines())
+
+
+TABLE = f"<{A}>\t{PAIN}\n".encode()
+TURTLE = f'<{A}> <http://www.w3.org/2004/02/skos/core#prefLabel> "{PAIN}" .'.encode()
+
+
+def zipped(files):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(stream := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(TABLE),
+        bz2.compress(TABLE),
+        lzma.compress(TURTLE),
+        zipped({"notice.tsv": TABLE}),
+        zipped({"README.txt": b"Our terms", "terms.tsv": TABLE, "__MACOSX/._terms.tsv": b"\0"}),
+        zipped({"about.txt": b"Our terms", "data/terms.nt.gz": gzip.compress(TURTLE)}),
+        tarred({"terms.tsv": TABLE, "LICENSE": b"Free to all", "guide.pdf": b"%PDF-1.4"}),
+    ],
+    ids=range(7),
+)
+def test_a_vocabulary_is_found_in_any_archive(upload, content):
+    assert read_scheme(upload(content)).headings == [Heading(PAIN, A, (PAIN,))]
+
+
+ARCHIVE_REFUSALS = {
+    ": it holds 2 files, such as a.nt, b.nt; unpack": zipped({"a.nt": TURTLE, "b.nt": TURTLE}),
+    ": it holds over 100 files": zipped({f"{number}.pdf": b"" for number in range(101)}),
+    ": the archive is empty": zipped({".hidden": TABLE}),
+    "/terms.json: it is JSON": zipped({"terms.json": b'{"a": 1}'}),
+    ": damaged or cut short": zipped({"terms.tsv": TABLE})[:-30],
+    ": 7z archives are not read": b"7z\xbc\xaf\x27\x1c" + bytes(30),
+}
+
+
+@pytest.mark.parametrize("message", ARCHIVE_REFUSALS)
+def test_an_archive_without_one_vocabulary_says_why(upload, message):
+    with pytest.raises(InputError, match=f"^upload{message}"):
+        read_scheme(upload(ARCHIVE_REFUSALS[message]))

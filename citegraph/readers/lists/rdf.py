@@ -1,0 +1,82 @@
+"""The statements of a Turtle, N-Triples or RDF/XML file. Nothing outside the file is opened."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from citegraph.errors import InputError
+from citegraph.readers.base import Source
+from citegraph.readers.files.xml_records import root_name
+from citegraph.readers.files.xml_text import XML_LANG, Element
+from citegraph.readers.lists.tables import LineError
+from citegraph.readers.lists.xml_stream import batches
+
+if TYPE_CHECKING:
+    from pyoxigraph import Quad
+
+_TURTLE = re.compile(
+    r"(?>(?:[\s\ufeff]+|#.*)*)(?:@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:|base)\s*<"
+    r"|(?:<[^<>\n]*>|_:\S+)\s*(?:a\s+)?<\w+:[^<>\s]*>\s*[<\"_;,.]|\S+\s+(?:a\s+)?skos:\w+\s)"
+)
+_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+# Publishers leave the prefix off these: the ACM's classification has `lang` for `xml:lang`.
+_FULL_NAMES = {
+    "lang": XML_LANG,
+    "base": "{http://www.w3.org/XML/1998/namespace}base",
+    **{
+        name: _RDF + name
+        for name in ("about", "ID", "nodeID", "resource", "parseType", "datatype", "type")
+    },
+}
+
+
+def is_turtle(source: Source) -> bool:
+    """N-Triples is a subset of Turtle, and so counts too."""
+    return bool(_TURTLE.match(source.head))
+
+
+def statements(source: Source) -> Iterator[Quad]:
+    """Stream the file's statements, and raise `InputError` where it stops being RDF."""
+    try:
+        yield from _turtle(source) if is_turtle(source) else _rdf_xml(source)
+    except SyntaxError as error:
+        cause = re.sub(r"^Parser error .*?: ", "", error.msg)[:200]
+        raise LineError(error.lineno, f"it is not valid RDF, or is cut short ({cause})") from error
+    except MemoryError as error:  # the parser's word for a token that overruns its buffer
+        raise InputError("it is too large, or a quotation mark is not closed") from error
+
+
+def _turtle(source: Source) -> Iterator[Quad]:
+    from pyoxigraph import RdfFormat, parse
+
+    with source.text() as stream:
+        yield from parse(stream, RdfFormat.TURTLE, lenient=True)
+
+
+def _rdf_xml(source: Source) -> Iterator[Quad]:
+    """lxml reads the XML and hands it on in batches. The RDF parser alone takes a file that is
+    cut short for whole, and trips over CDATA, comments and some entity declarations."""
+    from lxml import etree
+    from pyoxigraph import RdfFormat, parse
+
+    if root_name(source) != "RDF":
+        raise InputError(
+            "it is HTML, or XML that is not RDF or MeSH; download the vocabulary as SKOS"
+        )
+    # One element may hold a whole scheme, so none is too large.
+    for root, children in batches(source, is_limited=False):
+        batch = etree.Element(root.tag, dict(root.attrib), root.nsmap)
+        batch.extend(children)
+        _restore_prefixes(batch)
+        yield from parse(etree.tostring(batch), RdfFormat.RDF_XML, lenient=True)
+
+
+def _restore_prefixes(batch: Element) -> None:
+    """RDF has no attribute without a namespace, so one that we do not know is dropped."""
+    for element in batch.iter():
+        for name in [str(name) for name in element.attrib if name[0] != "{"]:
+            value = element.attrib.pop(name)
+            if name in _FULL_NAMES and _FULL_NAMES[name] not in element.attrib:
+                element.set(_FULL_NAMES[name], value)
