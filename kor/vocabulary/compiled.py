@@ -15,11 +15,13 @@ from citegraph.readers.lists.scheme import Heading, Scheme
 from kor.arrays import Keys
 from kor.keyphrase import Concept
 from kor.text.stems import phrase_key, plain_words
-from kor.vocabulary.labels import BREAK, acronyms_in, keys, wordings
+from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
+from kor.vocabulary.signs import signs_in
 
-VERSION = 1
+VERSION = 2
 """Of the compiled form, and of the rules behind its keys."""
 _MOST_WORDS = 16
+_COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
 class Sense(NamedTuple):
@@ -33,6 +35,11 @@ class Sense(NamedTuple):
     acronyms: str
     """The words that the text must have in this very case."""
     qualifier: str
+    # Stores keep vocabularies that were compiled without these two.
+    wording: str = ""
+    """Its label, in the order in which a text says it."""
+    is_name: bool = False
+    """Whether its label is a proper name, which a text gives a capital."""
 
 
 class Vocabulary:
@@ -88,15 +95,16 @@ class Vocabulary:
             "longest": min(longest, _MOST_WORDS),
             "stems": np.array(sorted(stems), dtype="<u8").tobytes().hex(),
             "keys": list(senses),
-            # As text, since only the few that a text says are ever needed.
-            "senses": [json.dumps(own, separators=(",", ":")) for own in senses.values()],
         }
-        return cls(zlib.compress(json.dumps(parts).encode(), 1), name)
+        # Each key's senses are a line of their own, since only the few that a text says are parsed.
+        lines = map(_COMPACT_JSON.encode, (parts, *senses.values()))
+        return cls(zlib.compress("\n".join(lines).encode(), 1), name)
 
     @cached_property
     def _parts(self) -> dict[str, Any]:
-        parts: dict[str, Any] = json.loads(zlib.decompress(self.content))
-        return parts
+        header, *senses = zlib.decompress(self.content).decode().split("\n")
+        # Version 1, which stores still hold, has the senses inside its one line.
+        return {"senses": senses, **json.loads(header)}
 
     @cached_property
     def index(self) -> dict[str, str]:
@@ -110,7 +118,13 @@ class Vocabulary:
         return {key[:at] for key in broken for at, mark in enumerate(key) if mark == BREAK}
 
     def senses(self, key: str) -> list[Sense]:
-        return [Sense(*one) for one in json.loads(self.index.get(key, "[]"))]
+        senses = [Sense(*fields) for fields in json.loads(self.index.get(key, "[]"))]
+        return [
+            sense._replace(wording=self._parts["labels"][sense.concept])
+            if sense.is_preferred and not sense.wording
+            else sense
+            for sense in senses
+        ]
 
     @property
     def title(self) -> str:
@@ -159,26 +173,55 @@ class Vocabulary:
         return tag if tag in near else near[0]
 
     def named(self, name: str) -> int | None:
-        """The concept that a subject or a keyword names: by URI, or by a label in any language."""
-        found = self._names.get(name.strip("<> "), self._names.get(name.strip().casefold()))
-        if found is not None:
-            return found
-        own = next(wordings(name)).text
-        fitting = [
+        """Return the concept that a subject or a keyword names, by URI or by label.
+
+        A label that is exactly the name comes first, then one that differs in case alone, and then
+        one in another number or spelling. The answer is None if several concepts fit equally well.
+        """
+        name = " ".join(name.split())
+        for concepts in self._readings(name):
+            if concepts:
+                return concepts.pop() if len(concepts) == 1 else None
+        return None
+
+    def _readings(self, name: str) -> Iterator[set[int]]:
+        """Yield the concepts that the name may stand for, by ever looser rules."""
+        if (number := self._numbers_by_uri.get(name.strip("<> "))) is not None:
+            yield {number}
+        text = next(wordings(name)).text
+        senses = [
             sense
-            for key in sorted(keys(own), key=len, reverse=True)
+            for key in keys(text)
             for sense in self.senses(key)
-            if not sense.is_loose and fits(sense, own)
+            if not sense.is_loose and signs_in(sense.wording) == signs_in(text)
         ]
-        best = [one for one in fitting if not one.qualifier] or fitting
-        concepts = {one.concept for one in [one for one in best if one.is_preferred] or best}
-        return concepts.pop() if len(concepts) == 1 else None
+        plain = [sense for sense in senses if not sense.qualifier]
+        labelled = self._preferred_labels.get(name.casefold(), [])
+        english = [(concept, label) for concept, label, is_english in labelled if is_english]
+        yield {concept for concept, label in english if label == name}
+        yield {concept for concept, label, _ in labelled if label == name}
+        yield {sense.concept for sense in plain if sense.wording == text}
+        yield {concept for concept, _ in english}
+        yield {concept for concept, _, _ in labelled}
+        fitting = [sense for sense in senses if fits(sense, text)]
+        best = [sense for sense in fitting if not sense.qualifier] or fitting
+        yield {sense.concept for sense in best if sense.wording.casefold() == text.casefold()}
+        yield {sense.concept for sense in best if sense.is_preferred}
+        yield {sense.concept for sense in best}
 
     @cached_property
-    def _names(self) -> dict[str, int]:
-        lists = [*self._parts["languages"].values(), self._parts["labels"]]
-        names = {one.casefold(): at for own in lists for at, one in enumerate(own) if one}
-        return names | {uri: at for at, uri in enumerate(self._parts["uris"]) if uri}
+    def _numbers_by_uri(self) -> dict[str, int]:
+        return {uri: number for number, uri in enumerate(self._parts["uris"]) if uri}
+
+    @cached_property
+    def _preferred_labels(self) -> dict[str, list[tuple[int, str, bool]]]:
+        """By label without its case: each concept, its label, and whether that is the English."""
+        found = defaultdict(list)
+        for labels in (self._parts["labels"], *self._parts["languages"].values()):
+            for number, label in enumerate(labels):
+                if label:
+                    found[label.casefold()].append((number, label, labels is self._parts["labels"]))
+        return found
 
 
 def fits(sense: Sense, text: str) -> bool:
@@ -192,23 +235,38 @@ def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
     labels = [label for heading in scheme.headings for label in heading.labels]
     # Some thesauri are all in capitals, which then say nothing.
     shouted = sum(label.isupper() and len(label) > 6 for label in labels) > len(labels) / 3
+    # Others keep capitals for proper names.
+    lower_case = sum(heading.label[:1].islower() for heading in scheme.headings)
+    marks_names = lower_case > len(scheme.headings) / 2
     senses: dict[str, list[Sense]] = defaultdict(list)
     stems, longest = set(), 1
     for number, heading in enumerate(scheme.headings):
-        for label in sorted(heading.labels, key=lambda one: one != heading.label):
+        seen: set[Wording] = set()  # MeSH lists a term in each of its orders
+        for label in sorted(heading.labels, key=lambda label: label != heading.label):
             is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
-            for text, qualifier, is_loose in wordings(label.lower() if is_plain else label):
+            for wording in wordings(label.lower() if is_plain else label):
+                if wording in seen:
+                    continue
+                seen.add(wording)
+                text, qualifier, is_loose = wording
                 words, acronyms = plain_words(text), " ".join(acronyms_in(text))
                 # A typed list may have "svm" for "SVM".
                 is_cased = not is_plain and (bool(heading.uri) or not text.islower())
                 is_word = len(words) == 1 and is_cased and not acronyms
+                is_marked = marks_names and bool(heading.uri) and text.istitle()
                 sense = Sense(
-                    number, label == heading.label, is_loose, is_word, acronyms, qualifier
+                    concept=number,
+                    is_preferred=label == heading.label,
+                    is_loose=is_loose,
+                    is_word=is_word,
+                    acronyms=acronyms,
+                    qualifier=qualifier,
+                    wording=text,
+                    is_name=is_word and (heading.is_name or is_marked),
                 )
                 as_acronym = keys(text.upper()) if len(words) == 1 and not is_cased else set()
                 for key in sorted(keys(text) | as_acronym):
-                    if not any(one[0] == number and one[2:] == sense[2:] for one in senses[key]):
-                        senses[key].append(sense)
+                    senses[key].append(sense)
                 stems.add(phrase_key(text))
                 longest = max(longest, len(words) + 2)  # a text may open a closed compound
     return senses, stems, longest

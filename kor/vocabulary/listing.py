@@ -38,7 +38,10 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
     places = [place[:2] for own in found for one in own.values() for place in one.places]
     starts, ends = np.array(places, dtype=np.intp).reshape(-1, 2).T
     rows = ranking.candidates.find(analysis.span_keys(starts, ends), analysis.paper[starts])
-    scored = zip(np.append(ranking.scores, 0)[rows].tolist(), rows.tolist(), strict=True)
+    scores = np.append(ranking.scores, 0)[rows]
+    for at in np.flatnonzero(rows < 0):
+        scores[at] = _best_ending(ranking, starts[at], ends[at])
+    scored = zip(scores.tolist(), rows.tolist(), strict=True)
 
     def best(concept: int, match: Match) -> Scored:
         score, row = max(next(scored) for _ in match.places)
@@ -46,6 +49,14 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
         return Scored(concept, score * share, match, row)
 
     return [[best(*item) for item in own.items()] for own in found]
+
+
+def _best_ending(ranking: Ranking, start: int, end: int) -> float:
+    """No candidate spans a mark, so "ER- breast cancer" is scored as "breast cancer" is."""
+    analysis, starts = ranking.candidates.analysis, np.arange(start, end)
+    keys = analysis.span_keys(starts, np.full_like(starts, end))
+    rows = ranking.candidates.find(keys, analysis.paper[starts])
+    return float(ranking.scores[rows[rows >= 0]].max(initial=0))
 
 
 class ConceptLister:

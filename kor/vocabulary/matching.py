@@ -11,8 +11,11 @@ from kor.analysis import FIELDS, Analysis
 from kor.text.lemmas import UNSAID, closing, lemma
 from kor.text.stems import plain_words
 from kor.text.words import Gap, mend
+from kor.vocabulary.choosing import as_used, nearest_in_form, with_signs
 from kor.vocabulary.compiled import Sense, Vocabulary, fits
 from kor.vocabulary.labels import BREAK
+from kor.vocabulary.signs import signed_words
+from kor.vocabulary.usage import Usage
 
 
 class Place(NamedTuple):
@@ -37,48 +40,87 @@ class Match:
 
 def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]]:
     """By paper, and then by concept in the order of the text."""
-    gaps, is_minor = analysis.gap.tolist(), analysis.is_function_word.tolist()
-    is_bound = [*analysis.is_bound.tolist(), False]
-    words = list(_words(analysis))
-    lemmas = [lemma(word) for word in words]
+    finder, found = _Finder(analysis, vocabulary), []
     defined = defaultdict(list)
     for bounds in definitions(analysis).T.tolist():
         defined[analysis.paper[bounds[0]]].append(bounds)
-    index, longest, found = vocabulary.index, vocabulary.longest, []
     for paper, (first, last) in enumerate(pairwise(analysis.paper_starts.tolist())):
-        spans: dict[tuple[int, int], list[Sense]] = {}
+        spans = finder.spans(first, last)
+        for bounds in defined[paper]:
+            _follow_definition(spans, finder.words, range(first, last), *bounds)
+        found.append(_settled(spans, vocabulary, set(finder.lemmas[first:last])))
+        for match in found[-1].values():
+            match.in_title = bool(analysis.in_title[match.places[0].start])
+    return found
+
+
+class _Finder:
+    """Looks up runs of words. Its lists run over the words of the batch."""
+
+    def __init__(self, analysis: Analysis, vocabulary: Vocabulary) -> None:
+        self._analysis, self._vocabulary = analysis, vocabulary
+        self.words = list(_words(analysis))
+        self.lemmas = [lemma(word) for word in self.words]
+        self._gaps = analysis.gap.tolist()
+        self._is_bound = [*analysis.is_bound.tolist(), False]
+        self._signs = signed_words(analysis)
+        # "ER- breast cancer" is one name, though the tokens have a mark between them.
+        self._after_lone_sign = {
+            at + 1
+            for at, sign in self._signs.items()
+            if sign.joins and self._gaps[at + 1] > Gap.POSSESSIVE
+        }
+
+    def spans(self, first: int, last: int) -> dict[tuple[int, int], list[Sense]]:
+        """Return what each run among one paper's words may mean, by its start and end."""
+        usage, spans = Usage(self._analysis, self.words, first, last), {}
+        for start, end, key in self._runs(first, last):
+            if senses := self._senses(start, end, key, usage):
+                spans[start, end] = senses
+        return spans
+
+    def _runs(self, first: int, last: int) -> Iterator[tuple[int, int, str]]:
+        """Yield the start, end and key of each run whose key the vocabulary has."""
+        gaps, lemmas, is_bound = self._gaps, self.lemmas, self._is_bound
+        index, longest = self._vocabulary.index, self._vocabulary.longest
         for start in range(first, last):
             if is_bound[start] or lemmas[start] in UNSAID:
                 continue
-            key, is_open = "", False
+            key = ""
             for at in range(start, min(start + longest, last)):
                 word = lemmas[at]
-                if at > start and gaps[at] > Gap.POSSESSIVE:
-                    if gaps[at] >= Gap.FIELD or key not in vocabulary.openings:
+                if at > start and gaps[at] > Gap.POSSESSIVE and at not in self._after_lone_sign:
+                    if gaps[at] >= Gap.FIELD or key not in self._vocabulary.openings:
                         break
                     key += BREAK
                 if word in UNSAID:
                     continue
                 key += "." * (key[-1:].isdigit() and word[0].isdigit())
-                is_open = is_open or (at > start and gaps[at] >= Gap.SPACE)
                 if (whole := key + closing(word, at > start)) in index and not is_bound[at + 1]:
-                    text = " ".join(words[start : at + 1])
-                    # "In take" is no "intake", and the pronoun "who" is no label at all.
-                    is_chance = is_minor[start] and (is_open or at == start)
-                    is_chance = is_chance or (is_minor[at] and is_open and len(word) > 1)
-                    if senses := [
-                        one
-                        for one in vocabulary.senses(whole)
-                        if fits(one, text) and not (is_chance and one.is_word)
-                    ]:
-                        spans[start, at + 1] = senses
+                    yield start, at + 1, whole
                 key += word
-        for bounds in defined[paper]:
-            _follow_definition(spans, words, range(first, last), *bounds)
-        found.append(_settled(spans, vocabulary, set(lemmas[first:last])))
-        for match in found[-1].values():
-            match.in_title = bool(analysis.in_title[match.places[0].start])
-    return found
+
+    def _senses(self, start: int, end: int, key: str, usage: Usage) -> list[Sense]:
+        text, is_chance = " ".join(self.words[start:end]), self._is_chance(start, end)
+        senses = [
+            sense
+            for sense in self._vocabulary.senses(key)
+            if fits(sense, text) and not (is_chance and sense.is_word)
+        ]
+        signs = [self._signs[at].marks if at in self._signs else "" for at in range(start, end)]
+        is_parted = "-" in signs[:-1] or not self._after_lone_sign.isdisjoint(range(start + 1, end))
+        senses = with_signs(senses, "".join(signs), is_whole=not is_parted)
+        if senses and end == start + 1 and not any(signs):
+            senses = as_used(senses, text, start, usage)
+        return nearest_in_form(senses, text)
+
+    def _is_chance(self, start: int, end: int) -> bool:
+        """ "In take" is no "intake", and the pronoun "who" is no label at all."""
+        is_minor = self._analysis.is_function_word
+        is_open = any(gap >= Gap.SPACE for gap in self._gaps[start + 1 : end])
+        if is_minor[start] and (is_open or end == start + 1):
+            return True
+        return bool(is_minor[end - 1]) and is_open and len(self.lemmas[end - 1]) > 1
 
 
 def _words(analysis: Analysis) -> Iterator[str]:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,16 @@ def test_a_large_vocabulary_is_compiled_once(tmp_path, monkeypatch):
     assert kor_cite.read_vocabulary(path) == first
     monkeypatch.delattr(kor_cite.Vocabulary, "compile")
     assert labels("It binds protein x77.", path) == ["protein x77"]
+
+
+def test_a_changed_file_is_compiled_again_in_place_of_the_old(tmp_path, monkeypatch):
+    monkeypatch.setenv("KOR_CITE_CACHE", str(tmp_path / "cache"))
+    path = tmp_path / "terms.txt"
+    for letter in "xy":
+        path.write_text("".join(f"protein {letter}{number}\n" for number in range(2000)))
+        os.utime(path, (0, ord(letter)))
+        assert kor_cite.read_vocabulary(path).named(f"protein {letter}7") == 7
+    assert len(list((tmp_path / "cache").iterdir())) == 1
 
 
 def test_the_turtle_and_xml_samples_give_the_same(shared):

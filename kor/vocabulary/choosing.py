@@ -1,0 +1,68 @@
+"""Which of the labels that share a key a text can mean, by its signs, capitals and grammar."""
+
+from collections.abc import Sequence
+
+from kor.text.stems import plain_words
+from kor.vocabulary.compiled import Sense
+from kor.vocabulary.signs import signs_in
+from kor.vocabulary.usage import LONGEST_HOMOGRAPH, Case, Usage, is_everyday_plural
+
+
+def with_signs(senses: Sequence[Sense], signs: str, *, is_whole: bool) -> list[Sense]:
+    """Return the labels with exactly the text's signs, or failing those, the ones with none.
+
+    "Na+ channels" are "Na channels". The text `is_whole` unless a minus or a lone sign parts it.
+    """
+    same = [sense for sense in senses if signs_in(sense.wording) == signs]
+    if same or not is_whole:
+        return same
+    return [sense for sense in senses if not signs_in(sense.wording)]
+
+
+def as_used(senses: Sequence[Sense], word: str, at: int, usage: Usage) -> list[Sense]:
+    """Return the labels that the single word at `at` can mean there."""
+    if not word[1:].islower():  # an acronym is a noun
+        return list(senses)
+    if not usage.may_be_noun(at):
+        return []
+    if len(word) > LONGEST_HOMOGRAPH:
+        return list(senses)
+    case = usage.case(at)
+    if case is Case.COMMON:
+        return [sense for sense in senses if not sense.is_name]
+    if case is Case.UNKNOWN:
+        return list(senses)
+    names = [sense for sense in senses if _may_be_name(sense, word)]
+    # A capital alone does not make a name of a word that the paper also writes without one.
+    return names or (list(senses) if usage.is_ever_common(at) else [])
+
+
+def nearest_in_form(senses: Sequence[Sense], text: str) -> list[Sense]:
+    """MeSH has both "Amphetamine" and "Amphetamines", and a text means the one that it spells.
+
+    A label with a qualifier stays, since the rest of the text may speak for it.
+    """
+    if len({sense.concept for sense in senses}) < 2:
+        return list(senses)
+    spelling = _spelling(text)
+    spelt = {
+        sense.concept
+        for sense in senses
+        if not (sense.qualifier or sense.is_loose) and _spelling(sense.wording) == spelling
+    }
+    return [sense for sense in senses if not spelt or sense.concept in spelt or sense.qualifier]
+
+
+def _may_be_name(sense: Sense, word: str) -> bool:
+    """A typed list may have "turkey" for the country, but no label has "turkeys" for it."""
+    if sense.is_name or not sense.wording:
+        return True
+    if sense.is_word and not sense.qualifier and is_everyday_plural(sense.wording):
+        return False
+    is_lower_case = sense.is_word and sense.wording.islower()
+    has_other_number = sense.wording.endswith("s") != word.endswith("s")
+    return not is_lower_case and not has_other_number
+
+
+def _spelling(text: str) -> str:
+    return "".join(plain_words(text)).casefold()
