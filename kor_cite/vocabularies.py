@@ -7,38 +7,51 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citegraph.readers import Input
+from citegraph.readers.base import Source
 from citegraph.readers.lists.opening import opened
 
 if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
 
 _WORTH_KEEPING = 2000
-_DIGEST_LENGTH = 32
 
 
 def read_vocabulary(file: Input, *, encoding: str | None = None) -> "Vocabulary":
-    """From SKOS, a table of URIs and labels, or a list of phrases: a path or a binary file."""
+    """Read SKOS, MeSH, a table of URIs and labels, or a list, from a path or a binary file."""
     from platformdirs import user_cache_path
 
-    from citegraph.readers.lists.vocabularies import read_scheme
     from kor.vocabulary.compiled import VERSION, Vocabulary
 
+    # Only a file on disk is kept, since a server's uploads would fill the cache.
+    path = Path(file) if isinstance(file, str | os.PathLike) and encoding is None else None
     with opened(file, encoding) as source:
-        with source.open() as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        if path is None or not path.is_file():
+            return _compiled(source)
         folder = Path(os.environ.get("KOR_CITE_CACHE") or user_cache_path("kor-cite"))
-        kept, name = folder / f"vocabulary-{VERSION}-{digest}", Path(source.name).name
+        place = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+        kept, state = folder / f"vocabulary-{VERSION}-{place}", _state(path)
         with suppress(OSError):
-            content = kept.read_bytes()
-            found = Vocabulary(content[_DIGEST_LENGTH:], name)
-            # A kill or a full disk may have cut it short.
-            if encoding is None and found.digest.encode() == content[:_DIGEST_LENGTH]:
+            header, _, content = kept.read_bytes().partition(b"\n")
+            found = Vocabulary(content, path.name)
+            # The digest tells one that a kill or a full disk has cut short.
+            if header == f"{state} {found.digest}".encode():
                 return found
-        scheme = read_scheme(source)
-    compiled = Vocabulary.compile(scheme, name)
-    is_path = isinstance(file, str | os.PathLike)  # a server's uploads would fill the disk
-    if is_path and len(scheme.headings) >= _WORTH_KEEPING and encoding is None:
+        compiled = _compiled(source)
+    if len(compiled) >= _WORTH_KEEPING:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            kept.write_bytes(compiled.digest.encode() + compiled.content)
+            kept.write_bytes(f"{state} {compiled.digest}\n".encode() + compiled.content)
     return compiled
+
+
+def _compiled(source: Source) -> "Vocabulary":
+    from citegraph.readers.lists.vocabularies import read_scheme
+    from kor.vocabulary.compiled import Vocabulary
+
+    return Vocabulary.compile(read_scheme(source), Path(source.name).name)
+
+
+def _state(path: Path) -> str:
+    """Any change to the file changes this. Hashing all of MeSH would take seconds at each run."""
+    status = path.stat()
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
