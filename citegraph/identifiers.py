@@ -21,7 +21,8 @@ OPENALEX_KEY = "id:https://openalex.org/W"
 _ARXIV = r"(?:0[7-9]|1[0-4])\d\d\.\d{4}|(?:1[5-9]|[2-9]\d)\d\d\.\d{5}|[a-z.-]+/\d{7}"
 _ADDRESS = re.compile(
     rf"""arxiv\.org/(?:abs|pdf|html)/(?P<arxiv>{_ARXIV})(?!\d)
-    | (?:nih\.gov|europepmc\.org)/\S{{0,30}}PMC/?(?P<pmcid>\d+)
+    | (?:(?:nih\.gov|europepmc\.org)/\S{{0,30}}PMC(?:/articles)?/?
+        | pmc\.ncbi\.nlm\.nih\.gov/articles/)(?P<pmcid>\d+)
     | (?:pubmed\.ncbi\.nlm\.nih\.gov|nih\.gov/pubmed|europepmc\.org/\w+/MED)/(?P<pmid>\d+)
     | openalex\.org/(?:works/)?W(?P<openalex>\d+)""",
     re.I | re.VERBOSE,
@@ -75,6 +76,8 @@ def identifier(scheme: str, value: object) -> str | None:
         if doi and doi.startswith(_ARXIV_DOI_PREFIX):
             return identifier("arxiv", doi.removeprefix(_ARXIV_DOI_PREFIX))
         return f"doi:{doi}" if doi and len(doi) < MAX_ID_LENGTH - 4 else None
+    if scheme in ("pmid", "pmcid") and (address := _ADDRESS.search(text[:200])):
+        text = address[scheme] or ""
     match = _VALUES[scheme].fullmatch(text.lower()[:200])
     return f"{scheme}:{match.group(1)}" if match else None
 

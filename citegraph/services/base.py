@@ -8,9 +8,13 @@ from citegraph.identifiers import name_key
 from citegraph.linking import identifier_keys
 from citegraph.paper import Paper
 from citegraph.services.client import Client
+from citegraph.services.query import Query, Untranslatable
 
 Json = Mapping[str, Any]
 Part = Literal["full text", "references", "citations"]
+USUAL_ADDRESS_BYTES = 8000
+"""What web servers commonly take, for a service that states no limit."""
+_PAGING_BYTES = 250
 _NAMING_ORDER = ("doi:", "pmid:", "pmcid:", "arxiv:", "corpusid:", "id:", "s2:")
 
 
@@ -18,6 +22,15 @@ class Found(NamedTuple):
     paper: Paper
     handles: Mapping[Part, str]
     """For each part that the service has of the paper: what to ask for it by."""
+
+
+class Search(NamedTuple):
+    """A query in one service's terms: the request for its first page, less the paging."""
+
+    path: str
+    parameters: Mapping[str, str]
+    limit: int
+    """How many papers are wanted in all."""
 
 
 class Service(Protocol):
@@ -31,11 +44,25 @@ class Service(Protocol):
     def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
         """Those that it knows."""
 
-    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
-        """A page of the `limit` papers wanted in all, and the cursor of the next, if any."""
+    def translate(self, query: Query, limit: int) -> Search:
+        """Raise `Untranslatable` for a query that would mean something else to this service."""
+
+    def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
+        """Return a page of papers, and the cursor of the next page if there is one."""
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
         """A paper with no id of its own, holding that part."""
+
+
+def fitting(search: Search, client: Client, most_bytes: int) -> Search:
+    """Return the search if its address, with a cursor and a page size, is short enough."""
+    size = client.address_size(search.path, search.parameters) + _PAGING_BYTES
+    if size > most_bytes:
+        raise Untranslatable(
+            f"it needs an address of {size:,} bytes, and the limit is {most_bytes:,}; "
+            "fetch its OR terms in several parts"
+        )
+    return search
 
 
 def best_name(keys: Sequence[str]) -> str | None:

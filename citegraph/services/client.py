@@ -44,16 +44,19 @@ class _Passing(ServiceError):
 
 
 class Client:
-    """`variable` opens the names of the service's `_URL`, `_KEY` and `_RATE` variables."""
+    """`variable` opens the names of the service's `_URL` and `_RATE` variables.
+
+    A service that takes a key has a `_KEY` variable too, and a `key_header` to send it in.
+    """
 
     def __init__(
         self, variable: str, url: str, rate: float, key_header: tuple[str, str] | None = None
     ) -> None:
-        self._variable = variable
+        self._key_variable = f"{variable}_KEY" if key_header else None
         self._base = _address(f"{variable}_URL", url)
         self._interval = 1 / _positive(f"{variable}_RATE", rate)
         self._silence = _positive("KOR_CITE_FETCH_TIMEOUT", _SILENT_SECONDS)
-        self._key = os.environ.get(f"{variable}_KEY", "").strip()
+        self._key = os.environ.get(self._key_variable, "").strip() if self._key_variable else ""
         if not (self._key.isascii() and self._key.isprintable()):
             raise OptionError(f"{variable}_KEY holds a character that no key has")
         self._credentials = (
@@ -70,6 +73,10 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+
+    def address_size(self, path: str, query: Mapping[str, Any]) -> int:
+        """Return the bytes that the request's address would have."""
+        return len(self._base + path + "?" + str(httpx.QueryParams(query)))
 
     def json(self, path: str, query: Mapping[str, Any], body: Any = None) -> Any:
         """A GET, or with a `body` a POST. None for 404. `path` is already escaped."""
@@ -170,12 +177,14 @@ class Client:
                 wait,
             )
         if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
-            return Unavailable(f"{cause}; check {self._variable}_KEY")
+            advice = f"; check {self._key_variable}" if self._key else self._key_advice()
+            return Unavailable(cause + advice)
         is_passing = response.is_server_error or status == httpx.codes.REQUEST_TIMEOUT
         return _Passing(cause, wait=wait) if is_passing else Refused(cause)
 
     def _key_advice(self) -> str:
-        return "" if self._key else f" (a key in {self._variable}_KEY may help)"
+        is_lacking = self._key_variable and not self._key
+        return f" (a key in {self._key_variable} may help)" if is_lacking else ""
 
     def _quoted(self, content: bytes) -> str:
         """The service's own words, if it gave any."""

@@ -10,10 +10,38 @@ from citegraph.paper import Paper, Record
 from citegraph.readers import ReadOptions, read
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
-from citegraph.services.base import Found, Json, Part, inside, named, objects, text
+from citegraph.services.base import (
+    USUAL_ADDRESS_BYTES,
+    Found,
+    Json,
+    Part,
+    Search,
+    fitting,
+    inside,
+    named,
+    objects,
+    text,
+)
 from citegraph.services.client import Client, Refused
+from citegraph.services.query import (
+    Field,
+    Native,
+    Operators,
+    Query,
+    Term,
+    Words,
+    require_simple_wildcard,
+    spell,
+)
+from citegraph.services.query_syntax import plain_text
 
 _PAGE_SIZE = 100
+_FIELD_PREFIXES: dict[Field, str] = {
+    "any": "",
+    "title": "TITLE:",
+    "abstract": "ABSTRACT:",
+    "title and abstract": "TITLE_ABS:",
+}
 
 
 class EuropePmc:
@@ -33,7 +61,7 @@ class EuropePmc:
         query = " OR ".join(
             f"({term})" if " AND " in term and terms[1:] else term for term in terms
         )
-        results, _ = self.search(query, _PAGE_SIZE, None)
+        results, _ = self.search(_search(query, _PAGE_SIZE), None)
         # A paper may have a record from each of its sources. The fullest comes last, and stays.
         results.sort(
             key=lambda one: (
@@ -44,14 +72,18 @@ class EuropePmc:
         )
         return {key: one for one in results for key in identifier_keys(one.paper) if key in keys}
 
-    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
-        asked = {
-            "query": query,
-            "resultType": "core",
-            "format": "json",
-            "cursorMark": cursor or "*",
-        }
-        page = self.client.json("/search", asked | {"pageSize": min(limit, _PAGE_SIZE)})
+    def translate(self, query: Query, limit: int) -> Search:
+        if isinstance(query, Native):
+            text = query.text_for(self.title)
+        elif isinstance(query, Words):
+            text = plain_text(query.text)
+        else:
+            text = spell(query, _spell_term, Operators())
+        return fitting(_search(text, limit), self.client, USUAL_ADDRESS_BYTES)
+
+    def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
+        paging = {"cursorMark": cursor or "*", "pageSize": min(search.limit, _PAGE_SIZE)}
+        page = self.client.json(search.path, {**search.parameters, **paging})
         if not isinstance(page, dict) or not ("resultList" in page or page.get("hitCount") == 0):
             raise ServiceError("its answer has no results")
         results = objects(inside(page, "resultList", "result"))
@@ -65,6 +97,15 @@ class EuropePmc:
             if isinstance(item, Record):
                 return item.paper
         raise Refused(f"its full text of {handle} cannot be read")
+
+
+def _search(query: str, limit: int) -> Search:
+    return Search("/search", {"query": query, "resultType": "core", "format": "json"}, limit)
+
+
+def _spell_term(term: Term) -> str:
+    require_simple_wildcard(term)
+    return _FIELD_PREFIXES[term.field] + term.spelt()
 
 
 def _term(key: str) -> str:

@@ -14,8 +14,20 @@ from citegraph.linking import identifier_keys
 from citegraph.paper import Paper, Reference
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.formats.exports.records import exported_paper
-from citegraph.services.base import Found, Json, Part, inside, named, objects, text
+from citegraph.services.base import Found, Json, Part, Search, fitting, inside, named, objects, text
 from citegraph.services.client import Client, Refused
+from citegraph.services.query import (
+    Group,
+    Native,
+    Operators,
+    Query,
+    Term,
+    Untranslatable,
+    Words,
+    spell,
+    terms_of,
+)
+from citegraph.services.query_syntax import plain_text
 
 _BRIEF = "id,doi,ids,title,publication_year"
 _FIELDS = (
@@ -23,7 +35,10 @@ _FIELDS = (
     ",mesh"
 )
 _PAGE_SIZE, _MOST_PAGES = 100, 100
-_FILTER_LENGTH = 3500  # escaped, of the 4,094 bytes that an address may have
+_ADDRESS_BYTES = 4094
+_FILTER_LENGTH = 3500  # escaped, and leaving room for the rest of the address
+# A wildcard cannot start a word, and a * needs three letters before it.
+_EARLY_WILDCARD = re.compile(r"(?<![\w*])(?:\w{0,2}\*|\?)")
 # Any other character might be read as part of a filter's syntax.
 _PLAIN_DOI = re.compile(r"[a-z0-9./_()-]+")
 
@@ -60,10 +75,19 @@ class OpenAlex:
                         found[key] = one
         return dict(zip(found, self._with_titles(list(found.values())), strict=True))
 
-    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
-        works, following = self._page(
-            {"search": query, "select": _FIELDS}, cursor or "*", min(limit, _PAGE_SIZE)
-        )
+    def translate(self, query: Query, limit: int) -> Search:
+        if isinstance(query, Native):
+            asked = {"search": query.text_for(self.title)}
+        elif isinstance(query, Words):
+            asked = {"search": plain_text(query.text)}
+        else:
+            asked = _boolean_search(query)
+        search = Search("/works", asked | {"select": _FIELDS}, limit)
+        return fitting(search, self.client, _ADDRESS_BYTES)
+
+    def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
+        size = min(search.limit, _PAGE_SIZE)
+        works, following = self._page(search.parameters, cursor or "*", size)
         return self._with_titles(list(map(_found, works))), following
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
@@ -106,6 +130,21 @@ class OpenAlex:
         works, total = objects(page["results"]), inside(page, "meta", "count")
         is_last = not works or total == len(works)
         return works, None if is_last else text(page, "meta", "next_cursor") or None
+
+
+def _boolean_search(query: Term | Group) -> dict[str, str]:
+    """Its usual search is of stems and refuses wildcards, and only a filter can name a field."""
+    terms = list(terms_of(query))
+    field, *others = {term.field for term in terms}
+    if others:
+        raise Untranslatable("it searches for all of a query's terms in the same fields")
+    if early := next((term for term in terms if _EARLY_WILDCARD.search(term.text)), None):
+        raise Untranslatable(f"it needs three letters before the wildcard of {early.spelt()}")
+    kind = "search.exact" if any(term.has_wildcard for term in terms) else "search"
+    text = spell(query, Term.spelt, Operators())
+    if field == "any":
+        return {kind: text}
+    return {"filter": f"{field.replace(' ', '_')}.{kind}:{text}"}
 
 
 def _path(key: str) -> str:

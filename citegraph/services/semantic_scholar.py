@@ -12,8 +12,30 @@ from citegraph.readers.formats.semantic_scholar.fields import (
     external_ids,
     sentence_contexts,
 )
-from citegraph.services.base import Found, Json, Part, best_name, named, objects, text
+from citegraph.services.base import (
+    USUAL_ADDRESS_BYTES,
+    Found,
+    Json,
+    Part,
+    Search,
+    best_name,
+    fitting,
+    named,
+    objects,
+    text,
+)
 from citegraph.services.client import Client, Refused
+from citegraph.services.query import (
+    Native,
+    Operators,
+    Query,
+    Term,
+    Untranslatable,
+    Words,
+    require_simple_wildcard,
+    spell,
+)
+from citegraph.services.query_syntax import plain_text
 
 _PREFIXES = {
     "doi": "DOI:",
@@ -26,7 +48,9 @@ _PREFIXES = {
 _FIELDS = "title,abstract,externalIds,year,venue,authors,citationCount,referenceCount"
 _NEIGHBOUR_FIELDS = "contexts,title,year,externalIds"
 _PAGE_SIZE, _LEAST_PAGE_SIZE, _REACH = 1000, 100, 9999
-_SEARCH_PAGE_SIZE, _SEARCH_REACH = 100, 1000
+_RANKED, _BULK = "/paper/search", "/paper/search/bulk"
+_RANKED_PAGE_SIZE, _RANKED_REACH = 100, 999  # offset plus limit must be under 1,000
+_OPERATORS = Operators(both=" + ", either=" | ", but_not=" + -")
 _CONTEXTS_A_CITING_PAPER = 5
 
 
@@ -60,23 +84,41 @@ class SemanticScholar:
             key: _found(one) for key, one in zip(keys, answer, strict=True) if isinstance(one, dict)
         }
 
-    def search(self, query: str, limit: int, cursor: str | None) -> tuple[list[Found], str | None]:
-        asked: dict[str, object] = {"query": query, "fields": _FIELDS}
-        if limit <= _SEARCH_REACH:
-            offset = int(cursor or 0)
-            asked |= {"offset": offset, "limit": max(min(_SEARCH_PAGE_SIZE, limit - offset), 1)}
-            page = self.client.json("/paper/search", asked)
-            following = text(page, "next")
-            following = (
-                following if following.isdecimal() and int(following) < _SEARCH_REACH else ""
-            )
-        else:  # this search is not ranked, so the most cited come first
-            asked |= {"sort": "citationCount:desc"} | ({"token": cursor} if cursor else {})
-            page = self.client.json("/paper/search/bulk", asked)
-            following = text(page, "token")
+    def translate(self, query: Query, limit: int) -> Search:
+        """Its ranked search has no operators, and finds nothing for a word with a hyphen."""
+        if isinstance(query, Native):
+            text = query.text_for(self.title)
+        elif isinstance(query, Words):
+            text = plain_text(query.text)
+        else:
+            text = spell(query, _spell_term, _OPERATORS)
+        if isinstance(query, Words) and limit <= _RANKED_REACH:
+            search = Search(_RANKED, {"query": text, "fields": _FIELDS}, limit)
+        else:  # the bulk search is not ranked, so the most cited come first
+            text = text.replace("+", " ") if isinstance(query, Words) else text
+            asked = {"query": text, "fields": _FIELDS, "sort": "citationCount:desc"}
+            search = Search(_BULK, asked, limit)
+        return fitting(search, self.client, USUAL_ADDRESS_BYTES)
+
+    def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
+        if search.path == _BULK:
+            page = self._search_page(search, {"token": cursor} if cursor else {})
+            return list(map(_found, objects(page.get("data")))), text(page, "token") or None
+        offset = int(cursor or 0)
+        size = min(_RANKED_PAGE_SIZE, search.limit, _RANKED_REACH - offset)
+        page = self._search_page(search, {"offset": offset, "limit": size})
+        # Its `next` may point past the last result or past its own limit, so we do the counting.
+        total = page["total"] if isinstance(page.get("total"), int) else _RANKED_REACH
+        has_more = offset + size < min(total, _RANKED_REACH)
+        return list(map(_found, objects(page.get("data")))), str(
+            offset + size
+        ) if has_more else None
+
+    def _search_page(self, search: Search, paging: Json) -> Json:
+        page = self.client.json(search.path, {**search.parameters, **paging})
         if not isinstance(page, dict):
             raise ServiceError("it did not answer the search")
-        return list(map(_found, objects(page.get("data")))), following or None
+        return page
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
         return (
@@ -133,6 +175,13 @@ class SemanticScholar:
             if not items or not isinstance(following, int) or following <= offset:
                 return
             offset = following
+
+
+def _spell_term(term: Term) -> str:
+    if term.field not in ("any", "title and abstract"):
+        raise Untranslatable(f"it cannot search the {term.field} alone")
+    require_simple_wildcard(term)
+    return term.spelt()
 
 
 def _paper(fields: Json) -> Paper:

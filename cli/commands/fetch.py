@@ -19,7 +19,10 @@ def fetch(
             help="DOIs, PMIDs, PMCIDs or arXiv ids, or a .txt, .csv or .xlsx of them.",
         ),
     ] = None,
-    query: Annotated[str | None, Option(metavar="TEXT", help="Search for papers.")] = None,
+    query: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Search for papers: by words, or a query of search-string."),
+    ] = None,
     all_papers: Annotated[
         bool, Option("--all", help="Complete the stored papers that lack an abstract or citations.")
     ] = False,

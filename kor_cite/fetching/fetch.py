@@ -1,7 +1,7 @@
 """From ids, a query or the whole store to fetched papers, and an account of them."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +9,10 @@ from pathlib import Path
 from citegraph.errors import OptionError, ServiceError
 from citegraph.readers.base import Caveat, Problem
 from citegraph.readers.lists.ids import listed_ids
-from citegraph.services.base import best_name
+from citegraph.services.base import Search, Service, best_name
 from citegraph.services.client import Unreachable
+from citegraph.services.query import Untranslatable
+from citegraph.services.query_syntax import read_query
 from kor_cite.fetching.fetcher import Fetcher
 from kor_cite.fetching.steps import (
     ABSTRACT,
@@ -30,8 +32,9 @@ Ids = str | os.PathLike[str] | Iterable[str | int | os.PathLike[str]]
 DEFAULT_LIMIT, MAX_LIMIT = 100, 100_000
 MAX_CONTEXTS = 10_000
 NO_IDENTIFIER = "it has no DOI or other identifier, so it cannot be completed"
+NO_HITS = "no service found a paper for the query"
 _PAPERS_AT_ONCE = 500
-_MAX_QUERY_LENGTH = 2000
+_MAX_QUERY_LENGTH = 10_000
 
 
 @dataclass
@@ -82,8 +85,14 @@ def fetch(
             on_progress=on_progress or (lambda *_: None),
             on_doubt=lambda file, name, cause: done.warnings.append(Doubt(file, cause, id=name)),
         )
+        asked = names
         if query is not None:
-            wanted = fetcher.search(query, limit or DEFAULT_LIMIT)
+            searches = _searches(query, limit or DEFAULT_LIMIT, services)
+            wanted = fetcher.search(searches)
+            asked = list(services if wanted else searches)
+            if not wanted and not fetcher.failures:
+                titles = ", ".join(services[name].title for name in searches)
+                done.warnings.append(Caveat(titles, NO_HITS))
         elif all:
             wanted = list(_incomplete(store, fetcher.since, done))[:limit]
         else:
@@ -91,8 +100,8 @@ def fetch(
         for at in range(0, len(wanted), _PAPERS_AT_ONCE):
             fetcher.complete(wanted[at : at + _PAPERS_AT_ONCE])
     failures = fetcher.failures
-    if sum(isinstance(one, Unreachable) for one in failures.values()) == len(services):
-        titles = ", ".join(service.title for service in services.values())
+    if sum(isinstance(one, Unreachable) for one in failures.values()) == len(asked):
+        titles = ", ".join(services[name].title for name in asked)
         raise ServiceError(f"cannot reach {titles}; check the network")
     done.failures = {services[name].title: str(error) for name, error in failures.items()}
     done.requests = {service.title: service.client.requests for service in services.values()}
@@ -110,6 +119,19 @@ def _check(has_ids: bool, query: str | None, all: bool, limit: int | None, conte
     if limit is not None:
         require_whole("limit", limit, 1, MAX_LIMIT)
     require_whole("max_contexts", contexts, 1, MAX_CONTEXTS)
+
+
+def _searches(typed: str, limit: int, services: Mapping[str, Service]) -> dict[str, Search]:
+    """Return the query in the terms of each service that can run it."""
+    query, searches, reasons = read_query(typed), {}, []
+    for name, service in services.items():
+        try:
+            searches[name] = service.translate(query, limit)
+        except Untranslatable as reason:
+            reasons.append(f"{service.title} cannot run `query`: {reason}")
+    if not searches:
+        raise OptionError(". ".join(reasons))
+    return searches
 
 
 def _service_names(source: str | Sequence[str] | None) -> list[str]:

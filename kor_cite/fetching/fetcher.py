@@ -1,5 +1,6 @@
 """Ask the services step by step. Each answer is stored with the memory of its question."""
 
+import hashlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,12 +9,12 @@ from typing import Any
 
 from citegraph.errors import InputError, ServiceError
 from citegraph.grouping import same_by_identifier
-from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper, Record
-from citegraph.services.base import Found, Service, named
+from citegraph.services.base import Found, Search, Service, named
 from citegraph.services.client import Refused, Unavailable
+from citegraph.summary import SUFFIXED, Summary
 from kor_cite.fetching.steps import STEPS, Step, lacking
 from kor_cite.keywords import OnProgress
 from storage.fetched import FetchLog, Holding, identifiers_of
@@ -64,45 +65,52 @@ class Fetcher:
                     if self._in_a_row[step.service]:  # so papers that always fail block no others
                         batches.reverse()
 
-    def search(self, query: str, limit: int) -> list[str]:
-        """The ids found by the first service that answers; by the same one, if it has begun."""
+    def search(self, searches: Mapping[str, Search]) -> list[str]:
+        """Return the ids from the first service that finds any. One that has begun goes first.
+
+        `searches` has the query in the terms of each service that can run it.
+        """
 
         def has_begun(name: str) -> bool:
-            return self._page_note(name, query, limit, None) is not None
+            return self._page_note(name, searches[name], None) is not None
 
+        for name in sorted(searches, key=has_begun, reverse=True):
+            if names := self._search_one(name, searches[name]):
+                return names
+        return []
+
+    def _search_one(self, name: str, search: Search) -> list[str]:
         names: dict[str, None] = {}
-        for name in sorted(self._services, key=has_begun, reverse=True):
-            cursors: list[str | None] = [None]
-            with self._asking(name):
-                while len(names) < limit and cursors[-1] not in cursors[:-1]:
-                    self._on_progress(f"{self._services[name].title}: search", len(names), limit)
-                    note = self._page_note(name, query, limit, cursors[-1])
-                    note = note or self._search_page(name, query, limit, cursors[-1], names)
-                    before = len(names)
-                    names |= dict.fromkeys(note["ids"])
-                    cursors.append(note["next"] if len(names) > before else None)
-            if len(cursors) > 1:
-                break
+        cursors: list[str | None] = [None]
+        task = f"{self._services[name].title}: search"
+        with self._asking(name):
+            while len(names) < search.limit and cursors[-1] not in cursors[:-1]:
+                self._on_progress(task, len(names), search.limit)
+                note = self._page_note(name, search, cursors[-1])
+                note = note or self._search_page(name, search, cursors[-1], names)
+                before = len(names)
+                names |= dict.fromkeys(note["ids"])
+                cursors.append(note["next"] if len(names) > before else None)
         return list(names)
 
-    def _page_note(self, name: str, query: str, limit: int, cursor: str | None) -> Any:
-        key = _page_key(query, limit, cursor)
+    def _page_note(self, name: str, search: Search, cursor: str | None) -> Any:
+        key = _page_key(search, cursor)
         asked, note = self._store.holdings([key])[key][0].notes.get(f"{name} search", (0, None))
         return note if asked >= max(self.since, self._ingest.stamp - _MISS_MICROSECONDS) else None
 
     def _search_page(
-        self, name: str, query: str, limit: int, cursor: str | None, had: Mapping[str, None]
+        self, name: str, search: Search, cursor: str | None, had: Mapping[str, None]
     ) -> Any:
-        page, following = self._services[name].search(query, limit, cursor)
+        page, following = self._services[name].search(search, cursor)
         new = {one.paper.id: one for one in page if one.paper.has_text and one.paper.id not in had}
-        ids = list(new)[: limit - len(had)]
+        ids = list(new)[: search.limit - len(had)]
         step = next(step for step in STEPS if step.name == name)
         holdings = self._store.holdings(ids)
         records, notes = self._accepted(
             step, [(own, new[one]) for one in ids for own in holdings[one]]
         )
         note = {"ids": ids, "next": following}
-        notes[_page_key(query, limit, cursor), f"{name} search"] = note
+        notes[_page_key(search, cursor), f"{name} search"] = note
         self._store.write(self._ingest, records, notes)
         return note
 
@@ -244,5 +252,5 @@ def _log_key(holding: Holding) -> str:
     return identifiers[0] if identifiers else holding.key
 
 
-def _page_key(query: str, limit: int, cursor: str | None) -> str:
-    return name_key(f"id:search {limit} {cursor} {query}")
+def _page_key(search: Search, cursor: str | None) -> str:
+    return f"id:search {hashlib.sha256(ascii((search, cursor)).encode()).hexdigest()}"

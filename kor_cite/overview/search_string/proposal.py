@@ -25,6 +25,7 @@ from kor_cite.overview.search_string.terms import (
     Term,
     candidate_terms,
     finds,
+    has_symbol,
     searched,
     words_of,
 )
@@ -61,12 +62,17 @@ class SearchString:
 
     @property
     def warning(self) -> str | None:
-        if self.breadth < _BROAD:
-            return None
-        return (
-            f"it is broad, and would find roughly {self.breadth:.0%} of the papers of any field; "
-            "name two or three `concepts` to narrow it"
-        )
+        warnings = []
+        if self.breadth >= _BROAD:
+            warnings.append(
+                f"it is broad, and would find roughly {self.breadth:.0%} of the papers of any "
+                "field; name two or three `concepts` to narrow it"
+            )
+        if names := [term for group in self.groups for term in group if has_symbol(term)]:
+            warnings.append(
+                f"PubMed and Web of Science ignore the symbols of {names[0]!r}, and so find more"
+            )
+        return ". ".join(warnings) or None
 
     @property
     def found(self) -> int:

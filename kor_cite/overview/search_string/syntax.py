@@ -1,12 +1,20 @@
-"""A query as each database spells it. Terms hold only letters, digits, spaces and a last *."""
+"""A query as each database spells it.
+
+Terms hold only letters, digits, spaces, a last *, and the symbols of C++, C# and .NET.
+"""
 
 from collections.abc import Callable, Sequence
+
+from kor_cite.overview.search_string.terms import has_symbol
 
 Groups = Sequence[Sequence[str]]
 
 
-def _boolean(groups: Groups, field: str = "") -> str:
+def _boolean(groups: Groups, field: str = "", *, has_braces: bool = False) -> str:
     def term(text: str) -> str:
+        # Scopus heeds a symbol only in braces. In a phrase, the other words narrow it enough.
+        if has_braces and has_symbol(text) and " " not in text and not text.endswith("*"):
+            return f"{{{text}}}"
         # Quotes keep a word such as "near" or "not" from being read as an operator.
         return (text if text.endswith("*") and " " not in text else f'"{text}"') + field
 
@@ -16,6 +24,6 @@ def _boolean(groups: Groups, field: str = "") -> str:
 
 DATABASES: dict[str, tuple[str, Callable[[Groups], str]]] = {
     "pubmed": ("PubMed", lambda groups: _boolean(groups, "[tiab]")),
-    "scopus": ("Scopus", lambda groups: f"TITLE-ABS-KEY({_boolean(groups)})"),
+    "scopus": ("Scopus", lambda groups: f"TITLE-ABS-KEY({_boolean(groups, has_braces=True)})"),
     "wos": ("Web of Science", lambda groups: f"TS=({_boolean(groups)})"),
 }

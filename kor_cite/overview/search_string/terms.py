@@ -14,10 +14,11 @@ from citegraph.paper import Paper
 from kor.arrays import Bools
 from kor.text.lemmas import idea_key, lemma
 from kor.text.markup import printed
-from kor.text.stems import phrase_key, porter
+from kor.text.stems import WORD, phrase_key, porter
 from kor.text.words import FUNCTION_WORDS
 
-_WORD = re.compile(r"[^\W_]+")
+# Without their symbols, C++ and C# would be the letter C, and .NET a net.
+_WORD = re.compile(rf"(?<![^\s(])\.net\b|{WORD}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _MOST_WORDS = 4
 _SHORTEST_TRUNK = 6
@@ -38,6 +39,10 @@ class Term(NamedTuple):
 def words_of(text: str) -> list[str]:
     text = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return _WORD.findall(text.lower())
+
+
+def has_symbol(term: str) -> bool:
+    return any(symbol in term for symbol in "+#.")
 
 
 def searched(paper: Paper) -> str:
@@ -65,23 +70,29 @@ def parts_of(phrase: str) -> Iterable[str]:
         for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
             text = " ".join(words[start:end])
             is_loose = any(one in FUNCTION_WORDS or one == "s" for one in (first, words[end - 1]))
-            if not is_loose and len(text) > 2 and not text.replace(" ", "").isdigit():
+            is_long_enough = len(text) > 2 or has_symbol(text)
+            if not is_loose and is_long_enough and not text.replace(" ", "").isdigit():
                 yield text
+
+
+def _form_key(phrase: str) -> tuple[str, bool]:
+    """The wordings of one term share this key, which ".net" and "nets" do not."""
+    return idea_key(phrase), has_symbol(phrase)
 
 
 class Speller:
     """Knows how a collection words things."""
 
     def __init__(self, texts: Sequence[str], phrases: Iterable[str]) -> None:
-        self._forms: dict[str, set[str]] = defaultdict(set)
+        self._forms: dict[tuple[str, bool], set[str]] = defaultdict(set)
         self._words = {word for text in texts for word in text.split()}
         self._sorted = sorted(self._words)
         for phrase in {*self._words, *(part for one in phrases for part in parts_of(one))}:
-            self._forms[idea_key(phrase)].add(phrase)
+            self._forms[_form_key(phrase)].add(phrase)
 
     def wordings(self, phrase: str) -> tuple[str, ...]:
         """Its spellings in both numbers; or for one long word, the trunk of its family."""
-        forms = {phrase, *self._forms.get(idea_key(phrase), ())}
+        forms = {phrase, *self._forms.get(_form_key(phrase), ())}
         forms |= {other for one in forms for other in self._other_endings(one)}
         trunk = porter(phrase).removesuffix("i")
         while not phrase.startswith(trunk):
@@ -101,7 +112,7 @@ class Speller:
     def _other_endings(self, phrase: str) -> list[str]:
         """The last word as the texts have it elsewhere, and a regular plural's singular."""
         head, space, last = phrase.rpartition(" ")
-        others = self._forms.get(idea_key(last), set()) & self._words
+        others = self._forms.get(_form_key(last), set()) & self._words
         if len(last) > 4 and last == f"{lemma(last)}s" and not last.endswith(("ics", "ses", "oes")):
             others.add(last[:-1])
         return [head + space + one for one in others]

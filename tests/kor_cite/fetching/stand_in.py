@@ -12,7 +12,10 @@ import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+from tests.kor_cite.fetching import search_rules
+from tests.kor_cite.fetching.search_rules import BadRequest
 
 ODD_DOI = '10.5555/(sici)1:2<3::aid-x>3.0.co;2-#|a,b"c&d'
 SIZE = 600
@@ -61,11 +64,15 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.fault = [], lambda request: None
-        self.citations, self.full_texts = {}, {}
+        self.citations, self.full_texts, self.searchable = {}, {}, SIZE
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def asked(self, service, part=""):
         return [one for one in self.requests if one.service == service and part in one.path]
+
+    def _hits(self, matches):
+        numbers = range(1, self.searchable + 1)
+        return [number for number in numbers if matches(f"{title(number)} {abstract(number)}")]
 
     def s2(self, request):
         query, path = request.query, request.path
@@ -73,22 +80,34 @@ class StandIn(ThreadingHTTPServer):
             assert len(request.body["ids"]) <= 500
             return [(n := numbered(name)) and self._s2_paper(n) for name in request.body["ids"]]
         if path == "/paper/search/bulk":
-            return {"token": None, "data": list(map(self._s2_paper, range(1, 6)))}
+            hits = self._hits(search_rules.semantic_scholar_bulk(query["query"]))
+            start = int(query.get("token", 0))
+            token = str(start + 1000) if hits[start + 1000 :] else None
+            return {"token": token, "data": list(map(self._s2_paper, hits[start : start + 1000]))}
         offset, limit = int(query["offset"]), int(query["limit"])
         if path == "/paper/search":
-            if "moss" not in query["query"]:
-                return {"total": 0, "offset": 0}
-            items = list(map(self._s2_paper, range(1, SIZE + 1)))
-        else:
-            _, _, handle, kind = path.split("/")
-            number = int(handle, 16)
-            if kind == "references" and number % 7 == 0:
-                return {"data": None, "citingPaperInfo": {}}
-            items = self._s2_links(number, kind)
+            return self._s2_ranked(query["query"], offset, limit)
+        _, _, handle, kind = path.split("/")
+        number = int(handle, 16)
+        if kind == "references" and number % 7 == 0:
+            return {"data": None, "citingPaperInfo": {}}
+        items = self._s2_links(number, kind)
         if offset + limit >= 10_000:
             return 400, {}, {"error": "offset + limit must be < 10000"}
         following = {"next": offset + limit} if offset + limit < len(items) else {}
         return {"offset": offset, **following, "data": items[offset : offset + limit]}
+
+    def _s2_ranked(self, query, offset, limit):
+        if limit > 100 or offset + limit >= 1000:
+            raise BadRequest("Relevance search offset + limit must be < 1000")
+        hits = self._hits(search_rules.semantic_scholar_ranked(query))
+        if not hits:
+            return {"total": 0, "offset": 0}
+        if offset >= len(hits):
+            raise BadRequest("Requested data for this limit and/or offset is not available")
+        page = list(map(self._s2_paper, hits[offset : offset + limit]))
+        # It gives a next offset even where asking for that would fail.
+        return {"total": len(hits), "offset": offset, "next": offset + limit, "data": page}
 
     def _s2_paper(self, number):
         return {
@@ -130,15 +149,23 @@ class StandIn(ThreadingHTTPServer):
         if request.path != "/works":
             number = numbered(request.path.removeprefix("/works/"))
             return self._work(number) if number else (404, {}, "Not Found")
-        name, _, values = request.query.get("filter", "search:").partition(":")
-        numbers = list(filter(None, map(numbered, values.split("|"))))
-        assert values.count("|") < 100
-        numbers = {
-            "doi": numbers,
-            "search": range(1, SIZE + 1),
-            "cites": [9001, 9002],
-            "cited_by": [9000, *(number + 1 for number in numbers)],
-        }[name]
+        if len(request.path + urlencode(request.query)) > 4094:
+            raise BadRequest("Request URL too long")
+        [name] = request.query.keys() & {"filter", "search", "search.exact"}
+        values = request.query[name]
+        if name == "filter":
+            assert "," not in values  # which would start another filter
+            name, _, values = values.partition(":")
+        if re.fullmatch(r"((title|abstract|title_and_abstract)\.)?search(\.exact)?", name):
+            numbers = self._hits(search_rules.openalex(values, is_exact=name.endswith("exact")))
+        else:
+            numbers = list(filter(None, map(numbered, values.split("|"))))
+            assert values.count("|") < 100
+            numbers = {
+                "doi": numbers,
+                "cites": [9001, 9002],
+                "cited_by": [9000, *(number + 1 for number in numbers)],
+            }[name]
         start, size = int(request.query["cursor"].replace("*", "0")), int(request.query["per_page"])
         page = list(map(self._work, numbers[start : start + size]))
         meta = {"count": len(numbers), "next_cursor": str(start + size) if page else None}
@@ -151,7 +178,10 @@ class StandIn(ThreadingHTTPServer):
         return {
             "id": f"https://openalex.org/W{number}",
             "doi": f"https://doi.org/{doi(number)}",
-            "ids": {"pmid": f"https://pubmed.ncbi.nlm.nih.gov/{1000 + number}"},
+            "ids": {
+                "pmid": f"https://pubmed.ncbi.nlm.nih.gov/{1000 + number}",
+                "pmcid": f"https://www.ncbi.nlm.nih.gov/pmc/articles/{number}",
+            },
             "title": title(number),
             "publication_year": 2000 + number % 20,
             "primary_location": {"source": None},
@@ -171,7 +201,10 @@ class StandIn(ThreadingHTTPServer):
         ]
         names += [f"pmid:{one}" for one in re.findall(r"EXT_ID:(\d+)", query)]
         names += re.findall(r"PMC\d+", query)
-        numbers = [numbered(name) for name in names] if names else range(1, 11)
+        if names:
+            numbers = [numbered(name) for name in names]
+        else:
+            numbers = self._hits(search_rules.europe_pmc(query))[:10]
         results = [
             {
                 "id": str(1000 + number),
@@ -218,7 +251,10 @@ class Handler(BaseHTTPRequestHandler):
             time.monotonic(),
         )
         self.server.requests.append(request)
-        answer = self.server.fault(request) or getattr(self.server, service)(request)
+        try:
+            answer = self.server.fault(request) or getattr(self.server, service)(request)
+        except BadRequest as error:
+            answer = 400, {}, {"error": str(error)}
         with suppress(OSError):
             if callable(answer):
                 answer(self)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import kor_cite
+from citegraph.services.query import Words
 from kor_cite import Context
 from tests.kor_cite.fetching.stand_in import ODD_DOI, abstract, doi, title
 
@@ -60,6 +61,24 @@ def test_a_doi_stays_text(server, store, source):
     assert store.fetch([ODD_DOI, doi(1)], source=source).ids == [ODD_DOI, doi(1)]
     store.fetch(ODD_DOI, source="europe-pmc")
     assert server.asked("epmc")[0].query["query"] == 'DOI:"{}"'.format(ODD_DOI.replace('"', '\\"'))
+
+
+def test_a_pmc_address_with_only_digits_is_kept(server, store):
+    store.fetch(doi(3), source="openalex")
+    assert store.get("PMC3").id == doi(3)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://www.ncbi.nlm.nih.gov/pmc/articles/12",
+        "https://www.ncbi.nlm.nih.gov/pmc/articles/PMC12/",
+        "https://pmc.ncbi.nlm.nih.gov/articles/12",
+        "https://europepmc.org/article/PMC/12",
+    ],
+)
+def test_each_form_of_pmc_address_may_be_fetched(server, store, address):
+    assert store.fetch(address, source="europe-pmc").ids == [doi(12)]
 
 
 def test_two_ids_of_one_paper_cost_one_set_of_citations(server, store):
@@ -118,13 +137,11 @@ def test_an_export_keeps_the_credits(server, store, tmp_path):
         (None, 120, 120),
         ("openalex", 120, 120),
         ("europe-pmc", 120, 5),
-        ("semantic-scholar", 2000, 5),
     ],
 )
 def test_a_query_gives_up_to_its_limit(server, store, source, limit, found):
-    query = 'moss & "slate" #1'
+    query = "moss & slate"
     assert store.fetch(query=query, limit=limit, source=source).papers == store.count() == found
-    assert query in server.requests[0].query.values()
     assert sum(store.fetch(query=query, limit=limit, source=source).requests.values()) == 0
 
 
@@ -209,12 +226,13 @@ def test_every_recorded_answer_is_understood(server, shared):
 
 def understood(service, name, content, status):
     answer = json.loads(content) if name != "fulltext" else {}
+    search = service.translate(Words("moss"), 2000 if "bulk" in name else 10)
     if status == 404:
         with pytest.raises(kor_cite.ServiceError, match="no list"):
             service.part("citations", "a", 9)
     elif status != 200:
         with pytest.raises(kor_cite.ServiceError, match=str(status)):
-            service.search("moss", 10, None)
+            service.search(search, None)
     elif name == "fulltext":
         assert service.part("full text", "PMC1", 9).title
     elif name.startswith("batch"):
@@ -236,14 +254,14 @@ def understood(service, name, content, status):
         assert bool(paper.citing_contexts + paper.cited_contexts) == ("contexts" in name)
     elif answer.keys() & {"citationList", "referenceList"}:  # hits, but no search's results
         with pytest.raises(kor_cite.ServiceError, match="no results"):
-            service.search("moss", 10, None)
+            service.search(search, None)
     else:
         listed = (
             answer.get("data")
             or answer.get("results")
             or answer.get("resultList", {}).get("result", [])
         )
-        found, _ = service.search("moss", 2000 if "bulk" in name else 10, None)
+        found, _ = service.search(search, None)
         assert [bool(one.paper.title) for one in found] == [
             bool(one.get("title")) for one in listed
         ]

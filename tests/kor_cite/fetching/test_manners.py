@@ -120,6 +120,14 @@ def test_a_key_goes_only_to_its_service_and_is_never_shown(server, run, monkeypa
     assert b"hunter2" not in Path("kor-cite.db").read_bytes()
 
 
+@pytest.mark.parametrize("answer", [(403, {}, ""), (429, {}, ""), (429, {"Retry-After": 999}, "")])
+def test_a_key_is_advised_only_for_a_service_that_takes_one(server, store, answer):
+    server.fault = lambda request: answer
+    failures = store.fetch(doi(3)).failures
+    assert "a key in KOR_CITE_OPENALEX_KEY may help" in failures["OpenAlex"]
+    assert "key" not in failures["Europe PMC"].lower()
+
+
 def test_no_network_is_one_line(run):
     assert run("fetch", doi(1), code=1).stderr.splitlines() == [
         "Error: cannot reach Semantic Scholar, OpenAlex, Europe PMC; check the network"

@@ -58,6 +58,18 @@ def test_seeds_of_one_theme_find_that_theme_alone(themes, run):
     assert json.loads(run(*arguments, "--format", "json").stdout)["seeds"] == 60
 
 
+@pytest.mark.parametrize(("name", "seed"), [("C++", "p0"), ("C#", "p1"), (".NET", "p2")])
+def test_the_symbols_of_a_name_are_kept(tmp_path, name, seed):
+    titles = ["Leaks in C++", "Generics in C#", "Threads in .NET", "Vitamin C in fishing nets"]
+    with kor_cite.Library(tmp_path / "symbols.db") as library:
+        library.add({"id": f"p{at}", "title": title} for at, title in enumerate(titles))
+        found = library.search_string(concepts=[name])
+        assert [paper.id for paper in library.papers() if found.matches(paper)] == [seed]
+    assert found.queries["scopus"] == f"TITLE-ABS-KEY({{{name.lower()}}})"
+    assert found.queries["wos"] == f'TS=("{name.lower()}")'
+    assert "ignore the symbols" in found.warning
+
+
 def test_a_broad_query_says_so(coffee):
     assert coffee.search_string(concepts=["espresso"]).warning is None
     assert "broad" in coffee.search_string(concepts=["patients; data"]).warning
