@@ -5,7 +5,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
+from citegraph.tags import displayed, displayed_pieces
 from kor.keyphrase import Keyphrase
+
+__all__ = ["Run", "displayed", "notebook_html", "runs"]
 
 
 class Run(NamedTuple):
@@ -14,7 +17,7 @@ class Run(NamedTuple):
 
 
 def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
-    """Where phrases overlap the better one wins."""
+    """The runs have no tags or entities. Where phrases overlap, the better one wins."""
     marked: list[tuple[int, int, float]] = []
     for keyphrase in keyphrases:
         for span in (span for span in keyphrase.spans if span.field == field):
@@ -24,11 +27,10 @@ def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
                 for start, end, *_ in marked[max(at - 1, 0) : at + 1]
             ):
                 marked.insert(at, (span.start, span.end, keyphrase.score))
-    pieces, done = [], 0
-    for start, end, score in marked:
-        pieces += [Run(text[done:start]), Run(text[start:end], score)]
-        done = end
-    return [*pieces, Run(text[done:])]
+    cuts = [offset for start, end, _ in marked for offset in (start, end)]
+    scores = [score for *_, marked_score in marked for score in (None, marked_score)]
+    pieces = displayed_pieces(text, cuts)
+    return [Run(*run) for run in zip(pieces, [*scores, None], strict=True)]
 
 
 def notebook_html(

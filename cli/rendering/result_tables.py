@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from cli.rendering.terminal import printable
 from kor_cite import Context, Keyphrase, Paper, Result
+from kor_cite.highlighting import displayed
 
 DECIDED = {"accept": "accepted by a person", "add": "added by a person"}
 
 
 def result_tables(pairs: Iterable[tuple[Paper, Result]], _: object = None) -> Iterator[str]:
     for number, (_, result) in enumerate(pairs):
-        yield "\n" * bool(number) + printable(f"{result.id}  {result.title}").rstrip() + "\n"
+        if number:
+            yield "\n"
+        yield printable(f"{result.id}  {displayed(result.title)}").rstrip() + "\n"
         for rank, keyphrase in enumerate(result, 1):
             yield "".join(f"{printable(line)}\n" for line in _lines(rank, keyphrase))
         if not result:
@@ -43,4 +46,4 @@ def quotation(context: Context) -> str:
     source = ", ".join(str(one) for one in (context.title, context.year, context.paper_id) if one)
     if context.is_own:
         source = f"this paper, citing {source}" if source else "this paper"
-    return f'"{context.printed}"' + (f" ({source})" if source else "")
+    return f'"{displayed(context.printed)}"' + (f" ({displayed(source)})" if source else "")

@@ -3,29 +3,29 @@
 `$\\beta$-Ga$_2$O$_3$` reads as "β-Ga2O3". A formula that is no name reads as a break.
 """
 
-import html
+import logging
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
+from citegraph.tags import find_markup
 from kor.arrays import Ints
 
-_BREAK = " ; "
-_MARKUP = re.compile(
+# With no handler, its complaints about a formula would be printed.
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+_BREAK, _SENTENCE_BREAK = " ; ", " . "
+_LATEX = re.compile(
     r"""(?P<math>
             \$\$[^$]{1,300}\$\$ | \\\(.{1,300}?\\\)
             | \$(?!\d[^$\\^_]*\s\$)[^$]{1,300}\$(?![\d.]*\d[\s,.;)]) # not two prices
         )
         | (?P<silent>
-            </?(?:\w{1,5}:)?(?i:i|b|u|em|strong|su[bp]|inf|italic|bold|sc|scp|span|small|underline
-                |named-content)(?:\s[^<>=]{1,30}=[^<>]{1,200})?>
-            | \\(?:emph|text[a-z]{0,11}|underline|mbox)\{ | \{\\(?:it|em|bf|sc|rm|tt)\ | [{}]
+            \\(?:emph|text[a-z]{0,11}|underline|mbox)\{ | \{\\(?:it|em|bf|sc|rm|tt)\ | [{}]
         )
-        | (?P<block></?(?:\w{1,5}:)?(?i:p|br|div|h\d|li|[uo]l|sec|title)
-            (?:\s[^<>=]{1,30}=[^<>]{1,200}|\ )?/?>)
-        | (?P<entity>&(?:amp;)?(?:\#\d{1,7}|\#x[0-9a-fA-F]{1,6}|[A-Za-z]{2,10});)
         | (?P<accent>\\["'`^~](?:\{[A-Za-z]\}|[A-Za-z]))
         | (?P<reference>\\(?:cite[a-z]{0,5}|ref|eqref|label|url|href)\{[^{}]{0,300}\})
         | (?P<math_word>\\(?:[A-Za-z]{2,20}|[%&]))
@@ -39,35 +39,54 @@ _NAME = re.compile(r"(?!\d\d+[a-z])[^\W_]{1,30}\+?|[%&]")
 _LONGEST_NAME = 80
 
 
-def printed(text: str) -> str:
-    return _MARKUP.sub(_reading, text) if _OPENERS.search(text) else text
+def printed(text: str, *, is_fragment: bool = False) -> str:
+    """A fragment is a phrase cut from a text, so it may hold half of a pair of tags."""
+    parts, done = [], 0
+    for start, end, reading in _readings(text, is_fragment):
+        parts += [text[done:start], reading]
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def printed_with_origins(text: str) -> tuple[str, Ints | None]:
     """Also, if there is any markup, two rows: where each character starts and ends in `text`."""
-    found = list(_MARKUP.finditer(text)) if _OPENERS.search(text) else ()
+    found = list(_readings(text, is_fragment=False))
     if not found:
         return text, None
     origins = np.arange(len(text)) + np.array([[0], [1]])
     parts, columns, done = [], [], 0
-    for match in found:
-        reading = _reading(match)
-        parts += [text[done : match.start()], reading]
-        whole = np.array(match.span())[:, None]
-        columns += [origins[:, done : match.start()], whole.repeat(len(reading), axis=1)]
-        done = match.end()
+    for start, end, reading in found:
+        parts += [text[done:start], reading]
+        whole = np.array([[start], [end]])
+        columns += [origins[:, done:start], whole.repeat(len(reading), axis=1)]
+        done = end
     return "".join([*parts, text[done:]]), np.hstack([*columns, origins[:, done:]])
 
 
-def _reading(match: re.Match[str]) -> str:
+def _readings(text: str, is_fragment: bool) -> Iterator[tuple[int, int, str]]:
+    """Yield where each piece of markup starts and ends, and what it reads as."""
+    if not _OPENERS.search(text):
+        return
+    found = [(*match.span(), _latex_reading(match)) for match in _LATEX.finditer(text)]
+    for start, end, reading, kind in find_markup(text, is_fragment=is_fragment):
+        if kind == "block":
+            reading = _SENTENCE_BREAK
+        elif kind == "formula" and not _NAME.fullmatch(reading):
+            reading = _BREAK
+        found.append((start, end, reading))
+    done = 0
+    for start, end, reading in sorted(found):
+        # One kind of markup may lie inside the other, which then stands for both.
+        if end > done:
+            yield (start, end, reading) if start >= done else (done, end, "")
+            done = end
+
+
+def _latex_reading(match: re.Match[str]) -> str:
     markup = match.group()
     match match.lastgroup:
         case "silent":
             return ""
-        case "block":
-            return " . "
-        case "entity":
-            return html.unescape(markup.replace("&amp;", "&") if len(markup) > 5 else markup)
         case "accent":
             return unicodedata.normalize("NFC", markup.rstrip("}")[-1] + _ACCENTS[markup[1]])
         case "math" | "math_word" if len(markup) <= _LONGEST_NAME:

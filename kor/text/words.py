@@ -148,7 +148,7 @@ def mend(text: str) -> str:
     """The text as it prints, on one line, with the words that a line end split put together."""
     if text.isascii() and text.isalnum():
         return text
-    text = printed(text)
+    text = printed(text, is_fragment=True)
     if "\n" in text or "\r" in text:
         text = _SPLIT_WORD.sub(lambda split: _joiner(split).join(split.groups()), text)
     return " ".join((text if text.isascii() else text.translate(_LIGATURES)).split())

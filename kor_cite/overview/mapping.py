@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from citegraph.errors import NothingExtractedError, OptionError
+from citegraph.tags import displayed
 from kor.arrays import Bools, Floats, Ints
 from kor.text.stems import stemmed
 from kor_cite.options import require_whole
@@ -144,7 +145,7 @@ def make_map(
             for number in range(1, cluster.max() + 1)
         ],
         _flows(corpus, topic, citations),
-        corpus.papers,
+        list(map(_shown, corpus.papers)),
         topic.tolist(),
         [own.tolist() for own in holders],
         {
@@ -207,8 +208,12 @@ def _described(
         [labels[at] for at in order],
         len(members),
         _mean_year(corpus, members),
-        [corpus.papers[at] for at in typical],
+        [_shown(corpus.papers[at]) for at in typical],
     )
+
+
+def _shown(paper: Listed) -> Listed:
+    return paper._replace(title=displayed(paper.title))
 
 
 def _name(phrases: Sequence[str]) -> str:

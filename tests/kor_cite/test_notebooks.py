@@ -74,7 +74,8 @@ def test_a_lone_abstract_is_read_as_one_and_its_spans_index_the_argument(example
 
 
 def test_a_result_shows_its_highlighted_text_and_that_stays_text():
-    page = html.fromstring(kor_cite.extract("<img src=x> On kernels", TEXT, top=1)._repr_html_())
+    title = "&#60;img src=x> On <i>kernels</i>"
+    page = html.fromstring(kor_cite.extract(title, TEXT, top=1)._repr_html_())
     assert [one.text_content() for one in page.iter("p")] == ["<img src=x> On kernels", TEXT]
     assert [one.text for one in page.iter("mark")] == ["Graph kernels", "graph kernels"]
 

@@ -8,6 +8,7 @@ from lxml import etree
 
 from citegraph.lines import storable
 from citegraph.paper import HASH_ID_PREFIX, Paper, visible
+from citegraph.tags import displayed
 from citegraph.writers.kept import ids_by_scheme
 from citegraph.writers.terms import Authority, Term
 
@@ -41,9 +42,11 @@ def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority
     doi = paper.doi and f"https://doi.org/{paper.doi}"
     fields = [
         *(("identifier", one) for one in (paper.id, doi)),
-        ("title", paper.title),
+        ("title", displayed(paper.title)),
         *(("creator", name) for name in paper.authors),
-        *(("date", paper.year), ("source", paper.venue), ("description", paper.abstract)),
+        ("date", paper.year),
+        ("source", displayed(paper.venue or "")),
+        ("description", displayed(paper.abstract)),
     ]
     for name, value in fields:
         if value:
@@ -67,11 +70,11 @@ def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> s
     for kind, name in ids.items():
         if name:
             _child(meta, "article-id", name, {"pub-id-type": kind})
-    _child(_child(meta, "title-group"), "article-title", paper.title)
+    _child(_child(meta, "title-group"), "article-title", displayed(paper.title))
     if paper.year:
         _child(_child(meta, "pub-date"), "year", paper.year)
     if paper.abstract:
-        _child(_child(meta, "abstract"), "p", paper.abstract)
+        _child(_child(meta, "abstract"), "p", displayed(paper.abstract))
     ordered = sorted(terms, key=lambda term: not term.is_concept)
     for is_concept, own_terms in groupby(ordered, lambda term: term.is_concept):
         vocabulary = {"vocab": "uncontrolled", _LANG: "en"}

@@ -13,6 +13,7 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictU
 from markupsafe import Markup
 
 from citegraph.identifiers import find_doi
+from citegraph.tags import displayed
 from kor_cite.overview.mapping import TopicMap
 from kor_cite.overview.trends import Trends
 from kor_cite.overview.writing import drawing
@@ -32,6 +33,7 @@ def environment(*loaders: BaseLoader) -> Environment:
     templates.globals |= {"drawing": drawing}
     templates.filters |= {"counted": _counted, "percent": _percent, "doi_url": _doi_url}
     templates.filters["quoted"] = partial(quote, safe="")
+    templates.filters["displayed"] = displayed
     return templates
 
 

@@ -8,7 +8,8 @@ THEMES = {
     "birds": ["nest site", "clutch size", "song dialect", "moult", "brood parasite", "flyway"],
     "rocks": ["basalt", "fault zone", "magma chamber", "zircon", "subduction", "ore body"],
 }
-HOSTILE = "</script><b>bold</b> & $x$"
+# Real tags are not shown. These are escaped beyond what is read as one, so they are the text.
+HOSTILE = "&#60;/script>&#60;b>bold&#60;/b> & $x$"
 
 
 def invented(number):
