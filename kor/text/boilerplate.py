@@ -21,20 +21,56 @@ _HEADING_WORDS = f"""{_SECTIONS} abbreviations acknowledge?ments animals approac
     practitioner presentation primary principal problem procedures? prospero protocol questions?
     recommendations? registration relevance report research review sample scope search secondary
     selection simple social sources? statement status strategy study synthesis systematic
-    translational trials? type value words work"""
+    translational trials? type value words work article directions future industrial managerial
+    paper policy societal structured theoretical"""
+# A heading of several words ends in one of these. "Clinical sample" more likely opens a sentence.
+_LAST_WORDS = f"""{_SECTIONS} approach contributions? criteria evidence extraction impacts?
+    implications? measures? outcomes? practice questions? recommendations? registration relevance
+    selection sources? statement strategy study synthesis type value"""
 _KNOWN = re.compile("|".join(_HEADING_WORDS.split()), re.IGNORECASE)
 _MINOR = frozenset({"and", "of", "the", "for", "to", "in", "or", "s"})
 _OPENING = r"(?:\A|(?<=[.?!)\]\n]))[ \t]{0,4}"
 _BEFORE_COLON = re.compile(r"(?:\A|(?<=[.?!\n])|(?<=\) ))\s*([A-Z][A-Za-z ,/&()-]{1,70})\Z")
 _SECTION = "|".join(_SECTIONS.split())
+# The end of one paragraph and the start of the next each read as a full stop.
+_MARK = r"(?:\s{0,4}[.–—-]){1,4}\s{0,4}"
 _BARE_HEADING = re.compile(
     rf"""{_OPENING}(?=[A-Z])((?i:(?:(?:main|study|key|trial)\ )?(?:{_SECTION})
         (?:(?:,?\ and\ |,\ |\ &\ |/)(?:{_SECTION}|relevance|approach|value|implications)){{0,3}}))
-        (?:\ ?[.–—-]\ ?|\s{{1,4}}|(?<=[a-z]))(?=[A-Z0-9])""",
+        (?:{_MARK}|\s{{1,4}}|(?<=[a-z]))(?=[A-Z0-9])""",
     re.VERBOSE,
 )
+_JOINT = rf"(?:\ ?[/&]\ ?|,?\ (?:(?:{'|'.join(sorted(_MINOR))})\ ){{0,2}})"
+_LAST_WORD = "|".join(_LAST_WORDS.split())
+_SENTENCE_OPENER = r"(?:Th(?:e|is|ese|ere)|An?|We|Our|It|In|To|For|By|As)\ "
+# Any run of heading words counts before a spaced dash. With less to end it, the run must end as
+# headings do, and must not be the start of a name in capitals: "Social Value Orientation".
+_LONG_HEADING = re.compile(
+    rf"""{_OPENING}(?=[A-Z])(?:
+        ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{0,5}}(?:{_KNOWN.pattern})))\s?[–—-]\s(?![a-z])
+        | ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{1,5}}(?:{_LAST_WORD})|implications))
+          (?:{_MARK}(?=[A-Z0-9]) | \s{{0,4}}(?={_SENTENCE_OPENER}) | (?<=[a-z])(?=[A-Z]))
+        | ((?i:{_KNOWN.pattern})(?:{_JOINT}(?:{_KNOWN.pattern})){{0,4}}{_JOINT}(?:{_LAST_WORD}))
+          \s{{1,4}}(?=[A-Z])
+    )""",
+    re.VERBOSE,
+)
+# Among other headings, these are headings whatever field they name.
+_OPEN_HEADING = re.compile(
+    rf"""{_OPENING}(?=[A-Z])((?i:
+        (?:[a-z]{{3,20}}(?:\ or\ |\ and\ |[ /])){{1,3}}(?:implications?|relevance|contributions?)
+        | (?:implications?|relevance|significance|recommendations?)\ (?:for|to)
+          (?:[ /][a-z]{{2,20}},?){{1,5}}
+    ))(?:\ ?:|\s?[–—]\s|\ -\ |\ \.\ )""",
+    re.VERBOSE,
+)
+_PAPER_TYPE = re.compile(
+    r"(?:Paper|Article|PAPER|ARTICLE) (?i:type|classification)[\s:.–—-]{0,12}"
+    r"(?:[A-Z][a-z]{1,15} )?(?i:paper|review|study|viewpoint|article|research)(?![a-z])"
+)
 _MAY_BE_BARE = re.compile(
-    r"(?:ethods?|esults?|onclusions?|indings|ETHODS?|ESULTS?|ONCLUSIONS?|INDINGS)[\s.–—-]{0,4}[A-Z0-9]"
+    r"(?:ethods?|esults?|onclusions?|indings|mplications|ETHODS?|ESULTS?|ONCLUSIONS?|INDINGS)"
+    r"[\s.–—-]{0,12}[A-Z0-9]|ology/[Aa]pproach|ality/[Vv]alue"
 )
 _FUNDERS = re.compile(r"(?:Funding|FUNDING)(?i: sources?)?: (?:[^.:]|\.(?! [A-Z])){1,400}(?:\.|\Z)")
 _NOTICE_SIGNS = (
@@ -88,10 +124,14 @@ def _headings(text: str) -> list[tuple[int, int]]:
         label = _BEFORE_COLON.search(text, max(colon - 75, 0), colon)
         if label and _is_heading(label[1]):
             spans.append((label.start(1), colon + 1))
+    bare = []
     if _MAY_BE_BARE.search(text):
-        # One such word may as well open a sentence: "Design Science is ...".
-        bare = [match.span(1) for match in _BARE_HEADING.finditer(text)]
-        spans += bare if bare and len(bare) + len(spans) > 1 else []
+        matches = (*_BARE_HEADING.finditer(text), *_LONG_HEADING.finditer(text))
+        bare = [match.span(match.lastindex or 0) for match in matches]
+    # One such word may as well open a sentence: "Design Science is ...".
+    if len({start for start, _ in spans + bare}) > 1:
+        spans += bare + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
+        spans += [match.span() for match in _PAPER_TYPE.finditer(text)]
     return spans
 
 

@@ -48,6 +48,19 @@ def test_what_only_looks_like_one_name_is_parted(candidates, text, wanted):
         "BackgroundMoss.MethodsSlate.ResultsRain.",
         "Purpose - Moss. Design/methodology/approach - Slate. Findings - Rain.",
         "Background Moss. Materials and methods Slate. Conclusions Rain.",
+        *(
+            f"Purpose{mark}Moss. Design/methodology/approach{mark}Slate. Findings{mark}Rain. "
+            f"Research limitations/implications{mark}Moss. Practical implications{mark}Slate. "
+            f"Originality/value{mark}Rain. Paper type{mark}Research paper"
+            for mark in (" – ", ": ", " ", "", ". ", "\n", "- ")
+        ),
+        "Aim: Moss. Results: Slate. Implications for nursing management: Rain.",
+        "Ethnopharmacological relevance: Moss. Aim of the study: Slate. Results: Rain.",
+        "Objective Moss. Data sources Slate. Main outcome measures Rain. Results Moss.",
+        "<h4>Purpose</h4><p>Moss</p><h4>Findings</h4><p>Slate</p>"
+        "<h4>Social implications</h4><p>Rain</p>",
+        '<a href="/gene-expression" download>Moss</a>, <gene>Slate</gene>, <img src=a.png> Rain.',
+        "&lt;p&gt;Moss&lt;/p&gt;<!-- not this -->Slate,&nbsp;<font color=red>Rain</font>",
         "Moss. Slate. Rain. © 2021 Mossy Press B.V. All rights reserved.",
         "Moss. Slate. Rain. Funding: The Mossy Trust, and Roofers Ltd.",
         "© 2020, The Author(s). Moss is. Slate. Rain.",
@@ -65,10 +78,22 @@ def test_a_subject_that_opens_like_a_heading_stays(candidates, text):
     assert " ".join(text.replace(":", "").split()[:2]) in candidates(text)
 
 
+@pytest.mark.parametrize(
+    "subject", ["Social Value Orientation", "Clinical sample DNA", "Evidence-Based Medicine"]
+)
+def test_a_subject_stays_among_real_headings(candidates, subject):
+    assert subject in candidates(f"Methods We weigh moss. {subject} is used. Results It grows.")
+
+
 @pytest.mark.parametrize("method", ["boosted", "kor"])
 @pytest.mark.parametrize(
     ("written", "read"),
-    [(r"$\alpha$-Fe$_2$O$_3$", "α-Fe2O3"), ("CO<sub>2</sub> capture", "CO2 capture")],
+    [
+        (r"$\alpha$-Fe$_2$O$_3$", "α-Fe2O3"),
+        ("CO<sub>2</sub> capture", "CO2 capture"),
+        ('carbon <a href="/a?b=1&c=2">fixation</a> rate', "carbon fixation rate"),
+        ("<m:math><m:mi>CO</m:mi><m:mn>2</m:mn></m:math> capture", "CO2 capture"),
+    ],
 )
 def test_markup_is_read_as_it_prints_and_spans_index_the_original(method, written, read):
     text = f"Aims: At $T = 9$, we study the {written}. The {written} is of use."
