@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from citegraph.grouping import LOCAL_KEY, identifiers_differ, same_by_identifier
-from citegraph.summary import Summary
 from citegraph.identifiers import name_key
 from citegraph.likeness import (
     abstracts_match,
@@ -20,6 +19,8 @@ from citegraph.likeness import (
 from citegraph.linking import abstract_opening, title_words
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 from citegraph.readers.cleanup.fields import is_placeholder
+from citegraph.repository_items import item_uuids
+from citegraph.summary import Summary
 
 CONTEXT_TABLE = "context-table"
 # Many databases write these formats, so two files are two sources rather than two versions.
@@ -45,7 +46,7 @@ def version_key(record: Record, digest: str) -> str:
 def replaces(new: Summary, old: Summary) -> bool:
     """For two records with one `version_key`."""
     a, b = new.paper, old.paper
-    if new.digest == old.digest:
+    if new.digest == old.digest or a.id.lower() in item_uuids(a) & item_uuids(b):
         return True
     if a.id.startswith(HASH_ID_PREFIX):
         differences = years_differ(a, b) + (authors_overlap(a, b) is False)

@@ -1,25 +1,32 @@
 """Write results for scripts, spreadsheets, reference managers and repositories."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from citegraph.errors import InputError, OptionError
 from citegraph.paper import Paper
 from citegraph.readers.base import Caveat, Problem
+from citegraph.tags import displayed
 from citegraph.writers.terms import Authority, Term
-from kor.keyphrase import Keyphrase
 from kor_cite.io.output import Chunks, chosen_format, json_line, table_chunks, write_file
 from kor_cite.options import Options
 from kor_cite.result import Result
 
+if TYPE_CHECKING:
+    from citegraph.writers.repositories.dspace import Batch
+
 Pairs = Iterable[tuple[Paper, Result]]
 Rows = Iterator[Sequence[object]]
-_CONCEPT_COLUMNS = ("concept.label", "concept.uri")
+_NO_SUBJECT_COLUMNS = (
+    "the export has no subject column, so the items are taken to have no subjects; "
+    "if someone deleted such columns from it, do not import this file"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +38,8 @@ class Layout:
     has_decisions: bool = False
     dspace_field: str | None = None
     on_warning: Callable[[Problem], object] = lambda _: None
+    on_notice: Callable[[Problem], object] = lambda notice: warnings.warn(str(notice), stacklevel=1)
+    """Hears what the user must know of the files as a whole before importing them."""
 
 
 def authority_of(options: Options) -> Authority | None:
@@ -44,58 +53,93 @@ def _lines(pairs: Pairs, layout: Layout) -> Chunks:
 
 
 def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
-    concepts, decisions = layout.authority is not None, layout.has_decisions
-    header = ("id", "title", "rank", "phrase", "score", "present")
-    yield (*header, *_CONCEPT_COLUMNS * concepts, *["decision"] * decisions)
+    header = ["id", "title", "rank", "phrase", "score", "present"]
+    header += _further_columns(layout, "decision")
+    if layout.authority:
+        header.append("wording")
+    yield header
     for _, result in pairs:
         if not result:
             layout.on_warning(Caveat(result.id, "a paper with no keyphrases has no row"))
-        for rank, one in enumerate(result, 1):
-            row = (result.id, result.title, rank, one.phrase, one.score, str(one.present).lower())
-            yield (*row, *_concept_cells(one) * concepts, *[one.decision] * decisions)
-
-
-def _concept_cells(keyphrase: Keyphrase) -> tuple[str, str]:
-    concept = keyphrase.concept
-    return (concept.label, concept.uri or "") if concept else ("", "")
+        title = displayed(result.title)
+        for rank, keyphrase in enumerate(result, 1):
+            concept = keyphrase.concept
+            cells = {
+                "id": result.id,
+                "title": title,
+                "rank": rank,
+                "phrase": keyphrase.term,
+                "score": keyphrase.score,
+                "present": str(keyphrase.present).lower(),
+                "concept.label": concept.label if concept else "",
+                "concept.uri": concept.uri if concept else "",
+                "decision": keyphrase.decision,
+                "wording": keyphrase.phrase,
+            }
+            yield [cells[name] for name in header]
 
 
 def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
     """Beside `author_keywords`, no reader takes our `keyphrases` for the authors'."""
-    concepts, decisions = layout.authority is not None, layout.has_decisions
-    header = ("id", "title", "year", "doi", "keyphrases", *_CONCEPT_COLUMNS * concepts)
-    yield (*header, *["reviewed"] * decisions, "author_keywords", "authors", "venue", "abstract")
+    header = ["id", "title", "year", "doi", "keyphrases", *_further_columns(layout, "reviewed")]
+    header += ["author_keywords", "authors", "venue", "abstract"]
+    yield header
     for paper, result in pairs:
-        cells = list(map(_concept_cells, result))
-        lists = [
-            result.phrases,
-            *([one[at] for one in cells] for at in range(2 * concepts)),
-            *[[one.term for one in result if one.decision]] * decisions,
-            paper.keyphrases,
-            paper.authors,
-        ]
-        joined = ("; ".join(one) if any(one) else "" for one in lists)
-        yield paper.id, paper.title, paper.year, paper.doi, *joined, paper.venue, paper.abstract
+        concepts = [keyphrase.concept for keyphrase in result]
+        cells = {
+            "id": paper.id,
+            "title": displayed(paper.title),
+            "year": paper.year,
+            "doi": paper.doi,
+            "keyphrases": _listed(result.terms),
+            "concept.label": _listed([concept.label if concept else "" for concept in concepts]),
+            "concept.uri": _listed([concept.uri if concept else "" for concept in concepts]),
+            "reviewed": _listed(result.vouched().terms),
+            "author_keywords": displayed(_listed(paper.keyphrases)),
+            "authors": displayed(_listed(paper.authors)),
+            "venue": paper.venue and displayed(paper.venue),
+            "abstract": displayed(paper.abstract),
+        }
+        yield [cells[name] for name in header]
 
 
-def _dspace_rows(pairs: Pairs, layout: Layout) -> Rows:
-    from citegraph.writers.repositories import dspace
+def _further_columns(layout: Layout, decisions_column: str) -> list[str]:
+    columns = ["concept.label", "concept.uri"] if layout.authority else []
+    return [*columns, decisions_column] if layout.has_decisions else columns
 
-    field, columns = layout.dspace_field or dspace.DEFAULT_FIELD, None
-    dspace.require_field(field)
+
+def _listed(items: Sequence[str | None]) -> str:
+    """An empty item keeps its place, so that the lists of one row stay aligned."""
+    return "; ".join(item or "" for item in items) if any(items) else ""
+
+
+def _dspace_batch(pairs: Pairs, layout: Layout) -> "Batch":
+    from citegraph.writers.repositories.dspace import DEFAULT_FIELD, BatchEdit
+
+    language = (layout.authority or Authority()).language
+    edit = BatchEdit(layout.dspace_field or DEFAULT_FIELD, language)
     for paper, result in pairs:
-        if not (items := dspace.items(paper)):
+        if not edit.add(paper, _terms(result)):
             layout.on_warning(Caveat(paper.id, "a paper that DSpace did not export has no row"))
-        for item in items:
-            if columns is None:
-                columns = dspace.header(item, field, (layout.authority or Authority()).language)
-                yield columns
-            yield dspace.row(item, columns, _terms(result))
-    if columns is None:
+    if not edit:
         raise InputError(
             "no paper has a DSpace item id; export the collection's metadata from DSpace as CSV, "
             "and read the papers from that file"
         )
+    batch = edit.batch()
+    for item in batch.left_out:
+        layout.on_warning(Caveat(item.id, f"an item was left out: {item.cause}"))
+    if not (batch.rows or batch.left_out):
+        layout.on_warning(Caveat(batch.header[1], "no item gains a subject, so there are no rows"))
+    if batch.rows and not edit.saw_subject_columns:
+        layout.on_warning(Caveat(batch.header[1], _NO_SUBJECT_COLUMNS))
+    return batch
+
+
+def _dspace_stream(pairs: Pairs, layout: Layout) -> Chunks:
+    from kor_cite.io.batch_files import only_table
+
+    yield only_table(_dspace_batch(pairs, layout))
 
 
 def _table(
@@ -155,7 +199,7 @@ FORMATS = {
     "csv": Format(partial(_table, _phrase_rows, "csv"), "csv", "CSV, a row a keyphrase"),
     "ris": Format(partial(_for_managers, "ris"), "ris", "RIS, for Zotero or EndNote"),
     "bibtex": Format(partial(_for_managers, "bibtex"), "bib", "BibTeX"),
-    "dspace": Format(partial(_table, _dspace_rows, "csv"), "csv", "DSpace batch edit"),
+    "dspace": Format(_dspace_stream, "csv", "DSpace batch edit"),
     "dublin-core": Format(partial(_markup, "dublin-core"), "xml", "Dublin Core XML"),
     "jats": Format(partial(_markup, "jats"), "xml", "JATS XML"),
     "jsonl": Format(_lines, "jsonl", "JSON lines"),
@@ -166,6 +210,36 @@ def format_named(name: str) -> Format:
     if name not in FORMATS:
         raise OptionError(f"`format` must be one of {', '.join(FORMATS)}, not {name!r}")
     return FORMATS[name]
+
+
+def write_pairs(
+    format: str, pairs: Pairs, layout: Layout, output: Path | None, *, bom: bool = False
+) -> None:
+    """Write to `output`, or else to stdout. For DSpace, further files may be written beside it."""
+    if format != "dspace":
+        write_file(format_named(format).write(pairs, layout), output, bom=bom)
+        return
+    from kor_cite.io.batch_files import write_batch
+
+    if bom:
+        layout.on_warning(Caveat(format, "DSpace refuses a byte order mark, so `bom` is ignored"))
+    if output is None or (output.exists() and not output.is_file()):
+        write_file(_dspace_stream(pairs, layout), output)
+    else:
+        write_batch(_dspace_batch(pairs, layout), output, layout.on_notice)
+
+
+def one_download(format: str, pairs: Pairs, layout: Layout) -> tuple[Chunks, str]:
+    """Return the content and a name for it. Several files for DSpace come as a zip archive."""
+    chosen = format_named(format)
+    name = f"keyphrases.{chosen.suffix}"
+    if format != "dspace":
+        return chosen.write(pairs, layout), name
+    from kor_cite.io.batch_files import batch_files, zipped
+
+    files = batch_files(_dspace_batch(pairs, layout), Path(name))
+    # As bytes, which never get a byte order mark.
+    return ([zipped(files)], "keyphrases.zip") if len(files) > 1 else (files.values(), name)
 
 
 def write_results(
@@ -187,4 +261,4 @@ def write_results(
         dspace_field=dspace_field,
     )
     chosen = chosen_format(format, Path(output), list(FORMATS))
-    write_file(format_named(chosen).write(pairs, layout), Path(output))
+    write_pairs(chosen, pairs, layout, Path(output))

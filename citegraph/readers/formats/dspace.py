@@ -12,7 +12,7 @@ from typing import NamedTuple
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Original, Paper
-from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import HEAD_SIZE, NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.descriptions import abstract_among
 from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.readers.cleanup.keyword_lists import author_keywords
@@ -29,6 +29,7 @@ from citegraph.readers.files.rows import (
     rows,
     whole_number,
 )
+from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.readers.formats.exports.table import date_text, left_out, named_columns
 
@@ -71,6 +72,8 @@ _HANDLE = re.compile(r"(?:hdl\.handle\.net/|/handle/|^hdl:)(\d[\d.]*/[^\s/?#]+)"
 # A shorter `dc.description` is a note on the degree, the pages or the file.
 _MIN_DESCRIPTION_LENGTH = 150
 _CUT_SHORT = "the last row ends before its subjects do, so the file may be cut short"
+_DAMAGED_HEADER = "its header has a damaged character, which may hide subjects; export it again"
+_DAMAGED_ROW = "a damaged character has joined two of its cells; export it again"
 
 _Version = tuple[str, str | None]
 """A value and its language tag."""
@@ -172,6 +175,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     header = find_header(source, _score)
     if header is None:
         raise InputError('it has no header row with "id" and a field such as "dc.title"')
+    if not is_workbook(source):
+        with source.text() as stream:
+            if any("\ufffd" in stream.readline(HEAD_SIZE) for _ in range(header.index + 1)):
+                raise InputError(_DAMAGED_HEADER)
     named = named_columns(options.columns)
     layout = _Layout(header, named)
     if not any(layout.roles[role] for role in ("title", "abstract", "descriptions")):
@@ -185,6 +192,9 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         # Written back, subjects that were taken for empty would be erased from the repository.
         if not row.has_line_break and any(one.at >= row.width for one in layout.subject_columns):
             yield Problem(source.name, _CUT_SHORT, row.line)
+            continue
+        if row.width < len(row.keys) and any("\ufffd" in cell for cell in row.raw):
+            yield Problem(source.name, _DAMAGED_ROW, row.line)
             continue
         fields = _single_fields(row, layout)
         paper = _paper(row, layout, fields)

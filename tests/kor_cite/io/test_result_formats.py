@@ -49,7 +49,14 @@ def test_csv_keeps_its_six_columns_and_appends(written):
         ("concept.label", "graves"),
         ("concept.uri", URI),
         ("decision", "accept"),
+        ("wording", "Tombs"),
     ]
+
+
+def test_under_a_vocabulary_a_tables_keyphrases_are_the_labels(written):
+    assert rows(written("csv"))[0]["phrase"] == "graves"
+    [row] = rows(written("paper-csv", "--only-reviewed"))
+    assert row["keyphrases"] == "graves; @burial||rite"
 
 
 def test_a_row_a_paper_stays_text(written):
@@ -67,9 +74,7 @@ def test_dspace_keeps_what_the_field_held(written):
     values = (
         f"Baltic||Amber||graves::{URI}::600||@burial rite||pottery::http://example.org/pottery::500"
     )
-    assert rows(written("dspace")) == [
-        {"id": ITEM, "collection": "123/4", "dc.subject[en_US]": values}
-    ]
+    assert rows(written("dspace")) == [{"id": ITEM, "dc.subject[en_US]": values}]
     [row] = rows(written("dspace", "--dspace-field", "dc.subject.other", "--only-reviewed"))
     assert row["dc.subject.other[en]"] == f"graves::{URI}::600||@burial rite"
 
