@@ -5,12 +5,15 @@ Every choice here depends on the set of records alone, never on the order they c
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product, starmap
 
+from citegraph.cut_titles import CUT_KEY
 from citegraph.likeness import (
+    abstract_is_rewritten,
     abstracts_match,
     authors_overlap,
     has_stock_title,
+    is_cut_from,
     signs,
     titles_equal,
     titles_match,
@@ -18,9 +21,18 @@ from citegraph.likeness import (
     titles_resemble,
     years_differ,
 )
-from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys, surname, title_words
+from citegraph.linking import (
+    TITLE_KEY,
+    abstract_opening,
+    first_surname,
+    identifier_keys,
+    surname,
+    title_words,
+)
 from citegraph.paper import HASH_ID_PREFIX, Paper
+from citegraph.repository_items import item_uuids
 from citegraph.summary import Summary
+from citegraph.venues import venues_differ
 
 LOCAL_KEY = "id:"
 # Beyond this many records under one key, only those with equal titles are compared.
@@ -42,6 +54,7 @@ def group(records: Sequence[Summary]) -> list[list[int]]:
     groups = _Groups(records)
     for numbers in sides.values():
         groups.join(numbers)
+    cut = [at for key in list(holders) if key.startswith(CUT_KEY) for at in holders.pop(key)]
     shared = sorted((key for key, own in holders.items() if len(own) > 1), key=key_order)
     for key in shared:
         whole = [at for at in holders[key] if records[at].paper.has_text]
@@ -49,6 +62,8 @@ def group(records: Sequence[Summary]) -> list[list[int]]:
         if len(groups.parts(whole)) > 1:
             for numbers in _meaning_the_same(key, whole, groups):
                 groups.join(numbers)
+    if cut:
+        _join_cut_titles(cut, groups)
     # Citations alone go to the paper that their id names, if it names one; else they wait together.
     for key in shared:
         fragments = [at for at in holders[key] if not groups.has_text(at)]
@@ -131,10 +146,38 @@ def _meaning_the_same(key: str, holders: list[int], groups: _Groups) -> Iterator
         yield from _agreeing(holders, records, same_by_identifier)
         return
     is_title = key.startswith(TITLE_KEY)
+    if not is_title:
+        # Whatever was edited in DSpace, an item's UUID stays that item's.
+        name = key.removeprefix(LOCAL_KEY).lower()
+        yield [at for at in holders if name in item_uuids(records[at].paper)]
     for numbers in [holders] if is_title else _agreeing(holders, records, same_by_local_id):
         parts = [[records[at] for at in part] for part in groups.parts(numbers)]
         if len(parts) > 1 and not _differ(parts, by_title=is_title):
             yield numbers
+
+
+def _join_cut_titles(cut: list[int], groups: _Groups) -> None:
+    """Join each to the one paper of its first author that it can be from, the longest first."""
+    records = groups.records
+    by_author = defaultdict(list)
+    for number, record in enumerate(records):
+        by_author[first_surname(record.paper)].append(number)
+    for number in sorted(cut, key=lambda at: (-len(records[at].paper.title), records[at].digest)):
+        paper, [cut_part] = records[number].paper, groups.parts([number])
+        near = by_author[first_surname(paper)]
+        fuller = groups.parts([at for at in near if is_cut_from(paper, records[at].paper)])
+        fitting = [
+            part
+            for part in fuller
+            if part is not cut_part
+            and not _differ(
+                [[records[at] for at in numbers] for numbers in (cut_part, part)],
+                by_title=True,
+                ignored="signs",  # the cut may have taken the "C++"
+            )
+        ]
+        if len(fitting) == 1:
+            groups.join([number, fitting[0][0]])
 
 
 def _agreeing(holders: list[int], records: Sequence[Summary], same: Verdict) -> list[list[int]]:
@@ -159,7 +202,7 @@ def _agreeing(holders: list[int], records: Sequence[Summary], same: Verdict) -> 
     return [[holders[at] for at in part] for part in vouching.parts(range(len(holders)))]
 
 
-def _differ(parts: list[list[Summary]], *, by_title: bool) -> bool:
+def _differ(parts: list[list[Summary]], *, by_title: bool, ignored: str = "") -> bool:
     """Whether some fact that several of the parts state has no value that they all accept."""
     stated = defaultdict(list)
     for part in parts:
@@ -172,18 +215,29 @@ def _differ(parts: list[list[Summary]], *, by_title: bool) -> bool:
     if len(stated.get("opening", ())) == len(parts) and "opening" not in disputed:
         # Parsers get these wrong more often than two abstracts agree.
         disputed -= {"author"} if len(trusted) > 1 else {"year", "author"}
-    return bool(disputed - {"opening"}) or _have_unrelated_abstracts(trusted)
+    return bool(disputed - {"opening", ignored}) or _are_other_works(trusted)
 
 
-def _have_unrelated_abstracts(parts: list[list[Summary]]) -> bool:
-    fullest = (
-        max((one.paper for one in part), key=lambda p: (len(p.abstract), p.abstract))
-        for part in parts
-    )
-    papers = list({paper.abstract: paper for paper in fullest}.values())
-    return len(papers) > _MOST_COMPARED or any(
-        abstracts_match(*pair) is False for pair in combinations(papers, 2)
-    )
+def _are_other_works(parts: list[list[Summary]]) -> bool:
+    """Whether two abstracts are unrelated, or were written for two venues, as for a talk."""
+    fullest = [max((record.paper for record in part), key=_fullness) for part in parts]
+    venues: dict[str, set[str]] = defaultdict(set)
+    for paper, part in zip(fullest, parts, strict=True):
+        venues[paper.abstract].update(filter(None, (record.paper.venue for record in part)))
+    papers = {paper.abstract: paper for paper in sorted(fullest, key=_fullness)}
+    if len(papers) > _MOST_COMPARED:
+        return True
+    for first, second in combinations(papers.values(), 2):
+        if abstracts_match(first, second) is False:
+            return True
+        pairs = list(product(venues[first.abstract], venues[second.abstract]))
+        if pairs and all(starmap(venues_differ, pairs)) and abstract_is_rewritten(first, second):
+            return True
+    return False
+
+
+def _fullness(paper: Paper) -> tuple[int, str, int]:
+    return len(paper.abstract), paper.abstract, paper.year or 0
 
 
 def _identifiers(paper: Paper) -> dict[str, set[object]]:

@@ -5,11 +5,13 @@ import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from citegraph.cut_titles import cut_ends, is_cut
 from citegraph.linking import is_stock_title, surname, title_words
 from citegraph.paper import Paper
+from citegraph.tags import displayed
 
 # Shares of the shorter abstract's words. Two abstracts on one topic share about a third.
-_MATCHING, _UNRELATED = 0.6, 0.2
+_SAME_TEXT, _MATCHING, _UNRELATED = 0.9, 0.6, 0.2
 _LEAST_WORDS, _LEAST_LETTERS = 3, 4
 _COMPARED_LENGTH = 3000
 _WORDS_BEFORE_SUBTITLE = 4
@@ -26,17 +28,19 @@ _COMMON = frozenset(
 
 def signs(title: str) -> frozenset[str]:
     """What tells "C++" from "C#" or "CD4+" from "CD4-", and is lost with other punctuation."""
-    title = title.casefold()
+    title = displayed(title).casefold()
     return frozenset(_SIGNS.findall(title) + _LACKED_MARKER.findall(title))
 
 
 def titles_match(one: Paper, other: Paper) -> bool | None:
-    """The same but for spelling, a typo or a missing subtitle."""
+    """The same but for spelling, a typo, a missing subtitle or a cut that is marked."""
     short, long = sorted((_words(one.title), _words(other.title)), key=len)
     if not short:
         return None
     if titles_equal(one, other):
         return signs(one.title) == signs(other.title)
+    if is_cut_from(one, other) or is_cut_from(other, one):
+        return True
     if len(short) >= _WORDS_BEFORE_SUBTITLE and long[: len(short)] == short:
         return _has_subtitle(max(one.title, other.title, key=len), len(short))
     changes = _changes(short, long)
@@ -45,6 +49,20 @@ def titles_match(one: Paper, other: Paper) -> bool | None:
 
 def titles_equal(one: Paper, other: Paper) -> bool:
     return "".join(_words(one.title)) == "".join(_words(other.title))
+
+
+def is_cut_from(cut: Paper, whole: Paper) -> bool:
+    """Whether the first title is what is left of the second where "…" stands for the rest."""
+    lacks_start, lacks_end = cut_ends(cut.title)
+    if not (lacks_start or lacks_end) or len(_words(cut.title)) < _WORDS_BEFORE_SUBTITLE:
+        return False
+    part, letters = "".join(_words(cut.title)), "".join(_words(whole.title))
+    return (
+        part in letters
+        and (lacks_start or letters.startswith(part))
+        and (lacks_end or letters.endswith(part))
+        and signs(cut.title) <= signs(whole.title)
+    )
 
 
 def titles_resemble(one: Paper, other: Paper) -> bool:
@@ -75,11 +93,24 @@ def abstracts_match(one: Paper, other: Paper) -> bool | None:
     """True for one text, perhaps cut or mended; False for unrelated ones; None in between too."""
     if one.abstract and one.abstract == other.abstract:
         return True
-    short, long = sorted((_content(one.abstract), _content(other.abstract)), key=len)
-    if len(short) < _LEAST_WORDS:
+    share = _shared_words(one, other)
+    if share is None:
         return None
-    share = len(short & long) / len(short)
     return True if share >= _MATCHING else False if share < _UNRELATED else None
+
+
+def abstract_is_rewritten(first: Paper, second: Paper) -> bool:
+    """Whether they are two texts, though perhaps on one study. Another year takes less proof."""
+    share = _shared_words(first, second)
+    # A search engine's excerpt may be from anywhere in the paper.
+    if share is None or is_cut(first.abstract) or is_cut(second.abstract):
+        return False
+    return share < (_SAME_TEXT if years_differ(first, second) else _MATCHING)
+
+
+def _shared_words(first: Paper, second: Paper) -> float | None:
+    short, long = sorted((_content(first.abstract), _content(second.abstract)), key=len)
+    return len(short & long) / len(short) if len(short) >= _LEAST_WORDS else None
 
 
 def authors_overlap(one: Paper, other: Paper) -> bool | None:
@@ -146,10 +177,10 @@ def _is_typo(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=2**10)
 def _words(title: str) -> tuple[str, ...]:
-    return tuple(title_words(title[:_COMPARED_LENGTH]))
+    return tuple(title_words(displayed(title[:_COMPARED_LENGTH])))
 
 
 @lru_cache(maxsize=2**10)
 def _content(abstract: str) -> frozenset[str]:
-    words = title_words(abstract[:_COMPARED_LENGTH])
+    words = title_words(displayed(abstract[:_COMPARED_LENGTH]))
     return frozenset(word for word in words if len(word) >= _LEAST_LETTERS) - _COMMON

@@ -6,15 +6,18 @@ A reference resolves to the paper named by the first of its keys that names exac
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
+from citegraph.cut_titles import CUT_KEY, is_cut
 from citegraph.identifiers import name_key
 from citegraph.paper import Paper, Reference
+from citegraph.tags import displayed
 
 TITLE_KEY = "title:"
 _DISTINCTIVE_WORDS = 4
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f´`¨ˆ˜]")
-_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?|et|al\.?")
+_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}|Jr\.?|Sr\.?|et|al\.?|…|\.\.\.")
 # Titles that journals and proceedings use again and again.
 _STOCK_TITLE = re.compile(
     r"(?:an? |the |guest |editor s |editors |general )*"
@@ -38,11 +41,16 @@ def is_stock_title(words: Sequence[str]) -> bool:
     return _STOCK_TITLE.fullmatch(" ".join(words[:12])) is not None
 
 
+@lru_cache(maxsize=2**12)  # a batch asks for each first author's twice
 def surname(author: str) -> str:
     """Its last word, from "Family, Given", "Given Family" or "Family AB"."""
     parts = author.partition(",")[0].split()
     named = [part for part in parts if not _INITIALS.fullmatch(part)] or parts
     return "".join(title_words(named[-1])) if named else ""
+
+
+def first_surname(paper: Paper) -> str:
+    return surname(paper.authors[0]) if paper.authors else ""
 
 
 def identifier_keys(paper: Paper) -> list[str]:
@@ -51,10 +59,15 @@ def identifier_keys(paper: Paper) -> list[str]:
 
 
 def paper_keys(paper: Paper) -> list[str]:
-    words = title_words(paper.title)
+    title = displayed(paper.title)
+    words = title_words(title)
     keys = identifier_keys(paper) + _title_keys(words, paper.year, paper.authors)
-    if paper.title and (opening := abstract_opening(paper)):
+    if title != paper.title:  # a reference may have the same tags
+        keys += _title_keys(title_words(paper.title), paper.year, paper.authors)
+    if title and (opening := abstract_opening(paper)):
         keys.append(f"{TITLE_KEY}{''.join(words)}|{opening}")
+    if paper.authors and is_cut(title):
+        keys.append(CUT_KEY + first_surname(paper))
     return keys
 
 

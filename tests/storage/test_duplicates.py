@@ -1,0 +1,117 @@
+"""What databases do to a record hides no duplicate, and a shared title makes none."""
+
+from itertools import permutations
+
+import pytest
+
+from citegraph.venues import venues_differ
+
+TITLE = "Moss cushions hold rain water on the slate roofs of upland farms in C++ models"
+ABSTRACT = "Cushions of moss soak up rain. We weighed them on slate roofs through two wet winters."
+WHOLE = {
+    "title": TITLE,
+    "abstract": ABSTRACT,
+    "authors": "Oak, Ann",
+    "year": 2020,
+    "venue": "Journal of Roof Ecology",
+}
+
+
+def scholar(title, **fields):
+    cut = {"authors": "A Oak …", "venue": "Journal of Roof …", "abstract": "… We weighed them …"}
+    return WHOLE | cut | {"title": title} | fields
+
+
+@pytest.mark.parametrize("is_cut_first", [True, False])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        scholar("Moss cushions hold rain water on the slate …"),
+        scholar("Moss Cushions Hold Rain Water on the Sla...", year=2019),
+        scholar("… on the slate roofs of upland farms in C++ models"),
+        scholar("… hold rain water on the slate roofs…"),
+    ],
+    ids=lambda row: row["title"],
+)
+def test_a_cut_title_joins_the_whole_one(shelf, ingest, cut, is_cut_first):
+    for name, row in [("scholar.ris", cut), ("scopus.csv", WHOLE)][:: 1 if is_cut_first else -1]:
+        assert ingest(name, row).warnings == ()
+    [paper] = shelf.papers()
+    assert (paper.title, paper.abstract, paper.venue) == (TITLE, ABSTRACT, WHOLE["venue"])
+    assert "cut short" in shelf.records(paper.id)[1].joined_by
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        scholar("Moss cushions hold rain water on the slate …", authors="B Elm"),
+        scholar("Moss cushions hold rain water on the slate …", year=2012),
+        scholar("Moss cushions hold rain water on the tile …"),
+        scholar("Moss cushions hold rain water on the slate"),
+        scholar("hold rain water on the slate roofs …"),
+        scholar("Moss cushions …"),
+    ],
+)
+def test_a_cut_title_that_does_not_fit_stays_apart(shelf, ingest, other):
+    ingest("scopus.csv", WHOLE)
+    ingest("scholar.ris", other)
+    assert shelf.count() == 2
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_cut_title_that_fits_two_papers_joins_neither(shelf, ingest, order):
+    parts = [WHOLE | {"title": f"{TITLE}. Part {number}"} for number in (1, 2)]
+    rows = [*parts, scholar("Moss cushions hold rain water …")]
+    for at in order:
+        ingest(f"{at}.ris", rows[at])
+    assert shelf.count() == 3
+
+
+def test_two_cut_titles_of_one_author_are_no_cause_for_a_warning(ingest):
+    rows = scholar("Moss cushions hold rain water …"), scholar("Barn owls hunt voles at …")
+    done = ingest("scholar.ris", *rows)
+    assert (done.added, done.warnings) == (2, ())
+
+
+def test_tags_in_a_line_hide_no_duplicate(shelf, ingest):
+    ingest("a.jsonl", WHOLE | {"title": TITLE.replace("Moss", "<i>Moss</i>")})
+    ingest("b.ris", WHOLE)
+    assert shelf.count() == 1
+
+
+TALK = "Cushions of moss soak up rain. We weighed some on slate roofs, and report early findings."
+
+
+@pytest.mark.parametrize(
+    ("other", "count"),
+    [
+        ({"year": 2019, "venue": "Abstracts of the Roof Congress", "abstract": TALK}, 2),
+        ({"venue": "Roof Congress", "abstract": "Moss on slate: first counts from nine barns."}, 2),
+        ({"year": 2019, "venue": "J. Roof Ecol.", "abstract": TALK}, 1),
+        ({"year": 2019, "venue": "bioRxiv", "abstract": TALK}, 1),
+        ({"year": 2019, "venue": "", "abstract": TALK}, 1),
+        ({"year": 2019, "venue": "Roof Letters"}, 1),
+        ({"year": 2019, "venue": "Roof Letters", "abstract": ""}, 1),
+    ],
+)
+def test_a_talk_and_its_article_are_two_papers(shelf, ingest, other, count):
+    ingest("a.ris", WHOLE | other)
+    ingest("b.csv", WHOLE)
+    ingest("c.bib", WHOLE)
+    assert shelf.count() == count
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differ"),
+    [
+        ("Proc Natl Acad Sci", "Proceedings of the National Academy of Sciences", False),
+        ("BMJ", "British Medical Journal", False),
+        ("Lancet (London, England)", "The Lancet", False),
+        ("… of Roof Ecology", "Journal of Roof Ecology", False),
+        ("Soil Science", "Abstracts of the Soil Science Congress", True),
+        ("Gut", "Gut Microbes", True),
+        ("Circulation", "Stroke", True),
+    ],
+)
+def test_a_venue_is_known_in_its_short_forms(first, second, differ):
+    assert venues_differ(first, second) == venues_differ(second, first) == differ
