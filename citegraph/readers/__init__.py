@@ -18,7 +18,9 @@ from citegraph.identifiers import pasted_key
 from citegraph.paper import Record
 from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
+from citegraph.readers.files.damage import noting_damage, refuse_wrong_encoding, tolerating_damage
 from citegraph.readers.files.encodings import check_encoding, encoding_doubt, with_encoding
+from citegraph.readers.files.other_files import binary_kind, text_kind
 from citegraph.readers.files.saved_errors import saved_error
 from citegraph.readers.formats import MODULES
 
@@ -49,32 +51,49 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
                 yield source
                 continue
             try:
-                source = with_encoding(source, options.encoding)
+                if cause := binary_kind(source):
+                    raise InputError(cause)
+                source = with_encoding(tolerating_damage(source), options.encoding)
                 reader = _choose(source, options)
-                is_text = not _is_binary(source, reader)
-                if is_text and (cause := saved_error(source)):
-                    yield Problem(source.name, cause)
-                    continue
+                if _is_binary(source, reader):
+                    source = replace(source, errors="strict")
+                else:
+                    yield from _checked_text(source, reader, options)
                 if reader is None:
-                    yield Problem(source.name, _why_unknown(source))
-                    continue
-                if is_text and (doubt := encoding_doubt(source)):
-                    yield doubt
+                    raise InputError(_why_unknown(source))
                 if reader.read is not None:
-                    yield from _named(reader, partial(reader.read, source, options), source.name)
+                    yield from _named(reader, partial(reader.read, source, options), [source])
                 else:
                     with source.open() as stream:
                         copy = spool(stream, source.name, Path(folder, str(number)))
-                    held[reader].append(replace(copy, stated_encoding=source.encoding))
+                    held[reader].append(
+                        replace(copy, stated_encoding=source.encoding, errors=source.errors)
+                    )
             except READ_FAILURES as error:
                 yield Problem(source.name, describe(error))
         for reader, files in held.items():
             assert reader.read_together is not None
-            yield from _named(reader, partial(reader.read_together, files, options), _shared(files))
+            yield from _named(reader, partial(reader.read_together, files, options), files)
+
+
+def _checked_text(source: Source, reader: Reader | None, options: ReadOptions) -> Iterator[Caveat]:
+    """Refuse a text that is not what it was taken for, and own up to a guess at its encoding."""
+    if cause := saved_error(source):
+        raise InputError(cause)
+    if reader is None:
+        return
+    if reader.name == "text" and not options.input_format and (cause := text_kind(source)):
+        raise InputError(cause)
+    if source.stated_encoding:
+        refuse_wrong_encoding(source)
+    if doubt := encoding_doubt(source):
+        yield doubt
 
 
 def _shared(files: list[Source]) -> str:
     """The file, or the folder that holds them all."""
+    if len(files) == 1:
+        return files[0].name
     with suppress(ValueError):  # absolute and relative paths share nothing
         if shared := commonpath([file.name for file in files]):
             return shared
@@ -120,7 +139,7 @@ def _is_prose(source: Source, options: ReadOptions) -> bool:
 
 
 def _is_binary(source: Source, reader: Reader | None) -> bool:
-    """PDFs and workbooks carry their own encodings."""
+    """PDFs and office documents carry their own encodings."""
     return (reader is not None and reader.name == "pdf") or source.magic.startswith(b"PK\x03\x04")
 
 
@@ -134,6 +153,8 @@ def _recognises(reader: Reader, source: Source) -> bool:
 
 
 def _why_unknown(source: Source) -> str:
+    if source.magic.startswith(b"PK\x03\x04"):
+        return "it is an office document that is not read; save it as .docx, .xlsx or PDF"
     if source.encoding is None:
         nul = " (it holds NUL bytes)" * (b"\0" in source.magic)
         return f"not a format that kor-cite reads{nul}, and {NOT_TEXT}"
@@ -144,7 +165,7 @@ def _why_unknown(source: Source) -> str:
         return "it is a list of ids; `kor-cite fetch` gets their papers"
     if not source.head.strip():
         return "it is empty"
-    return "not a format that kor-cite reads; name one with `input_format`"
+    return text_kind(source) or "not a format that kor-cite reads; name one with `input_format`"
 
 
 @cache
@@ -155,10 +176,13 @@ def _reader(name: str) -> Reader:
     return reader
 
 
-def _named(reader: Reader, items: Callable[[], Found], file: str) -> Iterator[Record | Problem]:
+def _named(
+    reader: Reader, items: Callable[[], Found], files: list[Source]
+) -> Iterator[Record | Problem]:
+    file = _shared(files)
     try:
         item = None
-        for item in items():
+        for item in noting_damage(items(), files):
             if isinstance(item, Problem):
                 yield item
             else:

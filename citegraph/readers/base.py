@@ -1,6 +1,8 @@
 """The interface that every reader has."""
 
+import codecs
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,6 +25,7 @@ _ENCODINGS = (
 )
 # Text copied from a PDF is full of these, which the library takes for signs of a binary file.
 _CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 32), 127]), b" " * 32)
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 NOT_TEXT = "not text in a known encoding; save it as UTF-8, or name its own with `encoding`"
 
 
@@ -31,11 +34,13 @@ class Source:
     """One file, already out of its archive. `open` starts at its first byte every time.
 
     `stated_encoding` is what the user or the file says, and takes the place of detection.
+    `errors` names the codec's handler for a damaged byte.
     """
 
     name: str
     open: Callable[[], IO[bytes]]
     stated_encoding: str | None = None
+    errors: str = "strict"
 
     @cached_property
     def magic(self) -> bytes:
@@ -45,8 +50,9 @@ class Source:
     def detected_encoding(self) -> str | None:
         import chardet
 
+        sample = self._start(_ENCODING_SAMPLE_SIZE).translate(_CONTROLS_AS_SPACES)
         return chardet.detect(
-            self._start(_ENCODING_SAMPLE_SIZE).translate(_CONTROLS_AS_SPACES),
+            _without_stray_bytes(sample),
             max_bytes=_ENCODING_SAMPLE_SIZE,
             include_encodings=_ENCODINGS,
             compat_names=False,
@@ -70,7 +76,7 @@ class Source:
     def text(self, *, newline: str | None = None) -> IO[str]:
         if self.encoding is None:
             raise InputError(NOT_TEXT)
-        return io.TextIOWrapper(self.open(), encoding=self.encoding, newline=newline)
+        return io.TextIOWrapper(self.open(), self.encoding, self.errors, newline)
 
     def whole_text(self) -> str:
         """For a file that is one record."""
@@ -89,6 +95,15 @@ class Source:
                 while len(start) < size and (more := read(min(size - len(start), HEAD_SIZE))):
                     start += more
         return bytes(start)
+
+
+def _without_stray_bytes(sample: bytes) -> bytes:
+    """One bad byte makes the library rule out UTF-8, so it is not shown a minority of them."""
+    text = sample.decode(errors="replace")
+    if "\ufffd" not in text or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return sample
+    runs = _BEYOND_ASCII.findall(text)
+    return text.encode() if 2 * sum("\ufffd" in run for run in runs) <= len(runs) else sample
 
 
 @dataclass(frozen=True, slots=True)

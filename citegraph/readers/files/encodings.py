@@ -9,7 +9,12 @@ from citegraph.errors import OptionError
 from citegraph.readers.base import Caveat, Source
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 # Python counts these as text encodings, but no file is saved in them.
 _ESCAPES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"}
 
@@ -23,8 +28,9 @@ def check_encoding(name: str) -> None:
 
 def with_encoding(source: Source, named: str | None) -> Source:
     """A byte order mark comes first, then the user's word, then XML's declaration."""
-    if source.magic.startswith(_MARKS):
-        return source
+    for mark, marked in _MARKS.items():
+        if source.magic.startswith(mark):
+            return replace(source, stated_encoding=marked)
     if named is not None:
         return replace(source, stated_encoding=_codec(named))
     # An editor that saves in another encoding leaves the declaration as it was, so that is

@@ -108,11 +108,11 @@ def _is_labelled(line: str) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    paper = _paper(source.whole_text())
+    paper = prose_paper(source.whole_text())
     yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
 
 
-def _paper(text: str) -> Paper:
+def prose_paper(text: str) -> Paper:
     """Of a full text, the front matter is read, up to the introduction."""
     text = without_broken_words("\n".join(line.strip() for line in text.splitlines()))
     parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line) for line in text.split("\n")])
@@ -140,7 +140,7 @@ def _parts(lines: list[str]) -> dict[str, list[str]]:
     for line in lines:
         if re.fullmatch(r"[=-]{3,}", line):
             line = ""
-        name, rest = _label(line)
+        name, rest = label_of(line)
         if name in ("title", "abstract") and name in parts and line.lower().startswith(f"{name}:"):
             raise InputError("it holds several papers; give each a file, or a row in a CSV file")
         if name and name not in parts and (not is_in_body or name == "keywords"):
@@ -156,7 +156,8 @@ def _parts(lines: list[str]) -> dict[str, list[str]]:
     return parts
 
 
-def _label(line: str) -> tuple[str, str]:
+def label_of(line: str) -> tuple[str, str]:
+    """Return the part that the line opens, such as "abstract", or else "", and the rest of it."""
     if label := _LABEL.match(line):
         name = label[1].lower()
         return _LABELLED.get(name, name), line[label.end() :]

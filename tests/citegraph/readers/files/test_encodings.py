@@ -1,3 +1,4 @@
+import codecs
 import gzip
 import io
 
@@ -70,3 +71,51 @@ def test_text_that_is_not_in_the_named_encoding_is_refused(encoding):
 def test_an_encoding_must_be_one_of_text(name):
     with pytest.raises(OptionError, match="`encoding`"):
         read([], ReadOptions(encoding=name))
+
+
+CITIES = ("São Paulo", "Moss # roofs", "Kraków")
+RECORDS = {
+    "ris": ("", "TY  - JOUR\nTI  - {}\nER  - \n", ""),
+    "bibtex": ("", "@article{{k,\ntitle = {{{}}}\n}}\n", ""),
+    "endnote": ("", "%0 Journal Article\n%T {}\n\n", ""),
+    "medline": ("", "PMID- 1\nTI  - {}\n\n", ""),
+    "table": ("Title,Year\n", "{},2020\n", ""),
+    "dspace": ("id,dc.title\n", "+,{}\n", ""),
+    "paper-lines": ("", '{{"title": "{}"}}\n', ""),
+    "citeseerx": ("", '<document id="10.1.1.1.1"><title>{}</title></document>\n', ""),
+    "citeseerx-tables": ("id,cluster,title,ncites\n", "10.1.1.1.{1},{1},{0},0\n", ""),
+}
+
+
+@pytest.mark.parametrize("parts", RECORDS.values(), ids=RECORDS)
+@pytest.mark.parametrize("start", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+@pytest.mark.parametrize("byte", [b"\xff", b"\xe9"])
+def test_a_damaged_byte_stays_in_its_record(parts, start, encoding, byte):
+    opening, form, closing = parts
+    text = opening + "".join(map(form.format, CITIES, (1, 2, 3))) + closing
+    titles, [caveat] = outcome(start + text.encode().replace(b"#", byte), encoding=encoding)
+    assert titles == ["São Paulo", "Moss \ufffd roofs", "Kraków"]
+    assert (type(caveat), caveat.line) == (Caveat, text[: text.index("#")].count("\n") + 1)
+
+
+def test_damage_in_utf16_and_in_plain_prose():
+    data = "São Paulo\n\nWe weigh # moss.\n".encode("utf-16").replace(b"#\0", b"\0\xd8")
+    titles, [caveat] = outcome(gzip.compress(data))
+    assert (titles, caveat.line) == (["São Paulo"], 3)
+
+
+def test_a_replacement_character_that_the_file_spells_is_no_damage():
+    assert outcome(FORMATS["ris"].format("Moss \ufffd").encode()) == (["Moss \ufffd"], [])
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Le CAFÉ’S prix à Genève était élevé", "cp1252"),  # É’ is valid UTF-8 by chance
+        ("基于引文网络的关键词抽取方法研究", "gb18030"),
+        ("引用ネットワークに基づくキーワード抽出", "cp932"),
+    ],
+)
+def test_a_code_page_is_not_taken_for_damaged_utf8(title, encoding):
+    assert outcome(FORMATS["ris"].format(title).encode(encoding))[0] == [title]

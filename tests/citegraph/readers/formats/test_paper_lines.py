@@ -51,7 +51,7 @@ def test_utf8_cut_inside_a_character_is_not_taken_for_windows_1252():
     data = "\n".join(TEXTS).encode()
     titles, problems = run(data[: data.rindex("”".encode()) + 1])
     assert titles == ["Café “0”", "Café “1”"]
-    assert problems == [(None, "cut short in the middle of a character")]
+    assert [line for line, _ in problems] == [3, 3]
 
 
 def test_utf16_needs_no_byte_order_mark():

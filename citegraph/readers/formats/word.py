@@ -1,0 +1,177 @@
+"""One paper as a Word document (.docx). Its paragraphs are read as plain prose is."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from string import ascii_letters
+from typing import IO, Any, NamedTuple
+
+from citegraph.errors import InputError
+from citegraph.paper import Paper
+from citegraph.readers.base import (
+    MAX_RECORD_SIZE,
+    NO_TEXT,
+    TOO_LARGE,
+    Caveat,
+    Problem,
+    Reader,
+    ReadOptions,
+    Source,
+)
+from citegraph.readers.files.other_files import list_kind
+from citegraph.readers.files.workbooks import seekable
+from citegraph.readers.files.xml_records import MAX_TAGS
+from citegraph.readers.formats.text import label_of, prose_paper
+
+MAX_UNPACKED_SIZE = 256 * 2**20
+_MAIN_PART = re.compile(r"word/document\d*\.xml")
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
+# Tracked changes are read as if accepted, and a text box is stored a second time for old programs.
+_UNSEEN = (
+    f"{_WORD}del",
+    f"{_WORD}moveFrom",
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+)
+_CHARACTERS = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}noBreakHyphen": "-"}
+_SYMBOL_FONT = dict(
+    zip(ascii_letters, "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)
+)
+# Word keeps these names in English, whatever its own language. Publishers add prefixes.
+_HEADING_STYLE = re.compile(r"heading ?(\d)$")
+_TITLE_STYLE = re.compile(r"(?:.*_|(?:paper|article|manuscript)[ -]?)?title")
+_ABSTRACT_STYLE = re.compile(r"(?:.*_)?abstract(?:[ -]?(?:text|body))?")
+_SEVERAL_ABSTRACTS = "it has several abstracts, and only the first was read"
+
+
+class _Paragraph(NamedTuple):
+    text: str
+    style: str
+
+    @property
+    def level(self) -> int | None:
+        """A heading's depth, from 1."""
+        heading = _HEADING_STYLE.search(self.style)
+        return int(heading[1]) if heading else None
+
+    @property
+    def label(self) -> str:
+        return label_of(self.text.partition("\n")[0])[0]
+
+
+def _recognises(source: Source) -> bool:
+    if not source.magic.startswith(b"PK\x03\x04"):
+        return False
+    with seekable(source) as stream, zipfile.ZipFile(stream) as archive:
+        return any(map(_MAIN_PART.fullmatch, archive.namelist()))
+
+
+def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    paragraphs = _paragraphs(source)
+    if not options.input_format and (cause := list_kind([text for text, _ in paragraphs])):
+        raise InputError(cause)
+    paper = prose_paper("\n\n".join(_labelled(_front_matter(paragraphs))))
+    yield paper if paper.has_text else Problem(source.name, NO_TEXT)
+    if sum(text.lower().startswith("abstract") for text, _ in _abstract_labels(paragraphs)) > 1:
+        yield Caveat(source.name, _SEVERAL_ABSTRACTS)
+
+
+def _paragraphs(source: Source) -> list[_Paragraph]:
+    from docx import Document
+    from lxml import etree
+
+    if not _recognises(source):
+        raise InputError("it is not a Word document (.docx)")
+    with seekable(source) as stream:
+        _check_size(stream)
+        try:
+            document = Document(stream)
+            body = document.element.body
+            styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+        except (AttributeError, KeyError, ValueError, etree.XMLSyntaxError) as error:
+            raise InputError(
+                "the Word document is damaged, or is a template or has macros; save it as .docx"
+            ) from error
+    etree.strip_elements(body, *_UNSEEN)
+    # The library's own paragraphs leave out tables, content controls and tracked insertions.
+    paragraphs = (
+        _Paragraph("".join(_texts(element)).strip(), styles.get(element.style, ""))
+        for element in body.iter(f"{_WORD}p")
+    )
+    return [paragraph for paragraph in paragraphs if paragraph.text]
+
+
+def _check_size(stream: IO[bytes]) -> None:
+    """The library unpacks every part, and builds a tree of each XML one."""
+    with zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MAX_UNPACKED_SIZE:
+            raise InputError(f"it unpacks to more than {MAX_UNPACKED_SIZE // 2**20} MB")
+        if any(member.file_size > MAX_RECORD_SIZE for member in members):
+            raise InputError(TOO_LARGE)
+        if sum(archive.read(member).count(b"<") for member in members) > MAX_TAGS:
+            raise InputError(f"a record has more than {MAX_TAGS:,} tags")
+
+
+def _texts(element: Any) -> Iterator[str]:
+    """Yield the visible text below an element, but for the paragraphs of its text boxes."""
+    for child in element:
+        if child.tag in (f"{_WORD}t", _MATH_TEXT):
+            yield child.text or ""
+        elif child.tag in _CHARACTERS:
+            yield _CHARACTERS[child.tag]
+        elif child.tag == f"{_WORD}sym":
+            yield _symbol(child)
+        elif child.tag not in (f"{_WORD}p", f"{_WORD}pPr") and not _is_hidden(child):
+            yield from _texts(child)
+
+
+def _is_hidden(run: Any) -> bool:
+    mark = run.find(f"{_WORD}rPr/{_WORD}vanish")
+    return mark is not None and mark.get(f"{_WORD}val") not in ("0", "false", "off")
+
+
+def _symbol(element: Any) -> str:
+    """Word stores a Greek letter of the Symbol font as the Latin one in its place."""
+    code = element.get(f"{_WORD}char", "")[-2:]
+    if element.get(f"{_WORD}font") != "Symbol" or not re.fullmatch("[0-9A-Fa-f]{2}", code):
+        return " "
+    return _SYMBOL_FONT.get(chr(int(code, 16)), " ")
+
+
+def _abstract_labels(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
+    return [paragraph for paragraph in paragraphs if paragraph.label == "abstract"]
+
+
+def _front_matter(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
+    """Cut at the heading that ends the abstract. Its subheadings are of a deeper level."""
+    labels = _abstract_labels(paragraphs)
+    start = paragraphs.index(labels[0]) if labels else 0
+    level = (labels and labels[0].level) or 1
+    has_prose = False
+    for at, paragraph in enumerate(paragraphs[start:], start):
+        is_heading = (paragraph.level or level + 1) <= level and paragraph.label != "keywords"
+        if has_prose and (is_heading or paragraph.label == "abstract"):
+            return paragraphs[:at]
+        has_prose = has_prose or paragraph.text.endswith(".")
+    return paragraphs
+
+
+def _labelled(paragraphs: list[_Paragraph]) -> Iterator[str]:
+    """Spell out what only a paragraph's style says."""
+    printed = {paragraph.label for paragraph in paragraphs}
+    titles = [text for text, style in paragraphs if _TITLE_STYLE.fullmatch(style)]
+    title = next((text for text in titles if not label_of(text)[0]), None)
+    if "title" in printed:
+        title = None
+    elif title:
+        yield f"Title: {' '.join(title.split())}"
+    for text, style in paragraphs:
+        if "abstract" not in printed and _ABSTRACT_STYLE.fullmatch(style):
+            printed.add("abstract")
+            yield "Abstract"
+        if text != title:
+            yield text
+
+
+READER = Reader("docx", _recognises, _read)
