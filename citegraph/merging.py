@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from citegraph.cut_titles import is_cut
 from citegraph.grouping import LOCAL_KEY, group, key_order
 from citegraph.summary import SUFFIXED, Summary
 from citegraph.identifiers import name_key
@@ -66,6 +67,8 @@ def why_joined(record: Summary, others: Sequence[Summary]) -> str:
     """In words, the best evidence that it shares with other records of its paper."""
     shared = set(record.keys).intersection(key for other in others for key in other.keys)
     key = min(shared, key=key_order, default="")
+    if not key and any(is_cut(member.paper.title) for member in (record, *others)) and others:
+        return "same first author, and a title that was cut short"
     if key.startswith(TITLE_KEY):
         evidence = key.rpartition("|")[2]
         kinds = {abstract_opening(record.paper): "abstract", str(record.paper.year): "year"}

@@ -15,7 +15,7 @@ from citegraph.readers import Caveat, Input
 from kor_cite.extraction.in_memory import extract_pairs
 from kor_cite.io.output import Chunks, write_file
 from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
-from kor_cite.io.result_formats import Layout, Pairs, authority_of, format_named
+from kor_cite.io.result_formats import Layout, Pairs, authority_of, write_pairs
 from kor_cite.keywords import OnProgress, ReadingOptions
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -103,9 +103,12 @@ class Extraction:
             if output and self.sources.paths and not self.count:
                 raise InputError(f"no paper could be read, so {output} was not written")
 
-        render = format_named(format).write if isinstance(format, str) else format
-        layout = replace(self.layout, dspace_field=dspace_field, on_warning=self.sources.on_warning)
-        write_file(render(watched(), layout), output, bom=bom)
+        warn = self.sources.on_warning
+        layout = replace(self.layout, dspace_field=dspace_field, on_warning=warn, on_notice=warn)
+        if isinstance(format, str):
+            write_pairs(format, watched(), layout, output, bom=bom)
+        else:
+            write_file(format(watched(), layout), output, bom=bom)
 
 
 @contextmanager

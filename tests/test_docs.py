@@ -89,11 +89,10 @@ def test_the_recipe_takes_a_dspace_export_to_a_reviewed_import(run, users_files)
     book.active.append({columns["id"] + 1: item_id(1), columns["phrase"] + 1: "chemistry"})
     book.save("sheet.xlsx")
     run_commands(run, after)
-    assert Path("to-import.csv").read_text().splitlines()[:4] == [
-        "id,collection,dc.subject[en]",
-        f'{item_id(0)},123/4,"Theses||Kernels, Graph::urn:x:kernels::600"',
-        f"{item_id(1)},123/4,Chemistry::urn:x:chemistry::600",
-        f"{item_id(2)},123/4,",
+    assert Path("to-import.csv").read_text().splitlines() == [
+        "id,dc.subject[en]",
+        f'{item_id(0)},"Theses||Kernels, Graph::urn:x:kernels::600"',
+        f"{item_id(1)},Chemistry::urn:x:chemistry::600",
     ]
 
 

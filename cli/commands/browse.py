@@ -13,6 +13,7 @@ from cli import flags
 from cli.rendering.result_tables import quotation
 from cli.rendering.terminal import counted, printable, records, say, table
 from kor_cite import Paper
+from kor_cite.highlighting import displayed
 from kor_cite.io.output import csv_rows, json_line, replacing, write_file
 
 _PAGE_SIZE = 1000
@@ -57,6 +58,8 @@ def list_papers(
             write_file([csv_rows([("id", "title", "year", "files")])])
         while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
             files = {} if format == "table" else library.files(one.id for one in page)
+            if format in ("table", "csv"):
+                page = [listed._replace(title=displayed(listed.title)) for listed in page]
             if format == "table":
                 write_file([table((one.id, one.year, one.title) for one in page)])
             elif format == "csv":
@@ -137,17 +140,17 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
     origins = library.records(paper.id)
     fields = {
         "id": paper.id,
-        "title": paper.title,
+        "title": displayed(paper.title),
         "authors": "; ".join(paper.authors),
         "year": paper.year,
-        "venue": paper.venue,
+        "venue": displayed(paper.venue or ""),
         "doi": paper.doi,
         "other ids": ", ".join(library.own_ids(paper)),
         "files": "; ".join(library.files([paper.id])[paper.id]),
-        "keyphrases": "; ".join(paper.keyphrases),
+        "keyphrases": displayed("; ".join(paper.keyphrases)),
         "subjects": "; ".join(paper.subjects),
         "decisions": "; ".join(f"{one.verdict} {one.phrase}" for one in paper.decisions),
-        "abstract": paper.abstract,
+        "abstract": displayed(paper.abstract),
         "references": len(paper.references),
         "cited by": len(paper.cited_by),
         "corrected": ", ".join(name for one in origins for name in one.corrections),

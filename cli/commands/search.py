@@ -7,6 +7,7 @@ from typer import Argument, Option
 import kor_cite
 from cli import flags
 from cli.rendering.terminal import counted, records, say
+from kor_cite.highlighting import displayed
 from kor_cite.io.output import chosen_format, write_file
 
 Limit = Annotated[int, Option("--limit", "--top", metavar="N", help="At most this many.")]
@@ -35,6 +36,8 @@ def search(
         _warn_of_unsaved(library)
         if not hits and (near := library.suggestion(" ".join(phrase))):
             near = near if library.search(near, limit=1) else None
+    if chosen in ("table", "csv"):
+        hits = [hit | {"title": displayed(hit["title"])} for hit in hits]
     if chosen == "table":
         hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
     if not hits:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cli.rendering.flag_names import with_flags
 from cli.rendering.terminal import counted, printable, table
+from kor_cite.highlighting import displayed
 
 if TYPE_CHECKING:
     from kor_cite import SearchString, TopicMap, Trends
@@ -46,7 +47,8 @@ def search_string_text(found: "SearchString") -> tuple[str, str]:
         f"{DATABASES[name][0]}:\n{query}\n\n" for name, query in found.queries.items()
     )
     lines = [f"It finds {found.found:,} of {counted(found.seeds, 'seed')}, by title and abstract."]
-    lines += [f"Missed: {one.id}  {one.title}" for one in found.missed[:_NAMED_MISSES]]
+    missed = found.missed[:_NAMED_MISSES]
+    lines += [f"Missed: {paper.id}  {displayed(paper.title)}" for paper in missed]
     if more := len(found.missed[_NAMED_MISSES:]):
         lines.append(f"Missed: {more:,} more, which --format json names.")
     if best := found.recovery:

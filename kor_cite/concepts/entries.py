@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from citegraph.paper import Paper
+from citegraph.tags import displayed
 from kor.keyphrase import Keyphrase
 from kor.text.lemmas import UNSAID, idea_key, joined, lemma
 from kor.text.stems import plain_words, stemmed
@@ -72,7 +73,7 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
             for key in [namer(one.term)] if is_whole else namer.parts(one):
                 if key not in keys:
                     keys[key] = SearchKey(key, is_whole, one.term, one.score, one.decision)
-    words = dict.fromkeys(lookup_words(" ".join([paper.title, *paper.authors])))
+    words = dict.fromkeys(lookup_words(" ".join([displayed(paper.title), *paper.authors])))
     return Entry(list(keys.values()), list(mentions.values()), acronyms, f" {' '.join(words)} ")
 
 
@@ -82,6 +83,7 @@ def _acronym(definition: str | None, before: Acronym | None) -> Acronym:
 
 def _bare(keyword: str, paper: Paper) -> str:
     """Authors write "body mass index (BMI)", and databases turn "BMI" into "bmi" or "Bmi"."""
+    keyword = displayed(keyword)
     if (match := _WITH_ACRONYM.fullmatch(keyword)) and (match[2].isupper() or short_key(match[2])):
         return match[1]
     is_shouted = len(keyword) < 7 and re.search(

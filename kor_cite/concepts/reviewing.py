@@ -11,6 +11,7 @@ from citegraph.errors import InputError, OptionError, UnknownPaperError
 from citegraph.linking import title_words
 from citegraph.paper import MAX_ID_LENGTH, Decision, Paper
 from citegraph.readers.lists.review_sheet import SheetRow
+from citegraph.tags import displayed
 from kor.text.lemmas import idea_key
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import shorts_in
@@ -81,7 +82,7 @@ def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[objec
             for one in paper.decisions
             if one.verdict == "reject"
         ]
-        yield from ((paper.id, paper.title, *row) for row in rows or [(None,) * 5])
+        yield from ((paper.id, displayed(paper.title), *row) for row in rows or [(None,) * 5])
 
 
 def sheet_decisions(
@@ -98,7 +99,7 @@ def sheet_decisions(
         if (
             row.id.isdecimal()
             and row.title
-            and title_words(row.title)[:5] != title_words(paper.title)[:5]
+            and title_words(displayed(row.title))[:5] != title_words(displayed(paper.title))[:5]
         ):
             raise InputError(
                 f"{name}, line {row.line}: paper {row.id} has another title, so the spreadsheet "

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from citegraph.paper import Paper
 from kor_cite.extraction.running import batches, run
-from kor_cite.io.output import chosen_format, write_file
-from kor_cite.io.result_formats import FORMATS, Layout, authority_of, format_named
+from kor_cite.io.output import chosen_format
+from kor_cite.io.result_formats import FORMATS, Layout, authority_of, write_pairs
 from kor_cite.keywords import OnProgress
 from kor_cite.library.base import Stored
 from kor_cite.options import Options
@@ -72,9 +72,9 @@ class Saved(Stored):
         dspace_field: str | None = None,
     ) -> None:
         """Every paper with its saved result, in any format of `extract`."""
-        write = format_named(chosen_format(format, Path(output), list(FORMATS))).write
+        chosen = chosen_format(format, Path(output), list(FORMATS))
         layout = replace(self.layout(), dspace_field=dspace_field)
-        write_file(write(self.saved_pairs(only_reviewed=only_reviewed), layout), Path(output))
+        write_pairs(chosen, self.saved_pairs(only_reviewed=only_reviewed), layout, Path(output))
 
     def add_vocabulary(self, vocabulary: "Vocabulary") -> str:
         """Keep it in the store. Gives the id that `vocabulary` takes."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, delete, select, update
 
+from citegraph.cut_titles import CUT_KEY
 from citegraph.grouping import LOCAL_KEY, key_order
 from citegraph.summary import Summary
 from citegraph.linking import TITLE_KEY
@@ -141,7 +142,7 @@ class Ingest:
         ]
         claims = Counter(key for own in keys for key in own)
         for (members, paper), own in zip(groups, keys, strict=True):
-            shared = [key for key in own if claims[key] > 1]
+            shared = [key for key in own if claims[key] > 1 and not key.startswith(CUT_KEY)]
             new = [one for one in members if one.incoming and not one.summary.side]
             if shared and new and new[0].incoming:
                 key = min(shared, key=key_order)

@@ -27,6 +27,7 @@ from storage.schema import (
     references,
     results,
 )
+from storage.writing.cut_titles import cut_or_whole
 
 
 @dataclass
@@ -77,6 +78,7 @@ def _related(connection: Connection, changed: Sequence[Member], touched: set[int
             found.update(
                 connection.scalars(select(paper_keys.c.paper).where(paper_keys.c.key.in_(some)))
             )
+        found |= cut_or_whole(connection, [member.summary.paper for member in frontier])
         frontier = [
             Member(row.pk, summary_of(row), row.paper, row.cites, row.id)
             for owners in in_lists(found - seen_papers)

@@ -17,7 +17,7 @@ from citegraph.readers.base import MAX_RECORD_SIZE, Source
 def is_workbook(source: Source) -> bool:
     if not source.magic.startswith(b"PK\x03\x04"):
         return False
-    with _seekable(source) as stream, zipfile.ZipFile(stream) as archive:
+    with seekable(source) as stream, zipfile.ZipFile(stream) as archive:
         return "xl/workbook.xml" in archive.namelist()
 
 
@@ -51,7 +51,7 @@ def _text(value: object) -> str:
 def _workbook(source: Source) -> Iterator[Any]:
     from openpyxl import load_workbook
 
-    with _seekable(source) as stream:
+    with seekable(source) as stream:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # about styles and extensions, which are not read
@@ -63,7 +63,7 @@ def _workbook(source: Source) -> Iterator[Any]:
 
 
 @contextmanager
-def _seekable(source: Source) -> Iterator[IO[bytes]]:
+def seekable(source: Source) -> Iterator[IO[bytes]]:
     with source.open() as stream:
         if stream.seekable():
             yield stream

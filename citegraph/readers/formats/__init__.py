@@ -4,6 +4,7 @@
 # order, so the formats that are easiest to mistake come last.
 MODULES = {
     "pdf": "pdf",
+    "docx": "word",
     "s2orc": "semantic_scholar.s2orc",
     "s2-datasets": "semantic_scholar.datasets",
     "s2-graph-api": "semantic_scholar.graph_api",

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from citegraph.errors import InputError
 from citegraph.lines import decision_line
 from kor_cite.concepts.reviewing import thesaurus_chunks
-from kor_cite.io.result_formats import FORMATS, format_named
+from kor_cite.io.result_formats import FORMATS, one_download
 from kor_cite.library import Library
 from kor_cite.result import ResultLine
 from kor_cite.service.api.schemas import FILES, PaperReview, StoreReview, request_body
@@ -89,6 +89,6 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
         bom: bool = False,
     ) -> Response:
         """Every paper with its saved keyphrases. A paper that has none is extracted meanwhile."""
-        chosen, layout = format_named(format), replace(library.layout(), dspace_field=dspace_field)
-        chunks = chosen.write(library.saved_pairs(only_reviewed=only_reviewed), layout)
-        return download(chunks, f"keyphrases.{chosen.suffix}", bom=bom)
+        layout = replace(library.layout(), dspace_field=dspace_field)
+        pairs = library.saved_pairs(only_reviewed=only_reviewed)
+        return download(*one_download(format, pairs, layout), bom=bom)

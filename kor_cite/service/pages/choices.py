@@ -8,7 +8,7 @@ from fastapi import Response
 
 from citegraph.errors import OptionError
 from citegraph.paper import Paper
-from kor_cite.io.result_formats import Layout, format_named
+from kor_cite.io.result_formats import Layout, one_download
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, METHODS
 from kor_cite.options import DEFAULT_TOP, Options
@@ -81,7 +81,6 @@ def vocabulary_id(options: Options) -> str:
 
 
 def results_file(pairs: Iterable[tuple[Paper, Result]], format: str, layout: Layout) -> Response:
-    chosen = format_named(format)
     # The mark is for Excel. Programs that import the other formats may not expect it.
     bom = format in ("csv", "paper-csv")
-    return download(chosen.write(pairs, layout), f"keyphrases.{chosen.suffix}", bom=bom)
+    return download(*one_download(format, pairs, layout), bom=bom)
