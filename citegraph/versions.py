@@ -19,6 +19,7 @@ from citegraph.likeness import (
 from citegraph.linking import abstract_opening, title_words
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 from citegraph.readers.cleanup.fields import is_placeholder
+from citegraph.repository_items import item_uuids
 from citegraph.summary import Summary
 
 CONTEXT_TABLE = "context-table"
@@ -45,7 +46,7 @@ def version_key(record: Record, digest: str) -> str:
 def replaces(new: Summary, old: Summary) -> bool:
     """For two records with one `version_key`."""
     a, b = new.paper, old.paper
-    if new.digest == old.digest:
+    if new.digest == old.digest or a.id.lower() in item_uuids(a) & item_uuids(b):
         return True
     if a.id.startswith(HASH_ID_PREFIX):
         differences = years_differ(a, b) + (authors_overlap(a, b) is False)

@@ -16,6 +16,7 @@ from citegraph.readers.files.rows import plain_id
 from citegraph.readers.lists.review_sheet import SheetRow, read_sheet
 from citegraph.readers.lists.spoilt import RETYPE_IT, as_number, is_surely_spoilt, may_be_spoilt
 from citegraph.readers.lists.tables import LineError
+from citegraph.tags import displayed
 from kor_cite.concepts.decisions import VOUCHED, Reviewer
 from kor_cite.concepts.reviewing import PaperReview, asked
 from kor_cite.result import Result
@@ -43,7 +44,7 @@ def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[objec
             for one in paper.decisions
             if one.verdict == "reject"
         ]
-        yield from ((paper.id, paper.title, *row) for row in rows or [(None,) * 5])
+        yield from ((paper.id, displayed(paper.title), *row) for row in rows or [(None,) * 5])
 
 
 def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: Lister) -> Changes:
@@ -125,11 +126,11 @@ class _PaperFinder:
 
     def _has_title(self, paper: Paper, title: str, *, exactly: bool) -> bool:
         """The title may have been corrected, or another record's taken, since the export."""
-        words = title_words(title)
-        if words == title_words(visible(paper.title)) or not paper.title:
+        words = _shown_words(title)
+        if words == _shown_words(paper.title) or not paper.title:
             return True
         titles = [origin.title for origin in self._store.origins(paper.id)]
-        if any(words == title_words(visible(other)) for other in titles):
+        if any(words == _shown_words(other) for other in titles):
             return True
         return not exactly and titles_overlap(Paper(title=title), paper) is not False
 
@@ -260,6 +261,10 @@ class _PaperRows:
                 f"a spreadsheet turned a cell into {row.phrase}; {RETYPE_IT}, or if that really is "
                 "the phrase, decide on it with `kor-cite review`",
             )
+
+
+def _shown_words(title: str) -> Sequence[str]:
+    return title_words(visible(displayed(title)))
 
 
 def _are_written_alike(first: Decision, second: Decision) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, exists, or_, select, update
 
+from citegraph.cut_titles import CUT_KEY
 from citegraph.errors import StoreError
 from citegraph.fullness import is_thinner
 from citegraph.grouping import LOCAL_KEY, key_order
@@ -203,7 +204,7 @@ class Ingest:
         ]
         claims = Counter(key for own in keys for key in own)
         for (members, paper), own in zip(groups, keys, strict=True):
-            shared = [key for key in own if claims[key] > 1]
+            shared = [key for key in own if claims[key] > 1 and not key.startswith(CUT_KEY)]
             new = [one.incoming for one in members if one.incoming and not one.summary.side]
             if shared and new:
                 key = min(shared, key=key_order)
