@@ -51,7 +51,9 @@ def test_ingesting_twice_changes_nothing_and_a_changed_record_updates(store, exa
     before = list(store.papers())
     assert store.add(lines(*examples)) == {"unchanged": 12}
     assert list(store.papers()) == before
-    assert store.add(lines(replace(examples[2], title="New", citing_contexts=(Context("x"),)))) == {"updated": 1}
+    assert store.add(lines(replace(examples[2], title="New", citing_contexts=(Context("x"),)))) == {
+        "updated": 1
+    }
     assert store.get("example-3").title == "New"
     assert "example-3" not in {
         context.paper_id for context in store.get("example-1").cited_contexts
