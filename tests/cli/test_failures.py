@@ -39,6 +39,7 @@ main()
 """
 WRITERS = {
     "ingest": "ingest changed.jsonl",
+    "undo": "imports --undo 1",
     "remove": "remove example-1",
     "correct": "correct example-1 year 1999",
     "train": "train --method kea --cv 0 --contexts none --max-papers 8",

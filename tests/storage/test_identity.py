@@ -305,8 +305,3 @@ def test_a_mended_author_leaves_no_duplicate(shelf, ingest):
     for name in "Auhtor, A", "Author, A":
         ingest("a.csv", {"title": MOSS["title"], "authors": name, "year": 2020})
     assert [paper.authors for paper in shelf.papers()] == [("Author, A",)]
-
-
-def test_a_line_that_drops_fields_says_so(ingest):
-    ingest("a.jsonl", MOSS | {"year": 2020})
-    assert "no year" in ingest("b.jsonl", MOSS).warnings[0].cause

@@ -72,7 +72,8 @@ def test_they_outlive_a_merge_and_a_split(about):
     library.add([{"id": "c", "title": TITLE, "doi": "10.1234/x", "ids": ["pmid:7"]}])
     [paper] = library.papers()
     assert {one.phrase for one in paper.decisions} == {"first", "second"}
-    assert [len(library.decisions(name)) for name in library.split(paper.id)] == [2, 2, 2]
+    library.split(paper.id)
+    assert [len(library.decisions(name)) for name in "abc"] == [1, 1, 0]
 
 
 def test_they_outlive_an_edit_of_a_file_with_no_ids(about, tmp_path):

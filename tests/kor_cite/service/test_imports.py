@@ -1,0 +1,58 @@
+"""Imports on the Activity page and in the API."""
+
+from html import unescape
+
+from fastapi.testclient import TestClient
+
+from kor_cite.service.app import create_app
+
+TABLE = b"Title,Abstract,DOI\nMoss on slate roofs,Moss cushions hold rain.,10.1234/moss\n"
+
+
+def test_the_activity_page_undoes_an_upload_and_asks_before_decisions_go(pages, library, finished):
+    count = library.count()
+    job = pages.post("/add", files={"file": ("moss.csv", TABLE)}).url.path
+    assert 'action="/imports/2/undo"' in finished(pages, job)
+    assert 'action="/imports/1/undo"' in pages.get("/jobs").text
+    library.review("10.1234/moss", add="bryophytes")
+    question = pages.post("/imports/2/undo")
+    assert (question.status_code, library.count()) == (409, count + 1)
+    assert "would discard 1 decision" in question.text
+    assert "1 paper removed" in pages.post("/imports/2/undo", data={"discard": "yes"}).text
+    assert library.count() == count
+    assert "has been undone" in pages.get(job).text
+
+
+def test_trying_a_stored_papers_opening_and_adding_it_cuts_nothing(pages, library, finished):
+    paper, count = library.get("example-1"), library.count()
+    typed = {"title": paper.title, "abstract": paper.abstract[:120], "action": "add"}
+    page = finished(pages, pages.post("/", data=typed).url.path)
+    assert (library.get("example-1").abstract, library.count()) == (paper.abstract, count)
+    assert "the fuller one stays" in unescape(page)
+
+
+def test_the_api_lists_and_undoes(pages, library):
+    added = pages.post("/v1/papers", json={"id": "m", "title": "Moss on slate roofs"}).json()
+    assert [made["number"] for made in pages.get("/v1/imports").json()["imports"]] == [1, 2]
+    address = f"/v1/imports/{added['number']}"
+    assert [paper["id"] for paper in pages.get(address).json()["papers"]] == ["m"]
+    library.review("m", add="bryophytes")
+    assert pages.delete(address).status_code == 409
+    assert pages.delete(address, params={"discard_decisions": True}).json()["removed"] == 1
+    assert pages.delete(address).status_code == 404
+
+
+def test_a_read_only_service_undoes_nothing(library):
+    client = TestClient(create_app(library, read_only=True), base_url="http://localhost")
+    assert client.delete("/v1/imports/1").status_code == 403
+    assert client.post("/imports/1/undo").status_code == 403
+    assert len(library.imports()) == 1
+
+
+def test_answers_say_when_results_are_out_of_date(pages, library):
+    library.save_pending()
+    assert "warning" not in pages.get("/v1/keyphrases").json()
+    passage = {"text": "Kernels are useful.", "paper_id": "example-1"}
+    library.add([{"title": "Citing", "citing_contexts": [passage]}])
+    assert "1 paper are out of date" in pages.get("/v1/keyphrases").json()["warning"]
+    assert "out of date" in pages.get("/v1/report").text
