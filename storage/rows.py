@@ -67,13 +67,13 @@ class Version:
         return cls(key, summary, fields, file, stamp, parts, paper.decisions)
 
     @classmethod
-    def stored(cls, row: Any) -> "Version":
+    def stored(cls, row: Any, paper: Paper | None = None) -> "Version":
         """Read it from a row of `records`. `read_parts` adds its references and contexts."""
         shares_key = row.shared_key is not None
         key = row.shared_key if shares_key else row.version_key
         return cls(
             key,
-            summary_of(row),
+            summary_of(row, paper),
             row.fields,
             row.file,
             row.ingested,
@@ -175,10 +175,10 @@ def read_parts(connection: Connection, versions: dict[int, Version]) -> None:
         versions[pk].parts = found[pk]
 
 
-def summary_of(row: Any) -> Summary:
-    """From a row of `records`."""
+def summary_of(row: Any, paper: Paper | None = None) -> Summary:
+    """Read a row of `records`. A caller that has the `paper` of its fields saves parsing them."""
     counts = row.reference_count, row.citing_count, row.linked_count
-    return _summary(row, paper_from_fields(row.fields), counts)
+    return _summary(row, paper or paper_from_fields(row.fields), counts)
 
 
 def _summary(row: Any, paper: Paper, counts: tuple[int, int, int]) -> Summary:

@@ -85,11 +85,10 @@ def keyphrases(
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:
     from kor_cite.library.saved import outdated_note
 
-    outdated = library.outdated()
+    outdated, notes = library.outdated(), []
     if unsaved := library.pending()["unsaved"] - outdated:
-        say(
-            f"Warning: this leaves out {counted(unsaved, 'paper')}; run `kor-cite extract "
-            "--all --save`."
-        )
+        notes.append(f"this leaves out {counted(unsaved, 'paper')}")
     if outdated:
-        say(f"Warning: {outdated_note(outdated)}; run `kor-cite extract --all --save` again.")
+        notes.append(outdated_note(outdated))
+    if notes:
+        say(f"Warning: {', and '.join(notes)}; run `kor-cite extract --all --save`.")

@@ -47,7 +47,12 @@ _FLAGS |= {
     "paths": "PATH...",
     "discard_decisions": "--yes",
 }
-_COMMANDS = {"train": "train", "extract_all": "extract --all"}
+_COMMANDS = {
+    "train": "train",
+    "extract_all": "extract --all",
+    "read_sheet": "review --sheet FILE",
+    "read_thesaurus": "thesaurus FILE",
+}
 _MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")
 
 

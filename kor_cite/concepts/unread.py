@@ -35,10 +35,9 @@ def require_read(path: Path, store: Store, concepts: Concepts, lister: Lister) -
         except InputError:  # we write no faults, so a person has worked on it
             is_unread = True
     if is_unread:
-        command = "review --sheet" if kind == "sheet" else "thesaurus"
         raise OptionError(
             f"{path} is a {kind} with changes that the store has not read, and writing it would "
-            f"lose them; read it with `kor-cite {command} {path}`, delete it, or name another file"
+            f"lose them; read it with `read_{kind}()`, delete it, or name another file"
         )
 
 

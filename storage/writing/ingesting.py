@@ -69,7 +69,11 @@ class Ingest:
             return
         ledger = self._ledger(connection)
         stored = _stored_versions(connection, {version.key for version in batch})
-        lineages = [ledger.hold(Lineage.stored(row)) for row in stored]
+        parsed = {version.fields: version.summary.paper for version in batch if stored}
+        lineages = [
+            ledger.hold(Lineage(row.pk, Version.stored(row, parsed.get(row.fields)), row))
+            for row in stored
+        ]
         held = {(lineage.version.key, lineage.row.digest) for lineage in lineages}
         changing = {new.key for new in batch if (new.key, new.summary.digest) not in held}
         ledger.read_parts(connection, (old for old in lineages if old.version.key in changing))

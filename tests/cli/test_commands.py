@@ -209,7 +209,9 @@ def test_search_and_export_say_what_they_leave_out(ingested):
     ingested("ingest", "new.jsonl", "cites.csv")
     assert ingested("search", "graph", "--limit", 1).stderr.splitlines() == [
         "These are the best 1; --limit shows more.",
-        "Warning: this leaves out 1 paper; run `kor-cite extract --all --save`.",
+        "Warning: this leaves out 1 paper, and the saved keyphrases of 1 paper are out of date: "
+        "they were found with other options, or before the citations changed; run `kor-cite "
+        "extract --all --save`.",
     ]
     assert "leaves out 1 id with citations" in ingested("export").stderr
 

@@ -95,7 +95,7 @@ def test_a_sheet_is_kept_until_its_decisions_are_read(stored, writer):
     with Path("sheet.csv").open("a") as sheet:
         sheet.write(f"{name},,bryophytes,add,,,\n")
     arguments = f"{writer} --output sheet.csv --db s.db"
-    assert "review --sheet sheet.csv" in refused(stored, arguments, "sheet.csv")
+    assert "review --sheet FILE" in refused(stored, arguments, "sheet.csv")
     stored("review", "--sheet", "sheet.csv", "--db", "s.db")
     stored(*arguments.split())
 
