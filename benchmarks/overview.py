@@ -25,7 +25,7 @@ def purest(library: kor_cite.Library, titles: set[str]) -> list[float]:
 
 def quiet_shuffles(library: kor_cite.Library) -> int:
     """How many shuffles of the years give no trend."""
-    corpus, _ = library._corpus()
+    corpus = library.overviews.corpus({})
     years, quiet = [paper.year for paper in corpus.papers], 0
     for seed in range(SHUFFLES):
         random.Random(seed).shuffle(years)

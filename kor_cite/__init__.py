@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.extraction.in_memory import extract, extract_batch, extract_table
     from kor_cite.fetching.fetch import Fetched
+    from kor_cite.io.ingestion import Ingested
     from kor_cite.io.reading import read_papers, read_phrases
     from kor_cite.io.result_formats import write_results
     from kor_cite.keywords import (
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
         RunOptions,
         TrainOptions,
     )
-    from kor_cite.library import Import, Ingested, Library
+    from kor_cite.library import Library
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
     from kor_cite.overview.mapping import TopicMap
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from kor_cite.result import Result
     from kor_cite.training import Training, train
     from kor_cite.vocabularies import read_vocabulary
+    from storage.history.imports import Import
 
 __all__ = [
     "METHODS",
@@ -143,7 +145,9 @@ _HOMES = {
         "TrainOptions",
     ),
     "kor_cite.fetching.fetch": ("Fetched",),
-    "kor_cite.library": ("Import", "Ingested", "Library"),
+    "kor_cite.io.ingestion": ("Ingested",),
+    "kor_cite.library": ("Library",),
+    "storage.history.imports": ("Import",),
     "kor_cite.methods": ("METHODS", "register_method"),
     "kor_cite.options": ("Options",),
     "kor_cite.io.reading": ("read_papers", "read_phrases"),

@@ -79,7 +79,8 @@ class Component:
 
     def _results(self, texts: list[str]) -> list["Result"]:
         from citegraph.paper import Paper
-        from kor_cite.extraction.in_memory import extract_pairs
+        from kor_cite.extraction.extracting import extract_from
+        from kor_cite.extraction.given_papers import GivenPapers
 
         papers = []
         for text in texts:
@@ -87,7 +88,7 @@ class Component:
             if title.rstrip().endswith("-"):
                 title = ""  # a wrapped line, not a title
             papers.append(Paper(title=title, abstract=text[len(title) :]))
-        return [result for _, result in extract_pairs(papers, self._options)]
+        return [result for _, result in extract_from(GivenPapers(papers), self._options)]
 
     def _marked(self, doc: Doc, result: "Result") -> Doc:
         from kor.keyphrase import Span

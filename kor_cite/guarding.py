@@ -44,7 +44,7 @@ def _require_read(db: str, output: Path) -> None:
         from kor_cite.library import Library
 
         with suppress(MissingStoreError), Library(db, create=False) as library:
-            library.require_read(output)
+            library.reviews.require_read(output)
 
 
 def _may_hold_work(path: Path) -> bool:

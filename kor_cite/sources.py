@@ -1,7 +1,7 @@
 """Extraction from wherever the user points: files, a text, some stored papers, or all of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,8 @@ from citegraph.errors import InputError, MissingStoreError, OptionError
 from citegraph.identifiers import find_doi
 from citegraph.paper import Paper
 from citegraph.readers import Caveat, Input
-from kor_cite.extraction.in_memory import extract_pairs
+from kor_cite.extraction.extracting import extract_from
+from kor_cite.extraction.given_papers import GivenPapers
 from kor_cite.io.output import Chunks, write_file
 from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
 from kor_cite.io.result_formats import Layout, Pairs, authority_of, write_pairs
@@ -21,6 +22,7 @@ from kor_cite.options import Options
 from kor_cite.result import Result
 
 if TYPE_CHECKING:
+    from kor_cite.extraction.saving import Saver
     from kor_cite.library import Library
 
 
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 class Sources:
     """Exactly one of `paths`, `paper_id`, `all`, `saved` and a text.
 
-    For files and texts, a store at `db` only lends its models, and its papers as neighbours.
+    For files and texts, a store at `db` only supplies its models, rules and neighbours.
     """
 
     db: str
@@ -73,13 +75,14 @@ class Extraction:
     total: int | None = None
     suits_network: bool = False
     """Whether the user named no method, and the store would gain from that one."""
+    saver: "Saver | None" = None
     count: int = 0
     last: Result | None = None
 
     @property
     def redone(self) -> int | None:
         """When saving: how many results had to be computed."""
-        return getattr(self.pairs, "redone", None)
+        return self.saver.redone if self.saver else None
 
     def write(
         self,
@@ -124,38 +127,37 @@ def extraction(
         raise OptionError("`save` needs `all`")
     if sources.saved and options != Options():
         raise OptionError("`saved` gives the results as they were saved; use `all` with options")
-    with ExitStack() as stack:
-        if sources.are_stored:
-            library = stack.enter_context(_open(sources.db))
-            if sources.saved:
-                yield Extraction(sources, library.saved_pairs(), library.layout(), library.count())
-                return
-            chosen = [library.get(name) for name in sources.paper_id] or None
-            total = len(chosen) if chosen else library.count()
-            pairs = library.extract_pairs(
-                options, chosen, save=save, jobs=jobs, scheduler=scheduler
-            )
-            is_default = sources.all and options.method is None and options.model is None
+    if not sources.are_stored:
+        with _store_if_any(sources.db) as library:
+            given = GivenPapers(sources.unstored(), beside=library.source if library else None)
+            pairs = extract_from(given, options, jobs=jobs, scheduler=scheduler)
+            yield Extraction(sources, pairs, Layout(authority=authority_of(options)))
+        return
+    with _open(sources.db) as library:
+        if sources.saved:
             yield Extraction(
-                sources,
-                pairs,
-                library.layout(options),
-                total,
-                is_default and library.suits_network(),
+                sources, library.saved.pairs(), library.saved.layout(), library.count()
             )
             return
-        lender = None
-        if "://" in sources.db or Path(sources.db).expanduser().exists():
-            with suppress(MissingStoreError):
-                lender = stack.enter_context(_open(sources.db)).lender
-        pairs = extract_pairs(
-            sources.unstored(),
-            options,
-            lender=lender,
-            jobs=jobs,
-            scheduler=scheduler,
+        chosen = [library.get(name) for name in sources.paper_id]
+        stored = library.source.choosing(chosen) if chosen else library.source
+        saver = library.saved.saver() if save else None
+        is_default = sources.all and options.method is None and options.model is None
+        yield Extraction(
+            sources,
+            extract_from(stored, options, jobs=jobs, scheduler=scheduler, saver=saver),
+            library.saved.layout(options),
+            total=len(chosen) or library.count(),
+            suits_network=is_default and library.store.has_neighbourhoods(),
+            saver=saver,
         )
-        yield Extraction(sources, pairs, Layout(authority=authority_of(options)))
+
+
+def _store_if_any(db: str) -> "AbstractContextManager[Library | None]":
+    if "://" in db or Path(db).expanduser().exists():
+        with suppress(MissingStoreError):
+            return _open(db)
+    return nullcontext()
 
 
 def _open(db: str) -> "Library":

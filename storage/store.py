@@ -147,10 +147,10 @@ class Store:
             query = select(papers.c.fields).where(papers.c.pk.in_(owners)).order_by(papers.c.id)
             return list(map(paper_from_fields, connection.scalars(query)))
 
-    def shared_ids(self, names: Sequence[str]) -> set[str]:
-        """Those that more than one paper claims."""
+    def unshared_ids(self, names: Sequence[str]) -> list[str]:
+        """Return those of the ids that at most one paper claims."""
         with self._database.reading() as connection:
-            return {name for name in names if len(_claimants(connection, name_key(name))) > 1}
+            return [name for name in names if len(_claimants(connection, name_key(name))) < 2]
 
     def papers(
         self, *, awaited: bool = False, unsaved: bool = False, contexts: bool = True

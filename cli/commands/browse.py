@@ -145,7 +145,7 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
         "year": paper.year,
         "venue": displayed(paper.venue or ""),
         "doi": paper.doi,
-        "other ids": ", ".join(library.own_ids(paper)),
+        "other ids": ", ".join(library.store.unshared_ids(paper.ids)),
         "files": "; ".join(library.files([paper.id])[paper.id]),
         "keyphrases": displayed("; ".join(paper.keyphrases)),
         "subjects": "; ".join(paper.subjects),

@@ -73,7 +73,7 @@ def _review_paper(
     add: list[str],
     undo: list[str],
 ) -> None:
-    for warning in library.review_warnings(name, listed=[*accept, *reject], decided=undo):
+    for warning in library.reviews.warnings(name, listed=[*accept, *reject], decided=undo):
         say(f"Warning: {warning}")
     result = library.review(name, accept=accept, reject=reject, add=add, undo=undo)
     write_file(result_tables([(kor_cite.Paper(result.id), result)]))

@@ -31,12 +31,12 @@ def search(
     with kor_cite.Library(db, create=False) as library:
         near = None
         hits = [
-            hit._asdict() for hit in library.search(" ".join(phrase), limit=limit, saved_only=True)
+            hit.to_json() for hit in library.search(" ".join(phrase), limit=limit, saved_only=True)
         ]
         if library.search(" ".join(phrase), limit=1, offset=limit, saved_only=True):
             say(f"These are the best {limit:,}; --limit shows more.")
         _warn_of_unsaved(library)
-        if not hits and (near := library.suggestion(" ".join(phrase))):
+        if not hits and (near := library.finder.suggestion(" ".join(phrase))):
             near = near if library.search(near, limit=1, saved_only=True) else None
     if chosen in ("table", "csv"):
         hits = [hit | {"title": displayed(hit["title"])} for hit in hits]
@@ -85,7 +85,7 @@ def keyphrases(
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:
     from kor_cite.library.saved import outdated_note
 
-    outdated, notes = library.outdated(), []
+    outdated, notes = library.saved.outdated_count(), []
     if unsaved := library.pending()["unsaved"] - outdated:
         notes.append(f"this leaves out {counted(unsaved, 'paper')}")
     if outdated:

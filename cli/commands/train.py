@@ -65,7 +65,7 @@ def train(
             seed=seed,
             on_progress=report,
         )
-        had_adapted = training.default in library.model_names()
+        had_adapted = training.default in library.models.names()
     if training.evaluation is not None:
         print(evaluation_text(training.evaluation))
         for warning in training.evaluation.warnings:

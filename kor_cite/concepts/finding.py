@@ -2,17 +2,18 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple, get_args
 
 from citegraph.errors import NothingExtractedError, OptionError
+from citegraph.paper import Paper
 from kor.text.lemmas import idea_key, lemma
 from kor.text.stems import plain_words
 from kor_cite.concepts.entries import lookup_words
-from kor_cite.concepts.index import Concepts
-from storage.store import Store
+from kor_cite.concepts.parts import Concepts
+from storage.store import PAGE_SIZE, Store
 
 Order = Literal["best", "newest", "oldest", "title"]
 Ground = Literal["id", "keyphrase", "part", "keyword", "words", "all"]
@@ -42,7 +43,9 @@ class Finder:
         if order not in get_args(Order):
             raise OptionError(f"`order` must be one of {', '.join(get_args(Order))}")
         if not query.strip():
-            return self._concepts.cached(("papers", order), lambda: _sorted(self._every(), order))
+            return self._concepts.cache.get(
+                ("papers", order), lambda: _sorted(self._every(), order)
+            )
         found: dict[str, Match] = {}
         for part in filter(str.strip, query.split(" OR ")[:_MOST_WORDS]):
             for match in self._matches(part, most or sys.maxsize // 2):
@@ -51,7 +54,7 @@ class Finder:
 
     def suggestion(self, query: str) -> str | None:
         """A query with its misspelt words mended, or else its most telling word that is known."""
-        known, alike = self._concepts.cached("spelling", self._dictionary)
+        known, alike = self._concepts.cache.get("spelling", self._dictionary)
         words = plain_words(query.lower())[:8]
         mended = [one if lemma(one) in known else _nearest(one, known, alike) for one in words]
         whole = " ".join(filter(None, mended))
@@ -62,8 +65,15 @@ class Finder:
         tries = dict.fromkeys(one for one in (whole, *rarest[:2]) if one and one != " ".join(words))
         return next((one for one in tries if next(iter(self._matches(one, 1)), None)), None)
 
+    def papers_of(self, matches: Sequence[Match]) -> Iterator[Paper]:
+        """Yield the papers that were found, in that order, without their citations."""
+        for start in range(0, len(matches), PAGE_SIZE):
+            ids = [match.id for match in matches[start : start + PAGE_SIZE]]
+            papers = {paper.id: paper for paper in self._store.named(ids, contexts=False)}
+            yield from (papers[name] for name in ids if name in papers)
+
     def _every(self) -> list[Match]:
-        return self._concepts.cached(
+        return self._concepts.cache.get(
             "papers", lambda: [Match(*row[1:]) for row in self._index.catalogue()]
         )
 
@@ -71,23 +81,23 @@ class Finder:
         is_open = query.rstrip().endswith("*") and len(query.strip()) > 3
         yield from (Match(*one, "id") for one in self._store.claimants(query))
         with suppress(NothingExtractedError):
-            self._concepts.require()
+            self._concepts.index.require()
             keys = (
                 self._index.keys_from(idea_key(query))
                 if is_open
-                else self._concepts.search_keys(query)
+                else self._concepts.search.indexed_keys(query)
             )
             for one in self._index.search(keys, most):
                 yield Match(
                     one.id, one.title, one.year, "keyphrase" if one.is_whole else "part", one.phrase
                 )
-            for row in self._index.by_authors(self._concepts.keys(query), most):
+            for row in self._index.by_authors(self._concepts.search.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
         # Initials are written in too many ways to be required.
         words = [one for one in lookup_words(query) if one not in _MINOR and len(one) > 1]
         if words := words[:_MOST_WORDS]:
             rows = list(self._index.by_words(words, most, is_open=is_open))
-            if self._concepts.pending()["unsaved"]:
+            if self._concepts.cache.get("pending", self._store.pending)["unsaved"]:
                 rows += self._index.unindexed_by_title(plain_words(query)[:_MOST_WORDS], most)
             yield from (Match(row.id, row.title, row.year, "words") for row in rows)
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from storage.store import Store
+
 _CITATION_WEIGHT = 0.5
 
 
@@ -19,30 +21,30 @@ class Related(NamedTuple):
     is_cited: bool
 
 
-def relatedness(
-    name: str,
-    sharing: Iterable[tuple[str, float, list[str]]],
-    citations: Iterable[tuple[str, str, int]],
+def related_papers(
+    store: Store, name: str, citations: Iterable[tuple[str, str, int]], limit: int
 ) -> list[Related]:
-    """Best first, without titles. A keyphrase counts for its score, less so if it is common."""
+    """Return the best first. A shared keyphrase counts for its score, less so if it is common."""
+    paper_id = store.canonical_id(name)
     scores: dict[str, float] = defaultdict(float)
     shared = defaultdict(list)
-    for phrase, score, others in sorted(sharing, key=lambda item: -item[1]):
+    for phrase, score, others in sorted(store.index.sharing(paper_id), key=lambda item: -item[1]):
         for other in others:
             scores[other] += score / math.log2(1 + len(others))
             shared[other].append(phrase)
     edges = {(citing, cited) for citing, cited, _ in citations}
     for citing, cited in edges:
-        scores[cited if citing == name else citing] += _CITATION_WEIGHT
+        scores[cited if citing == paper_id else citing] += _CITATION_WEIGHT
+    best = sorted(scores, key=lambda other: (-scores[other], other))[:limit]
+    listed = {paper.id: paper for paper in store.titles(best)}
     return [
         Related(
-            other,
-            "",
-            None,
-            round(score, 4),
-            shared[other],
-            (other, name) in edges,
-            (name, other) in edges,
+            *listed[other],
+            score=round(scores[other], 4),
+            shared_keyphrases=shared[other],
+            cites=(other, paper_id) in edges,
+            is_cited=(paper_id, other) in edges,
         )
-        for other, score in sorted(scores.items(), key=lambda item: (-item[1], item[0]))
+        for other in best
+        if other in listed
     ]

@@ -10,10 +10,11 @@ from citegraph.paper import Decision
 from kor.keyphrase import Keyphrase
 from kor_cite.concepts.acronyms import shorts_in
 from kor_cite.concepts.decisions import Reviewer
-from kor_cite.concepts.index import Concepts, usual_names
 from kor_cite.concepts.naming import Identity
+from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.reviewing import contradiction, time_after
 from kor_cite.concepts.thesaurus import Thesaurus
+from kor_cite.concepts.usual_names import usual_names
 from kor_cite.io.output import Chunks, csv_rows, table_chunks
 from kor_cite.result import Result
 from storage.store import Store
@@ -36,7 +37,7 @@ def set_rules(
 
     A rule takes the place of any earlier one on its label, but a merge only lies over a rejection.
     """
-    before = concepts.thesaurus()
+    before = concepts.thesaurus.current()
     identity, now = before.naming.identity, time_after(before.rules)
     new = [
         Decision(label, "replace" if by else "reject", everywhere=True, by=by, time=now + 1)
@@ -73,8 +74,8 @@ def require_consistent(wishes: Sequence[Decision], thesaurus: Thesaurus) -> None
 
 def every_rule(store: Store, concepts: Concepts) -> list[Rule]:
     """Return the user's rules, and then the merges that the index makes by itself."""
-    concepts.update()
-    users: list[Rule] = [(rule.phrase, rule.by) for rule in concepts.thesaurus().standing]
+    concepts.index.update()
+    users: list[Rule] = [(rule.phrase, rule.by) for rule in concepts.thesaurus.current().standing]
     labels = {label.lower() for label, _ in users}
     return [*users, *(rule for rule in _own_rules(store) if rule[0] not in labels)]
 
@@ -102,7 +103,7 @@ def _require_effect(
         for rule in rules
         if thesaurus.leaves_vocabulary(rule)
         and (concept := thesaurus.naming.concept(rule.phrase))
-        and store.index.has(concepts.plain_keys(concept.label))
+        and store.index.has(concepts.search.plain_keys(concept.label))
     ]
     if refused:
         raise InputError(
@@ -165,7 +166,7 @@ def _concepts_touched(rules: Sequence[Decision], before: Thesaurus, concepts: Co
     ends = filter(None, (before.rule([rule.phrase]) for rule in rules))
     phrases = {text for rule in (*rules, *ends) for text in (rule.phrase, rule.by) if text}
     phrases |= {concept.label for text in phrases if (concept := before.naming.concept(text))}
-    return {key for text in phrases for key in concepts.plain_keys(text)}
+    return {key for text in phrases for key in concepts.search.plain_keys(text)}
 
 
 def _own_rules(store: Store) -> list[Rule]:

@@ -40,7 +40,7 @@ class SavedOptions:
     def to_json(self, options: Options) -> dict[str, Any]:
         """The store keeps their vocabulary, which is named by its digest."""
         if options.concepts is not None:
-            self.keep(options.concepts)
+            self.keep_vocabulary(options.concepts)
         return self._values(options)
 
     def _values(self, options: Options) -> dict[str, Any]:
@@ -64,7 +64,12 @@ class SavedOptions:
             own["vocabulary"] = self.vocabulary(own["vocabulary"])
         return Options(**own)
 
-    def keep(self, vocabulary: "Vocabulary") -> str:
+    def vocabulary_names(self) -> dict[str, str]:
+        """Return the names of the vocabularies that the store keeps, by their ids."""
+        return self._shelf.vocabulary_names()
+
+    def keep_vocabulary(self, vocabulary: "Vocabulary") -> str:
+        """Keep it in the store, and return the id by which `vocabulary` gives it back."""
         self._shelf.put_vocabulary(vocabulary.digest, vocabulary.name, vocabulary.content)
         return vocabulary.digest
 

@@ -11,7 +11,7 @@ from citegraph.readers.lists.opening import opened
 from citegraph.readers.lists.review_sheet import is_sheet
 from citegraph.readers.lists.thesaurus import is_thesaurus, read_thesaurus
 from kor.text.lemmas import idea_key
-from kor_cite.concepts.index import Concepts
+from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.rules import every_rule, new_rules
 from kor_cite.concepts.sheets import Lister, sheet_changes
 from storage.store import Store
@@ -53,7 +53,7 @@ def _kind(source: Source) -> str | None:
 def _has_unread_decisions(
     source: Source, saved: int, store: Store, concepts: Concepts, lister: Lister
 ) -> bool:
-    for review, wishes in sheet_changes(source, store, concepts.reviewer(), lister):
+    for review, wishes in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
         later = [made for made in store.past_decisions(review.paper.id) if made.time >= saved]
         for wish in wishes:
             is_done = any(made.verdict == wish.verdict for made in review.earlier(wish))

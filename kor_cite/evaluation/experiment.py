@@ -93,7 +93,7 @@ class Experiment:
             return self._cross_validate(label, method, options)
         if not method_named(method).supervised:
             options = replace(options, features=None, classifier=None)  # those of its rivals
-        plan = make_plan(options, self._stored_model, lambda: self.papers, self._index)
+        plan = make_plan(options, self)
         extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
         ranker: Any = extractor.ranker
         hides_folds = self.cv and plan.index is not None
@@ -115,7 +115,18 @@ class Experiment:
         )
         return Run(results, seen)
 
-    def _index(self) -> "Collection":
+    # These four make an experiment the `Surroundings` of its own runs.
+
+    def model(self, method: str) -> bytes | None:
+        return self._stored_model(method) if self._stored_model else None
+
+    def neighbours(self) -> Sequence[Paper]:
+        return self.papers
+
+    def labelled(self) -> Sequence[Paper]:
+        return self.papers
+
+    def index(self) -> "Collection":
         from kor_cite.extraction.indexing import index_of
 
         if self._collection is None:

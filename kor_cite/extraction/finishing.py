@@ -1,9 +1,10 @@
 """What happens to results on their way out: people's decisions, and warnings on a whole run."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from citegraph.paper import Paper
+from kor_cite.extraction.paper_source import Review
 from kor_cite.extraction.plan import Plan
 from kor_cite.methods import method_named
 from kor_cite.result import Result
@@ -18,7 +19,7 @@ NO_CONTEXTS = (
 def finished(
     pairs: Iterable[tuple[Paper, Result]],
     plan: Plan,
-    review: Callable[[Paper, Result], Result] | None = None,
+    review: Review | None,
 ) -> Iterator[tuple[Paper, Result]]:
     """A warning on the run as a whole goes with its last result."""
     options, doubts = plan.options, dict[str, str]()

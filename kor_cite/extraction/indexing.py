@@ -40,7 +40,8 @@ class StoredIndex:
         self._state: object = None
         self._collection = Collection([])
 
-    def __call__(self) -> Collection:
+    def current(self) -> Collection:
+        """Return the index, after adding the papers that have come or changed since last time."""
         with self._lock:
             model = bundled_digest()
             if self._state != self._stored.state():

@@ -1,7 +1,7 @@
 """Settle which method and model an extraction uses, before any heavy import."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from citegraph.errors import ModelError, OptionError
 from citegraph.paper import Paper
+from kor_cite.extraction.paper_source import Surroundings
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 
 BUNDLED = "bundled"
 STORE = "store"
-MAX_COLLECTION = 20_000
-"""The most papers among which a method with no index looks for neighbours."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +59,7 @@ class Plan:
         return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
 
 
-def make_plan(
-    options: Options,
-    stored_model: Callable[[str], bytes | None] | None = None,
-    collection: Callable[[], Sequence[Paper]] = tuple,
-    index: Callable[[], "Collection"] | None = None,
-    labelled: Callable[[], Sequence[Paper]] | None = None,
-) -> Plan:
+def make_plan(options: Options, surroundings: Surroundings) -> Plan:
     """A model file comes first, then the store's model, then the bundled one."""
     if options.features is not None or options.classifier is not None:
         raise OptionError(
@@ -81,20 +74,19 @@ def make_plan(
     if not method.supervised:
         if plan.content is not None:
             raise OptionError(f"`model` does not apply to {plan.method}, which learns nothing")
-        return replace(
-            plan, source=None, collection=collection() if method.needs_collection else ()
-        )
+        neighbours = surroundings.neighbours() if method.needs_collection else ()
+        return replace(plan, source=None, collection=neighbours)
     if plan.learns_subjects:
         if plan.content is not None:
             raise OptionError(f"with `vocabulary`, {plan.method} learns anew and takes no `model`")
-        papers = (labelled or collection)() if options.neighbour_keywords else ()
+        papers = surroundings.labelled() if options.neighbour_keywords else ()
         known = [one for one in papers if one.subjects or one.keyphrases or one.decisions]
         return replace(
             plan, collection=[replace(one.bare(), decisions=one.decisions) for one in known]
         )
-    if method.indexed and index is not None:
-        plan = replace(plan, index=index())
-    if options.model is None and stored_model and (content := stored_model(plan.method)):
+    if method.indexed:
+        plan = replace(plan, index=surroundings.index())
+    if options.model is None and (content := surroundings.model(plan.method)):
         return replace(plan, source=STORE, content=content)
     return plan
 

@@ -1,20 +1,12 @@
 """See the collection as a whole. Papers that have no saved result are extracted first."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
-from kor_cite.io.output import write_file
-from kor_cite.keywords import (
-    Keywords,
-    MapOptions,
-    OnProgress,
-    OverviewOptions,
-    Years,
-    checks_keywords,
-)
-from kor_cite.library.saved import Saved
+from kor_cite.concepts.parts import Concepts
+from kor_cite.keywords import MapOptions, OverviewOptions
+from kor_cite.library.saved import SavedResults
+from storage.store import Store
 
 if TYPE_CHECKING:
     from kor_cite.overview.corpus import Corpus
@@ -25,101 +17,71 @@ if TYPE_CHECKING:
 DEFAULT_TITLE = "The literature at a glance"
 
 
-class Overviews(Saved):
-    @checks_keywords(MapOptions)
-    def map(self, **options: Unpack[MapOptions]) -> "TopicMap":
-        """The network of the `size` most prominent phrases, with its topics and their papers."""
+class Overviews:
+    def __init__(self, store: Store, concepts: Concepts, saved: SavedResults) -> None:
+        self._store, self._concepts, self._saved = store, concepts, saved
+        self._cache = concepts.cache
+
+    def map(self, options: MapOptions) -> "TopicMap":
         from kor_cite.overview.mapping import make_map
 
-        corpus, own = self._corpus(**options)
-        return self._concepts.cached(
-            ("map", corpus, *own.items()), lambda: make_map(corpus, self._citations(), **own)
-        )
+        corpus, drawing = self.corpus(options), _drawing_options(options)
+        question = "map", corpus, *drawing.items()
+        return self._cache.get(question, lambda: make_map(corpus, self._citations(), **drawing))
 
-    @checks_keywords(OverviewOptions)
-    def trends(
-        self, *, min_count: int | None = None, **options: Unpack[OverviewOptions]
-    ) -> "Trends":
-        """The phrases whose share of each year's papers is clearly rising or fading."""
+    def trends(self, min_count: int | None, options: OverviewOptions) -> "Trends":
         from kor_cite.overview.trends import find_trends
 
-        corpus, _ = self._corpus(**options)
-        return self._concepts.cached(
-            ("trends", corpus, min_count), lambda: find_trends(corpus, min_count=min_count)
-        )
+        corpus = self.corpus(options)
+        question = "trends", corpus, min_count
+        return self._cache.get(question, lambda: find_trends(corpus, min_count=min_count))
 
-    @checks_keywords(OverviewOptions)
     def search_string(
-        self,
-        seeds: Sequence[str] = (),
-        *,
-        concepts: Sequence[str] = (),
-        **options: Unpack[OverviewOptions],
+        self, seeds: Sequence[str], named_concepts: Sequence[str], options: OverviewOptions
     ) -> "SearchString":
-        """A Boolean query for more papers like the `seeds`, by default all that are stored.
-
-        The query joins `concepts` by AND. Each is a phrase, or several parted by semicolons.
-        """
         from kor_cite.overview.search_string.proposal import propose
 
-        self._extract_pending(options.get("on_progress"), options.get("saved_only", False))
-        return propose(
-            self._store,
-            self._concepts,
-            seeds,
-            concepts,
-            options.get("keywords", "ours"),
-            options.get("years"),
-        )
+        self._make_ready(options)
+        keywords, years = options.get("keywords", "ours"), options.get("years")
+        return propose(self._store, self._concepts, seeds, named_concepts, keywords, years)
 
-    @checks_keywords(MapOptions)
-    def report(
-        self,
-        output: str | os.PathLike[str] | None = None,
-        *,
-        title: str | None = None,
-        **options: Unpack[MapOptions],
-    ) -> str:
-        """One HTML page that needs no other file. It is also written to any `output`."""
+    def report(self, title: str | None, options: MapOptions) -> bytes:
         from kor_cite.overview.report import make_report
 
-        corpus, own = self._corpus(**options)
-        page = make_report(
-            corpus,
+        return make_report(
+            self.corpus(options),
             self._citations(),
             title=title or DEFAULT_TITLE,
-            options=self.saved_options(),
+            options=self._saved.options.get(),
             rules=len(self._store.store_decisions()),
             is_reviewed=self._store.has_decisions(),
-            outdated=self.outdated(),
-            **own,
+            outdated=self._saved.outdated_count(),
+            **_drawing_options(options),
         )
-        if output is not None:
-            write_file([page], Path(output))
-        return page.decode()
 
-    def _corpus(
-        self,
-        keywords: Keywords = "ours",
-        years: Years | None = None,
-        on_progress: OnProgress | None = None,
-        saved_only: bool = False,
-        **others: Any,
-    ) -> tuple["Corpus", dict[str, Any]]:
+    def corpus(self, options: OverviewOptions) -> "Corpus":
+        """Return which papers have which concepts, among the years and keywords asked for."""
         from kor_cite.overview.corpus import load_corpus, year_range
 
+        keywords, years = options.get("keywords", "ours"), options.get("years")
         question = "corpus", keywords, years is None, year_range(years)
-        self._extract_pending(on_progress, saved_only)
-        if on_progress:
+        self._make_ready(options)
+        if on_progress := options.get("on_progress"):
             on_progress("Relating phrases", 0, 1)
-        return self._concepts.cached(
+        return self._cache.get(
             question, lambda: load_corpus(self._store, self._concepts, keywords, years)
-        ), others
+        )
 
-    def _extract_pending(self, on_progress: OnProgress | None, saved_only: bool) -> None:
-        if not saved_only:
-            self.save_pending(on_progress=on_progress)
-        self._concepts.require()
+    def _make_ready(self, options: OverviewOptions) -> None:
+        if not options.get("saved_only"):
+            self._saved.save_pending(options.get("on_progress"))
+        self._concepts.index.require()
 
     def _citations(self) -> list[tuple[str, str, int]]:
-        return self._concepts.cached("citations", self._store.citations)
+        return self._cache.get("citations", self._store.citations)
+
+
+def _drawing_options(options: MapOptions) -> dict[str, Any]:
+    """Return the options that shape a map, without those that choose its papers."""
+    choosing = OverviewOptions.__annotations__
+    return {name: value for name, value in options.items() if name not in choosing}

@@ -1,117 +1,102 @@
 """Record and read back what people decide about phrases."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from citegraph.paper import Decision
 from citegraph.readers import Input
 from citegraph.readers.lists.opening import opened
-from kor_cite.concepts import sheets
-from kor_cite.concepts.reviewing import PaperReview, Phrases, asked
-from kor_cite.concepts.rules import Rule, every_rule, new_rules, require_consistent, set_rules
-from kor_cite.io.output import Chunks, table_chunks, write_file
-from kor_cite.library.saved import Saved
+from kor_cite.concepts import rules, sheets, unread
+from kor_cite.concepts.parts import Concepts
+from kor_cite.concepts.reviewing import PaperReview, asked
+from kor_cite.io.output import Chunks, table_chunks
+from kor_cite.library.saved import SavedResults
 from kor_cite.result import Result
+from storage.store import Store
 
 
-class Reviewing(Saved):
-    def review(
-        self,
-        id: str,
-        *,
-        accept: Phrases = (),
-        reject: Phrases = (),
-        add: Phrases = (),
-        undo: Phrases = (),
-    ) -> Result:
-        """Decide on phrases of a paper, or take decisions back. Gives its new list.
+class Reviews:
+    def __init__(self, store: Store, concepts: Concepts, saved: SavedResults) -> None:
+        self._store, self._concepts, self._saved = store, concepts, saved
 
-        Under a vocabulary, a concept may also be named by its URI, or by its `Concept`.
-        """
-        wishes, review = asked(accept=accept, reject=reject, add=add, undo=undo), self._review(id)
+    def decide(self, name: str, wishes: Sequence[Decision]) -> Result:
+        """Record decisions on the paper with that id, and return its list as it then stands."""
+        review = self._review_of(name)
         if wishes:
-            with self._concepts.changing():
-                self._store.decide(id, review.decisions_for(wishes))
-        return self._concepts.reviewer()(self._store.get(id, contexts=False), review.listed)
+            with self._concepts.index.changing():
+                self._store.decide(name, review.decisions_for(wishes))
+        reviewer = self._concepts.thesaurus.reviewer()
+        return reviewer(self._store.get(name, contexts=False), review.listed)
 
-    def review_warnings(
-        self, id: str, *, listed: Sequence[str], decided: Sequence[str]
-    ) -> list[str]:
-        """On phrases that look mistyped: those in neither the paper's list nor its decisions."""
-        review = self._review(id)
+    def warnings(self, name: str, *, listed: Sequence[str], decided: Sequence[str]) -> list[str]:
+        """Warn of phrases that look mistyped, since the paper's list or decisions lack them."""
+        review = self._review_of(name)
+        unlisted = [wish.phrase for wish in asked(accept=listed) if not review.knows(wish)]
+        undecided = [wish.phrase for wish in asked(undo=decided) if not review.earlier(wish)]
         return [
-            *(
-                f"{wish.phrase!r} is not in the list; the decision holds all the same"
-                for wish in asked(accept=listed)
-                if not review.knows(wish)
-            ),
-            *(
-                f"{wish.phrase!r} has no decision to undo"
-                for wish in asked(undo=decided)
-                if not review.earlier(wish)
-            ),
+            *(f"{text!r} is not in the list; the decision holds all the same" for text in unlisted),
+            *(f"{text!r} has no decision to undo" for text in undecided),
         ]
 
-    def review_everywhere(self, *, reject: Phrases = (), undo: Phrases = ()) -> None:
-        """Reject phrases for every paper, present and to come; or take back any rule on them."""
-        wishes = asked(reject=reject, undo=undo)
-        require_consistent(wishes, self._concepts.thesaurus())
+    def decide_everywhere(self, wishes: Sequence[Decision]) -> None:
+        """Turn rejections into rules for the whole store, and undo the rules that are named."""
+        rules.require_consistent(wishes, self._concepts.thesaurus.current())
         self.set_rules(
             [(wish.phrase, None) for wish in wishes if wish.verdict == "reject"],
             undo=[wish.phrase for wish in wishes if wish.verdict == "undo"],
         )
 
-    def decisions(self, id: str | None = None) -> list[Decision]:
-        """A paper's, or with no id those that hold for the whole store. Oldest first."""
-        if id is None:
-            return list(self._concepts.thesaurus().standing)
-        return list(self._store.get(id, contexts=False).decisions)
+    def set_rules(
+        self, new: Sequence[rules.Rule], *, undo: Sequence[str] = (), drop: Sequence[str] = ()
+    ) -> None:
+        """Add rules, `undo` the latest on some labels, and `drop` all on others."""
+        with self._concepts.index.changing():
+            rules.set_rules(self._store, self._concepts, new, undo=undo, drop=drop)
 
-    def sheet(self, format: str = "csv") -> Chunks:
-        return table_chunks(sheets.sheet_rows(self.saved_pairs()), format)
+    def standing_rules(self) -> list[Decision]:
+        """Return the user's rules that no later one overrules, oldest first."""
+        return list(self._concepts.thesaurus.current().standing)
 
-    def write_sheet(self, output: str | os.PathLike[str]) -> None:
-        """Every paper's phrases as .xlsx or CSV, for `read_sheet` once they have been decided."""
-        path = Path(output)
-        self.require_read(path)
-        write_file(self.sheet(path.suffix.lower()[1:]), path, bom=True)
+    def rule_on(self, phrase: str) -> Decision | None:
+        """Return the rule that in the end excludes or replaces the phrase, if any does."""
+        return self._concepts.thesaurus.current().rule([phrase])
 
-    def read_sheet(self, file: Input, *, encoding: str | None = None) -> int:
-        """Record all of its new decisions, or at any fault none. Gives how many."""
-        with opened(file, encoding) as source:
-            changes = sheets.sheet_changes(
-                source, self._store, self._concepts.reviewer(), self._unreviewed_pairs
-            )
-        with self._concepts.changing():
-            for review, wishes in changes:
-                self._store.decide(review.paper.id, review.decisions_for(wishes))
-        return sum(len(wishes) for _, wishes in changes)
+    def every_rule(self) -> list[rules.Rule]:
+        """Return the user's rules, and then the merges that the index makes by itself."""
+        return rules.every_rule(self._store, self._concepts)
 
-    def thesaurus(self) -> list[Rule]:
-        """Each label with what replaces it, or None: the user's rules, then our merges."""
-        return every_rule(self._store, self._concepts)
-
-    def read_thesaurus(
-        self, file: Input, *, replace: bool = False, encoding: str | None = None
-    ) -> int:
-        """Add a VOSviewer thesaurus's rules, or `replace` the store's. Counts the new ones."""
+    def read_thesaurus(self, file: Input, *, replace: bool, encoding: str | None) -> int:
+        """Add the file's rules, and count the new ones. `replace` drops the store's others."""
         from citegraph.readers.lists.thesaurus import read_thesaurus
 
         with opened(file, encoding) as source:
             given = read_thesaurus(source)
-        new = new_rules(given, self.thesaurus())
-        listed = {label.lower() for label, _ in given}
-        unlisted = [rule.phrase for rule in self.decisions() if rule.phrase.lower() not in listed]
-        with self._concepts.changing():
-            set_rules(self._store, self._concepts, new, drop=unlisted if replace else ())
+        new = rules.new_rules(given, self.every_rule())
+        labels = {label.lower() for label, _ in given}
+        others = [
+            rule.phrase for rule in self.standing_rules() if rule.phrase.lower() not in labels
+        ]
+        self.set_rules(new, drop=others if replace else ())
         return len(new)
 
-    def set_rules(self, rules: Sequence[Rule], *, undo: Sequence[str] = ()) -> None:
-        """Add to the thesaurus, or take back its latest rule on some labels."""
-        with self._concepts.changing():
-            set_rules(self._store, self._concepts, rules, undo=undo)
+    def sheet(self, format: str = "csv") -> Chunks:
+        """Return the content of the review sheet, which has a row for each paper's each phrase."""
+        return table_chunks(sheets.sheet_rows(self._saved.pairs()), format)
 
-    def _review(self, name: str) -> PaperReview:
-        [(paper, listed)] = self._unreviewed_pairs([self._store.get(name, contexts=False)])
-        return PaperReview(paper, listed, self._concepts.reviewer())
+    def read_sheet(self, file: Input, encoding: str | None) -> int:
+        """Record all of a sheet's new decisions, or at any fault none. Return how many."""
+        with opened(file, encoding) as source:
+            reviewer, lister = self._concepts.thesaurus.reviewer(), self._saved.unreviewed_pairs
+            changes = sheets.sheet_changes(source, self._store, reviewer, lister)
+        with self._concepts.index.changing():
+            for review, wishes in changes:
+                self._store.decide(review.paper.id, review.decisions_for(wishes))
+        return sum(len(wishes) for _, wishes in changes)
+
+    def require_read(self, output: Path) -> None:
+        """Refuse an output that is a sheet or thesaurus with work that the store has not read."""
+        unread.require_read(output, self._store, self._concepts, self._saved.unreviewed_pairs)
+
+    def _review_of(self, name: str) -> PaperReview:
+        [(paper, listed)] = self._saved.unreviewed_pairs([self._store.get(name, contexts=False)])
+        return PaperReview(paper, listed, self._concepts.thesaurus.reviewer())

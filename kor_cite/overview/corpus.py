@@ -11,7 +11,7 @@ from scipy import sparse
 
 from citegraph.errors import NothingExtractedError, OptionError
 from kor.arrays import Bools, Floats, Ints
-from kor_cite.concepts.index import Concepts
+from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from storage.store import Listed, Store
@@ -93,7 +93,7 @@ def load_corpus(
     shared_keys = [keys[at] for at in shared]
 
     def names(numbers: Sequence[int]) -> list[str]:
-        found = concepts.names([shared_keys[at] for at in numbers])
+        found = concepts.search.names([shared_keys[at] for at in numbers])
         return [found.get(shared_keys[at], shared_keys[at]) for at in numbers]
 
     return Corpus(

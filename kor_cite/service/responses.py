@@ -40,7 +40,7 @@ def download(chunks: Chunks, name: str, *, bom: bool = False) -> StreamingRespon
 
 def outdated_warning(library: Library) -> dict[str, str]:
     """Return what an answer from the saved results adds while some of those are out of date."""
-    count = library.outdated()
+    count = library.saved.outdated_count()
     return {"warning": outdated_note(count)} if count else {}
 
 

@@ -70,7 +70,7 @@ def killed(nth, arguments):
 
 def contents(db):
     with kor_cite.Library(db, create=False) as library:
-        found = library.search("graph kernel"), library.stored_model("kea")
+        found = library.search("graph kernel"), library.source.model("kea")
         found += library.search("toxicity"), library.decisions()
         return list(library.papers()), list(library.saved_results()), *found
 

@@ -20,7 +20,7 @@ def test_a_few_papers_store_hybrid_and_leave_the_default_alone(library):
     systems = [score.system for score in training.evaluation.scores]
     assert systems == ["boosted (bundled)", "boosted (adapted)", "hybrid"]
     assert all(score.f1_sd > 0 for score in training.evaluation.scores)
-    assert (training.adapted, library.model_names()) == (False, ["hybrid"])
+    assert (training.adapted, library.models.names()) == (False, ["hybrid"])
     assert library.extract("example-1") == before
     assert library.extract("example-1", method="hybrid").model == "store"
 
@@ -54,13 +54,13 @@ def test_a_collection_with_habits_of_its_own_adapts_the_default(examples, tmp_pa
 
 def test_failed_training_gives_counts_and_keeps_the_old_model(library, examples):
     library.train(method="hybrid", cv=0)
-    model = library.stored_model("hybrid")
+    model = library.source.model("hybrid")
     with pytest.raises(TrainingError, match="12 distinct ones, and this needs at least 20"):
         library.train(cv=20)
     library.add(replace(paper, keyphrases=("zebra",)) for paper in examples)
     with pytest.raises(TrainingError, match="only 0 of the 12 keyphrases of 12 papers"):
         library.train(cv=3)
-    assert library.stored_model("hybrid") == model
+    assert library.source.model("hybrid") == model
 
 
 def test_a_model_refuses_another_tagger(examples, tmp_path):

@@ -33,7 +33,7 @@ def test_a_listed_id_names_its_own_paper(shelf, ingest):
     assert "have one id" in ingest("b.csv", {"id": 7} | OWLS).warnings[0].cause
     [owls] = [one for one in shelf.listing() if one.title == OWLS["title"]]
     assert shelf.get(owls.id).title == OWLS["title"]
-    assert shelf.own_ids(shelf.get(DOI["doi"])) == []
+    assert shelf.store.unshared_ids(shelf.get(DOI["doi"]).ids) == []
     with pytest.raises(kor_cite.UnknownPaperError, match=f"several papers .* {owls.id}"):
         shelf.remove("7")
     shelf.remove(owls.id)

@@ -15,7 +15,7 @@ from citegraph.paper import Paper
 from kor.arrays import Bools
 from kor.text.stems import stemmed
 from kor_cite.concepts.decisions import names_of
-from kor_cite.concepts.index import Concepts
+from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
 from kor_cite.overview.corpus import require_keywords, year_range
 from kor_cite.overview.search_string import choosing, synonyms
@@ -163,7 +163,11 @@ def propose(
 def _phrases(
     store: Store, concepts: Concepts, papers: Sequence[Paper], keywords: Keywords
 ) -> list[dict[str, float]]:
-    saved, review, found = store.results.saved([one.id for one in papers]), concepts.reviewer(), []
+    saved, review, found = (
+        store.results.saved([one.id for one in papers]),
+        concepts.thesaurus.reviewer(),
+        [],
+    )
     for paper in papers:
         rules = review.thesaurus.rule
         chosen = (one for one in paper.keyphrases if not (rule := rules([one])) or rule.by)

@@ -7,7 +7,7 @@ import numpy as np
 from kor.arrays import Bools, Floats, unit_rows
 from kor.text.stems import word_key
 from kor.text.word_vectors import WIDTH, bundled_vectors
-from kor_cite.concepts.index import Concepts
+from kor_cite.concepts.parts import Concepts
 from kor_cite.overview.search_string.terms import Term, finds, rate_of, words_of
 
 _LEAST_LIKENESS = 0.66
@@ -18,7 +18,7 @@ _RARE = 0.001
 def joined_wordings(phrase: str, concepts: Concepts) -> list[str]:
     """Its long form, its acronym unless that is a common word, and its thesaurus's labels."""
     own = " ".join(words_of(phrase))
-    texts = {" ".join(words_of(text)) for text in concepts.wordings(phrase)}
+    texts = {" ".join(words_of(text)) for text in concepts.search.wordings(phrase)}
     limit = max(_RARE, rate_of(own))
     return sorted(
         text for text in texts if " " in text or (len(text) > 2 and rate_of(text) <= limit)

@@ -41,12 +41,16 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
         """Keep a SKOS file, a table of URIs and labels, or a list, for use as `vocabulary_id`."""
         vocabulary = read_vocabulary(file)
         facts = {"concepts": len(vocabulary), "languages": vocabulary.languages}
-        return {"id": library.add_vocabulary(vocabulary), "name": vocabulary.name, **facts}
+        return {
+            "id": library.saved.options.keep_vocabulary(vocabulary),
+            "name": vocabulary.name,
+            **facts,
+        }
 
     @router.get("/vocabularies")
     def list_vocabularies() -> dict[str, Any]:
         """Those that the store keeps."""
-        kept = library.vocabularies().items()
+        kept = library.saved.options.vocabulary_names().items()
         return {"vocabularies": [{"id": digest, "name": name} for digest, name in kept]}
 
     @router.post("/papers/{id:path}/review", dependencies=writes, response_model=ResultLine)
@@ -63,7 +67,7 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
     @router.get("/sheet", **FILE_ANSWER)
     def get_sheet(format: Literal["csv", "xlsx"] = "csv") -> Response:
         """Every paper's phrases, with a column for decisions."""
-        return download(library.sheet(format), f"review.{format}", bom=True)
+        return download(library.reviews.sheet(format), f"review.{format}", bom=True)
 
     @router.post("/sheet", **uploads)
     def read_sheet(file: File) -> dict[str, int]:
@@ -89,6 +93,6 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
         bom: bool = False,
     ) -> Response:
         """Every paper with its saved keyphrases. A paper that has none is extracted meanwhile."""
-        layout = replace(library.layout(), dspace_field=dspace_field)
-        pairs = library.saved_pairs(only_reviewed=only_reviewed)
+        layout = replace(library.saved.layout(), dspace_field=dspace_field)
+        pairs = library.saved.pairs(only_reviewed=only_reviewed)
         return download(*one_download(format, pairs, layout), bom=bom)

@@ -124,7 +124,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     ) -> dict[str, Any]:
         """Papers by keyphrase, in any inflection."""
         hits = library.search(q, limit=limit, offset=offset, saved_only=True)
-        return {"papers": [hit._asdict() for hit in hits]} | outdated_warning(library)
+        return {"papers": [hit.to_json() for hit in hits]} | outdated_warning(library)
 
     @router.get("/keyphrases")
     def leading_keyphrases(limit: Limit = 20) -> dict[str, Any]:

@@ -46,7 +46,7 @@ class ExtractQuery(BaseModel):
     seed: int = Field(0, ge=0, lt=2**32)
 
     def options(self, library: Library, upload: Vocabulary | None = None) -> dict[str, Any]:
-        kept = library.vocabulary(self.vocabulary_id) if self.vocabulary_id else None
+        kept = library.saved.options.vocabulary(self.vocabulary_id) if self.vocabulary_id else None
         given = [one for one in (self.vocabulary or None, kept, upload) if one is not None]
         if len(given) > 1:
             raise OptionError("give only one of `vocabulary`, `vocabulary_id` and an uploaded file")

@@ -66,7 +66,7 @@ class Runner:
     def _work(self) -> None:
         try:
             while process := self._start_next():
-                with process, self._library.lender.concepts.saving():
+                with process, self._library.saved.while_saving():
                     failure = self._follow(process)
                 with self._lock:
                     if self.current is not None and not self._is_stopping:
@@ -104,7 +104,9 @@ class Runner:
         with suppress(OSError):  # it has been killed already
             # Not an argument, since any user of the machine could read a password there.
             print(
-                json.dumps([self._library.location, self.current]), file=process.stdin, flush=True
+                json.dumps([self._library.store.location, self.current]),
+                file=process.stdin,
+                flush=True,
             )
         for line in process.stdout:
             with suppress(ValueError):  # a kill may cut a line

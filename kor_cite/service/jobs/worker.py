@@ -16,6 +16,7 @@ from typing import IO, Any
 from citegraph.errors import KorCiteError, ServiceError
 from citegraph.paper import Record
 from citegraph.readers import Problem
+from kor_cite.extraction.extracting import extract_from
 from kor_cite.keywords import OnProgress
 from kor_cite.library import Library
 from kor_cite.service.named_files import named_stream
@@ -29,16 +30,17 @@ Summary = dict[str, Any]
 def work(library: Library, job: Job, on_progress: OnProgress) -> None:
     """Every step may be done twice, so a job that was cut off simply starts again."""
     task, summary = job.task, job.summary
-    library.work_for_job(job.number)
+    library.store.imports.job = job.number  # so that a resumed job makes only one import
     if task["kind"] != "extract" and (not summary.get("is_read") or summary.get("undone")):
         summary = (_import if task["kind"] == "import" else _fetch)(library, job, on_progress)
         library.jobs.note(job.number, summary := summary | {"is_read": True})
     if "options" in task or summary.get("has_contexts"):  # other papers' results may change too
-        saved = library.lender.concepts.saved_options
+        saved = library.saved.options
         options = saved.from_json(task["options"]) if "options" in task else saved.get()
         total, empty = library.count(), 0
         on_progress("Getting ready", 0, 0)
-        for done, (_, result) in enumerate(library.extract_pairs(options, save=True), 1):
+        pairs = extract_from(library.source, options, saver=library.saved.saver())
+        for done, (_, result) in enumerate(pairs, 1):
             on_progress("Finding keyphrases", done, total)
             empty += not result
         library.jobs.note(job.number, summary | {"empty": empty, "total": total})

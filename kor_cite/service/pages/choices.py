@@ -33,7 +33,7 @@ def number(text: str, kind: type, keyword: str, least: float, most: float) -> An
 
 
 def offered_methods(library: Library) -> list[str]:
-    trained = library.model_names()
+    trained = library.models.names()
     return [
         name
         for name, one in METHODS.items()
@@ -59,7 +59,9 @@ class Choices:
             changes["top"] = top
         if self.vocabulary and self.vocabulary != vocabulary_id(base):
             chosen = (
-                None if self.vocabulary == NO_VOCABULARY else library.vocabulary(self.vocabulary)
+                None
+                if self.vocabulary == NO_VOCABULARY
+                else library.saved.options.vocabulary(self.vocabulary)
             )
             changes |= {"vocabulary": chosen, "label_language": None}
         return replace(base, **changes)

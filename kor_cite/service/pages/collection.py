@@ -39,8 +39,8 @@ def add_routes(router: APIRouter, site: Site) -> None:
         found = library.find(q, order=order, most=MOST_FOUND)
         page = min(page, max(-(-len(found) // PAGE_SIZE), 1))
         shown = {one.id: one for one in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]}
-        papers = list(library.named(list(shown)))
-        results = {paper.id: one for paper, one in library.saved_pairs(papers, saved_only=True)}
+        papers = list(library.finder.papers_of(list(shown.values())))
+        results = {paper.id: one for paper, one in library.saved.pairs(papers, saved_only=True)}
         phrases = any(one.phrase for one in found)
         return site.page(
             request,
@@ -53,10 +53,10 @@ def add_routes(router: APIRouter, site: Site) -> None:
             is_cut=bool(q) and len(found) >= MOST_FOUND,
             total=len(library.find(order="newest")),
             rows=[(paper, shown[paper.id], results.get(paper.id)) for paper in papers],
-            suggestion=library.suggestion(q) if q and not found else None,
+            suggestion=library.finder.suggestion(q) if q and not found else None,
             is_keyphrase=phrases and " OR " not in q and "*" not in q,
             exact=sum(one.ground == "keyphrase" for one in found),
-            rule=library.lender.concepts.thesaurus().rule([q]) if q else None,
+            rule=library.reviews.rule_on(q) if q else None,
             topics=leading(_LEADING),
             latest_rules=library.decisions()[:-4:-1],
         )
@@ -70,17 +70,17 @@ def add_routes(router: APIRouter, site: Site) -> None:
         dspace_field: str = "",
         threshold: str = "",
     ) -> Response:
-        papers = library.named([one.id for one in library.find(q, order=order)])
-        layout = replace(library.layout(), dspace_field=dspace_field.strip() or None)
+        papers = library.finder.papers_of(library.find(q, order=order))
+        layout = replace(library.saved.layout(), dspace_field=dspace_field.strip() or None)
         pairs, choices = (
-            library.saved_pairs(papers, only_reviewed=only_reviewed),
+            library.saved.pairs(papers, only_reviewed=only_reviewed),
             Choices(threshold=threshold),
         )
         return results_file(((paper, choices.cut(one)) for paper, one in pairs), format, layout)
 
     @router.get("/keyphrases.csv")
     def download_csv() -> Response:
-        return results_file(library.saved_pairs(), "csv", library.layout())
+        return results_file(library.saved.pairs(), "csv", library.saved.layout())
 
     @router.get("/leading.csv")
     def download_leading() -> Response:

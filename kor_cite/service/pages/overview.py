@@ -94,5 +94,5 @@ def add_routes(router: APIRouter, site: Site) -> None:
             ), {}
 
         values: dict[str, Any] = {"seeds": seeds, "concepts": concepts, "databases": DATABASES}
-        values["seed_titles"] = list(library.titles(seeds[:1000]).values())
+        values["seed_titles"] = [seed.title for seed in library.store.titles(seeds[:1000])]
         return page(request, "search_string.html", view, work, **values)

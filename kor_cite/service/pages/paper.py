@@ -12,6 +12,7 @@ from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
 from kor.text.lemmas import idea_key
 from kor_cite.concepts.decisions import names_of
+from kor_cite.extraction.extracting import extract_from
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -35,15 +36,15 @@ def add_routes(router: APIRouter, site: Site) -> None:
         """
         method = method_named(options.method or DEFAULT_METHOD)
         saved = None
-        if options == library.saved_options():
-            saved = next((one for _, one in library.saved_pairs([paper], saved_only=True)), None)
+        if options == library.saved.options.get():
+            saved = next((one for _, one in library.saved.pairs([paper], saved_only=True)), None)
         if saved is not None and method.needs_collection and not why:
             return saved, (), False
-        if not library.lender.is_ready(options):
+        if not library.source.is_ready(options):
             raise InputError(NOT_READY)
         proposes = method.absent and options.vocabulary is None and not options.absent
         asked = replace(options, explain=True, absent=options.absent or proposes)
-        [(_, fresh)] = library.extract_pairs(asked, [paper])
+        [(_, fresh)] = extract_from(library.source.choosing([paper]), asked)
         more = [one for one in fresh if proposes and not (one.present or one.decision)]
         fresh = replace(fresh, keyphrases=tuple(one for one in fresh if one not in more))
         if saved is None:
@@ -67,15 +68,16 @@ def add_routes(router: APIRouter, site: Site) -> None:
         why: bool = False,
         format: str = "",
     ) -> Response:
-        paper, options = library.get(id), choices.over(library.saved_options(), library)
+        paper, options = library.get(id), choices.over(library.saved.options.get(), library)
         result, suggested, is_explained = listed(paper, options, why)
         result = choices.cut(result)
         if format:
-            return results_file([(paper, result)], format, library.layout(options))
+            return results_file([(paper, result)], format, library.saved.layout(options))
         edges = sorted(library.citations(paper.id), key=lambda edge: -edge[2])
         citing = [source for source, target, _ in edges if target == paper.id]
         cited = [target for source, target, _ in edges if source == paper.id]
         quoted = (context.paper_id for one in (*result, *suggested) for context in one.contexts)
+        linked_ids = [*citing[:_NEIGHBOURS], *cited[:_NEIGHBOURS], *filter(None, quoted)]
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
@@ -90,13 +92,11 @@ def add_routes(router: APIRouter, site: Site) -> None:
             choices=choices.shown(options),
             view=asdict(choices) | {"why": why or None},
             methods=offered_methods(library),
-            vocabularies=library.vocabularies(),
+            vocabularies=library.saved.options.vocabulary_names(),
             citing=citing,
             cited=cited,
             most=_NEIGHBOURS,
-            titles=library.titles(
-                [*citing[:_NEIGHBOURS], *cited[:_NEIGHBOURS], *filter(None, quoted)]
-            ),
+            titles={other.id: other.title for other in library.store.titles(linked_ids)},
             related=related,
             found_too=[one for one in paper.keyphrases if idea_key(one) in ours],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),

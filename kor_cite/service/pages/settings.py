@@ -28,7 +28,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         saved: bool = False,
         unused: bool = False,
     ) -> Response:
-        options, rules = library.saved_options(), library.decisions()
+        options, rules = library.saved.options.get(), library.decisions()
         return site.page(
             request,
             "settings.html",
@@ -36,8 +36,8 @@ def add_routes(router: APIRouter, site: Site) -> None:
             language=options.label_language or "",
             languages=options.concepts.languages if options.concepts else [],
             methods=[name for name in offered_methods(library) if not METHODS[name].registration],
-            vocabularies=library.vocabularies(),
-            suits_network=options.method is None and library.suits_network(),
+            vocabularies=library.saved.options.vocabulary_names(),
+            suits_network=options.method is None and library.store.has_neighbourhoods(),
             rules=rules[: -_LISTED_RULES - 1 : -1],
             rule_count=len(rules),
             saved=saved,
@@ -55,12 +55,12 @@ def add_routes(router: APIRouter, site: Site) -> None:
         file: Files = (),
     ) -> Response:
         if chosen_files(file):
-            vocabulary = library.add_vocabulary(read_vocabulary(_one(file)))
-        options = Choices(method, top, "", vocabulary).over(library.saved_options(), library)
+            vocabulary = library.saved.options.keep_vocabulary(read_vocabulary(_one(file)))
+        options = Choices(method, top, "", vocabulary).over(library.saved.options.get(), library)
         if options.vocabulary is not None:
             options = replace(options, label_language=language.strip() or None)
         check_selection(options, options.method or DEFAULT_METHOD)
-        saved = library.lender.concepts.saved_options
+        saved = library.saved.options
         if not library.listing(limit=1):
             saved.put(options)
             return see("/settings?saved=true")

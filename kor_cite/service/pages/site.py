@@ -59,7 +59,7 @@ class Site:
             "FORMATS": FORMATS,
             "MAX_BODY_BYTES": MAX_BODY_BYTES,
             "read_only": read_only,
-            "outdated": library.outdated,
+            "outdated": library.saved.outdated_count,
         }
         self._templates.filters |= {"paper_url": paper_url, "plainly": plainly, "moment": _moment}
 
@@ -72,7 +72,7 @@ class Site:
             "path": request.url.path,
             "current_job": self.runner.current,
             "progress": self.runner.progress,
-            "unsaved": lambda: self.library.lender.concepts.pending()["unsaved"],
+            "unsaved": self.library.saved.unsaved_count,
         }
         return self._rendered(template, status, shared | values)
 

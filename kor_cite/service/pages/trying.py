@@ -14,6 +14,7 @@ from citegraph.identifiers import find_doi
 from citegraph.lines import paper_to_line
 from citegraph.paper import Paper
 from citegraph.readers import Problem
+from kor_cite.extraction.extracting import extract_from
 from kor_cite.io.reading import read_papers, typed_paper
 from kor_cite.io.result_formats import Layout, authority_of
 from kor_cite.options import Options
@@ -68,7 +69,10 @@ def add_routes(router: APIRouter, site: Site) -> None:
             "given": given,
             "choices": choices,
         }
-        offered = {"methods": offered_methods(library), "vocabularies": library.vocabularies()}
+        offered = {
+            "methods": offered_methods(library),
+            "vocabularies": library.saved.options.vocabulary_names(),
+        }
         return site.page(request, "extract.html", status, **shared | offered | values)
 
     def store(given: _Input) -> Response:
@@ -111,19 +115,17 @@ def add_routes(router: APIRouter, site: Site) -> None:
             if action == "add":
                 return store(given)
             options = choices.over(Options(), library)
-            if not library.lender.is_ready(options):
+            if not library.source.is_ready(options):
                 raise InputError(NOT_READY)
             if action == "download":
-                pairs = (
-                    (paper, choices.cut(one))
-                    for paper, one in library.extract_pairs(options, given.papers())
-                )
+                extracted = extract_from(library.source.choosing(given.papers()), options)
+                pairs = ((paper, choices.cut(result)) for paper, result in extracted)
                 return results_file(pairs, format, Layout(authority=authority_of(options)))
             stream = given.papers()
             papers = list(islice(stream, (page - 1) * PAGE_SIZE, page * PAGE_SIZE))
             for _ in stream:  # to count them, and to hear of every problem
                 pass
-            told = library.extract_pairs(replace(options, explain=True), papers)
+            told = extract_from(library.source.choosing(papers), replace(options, explain=True))
             found = [(paper, choices.cut(result)) for paper, result in told]
         except KorCiteError as error:
             given.notes.append(str(error))

@@ -9,6 +9,7 @@ from ceke.network.collection import Collection
 from ceke.network.model import profiled
 from ceke.network.profiles import Profile
 from kor_cite import Paper, Reference
+from kor_cite.extraction.extracting import extract_from
 
 TOPICS = {
     "bryophytes": "moss cushions|slate roofs|rainwater retention|spore release|drought recovery",
@@ -127,7 +128,7 @@ def test_worker_processes_agree():
 def test_the_index_is_kept_and_follows_the_store(store, db, monkeypatch):
     from kor_cite.extraction import indexing
 
-    store.index()
+    store.source.index()
     done = []
     monkeypatch.setattr(
         indexing, "profiled", lambda papers: done.extend(papers) or profiled(papers)
@@ -135,16 +136,19 @@ def test_the_index_is_kept_and_follows_the_store(store, db, monkeypatch):
     store.remove("p3")
     store.add([replace(PAPERS[6], keyphrases=("liverworts",)), Paper("new", "Moss on walls")])
     with kor_cite.Library(db) as reopened:
-        assert reopened.index().signature == Collection(profiled(list(store.papers()))).signature
-    assert store.index().size == 45
+        assert (
+            reopened.source.index().signature
+            == Collection(profiled(list(store.papers()))).signature
+        )
+    assert store.source.index().size == 45
     assert sorted(paper.id for paper in done) == ["new", "p6"]
 
 
 def test_save_redoes_the_papers_whose_neighbours_changed(store):
     def redone():
-        run = store.extract_pairs(kor_cite.Options(method="network"), save=True)
-        list(run)
-        return run.redone
+        saver = store.saved.saver()
+        list(extract_from(store.source, kor_cite.Options(method="network"), saver=saver))
+        return saver.redone
 
     assert (redone(), redone()) == (45, 0)
     store.correct("p6", keyphrases="liverworts")

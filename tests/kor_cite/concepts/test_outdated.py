@@ -20,16 +20,16 @@ def interrupted(tmp_path):
         )
         list(library.extract_all(method="kor", save=True))
         results = library.extract_all(method="tfidf", save=True)
-        while not library.outdated():
+        while not library.saved.outdated_count():
             next(results)
         results.close()
-        assert 0 < library.outdated() == library.pending()["unsaved"] < PAPERS
+        assert 0 < library.saved.outdated_count() == library.pending()["unsaved"] < PAPERS
         yield library
 
 
 def test_the_library_finishes_the_run_first(interrupted):
     assert [result.method for result in interrupted.saved_results()] == ["tfidf"] * PAPERS
-    assert interrupted.outdated() == 0
+    assert interrupted.saved.outdated_count() == 0
 
 
 def test_so_do_the_report_and_a_listing_of_saved_results(interrupted, run):
@@ -37,20 +37,24 @@ def test_so_do_the_report_and_a_listing_of_saved_results(interrupted, run):
     assert [json.loads(line)["method"] for line in lines] == ["tfidf"] * PAPERS
     run("report", "--output", "report.html", "--db", "s.db")
     assert "“tfidf” method" in Path("report.html").read_text()
-    assert interrupted.outdated() == 0
+    assert interrupted.saved.outdated_count() == 0
 
 
 @pytest.mark.parametrize("reader", ["search moss", "keyphrases"])
 def test_a_quick_command_says_so(interrupted, run, reader):
     warning = run(*reader.split(), "--db", "s.db").stderr
-    assert f"of {interrupted.outdated()} papers are out of date" in warning
+    assert f"of {interrupted.saved.outdated_count()} papers are out of date" in warning
 
 
 def test_a_result_is_pending_when_its_paper_gains_or_loses_a_context(about):
     library = about(("Moss on slate roofs", "Moss holds rain."), ("Barn owls", "Owls hunt."))
     passage = {"text": "Green roofs need moss.", "paper_id": "p0"}
     number = library.add([{"id": "c", "title": "Green roofs", "citing_contexts": [passage]}]).number
-    assert (library.outdated(), library.pending()["unsaved"]) == (1, 2)
+    assert (library.saved.outdated_count(), library.pending()["unsaved"]) == (1, 2)
     assert library.save_pending() == 2
     library.undo_import(number)
-    assert (library.outdated(), library.save_pending(), library.outdated()) == (1, 1, 0)
+    assert (
+        library.saved.outdated_count(),
+        library.save_pending(),
+        library.saved.outdated_count(),
+    ) == (1, 1, 0)

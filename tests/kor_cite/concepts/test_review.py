@@ -113,7 +113,7 @@ def test_training_and_neighbours_learn_from_them_but_evaluate_does_not(library):
     assert library.evaluate(gold="all").scores == before
     paper = library.get("example-1")
     assert taught(paper).keyphrases == (*paper.keyphrases[1:], "zymurgy")
-    assert "zymurgy" in library.index().profiles[0].spellings
+    assert "zymurgy" in library.source.index().profiles[0].spellings
     assert (
         library.train(method="kea", cv=0).to_bytes()
         != kor_cite.train(library.papers(), method="kea", cv=0).to_bytes()

@@ -27,7 +27,7 @@ def store(tmp_path):
 
 
 def rows_of(library):
-    return list(csv.DictReader(io.StringIO("".join(library.sheet()))))
+    return list(csv.DictReader(io.StringIO("".join(library.reviews.sheet()))))
 
 
 def row_of(library, phrase):

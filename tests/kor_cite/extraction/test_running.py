@@ -11,6 +11,7 @@ import pytest
 import kor_cite
 from kor_cite import Library, Options
 from kor_cite.extraction import running, saving
+from kor_cite.extraction.extracting import extract_from
 
 
 @pytest.fixture
@@ -26,9 +27,10 @@ def test_two_jobs_give_the_same_results_in_the_same_order(many):
 
 def test_saving_resumes_and_redoes_only_what_changed(db, many):
     def redone(**options):
-        run = library.extract_pairs(Options(**options), save=True)
-        assert [result for _, result in run] == list(library.extract_all(**options))
-        return run.redone
+        saver = library.saved.saver()
+        pairs = extract_from(library.source, Options(**options), saver=saver)
+        assert [result for _, result in pairs] == list(library.extract_all(**options))
+        return saver.redone
 
     with Library(db) as library:
         library.add(many[:20])
@@ -113,9 +115,8 @@ def test_dask_loses_and_doubles_nothing_when_a_worker_is_killed(cluster, many, t
 
 def test_a_new_bundled_model_makes_saved_results_stale(library, monkeypatch):
     def redone():
-        run = library.extract_pairs(kor_cite.Options(), save=True)
-        list(run)
-        return run.redone
+        list(extract_from(library.source, Options(), saver=(saver := library.saved.saver())))
+        return saver.redone
 
     assert (redone(), redone()) == (12, 0)
     monkeypatch.setattr("kor_cite.extraction.saving.bundled_digest", lambda: "another")

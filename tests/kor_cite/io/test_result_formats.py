@@ -117,7 +117,7 @@ def test_the_other_formats_have_the_label_the_uri_and_the_mark(written, format):
 def test_the_library_writes_the_same(written):
     with kor_cite.Library() as library:
         library.write_results("saved.csv", format="dspace")
-        papers, options = list(library.papers()), library.saved_options()
+        papers, options = list(library.papers()), library.saved.options.get()
         kor_cite.write_results(
             papers, library.saved_results(), "own.xml", format="jats", options=options
         )
