@@ -1,5 +1,7 @@
 """Cluster a network of phrases and lay it out. Every array runs over its nodes."""
 
+from collections.abc import Sequence
+
 import networkx as nx
 import numpy as np
 from scipy import sparse
@@ -12,6 +14,22 @@ _ATTEMPTS = 5
 _NEAREST = 6
 _BETWEEN_CLUSTERS = 2.2
 _MARGIN = 20
+_LEAST_FONT, _MOST_FONT = 11, 19
+# The widest that a letter is on average, in ems, in the usual sans-serif faces.
+_LETTER_WIDTH = 0.56
+
+
+def font_sizes(counts: Sequence[int]) -> Floats:
+    roots = np.sqrt(np.array(counts, dtype=np.float64))
+    share = (roots - roots.min()) / max(np.ptp(roots), 3)
+    sizes: Floats = (_LEAST_FONT + (_MOST_FONT - _LEAST_FONT) * share).round(1)
+    return sizes
+
+
+def label_boxes(labels: Sequence[str], counts: Sequence[int]) -> Floats:
+    """Nodes by width and height."""
+    letters = [len(one) + 0.3 * sum(map(str.isupper, one)) + 1 for one in labels]
+    return font_sizes(counts)[:, None] * [(_LETTER_WIDTH * one, 1.35) for one in letters]
 
 
 def association_strengths(together: Floats) -> Floats:

@@ -3,8 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -16,93 +15,25 @@ from kor.text.stems import stemmed
 from kor_cite.options import require_whole
 from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
+from kor_cite.overview.map_data import Cluster, Flow, Link, MapData, Node
+from kor_cite.overview.writing.formats import write_map
+from kor_cite.overview.writing.networks import as_graph
 from storage.store import Listed
 
 MAX_SIZE = 1000
 _NAMING_PHRASES, _TYPICAL_PAPERS = 3, 5
-_LEAST_FONT, _MOST_FONT = 11, 19
-# The widest that a letter is on average, in ems, in the usual sans-serif faces.
-_LETTER_WIDTH = 0.56
 
 
-class Node(NamedTuple):
-    label: str
-    papers: int
-    mean_year: float | None
-    cluster: int
-    x: float
-    y: float
-
-
-class Link(NamedTuple):
-    """Between two nodes, by their places in the list."""
-
-    source: int
-    target: int
-    papers: int
-    strength: float
-    """Their association strength: above 1, they go together oftener than chance would have it."""
-
-
-class Cluster(NamedTuple):
-    """A topic. They are numbered from 1, the one with the most papers first."""
-
-    number: int
-    name: str
-    phrases: list[str]
-    """The most distinctive first."""
-    papers: int
-    mean_year: float | None
-    typical_papers: list[Listed]
-
-
-class Flow(NamedTuple):
-    """Citations from the papers of one topic to those of another, or of the same."""
-
-    citing: int
-    cited: int
-    citations: int
-    expected: float
-    """How many there would be if topics cited without regard to topic."""
-
-
-@dataclass(frozen=True, eq=False)
-class TopicMap:
-    nodes: list[Node]
-    links: list[Link]
-    clusters: list[Cluster]
-    flows: list[Flow]
-    papers: Sequence[Listed]
-    paper_clusters: list[int]
-    """By paper: its topic, or 0 if it has none of the map's phrases."""
-    node_papers: list[list[int]]
-    """By node: its papers, as places in `papers`, the surest first."""
-    settings: dict[str, Any]
+class TopicMap(MapData):
+    """A map of a collection's phrases and topics."""
 
     def graph(self) -> Any:
-        """As a `networkx.Graph`, whose nodes are numbered from 1."""
-        from kor_cite.overview.writing.networks import as_graph
-
+        """Return it as a `networkx.Graph`, whose nodes are numbered from 1."""
         return as_graph(self)
 
     def write(self, output: str | os.PathLike[str], format: str | None = None) -> None:
-        """As VOSviewer's .json, .html, .graphml or .gexf."""
-        from kor_cite.overview.writing.formats import write_map
-
+        """Write it as VOSviewer's .json, or as .html, .graphml or .gexf."""
         write_map(self, output, format)
-
-
-def font_sizes(counts: Sequence[int]) -> Floats:
-    roots = np.sqrt(np.array(counts, dtype=np.float64))
-    share = (roots - roots.min()) / max(np.ptp(roots), 3)
-    sizes: Floats = (_LEAST_FONT + (_MOST_FONT - _LEAST_FONT) * share).round(1)
-    return sizes
-
-
-def label_boxes(labels: Sequence[str], counts: Sequence[int]) -> Floats:
-    """Nodes by width and height."""
-    letters = [len(one) + 0.3 * sum(map(str.isupper, one)) + 1 for one in labels]
-    return font_sizes(counts)[:, None] * [(_LETTER_WIDTH * one, 1.35) for one in letters]
 
 
 def make_map(
@@ -127,7 +58,7 @@ def make_map(
     labels, counts = corpus.names(concepts.tolist()), corpus.counts[concepts].tolist()
     # Favouring links of many papers draws the common phrases to the middle.
     points = layout.positions(
-        firm * np.sqrt(together), cluster, label_boxes(labels, counts)
+        firm * np.sqrt(together), cluster, layout.label_boxes(labels, counts)
     ).tolist()
     holders = [corpus.holders(concept) for concept in concepts]
     strengths = layout.association_strengths(together)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from citegraph.identifiers import find_doi
-from kor_cite.overview.layout import HEIGHT, WIDTH
-from kor_cite.overview.mapping import Flow, Link, Node, TopicMap, font_sizes, label_boxes
-from kor_cite.overview.trends import Trend, Trends
+from kor_cite.overview.layout import HEIGHT, WIDTH, font_sizes, label_boxes
+from kor_cite.overview.map_data import Flow, Link, MapData, Node
+from kor_cite.overview.trend_data import Trend, TrendData
 from storage.store import Listed
 
 COLOURS = 14
@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
     is_labelled: bool
 
 
-def drawn(found: TopicMap) -> list[Drawn]:
+def drawn(found: MapData) -> list[Drawn]:
     """Of two labels that would overlap, the commoner phrase's is shown."""
     counts = [one.papers for one in found.nodes]
     boxes = label_boxes([one.label for one in found.nodes], counts) * (1, 0.9)
@@ -46,7 +46,7 @@ def drawn(found: TopicMap) -> list[Drawn]:
     ]
 
 
-def strong_links(found: TopicMap) -> list[Link]:
+def strong_links(found: MapData) -> list[Link]:
     """Each node's strongest few, since all of them would be a grey blur."""
     left, kept = [_LINKS_A_NODE] * len(found.nodes), []
     for link in sorted(found.links, key=lambda one: -one.strength * one.papers):
@@ -57,7 +57,7 @@ def strong_links(found: TopicMap) -> list[Link]:
     return kept
 
 
-def script_data(found: TopicMap) -> dict[str, Any]:
+def script_data(found: MapData) -> dict[str, Any]:
     """For map.js. A large collection lists only each phrase's surest papers."""
     most = max(_LISTED_PAPERS // len(found.nodes), 20)
     numbers: dict[int, int] = {}
@@ -76,7 +76,7 @@ def script_data(found: TopicMap) -> dict[str, Any]:
     }
 
 
-def topic_papers(found: TopicMap) -> dict[int, list[Listed]]:
+def topic_papers(found: MapData) -> dict[int, list[Listed]]:
     """By the topic's number, the newest first."""
     own: dict[int, list[Listed]] = {one.number: [] for one in found.clusters}
     for paper, number in zip(found.papers, found.paper_clusters, strict=True):
@@ -89,7 +89,7 @@ def topic_papers(found: TopicMap) -> dict[int, list[Listed]]:
     }
 
 
-def notable_flows(found: TopicMap) -> list[Flow]:
+def notable_flows(found: MapData) -> list[Flow]:
     """Between two topics, and above what their sizes would give; the most surprising first."""
     between = (one for one in found.flows if one.citing != one.cited)
     notable = (one for one in between if one.citations >= max(_LEAST_FLOW, 1.2 * one.expected))
@@ -98,7 +98,7 @@ def notable_flows(found: TopicMap) -> list[Flow]:
     )
 
 
-def ceiling(found: Trends, shown: Sequence[Trend]) -> float:
+def ceiling(found: TrendData, shown: Sequence[Trend]) -> float:
     return round_top(share for one in shown for share in found.pooled(one))
 
 

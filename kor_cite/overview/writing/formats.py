@@ -6,11 +6,11 @@ from pathlib import Path
 
 from citegraph.errors import OptionError
 from kor_cite.io.output import csv_rows, write_file
-from kor_cite.overview.mapping import TopicMap
+from kor_cite.overview.map_data import MapData
 from kor_cite.overview.writing import networks, pages
 
 
-def _topics_of_papers(found: TopicMap) -> bytes:
+def _topics_of_papers(found: MapData) -> bytes:
     names = [None, *(one.name for one in found.clusters)]
     pairs = zip(found.papers, found.paper_clusters, strict=True)
     rows = ((*paper, number or None, names[number]) for paper, number in pairs)
@@ -19,7 +19,7 @@ def _topics_of_papers(found: TopicMap) -> bytes:
     )
 
 
-MAP_FORMATS: dict[str, Callable[[TopicMap], bytes]] = {
+MAP_FORMATS: dict[str, Callable[[MapData], bytes]] = {
     "html": pages.map_page,
     "json": networks.vosviewer,
     "graphml": networks.graphml,
@@ -38,5 +38,5 @@ def map_format(format: str | None, output: Path | None) -> str:
     return chosen
 
 
-def write_map(found: TopicMap, output: str | os.PathLike[str], format: str | None = None) -> None:
+def write_map(found: MapData, output: str | os.PathLike[str], format: str | None = None) -> None:
     write_file([MAP_FORMATS[map_format(format, Path(output))](found)], Path(output))

@@ -9,10 +9,10 @@ import networkx as nx
 
 from citegraph.paper import visible
 from kor_cite.overview.layout import HEIGHT, WIDTH
-from kor_cite.overview.mapping import TopicMap
+from kor_cite.overview.map_data import MapData
 
 
-def as_graph(found: TopicMap) -> nx.Graph:
+def as_graph(found: MapData) -> nx.Graph:
     graph = nx.Graph()
     for number, node in enumerate(found.nodes, 1):
         facts = node._asdict() | {"label": visible(node.label), "y": HEIGHT - node.y}
@@ -25,12 +25,12 @@ def as_graph(found: TopicMap) -> nx.Graph:
     return graph
 
 
-def graphml(found: TopicMap) -> bytes:
+def graphml(found: MapData) -> bytes:
     nx.write_graphml_xml(as_graph(found), content := io.BytesIO())
     return content.getvalue()
 
 
-def gexf(found: TopicMap) -> bytes:
+def gexf(found: MapData) -> bytes:
     graph = as_graph(found)
     for _, node in graph.nodes(data=True):
         place = {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0}
@@ -40,7 +40,7 @@ def gexf(found: TopicMap) -> bytes:
     return re.sub(rb'(<meta) lastmodifieddate="[^"]*"', rb"\1", content.getvalue(), count=1)
 
 
-def vosviewer(found: TopicMap) -> bytes:
+def vosviewer(found: MapData) -> bytes:
     """VOSviewer normalises links itself, so `strength` is the number of shared papers.
 
     It passes over the keys that it does not know, which hold the rest of what we found.

@@ -14,8 +14,8 @@ from markupsafe import Markup
 
 from citegraph.identifiers import find_doi
 from citegraph.tags import displayed
-from kor_cite.overview.mapping import TopicMap
-from kor_cite.overview.trends import Trends
+from kor_cite.overview.map_data import MapData
+from kor_cite.overview.trend_data import TrendData
 from kor_cite.overview.writing import drawing
 
 STATIC = Path(__file__).with_name("static")
@@ -37,12 +37,12 @@ def environment(*loaders: BaseLoader) -> Environment:
     return templates
 
 
-def map_page(found: TopicMap) -> bytes:
+def map_page(found: MapData) -> bytes:
     return _page("map_page.html", map=found, title="Map of keyphrases")
 
 
 def report_page(
-    found: TopicMap | None, trends: Trends, *, title: str, years: Counter[int], **facts: Any
+    found: MapData | None, trends: TrendData, *, title: str, years: Counter[int], **facts: Any
 ) -> bytes:
     facts |= {"title": title, "years": years, "version": version("kor-cite")}
     return _page("report.html", map=found, trends=trends, **facts)

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from citegraph.paper import visible
-from kor_cite.overview.trends import Trends
+from kor_cite.overview.trend_data import TrendData
 
 _LINES = 7
 
 
-def trends_figure(found: Trends) -> Figure:
+def trends_figure(found: TrendData) -> Figure:
     """A panel for each kind, all on one scale."""
     kinds = list(dict.fromkeys(one.kind for one in found))
     figure = Figure(figsize=(4.6 * max(len(kinds), 1.4), 5.2), layout="constrained")
@@ -38,6 +38,6 @@ def trends_figure(found: Trends) -> Figure:
     return figure
 
 
-def trends_picture(found: Trends, format: str) -> bytes:
+def trends_picture(found: TrendData, format: str) -> bytes:
     trends_figure(found).savefig(content := io.BytesIO(), format=format, dpi=110)
     return content.getvalue()
