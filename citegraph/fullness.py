@@ -1,5 +1,6 @@
 """When one record says less of a paper than another, so that it never takes the other's place."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from citegraph.likeness import abstracts_match
@@ -59,11 +60,23 @@ def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]
         kept["abstract"] = old.abstract
     if is_placeholder(kept.get("abstract", "")):
         kept.pop("abstract", None)
-    if set(kept.get("keyphrases", ())) & set(new.subjects):  # they were index terms after all
+    if "keyphrases" in kept and _are_index_terms_of(new, old.keyphrases):
         del kept["keyphrases"]
     if not (new.references or new.citing_contexts):  # together, since contexts number references
         kept |= {name: getattr(old, name) for name in _CITATIONS if getattr(old, name)}
     return kept
+
+
+def _are_index_terms_of(paper: Paper, keyphrases: Sequence[str]) -> bool:
+    """Tell whether the paper holds the same list, however it is cut, as not the authors'."""
+    if set(keyphrases) & set(paper.subjects):
+        return True
+    passed_on = (text for kept in paper.originals for tag, text in kept.fields if tag == "KW")
+    return _words(keyphrases) in (_words(paper.subjects), _words(passed_on))
+
+
+def _words(terms: Iterable[str]) -> set[str]:
+    return set(title_words(" ".join(terms)))
 
 
 def _is_much_shorter(text: str, fuller: str) -> bool:

@@ -1,9 +1,11 @@
 """Index terms are not the authors' keywords, whoever passed them on."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
+from citegraph.fullness import kept_fields
 from citegraph.readers import Caveat
 from tests.citegraph.readers.reading import records
 
@@ -90,3 +92,18 @@ def test_a_table_says_that_it_passed_keywords_over_and_how_to_have_them():
     text = "Title,Keywords\nMoss,nonhuman; moss\n"
     assert '`columns={"keyphrases": "Keywords"}`' in records(text)[0].cause
     assert terms(text, columns={"keyphrases": "Keywords"}) == (("nonhuman", "moss"), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "stored", "stay"),
+    [
+        ("key,title,keywords\nrayyan-1,Moss,article;slate\n", ("article", "slate"), False),
+        ("key,title,keywords\nrayyan-1,Moss,article;slate\n", ("wet roofs",), True),
+        ("PT J\nTI Moss\nDE Apis [Diet / ] [Wales].\nUT ZOOREC:ZOOR1\nER\n",
+         ("Apis [Diet / ] [Wales]",), False),
+    ],
+)  # fmt: skip
+def test_index_terms_stored_as_keywords_go_when_their_file_is_read_again(text, stored, stay):
+    [paper] = (item[1] for item in records(text) if isinstance(item, tuple))
+    kept = kept_fields(paper, replace(paper, keyphrases=stored), is_same_file=True)
+    assert ("keyphrases" in kept) == stay
