@@ -77,3 +77,9 @@ def test_a_notebook_marks_the_phrases_and_spans_index_the_stored_text():
     assert "Peat bogs" in [mark.text for mark in page.iter("mark")]
     [bogs] = [keyphrase for keyphrase in result if keyphrase.phrase.lower() == "peat bogs"]
     assert {LINE[span.field][span.start : span.end].lower() for span in bogs.spans} == {"peat bogs"}
+
+
+@pytest.mark.parametrize("command", ["show a", "extract --all --format dublin-core"])
+def test_a_names_entities(run, command):
+    run("ingest", "-", stdin=json.dumps(LINE | {"id": "a", "authors": ["M&uuml;ller, Ann"]}))
+    assert "Müller, Ann" in run(*command.split()).stdout

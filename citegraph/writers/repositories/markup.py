@@ -43,7 +43,7 @@ def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority
     fields = [
         *(("identifier", one) for one in (paper.id, doi)),
         ("title", displayed(paper.title)),
-        *(("creator", name) for name in paper.authors),
+        *(("creator", displayed(name)) for name in paper.authors),
         ("date", paper.year),
         ("source", displayed(paper.venue or "")),
         ("description", displayed(paper.abstract)),
