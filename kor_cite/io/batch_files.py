@@ -2,10 +2,10 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable
-from contextlib import ExitStack
-from itertools import count, takewhile
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from citegraph.errors import KorCiteError, OptionError
@@ -15,6 +15,7 @@ from citegraph.tags import displayed
 from citegraph.writers.plain import one_line
 from citegraph.writers.repositories.dspace import MAX_ITEMS, Batch, LeftOut
 from kor_cite.io.output import replacing
+from kor_cite.io.protection import is_protected, require_replaceable
 
 _LEFT_OUT_HEADING = "These DSpace items were left out, because importing them is not safe."
 
@@ -39,9 +40,10 @@ def batch_files(batch: Batch, output: Path) -> dict[Path, bytes]:
 
 
 def write_batch(batch: Batch, output: Path, on_notice: Callable[[Problem], object]) -> None:
-    """Replace no file until all are whole."""
+    """Replace no file until all are whole, and leave none of an earlier run beside them."""
     files = batch_files(batch, output)
     for path in files:
+        require_replaceable(path)
         if path != output and path.exists() and not _is_ours(path):
             raise KorCiteError(f"{path} is in the way; move it, or name another `output`")
     with ExitStack() as stack:
@@ -54,10 +56,9 @@ def write_batch(batch: Batch, output: Path, on_notice: Callable[[Problem], objec
     if batch.left_out:
         cause = f"this file lists the items that were left out, {len(batch.left_out):,} in all"
         on_notice(Caveat(str(_left_out_list(output)), cause))
-    earlier_parts = takewhile(Path.exists, (_part(output, number) for number in count(2)))
-    for path in (*earlier_parts, _left_out_list(output)):
+    for path in _files_beside(output):
         if path not in files and _is_ours(path):
-            on_notice(Caveat(str(path), "this file is from an earlier run; do not use it"))
+            on_notice(Caveat(str(path), _discard(path)))
 
 
 def zipped(files: dict[Path, bytes]) -> bytes:
@@ -94,6 +95,22 @@ def _part(output: Path, number: int) -> Path:
 
 def _left_out_list(output: Path) -> Path:
     return output.with_name(f"{output.stem}-left-out.txt")
+
+
+def _files_beside(output: Path) -> list[Path]:
+    """Return the further files that any run with this output can have written."""
+    name = re.compile(rf"{re.escape(output.stem)}-part\d+{re.escape(output.suffix)}")
+    parts = sorted(path for path in output.parent.glob("*-part*") if name.fullmatch(path.name))
+    return [*parts, _left_out_list(output)]
+
+
+def _discard(path: Path) -> str:
+    """Remove a stale file, whose import would set items' subjects back, and say what was done."""
+    if not is_protected(path):
+        with suppress(OSError):
+            path.unlink()
+            return "this file was from an earlier run, and has been removed"
+    return "this file is from an earlier run; do not use it"
 
 
 def _is_ours(path: Path) -> bool:

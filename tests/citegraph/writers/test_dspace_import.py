@@ -226,8 +226,26 @@ def test_many_items_take_several_files_and_those_left_out_are_listed(large, tmp_
     assert ", ".join(names) in notices
     listed = (tmp_path / "import-left-out.txt").read_text()
     assert all(text in listed for text in (ITEM, TITLE, "moss", '"::"'))
+
+
+def test_the_files_of_an_earlier_run_go_and_the_users_stay(large, tmp_path):
+    write(large, tmp_path / "import.csv")
+    (tmp_path / "import-part2.csv").unlink()
+    (tmp_path / "import-part4.csv").write_text("my notes")
     notices = write(Repository({OTHER: item("Roofs")}), tmp_path / "import.csv")
-    assert notices.count("from an earlier run") == 3
+    assert notices.count("has been removed") == 2
+    assert {path.name for path in tmp_path.iterdir()} == {"import.csv", "import-part4.csv"}
+
+
+@pytest.mark.parametrize(("held", "code"), [("Roofs", 0), ("A::B", 2)])
+def test_a_file_that_is_read_is_neither_replaced_nor_removed(run, held, code):
+    Path("export.csv").write_bytes(Repository({ITEM: item(held)}).export())
+    listed = "These DSpace items were left out, because importing them is not safe.\n"
+    Path("import-left-out.txt").write_text(listed)
+    inputs = "export.csv", "import-left-out.txt"
+    run("extract", *inputs, "--format=dspace", "--method=tfidf", "--output=import.csv", code=code)
+    assert Path("import-left-out.txt").read_text() == listed
+    assert Path("import.csv").exists() == (code == 0)
 
 
 def test_a_part_does_not_replace_a_file_of_the_users(large, tmp_path):
