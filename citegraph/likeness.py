@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from citegraph.cut_titles import cut_ends, is_cut
-from citegraph.linking import is_stock_title, surname, title_words
+from citegraph.linking import compared_title, is_stock_title, surname, title_words
 from citegraph.paper import Paper
 from citegraph.tags import displayed
 
@@ -177,7 +177,7 @@ def _is_typo(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=2**10)
 def _words(title: str) -> tuple[str, ...]:
-    return tuple(title_words(displayed(title[:_COMPARED_LENGTH])))
+    return tuple(title_words(compared_title(title[:_COMPARED_LENGTH])))
 
 
 @lru_cache(maxsize=2**10)

@@ -11,6 +11,7 @@ from functools import lru_cache
 from citegraph.cut_titles import CUT_KEY, is_cut
 from citegraph.identifiers import name_key
 from citegraph.paper import Paper, Reference
+from citegraph.readers.cleanup.additions import plain_title
 from citegraph.tags import displayed
 
 TITLE_KEY = "title:"
@@ -53,19 +54,25 @@ def first_surname(paper: Paper) -> str:
     return surname(paper.authors[0]) if paper.authors else ""
 
 
+def compared_title(title: str) -> str:
+    """Return a title without markup or a database's notes, which a stored one may still have."""
+    return plain_title(displayed(title))
+
+
 def identifier_keys(paper: Paper) -> list[str]:
     names = (paper.id, *filter(None, [paper.doi]), *paper.ids)
     return list(dict.fromkeys(map(name_key, names)))
 
 
 def paper_keys(paper: Paper) -> list[str]:
-    title = displayed(paper.title)
-    words = title_words(title)
-    keys = identifier_keys(paper) + _title_keys(words, paper.year, paper.authors)
-    if title != paper.title:  # a reference may have the same tags
-        keys += _title_keys(title_words(paper.title), paper.year, paper.authors)
-    if title and (opening := abstract_opening(paper)):
-        keys.append(f"{TITLE_KEY}{''.join(words)}|{opening}")
+    title, keys = compared_title(paper.title), identifier_keys(paper)
+    opening = abstract_opening(paper) if title else ""
+    # A reference, or a paper that is already stored, may be known by the spelling with its tags.
+    for spelling in (title,) if title == paper.title else (title, paper.title):
+        words = title_words(spelling)
+        keys += _title_keys(words, paper.year, paper.authors)
+        if opening:
+            keys.append(f"{TITLE_KEY}{''.join(words)}|{opening}")
     if paper.authors and is_cut(title):
         keys.append(CUT_KEY + first_surname(paper))
     return keys

@@ -16,7 +16,7 @@ from citegraph.likeness import (
     titles_overlap,
     years_differ,
 )
-from citegraph.linking import abstract_opening, title_words
+from citegraph.linking import abstract_opening, compared_title, title_words
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.repository_items import item_uuids
@@ -95,7 +95,7 @@ def edited_into(gone: Sequence[Paper], new: Sequence[Paper]) -> Iterator[tuple[i
 
 def _handles(paper: Paper) -> set[str]:
     """An edit leaves at least one of them as it was."""
-    title = "".join(title_words(paper.title))
+    title = "".join(title_words(compared_title(paper.title)))
     handles = title, title[:_TITLE_END], title[-_TITLE_END:], abstract_opening(paper)
     return {
         *handles,

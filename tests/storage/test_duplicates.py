@@ -4,7 +4,9 @@ from itertools import permutations
 
 import pytest
 
+from citegraph.paper import Paper
 from citegraph.venues import venues_differ
+from citegraph.versions import edited_into
 
 TITLE = "Moss cushions hold rain water on the slate roofs of upland farms in C++ models"
 ABSTRACT = "Cushions of moss soak up rain. We weighed them on slate roofs through two wet winters."
@@ -73,8 +75,11 @@ def test_two_cut_titles_of_one_author_are_no_cause_for_a_warning(ingest):
     assert (done.added, done.warnings) == (2, ())
 
 
-def test_tags_in_a_line_hide_no_duplicate(shelf, ingest):
-    ingest("a.jsonl", WHOLE | {"title": TITLE.replace("Moss", "<i>Moss</i>")})
+@pytest.mark.parametrize(
+    "title", [TITLE.replace("Moss", "<i>Moss</i>"), f"[{TITLE}]. [German]", f"[PDF] {TITLE}"]
+)
+def test_tags_and_notes_in_a_line_hide_no_duplicate(shelf, ingest, title):
+    ingest("a.jsonl", WHOLE | {"title": title})
     ingest("b.ris", WHOLE)
     assert shelf.count() == 1
 
@@ -115,3 +120,9 @@ def test_a_talk_and_its_article_are_two_papers(shelf, ingest, other, count):
 )
 def test_a_venue_is_known_in_its_short_forms(first, second, differ):
     assert venues_differ(first, second) == venues_differ(second, first) == differ
+
+
+@pytest.mark.parametrize("stored", ["[Algae on glass]. [French]", "Algae on glass ann@example.org"])
+def test_a_title_that_was_stored_untidied_is_replaced_by_its_files_record(stored):
+    old, new = (Paper("", title, year=2020) for title in (stored, "Algae on glass"))
+    assert list(edited_into([old], [new])) == [(0, 0)]

@@ -8,7 +8,8 @@ _LANGUAGE = (
     "|French|Galician|Georgian|German|Greek|Hebrew|Hindi|Hungarian|Icelandic|Indonesian|Italian"
     "|Japanese|Kazakh|Korean|Latin|Latvian|Lithuanian|Macedonian|Malay|Norwegian|Persian|Polish"
     "|Portuguese|Romanian|Rumanian|Russian|Serbian|Serbo-?Croatian|Slovak|Slovene|Slovenian"
-    "|Spanish|Swedish|Thai|Turkish|Ukrainian|Urdu|Uzbek|Vietnamese|Welsh|Multiple languages"
+    "|Spanish|Swedish|Tagalog|Thai|Turkish|Ukrainian|Urdu|Uzbek|Vietnamese|Welsh|Greek, Modern"
+    "|(?:Multiple|Undetermined) languages?"
 )
 # "[Letter]", "[Comment]" and "[Erratum]" stay, since they tell a paper from the one it is about.
 _TITLE_NOTE = re.compile(
@@ -19,24 +20,28 @@ _TITLE_NOTE = re.compile(
     r"|(?:update of|republished from) .*",
     re.I,
 )
+# Google Scholar marks the kind of a result, in one spelling or two: "[BOOK][B] Moss".
+_SCHOLAR_MARKS = re.compile(r"(?:\[(?:HTML|PDF|DOC|BOOK|CITATION)\] ?){1,2}(?:\[[BC]\] ?)?(?=\S)")
 _LAST_BRACKETS = re.compile(r"\[([^\[\]]*)\]\.?$")
 _MAX_NOTE_LENGTH = 1000
 _MAX_NOTES = 10
 _TRANSLATED_TITLE = re.compile(r"\[(.*)\]\.?")
 # Scopus puts a title's original language after its translation.
 _ORIGINAL_TITLE = re.compile(r"; \[[^\[\]]+\]$|(?<=[\w?.]) \[(?:[^\[\] ]++ ){3,}[^\[\] ]+\]$")
-# The ending keeps out "Au@Ag.TiO2" and "SETI@home".
-_ADDRESS = (
+_ADDRESS_START = (
+    r"(?:\b(?i:e-?mail(?: address)?|electronic address) ?: ?)?"
     r"(?<![\w.+'-])(?:mailto:)?[\w.+'-]{1,64}@(?:[\w-]{1,63}\.){1,6}"
-    r"(?:[a-z]{2}|(?i:com|org|net|edu|gov|mil|int|info|biz|name|cat|eus|example))\b"
 )
-_LABELLED_ADDRESS = rf"(?:\b(?i:e-?mail(?: address)?|electronic address) ?: ?)?{_ADDRESS}"
-_IN_NAME = re.compile(rf"[(<\[]? ?{_LABELLED_ADDRESS}\.?(?: ?[)>\]])?")
-_IN_TITLE = re.compile(rf"[(<\[] ?{_LABELLED_ADDRESS} ?[)>\]]|{_LABELLED_ADDRESS}\.?$")
+# The ending keeps out a title's "Au@Ag.TiO2" and "Au@Pd.NP".
+_ADDRESS = rf"{_ADDRESS_START}(?:[a-z]{{2,24}}|(?i:com|org|net|edu|gov|mil|int|info))\b"
+_IN_NAME = re.compile(rf"[(<\[]? ?{_ADDRESS_START}[A-Za-z]{{2,24}}\b\.?(?: ?[)>\]])?")
+_IN_TITLE = re.compile(rf"[(<\[] ?{_ADDRESS} ?[)>\]]|{_ADDRESS}\.?$")
 
 
 def plain_title(title: str) -> str:
-    """Return a tidied title without an e-mail address, Ovid's notes or Scopus's original title."""
+    """Return a tidied title without an e-mail address, or what a database added to it."""
+    if marks := _SCHOLAR_MARKS.match(title):
+        title = title[marks.end() :]
     if title.endswith(("]", "].")):
         title = _ORIGINAL_TITLE.sub("", _without_notes(title))
     if "@" in title:

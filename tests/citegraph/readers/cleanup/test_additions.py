@@ -20,6 +20,11 @@ from tests.citegraph.readers.reading import records
         "Moss on roofs. ann@example.org.",
         "Moss on roofs. E-mail: Ann.Oak@Roofs.ac.uk",
         "Moss on roofs. (ann@example.org)",
+        "Moss on roofs. ann@roofs.museum",
+        "Moss on roofs. [Greek, Modern]",
+        "[HTML] Moss on roofs.",
+        "[PDF][PDF] Moss on roofs.",
+        "[CITATION][C] Moss on roofs.",
     ],
 )
 def test_additions_leave_a_title(title):
@@ -33,6 +38,7 @@ def test_additions_leave_a_title(title):
         "Moss on roofs. [Erratum]",
         "[Review]",
         "Uptake of [3H]",
+        "[C] and [B] in steel",
         "Shells of Au@Ag.TiO2",
         "Volunteers for SETI@home",
         "Why admin@example.org gets so much mail",
@@ -55,6 +61,7 @@ def test_the_record_keeps_its_title_for_writing_back():
         'Title,Authors\nMoss,"Oak, Ann <ann@example.org>; Elm, Bo; bo@example.org"\n',
         'Title,Authors\nMoss,"Oak, Ann, ann@example.org and Elm, Bo"\n',
         "Title,Authors\nMoss,Oak，Ann；Elm，Bo\n",
+        'Title,Authors\nMoss,"Oak, Ann ANN@ROOFS.AC.UK; Elm, Bo (bo@roofs.museum)"\n',
         "TY  - JOUR\nTI  - Moss\nAU  - Oak, Ann [ann@example.org]\nAU  - Elm, Bo\nER  - \n",
         json.dumps({"title": "Moss", "authors": ["Oak, Ann (ann@example.org)", "Elm, Bo"]}),
         response(
