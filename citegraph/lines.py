@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast, get_args
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
 from citegraph.paper import MAX_ID_LENGTH, Context, Decision, Original, Paper, Reference, Verdict
-from citegraph.readers.cleanup.separators import split_list
+from citegraph.readers.cleanup.separators import split_at, split_list
 
 __all__ = ["MAX_ID_LENGTH", "paper_from_line", "paper_to_line", "reference_line", "storable"]
 
@@ -182,7 +182,7 @@ def _phrases(fields: Mapping[str, Any], name: str) -> tuple[str, ...]:
     value = fields.get(name)
     if isinstance(value, str):
         # A comma or a full stop parts keyphrases, but belongs to a name.
-        items = split_list(value) if name == "keyphrases" else re.split("[;；、]", value)
+        items = split_list(value) if name == "keyphrases" else split_at(";；、", value)
         fields = {name: items}
     return tuple(filter(None, (text.strip() for text in _list(fields, name, _phrase))))
 
@@ -195,7 +195,7 @@ def _phrase(value: object, name: str) -> str:
 
 def _subjects(value: object) -> tuple[str, ...]:
     """Other programs have "subjects" and "decisions" of their own shapes, which are passed over."""
-    items = re.split("[;；]", value) if isinstance(value, str) else value
+    items = split_at(";；", value) if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
         return ()
     return tuple(storable(text) for one in items if isinstance(one, str) and (text := one.strip()))

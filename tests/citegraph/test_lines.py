@@ -97,3 +97,9 @@ def test_a_wrong_field_is_named(fields, cause):
 def test_keyphrases_in_one_string_are_split_as_people_type_them(separator):
     line = {"title": "Moss", "keywords": separator.join(["moss", "1,3-butadiene", "wet roofs"])}
     assert paper_from_line(line).keyphrases == ("moss", "1,3-butadiene", "wet roofs")
+
+
+@pytest.mark.parametrize("field", ["authors", "keyphrases", "subjects"])
+def test_an_entitys_semicolon_parts_no_list(field):
+    paper = paper_from_line({"title": "Moss", field: "M&uuml;ller; R&D; Caf&#233; Oak"})
+    assert getattr(paper, field) == ("M&uuml;ller", "R&D", "Caf&#233; Oak")

@@ -18,6 +18,7 @@ from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.readers.cleanup.keyword_lists import author_keywords
 from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
+from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.rows import (
     NO_ROWS,
     Header,
@@ -282,9 +283,13 @@ def _abstract(row: Row, layout: _Layout, title: str) -> str:
 
 def _subjects(row: Row, layout: _Layout) -> Iterator[str]:
     for column in layout.roles["subjects"]:
-        for value in _values(row, column):
-            # DSpace's own vocabularies store the whole path: "Science::Biology::Botany".
-            terms = split_subjects(_label(value).rpartition("::")[2])
+        values = _values(row, column)
+        for value in values:
+            if "::" not in value and column.field.endswith((".subject", ".other")):
+                terms = typed_subjects(value, is_alone=len(values) == 1)
+            else:
+                # DSpace's own vocabularies store the whole path: "Science::Biology::Botany".
+                terms = split_subjects(_label(value).rpartition("::")[2])
             yield from clean_subjects(terms, is_mesh="mesh" in column.field)
 
 

@@ -5,11 +5,12 @@ PubMed opens a record with PMID, PubMed Central with PMC, and ERIC with OWN.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.additions import unbracketed
+from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.languages import prefer_english
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records
@@ -125,12 +126,17 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
         date=first("DP") or first("DEP")[:4],
         venue=first("JT", "TA") or (first("BTI") if fields["TI"] else ""),
         authors=fields["FAU"] or [with_comma(name) for name in fields["AU"]] or fields["CN"],
-        keywords=(term.lstrip("*") for term in fields["OT"]),
+        keywords=(term.lstrip("*") for term in _keywords(fields["OT"])),
         subjects=clean_subjects(
             [*(heading.partition("/")[0] for heading in fields["MH"]), *fields["descriptors"]]
         ),
         kept=[("DP", "ERIC" if "ERIC" in fields["OWN"] else "MEDLINE"), *kept],
     )
+
+
+def _keywords(terms: list[str]) -> Sequence[str]:
+    """Some publishers send a whole list as one term."""
+    return split_keywords(terms[0]) if len(terms) == 1 and ";" in terms[0] else terms
 
 
 READER = Reader(

@@ -2,6 +2,7 @@ import pytest
 
 from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
+from tests.citegraph.readers.reading import papers_of
 
 
 @pytest.mark.parametrize("separator", [". ", "；", "，", "、", "。", "， ", "، ", "؛ ", "｜"])
@@ -21,11 +22,25 @@ def test_a_list_as_people_type_it(separator, keywords):
         ("1. moss 2. wet roofs", ("moss", "wet roofs")),
         ("John F. Kennedy", ("John F. Kennedy",)),
         ("Web 2.0", ("Web 2.0",)),
+        ("Web 2.0. Libraries. Blogs", ("Web 2.0", "Libraries", "Blogs")),
+        ("Moss.Slate.Wet roofs", ("Moss", "Slate", "Wet roofs")),
+        ("Amazon.Com", ("Amazon.Com",)),
         ("Bacillus sp. strains", ("Bacillus sp. strains",)),
     ],
 )
 def test_full_stops(text, keywords):
     assert split_keywords(text) == keywords
+
+
+@pytest.mark.parametrize("separator", ["\u3000", " ", "・", "／", "､"])
+def test_a_list_in_chinese_or_japanese(separator):
+    assert split_keywords(separator.join(["土壤", "水分", "屋根"])) == ("土壤", "水分", "屋根")
+
+
+@pytest.mark.parametrize("name", ["N,N-dimethylamine", "2',3'-cAMP", "α,β-enone", "データ・ベース"])
+def test_a_separator_inside_a_name_parts_nothing(name):
+    assert split_keywords(name) == (name,)
+    assert split_keywords(f"moss,{name}, slate") == ("moss", name, "slate")
 
 
 @pytest.mark.parametrize(
@@ -64,3 +79,17 @@ def test_a_short_list_is_one_only_in_a_records_one_subject_field():
 )
 def test_a_heading_keeps_its_commas(heading):
     assert typed_subjects(heading, is_alone=True) == [heading]
+
+
+@pytest.mark.parametrize(
+    ("field", "subjects"),
+    [("dc.subject", ("moss", "wet roofs")), ("dc.subject.lcsh", ("moss, wet roofs",))],
+)
+def test_dspace_has_typed_lists_only_in_its_free_fields(field, subjects):
+    [paper] = papers_of("dspace", f'id,collection,dc.title,{field}\n7,1/2,Moss,"moss, wet roofs"\n')
+    assert paper.subjects == subjects
+
+
+def test_a_list_in_medlines_one_keyword():
+    [paper] = papers_of("medline", "PMID- 7\nTI  - Moss\nOTO - NOTNLM\nOT  - moss; t(9;22)\n")
+    assert paper.keyphrases == ("moss", "t(9;22)")
