@@ -22,15 +22,17 @@ _HEADING_WORDS = f"""{_SECTIONS} abbreviations acknowledge?ments animals approac
     recommendations? registration relevance report research review sample scope search secondary
     selection simple social sources? statement status strategy study synthesis systematic
     translational trials? type value words work article directions future industrial managerial
-    paper policy societal structured theoretical"""
+    paper policy societal structured theoretical academic already answer applications authors['’]?
+    collection competing duration ethnopharmacological insights interests? issue known orientation
+    patient public size tweetable what wider reasons caution"""
 # A heading of several words ends in one of these. "Clinical sample" more likely opens a sentence.
 _LAST_WORDS = f"""{_SECTIONS} approach contributions? criteria evidence extraction impacts?
     implications? measures? outcomes? practice questions? recommendations? registration relevance
     selection sources? statement strategy study synthesis type value"""
 _KNOWN = re.compile("|".join(_HEADING_WORDS.split()), re.IGNORECASE)
-_MINOR = frozenset({"and", "of", "the", "for", "to", "in", "or", "s"})
+_MINOR = frozenset({"and", "of", "the", "for", "to", "in", "is", "or", "s"})
 _OPENING = r"(?:\A|(?<=[.?!)\]\n]))[ \t]{0,4}"
-_BEFORE_COLON = re.compile(r"(?:\A|(?<=[.?!\n])|(?<=\) ))\s*([A-Z][A-Za-z ,/&()-]{1,70})\Z")
+_BEFORE_COLON = re.compile(r"(?:\A|(?<=[.?!\n])|(?<=\) ))\s*([A-Z][A-Za-z ,/&()'’-]{1,70})\Z")
 _SECTION = "|".join(_SECTIONS.split())
 # The end of one paragraph and the start of the next each read as a full stop.
 _MARK = r"(?:\s{0,4}[.–—-]){1,4}\s{0,4}"
@@ -54,6 +56,10 @@ _LONG_HEADING = re.compile(
           \s{{1,4}}(?=[A-Z])
     )""",
     re.VERBOSE,
+)
+_CAPITALS = f"(?:{_KNOWN.pattern.upper()})"
+_HEADING_IN_CAPITALS = re.compile(
+    rf"{_OPENING}(?=[A-Z]{{3}})({_CAPITALS}(?:(?i:{_JOINT}){_CAPITALS}){{1,6}})\s{{1,4}}(?=[A-Z0-9])"
 )
 # Among other headings, these are headings whatever field they name.
 _OPEN_HEADING = re.compile(
@@ -119,26 +125,29 @@ def without_boilerplate(abstract: str) -> str:
 
 
 def _headings(text: str) -> list[tuple[int, int]]:
-    spans, colon = [], -1
+    spans: list[tuple[int, int]] = []
+    likely: list[tuple[int, int]] = []
+    colon = -1
     while (colon := text.find(":", colon + 1)) >= 0:
         label = _BEFORE_COLON.search(text, max(colon - 75, 0), colon)
-        if label and _is_heading(label[1]):
-            spans.append((label.start(1), colon + 1))
+        share = _known_share(label[1]) if label else 0
+        if label and share >= 0.5:
+            is_sure = share == 1 or label[1].isupper()
+            (spans if is_sure else likely).append((label.start(1), colon + 1))
     bare = []
     if _MAY_BE_BARE.search(text):
-        matches = (*_BARE_HEADING.finditer(text), *_LONG_HEADING.finditer(text))
-        bare = [match.span(match.lastindex or 0) for match in matches]
+        forms = _BARE_HEADING, _LONG_HEADING, _HEADING_IN_CAPITALS
+        bare = [match.span(match.lastindex or 0) for form in forms for match in form.finditer(text)]
     # One such word may as well open a sentence: "Design Science is ...".
     if len({start for start, _ in spans + bare}) > 1:
-        spans += bare + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
+        spans += bare + likely + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
         spans += [match.span() for match in _PAPER_TYPE.finditer(text)]
     return spans
 
 
-def _is_heading(label: str) -> bool:
+def _known_share(label: str) -> float:
     words = [word for word in re.findall("[a-z]+", label.lower()) if word not in _MINOR]
-    known = sum(_KNOWN.fullmatch(word) is not None for word in words)
-    return known > 0 and known >= len(words) / (2 if label.isupper() else 1)
+    return sum(_KNOWN.fullmatch(word) is not None for word in words) / max(len(words), 1)
 
 
 def _statistics(text: str) -> list[tuple[int, int]]:

@@ -54,6 +54,9 @@ def test_what_only_looks_like_one_name_is_parted(candidates, text, wanted):
             f"Originality/value{mark}Rain. Paper type{mark}Research paper"
             for mark in (" – ", ": ", " ", "", ". ", "\n", "- ")
         ),
+        "Aim: Moss. What is known already: Slate. Authors' conclusions: Rain.",
+        "Aim: Moss. Results: Slate. Main results and the role of chance: Rain.",
+        "PURPOSE Moss. FINDINGS Slate. RESEARCH LIMITATIONS/IMPLICATIONS Rain.",
         "Aim: Moss. Results: Slate. Implications for nursing management: Rain.",
         "Ethnopharmacological relevance: Moss. Aim of the study: Slate. Results: Rain.",
         "Objective Moss. Data sources Slate. Main outcome measures Rain. Results Moss.",
