@@ -25,6 +25,8 @@ from citegraph.readers.formats.text import label_of, prose_paper
 
 MAX_UNPACKED_SIZE = 256 * 2**20
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
+# A part is told by its content, since it may have any name. A picture's bytes are no tags.
+_XML_START = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+<")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 # Tracked changes are read as if accepted, and a text box is stored a second time for old programs.
@@ -109,7 +111,8 @@ def _check_size(stream: IO[bytes]) -> None:
             raise InputError(f"it unpacks to more than {MAX_UNPACKED_SIZE // 2**20} MB")
         if any(member.file_size > MAX_RECORD_SIZE for member in members):
             raise InputError(TOO_LARGE)
-        if sum(archive.read(member).count(b"<") for member in members) > MAX_TAGS:
+        parts = map(archive.read, members)
+        if sum(part.count(b"<") for part in parts if _XML_START.match(part)) > MAX_TAGS:
             raise InputError(f"a record has more than {MAX_TAGS:,} tags")
 
 

@@ -146,3 +146,9 @@ def test_an_external_entity_is_not_loaded(tmp_path):
 def test_a_document_that_is_no_paper(paragraphs, cause):
     [problem] = records(document(*paragraphs))
     assert cause in problem.cause
+
+
+def test_a_pictures_bytes_are_not_counted_as_tags():
+    picture = b"BM" + b"<" * (word.MAX_TAGS + 1)
+    [(_, paper)] = records(rewritten(document(TITLE, FIRST), "word/media/grey.bmp", picture))
+    assert paper.title == TITLE
