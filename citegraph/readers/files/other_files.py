@@ -11,6 +11,7 @@ _PICTURE = (
     "it is a picture, which has no text to read; "
     "if it shows a paper, make a PDF or a text of it with OCR first"
 )
+_AVIF_SIGNATURE = b"ftypavi"  # puremagic does not know it
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _OLD_OFFICE = (
     "it is an old Word or Excel file (.doc or .xls), or has a password; "
@@ -22,6 +23,16 @@ _VOCABULARY = re.compile(
     r"|^(?:@prefix|PREFIX) +[\w-]*: *<|^\[Term\]\s+id:|^\*NEWRECORD",
     re.MULTILINE,
 )
+_VOCABULARY_COLUMN = re.compile(
+    r"(?:skos)?(?:pref(?:erred)?|alt)?(?:label|term)s?(?:[a-z]{2})?|descriptors?(?:name)?|broader"
+)
+_TEXT_EXPORTS = {
+    "Scopus's": r"\A\s*Scopus\s+EXPORT DATE:",
+    "PubMed's": r"\A\s*1[.:] .{,1000}?\b(?:19|20)\d\d\b(?s:.{,20000}?)\bPMID: \d+",
+    "Ovid's": r"(?:\A|\n)<1>\s*\n(?:[A-Z]{2}\s+- |[A-Z][a-z]+(?: \w+){,2}\s*\n )",
+    "NoteExpress's": r"\A\s*\{Reference Type\}:",
+    "a database's": r"\A\s*(?=(?:.*\n){,9}(?:TI|T1)\b)(?:[A-Z][A-Z0-9]:? +\S.*\n(?: .*\n)*+){4}",
+}
 # Not the full stop of "E. coli".
 _SENTENCE_END = re.compile(r"\w\w[.?!](?:$| [A-Z])|[。？！]")
 _LABEL = re.compile(r"\W*(?:title *:|abstract *(?::|$)|key ?words *:)", re.IGNORECASE)
@@ -36,6 +47,8 @@ def binary_kind(source: Source) -> str | None:
     # Some pictures' signatures are two letters, with which a text may start as well: "BMI".
     if b"\0" not in source.magic[:64]:
         return None
+    if source.magic.startswith(_AVIF_SIGNATURE, 4):
+        return _PICTURE
     import puremagic
 
     try:
@@ -51,9 +64,18 @@ def text_kind(source: Source) -> str | None:
         return _PICTURE
     if _VOCABULARY.search(source.head):
         return f"it looks like a vocabulary, not papers; {_AS_VOCABULARY}"
+    for producer, layout in _TEXT_EXPORTS.items():
+        if re.search(layout, source.head):
+            return f"it looks like {producer} plain-text export, which is not read; export as RIS"
     if source.head.lstrip().startswith(("<", "{", "[")):
         return None
     return list_kind(source.head.splitlines())
+
+
+def table_kind(keys: Sequence[str]) -> str:
+    """Return what to add to the refusal of a table with these columns, if they list concepts."""
+    is_vocabulary = any(map(_VOCABULARY_COLUMN.fullmatch, keys))
+    return f"; it looks like a vocabulary; {_AS_VOCABULARY}" if is_vocabulary else ""
 
 
 def list_kind(lines: Sequence[str]) -> str | None:

@@ -12,6 +12,7 @@ from itertools import islice
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Caveat, Problem, Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.delimited import delimited_rows
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
 
@@ -49,8 +50,8 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`cells` has the filled cells only, and `keys` every column. `width` counts all cells.
-    `names` and `raw` are the header and the cells as the file spells them."""
+    """`cells` has the filled cells only, without a formula's apostrophe, and `keys` every column.
+    `width` counts all cells. `names` and `raw` are the header and cells as the file spells them."""
 
     line: int
     cells: dict[str, str]
@@ -175,7 +176,7 @@ def _named(
             yield Problem(source.name, f"{count} where the header has {len(keys)}; {advice}", line)
         else:
             pairs = zip(keys, cells, strict=False)
-            filled = {key: cell for key, cell in pairs if cell not in _MISSING}
+            filled = {key: unguarded(cell) for key, cell in pairs if cell not in _MISSING}
             yield Row(
                 line, filled, keys, len(cells), has_line_break=item[2], names=names, raw=item[1]
             )

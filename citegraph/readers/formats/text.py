@@ -1,13 +1,14 @@
 """One paper as plain prose: a title line, the abstract, and perhaps a printed keyword list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from pathlib import PurePosixPath
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
-from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
+from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import KEYWORD_LABEL, split_keywords
 from citegraph.readers.cleanup.line_breaks import without_broken_words
 from citegraph.readers.formats.exports.records import exported_paper, split_authors
@@ -60,6 +61,12 @@ _END_OF_ABSTRACT = re.compile(
 )
 _MARKDOWN_LABEL = re.compile(r"^#{1,6} +|^\*\*([^*]{1,300})\*\*")
 _SENTENCE_BREAK = re.compile(r"[a-z)]{3}\. [A-Z]")
+_OTHER_LABEL = re.compile(r"[A-Z][A-Za-z]+(?: [A-Za-z]+){,2}: ")
+_RECORD_LABEL = re.compile(
+    r"^\W?(title|authors?|abstract|year|doi|pmid|source|journal|accession number)\W? ?(?::|$)",
+    re.I | re.M,
+)
+_SEVERAL_RECORDS = "it seems to hold several records, but is read as one paper; export them as RIS"
 _MAX_TITLE_LENGTH = 300
 _MAX_WRAPPED_LENGTH = 120
 
@@ -111,6 +118,9 @@ def _is_labelled(line: str) -> bool:
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     paper = prose_paper(source.whole_text())
     yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
+    labels = Counter(map(str.lower, _RECORD_LABEL.findall(source.head)))
+    if sum(count > 1 for count in labels.values()) > 2:
+        yield Caveat(source.name, _SEVERAL_RECORDS)
     unread = UnreadFields(source.name, 'label it "{attribute}:" to have it read')
     unread.watch(paper, labelled_fields(source.head[:2000]))
     yield from unread.caveats()
@@ -153,7 +163,8 @@ def _parts(lines: list[str]) -> dict[str, list[str]]:
             part, is_in_body = "body", True
         else:
             if part not in ("", "abstract", "body") and _has_ended(part, parts[part], line):
-                part = "body" if is_in_body or "abstract" in parts else ""
+                is_other = has_prose and part == "keywords" and _OTHER_LABEL.match(line)
+                part = "body" if is_in_body or is_other or "abstract" in parts else ""
             if line or parts.get(part):
                 parts.setdefault(part, []).append(line)
         has_prose = has_prose or (part in ("", "abstract") and line.endswith("."))
@@ -195,6 +206,9 @@ def _has_ended(part: str, lines: list[str], line: str) -> bool:
     if not line or lines[-1].endswith("."):
         return True
     if part == "keywords":
+        # Such as "Index keywords:". In a list, a colon may also follow an abbreviation.
+        if _OTHER_LABEL.match(line) and not lines[-1].endswith((",", ";")):
+            return True
         return bool(_SENTENCE_BREAK.search(line)) or len(line) > _MAX_WRAPPED_LENGTH
     return not line[0].islower()
 

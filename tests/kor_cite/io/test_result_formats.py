@@ -7,6 +7,7 @@ from lxml import etree
 from openpyxl import load_workbook
 
 import kor_cite
+from kor.keyphrase import Keyphrase
 
 URI = "http://example.org/graves"
 ITEM = "0f8d2c1e-5b7a-4c3d-9e21-6a4b8c0d1f2e"
@@ -123,3 +124,19 @@ def test_the_library_writes_the_same(written):
         )
     assert Path("saved.csv").read_bytes() == written("dspace")
     assert Path("own.xml").read_bytes() == written("jats")
+
+
+@pytest.mark.parametrize("format", ["csv", "paper-csv"])
+def test_a_formulas_apostrophe_is_not_read_back(tmp_path, format):
+    paper = kor_cite.Paper(
+        "-7", "-omics of moss", "+ve results.", authors=("@Oak, Ann",), keyphrases=("-omics",)
+    )
+    result = kor_cite.Result(paper.id, "boosted", (Keyphrase("=moss", 1),), title=paper.title)
+    path = tmp_path / "table.csv"
+    kor_cite.write_results([paper], [result], path, format=format)
+    assert "'-omics of moss" in path.read_text()
+    [again] = kor_cite.read_papers(path)
+    assert (again.id, again.title) == (paper.id, paper.title)
+    if format == "paper-csv":
+        for field in ("abstract", "authors", "keyphrases"):
+            assert getattr(again, field) == getattr(paper, field)

@@ -14,6 +14,7 @@ from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.keyword_rows import Gathering, are_lists, gather
+from citegraph.readers.files.other_files import table_kind
 from citegraph.readers.files.rows import (
     NO_ROWS,
     Header,
@@ -75,7 +76,6 @@ _LABELLED_PMID = re.compile(
     r"(?:pubmed(?:\.ncbi\.nlm\.nih\.gov)?|medline)[ :/]+(\d+)\b(?!\.\d)", re.I
 )
 _LINKED_PMCID = re.compile(r"/articles/((?:PMC)?\d+)")
-_DEFUSED_FORMULA = re.compile(r"^'(?=\s*[=+@-])")
 _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 _NUMBER = re.compile("[1-9]")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?", re.I)
@@ -123,7 +123,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     columns = chosen_columns(header, known_columns(header.keys), named)
     if not columns["title"] and not columns["abstract"]:
         advice = 'name one with `columns={"title": "HEADER"}` or `columns={"abstract": "HEADER"}`'
-        raise InputError(f"it has no title or abstract column; {advice}; {listing(header)}")
+        columns_seen = listing(header) + table_kind(header.keys)
+        raise InputError(f"it has no title or abstract column; {advice}; {columns_seen}")
     for field in ("title", "abstract"):
         if columns[field] and f"{columns[field][0]}2" in header.keys and field not in named:
             raise InputError(
@@ -224,9 +225,6 @@ def _fields(row: Row, layout: Layout) -> Mapping[str, str]:
     fields = layout.fields(row.cells)
     if fields["subjects"]:
         fields["subjects"] = "\n".join(_subjects(row.cells, layout))
-    if layout.producer is EXTRACTED:
-        # `extract` puts an apostrophe before what a spreadsheet would run.
-        return {field: _DEFUSED_FORMULA.sub("", cell) for field, cell in fields.items()}
     return fields
 
 

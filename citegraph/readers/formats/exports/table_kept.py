@@ -88,7 +88,8 @@ class KeptColumns:
         if self._producer is EXTRACTED:
             return []
         kept: list[Pair] = []
-        used_tags, untagged = set(), dict(cells)
+        used_tags: set[str] = set()
+        untagged = dict(cells)
         for key, tag in self._tagged:
             if key not in cells or (tag in used_tags and tag not in _LISTS):
                 continue

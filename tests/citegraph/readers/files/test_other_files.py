@@ -16,6 +16,11 @@ def test_a_picture_is_named_as_one(format, encoding):
     assert problem.cause.startswith("it is a picture")
 
 
+def test_an_avif_picture_is_named_as_one():
+    [problem] = records(b"\0\0\0\x1cftypavif" + bytes(600))
+    assert problem.cause.startswith("it is a picture")
+
+
 def test_an_old_office_file_is_named_as_one():
     [problem] = records(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600))
     assert "save it as .docx" in problem.cause
@@ -25,6 +30,7 @@ def test_an_old_office_file_is_named_as_one():
     "text",
     [
         "moss\nslate\nlichen\n",
+        "code,prefLabel,broader\n1,moss,plants\n2,slate,rock\n",
         "# Our subjects\nCover crops\nNitrate leaching\nSandy soils of valleys\nE. coli\n",
         "Pain, Postoperative\r\nModels, Biological\r\nGraph kernels and hashing\r\nSoil\r\n",
         "<http://example.org/a>\tcover crops\n<http://example.org/b>\tsandy soils\n",
@@ -55,3 +61,34 @@ def test_a_list_of_titles_is_not_one_paper():
 )
 def test_a_paper_of_short_lines_is_still_read(text):
     assert len(papers_of("text", text)) == 1
+
+
+ABSTRACT = "We weighed moss on slate roofs through two wet winters."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Scopus\nEXPORT DATE: 2 May 2024\n\nOak A.\nMoss on roofs\nABSTRACT: {ABSTRACT}\n",
+        f"1. Roof Notes. 2020;3:1-9.\n\nMoss on roofs.\n\nOak A.\n\n{ABSTRACT}\n\nPMID: 7\n",
+        f"<1>\nAccession Number\n  7\nTitle\n  Moss on roofs\nAbstract\n  {ABSTRACT}\n",
+        f"{{Reference Type}}: Journal Article\n{{Title}}: Moss\n{{Abstract}}: {ABSTRACT}\n",
+        f"TI Moss on\n   roofs\nAU Oak, A.\nPY 2020\nAB {ABSTRACT}\n",
+    ],
+)
+def test_a_plain_text_export_is_not_taken_for_a_papers_prose(text):
+    [problem] = records(text)
+    assert "plain-text export" in problem.cause
+
+
+def test_several_records_in_a_text_get_a_warning():
+    text = f"Moss on roofs\nAuthor: Ann Oak\nYear: 2020\nSource: Roof Notes\n\n{ABSTRACT}\n\n"
+    for copies in (1, 2):
+        causes = [getattr(item, "cause", "") for item in records(text * copies)]
+        assert any("several records" in cause for cause in causes) == (copies == 2)
+
+
+def test_index_terms_below_a_texts_keywords_are_no_part_of_them():
+    text = f"Moss on roofs\n\n{ABSTRACT}\nKeywords: moss; slate\nIndex keywords: article; rain\n"
+    [paper] = papers_of("text", text)
+    assert (paper.abstract, paper.keyphrases) == (ABSTRACT, ("moss", "slate"))
