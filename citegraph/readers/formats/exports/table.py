@@ -10,7 +10,6 @@ from citegraph.identifiers import identifiers
 from citegraph.lines import MAX_ID_LENGTH
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
-from citegraph.readers.cleanup.fields import split_keywords
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.keyword_rows import Gathering, are_lists, gather
@@ -30,11 +29,6 @@ from citegraph.readers.files.rows import (
     whole_number,
 )
 from citegraph.readers.formats import context_table
-from citegraph.readers.formats.exports.origins import (
-    are_index_terms,
-    is_from_index,
-    is_from_publisher,
-)
 from citegraph.readers.formats.exports.records import Pairs, exported_paper, split_authors
 from citegraph.readers.formats.exports.references import (
     dimensions_references,
@@ -44,7 +38,6 @@ from citegraph.readers.formats.exports.references import (
 )
 from citegraph.readers.formats.exports.table_cells import date_text, list_items
 from citegraph.readers.formats.exports.table_columns import (
-    ANYONE,
     COLUMNS,
     EXTRACTED,
     OPENALEX,
@@ -54,6 +47,12 @@ from citegraph.readers.formats.exports.table_columns import (
     producer_of,
 )
 from citegraph.readers.formats.exports.table_kept import KeptColumns
+from citegraph.readers.formats.exports.table_keywords import (
+    are_passed_on,
+    further_keywords,
+    listed_keywords,
+    whole_keywords,
+)
 from citegraph.readers.unread import UnreadFields
 
 __all__ = ["FIELDS", "READER", "date_text", "left_out", "named_columns"]
@@ -68,15 +67,10 @@ _OTHER_FIELD_NAMES = {
     "citing_id": "citing",
     "cited_id": "cited",
 }
-_ORIGIN_COLUMNS = (
-    *("url", "link", "links", "archive", "librarycatalog", "database", "nameofdatabase"),
-    *("databaseprovider", "datasource", "accessionnumber"),
-)
 _LABELLED_PMID = re.compile(
     r"(?:pubmed(?:\.ncbi\.nlm\.nih\.gov)?|medline)[ :/]+(\d+)\b(?!\.\d)", re.I
 )
 _LINKED_PMCID = re.compile(r"/articles/((?:PMC)?\d+)")
-_NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 _NUMBER = re.compile("[1-9]")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?", re.I)
 _OLD_WORKBOOK_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -151,18 +145,18 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             fields = {**fields, "subjects": "\n".join(gathered.subject_cells)}
         # A comma in a cell that holds one keyword is part of that keyword.
         is_whole = gathering.has_one_keyword_a_row or layout.producer is EXTRACTED
-        split = _whole_keywords if is_whole else _keywords
+        split = whole_keywords if is_whole else listed_keywords
         keywords = [keyword for cell in keyword_cells for keyword in split(cell)]
         if layout not in kept_columns:
             kept_columns[layout] = KeptColumns(row, layout)
         kept = kept_columns[layout].of(row.cells, fields)
         if gathered:
             kept.append(("KW", fields["subjects"]))
-        if _are_passed_on(keywords, row.cells, layout):
+        if are_passed_on(keywords, row.cells, layout):
             kept.append(("KW", "\n".join(keywords)))
             keywords = []
             yield Caveat(source.name, _INDEX_TERMS, row.line)
-        keywords += _further_keywords(row.cells, layout)
+        keywords += further_keywords(row.cells, layout)
         paper = _paper(row.cells, fields, layout, keywords, kept)
         unread.watch(paper, _unread_cells(row, layout))
         if not paper.abstract and _TOTAL.fullmatch(paper.title):
@@ -295,43 +289,6 @@ def _pmid(cell: str) -> str:
     """Cochrane writes "PUBMED 123", and OpenAlex a link."""
     labelled = _LABELLED_PMID.findall(cell)
     return labelled[0] if len(labelled) == 1 else whole_number(cell)
-
-
-def _further_keywords(cells: Mapping[str, str], layout: Layout) -> list[str]:
-    """A reference manager keeps what the item's site gave it, and only a publisher's are the
-    authors' keywords. Zotero's manual tags are the user's own."""
-    whose = layout.producer.keywords
-    if "keyphrases" in layout.named or whose == "machine-made":
-        return []
-    imported = _keywords(cells.get("keywords" if whose == "imported" else "automatictags", ""))
-    if imported and (not is_from_publisher(_origin(cells)) or are_index_terms(imported)):
-        imported = []
-    numbered = (cells[key] for key in filter(_NUMBERED_KEYWORDS.fullmatch, cells))
-    return imported + [keyword for cell in numbered for keyword in _keywords(cell)]
-
-
-def _are_passed_on(keywords: Sequence[str], cells: Mapping[str, str], layout: Layout) -> bool:
-    """Whether a column that is called just "Keywords" has an index's terms in this row."""
-    if layout.producer is not ANYONE or "keyphrases" in layout.named:
-        return False
-    if not keywords or layout.columns["keyphrases"] not in (["keywords"], ["keyword"]):
-        return False
-    # People link their own rows to PubMed, whose headings give themselves away in any case.
-    origin = _origin(cells).lower().replace("pubmed", "")
-    is_from_rayyan = cells.get("key", "").startswith("rayyan-")
-    return is_from_rayyan or is_from_index(origin) or are_index_terms(keywords)
-
-
-def _origin(cells: Mapping[str, str]) -> str:
-    return " ".join([cells[key] for key in _ORIGIN_COLUMNS if key in cells])
-
-
-def _whole_keywords(cell: str) -> list[str]:
-    return list_items(cell) or re.split("[;；]", cell)
-
-
-def _keywords(cell: str) -> list[str]:
-    return list_items(cell) or list(split_keywords(cell)) if cell else []
 
 
 def _contexts(cell: str) -> tuple[Context, ...]:
