@@ -4,6 +4,7 @@ That is section headings, funders, copyright notices, statistics, quantities and
 """
 
 import re
+from collections.abc import Iterator
 
 from citegraph.notices import without_notices
 
@@ -42,25 +43,16 @@ _BARE_HEADING = re.compile(
         (?:{_MARK}|\s{{1,4}}|(?<=[a-z]))(?=[A-Z0-9])""",
     re.VERBOSE,
 )
-_JOINT = rf"(?:\ ?[/&]\ ?|,?\ (?:(?:{'|'.join(sorted(_MINOR))})\ ){{0,2}})"
-_LAST_WORD = "|".join(_LAST_WORDS.split())
-_SENTENCE_OPENER = r"(?:Th(?:e|is|ese|ere)|An?|We|Our|It|In|To|For|By|As)\ "
-# Any run of heading words counts before a spaced dash. With less to end it, the run must end as
-# headings do, and must not be the start of a name in capitals: "Social Value Orientation".
-_LONG_HEADING = re.compile(
-    rf"""{_OPENING}(?=[A-Z])(?:
-        ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{0,5}}(?:{_KNOWN.pattern})))\s?[–—-]\s(?![a-z])
-        | ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{1,5}}(?:{_LAST_WORD})|implications))
-          (?:{_MARK}(?=[A-Z0-9]) | \s{{0,4}}(?={_SENTENCE_OPENER}) | (?<=[a-z])(?=[A-Z]))
-        | ((?i:{_KNOWN.pattern})(?:{_JOINT}(?:{_KNOWN.pattern})){{0,4}}{_JOINT}(?:{_LAST_WORD}))
-          \s{{1,4}}(?=[A-Z])
-    )""",
-    re.VERBOSE,
+_RUN_START = re.compile(rf"{_OPENING}(?=[A-Z])")
+_WORD = re.compile(r"[A-Z]?[a-z]+(?:['’](?= ))?|[A-Z]+(?![a-z])(?:['’](?= ))?")
+_JOINT = re.compile(rf" ?[/&] ?|,? (?:(?:{'|'.join(sorted(_MINOR))}) ){{0,2}}", re.IGNORECASE)
+_LAST_WORD = re.compile("|".join(_LAST_WORDS.split()))
+_MOST_HEADING_WORDS = 7
+_SPACED_DASH = re.compile(r"\s?[–—-]\s(?![a-z])")
+_SENTENCE_START = re.compile(
+    rf"{_MARK}[A-Z0-9]|\s{{0,4}}(?:Th(?:e|is|ese|ere)|An?|We|Our|It|In|To|For|By|As) |[A-Z]"
 )
-_CAPITALS = f"(?:{_KNOWN.pattern.upper()})"
-_HEADING_IN_CAPITALS = re.compile(
-    rf"{_OPENING}(?=[A-Z]{{3}})({_CAPITALS}(?:(?i:{_JOINT}){_CAPITALS}){{1,6}})\s{{1,4}}(?=[A-Z0-9])"
-)
+_NEXT_CAPITAL = re.compile(r"\s{1,4}[A-Z]")
 # Among other headings, these are headings whatever field they name.
 _OPEN_HEADING = re.compile(
     rf"""{_OPENING}(?=[A-Z])((?i:
@@ -136,13 +128,46 @@ def _headings(text: str) -> list[tuple[int, int]]:
             (spans if is_sure else likely).append((label.start(1), colon + 1))
     bare = []
     if _MAY_BE_BARE.search(text):
-        forms = _BARE_HEADING, _LONG_HEADING, _HEADING_IN_CAPITALS
-        bare = [match.span(match.lastindex or 0) for form in forms for match in form.finditer(text)]
+        bare = [match.span(1) for match in _BARE_HEADING.finditer(text)]
+        bare += _long_headings(text)
     # One such word may as well open a sentence: "Design Science is ...".
     if len({start for start, _ in spans + bare}) > 1:
         spans += bare + likely + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
         spans += [match.span() for match in _PAPER_TYPE.finditer(text)]
     return spans
+
+
+def _long_headings(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the longest run of heading words that ends as a heading, at each sentence's start."""
+    for opening in _RUN_START.finditer(text):
+        words: list[str] = []
+        at, end = opening.end(), None
+        while len(words) < _MOST_HEADING_WORDS and (word := _WORD.match(text, at)):
+            if not _KNOWN.fullmatch(word[0]):
+                break
+            words.append(word[0])
+            if _ends_heading(words, text, word.end()):
+                end = word.end()
+            if not (joint := _JOINT.match(text, word.end())):
+                break
+            at = joint.end()
+        if end is not None:
+            yield opening.end(), end
+
+
+def _ends_heading(words: list[str], text: str, end: int) -> bool:
+    if _SPACED_DASH.match(text, end):
+        return True
+    if len(words) == 1 and words[0].lower() != "implications":
+        return False
+    is_before_capital = len(words) > 1 and _NEXT_CAPITAL.match(text, end) is not None
+    if is_before_capital and all(map(str.isupper, words)):
+        return True
+    if not _LAST_WORD.fullmatch(words[-1].lower()):
+        return False
+    # Not the start of a name in capitals, such as "Social Value Orientation".
+    is_in_small_letters = all(map(str.islower, words[1:]))
+    return bool(_SENTENCE_START.match(text, end)) or (is_before_capital and is_in_small_letters)
 
 
 def _known_share(label: str) -> float:
