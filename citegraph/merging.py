@@ -184,10 +184,10 @@ def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
 
 
 def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
-    """Return them all, but for a paper line's copy of a row that DSpace has exported since."""
+    """Return them all, but for an item's row that DSpace has exported again since."""
     exported = {
         dict(original.fields).get("id"): record.arrived
-        for record in records
+        for record in sorted(records, key=lambda record: record.arrived)
         if record.format == "dspace"
         for original in record.paper.originals
     }
@@ -196,7 +196,6 @@ def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
         for record in records
         for original in record.paper.originals
         if original.format != "dspace"
-        or record.format == "dspace"
         or record.arrived >= exported.get(dict(original.fields).get("id"), 0)
     }
     return tuple(sorted(current, key=lambda original: (original.format, original.fields)))

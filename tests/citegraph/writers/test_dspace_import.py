@@ -12,6 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kor_cite
+from citegraph.merging import papers_of
+from citegraph.paper import Record
+from citegraph.summary import Summary
 from kor.keyphrase import Concept, Keyphrase
 from kor_cite.io.result_formats import Layout, one_download
 from tests.citegraph.writers.dspace_importer import RefusedError, Repository, Value
@@ -167,6 +170,17 @@ def test_an_item_with_two_differing_rows_is_left_out_and_one_with_equal_rows_has
     assert (len(content.splitlines()), warning.file) == (1, ITEM)
     assert "two exports" in warning.cause
     assert written(new + new, "moss")[0].decode().splitlines()[1:] == [f"{ITEM},a||b||moss"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_stored_records_of_an_item_the_later_export_gives_the_row(order):
+    exports = [Repository({ITEM: item(held)}).export() for held in ("Old", "New")]
+    papers = [paper for export in exports for paper in kor_cite.read_papers(io.BytesIO(export))]
+    stored = [
+        Summary.of(Record("dspace", paper), str(at), arrived=at) for at, paper in enumerate(papers)
+    ]
+    [(_, merged)] = papers_of(stored[::order])
+    assert merged.originals == papers[1].originals
 
 
 def test_an_export_with_no_subject_column_gets_a_warning():
