@@ -31,7 +31,7 @@ _TEXT_EXPORTS = {
     "PubMed's": r"\A\s*1[.:] .{,1000}?\b(?:19|20)\d\d\b(?s:.{,20000}?)\bPMID: \d+",
     "Ovid's": r"(?:\A|\n)<1>\s*\n(?:[A-Z]{2}\s+- |[A-Z][a-z]+(?: \w+){,2}\s*\n )",
     "NoteExpress's": r"\A\s*\{Reference Type\}:",
-    "a database's": r"\A\s*(?=(?:.*\n){,9}(?:TI|T1)\b)(?:[A-Z][A-Z0-9]:? +\S.*\n(?: .*\n)*+){4}",
+    "a database's": r"\A\s*(?=(?:.*\n){,9}(?:TI|T1)\b)(?:[A-Z][A-Z0-9]:? +\S.*\n(?: .*\n){,99}){4}",
 }
 # Not the full stop of "E. coli".
 _SENTENCE_END = re.compile(r"\w\w[.?!](?:$| [A-Z])|[。？！]")
