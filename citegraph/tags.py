@@ -36,6 +36,8 @@ _BLOCK = re.compile(
     r"|list|list-item|table|t[rdh]|abstract|abstracttext|blockquote|disp-quote|disp-formula"
 )
 _NEVER_CLOSED = re.compile(r"p|br|hr|li|wbr|(?:jats|mml|ce|ns\d):.*")
+# No publisher marks an abstract up with these, so a text that has one is about it.
+_NEVER_MARKUP = frozenset(["script", "iframe", "textarea", "object", "embed", "form", "input"])
 _STYLE = re.compile(r"[biu]|em|strong|su[bp]|inf|italic|bold|scp?|span|small|underline")
 
 
@@ -101,6 +103,8 @@ def displayed_pieces(text: str, cuts: Sequence[int]) -> list[str]:
 
 def _is_tag(match: re.Match[str], closed: set[str], is_fragment: bool) -> bool:
     name, attributes = match["name"].lower(), match["attributes"] or ""
+    if name in _NEVER_MARKUP:
+        return False
     if name in closed or match["is_empty"] or _NEVER_CLOSED.fullmatch(name):
         return True
     if '"' in attributes or "'" in attributes or (attributes and name in ("img", "a", "font")):
