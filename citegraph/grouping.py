@@ -23,6 +23,7 @@ from citegraph.likeness import (
 )
 from citegraph.linking import (
     TITLE_KEY,
+    TYPED_ENDING,
     abstract_opening,
     first_surname,
     identifier_keys,
@@ -113,6 +114,10 @@ def same_by_local_id(one: Summary, other: Summary) -> bool:
     )
 
 
+def _same_by_abstract(first: Summary, second: Summary) -> bool:
+    return abstracts_match(first.paper, second.paper) is True
+
+
 def identifiers_differ(one: Paper, other: Paper) -> bool:
     ours, theirs = _identifiers(one), _identifiers(other)
     return any(ours[scheme].isdisjoint(theirs[scheme]) for scheme in ours.keys() & theirs.keys())
@@ -150,7 +155,12 @@ def _meaning_the_same(key: str, holders: list[int], groups: _Groups) -> Iterator
         # Whatever was edited in DSpace, an item's UUID stays that item's.
         name = key.removeprefix(LOCAL_KEY).lower()
         yield [at for at in holders if name in item_uuids(records[at].paper)]
-    for numbers in [holders] if is_title else _agreeing(holders, records, same_by_local_id):
+        candidates = _agreeing(holders, records, same_by_local_id)
+    elif key.endswith(TYPED_ENDING):
+        candidates = _agreeing(holders, records, _same_by_abstract)
+    else:
+        candidates = [holders]
+    for numbers in candidates:
         parts = [[records[at] for at in part] for part in groups.parts(numbers)]
         if len(parts) > 1 and not _differ(parts, by_title=is_title):
             yield numbers

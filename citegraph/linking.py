@@ -10,11 +10,13 @@ from functools import lru_cache
 
 from citegraph.cut_titles import CUT_KEY, is_cut
 from citegraph.identifiers import name_key
-from citegraph.paper import Paper, Reference
+from citegraph.paper import HASH_ID_PREFIX, Paper, Reference
 from citegraph.readers.cleanup.additions import plain_title
 from citegraph.tags import displayed
 
 TITLE_KEY = "title:"
+TYPED_ENDING = "|typed"
+"""Ends the title key of a paper that has nothing but a title and an abstract."""
 _DISTINCTIVE_WORDS = 4
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f´`¨ˆ˜]")
@@ -73,6 +75,8 @@ def paper_keys(paper: Paper) -> list[str]:
         keys += _title_keys(words, paper.year, paper.authors)
         if opening:
             keys.append(f"{TITLE_KEY}{''.join(words)}|{opening}")
+        if _is_typed(paper) and len(words) >= _DISTINCTIVE_WORDS and not is_stock_title(words):
+            keys.append(f"{TITLE_KEY}{''.join(words)}{TYPED_ENDING}")
     if paper.authors and is_cut(title):
         keys.append(CUT_KEY + first_surname(paper))
     return keys
@@ -88,6 +92,12 @@ def abstract_opening(paper: Paper) -> str:
     """Enough of the abstract to recognise it in another source, or nothing."""
     opening = "".join(title_words(paper.abstract[:160]))[:80]
     return opening if len(opening) == 80 else ""
+
+
+def _is_typed(paper: Paper) -> bool:
+    """With no id, year or author, an edit of its abstract's opening would leave it no key."""
+    is_bare = paper.id.startswith(HASH_ID_PREFIX) and not (paper.year or paper.authors)
+    return is_bare and bool(paper.abstract)
 
 
 def _title_keys(words: list[str], year: int | None, authors: tuple[str, ...]) -> list[str]:

@@ -10,7 +10,7 @@ from citegraph.cut_titles import is_cut
 from citegraph.fullness import cuts_abstract, is_thinner
 from citegraph.grouping import LOCAL_KEY, group, key_order
 from citegraph.identifiers import name_key
-from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys
+from citegraph.linking import TITLE_KEY, TYPED_ENDING, abstract_opening, identifier_keys
 from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Original, Paper, Record
 from citegraph.summary import SUFFIXED, Summary
 
@@ -71,6 +71,8 @@ def why_joined(record: Summary, others: Sequence[Summary]) -> str:
     key = min(shared, key=key_order, default="")
     if not key and any(is_cut(member.paper.title) for member in (record, *others)) and others:
         return "same first author, and a title that was cut short"
+    if key.startswith(TITLE_KEY) and key.endswith(TYPED_ENDING):
+        return "same title and abstract"
     if key.startswith(TITLE_KEY):
         evidence = key.rpartition("|")[2]
         kinds = {abstract_opening(record.paper): "abstract", str(record.paper.year): "year"}
