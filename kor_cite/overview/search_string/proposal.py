@@ -169,7 +169,7 @@ def _phrases(
         chosen = (one for one in paper.keyphrases if not (rule := rules([one])) or rule.by)
         own = dict.fromkeys(chosen if keywords != "ours" else (), _AUTHORS_SCORE)
         if keywords != "authors" and paper.id in saved:
-            result = review(paper, Result.from_line(json.loads(saved[paper.id][1])))
+            result = review(paper, Result.from_line(json.loads(saved[paper.id].line)))
             best = max((one.score for one in result), default=1)
             scale = 1 if result.model else _AUTHORS_SCORE / (best or 1)  # only models give chances
             own |= {name: one.score * scale for one in result for name in names_of(one)[1:]}
