@@ -37,14 +37,10 @@ def is_initials(short: str, long: str) -> bool:
 
 def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
     """The rows of the short and the long form of each "long form (SF)" and "SF (long form)"."""
-    analysis = candidates.analysis
-    bounds = definitions(analysis)
+    bounds = definitions(candidates.analysis)
     if not bounds.size:
         return bounds[0], bounds[2]
-    short, long = (
-        candidates.find(analysis.span_keys(first, last), analysis.paper[first])
-        for first, last in (bounds[:2], bounds[2:])
-    )
+    short, long = candidates.find_spans(*bounds[:2]), candidates.find_spans(*bounds[2:])
     both = (short >= 0) & (long >= 0) & (short != long)
     return short[both], long[both]
 

@@ -20,6 +20,7 @@ from kor.tagging.tagger import Tagger
 from kor.text.boilerplate import without_boilerplate
 from kor.text.keys import SpanKeys
 from kor.text.markup import printed_with_origins
+from kor.text.signs import find_signs, marks_of, sign_code
 from kor.text.stems import word_key
 from kor.text.tokens import split_tokens, with_plain_quotes
 from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, describe
@@ -28,6 +29,7 @@ FIELDS = ("title", "abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
 _PAPERS_AT_ONCE = 200
+_GAPS_BESIDE_SIGNS = {"": Gap.HYPHEN, "-": Gap.HYPHEN, "/": Gap.SLASH, " ": Gap.SPACE}
 # What is named after a person, whose name alone is then no keyphrase.
 _NAMED = """disease syndrome lymphoma sarcoma palsy thyroiditis ophthalmopathy orbitopathy esophagus
     oesophagus encephalopathy phenomenon alpha kappa law theorem lemma equation inequality test"""
@@ -68,6 +70,8 @@ class Analysis:
     """By word: a key that only its plural and its other spellings share."""
     is_bound: Bools
     """By word: whether it goes on with a name, so that no phrase starts at it or ends before it."""
+    sign: Keys
+    """By word: the `sign_code` of its signs. They are within `start:end`, but not in `key`."""
     tagging: Callable[[], tuple[Ints, Bools]]
     """Gives `tag` and `is_numeric`. Tagging is slow, so it waits until a method asks."""
 
@@ -104,6 +108,11 @@ class Analysis:
     @cached_property
     def span_keys(self) -> SpanKeys:
         return SpanKeys(self.key)
+
+    @cached_property
+    def signed_keys(self) -> SpanKeys:
+        """As `span_keys`, but "ER+" is not "ER-". Lexicons and models know only the stems."""
+        return SpanKeys(self.key + self.sign) if self.sign.any() else self.span_keys
 
     @cached_property
     def starts_token(self) -> Bools:
@@ -143,10 +152,11 @@ class Analysis:
 def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     """Tokenise the titles and abstracts."""
     readings = [printed_with_origins(getattr(paper, field)) for paper in papers for field in FIELDS]
-    texts = [
-        split_tokens(with_plain_quotes(without_boilerplate(text) if at % len(FIELDS) else text))
+    cleaned = [
+        with_plain_quotes(without_boilerplate(text) if at % len(FIELDS) else text)
         for at, (text, _) in enumerate(readings)
     ]
+    texts = list(map(split_tokens, cleaned))
     described = list(map(describe, chain.from_iterable(texts)))
     tokens, words = (
         np.frombuffer(b"".join(map(itemgetter(at), described)), row)
@@ -168,6 +178,8 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     gaps[first_tokens[sizes > 0]] = Gap.FIELD
     starts, ends = offsets + words["start"], offsets + words["end"]
     bounds = np.searchsorted(text[token], np.arange(len(texts) + 1))
+    gap = _word_gaps(gaps, token, of_words("gap"))
+    sign = _take_in_signs(cleaned, bounds, starts, ends, gap)
     for at, (_, origins) in enumerate(readings):
         if origins is not None:
             own = slice(bounds[at], bounds[at + 1])
@@ -175,13 +187,15 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
 
     @cache
     def tagging() -> tuple[Ints, Bools]:
+        spellings = [description.text for description in described]
+        for at in token[sign > 0].tolist():  # the tagger takes "ER+" for a number
+            spellings[at] = spellings[at].rstrip("+")
         numbers: dict[str, int] = {}
-        kinds = (numbers.setdefault(one.text, len(numbers)) for one in described)
+        kinds = (numbers.setdefault(spelling, len(numbers)) for spelling in spellings)
         kind = np.fromiter(kinds, dtype=np.intp, count=len(described))
         tags, is_numeric = tagger(list(numbers), kind, text)
         return tags[token].astype(np.uint8), is_numeric[token]
 
-    gap = _word_gaps(gaps, token, of_words("gap"))
     key, is_function_word = of_words("key"), of_words("is_function_word")
     is_bound = of_words("is_bound")
     # "S. aureus" and "Graves' disease" are names too, but not "vitamin D. and".
@@ -205,6 +219,7 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
         is_stop_word=tokens["is_stop_word"][token],
         form=of_words("form"),
         is_bound=is_bound,
+        sign=sign,
         tagging=tagging,
     )
 
@@ -212,6 +227,34 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
 def in_batches(numbers: Ints) -> list[Ints]:
     """Papers' numbers, few enough at a time that their features take little memory."""
     return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
+
+
+def _take_in_signs(texts: Sequence[str], bounds: Ints, starts: Ints, ends: Ints, gap: Ints) -> Keys:
+    """Widen each word over its signs, which then part it from no neighbour, and return their codes.
+
+    `bounds` has each text's first word. The other arrays run over words, and are changed in place.
+    """
+    codes = np.zeros(len(starts), dtype=np.uint64)
+    for number, text in enumerate(texts):
+        for sign in find_signs(text):
+            first, last = bounds[number : number + 2].tolist()
+            if sign.opens:
+                word = first + int(ends[first:last].searchsorted(sign.end, side="right"))
+            else:
+                word = first + int(starts[first:last].searchsorted(sign.start)) - 1
+            # One further off belongs to text that has no words, such as an address.
+            if (
+                not first <= word < last
+                or max(sign.start - ends[word], starts[word] - sign.end) > 1
+            ):
+                continue
+            starts[word], ends[word] = min(starts[word], sign.start), max(ends[word], sign.end)
+            codes[word] = sign_code(marks_of(int(codes[word])) + sign.marks)
+            for after in range(max(word, first + 1), min(word + 2, last)):
+                between = text[ends[after - 1] : starts[after]]
+                if gap[after] > Gap.POSSESSIVE and between in _GAPS_BESIDE_SIGNS:
+                    gap[after] = _GAPS_BESIDE_SIGNS[between]
+    return codes
 
 
 def _word_gaps(token_gaps: Ints, token: Ints, inner_gaps: Ints) -> Ints:

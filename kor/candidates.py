@@ -29,7 +29,7 @@ class Candidates:
 
     analysis: Analysis
     key: Keys
-    """By candidate: the key of its stems."""
+    """By candidate: the key of its stems. "ER+ cells" and "ER- cells" are two rows with one key."""
     first: Ints
     """By candidate: its first occurrence."""
     owner: Ints
@@ -41,7 +41,7 @@ class Candidates:
 
     @classmethod
     def from_spans(cls, analysis: Analysis, starts: Ints, ends: Ints) -> "Candidates":
-        """Group word spans by stem.
+        """Group word spans by stem and sign.
 
         Spans with no letter or only one character, and those that cut a name, are left out.
         """
@@ -57,9 +57,10 @@ class Candidates:
         )
         width = len(analysis) + 1
         starts, ends = np.divmod(sorted_unique(starts[kept] * width + ends[kept]), width)
-        keys = analysis.span_keys(starts, ends)
+        keys = analysis.signed_keys(starts, ends)
         first, owner = distinct_in_order(mix(keys, analysis.paper[starts]))
-        return cls(analysis, keys[first], first, owner, starts, ends)
+        stems = analysis.span_keys(starts[first], ends[first])
+        return cls(analysis, stems, first, owner, starts, ends)
 
     def __len__(self) -> int:
         return len(self.key)
@@ -78,6 +79,11 @@ class Candidates:
     def paper(self) -> Ints:
         """By candidate: its paper."""
         return self.analysis.paper[self.start]
+
+    @cached_property
+    def signed_key(self) -> Keys:
+        """By candidate: the `signed_key` of its phrase, which no other row of its paper has."""
+        return self.analysis.signed_keys(self.start, self.end)
 
     @property
     def paper_count(self) -> int:
@@ -106,14 +112,36 @@ class Candidates:
 
     @cached_property
     def _index(self) -> tuple[SpreadIndex, Ints]:
-        keys = mix(self.key, self.paper)
+        return self._indexed(self.key)
+
+    @cached_property
+    def _signed_index(self) -> tuple[SpreadIndex, Ints]:
+        return self._indexed(self.signed_key) if self.analysis.sign.any() else self._index
+
+    def _indexed(self, phrase_keys: Keys) -> tuple[SpreadIndex, Ints]:
+        keys = mix(phrase_keys, self.paper)
         order = np.argsort(keys)
-        return SpreadIndex(keys[order]), np.append(order, -1)
+        keys = keys[order]
+        # The sort is not stable, and a key must find the same row in whichever batch its paper is.
+        repeats = np.flatnonzero(keys[1:] == keys[:-1])
+        tied = np.union1d(repeats, repeats + 1)
+        order[tied] = order[tied][np.lexsort((order[tied], keys[tied]))]
+        return SpreadIndex(keys), np.append(order, -1)
 
     def find(self, keys: Keys, papers: Ints) -> Ints:
-        """The row of each phrase among the candidates of its paper, or -1."""
+        """The first row with these stems among the candidates of each paper, or -1."""
         index, rows = self._index
         return rows[index(mix(keys, papers))]
+
+    def find_signed(self, signed_keys: Keys, papers: Ints) -> Ints:
+        """The row with these stems and these very signs, or -1."""
+        index, rows = self._signed_index
+        return rows[index(mix(signed_keys, papers))]
+
+    def find_spans(self, starts: Ints, ends: Ints) -> Ints:
+        """The row of the phrase that each span of words says, or -1."""
+        analysis = self.analysis
+        return self.find_signed(analysis.signed_keys(starts, ends), analysis.paper[starts])
 
     def sum_over_occurrences(self, values: Floats | Bools) -> Floats:
         return group_sum(self.owner, values, len(self))
@@ -191,7 +219,7 @@ def _with_nested_occurrences(candidates: Candidates) -> Candidates:
     first = last = np.arange(len(starts))
     for _ in range(_MAX_REPEATED_TOKENS):
         start, end = starts[first], ends[last]
-        again = candidates.find(analysis.span_keys(start, end), analysis.paper[start]) >= 0
+        again = candidates.find_spans(start, end) >= 0
         again &= end - start > 1
         spans.append((start[again], end[again]))
         goes_on = analysis.gap[end] <= Gap.POSSESSIVE

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
 from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
 from kor.text.keys import SpanKeys, mix
+from kor.text.signs import SIGNS, find_signs, sign_code
 from kor.text.stems import WORD, word_key
 from kor.text.words import FUNCTION_WORDS, mend
 
@@ -21,8 +23,15 @@ PUNCTUATION, MARKER, EDGE = 1, 2, 3
 FAR = 999
 
 _MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
-# A possessive stays with its word, and hyphens and slashes count as spaces.
-_TOKEN = re.compile(rf"{WORD}(?:['’][sS]\b)?|[^\w\s/‐‑–&-]")
+# Once signs are found, control characters stand for them, so that no hyphen passes for one.
+_SIGN_CHARACTERS = "\4\5\6"
+_HIDE_SIGNS = str.maketrans("".join(SIGNS), _SIGN_CHARACTERS)
+_SHOW_SIGNS = str.maketrans(_SIGN_CHARACTERS, "".join(SIGNS))
+# A possessive and signs stay with their word, and hyphens and slashes count as spaces.
+_TOKEN = re.compile(rf"[\4-\6]*{WORD}(?:['’][sS]\b)?[\4-\6]*|[^\w\s/‐‑–&-]")
+_OPENING_SIGNS = re.compile(r"(?<![\w\4-\6])[\4-\6]+")
+_TOKEN_ROW = np.dtype([("key", "<u8"), ("sign", "<u8")])
+_pack_token = Struct("<QQ").pack
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
 _FILTER_BITS = 20
@@ -66,6 +75,8 @@ class ContextWords:
     """By token: the key of its stem."""
     context: Ints
     """By token: its context."""
+    sign: Keys
+    """By token: the `sign_code` of its signs."""
 
     @classmethod
     def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
@@ -77,17 +88,22 @@ class ContextWords:
         starts, ends = (np.flatnonzero(np.diff(characters == ord(" "))) + 1).reshape(-1, 2).T
         sample, kind = distinct(SpanKeys(characters)(starts, ends))
         runs = zip(starts[sample].tolist(), ends[sample].tolist(), strict=True)
-        keys = [_run_keys(data[start:end]) for start, end in runs]
-        sizes = np.fromiter(map(len, keys), dtype=np.intp, count=len(keys))
+        rows = [_run_rows(data[start:end]) for start, end in runs]
+        table = np.frombuffer(b"".join(rows), dtype=_TOKEN_ROW)
+        sizes = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows)) // table.itemsize
         bounds = np.cumsum(sizes)
         run, token = ranges((bounds - sizes)[kind], bounds[kind])
         counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, parts)])))
         context = np.repeat(np.arange(first, first + len(parts)), counts)
-        return cls(np.fromiter(chain.from_iterable(keys), dtype=np.uint64)[token], context[run])
+        return cls(table["key"][token], context[run], table["sign"][token])
 
     @cached_property
     def span_keys(self) -> SpanKeys:
         return SpanKeys(self.key)
+
+    @cached_property
+    def signed_keys(self) -> SpanKeys:
+        return SpanKeys(self.key + self.sign) if self.sign.any() else self.span_keys
 
     def is_content(self, at: Ints) -> Bools:
         return (self.key[at] > EDGE) & (find(_FUNCTION_KEYS, self.key[at]) < 0)
@@ -192,7 +208,7 @@ def find_in_contexts(candidates: Candidates) -> ContextMatches:
         paper = passages.paper[words.context]
         own = first_words[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
         starts, ends = words.spans_from(own, paper, longest)
-        rows = candidates.find(words.span_keys(starts, ends), paper[starts])
+        rows = candidates.find_signed(words.signed_keys(starts, ends), paper[starts])
         starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
         found.append((rows, *words.describe(starts, ends)))
     return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
@@ -204,7 +220,8 @@ def phrase_in(text: str, words: list[int]) -> str:
     tokens = list(_TOKEN.finditer(text))
     keys = [_token_key(token.group()) for token in tokens]
     at = next(at for at in range(len(keys)) if keys[at : at + len(words)] == words)
-    return " ".join(text[tokens[at].start() : tokens[at + len(words) - 1].end()].split())
+    phrase = text[tokens[at].start() : tokens[at + len(words) - 1].end()]
+    return " ".join(_OPENING_SIGNS.sub(r"(\g<0>)-", phrase).translate(_SHOW_SIGNS).split())
 
 
 def _plain(text: str) -> str:
@@ -212,15 +229,34 @@ def _plain(text: str) -> str:
         text = mend(_ACCENTS.sub("", text))
     elif "\n" in text:
         text = mend(text)
-    return _MARKER.sub("\2", text)
+    return _with_hidden_signs(_MARKER.sub("\2", text))
+
+
+def _with_hidden_signs(text: str) -> str:
+    parts, done = [], 0
+    for sign in find_signs(text):
+        before, marks = text[done : sign.start], sign.marks.translate(_HIDE_SIGNS)
+        parts += [before, marks] if sign.opens else [before.rstrip(), marks]
+        done = sign.end + (sign.opens and not text[sign.end : sign.end + 1].isalnum())
+    return "".join([*parts, text[done:]])
 
 
 @lru_cache(maxsize=2**17)
-def _run_keys(run: bytes) -> tuple[int, ...]:
-    return tuple(map(_token_key, _TOKEN.findall(run.decode())))
+def _run_rows(run: bytes) -> bytes:
+    """Return a `_TOKEN_ROW` for each of its tokens."""
+    tokens = _TOKEN.findall(run.decode())
+    return b"".join([_pack_token(_token_key(token), _token_sign(token)) for token in tokens])
+
+
+def _token_sign(token: str) -> int:
+    if token.isalnum():
+        return 0
+    marks = "".join(mark for mark in token if mark in _SIGN_CHARACTERS)
+    return sign_code(marks.translate(_SHOW_SIGNS))
 
 
 def _token_key(token: str) -> int:
+    token = token.strip(_SIGN_CHARACTERS) or token
     if not token[0].isalnum():
         return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
     return word_key(token[:-2] if token[-2:-1] in ("'", "’") else token) or PUNCTUATION

@@ -13,6 +13,7 @@ from kor.candidates import Candidates
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase, Reason
 from kor.tagging.tagger import Tagger
+from kor.text.signs import signed_key
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,7 +29,7 @@ class Selection:
     absent: bool = False
 
     def allows(self, keys: Keys, scores: Floats, junk: Bools | None) -> Bools:
-        """`exclude` and `vocabulary` are sorted."""
+        """`exclude` and `vocabulary` are sorted, and `exclude` holds keys with their signs."""
         allowed = scores >= (-np.inf if self.threshold is None else self.threshold)
         if self.exclude is not None:
             allowed &= find(self.exclude, keys) < 0
@@ -37,6 +38,13 @@ class Selection:
         elif junk is not None:
             allowed &= ~junk
         return allowed
+
+    def excludes(self, *phrases: str) -> bool:
+        """Whether the user has ruled out any of these wordings."""
+        if self.exclude is None:
+            return False
+        keys = np.array(list(map(signed_key, phrases)), dtype=np.uint64)
+        return bool((find(self.exclude, keys) >= 0).any())
 
 
 class Nesting(NamedTuple):

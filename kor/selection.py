@@ -15,7 +15,7 @@ from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Span
 from kor.ranker import Ranking, Selection
 from kor.tagging.tagger import NOUNS
-from kor.text.stems import closed_up
+from kor.text.signs import signed_spelling, signs_in
 from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
@@ -40,10 +40,10 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     """Best first; equal scores keep the order of the text."""
     candidates, scores = ranking.candidates, ranking.scores
     order = np.lexsort((-scores, candidates.paper))
-    allowed = selection.allows(candidates.key, scores, ranking.junk)
+    allowed = selection.allows(candidates.signed_key, scores, ranking.junk)
     if ranking.merge_related and selection.exclude is not None:
         forms = np.stack(defined_acronyms(candidates))  # one entry, so both go
-        allowed[forms[::-1][np.isin(candidates.key[forms], selection.exclude)]] = False
+        allowed[forms[::-1][np.isin(candidates.signed_key[forms], selection.exclude)]] = False
     order = order[allowed[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
@@ -68,7 +68,10 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
     if selection.explain:
         found = _explained(ranking, found, [entry.row for entries in lists for entry in entries])
     if selection.absent and ranking.absent:
-        found = [[*own, *more] for own, more in zip(found, ranking.absent(selection), strict=True)]
+        found = [
+            [*present, *(phrase for phrase in absent if not selection.excludes(phrase.phrase))]
+            for present, absent in zip(found, ranking.absent(selection), strict=True)
+        ]
     return found
 
 
@@ -92,10 +95,11 @@ def _explained(
 class _Lister:
     def __init__(self, ranking: Ranking, threshold: float | None) -> None:
         self._is_bound = ranking.candidates.analysis.is_bound
+        self._signed = set(np.flatnonzero(ranking.candidates.analysis.sign).tolist())
         self._least, self._nesting = threshold or 0, ranking.nesting
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
-        self._scores, self._token = ranking.scores, analysis.token
+        self._scores, self._token, self._keys = ranking.scores, analysis.token, candidates.key
         order = np.argsort(candidates.owner, kind="stable")
         starts, ends = candidates.starts[order], candidates.ends[order]
         self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
@@ -126,7 +130,7 @@ class _Lister:
         by_initial: dict[str, list[_Entry]] = defaultdict(list)
         holders: _Holders = defaultdict(list)
         for entry in self._in_order(paper, rows):
-            row, spelling = entry.row, closed_up(entry.phrase)
+            row, spelling = entry.row, signed_spelling(entry.phrase)
             same = by_name.get(spelling)
             if same is None and row in self._partners:
                 same = next(filter(None, map(by_name.get, self._partners[row])), None)
@@ -158,9 +162,20 @@ class _Lister:
             entry.score >= self._nesting.inside or not _lies_inside(entry, holders)
         ):
             return False
+        # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
+        if self._contrasts(entry, holders):
+            return False
         # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".
         later_words = self._is_bound[entry.places[0].start + 1 : entry.places[0].stop]
         return not (len(later_words) and later_words.all())
+
+    def _contrasts(self, entry: _Entry, holders: _Holders) -> bool:
+        """Whether it has a sign that is not yet shown, and its stems are listed with another."""
+        unshown = self._signed.intersection(entry.places[0]) - holders.keys()
+        if not unshown:
+            return False
+        listed = {row for held in holders.values() for row, _ in held}
+        return any(self._keys[row] == self._keys[entry.row] for row in listed)
 
     def _in_order(self, paper: int, rows: list[int]) -> Iterator[_Entry]:
         waiting: list[tuple[float, int, _Entry]] = []
@@ -229,7 +244,7 @@ def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
     for other in listed[:100]:
         short, long = sorted((phrase, other.phrase), key=len)
         # Two letters match by chance too often.
-        if len(short) > 2 and is_initials(short, long):
+        if len(short) > 2 and is_initials(short, long) and signs_in(short) == signs_in(long):
             return other
     return None
 

@@ -1,45 +1,208 @@
-"""The signs that are part of a name, as in "CD4+", "ER-" and "(−)-catechin"."""
+"""The signs that are part of a name, as in "CD4+", "ER-" and "(−)-catechin".
+
+Extraction, vocabularies and the keys of concepts all read signs by this one rule. A plus or a
+true minus after a word is nearly always a sign. A hyphen seldom is, so it needs more evidence.
+"""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from kor.text.stems import WORD, plain_words
+from kor.text.stems import closed_up, joined_key, plain_words, word_key
 
-_ONE_SPELLING = str.maketrans("⁺＋⁻−–‐‑", "++-----")
-# A line break or a second compound leaves a hyphen after these: "pre- and postnatal".
-_PREFIX = """anti bi bio co de ex extra hyper hypo inter intra macro micro mid mono multi nano non
-    over peri poly post pre pro re self semi sub super trans under uni""".split()  # noqa: SIM905
-_AFTER_PREFIX = "".join(rf"(?<!\b{prefix})" for prefix in _PREFIX)
-# "Short- and long-term" has no minus, but "ER- and PR- tumours" has two.
-_SUSPENDED = r",? (?:(?:and|or|to|vs\.?|versus|and/or|&) \w+-\w|\w+-,? (?:and|or) \w+-\w)"
-_MINUS = rf"(?<=[^\W_]|[(/])(?=-){_AFTER_PREFIX}-(?=$|[\s/),;])(?!{_SUSPENDED})|^-(?=\d)"
-_SIGN = re.compile(rf"{WORD}|([+±]|{_MINUS})", re.IGNORECASE)
-_MAY_HAVE_SIGN = re.compile(r"[+±⁺＋]|[-⁻−–‐‑](?![^\W\d_])")
 SIGNS = ("+", "-", "±")
+_PLAIN = str.maketrans("⁺＋⁻−–‐‑", "++-----", "()/ ")
+_PLUS, _MINUS, _HYPHEN = "+⁺＋±", "−⁻", "‐‑–-"
+_ANY = f"[{_PLUS}{_MINUS}{_HYPHEN}]"
+# It passes over the hyphens of compounds, but for those that may join markers: "CD4-CD8+".
+_MAY_BE_SIGN = re.compile(
+    rf"""{_ANY}(?:
+        (?<=[{_PLUS}{_MINUS}]) | (?![^\W_]) | (?<![^ ].)
+        | (?=[^\W_]{{1,12}}+{_ANY})(?![a-z]{{3,}}+-[a-z]{{3}})
+    )""",
+    re.VERBOSE,
+)
+_MARKS = re.compile(rf"[+⁺]{{2,3}}|{_ANY}(?:/{_ANY})?")
+_WORD_BEFORE = re.compile(r"[^\W_]+(?=[)\]]?\Z)")
+_NEXT_IS_SIGNED = re.compile(rf"[^\W\d_][^\W_]{{0,11}}(?:{_ANY}[^\W_]{{1,12}}){{0,6}}{_ANY}(?!\w)")
+_CELL_MARKER = re.compile(r"CD\d+[a-z]{0,2}", re.IGNORECASE)
+_LONGEST_WORD, _LONGEST_ACRONYM, _LONGEST_ELEMENT = 30, 6, 2
+# A stray space or a second compound leaves a hyphen after these: "pre- and postnatal".
+_PREFIXES = frozenset(
+    """anti bi bio co cross de ex extra high hyper hypo in inter intra long low macro micro mid mono
+    multi nano non of off on one out over peri poly post pre pro re real self semi short sub super
+    the trans tri two un under uni up well""".split()  # noqa: SIM905
+)
+_NO_NAME_GOES_ON = re.compile(
+    rf"""[^\s)\],.;:/?!"”] | [ \t]*[\r\n]              # a dash, or a word split at a line's end
+    | \ (?:an?|the)\b                                # "ADHD- a review"
+    | \ (?:associated|based|dependent|derived|driven|free|induced|infected|like|mediated|negative
+        |positive|related|specific|treated)\b        # "HIV- infected"
+    | (?:(?:,\ |/)\w{{1,30}}[{_HYPHEN}]){{0,6}}       # "Th1-, Th2- and Th17-type"
+        (?:/|,?\ (?:and|or|to|vs\.?|versus|and/or|&)\ )
+        \w{{1,30}}[{_HYPHEN}](?![\w-]{{1,20}}(?:[{_PLUS}{_MINUS}]|-(?!\w)))\w
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_COMPOUND_SOON = re.compile(r"(?:, \w+-)*,? (?:and|or|than|but) (?:\w+ ){1,2}\w+-[a-z]{3}")
+_MOST_MARKS = 4
+
+
+class Sign(NamedTuple):
+    """The signs at `start:end` of a text, with any brackets around them."""
+
+    start: int
+    end: int
+    marks: str
+    """Those of `SIGNS`, however the text spells them."""
+    opens: bool = False
+    """Whether it belongs to the word after it, and not to the word before."""
+
+
+def find_signs(text: str, *, is_phrase: bool = False) -> Iterator[Sign]:
+    """A phrase may have lost its capitals, and has no dashes, so more of its hyphens are signs."""
+    done = 0
+    for found in _MAY_BE_SIGN.finditer(text):
+        if found.start() >= done and (marks := _MARKS.match(text, found.start())):
+            start, end = marks.span()
+            is_bracketed = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
+            sign = (_bracketed if is_bracketed else _bare)(text, start, end, is_phrase)
+            if sign:
+                yield sign
+            done = end
+
+
+def _sign(text: str, start: int, end: int, *, opens: bool = False) -> Sign:
+    return Sign(start, end, text[start:end].translate(_PLAIN), opens)
+
+
+def _bracketed(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
+    """Read "ER(+)", "HBsAg (-)" and "(+)-catechin"."""
+    start, end = start - 1, end + 1
+    if _word_before(text, start):
+        return _sign(text, start, end)
+    if re.match(rf"[{_HYPHEN}]?[^\W_]", text[end : end + 2]) or start == 0:
+        return _sign(text, start, end, opens=True)
+    word = _word_before(text, start - 1) if text[start - 1] == " " else ""
+    return _sign(text, start, end) if _is_symbol(word) or (word and is_phrase) else None
+
+
+def _bare(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
+    word, following = _word_before(text, start), text[end : end + 1]
+    if not word:
+        return _detached(text, start, end, is_phrase)
+    if len(word) == 1 and word.isalpha() and text.startswith("++", start):  # C++ is a word
+        return None
+    is_hyphen = text[start:end] in _HYPHEN
+    if following.isalnum():
+        # "CD4+CD8-" and "CD4+T cells" have signs, but not "IL-17+" at its hyphen, nor "LPS+IFN".
+        is_numbered = word[0].isalpha() and not word.isalpha()
+        is_chained = bool(_NEXT_IS_SIGNED.match(text, end))
+        is_sign = (is_chained and (is_numbered or not is_hyphen)) or (
+            is_numbered and following.isalpha() and text[start] in "+⁺＋"
+        )
+    elif word.isdigit():  # "65+" and "SO4(2-)", but not "5± 2" or "10- to"
+        is_sign = text[start:end] in ("+", "⁺") or following == ")" or not following
+    else:
+        is_sign = not is_hyphen or _is_minus(text, word, end, is_phrase)
+    return _sign(text, start, end) if is_sign else None
+
+
+def _detached(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
+    """Read a mark that follows no word: "CD4 + T cells", "+ssRNA" and "-1 frameshift"."""
+    if start and text[start - 1] != " ":
+        return None
+    following = text[end : end + 1]
+    if following.isalnum():
+        opens = is_phrase if following.isdigit() else text[start] in f"+{_MINUS}"
+        return _sign(text, start, end, opens=True) if opens else None
+    word = _word_before(text, start - 1) if start else ""
+    # Databases leave a space where they strip the tags of a superscript.
+    if _CELL_MARKER.fullmatch(word) or (word and is_phrase and not following):
+        return _sign(text, start, end)
+    return None
+
+
+def _is_minus(text: str, word: str, end: int, is_phrase: bool) -> bool:
+    """Whether the hyphen that ends at `end`, after `word`, is a sign."""
+    if word[-1].isdigit() and re.match(r"-[A-Za-z](?![\w-])", text[end : end + 3]):  # NO3--N
+        return True
+    if word.lower() in _PREFIXES or _NO_NAME_GOES_ON.match(text, end):
+        return False
+    if text[end - 2] in ")]" or (_COMPOUND_SOON.match(text, end) and f"{word}+" not in text):
+        return False  # "DNA- and small RNA-based"
+    if len(word) == 1:  # "O-" is a blood group, but "T- cell" a slip
+        return text[end : end + 1] in ("", ")", ".")
+    return is_phrase or _is_symbol(word) or f"{word}+" in text
+
+
+def _is_symbol(word: str) -> bool:
+    """This holds for "HER2", "ER", "HBsAg" and "Cl", but not for "cell" or "Results"."""
+    if not word.isalpha():
+        return bool(word) and not word.isdigit()
+    longest = _LONGEST_ELEMENT if word.istitle() else _LONGEST_ACRONYM
+    return not word.islower() and len(word) <= longest
+
+
+def _word_before(text: str, at: int) -> str:
+    if not at or not (text[at - 1].isalnum() or text[at - 1] in ")]"):
+        return ""
+    found = _WORD_BEFORE.search(text, max(at - _LONGEST_WORD, 0), at)
+    return found[0] if found else ""
+
+
+def _words_with_marks(phrase: str) -> list[list[str]]:
+    """Return each word between the marks that stand before it and those that follow it."""
+    words: list[list[str]] = []
+    opening, done = "", 0
+    for sign in (*find_signs(phrase, is_phrase=True), Sign(len(phrase), len(phrase), "")):
+        for word in plain_words(phrase[done : sign.start]):
+            words.append([opening, word, ""])
+            opening = ""
+        if sign.opens or not words:
+            opening += sign.marks
+        else:
+            words[-1][2] += sign.marks
+        done = sign.end
+    return words
 
 
 def words_and_signs(phrase: str) -> list[str]:
     """Return the words of `plain_words`, with each sign as a word of its own."""
-    if not _MAY_HAVE_SIGN.search(phrase):
+    if not _MAY_BE_SIGN.search(phrase):
         return plain_words(phrase)
-    phrase, start = phrase.translate(_ONE_SPELLING), 0
-    words: list[str] = []
-    for match in _SIGN.finditer(phrase):
-        if match[1]:
-            words += [*plain_words(phrase[start : match.start()]), match[1]]
-            start = match.end()
-    return words + plain_words(phrase[start:])
+    words = _words_with_marks(phrase)
+    return [part for before, word, after in words for part in (*before, word, *after)]
 
 
 def signed_words(phrase: str) -> list[str]:
-    """Return its words, each with the signs that follow it."""
-    words: list[str] = []
-    for word in words_and_signs(phrase):
-        if word in SIGNS and words:
-            words[-1] += word
-        else:
-            words.append(word)
-    return words
+    """Return its words, each with its signs: "ER-", or "+catechin"."""
+    return ["".join(parts) for parts in _words_with_marks(phrase)]
 
 
 def signs_in(phrase: str) -> str:
-    return "".join(word for word in words_and_signs(phrase) if word in SIGNS)
+    """Return its signs in order: "+-" for "ER+/PR− tumours"."""
+    if not _MAY_BE_SIGN.search(phrase):
+        return ""
+    return "".join(before + after for before, _, after in _words_with_marks(phrase))
+
+
+def signed_spelling(phrase: str) -> str:
+    """Return the same for "ER+ cell-line" and "ER+ cell lines", but not for "ER- cell lines"."""
+    return closed_up(phrase) + signs_in(phrase)
+
+
+def sign_code(marks: str) -> int:
+    """Return the number that stands for a word's signs in arrays. No sign gives 0."""
+    return int.from_bytes(marks[:_MOST_MARKS].encode("latin-1"))
+
+
+def marks_of(code: int) -> str:
+    """Return the signs that `sign_code` gave this number for."""
+    return code.to_bytes(_MOST_MARKS).lstrip(b"\0").decode("latin-1")
+
+
+def signed_key(phrase: str) -> int:
+    """Return a key that tells "ER+" from "ER-". Where there is no sign, it is the `phrase_key`."""
+    words = _words_with_marks(phrase)
+    return joined_key(word_key(word) + sign_code(before + after) for before, word, after in words)

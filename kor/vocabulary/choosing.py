@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from kor.text.signs import signs_in
 from kor.text.stems import plain_words
 from kor.vocabulary.compiled import Sense
-from kor.vocabulary.signs import signs_in
 from kor.vocabulary.usage import LONGEST_HOMOGRAPH, Case, Usage, is_everyday_plural
 
 
 def with_signs(senses: Sequence[Sense], signs: str, *, is_whole: bool) -> list[Sense]:
     """Return the labels with exactly the text's signs, or failing those, the ones with none.
 
-    "Na+ channels" are "Na channels". The text `is_whole` unless a minus or a lone sign parts it.
+    "Na+ channels" are "Na channels". The text `is_whole` unless a minus parts it.
     """
     same = [sense for sense in senses if signs_in(sense.wording) == signs]
     if same or not is_whole:

@@ -14,9 +14,9 @@ from citegraph.errors import OptionError
 from citegraph.readers.lists.scheme import Heading, Scheme
 from kor.arrays import Keys
 from kor.keyphrase import Concept
+from kor.text.signs import signs_in
 from kor.text.stems import phrase_key, plain_words
 from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
-from kor.vocabulary.signs import signs_in
 
 VERSION = 2
 """Of the compiled form, and of the rules behind its keys."""
@@ -193,7 +193,7 @@ class Vocabulary:
             sense
             for key in keys(text)
             for sense in self.senses(key)
-            if not sense.is_loose and signs_in(sense.wording) == signs_in(text)
+            if not sense.is_loose and signs_in(sense.wording or text) == signs_in(text)
         ]
         plain = [sense for sense in senses if not sense.qualifier]
         labelled = self._preferred_labels.get(name.casefold(), [])

@@ -8,12 +8,12 @@ import numpy as np
 
 from kor.acronyms import spelling
 from kor.analysis import FIELDS, Analysis
-from kor.arrays import Ints, find
+from kor.arrays import Ints
 from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Reason, Span
 from kor.ranker import Ranking, Selection
 from kor.selection import MAX_AUTO, best_length
-from kor.text.stems import closed_up, phrase_key
+from kor.text.signs import signed_spelling
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.matching import Match, matches
 
@@ -37,7 +37,7 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
     found = matches(analysis, vocabulary)
     places = [place[:2] for own in found for one in own.values() for place in one.places]
     starts, ends = np.array(places, dtype=np.intp).reshape(-1, 2).T
-    rows = ranking.candidates.find(analysis.span_keys(starts, ends), analysis.paper[starts])
+    rows = ranking.candidates.find_spans(starts, ends)
     scores = np.append(ranking.scores, 0)[rows]
     for at in np.flatnonzero(rows < 0):
         scores[at] = _best_ending(ranking, starts[at], ends[at])
@@ -52,10 +52,9 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
 
 
 def _best_ending(ranking: Ranking, start: int, end: int) -> float:
-    """No candidate spans a mark, so "ER- breast cancer" is scored as "breast cancer" is."""
-    analysis, starts = ranking.candidates.analysis, np.arange(start, end)
-    keys = analysis.span_keys(starts, np.full_like(starts, end))
-    rows = ranking.candidates.find(keys, analysis.paper[starts])
+    """No candidate spans a mark, so "ear, nose and throat" is scored as its best ending is."""
+    starts = np.arange(start, end)
+    rows = ranking.candidates.find_spans(starts, np.full_like(starts, end))
     return float(ranking.scores[rows[rows >= 0]].max(initial=0))
 
 
@@ -90,7 +89,7 @@ class ConceptLister:
             if one.score < (selection.threshold or -np.inf):
                 break
             keyphrase = self._keyphrase(ranking, one)
-            if not self._is_excluded(keyphrase):
+            if not selection.excludes(keyphrase.phrase, keyphrase.term, *keyphrase.variants):
                 chosen.append((one, keyphrase))
             if len(chosen) == (MAX_AUTO if selection.auto else selection.top):
                 break
@@ -98,13 +97,6 @@ class ConceptLister:
             chances = np.array([one.score for one, _ in chosen])
             del chosen[best_length(chances, sum(one.score for one in scored)) :]
         return chosen
-
-    def _is_excluded(self, keyphrase: Keyphrase) -> bool:
-        if self._selection.exclude is None:
-            return False
-        names = keyphrase.phrase, keyphrase.term, *keyphrase.variants
-        keys = np.array(list(map(phrase_key, names)), dtype=np.uint64)
-        return bool((find(self._selection.exclude, keys) >= 0).any())
 
     def _keyphrase(self, ranking: Ranking, scored: Scored) -> Keyphrase:
         concept = self._vocabulary.concept(scored.concept, self._language)
@@ -118,7 +110,7 @@ class ConceptLister:
             scored.match.places, key=lambda one: (one.start - one.end, analysis.in_title[one.start])
         ):
             text = spelling(analysis, start, end)
-            spellings.setdefault(closed_up(text), text)
+            spellings.setdefault(signed_spelling(text), text)
         phrase, *variants = spellings.values()
         spans = spans_of(analysis, scored.match)
         return Keyphrase(phrase, score, True, spans, tuple(variants), concept=concept)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from kor.acronyms import definitions
 from kor.analysis import FIELDS, Analysis
 from kor.text.lemmas import UNSAID, closing, lemma
+from kor.text.signs import marks_of
 from kor.text.stems import plain_words
 from kor.text.words import Gap, mend
 from kor.vocabulary.choosing import as_used, nearest_in_form, with_signs
 from kor.vocabulary.compiled import Sense, Vocabulary, fits
 from kor.vocabulary.labels import BREAK
-from kor.vocabulary.signs import signed_words
 from kor.vocabulary.usage import Usage
 
 
@@ -63,13 +63,7 @@ class _Finder:
         self.lemmas = [lemma(word) for word in self.words]
         self._gaps = analysis.gap.tolist()
         self._is_bound = [*analysis.is_bound.tolist(), False]
-        self._signs = signed_words(analysis)
-        # "ER- breast cancer" is one name, though the tokens have a mark between them.
-        self._after_lone_sign = {
-            at + 1
-            for at, sign in self._signs.items()
-            if sign.joins and self._gaps[at + 1] > Gap.POSSESSIVE
-        }
+        self._signs = [marks_of(code) if code else "" for code in analysis.sign.tolist()]
 
     def spans(self, first: int, last: int) -> dict[tuple[int, int], list[Sense]]:
         """Return what each run among one paper's words may mean, by its start and end."""
@@ -89,7 +83,7 @@ class _Finder:
             key = ""
             for at in range(start, min(start + longest, last)):
                 word = lemmas[at]
-                if at > start and gaps[at] > Gap.POSSESSIVE and at not in self._after_lone_sign:
+                if at > start and gaps[at] > Gap.POSSESSIVE:
                     if gaps[at] >= Gap.FIELD or key not in self._vocabulary.openings:
                         break
                     key += BREAK
@@ -107,9 +101,8 @@ class _Finder:
             for sense in self._vocabulary.senses(key)
             if fits(sense, text) and not (is_chance and sense.is_word)
         ]
-        signs = [self._signs[at].marks if at in self._signs else "" for at in range(start, end)]
-        is_parted = "-" in signs[:-1] or not self._after_lone_sign.isdisjoint(range(start + 1, end))
-        senses = with_signs(senses, "".join(signs), is_whole=not is_parted)
+        signs = self._signs[start:end]
+        senses = with_signs(senses, "".join(signs), is_whole="-" not in signs[:-1])
         if senses and end == start + 1 and not any(signs):
             senses = as_used(senses, text, start, usage)
         return nearest_in_form(senses, text)

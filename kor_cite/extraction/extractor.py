@@ -18,7 +18,7 @@ from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
 from kor.tagging.tagger import load_tagger
 from kor.text.language import is_foreign
-from kor.text.stems import phrase_key
+from kor.text.signs import signed_key
 from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
 from kor_cite.extraction.plan import STORE, Plan
 from kor_cite.methods import DEFAULT_METHOD, method_named
@@ -145,7 +145,7 @@ def make_setup(
 
 
 def _keys(phrases: Sequence[str]) -> Keys:
-    return np.array(sorted(set(map(phrase_key, phrases))), dtype=np.uint64)
+    return np.array(sorted(set(map(signed_key, phrases))), dtype=np.uint64)
 
 
 def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:

@@ -113,13 +113,14 @@ SIGNED = [
 )
 def test_a_sign_is_part_of_a_name(text, label):
     matched = found(SIGNED, f"We studied {text} in mice.")
-    inside_longer = {"CD4+"} if label == "CD4+CD8- cells" else set()
+    inside_longer = {label[:4]} if label and "CD8" in label else set()
     assert matched - inside_longer == ({label} if label else set())
 
 
 def test_a_label_with_a_minus_inside_outranks_the_label_inside_it():
     labels = ["Breast Cancer", "ER- breast cancer"]
-    assert kor_cite.extract("ER- breast cancer", vocabulary=labels).terms == labels[::-1]
+    text = "ER- breast cancer is hard to treat. We studied ER- breast cancer."
+    assert kor_cite.extract("ER- breast cancer", text, vocabulary=labels).terms == labels[::-1]
 
 
 def test_the_opposite_sign_does_not_match_where_it_is_the_only_label():
@@ -157,10 +158,11 @@ def test_a_name_gives_the_concept_with_exactly_that_label_and_never_a_guess(name
 def test_a_vocabulary_that_an_earlier_release_compiled_still_works():
     parts = {
         "title": None, "uri": None, "labels": ["Turkeys"], "uris": ["x:1"], "languages": {},
-        "broader": [[]], "related": [[]], "longest": 3, "stems": "", "keys": ["turkey", "gobbler"],
-        "senses": ['[[0,true,false,true,"",""]]', '[[0,false,false,true,"",""]]'],
+        "broader": [[]], "related": [[]], "longest": 3, "stems": "",
+        "keys": ["turkey", "gobbler", "t1"],
+        "senses": ['[[0,true,false,true,"",""]]', *['[[0,false,false,true,"",""]]'] * 2],
     }  # fmt: skip
     vocabulary = Vocabulary(zlib.compress(json.dumps(parts).encode()))
-    assert vocabulary.named("gobblers") == 0
+    assert vocabulary.named("gobblers") == vocabulary.named("T1+") == 0
     assert found(vocabulary, "We fed a gobbler.") == {"Turkeys"}
     assert found(vocabulary, "We asked nurses in Turkey.") == set()
