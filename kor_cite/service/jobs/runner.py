@@ -101,16 +101,12 @@ class Runner:
         assert process.stdin
         assert process.stdout
         failure: str | None = _STOPPED
-        with suppress(OSError):  # it has been killed already
+        with suppress(OSError), process.stdin:  # it may have been killed already
             # Not an argument, since any user of the machine could read a password there.
-            print(
-                json.dumps([self._library.location, self.current]), file=process.stdin, flush=True
-            )
+            print(json.dumps([self._library.location, self.current]), file=process.stdin)
         for line in process.stdout:
-            with suppress(ValueError):  # a kill may cut a line
+            with suppress(ValueError):  # a sign of life is blank, and a kill may cut a line
                 message = json.loads(line)
                 self.progress = Progress(*message.get("progress", self.progress))
                 failure = message.get("failure", failure)
-        with suppress(OSError):
-            process.stdin.close()
         return failure

@@ -23,6 +23,7 @@ from storage.workspace.jobs import Job
 
 _NOTED = 200
 _SECONDS_BETWEEN_REPORTS = 0.2
+_sending = threading.Lock()
 Summary = dict[str, Any]
 
 
@@ -99,8 +100,25 @@ def _notes(problems: Sequence[Problem], warnings: Sequence[Problem]) -> Summary:
 
 
 def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    """Write blank lines until nobody reads them.
+
+    To wait on stdin would be simpler, but on Windows a thread that is blocked on a piped stdin
+    makes the first import of NumPy, SciPy or any other native library hang.
+    """
+    while True:
+        time.sleep(_SECONDS_BETWEEN_REPORTS)
+        _send("")
+
+
+def _send(line: str) -> None:
+    """It bypasses Python's buffer, whose lock a daemon thread must not hold at exit."""
+    content = f"{line}\n".encode()
+    try:
+        with _sending:
+            while content:
+                content = content[os.write(sys.stdout.fileno(), content) :]
+    except OSError:  # the server has gone
+        os._exit(1)
 
 
 def main() -> None:
@@ -113,7 +131,7 @@ def main() -> None:
         nonlocal last
         if time.monotonic() > last + _SECONDS_BETWEEN_REPORTS or done in (0, total):
             last = time.monotonic()
-            print(json.dumps({"progress": [step, done, total]}), flush=True)
+            _send(json.dumps({"progress": [step, done, total]}))
 
     failure = None
     try:
@@ -122,11 +140,9 @@ def main() -> None:
                 work(library, job, report)
     except KorCiteError as error:
         failure = str(error)
-    except BrokenPipeError:
-        os._exit(1)
     except OSError as error:
         failure = f"a temporary file could not be written: {error.strerror}"
-    print(json.dumps({"failure": failure}), flush=True)
+    _send(json.dumps({"failure": failure}))
 
 
 if __name__ == "__main__":

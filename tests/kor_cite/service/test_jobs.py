@@ -2,8 +2,11 @@
 
 import json
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import httpx
@@ -85,13 +88,26 @@ def test_a_killed_server_resumes_the_import_that_it_acknowledged(serving, tmp_pa
             time.sleep(0.02)
         [worker] = psutil.Process(server.pid).children()
         server.kill()
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+    with suppress(psutil.NoSuchProcess):  # it has closed the log, and so is on its way out
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.02)
     with serving(tmp_path / "s.db") as server, httpx.Client(base_url=server.address) as client:
         text = finished(client, job)
     assert "resumed" in text
     assert "3,000 papers added" in text
     with kor_cite.Library(tmp_path / "s.db") as library:
         assert len(list(library.saved_results())) == 3000
+
+
+def test_a_worker_needs_no_open_stdin_once_it_has_its_job(tmp_path):
+    """On Windows, a thread that waits on a piped stdin makes the import of NumPy hang."""
+    with kor_cite.Library(tmp_path / "s.db") as library:
+        library.add(map(json.loads, lines(2).splitlines()))
+        job = json.dumps([library.location, library.jobs.add({"kind": "extract", "options": {}})])
+        command = [sys.executable, "-m", "kor_cite.service.jobs.worker"]
+        done = subprocess.run(command, input=job, capture_output=True, text=True, check=True)
+        assert {"failure": None} in map(json.loads, filter(None, done.stdout.splitlines()))
+        assert len(list(library.saved_results())) == 2
 
 
 def test_lost_and_simultaneous_uploads_leave_the_log_quiet_and_memory_bounded(serving, tmp_path):
