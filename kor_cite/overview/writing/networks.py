@@ -1,13 +1,12 @@
 """A map for VOSviewer, Gephi, Cytoscape and networkx."""
 
-import io
 import json
-import re
 from typing import Any
 
 import networkx as nx
 
 from citegraph.paper import visible
+from kor_cite.io.networks import as_gexf, as_graphml
 from kor_cite.overview.layout import HEIGHT, WIDTH
 from kor_cite.overview.mapping import TopicMap
 
@@ -26,18 +25,15 @@ def as_graph(found: TopicMap) -> nx.Graph:
 
 
 def graphml(found: TopicMap) -> bytes:
-    nx.write_graphml_xml(as_graph(found), content := io.BytesIO())
-    return content.getvalue()
+    return as_graphml(as_graph(found))
 
 
 def gexf(found: TopicMap) -> bytes:
     graph = as_graph(found)
     for _, node in graph.nodes(data=True):
-        place = {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0}
+        place = {"x": node["x"], "y": node["y"], "z": 0.0}
         node["viz"] = {"position": place, "size": round(node["papers"] ** 0.5 + 2, 2)}
-    nx.write_gexf(graph, content := io.BytesIO())
-    # The day's date would make two runs differ.
-    return re.sub(rb'(<meta) lastmodifieddate="[^"]*"', rb"\1", content.getvalue(), count=1)
+    return as_gexf(graph)
 
 
 def vosviewer(found: TopicMap) -> bytes:

@@ -1,3 +1,4 @@
+import html
 import json
 import subprocess
 from pathlib import Path
@@ -23,7 +24,10 @@ def test_themes_that_share_nothing_are_two_topics(themes):
 
 def test_counts_years_and_strengths_are_those_of_the_papers(themes):
     found, papers = themes.map(keywords="authors"), list(themes.papers())
-    holders = [{one for one in papers if node.label in one.keyphrases} for node in found.nodes]
+    holders = [
+        {paper for paper in papers if node.label in map(html.unescape, paper.keyphrases)}
+        for node in found.nodes
+    ]
     for node, own in zip(found.nodes, holders, strict=True):
         assert node.papers == len(own)
         assert node.mean_year == pytest.approx(mean(one.year for one in own if one.year), abs=0.051)
@@ -41,6 +45,18 @@ def test_a_page_lists_each_topics_own_papers_newest_first(themes):
     for own in listed:
         years = [one.year or 0 for one in own]
         assert years == sorted(years, reverse=True)
+
+
+def test_keywords_with_opposite_signs_are_two_nodes(tmp_path):
+    keywords = [["CD8+ cells", "skin"], ["CD8- cells", "skin"], ["CD8− cell", "skin"]] * 3
+    with kor_cite.Library(tmp_path / "signs.db") as library:
+        library.add(
+            {"id": f"p{at}", "title": f"Cohort {at}", "keyphrases": pair}
+            for at, pair in enumerate(keywords)
+        )
+        sizes = {node.label[:4]: node.papers for node in library.map(keywords="authors").nodes}
+    assert sizes["CD8+"] == 3
+    assert sizes.get("CD8-", sizes.get("CD8−")) == 6
 
 
 def test_it_tells_which_topic_cites_which(themes):
