@@ -14,7 +14,7 @@ from cli.rendering.result_tables import quotation
 from cli.rendering.terminal import counted, printable, records, say, table
 from kor_cite import Paper
 from kor_cite.highlighting import displayed
-from kor_cite.io.output import csv_rows, json_line, replacing, write_file
+from kor_cite.io.output import csv_rows, json_line, write_file
 
 _PAGE_SIZE = 1000
 _SHOWN_CONTEXTS = 3
@@ -123,17 +123,16 @@ def graph(
     \b
     kor-cite graph --output network.gexf
     """
-    import networkx as nx
+    from kor_cite.io.networks import as_gexf, as_graphml
 
     is_gexf = format == "gexf" or (not format and (output or Path()).suffix.lower() == ".gexf")
-    write_network = nx.write_gexf if is_gexf else nx.write_graphml
     with kor_cite.Library(db, create=False) as library:
         network = library.graph()
+    content = as_gexf(network) if is_gexf else as_graphml(network)
     if output is None:
-        write_network(network, sys.stdout.buffer)
+        sys.stdout.buffer.write(content)
     else:
-        with replacing(output) as partial:
-            write_network(network, partial)
+        write_file([content], output)
 
 
 def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
