@@ -140,11 +140,18 @@ def _boolean_search(query: Term | Group) -> dict[str, str]:
         raise Untranslatable("it searches for all of a query's terms in the same fields")
     if early := next((term for term in terms if _EARLY_WILDCARD.search(term.text)), None):
         raise Untranslatable(f"it needs three letters before the wildcard of {early.spelt()}")
+    if fuzzy := next(filter(_is_too_fuzzy, terms), None):
+        raise Untranslatable(f"it needs three letters and at most ~2, unlike {fuzzy.spelt()}")
     kind = "search.exact" if any(term.has_wildcard for term in terms) else "search"
     text = spell(query, Term.spelt, Operators())
     if field == "any":
         return {kind: text}
     return {"filter": f"{field.replace(' ', '_')}.{kind}:{text}"}
+
+
+def _is_too_fuzzy(term: Term) -> bool:
+    is_fuzzy_word = bool(term.distance) and " " not in term.text
+    return is_fuzzy_word and (len(term.text) < 3 or term.distance not in ("~0", "~1", "~2"))
 
 
 def _path(key: str) -> str:

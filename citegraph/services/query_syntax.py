@@ -31,7 +31,9 @@ _NATIVE = {
     "OpenAlex": re.compile(r'"~\d+~"'),
 }
 _UNSUPPORTED = {
-    "a proximity operator": re.compile(r"\b(?:(?:NEAR|W|PRE)/\d+|(?i:adj)\d+|ADJ|NEAR|SAME)\b"),
+    "a proximity operator": re.compile(
+        r"(?<=[ )])(?:(?i:near|next|w|pre)/\d+|(?i:adj)\d+|ADJ|NEAR|SAME)(?=[ (])"
+    ),
     "a limit on the year": re.compile(r"\bPUBYEAR\b"),
     "a field of Ovid or Embase": re.compile(
         r"[.:](?:ti|ab|mp|tw|kw|kf)(?:,\w\w)*\.?(?![^\s)])|/exp\b"
@@ -47,12 +49,13 @@ _TOKEN = re.compile(
         | (?i:title-abs(?:-key)?)(?=\ ?\() | (?:[A-Z]{{2,3}}|ts|ti)(?=\ ?=))\ ?=?
     | \[(?P<tag>[A-Za-z][A-Za-z\ /:~\d-]+)\](?!\w)
     | (?P<bracket>[()])
-    | (?P<operator>(?:AND|OR|NOT)(?![^\s("])|\||(?<![^\s(])(?:\+|-(?=[^\W\d]|["(])))
+    | (?P<operator>(?:AND|OR|NOT)(?![^\s("])|\|\|?|(?<![^\s(])(?:\+|-(?=[^\W\d]|["(])))
     | (?P<word>(?:[^\s()"|~\[]|\[[^\s\]]*\](?=\w))+)(?P<word_distance>~\d*(?![^\s)]))?
     | (?P<stray>")""",
     re.VERBOSE,
 )
-_SYMBOLS = {"|": "OR", "+": "AND", "-": "NOT"}
+_SYMBOLS = {"|": "OR", "||": "OR", "+": "AND", "-": "NOT"}
+_ALTERNATIVES = re.compile(r"\([^()]+ or [^()]+\)", re.IGNORECASE)
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 # A question mark is a wildcard only inside a word: "wom?n".
 _NOT_TEXT = re.compile(r"[^\w\u0300-\u036f*?+#.'’]|\?(?!\w)|(?<!\w)\?|(?<![\w*])\*+(?![\w*])")
@@ -81,7 +84,14 @@ def read_query(typed: str) -> Query:
         if found := pattern.search(unquoted):
             raise _refusal(f"has {feature} ({found[0]}), which the services lack; leave it out")
     tokens = [token for match in _TOKEN.finditer(text) if (token := _token(match))]
-    if not any(map(_is_syntax, tokens)):
+    syntax = {token.kind for token in tokens if _is_syntax(token)}
+    # The databases take operators in any case, and so people type them. Beside one in capitals, or
+    # among plain words, "and" is a word.
+    if syntax & {"field", "tag"} or (
+        "operator" not in syntax and (syntax or _ALTERNATIVES.search(text))
+    ):
+        return _Parser(list(map(_operator_in_any_case, tokens))).query()
+    if not syntax:
         return Words(text)
     return _Parser(tokens).query()
 
@@ -122,10 +132,8 @@ class _Parser:
     """Terms side by side bind tightest, then AND and NOT, and then OR."""
 
     def __init__(self, tokens: list[_Token]) -> None:
-        # The databases take operators in any case, and each ranks them in its own order.
+        # Each database ranks the operators in its own order.
         self._is_for_database = any(token.kind in ("field", "tag") for token in tokens)
-        if self._is_for_database:
-            tokens = list(map(_operator_in_any_case, tokens))
         self._left = [_END, *reversed(tokens)]
 
     def query(self) -> Term | Group:

@@ -106,13 +106,17 @@ class SemanticScholar:
             return list(map(_found, objects(page.get("data")))), text(page, "token") or None
         offset = int(cursor or 0)
         size = min(_RANKED_PAGE_SIZE, search.limit, _RANKED_REACH - offset)
-        page = self._search_page(search, {"offset": offset, "limit": size})
+        try:
+            page = self._search_page(search, {"offset": offset, "limit": size})
+        except Refused as error:
+            if offset and "not available" in str(error):  # its total is only an estimate
+                return [], None
+            raise
         # Its `next` may point past the last result or past its own limit, so we do the counting.
         total = page["total"] if isinstance(page.get("total"), int) else _RANKED_REACH
-        has_more = offset + size < min(total, _RANKED_REACH)
-        return list(map(_found, objects(page.get("data")))), str(
-            offset + size
-        ) if has_more else None
+        has_more = "next" in page and offset + size < min(total, _RANKED_REACH)
+        following = str(offset + size) if has_more else None
+        return list(map(_found, objects(page.get("data")))), following
 
     def _search_page(self, search: Search, paging: Json) -> Json:
         page = self.client.json(search.path, {**search.parameters, **paging})

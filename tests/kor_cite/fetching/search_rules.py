@@ -61,6 +61,8 @@ def openalex(query, *, is_exact):
         raise BadRequest("Wildcards require the exact search")
     if re.search(r"(?<![\w*])\w{0,2}\*", query):
         raise BadRequest("A wildcard needs three characters before it")
+    if re.search(r"(?<!\w)\w{1,2}~|\w~(?![012]\b)", query):
+        raise BadRequest("A fuzzy term needs three characters, and a distance of at most 2")
     return _boolean(query, _WORD_OPERATORS, lambda *pair: _says(*pair, has_wildcards=True))
 
 

@@ -65,6 +65,7 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.fault = [], lambda request: None
         self.citations, self.full_texts, self.searchable = {}, {}, SIZE
+        self.overcount = 0  # by how much Semantic Scholar's estimate of a total is too high
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def asked(self, service, part=""):
@@ -107,7 +108,8 @@ class StandIn(ThreadingHTTPServer):
             raise BadRequest("Requested data for this limit and/or offset is not available")
         page = list(map(self._s2_paper, hits[offset : offset + limit]))
         # It gives a next offset even where asking for that would fail.
-        return {"total": len(hits), "offset": offset, "next": offset + limit, "data": page}
+        total = len(hits) + self.overcount
+        return {"total": total, "offset": offset, "next": offset + limit, "data": page}
 
     def _s2_paper(self, number):
         return {

@@ -22,6 +22,11 @@ def numbers(done):
         ("“valley 4” OR “valley 6”", [4, 6]),
         ('cushion* AND ("valley 4" OR "valley 6") NOT "site 6"', [4]),
         ('("valley 4" | "valley 6") + slate-roofs -"site 4"', [6]),
+        ('"valley 4" or "valley 6"', [4, 6]),
+        ('"valley 4" || "valley 6"', [4, 6]),
+        ('(zebra or cushions) and "valley 4"', [4]),
+        ("(zebra or cushions) and valley-4", [4]),
+        ('"valley 4" OR NEAR-infrared', [4]),
         ('zebra AND moss OR "valley 2"', [2]),
         ("valley 4[Title/Abstract] or zebra[tiab]", [4]),
         ('(moss AND "site 8")[tiab]', [8]),
@@ -89,13 +94,16 @@ def test_a_services_own_syntax_goes_to_it_alone_as_typed(server, store, query, s
         ("* ?", None, "no word"),
         ("*ology", None, "Semantic Scholar cannot.*OpenAlex cannot.*Europe PMC cannot"),
         ("ai*", "openalex", "three letters"),
+        ("ai~1", "openalex", "at most ~2"),
+        ("moss~3", "openalex", "at most ~2"),
+        ("moss near/3 slate", None, "proximity"),
         ('"slate roof*"', "semantic-scholar", "single word"),
         ("moss[ti]", "semantic-scholar", "title alone"),
         ("moss[ti] AND slate", "openalex", "same fields"),
         ("AUTH:roe", "openalex", "only Europe PMC"),
         (" OR ".join(["slate"] * 500), "openalex", "limit is 4,094"),
     ],
-    ids=range(22),
+    ids=range(25),
 )
 def test_what_cannot_be_translated_is_refused_before_any_request(
     server, store, query, source, reason
@@ -130,3 +138,10 @@ def test_a_next_offset_past_the_last_result_is_not_followed(server, store, monke
     server.searchable = 150
     done = store.fetch(query="moss", limit=500, source="semantic-scholar")
     assert (done.papers, done.failures, len(server.requests)) == (150, {}, 2)
+
+
+def test_a_total_that_is_too_high_is_no_failure(server, store, monkeypatch):
+    monkeypatch.setattr("kor_cite.fetching.fetcher.STEPS", STEPS[:1])
+    server.searchable, server.overcount = 150, 300
+    done = store.fetch(query="moss", limit=500, source="semantic-scholar")
+    assert (done.papers, done.failures) == (150, {})
