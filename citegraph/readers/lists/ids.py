@@ -7,6 +7,7 @@ from pathlib import Path
 from citegraph.errors import InputError
 from citegraph.identifiers import pasted_key
 from citegraph.readers.base import Caveat, Problem, Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.archives import READ_FAILURES, describe
 from citegraph.readers.files.rows import Row, column_key, find_header, rows, whole_number
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
@@ -122,7 +123,7 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 
 def _keys_in(line: str, *, numbers: bool = True) -> list[str]:
     """A bare number is a PMID only where the line holds nothing else."""
-    line = line.strip()
+    line = unguarded(line.strip())
     line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
     if _PMIDS.fullmatch(line) or (_NUMBERS.fullmatch(line) and numbers):
         return [f"pmid:{int(number)}" for number in re.findall(r"\d+", line)]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.archives import READ_FAILURES, describe
 
 SEVERAL_COLUMNS = "it has several columns; put one phrase on each line, and no more"
@@ -31,4 +32,5 @@ def phrase_rows(source: Source) -> list[list[str]]:
     """The cells of each line. A comment has none."""
     with source.text(newline="") as stream:
         lines = ("" if line.lstrip().startswith("#") else line for line in stream)
-        return [next(csv.reader([line.replace("\t", ";")], delimiter=";")) for line in lines]
+        rows = (next(csv.reader([line.replace("\t", ";")], delimiter=";")) for line in lines)
+        return [list(map(unguarded, row)) for row in rows]

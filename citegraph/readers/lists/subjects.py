@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from citegraph.readers.base import Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.rows import column_key
 from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.lists.scheme import Scheme
@@ -102,4 +103,4 @@ def _by_position(source: Source, layout: str, uri: int, label: int) -> Iterator[
         rest = cells[label + 1] if label + 1 < len(cells) and label + 1 != uri else ""
         if layout in (",", ";") and re.search("[a-z]{3}", rest):
             raise LineError(line, f"{rest[:80]!r} is no notation; {QUOTE_IT}, or {_HEADER}")
-        yield Record(line, {"uri": cells[uri], "label@": cells[label]}, may_be_cut=False)
+        yield Record(line, {"uri": cells[uri], "label@": unguarded(cells[label])}, may_be_cut=False)

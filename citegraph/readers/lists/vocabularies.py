@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
+from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.archives import unpacked
 from citegraph.readers.files.encodings import with_encoding
 from citegraph.readers.files.saved_errors import saved_error
@@ -139,7 +140,10 @@ def _listed(source: Source) -> Scheme:
 
 
 def _column(source: Source) -> list[list[str]]:
-    sheets = [[row for _, row in sheet_rows(source, name)] for name in sheet_samples(source, 1)]
+    sheets = [
+        [list(map(unguarded, row)) for _, row in sheet_rows(source, name)]
+        for name in sheet_samples(source, 1)
+    ]
     sheets = [rows for rows in sheets if any(map(any, rows))]
     if len(sheets) > 1:
         raise InputError("it has several sheets; keep only the one with the phrases")

@@ -113,7 +113,10 @@ def test_the_dtd_is_not_opened(upload, tmp_path):
         read_scheme(upload(descriptor_set(record(1, "A &word;", "C01", "B"), prolog)))
 
 
+ENTITIES = "".join(f"<!ENTITY e{at + 1} '" + f"&e{at};" * 10 + "'>" for at in range(9))
+BOMB = f'<!DOCTYPE DescriptorRecordSet [<!ENTITY e0 "pain">{ENTITIES}]>'
 REFUSALS = {
+    "entities expand": descriptor_set(record(1, "&e9;", "C01", "Ache"), BOMB),
     r"line \d+: it is not valid XML, or is cut short": XML[:-30],
     "line 4: this descriptor lacks": descriptor_set("<DescriptorRecord/>"),
     "empty": descriptor_set(""),

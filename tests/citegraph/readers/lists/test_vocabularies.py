@@ -148,3 +148,11 @@ ARCHIVE_REFUSALS = {
 def test_an_archive_without_one_vocabulary_says_why(upload, message):
     with pytest.raises(InputError, match=f"^upload{message}"):
         read_scheme(upload(ARCHIVE_REFUSALS[message]))
+
+
+@pytest.mark.parametrize(
+    "content", ["'+TIPs\n'-omics\n", [["'+TIPs"], ["'-omics"]], "<x:1>\t'+TIPs\n<x:2>\t'-omics\n"]
+)
+def test_the_apostrophe_that_guards_a_formula_is_no_part_of_a_label(upload, content):
+    labels = [heading.label for heading in read_scheme(upload(content)).headings]
+    assert labels == ["+TIPs", "-omics"]
