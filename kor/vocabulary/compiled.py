@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -76,6 +77,7 @@ class Vocabulary:
         headings = scheme.headings
         numbers = {one.uri: at for at, one in enumerate(headings)}
         senses, stems, longest = _senses(scheme)
+        senses = dict(sorted(senses.items()))  # so that `_sorted_keys` has little to do
         languages = sorted({tag for one in headings for tag in one.translations})
         parts = {
             "title": scheme.title,
@@ -116,6 +118,15 @@ class Vocabulary:
         """The starts of keys that go on past some punctuation."""
         broken = (key for key in self._parts["keys"] if BREAK in key)
         return {key[:at] for key in broken for at, mark in enumerate(key) if mark == BREAK}
+
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self._parts["keys"])
+
+    def goes_on(self, start: str) -> bool:
+        """Whether some longer key starts with this."""
+        at = bisect_right(self._sorted_keys, start)
+        return at < len(self._sorted_keys) and self._sorted_keys[at].startswith(start)
 
     def senses(self, key: str) -> list[Sense]:
         senses = [Sense(*fields) for fields in json.loads(self.index.get(key, "[]"))]

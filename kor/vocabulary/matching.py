@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ class _Finder:
 
     def __init__(self, analysis: Analysis, vocabulary: Vocabulary) -> None:
         self._analysis, self._vocabulary = analysis, vocabulary
+        self._goes_on, self._senses_of = cache(vocabulary.goes_on), cache(vocabulary.senses)
         self.words = list(_words(analysis))
         self.lemmas = [lemma(word) for word in self.words]
         self._gaps = analysis.gap.tolist()
@@ -93,12 +95,14 @@ class _Finder:
                 if (whole := key + closing(word, at > start)) in index and not is_bound[at + 1]:
                     yield start, at + 1, whole
                 key += word
+                if not self._goes_on(key):
+                    break
 
     def _senses(self, start: int, end: int, key: str, usage: Usage) -> list[Sense]:
         text, is_chance = " ".join(self.words[start:end]), self._is_chance(start, end)
         senses = [
             sense
-            for sense in self._vocabulary.senses(key)
+            for sense in self._senses_of(key)
             if fits(sense, text) and not (is_chance and sense.is_word)
         ]
         signs = self._signs[start:end]
