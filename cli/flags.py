@@ -47,7 +47,7 @@ VocabularyFile = Annotated[
     Option(
         "--vocabulary",
         metavar="FILE",
-        help="List only its concepts: SKOS, a table of URIs and labels, or a list.",
+        help="List only its concepts: SKOS, MeSH, a table of URIs and labels, or a list.",
     ),
 ]
 Window = Annotated[

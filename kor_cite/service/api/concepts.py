@@ -38,7 +38,7 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
 
     @router.post("/vocabularies", **uploads)
     def add_vocabulary(file: File) -> dict[str, Any]:
-        """Keep a SKOS file, a table of URIs and labels, or a list, for use as `vocabulary_id`."""
+        """Keep SKOS, MeSH, a table of URIs and labels, or a list, for use as `vocabulary_id`."""
         vocabulary = read_vocabulary(file)
         facts = {"concepts": len(vocabulary), "languages": vocabulary.languages}
         return {"id": library.add_vocabulary(vocabulary), "name": vocabulary.name, **facts}
