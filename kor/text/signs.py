@@ -44,7 +44,7 @@ _NO_NAME_GOES_ON = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_COMPOUND_SOON = re.compile(r"(?:, \w+-)*,? (?:and|or|than|but) (?:\w+ ){1,2}\w+-[a-z]{3}")
+_COMPOUND_SOON = re.compile(r"(?:, \w+-){0,6},? (?:and|or|than|but) (?:\w+ ){1,2}\w+-[a-z]{3}")
 _MOST_MARKS = 4
 
 

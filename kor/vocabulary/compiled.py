@@ -22,6 +22,8 @@ from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
 VERSION = 2
 """Of the compiled form, and of the rules behind its keys."""
 _MOST_WORDS = 16
+_LONGEST_MATCHED = 1000
+"""In characters. No text says a longer label, and its wordings would be slow to make."""
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -253,7 +255,8 @@ def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
     stems, longest = set(), 1
     for number, heading in enumerate(scheme.headings):
         seen: set[Wording] = set()  # MeSH lists a term in each of its orders
-        for label in sorted(heading.labels, key=lambda label: label != heading.label):
+        matched = (label for label in heading.labels if len(label) <= _LONGEST_MATCHED)
+        for label in sorted(matched, key=lambda label: label != heading.label):
             is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
             for wording in wordings(label.lower() if is_plain else label):
                 if wording in seen:

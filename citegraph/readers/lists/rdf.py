@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, cast
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
@@ -16,9 +16,10 @@ from citegraph.readers.lists.xml_stream import batches
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
+MAX_QUOTED_STATEMENTS = 1000
 _TURTLE = re.compile(
     r"(?>(?:[\s\ufeff]+|#.*)*)(?:@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:|base)\s*<"
-    r"|(?:<[^<>\n]*>|_:\S+)\s*(?:a\s+)?<\w+:[^<>\s]*>\s*[<\"_;,.]|\S+\s+(?:a\s+)?skos:\w+\s)"
+    r"|(?:<[^<>\n\"]*>|_:\S+)\s*(?:a\s+)?<\w+:[^<>\s]*>\s*[<\"_;,.]|\S+\s+(?:a\s+)?skos:\w+\s)"
 )
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 # Publishers leave the prefix off these: the ACM's classification has `lang` for `xml:lang`.
@@ -48,11 +49,32 @@ def statements(source: Source) -> Iterator[Quad]:
         raise InputError("it is too large, or a quotation mark is not closed") from error
 
 
+class _FewQuotations:
+    """The parser's stack overflows, and ends the process, on statements quoted deep in others.
+
+    Only a parser can tell their depth, and vocabularies seldom quote any, so all are counted.
+    """
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream, self._last, self._count = stream, "", 0
+
+    def read(self, size: int) -> str:
+        text = self._stream.read(size)
+        self._count += (self._last + text).count("<<")
+        self._last = text[-1:]
+        if self._count > MAX_QUOTED_STATEMENTS:
+            raise InputError(
+                f"it has over {MAX_QUOTED_STATEMENTS:,} quoted statements (<<); "
+                "export it without RDF-star"
+            )
+        return text
+
+
 def _turtle(source: Source) -> Iterator[Quad]:
     from pyoxigraph import RdfFormat, parse
 
     with source.text() as stream:
-        yield from parse(stream, RdfFormat.TURTLE, lenient=True)
+        yield from parse(cast(IO[str], _FewQuotations(stream)), RdfFormat.TURTLE, lenient=True)
 
 
 def _rdf_xml(source: Source) -> Iterator[Quad]:

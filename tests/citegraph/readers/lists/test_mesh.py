@@ -125,6 +125,7 @@ REFUSALS = {
     "256 deep": descriptor_set("<a>" * 300 + "</a>" * 300),
     "external entity": descriptor_set("", '<!DOCTYPE a [<!ENTITY b SYSTEM "c.txt">]>'),
     "tree number has over": descriptor_set(record(1, "Pain", "1." * 200, "Ache")),
+    "over 1,000 quoted": triple(STATEMENTS[0]) + "<x:1> <x:2> " + "<<( <x:1> <x:2> " * 1001,
     "no descriptor": triple(STATEMENTS[-2]),
     "not valid RDF, or is cut short": "".join(map(triple, STATEMENTS))[:-9],
 }
