@@ -22,6 +22,7 @@ _MAY_BE_SIGN = re.compile(
     )""",
     re.VERBOSE,
 )
+_LOOSE_HYPHEN = re.compile(r"-(?![A-Za-z0-9])")
 _MARKS = re.compile(rf"[+⁺]{{2,3}}|{_ANY}(?:/{_ANY})?")
 _WORD_BEFORE = re.compile(r"[^\W_]+(?=[)\]]?\Z)")
 _NEXT_IS_SIGNED = re.compile(rf"[^\W\d_][^\W_]{{0,11}}(?:{_ANY}[^\W_]{{1,12}}){{0,6}}{_ANY}(?!\w)")
@@ -61,6 +62,8 @@ class Sign(NamedTuple):
 
 def find_signs(text: str, *, is_phrase: bool = False) -> Iterator[Sign]:
     """A phrase may have lost its capitals, and has no dashes, so more of its hyphens are signs."""
+    if not is_phrase and text.isascii() and "+" not in text and not _LOOSE_HYPHEN.search(text):
+        return  # most texts, spared the slower search
     done = 0
     for found in _MAY_BE_SIGN.finditer(text):
         if found.start() >= done and (marks := _MARKS.match(text, found.start())):
