@@ -1,6 +1,6 @@
 """The interface that every service has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -8,7 +8,8 @@ from citegraph.identifiers import name_key
 from citegraph.linking import identifier_keys
 from citegraph.paper import Paper
 from citegraph.services.client import Client
-from citegraph.services.query import Query, Untranslatable
+from citegraph.services.query import Native, Operators, Query, Term, Untranslatable, Words, spell
+from citegraph.services.query_syntax import plain_text
 
 Json = Mapping[str, Any]
 Part = Literal["full text", "references", "citations"]
@@ -52,6 +53,17 @@ class Service(Protocol):
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
         """A paper with no id of its own, holding that part."""
+
+
+def query_text(
+    query: Query, service: str, spell_term: Callable[[Term], str], operators: Operators
+) -> str:
+    """Return the query as the service of this title spells it."""
+    if isinstance(query, Native):
+        return query.text_for(service)
+    if isinstance(query, Words):
+        return plain_text(query.text)
+    return spell(query, spell_term, operators)
 
 
 def fitting(search: Search, client: Client, most_bytes: int) -> Search:

@@ -20,20 +20,11 @@ from citegraph.services.base import (
     inside,
     named,
     objects,
+    query_text,
     text,
 )
 from citegraph.services.client import Client, Refused
-from citegraph.services.query import (
-    Field,
-    Native,
-    Operators,
-    Query,
-    Term,
-    Words,
-    require_simple_wildcard,
-    spell,
-)
-from citegraph.services.query_syntax import plain_text
+from citegraph.services.query import Field, Operators, Query, Term, require_simple_wildcard
 
 _PAGE_SIZE = 100
 _FIELD_PREFIXES: dict[Field, str] = {
@@ -73,12 +64,7 @@ class EuropePmc:
         return {key: one for one in results for key in identifier_keys(one.paper) if key in keys}
 
     def translate(self, query: Query, limit: int) -> Search:
-        if isinstance(query, Native):
-            text = query.text_for(self.title)
-        elif isinstance(query, Words):
-            text = plain_text(query.text)
-        else:
-            text = spell(query, _spell_term, Operators())
+        text = query_text(query, self.title, _spell_term, Operators())
         return fitting(_search(text, limit), self.client, USUAL_ADDRESS_BYTES)
 
     def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:

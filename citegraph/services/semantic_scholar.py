@@ -22,20 +22,18 @@ from citegraph.services.base import (
     fitting,
     named,
     objects,
+    query_text,
     text,
 )
 from citegraph.services.client import Client, Refused
 from citegraph.services.query import (
-    Native,
     Operators,
     Query,
     Term,
     Untranslatable,
     Words,
     require_simple_wildcard,
-    spell,
 )
-from citegraph.services.query_syntax import plain_text
 
 _PREFIXES = {
     "doi": "DOI:",
@@ -86,12 +84,7 @@ class SemanticScholar:
 
     def translate(self, query: Query, limit: int) -> Search:
         """Its ranked search has no operators, and finds nothing for a word with a hyphen."""
-        if isinstance(query, Native):
-            text = query.text_for(self.title)
-        elif isinstance(query, Words):
-            text = plain_text(query.text)
-        else:
-            text = spell(query, _spell_term, _OPERATORS)
+        text = query_text(query, self.title, _spell_term, _OPERATORS)
         if isinstance(query, Words) and limit <= _RANKED_REACH:
             search = Search(_RANKED, {"query": text, "fields": _FIELDS}, limit)
         else:  # the bulk search is not ranked, so the most cited come first

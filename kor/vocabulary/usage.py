@@ -157,7 +157,7 @@ class Usage:
 
     @cached_property
     def _cases(self) -> dict[str, set[Case]]:
-        cases = defaultdict(set)
+        cases: dict[str, set[Case]] = defaultdict(set)
         for at in self._range:
             if (case := self._case_in_place(at)) is not Case.UNKNOWN:
                 cases[lemma(self._words[at])].add(case)

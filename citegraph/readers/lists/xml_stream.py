@@ -52,8 +52,8 @@ def batches(source: Source, *, is_limited: bool) -> Iterator[tuple[Element, list
         yield root, finished
         for child in finished:
             child.clear()
-            if child.getparent() is root:
-                root.remove(child)
+            if (parent := child.getparent()) is not None:
+                parent.remove(child)
 
 
 def _chunks(source: Source) -> Iterator[str]:
