@@ -22,20 +22,18 @@ from citegraph.services.base import (
     fitting,
     named,
     objects,
+    query_text,
     text,
 )
 from citegraph.services.client import Client, Refused
 from citegraph.services.query import (
-    Native,
     Operators,
     Query,
     Term,
     Untranslatable,
     Words,
     require_simple_wildcard,
-    spell,
 )
-from citegraph.services.query_syntax import plain_text
 
 _PREFIXES = {
     "doi": "DOI:",
@@ -86,12 +84,7 @@ class SemanticScholar:
 
     def translate(self, query: Query, limit: int) -> Search:
         """Its ranked search has no operators, and finds nothing for a word with a hyphen."""
-        if isinstance(query, Native):
-            text = query.text_for(self.title)
-        elif isinstance(query, Words):
-            text = plain_text(query.text)
-        else:
-            text = spell(query, _spell_term, _OPERATORS)
+        text = query_text(query, self.title, _spell_term, _OPERATORS)
         if isinstance(query, Words) and limit <= _RANKED_REACH:
             search = Search(_RANKED, {"query": text, "fields": _FIELDS}, limit)
         else:  # the bulk search is not ranked, so the most cited come first
@@ -106,13 +99,17 @@ class SemanticScholar:
             return list(map(_found, objects(page.get("data")))), text(page, "token") or None
         offset = int(cursor or 0)
         size = min(_RANKED_PAGE_SIZE, search.limit, _RANKED_REACH - offset)
-        page = self._search_page(search, {"offset": offset, "limit": size})
+        try:
+            page = self._search_page(search, {"offset": offset, "limit": size})
+        except Refused as error:
+            if offset and "not available" in str(error):  # its total is only an estimate
+                return [], None
+            raise
         # Its `next` may point past the last result or past its own limit, so we do the counting.
         total = page["total"] if isinstance(page.get("total"), int) else _RANKED_REACH
-        has_more = offset + size < min(total, _RANKED_REACH)
-        return list(map(_found, objects(page.get("data")))), str(
-            offset + size
-        ) if has_more else None
+        has_more = "next" in page and offset + size < min(total, _RANKED_REACH)
+        following = str(offset + size) if has_more else None
+        return list(map(_found, objects(page.get("data")))), following
 
     def _search_page(self, search: Search, paging: Json) -> Json:
         page = self.client.json(search.path, {**search.parameters, **paging})

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -14,13 +15,15 @@ from citegraph.errors import OptionError
 from citegraph.readers.lists.scheme import Heading, Scheme
 from kor.arrays import Keys
 from kor.keyphrase import Concept
+from kor.text.signs import signs_in
 from kor.text.stems import phrase_key, plain_words
 from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
-from kor.vocabulary.signs import signs_in
 
 VERSION = 2
 """Of the compiled form, and of the rules behind its keys."""
 _MOST_WORDS = 16
+_LONGEST_MATCHED = 1000
+"""In characters. No text says a longer label, and its wordings would be slow to make."""
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -76,6 +79,7 @@ class Vocabulary:
         headings = scheme.headings
         numbers = {one.uri: at for at, one in enumerate(headings)}
         senses, stems, longest = _senses(scheme)
+        senses = dict(sorted(senses.items()))  # so that `_sorted_keys` has little to do
         languages = sorted({tag for one in headings for tag in one.translations})
         parts = {
             "title": scheme.title,
@@ -116,6 +120,15 @@ class Vocabulary:
         """The starts of keys that go on past some punctuation."""
         broken = (key for key in self._parts["keys"] if BREAK in key)
         return {key[:at] for key in broken for at, mark in enumerate(key) if mark == BREAK}
+
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self._parts["keys"])
+
+    def goes_on(self, start: str) -> bool:
+        """Whether some longer key starts with this."""
+        at = bisect_right(self._sorted_keys, start)
+        return at < len(self._sorted_keys) and self._sorted_keys[at].startswith(start)
 
     def senses(self, key: str) -> list[Sense]:
         senses = [Sense(*fields) for fields in json.loads(self.index.get(key, "[]"))]
@@ -193,7 +206,7 @@ class Vocabulary:
             sense
             for key in keys(text)
             for sense in self.senses(key)
-            if not sense.is_loose and signs_in(sense.wording) == signs_in(text)
+            if not sense.is_loose and signs_in(sense.wording or text) == signs_in(text)
         ]
         plain = [sense for sense in senses if not sense.qualifier]
         labelled = self._preferred_labels.get(name.casefold(), [])
@@ -242,7 +255,8 @@ def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
     stems, longest = set(), 1
     for number, heading in enumerate(scheme.headings):
         seen: set[Wording] = set()  # MeSH lists a term in each of its orders
-        for label in sorted(heading.labels, key=lambda label: label != heading.label):
+        matched = (label for label in heading.labels if len(label) <= _LONGEST_MATCHED)
+        for label in sorted(matched, key=lambda label: label != heading.label):
             is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
             for wording in wordings(label.lower() if is_plain else label):
                 if wording in seen:
