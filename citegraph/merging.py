@@ -10,7 +10,7 @@ from citegraph.cut_titles import is_cut
 from citegraph.fullness import cuts_abstract, is_thinner
 from citegraph.grouping import LOCAL_KEY, group, key_order
 from citegraph.identifiers import name_key
-from citegraph.linking import TITLE_KEY, abstract_opening, identifier_keys
+from citegraph.linking import TITLE_KEY, TYPED_ENDING, abstract_opening, identifier_keys
 from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Original, Paper, Record
 from citegraph.summary import SUFFIXED, Summary
 
@@ -71,6 +71,8 @@ def why_joined(record: Summary, others: Sequence[Summary]) -> str:
     key = min(shared, key=key_order, default="")
     if not key and any(is_cut(member.paper.title) for member in (record, *others)) and others:
         return "same first author, and a title that was cut short"
+    if key.startswith(TITLE_KEY) and key.endswith(TYPED_ENDING):
+        return "same title and abstract"
     if key.startswith(TITLE_KEY):
         evidence = key.rpartition("|")[2]
         kinds = {abstract_opening(record.paper): "abstract", str(record.paper.year): "year"}
@@ -184,10 +186,10 @@ def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
 
 
 def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
-    """Return them all, but for a paper line's copy of a row that DSpace has exported since."""
+    """Return them all, but for an item's row that DSpace has exported again since."""
     exported = {
         dict(original.fields).get("id"): record.arrived
-        for record in records
+        for record in sorted(records, key=lambda record: record.arrived)
         if record.format == "dspace"
         for original in record.paper.originals
     }
@@ -196,7 +198,6 @@ def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
         for record in records
         for original in record.paper.originals
         if original.format != "dspace"
-        or record.format == "dspace"
         or record.arrived >= exported.get(dict(original.fields).get("id"), 0)
     }
     return tuple(sorted(current, key=lambda original: (original.format, original.fields)))

@@ -4,6 +4,7 @@ That is section headings, funders, copyright notices, statistics, quantities and
 """
 
 import re
+from collections.abc import Iterator
 
 from citegraph.notices import without_notices
 
@@ -22,15 +23,17 @@ _HEADING_WORDS = f"""{_SECTIONS} abbreviations acknowledge?ments animals approac
     recommendations? registration relevance report research review sample scope search secondary
     selection simple social sources? statement status strategy study synthesis systematic
     translational trials? type value words work article directions future industrial managerial
-    paper policy societal structured theoretical"""
+    paper policy societal structured theoretical academic already answer applications authors['’]?
+    collection competing duration ethnopharmacological insights interests? issue known orientation
+    patient public size tweetable what wider reasons caution"""
 # A heading of several words ends in one of these. "Clinical sample" more likely opens a sentence.
 _LAST_WORDS = f"""{_SECTIONS} approach contributions? criteria evidence extraction impacts?
     implications? measures? outcomes? practice questions? recommendations? registration relevance
     selection sources? statement strategy study synthesis type value"""
 _KNOWN = re.compile("|".join(_HEADING_WORDS.split()), re.IGNORECASE)
-_MINOR = frozenset({"and", "of", "the", "for", "to", "in", "or", "s"})
+_MINOR = frozenset({"and", "of", "the", "for", "to", "in", "is", "or", "s"})
 _OPENING = r"(?:\A|(?<=[.?!)\]\n]))[ \t]{0,4}"
-_BEFORE_COLON = re.compile(r"(?:\A|(?<=[.?!\n])|(?<=\) ))\s*([A-Z][A-Za-z ,/&()-]{1,70})\Z")
+_BEFORE_COLON = re.compile(r"(?:\A|(?<=[.?!\n])|(?<=\) ))\s*([A-Z][A-Za-z ,/&()'’-]{1,70})\Z")
 _SECTION = "|".join(_SECTIONS.split())
 # The end of one paragraph and the start of the next each read as a full stop.
 _MARK = r"(?:\s{0,4}[.–—-]){1,4}\s{0,4}"
@@ -40,21 +43,16 @@ _BARE_HEADING = re.compile(
         (?:{_MARK}|\s{{1,4}}|(?<=[a-z]))(?=[A-Z0-9])""",
     re.VERBOSE,
 )
-_JOINT = rf"(?:\ ?[/&]\ ?|,?\ (?:(?:{'|'.join(sorted(_MINOR))})\ ){{0,2}})"
-_LAST_WORD = "|".join(_LAST_WORDS.split())
-_SENTENCE_OPENER = r"(?:Th(?:e|is|ese|ere)|An?|We|Our|It|In|To|For|By|As)\ "
-# Any run of heading words counts before a spaced dash. With less to end it, the run must end as
-# headings do, and must not be the start of a name in capitals: "Social Value Orientation".
-_LONG_HEADING = re.compile(
-    rf"""{_OPENING}(?=[A-Z])(?:
-        ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{0,5}}(?:{_KNOWN.pattern})))\s?[–—-]\s(?![a-z])
-        | ((?i:(?:(?:{_KNOWN.pattern}){_JOINT}){{1,5}}(?:{_LAST_WORD})|implications))
-          (?:{_MARK}(?=[A-Z0-9]) | \s{{0,4}}(?={_SENTENCE_OPENER}) | (?<=[a-z])(?=[A-Z]))
-        | ((?i:{_KNOWN.pattern})(?:{_JOINT}(?:{_KNOWN.pattern})){{0,4}}{_JOINT}(?:{_LAST_WORD}))
-          \s{{1,4}}(?=[A-Z])
-    )""",
-    re.VERBOSE,
+_RUN_START = re.compile(rf"{_OPENING}(?=[A-Z])")
+_WORD = re.compile(r"[A-Z]?[a-z]+(?:['’](?= ))?|[A-Z]+(?![a-z])(?:['’](?= ))?")
+_JOINT = re.compile(rf" ?[/&] ?|,? (?:(?:{'|'.join(sorted(_MINOR))}) ){{0,2}}", re.IGNORECASE)
+_LAST_WORD = re.compile("|".join(_LAST_WORDS.split()))
+_MOST_HEADING_WORDS = 7
+_SPACED_DASH = re.compile(r"\s?[–—-]\s(?![a-z])")
+_SENTENCE_START = re.compile(
+    rf"{_MARK}[A-Z0-9]|\s{{0,4}}(?:Th(?:e|is|ese|ere)|An?|We|Our|It|In|To|For|By|As) |[A-Z]"
 )
+_NEXT_CAPITAL = re.compile(r"\s{1,4}[A-Z]")
 # Among other headings, these are headings whatever field they name.
 _OPEN_HEADING = re.compile(
     rf"""{_OPENING}(?=[A-Z])((?i:
@@ -119,26 +117,62 @@ def without_boilerplate(abstract: str) -> str:
 
 
 def _headings(text: str) -> list[tuple[int, int]]:
-    spans, colon = [], -1
+    spans: list[tuple[int, int]] = []
+    likely: list[tuple[int, int]] = []
+    colon = -1
     while (colon := text.find(":", colon + 1)) >= 0:
         label = _BEFORE_COLON.search(text, max(colon - 75, 0), colon)
-        if label and _is_heading(label[1]):
-            spans.append((label.start(1), colon + 1))
+        share = _known_share(label[1]) if label else 0
+        if label and share >= 0.5:
+            is_sure = share == 1 or label[1].isupper()
+            (spans if is_sure else likely).append((label.start(1), colon + 1))
     bare = []
     if _MAY_BE_BARE.search(text):
-        matches = (*_BARE_HEADING.finditer(text), *_LONG_HEADING.finditer(text))
-        bare = [match.span(match.lastindex or 0) for match in matches]
+        bare = [match.span(1) for match in _BARE_HEADING.finditer(text)]
+        bare += _long_headings(text)
     # One such word may as well open a sentence: "Design Science is ...".
     if len({start for start, _ in spans + bare}) > 1:
-        spans += bare + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
+        spans += bare + likely + [match.span(1) for match in _OPEN_HEADING.finditer(text)]
         spans += [match.span() for match in _PAPER_TYPE.finditer(text)]
     return spans
 
 
-def _is_heading(label: str) -> bool:
+def _long_headings(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the longest run of heading words that ends as a heading, at each sentence's start."""
+    for opening in _RUN_START.finditer(text):
+        words: list[str] = []
+        at, end = opening.end(), None
+        while len(words) < _MOST_HEADING_WORDS and (word := _WORD.match(text, at)):
+            if not _KNOWN.fullmatch(word[0]):
+                break
+            words.append(word[0])
+            if _ends_heading(words, text, word.end()):
+                end = word.end()
+            if not (joint := _JOINT.match(text, word.end())):
+                break
+            at = joint.end()
+        if end is not None:
+            yield opening.end(), end
+
+
+def _ends_heading(words: list[str], text: str, end: int) -> bool:
+    if _SPACED_DASH.match(text, end):
+        return True
+    if len(words) == 1 and words[0].lower() != "implications":
+        return False
+    is_before_capital = len(words) > 1 and _NEXT_CAPITAL.match(text, end) is not None
+    if is_before_capital and all(map(str.isupper, words)):
+        return True
+    if not _LAST_WORD.fullmatch(words[-1].lower()):
+        return False
+    # Not the start of a name in capitals, such as "Social Value Orientation".
+    is_in_small_letters = all(map(str.islower, words[1:]))
+    return bool(_SENTENCE_START.match(text, end)) or (is_before_capital and is_in_small_letters)
+
+
+def _known_share(label: str) -> float:
     words = [word for word in re.findall("[a-z]+", label.lower()) if word not in _MINOR]
-    known = sum(_KNOWN.fullmatch(word) is not None for word in words)
-    return known > 0 and known >= len(words) / (2 if label.isupper() else 1)
+    return sum(_KNOWN.fullmatch(word) is not None for word in words) / max(len(words), 1)
 
 
 def _statistics(text: str) -> list[tuple[int, int]]:

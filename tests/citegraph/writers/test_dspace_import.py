@@ -12,6 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kor_cite
+from citegraph.merging import papers_of
+from citegraph.paper import Record
+from citegraph.summary import Summary
 from kor.keyphrase import Concept, Keyphrase
 from kor_cite.io.result_formats import Layout, one_download
 from tests.citegraph.writers.dspace_importer import RefusedError, Repository, Value
@@ -169,6 +172,17 @@ def test_an_item_with_two_differing_rows_is_left_out_and_one_with_equal_rows_has
     assert written(new + new, "moss")[0].decode().splitlines()[1:] == [f"{ITEM},a||b||moss"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_stored_records_of_an_item_the_later_export_gives_the_row(order):
+    exports = [Repository({ITEM: item(held)}).export() for held in ("Old", "New")]
+    papers = [paper for export in exports for paper in kor_cite.read_papers(io.BytesIO(export))]
+    stored = [
+        Summary.of(Record("dspace", paper), str(at), arrived=at) for at, paper in enumerate(papers)
+    ]
+    [(_, merged)] = papers_of(stored[::order])
+    assert merged.originals == papers[1].originals
+
+
 def test_an_export_with_no_subject_column_gets_a_warning():
     _, [warning] = written(Repository({ITEM: item()}).export(), "moss")
     assert "no subject column" in warning.cause
@@ -226,8 +240,26 @@ def test_many_items_take_several_files_and_those_left_out_are_listed(large, tmp_
     assert ", ".join(names) in notices
     listed = (tmp_path / "import-left-out.txt").read_text()
     assert all(text in listed for text in (ITEM, TITLE, "moss", '"::"'))
+
+
+def test_the_files_of_an_earlier_run_go_and_the_users_stay(large, tmp_path):
+    write(large, tmp_path / "import.csv")
+    (tmp_path / "import-part2.csv").unlink()
+    (tmp_path / "import-part4.csv").write_text("my notes")
     notices = write(Repository({OTHER: item("Roofs")}), tmp_path / "import.csv")
-    assert notices.count("from an earlier run") == 3
+    assert notices.count("has been removed") == 2
+    assert {path.name for path in tmp_path.iterdir()} == {"import.csv", "import-part4.csv"}
+
+
+@pytest.mark.parametrize(("held", "code"), [("Roofs", 0), ("A::B", 2)])
+def test_a_file_that_is_read_is_neither_replaced_nor_removed(run, held, code):
+    Path("export.csv").write_bytes(Repository({ITEM: item(held)}).export())
+    listed = "These DSpace items were left out, because importing them is not safe.\n"
+    Path("import-left-out.txt").write_text(listed)
+    inputs = "export.csv", "import-left-out.txt"
+    run("extract", *inputs, "--format=dspace", "--method=tfidf", "--output=import.csv", code=code)
+    assert Path("import-left-out.txt").read_text() == listed
+    assert Path("import.csv").exists() == (code == 0)
 
 
 def test_a_part_does_not_replace_a_file_of_the_users(large, tmp_path):

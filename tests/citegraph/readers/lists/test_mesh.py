@@ -113,7 +113,10 @@ def test_the_dtd_is_not_opened(upload, tmp_path):
         read_scheme(upload(descriptor_set(record(1, "A &word;", "C01", "B"), prolog)))
 
 
+ENTITIES = "".join(f"<!ENTITY e{at + 1} '" + f"&e{at};" * 10 + "'>" for at in range(9))
+BOMB = f'<!DOCTYPE DescriptorRecordSet [<!ENTITY e0 "pain">{ENTITIES}]>'
 REFUSALS = {
+    "entities expand": descriptor_set(record(1, "&e9;", "C01", "Ache"), BOMB),
     r"line \d+: it is not valid XML, or is cut short": XML[:-30],
     "line 4: this descriptor lacks": descriptor_set("<DescriptorRecord/>"),
     "empty": descriptor_set(""),
@@ -122,6 +125,7 @@ REFUSALS = {
     "256 deep": descriptor_set("<a>" * 300 + "</a>" * 300),
     "external entity": descriptor_set("", '<!DOCTYPE a [<!ENTITY b SYSTEM "c.txt">]>'),
     "tree number has over": descriptor_set(record(1, "Pain", "1." * 200, "Ache")),
+    "over 1,000 quoted": triple(STATEMENTS[0]) + "<x:1> <x:2> " + "<<( <x:1> <x:2> " * 1001,
     "no descriptor": triple(STATEMENTS[-2]),
     "not valid RDF, or is cut short": "".join(map(triple, STATEMENTS))[:-9],
 }
