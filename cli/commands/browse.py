@@ -123,7 +123,7 @@ def graph(
     \b
     kor-cite graph --output network.gexf
     """
-    from kor_cite.io.networks import as_gexf, as_graphml
+    from kor_cite.io.graph_files import as_gexf, as_graphml
 
     is_gexf = format == "gexf" or (not format and (output or Path()).suffix.lower() == ".gexf")
     with kor_cite.Library(db, create=False) as library:

@@ -17,7 +17,7 @@ from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
 from kor_cite.overview.map_data import Cluster, Flow, Link, MapData, Node
 from kor_cite.overview.writing.formats import write_map
-from kor_cite.overview.writing.networks import as_graph
+from kor_cite.overview.writing.map_files import as_graph
 from storage.store import Listed
 
 MAX_SIZE = 1000

@@ -7,7 +7,7 @@ from pathlib import Path
 from citegraph.errors import OptionError
 from kor_cite.io.output import csv_rows, write_file
 from kor_cite.overview.map_data import MapData
-from kor_cite.overview.writing import networks, pages
+from kor_cite.overview.writing import map_files, pages
 
 
 def _topics_of_papers(found: MapData) -> bytes:
@@ -21,9 +21,9 @@ def _topics_of_papers(found: MapData) -> bytes:
 
 MAP_FORMATS: dict[str, Callable[[MapData], bytes]] = {
     "html": pages.map_page,
-    "json": networks.vosviewer,
-    "graphml": networks.graphml,
-    "gexf": networks.gexf,
+    "json": map_files.vosviewer,
+    "graphml": map_files.graphml,
+    "gexf": map_files.gexf,
     "csv": _topics_of_papers,
 }
 

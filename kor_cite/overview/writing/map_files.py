@@ -6,7 +6,7 @@ from typing import Any
 import networkx as nx
 
 from citegraph.paper import visible
-from kor_cite.io.networks import as_gexf, as_graphml
+from kor_cite.io.graph_files import as_gexf, as_graphml
 from kor_cite.overview.layout import HEIGHT, WIDTH
 from kor_cite.overview.map_data import MapData
 

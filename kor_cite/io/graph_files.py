@@ -1,4 +1,4 @@
-"""A network as the files that Gephi and Cytoscape open."""
+"""Write a graph as the files that Gephi and Cytoscape open."""
 
 import io
 import re

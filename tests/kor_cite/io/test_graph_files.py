@@ -1,7 +1,7 @@
 import networkx as nx
 from lxml import etree
 
-from kor_cite.io.networks import as_gexf
+from kor_cite.io.graph_files import as_gexf
 
 GEXF = "{http://www.gexf.net/1.2draft}"
 # Of the attributes that Gephi's schema of GEXF 1.2 allows each element, those that we need.
