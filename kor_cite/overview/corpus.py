@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 from scipy import sparse
@@ -17,92 +17,121 @@ from kor_cite.methods import DEFAULT_METHOD, method_named
 from storage.store import Listed, Store
 
 _AUTHORS_WEIGHT = 0.7
+_LEAST_WEIGHT = 1e-6
+_LATEST_YEAR = 9999
 _RANGE = re.compile(r"(\d{4})?\s*(-|–|:|\.\.|to)?\s*(\d{4})?")
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """It says which papers are about which concepts, and how surely."""
+
     papers: Sequence[Listed]
-    """Those in the range of years, in order of id."""
+    """The papers in the range of years, in order of id."""
     weights: sparse.csc_array
     """Papers by concepts: how sure it is that the paper is about the concept, from 0 to 1."""
     has_phrases: Bools
-    """By paper. It may have some though none is in `weights`, which needs two papers a concept."""
+    """Whether each paper has any phrase. `weights` holds only the concepts that papers share."""
     names: Callable[[Sequence[int]], list[str]]
-    """The usual wording of the given concepts."""
+    """It returns the usual wording of the given concepts."""
     keywords: Keywords
     undated: int
-    """The papers with no year, which a range of years leaves out."""
+    """The number of papers with no year, which a range of years leaves out."""
 
     @cached_property
     def years(self) -> Ints:
-        """By paper; 0 for none."""
-        return np.array([one.year or 0 for one in self.papers], dtype=np.intp)
+        """Return each paper's year, or 0 if it has none."""
+        return np.array([paper.year or 0 for paper in self.papers], dtype=np.intp)
 
     @cached_property
     def counts(self) -> Ints:
-        """By concept: its papers."""
+        """Return each concept's number of papers."""
         counts: Ints = np.diff(self.weights.indptr)
         return counts
 
     @cached_property
     def prominence(self) -> Floats:
-        """By concept. Squares keep out what many papers list weakly."""
+        """Return the sum of each concept's squared weights, less the largest of them.
+
+        Squaring keeps out a concept that many papers list weakly.
+        """
         if not self.weights.nnz:
             return np.zeros(0)
         squares = self.weights.power(2)
         prominence: Floats = squares.sum(axis=0) - squares.max(axis=0).toarray().ravel()
         return prominence
 
-    def holders(self, concept: int) -> Ints:
-        """Its papers, the surest first."""
-        own = slice(*self.weights.indptr[concept : concept + 2])
-        papers: Ints = self.weights.indices[own][np.argsort(-self.weights.data[own], kind="stable")]
+    def papers_with(self, concept: int) -> Ints:
+        """Return the places of the papers that have the concept, the surest first."""
+        column = slice(*self.weights.indptr[concept : concept + 2])
+        surest_first = np.argsort(-self.weights.data[column], kind="stable")
+        papers: Ints = self.weights.indices[column][surest_first]
         return papers
+
+
+class _Mentions(NamedTuple):
+    """Each array has one entry for every time that a paper lists a concept."""
+
+    concept_keys: list[str]
+    concept: Ints
+    """A place in `concept_keys`."""
+    paper_pk: Ints
+    is_authors: Bools
+    score: Floats
 
 
 def load_corpus(
     store: Store, concepts: Concepts, keywords: Keywords, years: Years | None
 ) -> Corpus:
+    """Read the papers of those years, and the concepts that they share, from the store's index."""
     require_keywords(keywords)
     first, last = year_range(years)
-    rows = store.index.catalogue()
-    chosen = [row for row in rows if years is None or first <= (row.year or -1) <= last]
-    if not chosen:
+    catalogue = store.index.catalogue()
+    papers = [paper for paper in catalogue if years is None or first <= (paper.year or -1) <= last]
+    if not papers:
         raise NothingExtractedError(
-            "no paper is from those years" if rows else "there are no papers"
+            "no paper is from those years" if catalogue else "there are no papers"
         )
-    place = np.full(max(row.pk for row in rows) + 1, -1)
-    place[[row.pk for row in chosen]] = np.arange(len(chosen))
-    keys, (column, owner, is_authors, score) = _mentions(store)
-    row = np.where(owner < len(place), place[np.minimum(owner, len(place) - 1)], -1)
-    if method_named(concepts.saved_options.get().method or DEFAULT_METHOD).calibrated:
-        weight = np.where(is_authors, _AUTHORS_WEIGHT, np.maximum(score, 1e-6))
-    else:
-        weight = np.full(len(score), _AUTHORS_WEIGHT)
-    is_wanted = (is_authors == (keywords == "authors")) | (keywords == "both")
-    kept = (row >= 0) & is_wanted
-    if not kept.any():
-        whose = (
+    largest_pk = max(paper.pk for paper in catalogue)
+    row_of_pk = np.full(largest_pk + 1, -1)
+    row_of_pk[[paper.pk for paper in papers]] = np.arange(len(papers))
+
+    # These arrays run over the mentions. The row is -1 where the paper is left out.
+    mentions = _read_mentions(store)
+    is_catalogued = mentions.paper_pk <= largest_pk
+    row = np.where(is_catalogued, row_of_pk[np.minimum(mentions.paper_pk, largest_pk)], -1)
+    weight = _weights_of(mentions, concepts.saved_options.get().method or DEFAULT_METHOD)
+    is_kept = row >= 0
+    if keywords == "authors":
+        is_kept &= mentions.is_authors
+    elif keywords == "ours":
+        is_kept &= ~mentions.is_authors
+    if not is_kept.any():
+        lacked = (
             "authors' keywords; try `keywords='ours'`" if keywords == "authors" else "keyphrases"
         )
-        raise NothingExtractedError(f"none of the papers has {whose}")
-    weights = sparse.csc_array((weight[kept], (row[kept], column[kept])), (len(chosen), len(keys)))
+        raise NothingExtractedError(f"none of the papers has {lacked}")
+
+    weights = sparse.csc_array(
+        (weight[is_kept], (row[is_kept], mentions.concept[is_kept])),
+        shape=(len(papers), len(mentions.concept_keys)),
+    )
     weights.data = np.minimum(weights.data, 1)  # ours and the authors' have been added
     shared = np.flatnonzero(np.diff(weights.indptr) > 1)
-    shared_keys = [keys[at] for at in shared]
+    shared_keys = [mentions.concept_keys[concept] for concept in shared]
 
     def names(numbers: Sequence[int]) -> list[str]:
-        found = concepts.search.names([shared_keys[at] for at in numbers])
-        return [found.get(shared_keys[at], shared_keys[at]) for at in numbers]
+        keys = [shared_keys[number] for number in numbers]
+        usual_names = concepts.search.names(keys)
+        return [usual_names.get(key, key) for key in keys]
 
     return Corpus(
-        [Listed(row.id, row.title, row.year) for row in chosen],
-        weights[:, shared].sorted_indices(),
-        np.bincount(row[kept], minlength=len(chosen)) > 0,
-        names,
-        keywords,
-        sum(row.year is None for row in rows),
+        papers=[Listed(paper.id, paper.title, paper.year) for paper in papers],
+        weights=weights[:, shared].sorted_indices(),
+        has_phrases=np.bincount(row[is_kept], minlength=len(papers)) > 0,
+        names=names,
+        keywords=keywords,
+        undated=sum(paper.year is None for paper in catalogue),
     )
 
 
@@ -112,24 +141,49 @@ def require_keywords(keywords: str) -> None:
 
 
 def year_range(years: Years | None) -> tuple[int, int]:
-    """From a pair, either end of which may be None, or from "2010-2020", "2015-" or "2020"."""
-    ends: Sequence[object] = (None, None) if years is None else years
-    if isinstance(years, str):
-        match = _RANGE.fullmatch(years.strip())
-        ends = (match[1], match[3] if match[2] or match[3] else match[1]) if match else ()
-        ends = [one and int(str(one)) for one in ends] if any(ends) else ()
-    first, last = ends if isinstance(ends, Sequence) and len(ends) == 2 else ("", "")
-    first, last = 0 if first is None else first, 9999 if last is None else last
-    if not (isinstance(first, int) and isinstance(last, int) and 0 <= first <= last):
-        raise OptionError(f"`years` takes a range such as 2010-2020 or 2015-, not {years!r}")
-    return first, last
+    """Return the first and the last year of a range.
+
+    It may be a pair, either end of which may be None, or text: "2010-2020", "2015-" or "2020".
+    """
+    if years is None:
+        return 0, _LATEST_YEAR
+    ends = _typed_ends(years) if isinstance(years, str) else years
+    if isinstance(ends, Sequence) and len(ends) == 2:
+        first, last = ends
+        first = 0 if first is None else first
+        last = _LATEST_YEAR if last is None else last
+        if isinstance(first, int) and isinstance(last, int) and 0 <= first <= last:
+            return first, last
+    raise OptionError(f"`years` takes a range such as 2010-2020 or 2015-, not {years!r}")
 
 
-def _mentions(store: Store) -> tuple[list[str], tuple[Ints, Ints, Bools, Floats]]:
+def _typed_ends(text: str) -> tuple[int | None, int | None] | None:
+    """Return the ends of a typed range, or None if the text is no range."""
+    match = _RANGE.fullmatch(text.strip())
+    if match is None:
+        return None
+    first, dash, last = match.groups()
+    if not (first or last):
+        return None
+    if not (dash or last):
+        last = first
+    return int(first) if first else None, int(last) if last else None
+
+
+def _read_mentions(store: Store) -> _Mentions:
     numbers: dict[str, int] = {}
     pages = [np.zeros((0, 4))]
     for page in store.index.mentions():
         rows = [(numbers.setdefault(key, len(numbers)), *rest) for key, *rest in page]
         pages.append(np.array(rows, dtype=np.float64))
-    column, owner, is_authors, score = np.concatenate(pages).T
-    return list(numbers), (column.astype(np.intp), owner.astype(np.intp), is_authors > 0, score)
+    concept, paper_pk, is_authors, score = np.concatenate(pages).T
+    return _Mentions(
+        list(numbers), concept.astype(np.intp), paper_pk.astype(np.intp), is_authors > 0, score
+    )
+
+
+def _weights_of(mentions: _Mentions, method: str) -> Floats:
+    """Return each mention's weight. A score counts only if the method gives probabilities."""
+    if not method_named(method).calibrated:
+        return np.full(len(mentions.score), _AUTHORS_WEIGHT)
+    return np.where(mentions.is_authors, _AUTHORS_WEIGHT, np.maximum(mentions.score, _LEAST_WEIGHT))

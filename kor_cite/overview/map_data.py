@@ -8,6 +8,8 @@ from storage.store import Listed
 
 
 class Node(NamedTuple):
+    """A node is a phrase, with its number of papers and its place on the sheet."""
+
     label: str
     papers: int
     mean_year: float | None
@@ -17,7 +19,7 @@ class Node(NamedTuple):
 
 
 class Link(NamedTuple):
-    """Between two nodes, by their places in the list."""
+    """A link joins two nodes that share papers. It names them by their places in the list."""
 
     source: int
     target: int
@@ -27,19 +29,19 @@ class Link(NamedTuple):
 
 
 class Cluster(NamedTuple):
-    """A topic. They are numbered from 1, the one with the most papers first."""
+    """A cluster is a topic. They are numbered from 1, the one with the most papers first."""
 
     number: int
     name: str
     phrases: list[str]
-    """The most distinctive first."""
+    """Its phrases, the most distinctive first."""
     papers: int
     mean_year: float | None
     typical_papers: list[Listed]
 
 
 class Flow(NamedTuple):
-    """Citations from the papers of one topic to those of another, or of the same."""
+    """A flow counts the citations from one topic's papers to another's, or to the same topic's."""
 
     citing: int
     cited: int
@@ -56,7 +58,7 @@ class MapData:
     flows: list[Flow]
     papers: Sequence[Listed]
     paper_clusters: list[int]
-    """By paper: its topic, or 0 if it has none of the map's phrases."""
+    """Each paper's topic, or 0 if it has none of the map's phrases."""
     node_papers: list[list[int]]
-    """By node: its papers, as places in `papers`, the surest first."""
+    """Each node's papers, as places in `papers`, the surest first."""
     settings: dict[str, Any]

@@ -3,14 +3,14 @@
 import math
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.tags import displayed
-from kor.arrays import Bools, Floats, Ints
+from kor.arrays import Floats, Ints
 from kor.text.stems import stemmed
 from kor_cite.options import require_whole
 from kor_cite.overview import layout
@@ -21,7 +21,10 @@ from kor_cite.overview.writing.map_files import as_graph
 from storage.store import Listed
 
 MAX_SIZE = 1000
-_NAMING_PHRASES, _TYPICAL_PAPERS = 3, 5
+_LEAST_DEFAULT_SIZE, _MOST_DEFAULT_SIZE = 40, 200
+_LARGE_COLLECTION = 500  # in papers
+_NAMING_PHRASES = 3
+_TYPICAL_PAPERS = 5
 
 
 class TopicMap(MapData):
@@ -36,6 +39,14 @@ class TopicMap(MapData):
         write_map(self, output, format)
 
 
+class _Topics(NamedTuple):
+    """Topics are numbered from 1, the one with the most papers first."""
+
+    of_node: Ints
+    of_paper: Ints
+    """It is 0 for a paper that has none of the map's phrases."""
+
+
 def make_map(
     corpus: Corpus,
     citations: Iterable[tuple[str, str, int]] = (),
@@ -45,41 +56,46 @@ def make_map(
     resolution: float = 1.0,
     seed: int = 0,
 ) -> TopicMap:
-    size = size if size is not None else min(max(round(4 * math.sqrt(len(corpus.papers))), 40), 200)
-    min_count = min_count if min_count is not None else 2 + (len(corpus.papers) >= 500)
+    """Link the `size` most prominent concepts by their shared papers, cluster and place them."""
+    paper_count = len(corpus.papers)
+    if size is None:
+        size = min(max(round(4 * math.sqrt(paper_count)), _LEAST_DEFAULT_SIZE), _MOST_DEFAULT_SIZE)
+    if min_count is None:
+        min_count = 3 if paper_count >= _LARGE_COLLECTION else 2
     require_whole("size", size, 2, MAX_SIZE)
     require_whole("min_count", min_count, 1)
     require_whole("seed", seed, 0, 2**32 - 1)
     if not (isinstance(resolution, int | float) and 0.01 <= resolution <= 100):
         raise OptionError(f"`resolution` must be a number from 0.01 to 100, not {resolution!r}")
-    concepts, together = _network(corpus, size, min_count)
-    firm, weights = layout.firm_strengths(together), corpus.weights[:, concepts]
-    cluster, topic = _topics(weights, layout.clusters(firm, resolution, seed))
-    labels, counts = corpus.names(concepts.tolist()), corpus.counts[concepts].tolist()
+
+    concepts, together = _linked_concepts(corpus, size, min_count)
+    firm_strengths = layout.firm_strengths(together)
+    weights = corpus.weights[:, concepts]
+    topics = _assign_topics(weights, layout.clusters(firm_strengths, resolution, seed))
+    labels = corpus.names(concepts.tolist())
+    counts = corpus.counts[concepts].tolist()
     # Favouring links of many papers draws the common phrases to the middle.
     points = layout.positions(
-        firm * np.sqrt(together), cluster, layout.label_boxes(labels, counts)
+        firm_strengths * np.sqrt(together), topics.of_node, layout.label_boxes(labels, counts)
     ).tolist()
-    holders = [corpus.holders(concept) for concept in concepts]
-    strengths = layout.association_strengths(together)
+    node_papers = [corpus.papers_with(concept) for concept in concepts]
     return TopicMap(
-        [
-            Node(labels[at], counts[at], _mean_year(corpus, own), int(cluster[at]), *points[at])
-            for at, own in enumerate(holders)
+        nodes=[
+            Node(label, count, _mean_year(corpus, papers), topic, x, y)
+            for label, count, papers, topic, (x, y) in zip(
+                labels, counts, node_papers, topics.of_node.tolist(), points, strict=True
+            )
         ],
-        [
-            Link(one, other, int(together[one, other]), round(float(strengths[one, other]), 4))
-            for one, other in np.argwhere(np.triu(together)).tolist()
+        links=_links(together),
+        clusters=[
+            _describe_topic(number, topics, corpus, weights, labels)
+            for number in range(1, topics.of_node.max() + 1)
         ],
-        [
-            _described(corpus, weights, labels, number, cluster == number, topic == number)
-            for number in range(1, cluster.max() + 1)
-        ],
-        _flows(corpus, topic, citations),
-        list(map(_shown, corpus.papers)),
-        topic.tolist(),
-        [own.tolist() for own in holders],
-        {
+        flows=_flows(corpus, topics.of_paper, citations),
+        papers=list(map(_with_displayed_title, corpus.papers)),
+        paper_clusters=topics.of_paper.tolist(),
+        node_papers=[papers.tolist() for papers in node_papers],
+        settings={
             "keywords": corpus.keywords,
             "min_count": min_count,
             "resolution": resolution,
@@ -88,13 +104,16 @@ def make_map(
     )
 
 
-def _network(corpus: Corpus, size: int, min_count: int) -> tuple[Ints, Floats]:
-    """The most prominent concepts that share a paper with another, and their shared counts."""
+def _linked_concepts(corpus: Corpus, size: int, min_count: int) -> tuple[Ints, Floats]:
+    """Return the most prominent concepts that share a paper with another, the commonest first.
+
+    The second array is those concepts by themselves, and counts the papers that each two share.
+    """
     frequent = np.flatnonzero(corpus.counts >= min_count)
     if len(frequent):
         frequent = frequent[np.argsort(-corpus.prominence[frequent], kind="stable")[:size]]
-    marks = corpus.weights[:, frequent].sign()
-    together = (marks.T @ marks).toarray()
+    has_concept = corpus.weights[:, frequent].sign()
+    together = (has_concept.T @ has_concept).toarray()
     np.fill_diagonal(together, 0)
     linked = np.flatnonzero(together.any(axis=0))
     if not len(linked):
@@ -106,55 +125,63 @@ def _network(corpus: Corpus, size: int, min_count: int) -> tuple[Ints, Floats]:
     return frequent[linked], together[np.ix_(linked, linked)]
 
 
-def _topics(weights: sparse.csc_array, cluster: Ints) -> tuple[Ints, Ints]:
-    """By node, its cluster renumbered; and by paper, the one whose phrases weigh most in it."""
-    numbers, cluster = np.unique(cluster, return_inverse=True)
+def _links(together: Floats) -> list[Link]:
+    strengths = layout.association_strengths(together)
+    links = []
+    for source, target in np.argwhere(np.triu(together)).tolist():
+        strength = round(float(strengths[source, target]), 4)
+        links.append(Link(source, target, int(together[source, target]), strength))
+    return links
+
+
+def _assign_topics(weights: sparse.csc_array, cluster: Ints) -> _Topics:
+    """Put each paper in the cluster whose phrases weigh most in it, and number the clusters."""
+    numbers, node_cluster = np.unique(cluster, return_inverse=True)
     rarity = np.log(1 + weights.shape[0] / np.diff(weights.indptr))
-    votes = weights @ (np.eye(len(numbers))[cluster] * rarity[:, None])
-    topic = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
-    order = np.argsort(-np.bincount(topic[topic >= 0], minlength=len(numbers)), kind="stable")
-    rank = np.append(np.argsort(order) + 1, 0)
-    return rank[cluster], rank[topic]
+    votes = weights @ (np.eye(len(numbers))[node_cluster] * rarity[:, None])
+    paper_cluster = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
+    sizes = np.bincount(paper_cluster[paper_cluster >= 0], minlength=len(numbers))
+    largest_first = np.argsort(-sizes, kind="stable")
+    # The appended 0 is what the index -1 finds, for a paper in no cluster.
+    topic_of_cluster = np.append(np.argsort(largest_first) + 1, 0)
+    return _Topics(topic_of_cluster[node_cluster], topic_of_cluster[paper_cluster])
 
 
-def _described(
-    corpus: Corpus,
-    weights: sparse.csc_array,
-    labels: Sequence[str],
-    number: int,
-    nodes: Bools,
-    papers: Bools,
+def _describe_topic(
+    number: int, topics: _Topics, corpus: Corpus, weights: sparse.csc_array, labels: Sequence[str]
 ) -> Cluster:
-    members = np.flatnonzero(papers)
-    own = sparse.csr_array(weights)[members]
-    inside = own.sum(axis=0)
-    # How much of the topic a phrase covers, times how much of the phrase the topic does.
-    distinctive = own.power(1.5).sum(axis=0) * inside / weights.sum(axis=0)
-    order = [at for at in np.argsort(-distinctive, kind="stable").tolist() if nodes[at]]
-    likeness = own.sqrt() @ (np.sqrt(distinctive) * nodes)
-    typical = members[np.argsort(-likeness, kind="stable")[:_TYPICAL_PAPERS]]
+    """Find a topic's most distinctive phrases and typical papers. `weights` is papers by nodes."""
+    is_topics_node = topics.of_node == number
+    members = np.flatnonzero(topics.of_paper == number)
+    member_weights = sparse.csr_array(weights)[members]
+    # A phrase is distinctive if many of the topic's papers have it, and few others.
+    coverage = member_weights.power(1.5).sum(axis=0)
+    distinctiveness = coverage * member_weights.sum(axis=0) / weights.sum(axis=0)
+    ranked_nodes = np.argsort(-distinctiveness, kind="stable").tolist()
+    phrases = [labels[node] for node in ranked_nodes if is_topics_node[node]]
+    typicality = member_weights.sqrt() @ (np.sqrt(distinctiveness) * is_topics_node)
+    typical = members[np.argsort(-typicality, kind="stable")[:_TYPICAL_PAPERS]]
     return Cluster(
-        number,
-        _name([labels[at] for at in order]),
-        [labels[at] for at in order],
-        len(members),
-        _mean_year(corpus, members),
-        [_shown(corpus.papers[at]) for at in typical],
+        number=number,
+        name=_topic_name(phrases),
+        phrases=phrases,
+        papers=len(members),
+        mean_year=_mean_year(corpus, members),
+        typical_papers=[_with_displayed_title(corpus.papers[place]) for place in typical],
     )
 
 
-def _shown(paper: Listed) -> Listed:
+def _with_displayed_title(paper: Listed) -> Listed:
     return paper._replace(title=displayed(paper.title))
 
 
-def _name(phrases: Sequence[str]) -> str:
-    """Leaves out "games" after "video games", which would say nothing more."""
+def _topic_name(phrases: Sequence[str]) -> str:
+    """Join the first few phrases, but leave out "games" after "video games": it adds nothing."""
     chosen: dict[str, set[str]] = {}
     for phrase in phrases:
         words = {word[:6] for word in stemmed(phrase).split()}
-        if len(chosen) < _NAMING_PHRASES and not any(
-            words <= other or other <= words for other in chosen.values()
-        ):
+        is_repeat = any(words <= earlier or earlier <= words for earlier in chosen.values())
+        if len(chosen) < _NAMING_PHRASES and not is_repeat:
             chosen[phrase] = words
     return ", ".join(chosen)
 
@@ -164,12 +191,18 @@ def _mean_year(corpus: Corpus, papers: Ints) -> float | None:
     return round(float(years[years > 0].mean()), 1) if years.any() else None
 
 
-def _flows(corpus: Corpus, topic: Ints, citations: Iterable[tuple[str, str, int]]) -> list[Flow]:
-    topics = {paper.id: own for paper, own in zip(corpus.papers, topic.tolist(), strict=True)}
-    counts = np.zeros((topic.max() + 1,) * 2)
+def _flows(
+    corpus: Corpus, paper_topics: Ints, citations: Iterable[tuple[str, str, int]]
+) -> list[Flow]:
+    """Count the citations from each topic to each, and how many their sizes would give."""
+    topic_of = {
+        paper.id: topic for paper, topic in zip(corpus.papers, paper_topics.tolist(), strict=True)
+    }
+    size = paper_topics.max() + 1
+    counts = np.zeros((size, size))
     for citing, cited, _ in citations:
-        counts[topics.get(citing, 0), topics.get(cited, 0)] += 1
-    counts[0] = counts[:, 0] = 0
+        counts[topic_of.get(citing, 0), topic_of.get(cited, 0)] += 1
+    counts[0] = counts[:, 0] = 0  # papers in no topic do not count
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
     return [
         Flow(citing, cited, int(counts[citing, cited]), round(float(expected[citing, cited]), 1))

@@ -26,14 +26,15 @@ def make_report(
     outdated: int,
     **map_options: Any,
 ) -> bytes:
+    """Return the report as HTML. `options` are those behind the saved results."""
     try:
-        found, no_map = make_map(corpus, citations, **map_options), ""
+        topic_map, no_map = make_map(corpus, citations, **map_options), ""
     except NothingExtractedError:
-        found, no_map = None, "The papers share too few phrases for a map or for topics."
+        topic_map, no_map = None, "The papers share too few phrases for a map or for topics."
     leading: list[int] = (-corpus.prominence).argsort(kind="stable")[:_LEADING].tolist()
-    leading = sorted(leading, key=lambda at: -corpus.counts[at])
+    leading = sorted(leading, key=lambda concept: -corpus.counts[concept])
     return report_page(
-        found,
+        topic_map,
         find_trends(corpus),
         title=title,
         years=Counter(paper.year for paper in corpus.papers if paper.year),

@@ -1,5 +1,6 @@
 """What trends are made of. `trends` finds these, and `writing` draws them."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby, islice
@@ -17,7 +18,7 @@ Kind = Literal["rising", "new", "fading"]
 
 
 class Period(NamedTuple):
-    """Small years are pooled for drawing, since one paper of two is a share of a half."""
+    """A period pools small years for drawing, since one paper of two is a share of a half."""
 
     first: int
     last: int
@@ -31,26 +32,26 @@ class Period(NamedTuple):
 class Trend(NamedTuple):
     phrase: str
     kind: Kind
-    """New is rising, and unseen before the last five years."""
+    """A new phrase is one that is rising, and was unseen before the last five years."""
     papers: int
     first_year: int
     early_share: float
-    """Of the papers of the years up to `TrendData.middle`; and `late_share` of the rest."""
+    """Its share of the papers up to the year `TrendData.middle`. `late_share` is of the rest."""
     late_share: float
     p: float
     q: float
     """The false discovery rate at which it would be listed."""
     shares: dict[int, float]
-    """Of each year's papers."""
+    """Its share of each year's papers."""
 
 
 @dataclass(frozen=True)
 class TrendData(Sequence[Trend]):
-    """The new, the rising and the fading, each with the surest first."""
+    """It lists the new, the rising and then the fading phrases, each kind with the surest first."""
 
     trends: list[Trend]
     papers_by_year: dict[int, int]
-    """Those that have any phrases: the base of each share."""
+    """It counts the papers that have any phrases, which are the base of each share."""
     undated: int
     without_phrases: int
     tested: int
@@ -65,6 +66,7 @@ class TrendData(Sequence[Trend]):
 
     @property
     def test(self) -> str:
+        """Describe the statistical test, for a paper's section on methods."""
         return TEST.format(least=self.least_papers, rate=FALSE_DISCOVERIES, tested=self.tested)
 
     @property
@@ -72,41 +74,49 @@ class TrendData(Sequence[Trend]):
         return periods(self.papers_by_year)
 
     def pooled(self, trend: Trend) -> list[float]:
-        """Its share in each of the `periods`."""
+        """Return the phrase's share of the papers of each of the `periods`."""
         counts = {year: share * self.papers_by_year[year] for year, share in trend.shares.items()}
         return pooled_shares(counts, self.periods)
 
     def leading(self, most: int) -> Self:
-        """The surest of each kind."""
-        kinds = groupby(self.trends, lambda one: one.kind)
-        return replace(self, trends=[one for _, own in kinds for one in islice(own, most)])
+        """Return a copy with only the `most` surest trends of each kind."""
+        kinds = groupby(self.trends, lambda trend: trend.kind)
+        surest = [trend for _, of_kind in kinds for trend in islice(of_kind, most)]
+        return replace(self, trends=surest)
 
     def rows(self) -> Iterator[Sequence[object]]:
-        """A header, then each trend, with a share under each year."""
-        yield *Trend._fields[:-1], *self.papers_by_year
-        yield from ((*one[:-1], *one.shares.values()) for one in self.trends)
+        """Yield a header and then a row for each trend, with a share under each year."""
+        names = [name for name in Trend._fields if name != "shares"]
+        yield *names, *self.papers_by_year
+        for trend in self.trends:
+            yield *(getattr(trend, name) for name in names), *trend.shares.values()
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"trends": [one._asdict() for one in self], "test": self.test}
+        return asdict(self) | {"trends": [trend._asdict() for trend in self], "test": self.test}
 
 
 def periods(papers_by_year: dict[int, int]) -> list[Period]:
-    enough = max(10, sum(papers_by_year.values()) / (2 * _MOST_PERIODS))
-    span = max(1, -(-len(papers_by_year) // (3 * _MOST_PERIODS)))
-    found: list[Period] = []
+    """Pool the years into periods that have enough papers to draw, the earliest first."""
+    enough_papers = max(10, sum(papers_by_year.values()) / (2 * _MOST_PERIODS))
+    least_years = max(1, math.ceil(len(papers_by_year) / (3 * _MOST_PERIODS)))
+    newest_first: list[Period] = []
     for year, count in sorted(papers_by_year.items(), reverse=True):
-        if found and (found[-1].papers < enough or found[-1].last - year < span):
-            found[-1] = Period(year, found[-1].last, found[-1].papers + count)
+        current = newest_first[-1] if newest_first else None
+        if current and (current.papers < enough_papers or current.last - year < least_years):
+            newest_first[-1] = Period(year, current.last, current.papers + count)
         else:
-            found.append(Period(year, year, count))
-    if len(found) > 1 and found[-1].papers < enough / 2:
-        early, late = found.pop(), found.pop()
-        found.append(Period(early.first, late.last, early.papers + late.papers))
-    return found[::-1]
+            newest_first.append(Period(year, year, count))
+    if len(newest_first) > 1 and newest_first[-1].papers < enough_papers / 2:
+        early = newest_first.pop()
+        late = newest_first.pop()
+        newest_first.append(Period(early.first, late.last, early.papers + late.papers))
+    return newest_first[::-1]
 
 
 def pooled_shares(counts: Mapping[int, float], among: Sequence[Period]) -> list[float]:
+    """Turn counts of papers by year into shares of each period's papers."""
     return [
-        sum(count for year, count in counts.items() if one.first <= year <= one.last) / one.papers
-        for one in among
+        sum(count for year, count in counts.items() if period.first <= year <= period.last)
+        / period.papers
+        for period in among
     ]

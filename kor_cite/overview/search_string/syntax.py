@@ -4,10 +4,16 @@ Terms hold only letters, digits, spaces, a last *, and the symbols of C++, C# an
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from kor_cite.overview.search_string.terms import has_symbol
 
 Groups = Sequence[Sequence[str]]
+
+
+class Database(NamedTuple):
+    title: str
+    spell: Callable[[Groups], str]
 
 
 def _boolean(groups: Groups, field: str = "", *, has_braces: bool = False) -> str:
@@ -19,11 +25,15 @@ def _boolean(groups: Groups, field: str = "", *, has_braces: bool = False) -> st
         return (text if text.endswith("*") and " " not in text else f'"{text}"') + field
 
     alternatives = [" OR ".join(map(term, group)) for group in groups]
-    return " AND ".join(f"({one})" if len(groups) > 1 else one for one in alternatives)
+    return " AND ".join(
+        f"({group_text})" if len(groups) > 1 else group_text for group_text in alternatives
+    )
 
 
-DATABASES: dict[str, tuple[str, Callable[[Groups], str]]] = {
-    "pubmed": ("PubMed", lambda groups: _boolean(groups, "[tiab]")),
-    "scopus": ("Scopus", lambda groups: f"TITLE-ABS-KEY({_boolean(groups, has_braces=True)})"),
-    "wos": ("Web of Science", lambda groups: f"TS=({_boolean(groups)})"),
+DATABASES = {
+    "pubmed": Database("PubMed", lambda groups: _boolean(groups, "[tiab]")),
+    "scopus": Database(
+        "Scopus", lambda groups: f"TITLE-ABS-KEY({_boolean(groups, has_braces=True)})"
+    ),
+    "wos": Database("Web of Science", lambda groups: f"TS=({_boolean(groups)})"),
 }

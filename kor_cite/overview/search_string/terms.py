@@ -27,8 +27,10 @@ _MOST_TEXT = 20_000
 
 
 class Term(NamedTuple):
+    """A term is a phrase that a query may hold, with all the ways to write it."""
+
     wordings: tuple[str, ...]
-    """In lower case, with spaces for hyphens, as the databases read them. * is any ending."""
+    """They are as the databases read them: lower case, with spaces for hyphens. * is any ending."""
     rate: float
     """The share of papers in all fields that say it, by the bundled lexicon."""
     keyness: float
@@ -37,6 +39,7 @@ class Term(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
+    """Split a text into words as the databases do, in lower case and without accents."""
     text = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return _WORD.findall(text.lower())
 
@@ -46,17 +49,26 @@ def has_symbol(term: str) -> bool:
 
 
 def searched(paper: Paper) -> str:
-    """Its title and abstract, so that no phrase runs from one into the other."""
-    fields = (words_of(printed(one[:_MOST_TEXT])) for one in (paper.title, paper.abstract))
+    """Return the words of the title and abstract, with a bar that no phrase can run across."""
+    fields = (words_of(printed(text[:_MOST_TEXT])) for text in (paper.title, paper.abstract))
     return f" {' | '.join(map(' '.join, fields))} "
 
 
 def finds(wordings: Iterable[str], texts: Sequence[str]) -> Bools:
-    needles = [f" {one[:-1]}" if one.endswith("*") else f" {one} " for one in wordings]
+    """Tell for each text, as `searched` gives it, whether it has any of the wordings."""
+    needles = [
+        f" {wording[:-1]}" if wording.endswith("*") else f" {wording} " for wording in wordings
+    ]
     return np.array([any(needle in text for needle in needles) for text in texts], dtype=bool)
 
 
+def finds_phrase(wordings: Iterable[str], phrase: str) -> bool:
+    """Tell whether any of the wordings occurs in the phrase."""
+    return bool(finds(wordings, [f" {phrase} "])[0])
+
+
 def rate_of(phrase: str) -> float:
+    """Estimate the share of the papers of all fields that say the phrase."""
     lexicon = bundled_lexicon()
     seen = lexicon["phrase"](np.array([phrase_key(phrase)], dtype=np.uint64)).seen[0]
     # The lexicon holds no function word, and "betweenness" has the stem of one.
@@ -64,76 +76,93 @@ def rate_of(phrase: str) -> float:
 
 
 def parts_of(phrase: str) -> Iterable[str]:
-    """Every run of its words that could be a term."""
+    """Yield every run of the phrase's words that could be a term."""
     words = words_of(phrase)
     for start, first in enumerate(words):
         for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
             text = " ".join(words[start:end])
-            is_loose = any(one in FUNCTION_WORDS or one == "s" for one in (first, words[end - 1]))
+            has_loose_end = any(
+                word in FUNCTION_WORDS or word == "s" for word in (first, words[end - 1])
+            )
             is_long_enough = len(text) > 2 or has_symbol(text)
-            if not is_loose and is_long_enough and not text.replace(" ", "").isdigit():
+            if not has_loose_end and is_long_enough and not text.replace(" ", "").isdigit():
                 yield text
 
 
 def _form_key(phrase: str) -> tuple[str, bool]:
-    """The wordings of one term share this key, which ".net" and "nets" do not."""
+    """Return a key that the wordings of one term share, and ".net" and "nets" do not."""
     return idea_key(phrase), has_symbol(phrase)
 
 
 class Speller:
-    """Knows how a collection words things."""
+    """A speller knows the forms in which a collection writes each word and phrase."""
 
     def __init__(self, texts: Sequence[str], phrases: Iterable[str]) -> None:
         self._forms: dict[tuple[str, bool], set[str]] = defaultdict(set)
         self._words = {word for text in texts for word in text.split()}
         self._sorted = sorted(self._words)
-        for phrase in {*self._words, *(part for one in phrases for part in parts_of(one))}:
+        for phrase in {*self._words, *(part for whole in phrases for part in parts_of(whole))}:
             self._forms[_form_key(phrase)].add(phrase)
 
     def wordings(self, phrase: str) -> tuple[str, ...]:
-        """Its spellings in both numbers; or for one long word, the trunk of its family."""
+        """Return the phrase's spellings, singular and plural.
+
+        For one long word, the first is the trunk of its family, such as "cluster*".
+        """
         forms = {phrase, *self._forms.get(_form_key(phrase), ())}
-        forms |= {other for one in forms for other in self._other_endings(one)}
+        forms |= {variant for form in forms for variant in self._other_endings(form)}
         trunk = porter(phrase).removesuffix("i")
         while not phrase.startswith(trunk):
             trunk = trunk[:-1]
         if phrase.isalpha() and len(trunk) >= _SHORTEST_TRUNK and trunk not in FUNCTION_WORDS:
-            return (f"{trunk}*", *sorted(one for one in forms if not one.startswith(trunk)))
-        return tuple(sorted(forms, key=lambda one: (one != phrase, one)))
+            return (f"{trunk}*", *sorted(form for form in forms if not form.startswith(trunk)))
+        return tuple(sorted(forms, key=lambda form: (form != phrase, form)))
 
     def rate(self, phrase: str) -> float:
-        """A trunk also finds other words: "informat*", from "informatics", finds "information"."""
-        if not (trunk := self.wordings(phrase)[0]).endswith("*"):
+        """Estimate the share of the papers of all fields that the phrase's wordings find.
+
+        A trunk also finds other words: "informat*", from "informatics", finds "information".
+        """
+        wording = self.wordings(phrase)[0]
+        if not wording.endswith("*"):
             return rate_of(phrase)
-        first, last = (bisect_left(self._sorted, trunk[:-1] + end) for end in ("", "\uffff"))
+        trunk = wording.removesuffix("*")
+        first = bisect_left(self._sorted, trunk)
+        last = bisect_left(self._sorted, trunk + "\uffff")
         kin = {porter(word): word for word in (*self._sorted[first:last], phrase)}
         return sum(map(rate_of, kin.values()))
 
     def _other_endings(self, phrase: str) -> list[str]:
-        """The last word as the texts have it elsewhere, and a regular plural's singular."""
+        """Return the phrase with its last word in each form that the texts have.
+
+        A regular plural also gives its singular.
+        """
         head, space, last = phrase.rpartition(" ")
-        others = self._forms.get(_form_key(last), set()) & self._words
+        last_words = self._forms.get(_form_key(last), set()) & self._words
         if len(last) > 4 and last == f"{lemma(last)}s" and not last.endswith(("ics", "ses", "oes")):
-            others.add(last[:-1])
-        return [head + space + one for one in others]
+            last_words.add(last[:-1])
+        return [head + space + word for word in last_words]
 
 
 def candidate_terms(
     phrases: Sequence[Mapping[str, float]], texts: Sequence[str], speller: Speller
 ) -> tuple[list[Term], Bools]:
-    """From each seed's phrases with their scores. Also gives terms by seeds: which finds which."""
+    """Make terms of the parts of the seeds' phrases. `phrases` has each seed's, with their scores.
+
+    Also return an array of terms by seeds, which says which term finds which seed.
+    """
     keyness: dict[str, float] = defaultdict(float)
-    for own in phrases:
-        best: dict[str, float] = defaultdict(float)
-        for phrase, score in own.items():
+    for seed_phrases in phrases:
+        best_scores: dict[str, float] = defaultdict(float)
+        for phrase, score in seed_phrases.items():
             for part in parts_of(phrase):
-                best[part] = max(best[part], score)
-        for part, score in best.items():
+                best_scores[part] = max(best_scores[part], score)
+        for part, score in best_scores.items():
             keyness[part] += score
     terms: dict[frozenset[str], Term] = {}
-    for part in sorted(keyness, key=lambda one: (-keyness[one], one))[:_MOST_CANDIDATES]:
+    for part in sorted(keyness, key=lambda part: (-keyness[part], part))[:_MOST_CANDIDATES]:
         wordings = speller.wordings(part)
         old = terms.get(frozenset(wordings), Term(wordings, speller.rate(part), 0, part))
         terms[frozenset(wordings)] = old._replace(keyness=old.keyness + keyness[part])
-    hits = np.array([finds(one.wordings, texts) for one in terms.values()], dtype=bool)
+    hits = np.array([finds(term.wordings, texts) for term in terms.values()], dtype=bool)
     return list(terms.values()), hits.reshape(len(terms), len(texts))

@@ -1,1 +1,1 @@
-"""Overviews as files: networks for other programs, plots, and self-contained pages."""
+"""Overviews as files: maps for other programs, plots, and self-contained pages."""

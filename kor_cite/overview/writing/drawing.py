@@ -28,82 +28,89 @@ class Drawn(NamedTuple):
     is_labelled: bool
 
 
-def drawn(found: MapData) -> list[Drawn]:
-    """Of two labels that would overlap, the commoner phrase's is shown."""
-    counts = [one.papers for one in found.nodes]
-    boxes = label_boxes([one.label for one in found.nodes], counts) * (1, 0.9)
-    points = np.array([(one.x, one.y) for one in found.nodes])
-    shown = np.zeros(len(counts), dtype=bool)
-    for at in range(len(counts)):
-        overlaps = (np.abs(points - points[at]) < (boxes + boxes[at]) / 2).all(axis=1)
-        shown[at] = not (overlaps & shown).any()
+def drawn(topic_map: MapData) -> list[Drawn]:
+    """Size each node and its label. Of two labels that overlap, the commoner phrase's is shown."""
+    # The nodes are in order of their numbers of papers, so an earlier label has precedence.
+    counts = [node.papers for node in topic_map.nodes]
+    boxes = label_boxes([node.label for node in topic_map.nodes], counts) * (1, 0.9)
+    points = np.array([(node.x, node.y) for node in topic_map.nodes])
+    is_shown = np.zeros(len(counts), dtype=bool)
+    for place in range(len(counts)):
+        overlaps = (np.abs(points - points[place]) < (boxes + boxes[place]) / 2).all(axis=1)
+        is_shown[place] = not (overlaps & is_shown).any()
     largest = max(*counts, 30)
     return [
         Drawn(node, round(4 + 26 * math.sqrt(node.papers / largest), 1), font, is_labelled)
         for node, font, is_labelled in zip(
-            found.nodes, font_sizes(counts).tolist(), shown.tolist(), strict=True
+            topic_map.nodes, font_sizes(counts).tolist(), is_shown.tolist(), strict=True
         )
     ]
 
 
-def strong_links(found: MapData) -> list[Link]:
-    """Each node's strongest few, since all of them would be a grey blur."""
-    left, kept = [_LINKS_A_NODE] * len(found.nodes), []
-    for link in sorted(found.links, key=lambda one: -one.strength * one.papers):
-        if max(left[link.source], left[link.target]) > 0:
-            left[link.source] -= 1
-            left[link.target] -= 1
+def strong_links(topic_map: MapData) -> list[Link]:
+    """Return each node's strongest few links, since all of them would be a grey blur."""
+    room = [_LINKS_A_NODE] * len(topic_map.nodes)
+    kept = []
+    for link in sorted(topic_map.links, key=lambda link: -link.strength * link.papers):
+        if max(room[link.source], room[link.target]) > 0:
+            room[link.source] -= 1
+            room[link.target] -= 1
             kept.append(link)
     return kept
 
 
-def script_data(found: MapData) -> dict[str, Any]:
-    """For map.js. A large collection lists only each phrase's surest papers."""
-    most = max(_LISTED_PAPERS // len(found.nodes), 20)
-    numbers: dict[int, int] = {}
-    lists = [
-        [numbers.setdefault(at, len(numbers)) for at in own[:most]] for own in found.node_papers
-    ]
-    papers = (found.papers[at] for at in numbers)
+def script_data(topic_map: MapData) -> dict[str, Any]:
+    """Return what map.js needs. A large collection lists only each phrase's surest papers."""
+    most = max(_LISTED_PAPERS // len(topic_map.nodes), 20)
+    # The script gets only the papers that some node lists, so those are numbered anew.
+    number_of_place: dict[int, int] = {}
+    nodes = []
+    for node, places in zip(topic_map.nodes, topic_map.node_papers, strict=True):
+        listed = [
+            number_of_place.setdefault(place, len(number_of_place)) for place in places[:most]
+        ]
+        nodes.append(node._asdict() | {"listed": listed})
+    papers = (topic_map.papers[place] for place in number_of_place)
     return {
         "width": WIDTH,
         "height": HEIGHT,
-        "nodes": [
-            one._asdict() | {"listed": own} for one, own in zip(found.nodes, lists, strict=True)
+        "nodes": nodes,
+        "links": [(link.source, link.target, link.papers) for link in topic_map.links],
+        "papers": [
+            [paper.id, paper.title[:300], paper.year, find_doi(paper.id)] for paper in papers
         ],
-        "links": [one[:3] for one in found.links],
-        "papers": [[one.id, one.title[:300], one.year, find_doi(one.id)] for one in papers],
     }
 
 
-def topic_papers(found: MapData) -> dict[int, list[Listed]]:
-    """By the topic's number, the newest first."""
-    own: dict[int, list[Listed]] = {one.number: [] for one in found.clusters}
-    for paper, number in zip(found.papers, found.paper_clusters, strict=True):
+def topic_papers(topic_map: MapData) -> dict[int, list[Listed]]:
+    """Return the papers under each topic's number, the newest first."""
+    by_topic: dict[int, list[Listed]] = {topic.number: [] for topic in topic_map.clusters}
+    for paper, number in zip(topic_map.papers, topic_map.paper_clusters, strict=True):
         if number:
-            own[number].append(paper)
-    most = _TOPICS_PAPERS if len(found.papers) <= _TOPICS_PAPERS else _TOPICS_PAPERS // 100
+            by_topic[number].append(paper)
+    most = _TOPICS_PAPERS if len(topic_map.papers) <= _TOPICS_PAPERS else _TOPICS_PAPERS // 100
     return {
-        number: heapq.nlargest(most, papers, key=lambda one: one.year or 0)
-        for number, papers in own.items()
+        number: heapq.nlargest(most, papers, key=lambda paper: paper.year or 0)
+        for number, papers in by_topic.items()
     }
 
 
-def notable_flows(found: MapData) -> list[Flow]:
-    """Between two topics, and above what their sizes would give; the most surprising first."""
-    between = (one for one in found.flows if one.citing != one.cited)
-    notable = (one for one in between if one.citations >= max(_LEAST_FLOW, 1.2 * one.expected))
+def notable_flows(topic_map: MapData) -> list[Flow]:
+    """Return the flows between topics that exceed what their sizes give, most surprising first."""
+    between = (flow for flow in topic_map.flows if flow.citing != flow.cited)
+    notable = (flow for flow in between if flow.citations >= max(_LEAST_FLOW, 1.2 * flow.expected))
     return sorted(
-        notable, key=lambda one: (one.expected - one.citations) / (one.expected + 1) ** 0.5
+        notable, key=lambda flow: (flow.expected - flow.citations) / (flow.expected + 1) ** 0.5
     )
 
 
-def ceiling(found: TrendData, shown: Sequence[Trend]) -> float:
-    return round_top(share for one in shown for share in found.pooled(one))
+def ceiling(trends: TrendData, shown: Sequence[Trend]) -> float:
+    """Return the share that a full bar stands for, in a table of the `shown` trends."""
+    return round_top(share for trend in shown for share in trends.pooled(trend))
 
 
 def round_top(shares: Iterable[float]) -> float:
-    """For one scale that all the rows of a table share."""
+    """Round the highest share up, for one scale that all the rows of a table can use."""
     highest = max(shares, default=0)
     step = 0.01 if highest < 0.1 else 0.05
     return max(math.ceil(highest / step), 1) * step

@@ -10,13 +10,12 @@ from kor_cite.overview.map_data import MapData
 from kor_cite.overview.writing import map_files, pages
 
 
-def _topics_of_papers(found: MapData) -> bytes:
-    names = [None, *(one.name for one in found.clusters)]
-    pairs = zip(found.papers, found.paper_clusters, strict=True)
-    rows = ((*paper, number or None, names[number]) for paper, number in pairs)
-    return csv_rows([("id", "title", "year", "cluster", "topic"), *rows]).encode(
-        "utf-8-sig", "replace"
-    )
+def _topics_of_papers(topic_map: MapData) -> bytes:
+    names = {topic.number: topic.name for topic in topic_map.clusters}
+    pairs = zip(topic_map.papers, topic_map.paper_clusters, strict=True)
+    rows = ((*paper, number or None, names.get(number)) for paper, number in pairs)
+    table = csv_rows([("id", "title", "year", "cluster", "topic"), *rows])
+    return table.encode("utf-8-sig", "replace")
 
 
 MAP_FORMATS: dict[str, Callable[[MapData], bytes]] = {
@@ -29,6 +28,7 @@ MAP_FORMATS: dict[str, Callable[[MapData], bytes]] = {
 
 
 def map_format(format: str | None, output: Path | None) -> str:
+    """Return the format that was asked for, or else that of the output's suffix."""
     chosen = format or (output.suffix.lower()[1:] if output else "json")
     chosen = {"htm": "html", "vosviewer": "json"}.get(chosen, chosen)
     if chosen not in MAP_FORMATS:
@@ -38,5 +38,7 @@ def map_format(format: str | None, output: Path | None) -> str:
     return chosen
 
 
-def write_map(found: MapData, output: str | os.PathLike[str], format: str | None = None) -> None:
-    write_file([MAP_FORMATS[map_format(format, Path(output))](found)], Path(output))
+def write_map(
+    topic_map: MapData, output: str | os.PathLike[str], format: str | None = None
+) -> None:
+    write_file([MAP_FORMATS[map_format(format, Path(output))](topic_map)], Path(output))

@@ -11,35 +11,36 @@ from kor_cite.overview.layout import HEIGHT, WIDTH
 from kor_cite.overview.map_data import MapData
 
 
-def as_graph(found: MapData) -> nx.Graph:
+def as_graph(topic_map: MapData) -> nx.Graph:
     graph = nx.Graph()
-    for number, node in enumerate(found.nodes, 1):
+    for number, node in enumerate(topic_map.nodes, 1):
         facts = node._asdict() | {"label": visible(node.label), "y": HEIGHT - node.y}
-        facts["topic"] = visible(found.clusters[node.cluster - 1].name)
-        graph.add_node(number, **{name: one for name, one in facts.items() if one is not None})
+        facts["topic"] = visible(topic_map.clusters[node.cluster - 1].name)
+        graph.add_node(number, **{name: fact for name, fact in facts.items() if fact is not None})
     graph.add_edges_from(
-        (one.source + 1, one.target + 1, {"weight": one.strength, "papers": one.papers})
-        for one in found.links
+        (link.source + 1, link.target + 1, {"weight": link.strength, "papers": link.papers})
+        for link in topic_map.links
     )
     return graph
 
 
-def graphml(found: MapData) -> bytes:
-    return as_graphml(as_graph(found))
+def graphml(topic_map: MapData) -> bytes:
+    return as_graphml(as_graph(topic_map))
 
 
-def gexf(found: MapData) -> bytes:
-    graph = as_graph(found)
+def gexf(topic_map: MapData) -> bytes:
+    graph = as_graph(topic_map)
     for _, node in graph.nodes(data=True):
         place = {"x": node["x"], "y": node["y"], "z": 0.0}
         node["viz"] = {"position": place, "size": round(node["papers"] ** 0.5 + 2, 2)}
     return as_gexf(graph)
 
 
-def vosviewer(found: MapData) -> bytes:
-    """VOSviewer normalises links itself, so `strength` is the number of shared papers.
+def vosviewer(topic_map: MapData) -> bytes:
+    """Return the map as VOSviewer's JSON.
 
-    It passes over the keys that it does not know, which hold the rest of what we found.
+    VOSviewer normalises links itself, so `strength` is the number of shared papers. It passes over
+    the keys that it does not know, which hold the rest of what we found.
     """
     items = [
         {
@@ -51,29 +52,29 @@ def vosviewer(found: MapData) -> bytes:
             "weights": {"Papers": node.papers},
             "scores": {"Mean year": node.mean_year} if node.mean_year else {},
         }
-        for number, node in enumerate(found.nodes, 1)
+        for number, node in enumerate(topic_map.nodes, 1)
     ]
     links = [
         {
-            "source_id": one.source + 1,
-            "target_id": one.target + 1,
-            "strength": one.papers,
-            "association_strength": one.strength,
+            "source_id": link.source + 1,
+            "target_id": link.target + 1,
+            "strength": link.papers,
+            "association_strength": link.strength,
         }
-        for one in found.links
+        for link in topic_map.links
     ]
     clusters = [
         {
-            "cluster": one.number,
-            "label": one.name,
-            "papers": one.papers,
-            "typical_papers": [paper._asdict() for paper in one.typical_papers],
+            "cluster": topic.number,
+            "label": topic.name,
+            "papers": topic.papers,
+            "typical_papers": [paper._asdict() for paper in topic.typical_papers],
         }
-        for one in found.clusters
+        for topic in topic_map.clusters
     ]
-    whole: dict[str, Any] = {
+    document: dict[str, Any] = {
         "network": {"items": items, "links": links, "clusters": clusters},
         "config": {"terminology": {"item": "Keyphrase", "items": "Keyphrases"}},
-        "citations_between_clusters": [one._asdict() for one in found.flows],
+        "citations_between_clusters": [flow._asdict() for flow in topic_map.flows],
     }
-    return (json.dumps(whole) + "\n").encode()
+    return (json.dumps(document) + "\n").encode()

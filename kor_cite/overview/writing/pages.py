@@ -22,7 +22,7 @@ STATIC = Path(__file__).with_name("static")
 
 
 def environment(*loaders: BaseLoader) -> Environment:
-    """The service draws its maps and trends with the same macros."""
+    """Return the templates' environment. The service draws its overviews with the same macros."""
     templates = Environment(
         loader=ChoiceLoader([*loaders, PackageLoader(__package__)]),
         autoescape=True,
@@ -37,15 +37,15 @@ def environment(*loaders: BaseLoader) -> Environment:
     return templates
 
 
-def map_page(found: MapData) -> bytes:
-    return _page("map_page.html", map=found, title="Map of keyphrases")
+def map_page(topic_map: MapData) -> bytes:
+    return _page("map_page.html", map=topic_map, title="Map of keyphrases")
 
 
 def report_page(
-    found: MapData | None, trends: TrendData, *, title: str, years: Counter[int], **facts: Any
+    topic_map: MapData | None, trends: TrendData, *, title: str, years: Counter[int], **facts: Any
 ) -> bytes:
     facts |= {"title": title, "years": years, "version": version("kor-cite")}
-    return _page("report.html", map=found, trends=trends, **facts)
+    return _page("report.html", map=topic_map, trends=trends, **facts)
 
 
 def _page(template: str, **values: Any) -> bytes:
@@ -65,7 +65,9 @@ def _hash(text: str) -> str:
 
 
 def _counted(count: int, noun: str = "") -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}" if noun else f"{count:,}"
+    if not noun:
+        return f"{count:,}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _percent(share: float) -> str:

@@ -11,18 +11,18 @@ from kor_cite.overview.trend_data import TrendData
 _LINES = 7
 
 
-def trends_figure(found: TrendData) -> Figure:
-    """A panel for each kind, all on one scale."""
-    kinds = list(dict.fromkeys(one.kind for one in found))
+def trends_figure(trends: TrendData) -> Figure:
+    """Draw a panel for each kind of trend, all on one scale."""
+    kinds = list(dict.fromkeys(trend.kind for trend in trends))
     figure = Figure(figsize=(4.6 * max(len(kinds), 1.4), 5.2), layout="constrained")
     panels = figure.subplots(1, max(len(kinds), 1), sharey=True, squeeze=False)[0]
-    middles = [(one.first + one.last) / 2 for one in found.periods]
+    middles = [(period.first + period.last) / 2 for period in trends.periods]
     for axes, kind in zip(panels, kinds, strict=False):
-        shown = [one for one in found if one.kind == kind][:_LINES]
+        shown = [trend for trend in trends if trend.kind == kind][:_LINES]
         lines = [
-            axes.plot(middles, found.pooled(one), marker="o", markersize=3)[0] for one in shown
+            axes.plot(middles, trends.pooled(trend), marker="o", markersize=3)[0] for trend in shown
         ]
-        labels = [visible(one.phrase[:50]).replace("$", r"\$") for one in shown]
+        labels = [visible(trend.phrase[:50]).replace("$", r"\$") for trend in shown]
         axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(0, -0.1), frameon=False)
         axes.set(title=kind.capitalize())
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -32,12 +32,13 @@ def trends_figure(found: TrendData) -> Figure:
     if not kinds:
         panels[0].set(title="Nothing is clearly rising or fading", xticks=[])
     figure.supxlabel(
-        f"Small years are pooled. Papers with no year, left out: {found.undated:,}.",
+        f"Small years are pooled. Papers with no year, left out: {trends.undated:,}.",
         fontsize="small",
     )
     return figure
 
 
-def trends_picture(found: TrendData, format: str) -> bytes:
-    trends_figure(found).savefig(content := io.BytesIO(), format=format, dpi=110)
+def trends_picture(trends: TrendData, format: str) -> bytes:
+    content = io.BytesIO()
+    trends_figure(trends).savefig(content, format=format, dpi=110)
     return content.getvalue()
