@@ -52,8 +52,10 @@ def evaluate(
     each its label. Under `cv`, supervised methods are trained fold by fold. `k`, or `top`, is
     where lists are cut for scoring.
     """
-    if k is None and (top := options.get("top")) != "auto":
-        k, options["top"] = top, None
+    top = options.get("top")
+    if k is None and top != "auto":
+        k = top
+        options["top"] = None
     shared = Options(**options)
     systems = _systems(methods, shared)
     cuts = _cuts(k, systems.values())
@@ -61,8 +63,10 @@ def evaluate(
     if gold not in get_args(Gold):
         raise OptionError(f"`gold` must be one of {', '.join(get_args(Gold))}")
     labelled = list(as_papers(papers))
-    if any(own.vocabulary is not None for own in systems.values()):
-        labelled = [replace(one, keyphrases=(*one.keyphrases, *one.subjects)) for one in labelled]
+    if any(system.vocabulary is not None for system in systems.values()):
+        labelled = [
+            replace(paper, keyphrases=(*paper.keyphrases, *paper.subjects)) for paper in labelled
+        ]
     experiment = Experiment(
         labelled,
         cv=cv,
@@ -71,15 +75,16 @@ def evaluate(
         on_progress=on_progress,
     )
     runs = {
-        label: experiment.run(label, deep_enough(own, cuts, gold)) for label, own in systems.items()
+        label: experiment.run(label, deep_enough(system, cuts, gold))
+        for label, system in systems.items()
     }
     evaluation = summarise(experiment, runs, next(iter(systems.values())), cuts, gold)
     if not information_gain:
         return evaluation
     gains = {}
-    for label, own in systems.items():
-        if method_named(own.method or DEFAULT_METHOD).named_features:
-            trainer: Any = runs[label].trainer or experiment.trainer(str(own.method), own)
+    for label, system in systems.items():
+        if method_named(system.method or DEFAULT_METHOD).named_features:
+            trainer: Any = runs[label].trainer or experiment.trainer(str(system.method), system)
             gains[label] = trainer.information_gains()
     if not gains:
         raise lacking("named_features", "`information_gain`")
@@ -88,9 +93,13 @@ def evaluate(
 
 @checks_keywords(ExtractOptions)
 def sweep(base: Options, **values: Sequence[Any]) -> list[Options]:
-    """Every combination of the values, such as `sweep(Options(method="kor"), bias=[0, 0.6, 1])`."""
+    """Return `base` with every combination of the values.
+
+    An example is `sweep(Options(method="kor"), bias=[0, 0.6, 1])`.
+    """
     return [
-        replace(base, **dict(zip(values, own, strict=True))) for own in product(*values.values())
+        replace(base, **dict(zip(values, combination, strict=True)))
+        for combination in product(*values.values())
     ]
 
 
@@ -100,12 +109,19 @@ def require_folds(cv: int) -> None:
 
 
 def deep_enough(options: Options, cuts: Sequence[int | None], gold: Gold) -> Options:
-    """Lists as long as the largest cut, unless a threshold or the model ends them."""
-    proposes = method_named(options.method or DEFAULT_METHOD).absent
-    options = replace(options, absent=options.absent or (gold == "absent" and proposes))
+    """Return options whose lists reach the largest cut, unless a threshold or `top` ends them.
+
+    Against absent gold, a method that can propose absent phrases is asked for them.
+    """
+    can_propose_absent = method_named(options.method or DEFAULT_METHOD).absent
+    options = replace(options, absent=options.absent or (gold == "absent" and can_propose_absent))
     if options.threshold is not None or options.top is not None:
         return options
-    return replace(options, top=max([MRR_DEPTH, *filter(None, cuts)]))
+    return replace(options, top=_depth(cuts))
+
+
+def _depth(cuts: Sequence[int | None]) -> int:
+    return max([MRR_DEPTH, *filter(None, cuts)])
 
 
 def summarise(
@@ -115,44 +131,45 @@ def summarise(
     cuts: Sequence[int | None],
     gold: Gold,
 ) -> Evaluation:
+    """Score each run at each cut, and compare it with the first run."""
     papers = experiment.papers
     candidates = (
         experiment.candidate_keys(options) if gold == "candidate" else [set()] * len(papers)
     )
-    keys = [AnswerKey(paper, gold, own) for paper, own in zip(papers, candidates, strict=True)]
-    counted = [at for at, key in enumerate(keys) if key.keys or gold == "candidate"]
-    sizes = np.array([len(keys[at].keys) for at in counted], dtype=int)
-    if not sizes.any():
+    answers = [AnswerKey(paper, gold, keys) for paper, keys in zip(papers, candidates, strict=True)]
+    counted = [place for place, answer in enumerate(answers) if answer.keys or gold == "candidate"]
+    gold_counts = np.array([len(answers[place].keys) for place in counted], dtype=int)
+    if not gold_counts.any():
         total = sum(len(paper.keyphrases) for paper in papers)
         raise TrainingError(
             f"none of the {total} keyphrases of {len(papers)} papers is {gold} gold"
         )
     folds = experiment.folds[counted] if experiment.cv else None
     hits = {
-        label: [keys[at].hits(run.results[at].terms) for at in counted]
+        label: [answers[place].hits(run.results[place].terms) for place in counted]
         for label, run in runs.items()
     }
     tallies = {
-        (label, cut): Tallies.of(own, sizes, cut) for label, own in hits.items() for cut in cuts
+        (label, cut): Tallies.of(hits[label], gold_counts, cut) for label in runs for cut in cuts
     }
     baseline = next(iter(runs))
     differences = []
-    for (label, cut), own in tallies.items():
+    for label, cut in tallies:
         if label != baseline:
-            gaps = own.f1 - tallies[baseline, cut].f1
+            gaps = tallies[label, cut].f1 - tallies[baseline, cut].f1
+            low, high, p_value = paired_test(gaps)
             differences.append(
-                Difference(label, baseline, cut, float(gaps.mean()), *paired_test(gaps))
+                Difference(label, baseline, cut, float(gaps.mean()), low, high, p_value)
             )
-    depth = range(1, max([MRR_DEPTH, *filter(None, cuts)]) + 1)
     return Evaluation(
         protocol=_protocol(experiment, len(counted), options, gold),
         papers=len(counted),
-        scores=[_score(label, cut, own, folds) for (label, cut), own in tallies.items()],
+        scores=[_score(label, cut, tallies[label, cut], folds) for label, cut in tallies],
         differences=differences,
         curves=[
-            _score(label, k, Tallies.of(own, sizes, k))
-            for label, own in hits.items()
-            for k in depth
+            _score(label, k, Tallies.of(hits[label], gold_counts, k))
+            for label in runs
+            for k in range(1, _depth(cuts) + 1)
         ],
         predictions={label: run.results for label, run in runs.items()},
         information_gain={},
@@ -173,44 +190,53 @@ def _score(label: str, k: int | None, tallies: Tallies, folds: Ints | None = Non
         ]
         if len(by_fold) > 1:
             spread = {
-                f"{name}_sd": float(np.std([own[name] for own in by_fold], ddof=1))
+                f"{name}_sd": float(np.std([figures[name] for figures in by_fold], ddof=1))
                 for name in ("precision", "recall", "f1")
             }
     return Score(label, k, **tallies.macro(), **tallies.micro(), **spread)
 
 
 def _cuts(k: int | Sequence[int] | None, systems: Iterable[Options]) -> list[int | None]:
-    asked = [] if k is None else list(k) if isinstance(k, Iterable) else [k]
+    """Return the lengths at which lists are scored. None is a whole list that ends by itself."""
+    asked = []
+    if k is not None:
+        asked = list(k) if isinstance(k, Iterable) else [k]
     for cut in asked:
         require_whole("k", cut, 1, MAX_K)
-    whole = [None] if any(own.threshold is not None or own.top == "auto" for own in systems) else []
-    return [*sorted(set(map(int, asked))), *whole] or [5, 10]
+    cuts: list[int | None] = [*sorted(set(map(int, asked)))]
+    if any(system.threshold is not None or system.top == "auto" for system in systems):
+        cuts.append(None)
+    return cuts or [5, 10]
 
 
 def _systems(methods: Systems, shared: Options) -> dict[str, Options]:
+    """Return each system's options under its label."""
     if isinstance(methods, Mapping):
         return dict(methods)
     listed = [methods] if isinstance(methods, str | Options) else methods
-    systems = [replace(shared, method=one) if isinstance(one, str) else one for one in listed]
+    systems = [
+        replace(shared, method=given) if isinstance(given, str) else given for given in listed
+    ]
     if not systems:
         raise OptionError("name at least one method")
+    return {_label(system, systems): system for system in systems}
 
-    def label(own: Options) -> str:
-        same = [other for other in systems if other.method == own.method]
-        differing = [
-            f"{one.name}={_spelt(getattr(own, one.name))}"
-            for one in fields(Options)
-            if any(getattr(other, one.name) != getattr(own, one.name) for other in same)
-        ]
-        return " ".join([own.method or DEFAULT_METHOD, *differing])
 
-    return {label(own): own for own in systems}
+def _label(system: Options, systems: Sequence[Options]) -> str:
+    """Name a system by its method, and by the options in which that method's systems differ."""
+    rivals = [rival for rival in systems if rival.method == system.method]
+    words = [system.method or DEFAULT_METHOD]
+    for option in fields(Options):
+        value = getattr(system, option.name)
+        if any(getattr(rival, option.name) != value for rival in rivals):
+            words.append(f"{option.name}={_spelt(value)}")
+    return " ".join(words)
 
 
 def _spelt(value: object) -> str:
-    return (
-        "default" if value is None else ",".join(value) if isinstance(value, tuple) else str(value)
-    )
+    if value is None:
+        return "default"
+    return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
 def _protocol(experiment: Experiment, counted: int, options: Options, gold: Gold) -> str:

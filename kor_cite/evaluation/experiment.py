@@ -34,6 +34,8 @@ OUT_OF_FOLD = "out of fold"
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """It holds one system's results, in the order of the experiment's papers."""
+
     results: Sequence[Result]
     seen: int = 0
     """How many of the papers the model had been trained on."""
@@ -41,6 +43,8 @@ class Run:
 
 
 class Experiment:
+    """It holds the papers that have keyphrases, in order of id, and analyses them only once."""
+
     def __init__(
         self,
         papers: Sequence[Paper],
@@ -51,7 +55,7 @@ class Experiment:
         on_progress: OnProgress | None = None,
     ) -> None:
         self.papers = sorted(
-            (paper for paper in papers if paper.keyphrases), key=lambda one: one.id
+            (paper for paper in papers if paper.keyphrases), key=lambda paper: paper.id
         )
         self._neighbours = papers
         self._collection: Collection | None = None
@@ -63,7 +67,7 @@ class Experiment:
     def require_papers(self, least: int) -> None:
         distinct = len(set(self._works))
         if distinct < least:
-            hint = ", or a smaller `cv`" if least > MIN_PAPERS <= distinct else ""
+            hint = ", or a smaller `cv`" if distinct >= MIN_PAPERS else ""
             raise TrainingError(
                 f"too few papers have authors' keyphrases: {distinct} distinct ones, and this "
                 f"needs at least {least}; ingest more{hint}"
@@ -71,13 +75,16 @@ class Experiment:
 
     @cached_property
     def folds(self) -> Ints:
-        """Each paper's fold. Versions of one work share theirs."""
+        """Return each paper's fold. Versions of one work share theirs."""
         works, work = np.unique(self._works, return_inverse=True)
         return np.random.default_rng(self.seed).permutation(len(works))[work] % max(self.cv, 1)
 
     @cached_property
     def _works(self) -> list[str]:
-        """A name for each paper, shared by those that open alike, as a preprint and its article."""
+        """Return a name for each paper's work.
+
+        Papers that open alike share it, as a preprint and its article do.
+        """
         names: dict[int, str] = {}
         openings = fingerprints(self.papers).tolist()
         return [
@@ -86,10 +93,11 @@ class Experiment:
         ]
 
     def run(self, label: str, options: Options) -> Run:
+        """Extract every paper with one system, fold by fold where `cv` calls for that."""
         method = options.method or DEFAULT_METHOD
         # Subjects are learnt from the other papers in any case, so they need no folds.
-        is_trained = options.model is None and not Plan(options, method).learns_subjects
-        if self.cv and method_named(method).supervised and is_trained:
+        needs_training = options.model is None and not Plan(options, method).learns_subjects
+        if self.cv and method_named(method).supervised and needs_training:
             return self._cross_validate(label, method, options)
         if not method_named(method).supervised:
             options = replace(options, features=None, classifier=None)  # those of its rivals
@@ -97,23 +105,22 @@ class Experiment:
         extractor = Extractor.of(plan, lambda: Words.of(self._analysis(options)).frequencies())
         ranker: Any = extractor.ranker
         hides_folds = self.cv and plan.index is not None
-        found: dict[int, Result] = {}
+        result_of: dict[int, Result] = {}
         for fold in range(self.cv if hides_folds else 1):
-            tested = (
-                np.flatnonzero(self.folds == fold) if hides_folds else np.arange(len(self.papers))
-            )
             if hides_folds:
-                extractor.ranker = ranker.hiding(self.papers[at].id for at in tested)
+                tested = np.flatnonzero(self.folds == fold)
+                extractor.ranker = ranker.hiding(self.papers[number].id for number in tested)
+            else:
+                tested = np.arange(len(self.papers))
             for numbers in in_batches(tested):
-                self._on_progress(label, len(found), len(self.papers))
-                own = extractor.results(self._unlabelled(options, numbers))
-                found.update(zip(numbers.tolist(), own, strict=True))
-        results = [found[number] for number in range(len(self.papers))]
+                self._on_progress(label, len(result_of), len(self.papers))
+                batch_results = extractor.results(self._unlabelled(options, numbers))
+                result_of.update(zip(numbers.tolist(), batch_results, strict=True))
+        results = [result_of[number] for number in range(len(self.papers))]
         trained_on = getattr(extractor.ranker, "trained_on", None)
-        seen = (
-            0 if trained_on is None else int(np.isin(fingerprints(self.papers), trained_on).sum())
-        )
-        return Run(results, seen)
+        if trained_on is None:
+            return Run(results)
+        return Run(results, seen=int(np.isin(fingerprints(self.papers), trained_on).sum()))
 
     # These four make an experiment the `Surroundings` of its own runs.
 
@@ -146,7 +153,7 @@ class Experiment:
         return trainer
 
     def candidate_keys(self, options: Options) -> list[set[str]]:
-        """CeKE's candidates of each paper, as the metrics spell them."""
+        """Return CeKE's candidates of each paper, as the metrics spell them."""
         candidates = ceke_candidates(self._analysis(options))
         keys: list[set[str]] = [set() for _ in self.papers]
         for paper, start, end in zip(
@@ -179,9 +186,9 @@ class Experiment:
         return self._analyses[options.spacy_model]
 
     def _unlabelled(self, options: Options, numbers: Ints) -> Analysis:
-        """No ranker is handed the answers."""
+        """Return those papers' analysis without their keyphrases, so no ranker sees the answers."""
         papers = [
-            replace(self.papers[at].with_contexts(options.contexts), keyphrases=())
-            for at in numbers
+            replace(self.papers[number].with_contexts(options.contexts), keyphrases=())
+            for number in numbers
         ]
         return self._analysis(options).subset(papers, numbers)

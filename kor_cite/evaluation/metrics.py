@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -20,23 +21,32 @@ _porter = lru_cache(maxsize=2**16)(porter)
 
 
 def match_key(text: str) -> str:
-    """The field's usual match, plain Porter stems: stricter than the one that methods rank by."""
+    """Return the plain Porter stems, by which the field usually matches phrases.
+
+    That is stricter than the key that methods rank by.
+    """
     return " ".join(filter(None, map(_porter, _WORD.findall(text.lower()))))
 
 
 class AnswerKey:
-    """One paper's gold keyphrases under a protocol."""
+    """It holds one paper's gold keyphrases under a protocol, as their `match_key`s."""
 
     def __init__(self, paper: Paper, gold: Gold, candidates: set[str]) -> None:
         self._text = f" {match_key(paper.title)} | {match_key(paper.abstract)} "
         self._absent_only = gold == "absent"
         every = set(map(match_key, paper.keyphrases)) - {""}
         present = set(filter(self._occurs, every))
-        self.keys = {"all": every, "present": present, "absent": every - present}.get(
-            gold, set(filter(lambda key: key in candidates, every))
-        )
+        if gold == "all":
+            self.keys = every
+        elif gold == "present":
+            self.keys = present
+        elif gold == "absent":
+            self.keys = every - present
+        else:
+            self.keys = {key for key in every if key in candidates}
 
     def hits(self, phrases: Sequence[str]) -> list[bool]:
+        """Tell whether each distinct phrase is gold. Absent gold passes over the present ones."""
         keys = dict.fromkeys(map(match_key, phrases))
         return [key in self.keys for key in keys if not (self._absent_only and self._occurs(key))]
 
@@ -46,7 +56,7 @@ class AnswerKey:
 
 @dataclass(frozen=True, eq=False)
 class Tallies:
-    """For each paper, at one cut of its list."""
+    """Each array has an entry for every paper, whose list is cut at one length."""
 
     correct: Ints
     listed: Ints
@@ -55,18 +65,23 @@ class Tallies:
 
     @classmethod
     def of(cls, hits: Sequence[list[bool]], gold: Ints, k: int | None) -> "Tallies":
-        """At k, precision divides by k even for a shorter list. None takes each whole list."""
+        """Tally each paper's hits in its first k phrases, or with None in its whole list.
+
+        At k, precision divides by k even for a shorter list.
+        """
         depth = k or MRR_DEPTH
         return cls(
-            np.array([sum(own[:k]) for own in hits]),
-            np.array([k or len(own) for own in hits]),
+            np.array([sum(is_hit[:k]) for is_hit in hits]),
+            np.array([k or len(is_hit) for is_hit in hits]),
             gold,
-            np.array([1 / (own.index(True) + 1) if any(own[:depth]) else 0 for own in hits]),
+            np.array(
+                [1 / (is_hit.index(True) + 1) if any(is_hit[:depth]) else 0 for is_hit in hits]
+            ),
         )
 
     @property
     def f1(self) -> Floats:
-        """For each paper that has gold."""
+        """Return the F1 of each paper that has gold."""
         return ratio(2 * self.correct, self.listed + self.gold)[self.gold > 0]
 
     def among(self, papers: Bools) -> "Tallies":
@@ -87,7 +102,9 @@ class Tallies:
         }
 
     def micro(self) -> dict[str, float]:
-        correct, listed, gold = (int(one.sum()) for one in (self.correct, self.listed, self.gold))
+        correct, listed, gold = (
+            int(counts.sum()) for counts in (self.correct, self.listed, self.gold)
+        )
         return {
             "micro_precision": correct / max(listed, 1),
             "micro_recall": correct / gold,
@@ -95,11 +112,22 @@ class Tallies:
         }
 
 
-def paired_test(differences: Floats, seed: int = 0) -> tuple[float, float, float]:
-    """The 95% bootstrap interval of the mean difference, and the p-value of a paired t-test."""
+class PairedTest(NamedTuple):
+    """It has the 95% bootstrap interval of a mean difference, and a paired t-test's p-value."""
+
+    low: float
+    high: float
+    p_value: float
+
+
+def paired_test(differences: Floats, seed: int = 0) -> PairedTest:
+    """Test whether two systems differ, given the difference of their scores on each paper."""
     random = np.random.default_rng(seed)
     means = [random.choice(differences, len(differences)).mean() for _ in range(_RESAMPLES)]
     low, high = np.percentile(means, [2.5, 97.5])
     if np.ptp(differences) < 1e-12:  # no variance, so no t statistic
-        return float(low), float(high), float(len(differences) < 2 or not differences.any())
-    return float(low), float(high), float(stats.ttest_1samp(differences, 0).pvalue)
+        always_differ = len(differences) > 1 and differences.any()
+        p_value = 0.0 if always_differ else 1.0
+    else:
+        p_value = float(stats.ttest_1samp(differences, 0).pvalue)
+    return PairedTest(float(low), float(high), p_value)

@@ -24,12 +24,15 @@ def plot_format(path: str | os.PathLike[str]) -> str:
 
 
 def plot(evaluation: Evaluation, path: str | os.PathLike[str]) -> None:
-    """Macro precision, recall, F1 and MRR against k, one line a system."""
+    """Draw macro precision, recall, F1 and MRR against k, with a line for each system."""
     save(grid([("", evaluation)], list(MEASURES)), path)
 
 
 def grid(evaluations: Sequence[tuple[str, Evaluation]], measures: Sequence[str]) -> Figure:
-    """A row for each named evaluation and a column for each measure; one measure lies flat."""
+    """Draw a row for each named evaluation and a column for each measure.
+
+    With only one measure, the evaluations stand side by side.
+    """
     panels = [
         (name, evaluation, measure) for name, evaluation in evaluations for measure in measures
     ]

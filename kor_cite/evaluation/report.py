@@ -9,7 +9,7 @@ from kor_cite.result import Result
 
 @dataclass(frozen=True)
 class Score:
-    """One system at one cut. `k` is None for the whole list, as a threshold leaves it.
+    """It scores one system at one cut. `k` is None for the whole list, as a threshold leaves it.
 
     Plain figures are macro averages, and `_sd` is their standard deviation between folds.
     """
@@ -30,7 +30,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Difference:
-    """A system's macro F1 minus the baseline's, with its 95% interval and two-sided p-value."""
+    """It is a system's macro F1 minus the baseline's, with a 95% interval and two-sided p-value."""
 
     system: str
     baseline: str
@@ -48,13 +48,13 @@ class Evaluation:
     scores: Sequence[Score]
     differences: Sequence[Difference]
     curves: Sequence[Score]
-    """The same scores at every k from 1."""
+    """Each system's scores at every k from 1."""
     predictions: Mapping[str, Sequence[Result]] = field(repr=False)
     information_gain: Mapping[str, Mapping[str, float]]
     warnings: Sequence[str]
 
     def score(self, system: str, k: int | None = 5) -> Score:
-        return {(one.system, one.k): one for one in (*self.curves, *self.scores)}[system, k]
+        return {(score.system, score.k): score for score in (*self.curves, *self.scores)}[system, k]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -67,13 +67,13 @@ class Evaluation:
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        """One flat row a score, with its difference from the baseline."""
-        differences = {(one.system, one.k): asdict(one) for one in self.differences}
+        """Return a flat row for each score, with its difference from the baseline."""
+        differences = {(gap.system, gap.k): asdict(gap) for gap in self.differences}
         blank = dict.fromkeys(("baseline", "difference", "low", "high", "p_value"))
         return [
-            asdict(one)
+            asdict(score)
             | blank
-            | differences.get((one.system, one.k), {})
+            | differences.get((score.system, score.k), {})
             | {"papers": self.papers, "protocol": self.protocol}
-            for one in self.scores
+            for score in self.scores
         ]
