@@ -40,9 +40,9 @@ _MAX_QUERY_LENGTH = 10_000
 
 @dataclass
 class Fetched:
-    """Counts are of what the store now holds of the papers asked for, whenever it came.
+    """It counts what the store holds of the papers that were asked for, whenever that came.
 
-    `missing` are the ids that no service knows, and `unfinished` those that one which failed may.
+    `missing` are the ids that no service knows, and `unfinished` those that a failed service may.
     `failures` says, by service, what went wrong; the same call again goes on from there.
     """
 
@@ -59,7 +59,7 @@ class Fetched:
     changes: tuple[Change, ...] = ()
     """The fields that it changed in papers that were stored already."""
     number: int | None = None
-    """For `Library.undo_import`. None if it got no record."""
+    """`Library.undo_import` takes this number. It is None if no record came."""
 
 
 def fetch(
@@ -75,16 +75,18 @@ def fetch(
     encoding: str | None,
     on_progress: OnProgress | None,
 ) -> Fetched:
+    """Fetch the papers that `ids`, `query` or `all` name, as one import."""
     given = [ids] if isinstance(ids, str | os.PathLike) else list(ids)
     _check(bool(given), query, all, limit, max_contexts)
-    done, names = Fetched(), _service_names(source)
+    service_names = _service_names(source)
+    account = Fetched()
 
     def on_doubt(file: str, name: str, cause: str) -> None:
-        done.warnings.append(Doubt(file, cause, id=name))
+        account.warnings.append(Doubt(file, cause, id=name))
 
     ingest = store.imports.begin("fetch", on_doubt, about=query or "")
     with ExitStack() as stack:
-        services = {name: SERVICES[name]() for name in names}
+        services = {name: SERVICES[name]() for name in service_names}
         for service in services.values():
             stack.callback(service.client.close)
         fetcher = Fetcher(
@@ -96,35 +98,37 @@ def fetch(
             on_doubt=on_doubt,
             ingest=ingest,
         )
-        asked = names
+        asked_services = service_names
         if query is not None:
             searches = _searches(query, limit or DEFAULT_LIMIT, services)
             wanted = fetcher.search(searches)
-            asked = list(services if wanted else searches)
+            asked_services = list(services if wanted else searches)
             if not wanted and not fetcher.failures:
                 titles = ", ".join(services[name].title for name in searches)
-                done.warnings.append(Caveat(titles, NO_HITS))
+                account.warnings.append(Caveat(titles, NO_HITS))
         elif all:
-            wanted = list(_incomplete(store, fetcher.since, done))[:limit]
+            wanted = list(_incomplete(store, fetcher.since, account))[:limit]
         else:
-            wanted = list(dict.fromkeys(_keys(given, encoding, done)))[:limit]
-        for at in range(0, len(wanted), _PAPERS_AT_ONCE):
-            fetcher.complete(wanted[at : at + _PAPERS_AT_ONCE])
+            wanted = list(dict.fromkeys(_keys(given, encoding, account)))[:limit]
+        for start in range(0, len(wanted), _PAPERS_AT_ONCE):
+            fetcher.complete(wanted[start : start + _PAPERS_AT_ONCE])
     failures = fetcher.failures
-    if sum(isinstance(one, Unreachable) for one in failures.values()) == len(asked):
-        titles = ", ".join(services[name].title for name in asked)
+    if sum(isinstance(failure, Unreachable) for failure in failures.values()) == len(
+        asked_services
+    ):
+        titles = ", ".join(services[name].title for name in asked_services)
         raise ServiceError(f"cannot reach {titles}; check the network")
-    done.failures = {services[name].title: str(error) for name, error in failures.items()}
-    done.requests = {service.title: service.client.requests for service in services.values()}
-    _count(store, wanted, done)
-    store.fetched.note_asked_again(ingest, done.ids)
+    account.failures = {services[name].title: str(error) for name, error in failures.items()}
+    account.requests = {service.title: service.client.requests for service in services.values()}
+    _count(store, wanted, account)
+    store.fetched.note_asked_again(ingest, account.ids)
     store.imports.finish(ingest)
-    done.changes, done.number = tuple(ingest.changed), ingest.number
-    return done
+    account.changes, account.number = tuple(ingest.changed), ingest.number
+    return account
 
 
 def _check(has_ids: bool, query: str | None, all: bool, limit: int | None, contexts: int) -> None:
-    if has_ids + (query is not None) + bool(all) != 1:
+    if [has_ids, query is not None, bool(all)].count(True) != 1:
         raise OptionError(
             "name exactly one thing to fetch: ids or a file of them, `query` or `all`"
         )
@@ -137,7 +141,9 @@ def _check(has_ids: bool, query: str | None, all: bool, limit: int | None, conte
 
 def _searches(typed: str, limit: int, services: Mapping[str, Service]) -> dict[str, Search]:
     """Return the query in the terms of each service that can run it."""
-    query, searches, reasons = read_query(typed), {}, []
+    query = read_query(typed)
+    searches = {}
+    reasons = []
     for name, service in services.items():
         try:
             searches[name] = service.translate(query, limit)
@@ -150,45 +156,54 @@ def _searches(typed: str, limit: int, services: Mapping[str, Service]) -> dict[s
 
 def _service_names(source: str | Sequence[str] | None) -> list[str]:
     asked = [source] if isinstance(source, str) else source or SERVICES
-    names = [name.strip().lower() for own in asked for name in own.split(",")]
+    names = [name.strip().lower() for listed in asked for name in listed.split(",")]
     if set(names) - SERVICES.keys():
         raise OptionError(f"`source` must be among {', '.join(SERVICES)}")
     return list(dict.fromkeys(names))
 
 
 def _keys(
-    given: Iterable[str | int | os.PathLike[str]], encoding: str | None, done: Fetched
+    given: Iterable[str | int | os.PathLike[str]], encoding: str | None, account: Fetched
 ) -> Iterator[str]:
-    typed = (Path(one) if isinstance(one, os.PathLike) else str(one) for one in given)
+    """Yield the ids that were typed or are in files, and note in the account what is no id."""
+    typed = (
+        Path(id_or_file) if isinstance(id_or_file, os.PathLike) else str(id_or_file)
+        for id_or_file in given
+    )
     for item in listed_ids(typed, encoding):
         if isinstance(item, str):
             yield item
+        elif isinstance(item, Caveat):
+            account.warnings.append(item)
         else:
-            (done.warnings if isinstance(item, Caveat) else done.problems).append(item)
+            account.problems.append(item)
 
 
-def _incomplete(store: Store, since: int, done: Fetched) -> Iterator[str]:
+def _incomplete(store: Store, since: int, account: Fetched) -> Iterator[str]:
+    """Yield the stored papers that lack something and have an identifier to ask by."""
     for page in store.fetched.names():
         for name, holdings in store.fetched.holdings(page).items():
-            holding = next(one for one in holdings if one.name == name)
+            holding = next(claimant for claimant in holdings if claimant.name == name)
             if lacking(holding, since) & {ABSTRACT, REFERENCES, CITING_CONTEXTS, CITED_CONTEXTS}:
                 if identifiers_of(holding):
                     yield name
                 else:
-                    done.warnings.append(Doubt("", NO_IDENTIFIER, id=name))
+                    account.warnings.append(Doubt("", NO_IDENTIFIER, id=name))
 
 
-def _count(store: Store, wanted: Sequence[str], done: Fetched) -> None:
-    listed: dict[str, None] = {}
-    for at in range(0, len(wanted), _PAPERS_AT_ONCE):
-        for name, holdings in store.fetched.holdings(wanted[at : at + _PAPERS_AT_ONCE]).items():
-            listed |= {one.name: None for one in holdings if one.name}
+def _count(store: Store, wanted: Sequence[str], account: Fetched) -> None:
+    """Fill in the account with what the store holds of the wanted papers."""
+    stored_ids: dict[str, None] = {}
+    not_found = account.unfinished if account.failures else account.missing
+    for start in range(0, len(wanted), _PAPERS_AT_ONCE):
+        page = wanted[start : start + _PAPERS_AT_ONCE]
+        for name, holdings in store.fetched.holdings(page).items():
+            stored_ids |= {holding.name: None for holding in holdings if holding.name}
             if holdings[0].name is None:
-                (done.unfinished if done.failures else done.missing).append(
-                    best_name([name]) or name
-                )
-    done.ids = list(listed)
-    for paper in store.named(done.ids):
-        done.papers += 1
-        done.abstracts += bool(paper.abstract)
-        done.contexts += len(paper.cited_contexts) + len(paper.citing_contexts)
+                not_found.append(best_name([name]) or name)
+    account.ids = list(stored_ids)
+    for paper in store.named(account.ids):
+        account.papers += 1
+        if paper.abstract:
+            account.abstracts += 1
+        account.contexts += len(paper.cited_contexts) + len(paper.citing_contexts)

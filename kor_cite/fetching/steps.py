@@ -24,9 +24,11 @@ CITING_CONTEXTS, CITED_CONTEXTS, CITING_PAPERS = (
 
 
 class Step(NamedTuple):
+    """A step asks one service for one thing. `gives` names what a paper may gain by it."""
+
     service: str
     part: Part | None
-    """None for the look-up that finds the paper."""
+    """It is None for the look-up that finds the paper."""
     gives: set[str]
 
     @property
@@ -51,20 +53,23 @@ STEPS = (
 
 
 def lacking(holding: Holding, since: int) -> set[str]:
-    """By its own records alone, so that it is the same in whatever order papers are fetched.
+    """Return what a paper lacks. What was fetched before `since` does not count.
 
-    What was fetched before `since` does not count.
+    Only its own records are read, so the answer is the same in whatever order papers are fetched.
     """
-    records = [one for one, came in holding.records if came >= since or not one.is_fetched]
-    cited = [holding.has_cited_contexts.get(one.digest) for one in records]
-    asked, note = holding.notes.get("semantic-scholar", (0, None))
-    is_uncited = asked >= since and note and "citations" not in note["handles"]
+    records = [record for record, came in holding.records if came >= since or not record.is_fetched]
+    # An entry is None where the record tells of no citing papers at all.
+    cited = [holding.has_cited_contexts.get(record.digest) for record in records]
+    asked_at, note = holding.notes.get("semantic-scholar", (0, None))
+    is_uncited = asked_at >= since and note and "citations" not in note["handles"]
     has = {
-        ABSTRACT: any(one.paper.abstract or one.corrections.get("abstract") for one in records),
-        KEYWORDS: any(one.paper.keyphrases for one in records),
-        REFERENCES: any(one.references for one in records),
-        CITING_CONTEXTS: any(one.citing_contexts for one in records),
+        ABSTRACT: any(
+            record.paper.abstract or record.corrections.get("abstract") for record in records
+        ),
+        KEYWORDS: any(record.paper.keyphrases for record in records),
+        REFERENCES: any(record.references for record in records),
+        CITING_CONTEXTS: any(record.citing_contexts for record in records),
         CITED_CONTEXTS: any(cited),
-        CITING_PAPERS: is_uncited or any(one is not None for one in cited),
+        CITING_PAPERS: is_uncited or any(has_contexts is not None for has_contexts in cited),
     }
     return {name for name, is_there in has.items() if not is_there}
