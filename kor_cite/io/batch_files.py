@@ -22,8 +22,8 @@ _LEFT_OUT_HEADING = "These DSpace items were left out, because importing them is
 
 def only_table(batch: Batch) -> str:
     """Return the batch for a stream, which can carry only one file."""
-    first, *others = _tables(batch)
-    if others:
+    first, *further = _tables(batch)
+    if further:
         raise OptionError(
             f"{len(batch.rows):,} items gain subjects, and DSpace imports {MAX_ITEMS:,} at a time; "
             "name a file with `output`, and the further parts are written beside it"
@@ -70,7 +70,10 @@ def zipped(files: dict[Path, bytes]) -> bytes:
 
 
 def _tables(batch: Batch) -> list[str]:
-    """The cells are safe as they are. Our other tables' guards would be imported as text."""
+    """Return the batch as CSV, in parts that are small enough for DSpace to import.
+
+    The cells are safe as they are. Our other tables' guards would be imported as text.
+    """
     tables = []
     for start in range(0, max(len(batch.rows), 1), MAX_ITEMS):
         text = io.StringIO()

@@ -14,7 +14,10 @@ _LISTS = ("authors", "keyphrases", "subjects")
 
 
 def table_lines(table: Any, named: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """`named` gives a field's column, where it has none of the usual names."""
+    """Return a paper line for each row.
+
+    `named` gives a field's column, where that has none of the usual names.
+    """
     if not hasattr(table, "to_dict"):
         raise InputError(f"a {type(table).__name__} is no pandas or Polars DataFrame")
     headers = {column_key(str(name)): name for name in reversed(list(table.columns))}
@@ -33,7 +36,7 @@ def table_lines(table: Any, named: Mapping[str, str]) -> Iterator[dict[str, Any]
 
 
 def plain(cell: Any) -> Any:
-    """None for each kind of missing value, and a list for an array."""
+    """Return a cell as plain Python: None for any missing value, and a list for an array."""
     if hasattr(cell, "tolist"):
         cell = cell.tolist()
     is_missing = type(cell).__name__ in ("NAType", "NaTType") or (
@@ -43,22 +46,25 @@ def plain(cell: Any) -> Any:
 
 
 def with_columns(table: Any, columns: Mapping[str, Sequence[Sequence[Any]]]) -> Any:
-    """A copy with further columns, each of which holds a list in every row."""
+    """Return a copy of the table with further columns, each of which holds a list in every row."""
     if not hasattr(table, "with_columns"):
         series = sys.modules["pandas"].Series
         return table.assign(
-            **{name: series(one, table.index, object).array for name, one in columns.items()}
+            **{name: series(cells, table.index, object).array for name, cells in columns.items()}
         )
     polars = sys.modules["polars"]
     kinds = {name: polars.Float64 if name.endswith("scores") else polars.String for name in columns}
     return table.with_columns(
-        polars.Series(name, one, polars.List(kinds[name])) for name, one in columns.items()
+        polars.Series(name, cells, polars.List(kinds[name])) for name, cells in columns.items()
     )
 
 
 def _line(row: dict[Any, Any], sources: Mapping[str, Sequence[Any]]) -> dict[str, Any]:
-    """Columns such as `cited_contexts` stay as they are."""
-    used = {name for own in sources.values() for name in own}
+    """Fill each field from its first column that has a value.
+
+    Other columns, such as `cited_contexts`, stay as they are.
+    """
+    used = {name for names in sources.values() for name in names}
     line = {str(name): cell for name, cell in row.items() if name not in used}
     for field, names in sources.items():
         cell = next((row[name] for name in names if row[name] not in (None, "")), None)

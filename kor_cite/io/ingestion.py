@@ -15,7 +15,7 @@ _KEPT_PROBLEMS = 1000
 
 @dataclass(frozen=True)
 class Ingested:
-    """Counts of records. `fragments` held citations but no paper.
+    """It counts what became of the records. `fragments` held citations but no paper.
 
     `problems` say what was skipped, and `warnings` what was read in part: the first 1,000 of each.
     """
@@ -32,12 +32,12 @@ class Ingested:
     changes: tuple[Change, ...] = field(default=(), compare=False)
     """The fields that it changed in papers that were stored already."""
     number: int | None = field(default=None, compare=False)
-    """For `Library.undo_import`. None if it read no record."""
+    """`Library.undo_import` takes this number. It is None if no record was read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Doubt(Caveat):
-    """What the user should know of how a paper was stored."""
+    """It tells the user something of how a paper was stored."""
 
     id: str = ""
 
@@ -46,7 +46,9 @@ class Doubt(Caveat):
         return f"{self.id} of {self.file}" if self.file else self.id
 
 
-class _Noted:
+class _ProblemLog:
+    """It counts problems, keeps the first ones, and passes each on to a listener."""
+
     def __init__(self, listener: OnProblem | None) -> None:
         self._listener = listener
         self.first: list[Problem] = []
@@ -68,8 +70,9 @@ def ingest(
     on_warning: OnProblem | None = None,
     on_record: Callable[[Record], object] | None = None,
 ) -> Ingested:
-    problems, warnings = _Noted(on_problem), _Noted(on_warning)
-    damaged: set[str] = set()
+    """Store the records among the items as one import, and report the problems among them."""
+    problems, warnings = _ProblemLog(on_problem), _ProblemLog(on_warning)
+    damaged_files: set[str] = set()
 
     def storable() -> Iterator[Record | Withdrawal]:
         for item in items:
@@ -80,13 +83,13 @@ def ingest(
             elif isinstance(item, Caveat):
                 warnings(item)
             else:
-                damaged.add(item.file)
+                damaged_files.add(item.file)
                 problems(item)
 
     run = store.imports.begin(
         "ingest", lambda file, name, cause: warnings(Doubt(file, cause, id=name))
     )
-    outcomes: Any = store.add(storable(), run, lambda file: file not in damaged)
+    outcomes: Any = store.add(storable(), run, lambda file: file not in damaged_files)
     return Ingested(
         **outcomes,
         changes=tuple(run.changed),

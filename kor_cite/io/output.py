@@ -18,40 +18,41 @@ from citegraph.paper import visible
 from citegraph.readers.cleanup.formulas import guarded
 from kor_cite.io.protection import require_replaceable
 
-_SHEET_ROWS, _CELL_LENGTH = 2**20, 2**15 - 1
+_SHEET_ROWS = 2**20
+_CELL_LENGTH = 2**15 - 1
 _FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ndjson": "jsonl"} | {
     f".{name}": name
     for name in "jsonl json csv ris tsv xlsx xls ods xml html docx pdf".split()  # noqa: SIM905
 }
 _WIDTHS = {"title": 60, "keyphrases": 60, "phrase": 36, "uri": 36, "concept.label": 60}
+_BYTE_ORDER_MARK = "\ufeff"
 Chunks = Iterable[str | bytes]
 
 
 def chosen_format(format: str | None, output: Path | None, offered: Sequence[str]) -> str:
-    """The one that was asked for, or else that of the output's suffix."""
+    """Return the format that was asked for, or else that of the output's suffix."""
     suffix = output.suffix.lower() if output else ""
     chosen = format or _FORMAT_OF_SUFFIX.get(suffix, "table")
-    if chosen not in offered:
-        cause = (
-            f"{format or suffix} is not written here"
-            if format or suffix in _FORMAT_OF_SUFFIX
-            else "name a format"
-        )
-        if chosen == "xml" and "jats" in offered:
-            cause = ".xml may be either of two formats"
-        raise OptionError(f"{cause}; `format` takes {', '.join(offered)}")
-    return chosen
+    if chosen in offered:
+        return chosen
+    if chosen == "xml" and "jats" in offered:
+        cause = ".xml may be either of two formats"
+    elif format or suffix in _FORMAT_OF_SUFFIX:
+        cause = f"{format or suffix} is not written here"
+    else:
+        cause = "name a format"
+    raise OptionError(f"{cause}; `format` takes {', '.join(offered)}")
 
 
 def write_file(chunks: Chunks, output: Path | None = None, *, bom: bool = False) -> None:
-    """Text as UTF-8; with no `output`, to stdout."""
+    """Write the chunks to `output`, or else to stdout. A file gets text as UTF-8."""
     if output is not None:
         with replacing(output) as partial, partial.open("wb") as file:
             file.writelines(encoded(chunks, bom=bom))
         return
     for number, chunk in enumerate(chunks):
         if isinstance(chunk, str):
-            sys.stdout.write("\ufeff" * (bom and not number) + chunk)
+            sys.stdout.write(_BYTE_ORDER_MARK + chunk if bom and number == 0 else chunk)
         elif sys.stdout.isatty():
             raise OptionError("a terminal cannot show that format; name a file with `output`")
         else:
@@ -59,10 +60,12 @@ def write_file(chunks: Chunks, output: Path | None = None, *, bom: bool = False)
 
 
 def encoded(chunks: Chunks, *, bom: bool = False) -> Iterator[bytes]:
-    """The byte order mark is how Excel knows a CSV file for UTF-8."""
+    """Yield the chunks as UTF-8. `bom` adds the mark by which Excel knows a CSV file for that."""
     for number, chunk in enumerate(chunks):
         if isinstance(chunk, str):
-            chunk = ("\ufeff" * (bom and not number) + chunk).encode(errors="replace")
+            if bom and number == 0:
+                chunk = _BYTE_ORDER_MARK + chunk
+            chunk = chunk.encode(errors="replace")
         yield chunk
 
 
@@ -78,7 +81,7 @@ def csv_rows(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
 
 
 def table_chunks(rows: Iterable[Iterable[object]], format: str) -> Chunks:
-    """As "xlsx", or else as CSV."""
+    """Return the rows as a workbook if the format is "xlsx", and as CSV otherwise."""
     return workbook(rows) if format == "xlsx" else (csv_rows([row]) for row in rows)
 
 
@@ -96,9 +99,9 @@ def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
             return value
         # Excel would read _x0041_ as the letter A.
         text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", visible(storable(value)))
-        made = WriteOnlyCell(sheet, text[:_CELL_LENGTH])
-        made.data_type = "s"  # never a formula
-        return made
+        text_cell = WriteOnlyCell(sheet, text[:_CELL_LENGTH])
+        text_cell.data_type = "s"  # never a formula
+        return text_cell
 
     try:
         for number, row in enumerate(rows):
@@ -108,7 +111,8 @@ def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
             if number == _SHEET_ROWS:
                 raise OptionError(f"a worksheet holds only {_SHEET_ROWS:,} rows; write CSV instead")
             sheet.append(list(map(cell, row)))
-        book.save(content := io.BytesIO())
+        content = io.BytesIO()
+        book.save(content)
     except SerialisationError as error:  # the rows wait in a temporary file
         raise KorCiteError(
             "cannot write the workbook; check that the temporary folder's disk has space"
@@ -120,7 +124,7 @@ def workbook(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    """Put an apostrophe before text that starts like a formula, which a spreadsheet would run."""
     if not isinstance(cell, str):
         return cell
     return guarded(visible(cell))
@@ -128,7 +132,7 @@ def _inert(cell: object) -> object:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the path's place only once it is whole."""
+    """Yield a file to write, which takes the path's place only once it is whole."""
     require_replaceable(path)
     is_stream = path.exists() and not path.is_file()  # such as /dev/stdout
     target = path if is_stream else path.resolve()

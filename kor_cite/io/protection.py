@@ -29,6 +29,7 @@ def protecting(sources: Iterable[Source]) -> Iterator[None]:
 
 
 def require_replaceable(output: Path) -> None:
+    """Refuse an output that is a store, or a file that is being protected."""
     if (target := _status(output)) is None or not stat.S_ISREG(target.st_mode):
         return
     with suppress(OSError), output.open("rb") as file:
@@ -55,6 +56,7 @@ def is_protected(output: Source) -> bool:
 
 
 def _files(source: Source, seen_folders: set[tuple[int, int]]) -> Iterator[os.stat_result]:
+    """Yield the status of a file, or of every file under a folder."""
     if (status := _status(source)) is None:
         return
     if not (stat.S_ISDIR(status.st_mode) and isinstance(source, str | os.PathLike)):

@@ -23,7 +23,10 @@ def as_papers(
     may_be_empty: bool = False,
     columns: Mapping[str, str] = {},
 ) -> Iterator[Paper]:
-    """From `Paper`s, paper lines or a table's rows; if they `may_be_empty`, from texts too."""
+    """Check `Paper`s, paper lines or a table's rows, and return them as `Paper`s.
+
+    With `may_be_empty`, a paper needs no text, and a plain string is taken for an abstract.
+    """
     if isinstance(papers, str | os.PathLike):
         raise InputError("papers are expected, not a path; `read_papers` reads a file")
     if isinstance(papers, Mapping) or not (
@@ -61,18 +64,19 @@ def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
 
 
 def _is_well_typed(paper: Paper) -> bool:
-    """`Paper` checks nothing itself, and a string of keyphrases would pass for its letters."""
+    """Check the types, as `Paper` does not: a string of keyphrases would pass for its letters."""
     lists = paper.authors, paper.keyphrases, paper.ids, paper.cited_contexts, paper.citing_contexts
     return (
         all(isinstance(text, str) for text in (paper.id, paper.title, paper.abstract))
         and isinstance(paper.year, int | None)
         and all(isinstance(items, tuple) for items in lists)
-        and all(isinstance(one, Context) for one in (*lists[-2], *lists[-1]))
+        and all(isinstance(context, Context) for context in paper.cited_contexts)
+        and all(isinstance(context, Context) for context in paper.citing_contexts)
     )
 
 
 def typed_paper(text: str, title: str = "") -> Paper:
-    """Text as it was typed or pasted, unchanged, so that spans index into it."""
+    """Make a paper of typed or pasted text. It stays unchanged, so that spans index into it."""
     return paper_from_line({"title": title, "abstract": text}, require_text=False)
 
 
@@ -81,27 +85,29 @@ def raise_problem(problem: Problem) -> None:
 
 
 def read_items(inputs: Input | Iterable[Input], options: ReadOptions) -> Items:
+    """Stream the records and problems of one input, or of several."""
     # A string, an open file and a pandas table can all be iterated, but not for inputs.
-    is_one = isinstance(inputs, str) or hasattr(inputs, "read") or hasattr(inputs, "columns")
-    several: Any = inputs if isinstance(inputs, Iterable) and not is_one else [inputs]
+    is_single = isinstance(inputs, str) or hasattr(inputs, "read") or hasattr(inputs, "columns")
+    several: Any = inputs if isinstance(inputs, Iterable) and not is_single else [inputs]
     streams: set[str] = set()
     return _with_sources(
-        noting_missing_abstracts(read(_noting(several, streams), options)), streams
+        noting_missing_abstracts(read(_noting_streams(several, streams), options)), streams
     )
 
 
-def _noting(inputs: Iterable[Any], streams: set[str]) -> Iterator[Input]:
-    """Gathers the names of the inputs that are no file on a disk: pipes and uploads."""
-    for one in inputs:
-        if isinstance(one, str | os.PathLike):
-            if not (Path(one).is_file() or Path(one).is_dir()):
-                streams.add(str(one))
-        elif not (isinstance(one, io.BufferedReader) and Path(str(one.name)).is_file()):
-            streams.add(str(getattr(one, "name", "<stream>")))
-        yield one
+def _noting_streams(inputs: Iterable[Any], streams: set[str]) -> Iterator[Input]:
+    """Pass the inputs on, and add to `streams` the names of those that are pipes or uploads."""
+    for given in inputs:
+        if isinstance(given, str | os.PathLike):
+            if not (Path(given).is_file() or Path(given).is_dir()):
+                streams.add(str(given))
+        elif not (isinstance(given, io.BufferedReader) and Path(str(given.name)).is_file()):
+            streams.add(str(getattr(given, "name", "<stream>")))
+        yield given
 
 
 def _with_sources(items: Items, streams: set[str]) -> Items:
+    """Give each record the full path of its file, unless it came from one of the `streams`."""
     file = source = ""
     for item in items:
         if isinstance(item, Record):
@@ -114,11 +120,14 @@ def _with_sources(items: Items, streams: set[str]) -> Items:
 
 
 def records_of(items: Items, on_problem: OnProblem, on_warning: OnProblem) -> Iterator[Record]:
+    """Yield the records among the items, and report the rest."""
     for item in items:
         if isinstance(item, Record):
             yield item
+        elif isinstance(item, Caveat):
+            on_warning(item)
         else:
-            (on_warning if isinstance(item, Caveat) else on_problem)(item)
+            on_problem(item)
 
 
 @checks_keywords(ReadingOptions)
@@ -147,18 +156,17 @@ def read_papers(
 
 
 def read_phrases(path: str | os.PathLike[str]) -> list[str]:
-    """A list for `exclude` or `vocabulary`."""
+    """Read a file's list of phrases, for `exclude` or `vocabulary`."""
     from citegraph.readers.lists.phrases import phrase_list
 
     return phrase_list(Path(path))
 
 
 def read_ids(path: str | os.PathLike[str]) -> list[str]:
-    """Papers' ids, one a line, under any heading that says so."""
+    """Read papers' ids, one a line. A heading such as "doi" is skipped."""
     names = read_phrases(path)
-    names = (
-        names[1:] if names and names[0].lower() in ("id", "ids", "doi", "dois", "pmid") else names
-    )
+    if names and names[0].lower() in ("id", "ids", "doi", "dois", "pmid"):
+        names = names[1:]
     if not names:
         raise InputError(f"{path}: it names no paper")
     return names

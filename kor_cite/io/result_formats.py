@@ -31,18 +31,19 @@ _NO_SUBJECT_COLUMNS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """What a format must know before its first row."""
+    """It holds what a format must know before its first row."""
 
     authority: Authority | None = None
-    """Set under a vocabulary."""
+    """It names the vocabulary, if the results have one."""
     has_decisions: bool = False
     dspace_field: str | None = None
     on_warning: Callable[[Problem], object] = lambda _: None
     on_notice: Callable[[Problem], object] = lambda notice: warnings.warn(str(notice), stacklevel=1)
-    """Hears what the user must know of the files as a whole before importing them."""
+    """It hears what the user must know of the files as a whole before importing them."""
 
 
 def authority_of(options: Options) -> Authority | None:
+    """Return the title, URI and language of the options' vocabulary, if they have one."""
     if (vocabulary := options.concepts) is None:
         return None
     return Authority(vocabulary.title, vocabulary.uri, vocabulary.language(options.label_language))
@@ -80,7 +81,10 @@ def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
 
 
 def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
-    """Beside `author_keywords`, no reader takes our `keyphrases` for the authors'."""
+    """Yield a header and a row for each paper.
+
+    With an `author_keywords` column beside it, no reader takes our `keyphrases` for the authors'.
+    """
     header = ["id", "title", "year", "doi", "keyphrases", *_further_columns(layout, "reviewed")]
     header += ["author_keywords", "authors", "venue", "abstract"]
     yield header
@@ -109,7 +113,7 @@ def _further_columns(layout: Layout, decisions_column: str) -> list[str]:
 
 
 def _listed(items: Sequence[str | None]) -> str:
-    """An empty item keeps its place, so that the lists of one row stay aligned."""
+    """Join the items in one cell. An empty one keeps its place, so a row's lists stay aligned."""
     return "; ".join(item or "" for item in items) if any(items) else ""
 
 
@@ -149,19 +153,25 @@ def _table(
 
 
 def _for_managers(format: str, pairs: Pairs, layout: Layout) -> Chunks:
+    """Yield a RIS or BibTeX record for each paper, for reference managers."""
     from citegraph.writers.bibtex import bibtex_record
     from citegraph.writers.keys import CitationKeys
     from citegraph.writers.ris import ris_record
 
-    record, keys = ris_record if format == "ris" else bibtex_record, CitationKeys()
+    record = ris_record if format == "ris" else bibtex_record
+    keys = CitationKeys()
     for paper, result in pairs:
-        linked = [one for one in _terms(result) if one.uri]
+        linked = [term for term in _terms(result) if term.uri]
         notes = {
-            "concepts": "; ".join(one.text for one in linked),
-            "concept URIs": " ".join(one.uri or "" for one in linked),
-            "reviewed keywords": "; ".join(one.term for one in result if one.decision),
+            "concepts": "; ".join(term.text for term in linked),
+            "concept URIs": " ".join(term.uri or "" for term in linked),
+            "reviewed keywords": "; ".join(
+                keyphrase.term for keyphrase in result if keyphrase.decision
+            ),
         }
-        yield record(paper, result.terms, keys, {name: one for name, one in notes.items() if one})
+        yield record(
+            paper, result.terms, keys, {name: text for name, text in notes.items() if text}
+        )
 
 
 def _markup(format: str, pairs: Pairs, layout: Layout) -> Chunks:
@@ -178,12 +188,12 @@ def _markup(format: str, pairs: Pairs, layout: Layout) -> Chunks:
 def _terms(result: Result) -> list[Term]:
     return [
         Term(
-            one.term,
-            one.concept is not None,
-            one.concept.uri if one.concept else None,
-            one.decision,
+            keyphrase.term,
+            keyphrase.concept is not None,
+            keyphrase.concept.uri if keyphrase.concept else None,
+            keyphrase.decision,
         )
-        for one in result
+        for keyphrase in result
     ]
 
 
@@ -253,11 +263,13 @@ def write_results(
 ) -> None:
     """Write each paper with its result. `options` are the extraction's, and name its vocabulary."""
     pairs = list(zip(papers, results, strict=True))
-    found = [one for _, result in pairs for one in result]
-    unnamed = Authority() if any(one.concept for one in found) else None
+    keyphrases = [keyphrase for _, result in pairs for keyphrase in result]
+    authority = authority_of(options) if options else None
+    if authority is None and any(keyphrase.concept for keyphrase in keyphrases):
+        authority = Authority()  # there was a vocabulary, but its name is not known
     layout = Layout(
-        authority=(options and authority_of(options)) or unnamed,
-        has_decisions=any(one.decision for one in found),
+        authority=authority,
+        has_decisions=any(keyphrase.decision for keyphrase in keyphrases),
         dspace_field=dspace_field,
     )
     chosen = chosen_format(format, Path(output), list(FORMATS))
