@@ -20,11 +20,17 @@ _MINOR = frozenset({"a", "an", "and", "by", "for", "in", "of", "on", "the", "to"
 _OPENING = re.compile(r"(\w{1,5})\w*")
 _COMPARED, _MOST_MEANINGS, _READ_CHARACTERS = 12, 10, 4000
 _LEAST_LIKENESS, _CLEAR_LEAD = 0.1, 1.15
+_CHARACTERS_BEFORE_BRACKET, _CHARACTERS_AFTER_BRACKET = 130, 90
+_NEARLY_ALL = 0.95
+_PAPERS_AT_ONCE = 500
 
 
 @lru_cache(maxsize=2**16)
 def short_key(token: str) -> str | None:
-    """The same for "SVM" and "SVMs", but not for "ER+" and "ER-". None if it is no acronym."""
+    """Return an acronym's key, or None if the token is no acronym.
+
+    The key is the same for "SVM" and "SVMs", but not for "ER+" and "ER-".
+    """
     if len(token) > _LONGEST or sum(map(str.isupper, token)) < 2:
         return None
     return "".join(filter(str.isalnum, token.removesuffix("s"))).lower() + signs_in(token)
@@ -32,17 +38,18 @@ def short_key(token: str) -> str | None:
 
 @lru_cache(maxsize=2**16)
 def shorts_in(phrase: str) -> frozenset[str]:
+    """Return the keys of the acronyms in a phrase, even those inside hyphenated words."""
     if phrase[1:].islower() or (" " in phrase and phrase.isupper()):
         return frozenset()
     tokens = (
         *_TOKEN.findall(phrase),
-        *(one for own in phrase.split() for one in _PART.findall(own)),
+        *(part for word in phrase.split() for part in _PART.findall(word)),
     )
     return frozenset(filter(None, map(short_key, tokens)))
 
 
 def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:
-    """ "ICT-based learning" with the long form in the acronym's place."""
+    """Put each acronym's long form in its place, even in a phrase like "ICT-based learning"."""
     if not meanings or not shorts_in(phrase):
         return phrase
 
@@ -58,25 +65,29 @@ def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:
 
 
 def defined(papers: Sequence[Paper]) -> list[dict[str, str]]:
-    """By paper: the long form of each acronym that its text or its keywords define."""
+    """Return, for each paper, the long form of each acronym that its text or keywords define."""
     from kor.acronyms import definitions, spelling
     from kor.analysis import analyse
     from kor.tagging.tagger import load_tagger
 
     def passages(paper: Paper) -> str:
         text = " ; ".join([paper.title, paper.abstract, *paper.keyphrases])
-        near = (text[max(one.end() - 130, 0) : one.end() + 90] for one in _BRACKETED.finditer(text))
-        return " ; ".join(near)
+        brackets = (match.end() for match in _BRACKETED.finditer(text))
+        return " ; ".join(
+            text[max(bracket - _CHARACTERS_BEFORE_BRACKET, 0) : bracket + _CHARACTERS_AFTER_BRACKET]
+            for bracket in brackets
+        )
 
     analysis = analyse([Paper("-", passages(paper)) for paper in papers], load_tagger())
-    found: list[dict[str, str]] = [{} for _ in papers]
-    for start, end, *long in definitions(analysis).T.tolist():
-        own, text = found[analysis.paper[start]], spelling(analysis, *long)
+    by_paper: list[dict[str, str]] = [{} for _ in papers]
+    for start, end, long_start, long_end in definitions(analysis).T.tolist():
+        long_forms = by_paper[analysis.paper[start]]
+        text = spelling(analysis, long_start, long_end)
         key = short_key(spelling(analysis, start, end))
         # A passage may start inside a long form, so the longest stands.
-        if key and key not in shorts_in(text) and len(text) > len(own.get(key, "")):
-            own[key] = text
-    return found
+        if key and key not in shorts_in(text) and len(text) > len(long_forms.get(key, "")):
+            long_forms[key] = text
+    return by_paper
 
 
 def settle(
@@ -84,51 +95,61 @@ def settle(
     definitions: Mapping[int, str | None],
     load: Callable[[Sequence[int]], Sequence[str]],
 ) -> dict[int, str | None]:
-    """Each paper's meaning: its own definition, the store's only one, or the nearest in topic."""
+    """Decide what each paper means by an acronym.
+
+    That is its own definition, or else the store's only one, or else the nearest in topic.
+    `definitions` has every paper that uses the acronym, and `load` gives papers' texts.
+    """
     definers = _by_meaning(short, {paper: text for paper, text in definitions.items() if text})
     meanings: dict[int, str | None] = dict.fromkeys(definitions)
-    for meaning, own in definers.items():
-        meanings |= dict.fromkeys(own, meaning)
-    users = [paper for paper, text in definitions.items() if not text]
-    if not (definers and users):
+    for meaning, papers in definers.items():
+        meanings |= dict.fromkeys(papers, meaning)
+    undefined = [paper for paper, text in definitions.items() if not text]
+    if not (definers and undefined):
         return meanings
-    commonest, most = next(iter(definers.items()))
+    commonest, its_definers = next(iter(definers.items()))
     # Two letters stand for too many things for one stray definition to speak for all.
-    is_vouched = len(short) > 2 or 2 * len(most) >= len(users)
-    if is_vouched and len(most) >= 0.95 * (len(definitions) - len(users)):
-        return meanings | dict.fromkeys(users, commonest)
+    is_vouched = len(short) > 2 or 2 * len(its_definers) >= len(undefined)
+    if is_vouched and len(its_definers) >= _NEARLY_ALL * (len(definitions) - len(undefined)):
+        return meanings | dict.fromkeys(undefined, commonest)
     topics = {
-        meaning: _topic(load(own[:_COMPARED]))
-        for meaning, own in islice(definers.items(), _MOST_MEANINGS)
+        meaning: _topic(load(papers[:_COMPARED]))
+        for meaning, papers in islice(definers.items(), _MOST_MEANINGS)
     }
-    for start in range(0, len(users), 500):
-        page = users[start : start + 500]
-        for number, text in zip(page, load(page), strict=True):
-            meanings[number] = _nearest(text, topics, definers)
+    for start in range(0, len(undefined), _PAPERS_AT_ONCE):
+        page = undefined[start : start + _PAPERS_AT_ONCE]
+        for paper, text in zip(page, load(page), strict=True):
+            meanings[paper] = _nearest(text, topics, definers)
     return meanings
 
 
 def _by_meaning(short: str, definitions: Mapping[int, str]) -> dict[str, list[int]]:
-    """Commonest first. "Species distribution models" and "… modelling" are one meaning."""
+    """Group the papers by what they define the acronym as, the commonest meaning first.
+
+    "Species distribution models" and "species distribution modelling" are one meaning.
+    """
     wordings = defaultdict(list)
     for paper, text in definitions.items():
         wordings[idea_key(text)].append(paper)
     meanings: dict[str, list[int]] = {}
     outlines: dict[tuple[str, ...], str] = {}
-    for _, own in sorted(wordings.items(), key=lambda item: (-len(item[1]), item[0])):
-        text = max(definitions[paper] for paper in own)  # lower case sorts last
+    for key in sorted(wordings, key=lambda key: (-len(wordings[key]), key)):
+        papers = wordings[key]
+        text = max(definitions[paper] for paper in papers)  # lower case sorts last
         words = [word for word in map(lemma, plain_words(text)) if word not in _MINOR]
         outline = tuple(word[:5] for word in words if not word.isdigit() or word in short)
-        meanings.setdefault(outlines.setdefault(outline, text), []).extend(own)
-    return dict(sorted(meanings.items(), key=lambda item: -len(item[1])))
+        meanings.setdefault(outlines.setdefault(outline, text), []).extend(papers)
+    commonest_first = sorted(meanings, key=lambda meaning: -len(meanings[meaning]))
+    return {meaning: meanings[meaning] for meaning in commonest_first}
 
 
 def _openings(text: str) -> list[str]:
-    """Each word's first letters: a stem that costs nothing, since a store has many texts."""
+    """Return each word's first letters: a stem that costs nothing, since a store has many texts."""
     return _OPENING.findall(text[:_READ_CHARACTERS].lower())
 
 
 def _topic(texts: Sequence[str]) -> dict[str, float]:
+    """Return a unit vector of how many of the texts have each word's opening."""
     counts = Counter(word for text in texts for word in set(_openings(text)) - _common())
     length = math.hypot(*counts.values())
     return {word: count / length for word, count in counts.items()}
@@ -144,17 +165,19 @@ def _common() -> frozenset[str]:
 def _nearest(
     text: str, topics: Mapping[str, Mapping[str, float]], definers: Mapping[str, Sequence[int]]
 ) -> str | None:
+    """Return the meaning whose papers are most like the text, if it clearly leads."""
     openings = _openings(text)
-    words, said = set(openings) - _common(), " ".join(openings)
+    words = set(openings) - _common()
+    said = " ".join(openings)
 
     def likeness(meaning: str) -> float:
         topic = topics[meaning]
-        cosine = math.fsum(map(topic.__getitem__, words & topic.keys())) / math.sqrt(
-            len(words) or 1
-        )
-        is_said = " ".join(_openings(meaning)) in said
-        return is_said + cosine * math.pow(len(definers[meaning]), 0.1)
+        overlap = math.fsum(map(topic.__getitem__, words & topic.keys()))
+        cosine = overlap / math.sqrt(len(words) or 1)
+        bonus = 1 if " ".join(_openings(meaning)) in said else 0
+        return bonus + cosine * math.pow(len(definers[meaning]), 0.1)
 
-    ranked = sorted(((likeness(one), one) for one in topics), reverse=True)
-    (best, meaning), second = ranked[0], ranked[1][0] if ranked[1:] else 0
-    return meaning if best >= max(_LEAST_LIKENESS, _CLEAR_LEAD * second) else None
+    likenesses = {meaning: likeness(meaning) for meaning in topics}
+    best, *rivals = sorted(topics, key=lambda meaning: (likenesses[meaning], meaning), reverse=True)
+    runner_up = likenesses[rivals[0]] if rivals else 0
+    return best if likenesses[best] >= max(_LEAST_LIKENESS, _CLEAR_LEAD * runner_up) else None

@@ -32,7 +32,7 @@ class AnswerCache:
 
     @property
     def is_saving(self) -> bool:
-        """Whether a run is saving results, so that the index changes all the time."""
+        """Tell whether a run is saving results, so that the index changes all the time."""
         return self._saving_runs > 0
 
     @contextmanager
@@ -51,7 +51,8 @@ class AnswerCache:
             if len(self._answers) > _KEPT_ANSWERS:
                 del self._answers[next(iter(self._answers))]
         with answer.lock:
-            state, start = self._lookup.state(), time.monotonic()
+            state = self._lookup.state()
+            start = time.monotonic()
             may_lag = self.is_saving and start < answer.fresh_until
             if answer.index_state != state and not may_lag:
                 answer.value, answer.index_state = work_out(), state

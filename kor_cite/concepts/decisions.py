@@ -24,7 +24,10 @@ def identity_of(keyphrase: Keyphrase) -> Identity:
 
 @dataclass(frozen=True)
 class Reviewer:
-    """No phrase moves up to take a rejected one's place: a reviewed list holds nothing unseen."""
+    """It applies the thesaurus and a paper's decisions to the paper's result.
+
+    No phrase moves up to take a rejected one's place: a reviewed list holds nothing unseen.
+    """
 
     thesaurus: Thesaurus = field(default_factory=Thesaurus)
 
@@ -44,7 +47,7 @@ class Reviewer:
                 on_listed |= dict.fromkeys(places, decision)
             else:
                 on_unlisted[identity_of(self.subject(decision))] = decision
-        vouched, others, rejected = [], [], []
+        vouched, undecided, rejected = [], [], []
         for place, keyphrase in enumerate(shown):
             verdict = on_listed[place].verdict if place in on_listed else None
             if verdict in VOUCHED:
@@ -52,7 +55,7 @@ class Reviewer:
             elif verdict or renamed[place] is None:
                 rejected.append(result[place].term)
             else:
-                others.append(keyphrase)
+                undecided.append(keyphrase)
         for decision in on_unlisted.values():
             if decision.verdict in VOUCHED:
                 spans = _spans(paper, decision.phrase)
@@ -61,7 +64,7 @@ class Reviewer:
             else:
                 rejected.append(decision.phrase)
         distinct: dict[Identity, Keyphrase] = {}
-        for keyphrase in (*vouched, *others):
+        for keyphrase in (*vouched, *undecided):
             distinct.setdefault(identity_of(keyphrase), keyphrase)
         warnings = result.warnings
         if self.naming.vocabulary is not None and not all(chosen.concept for chosen in vouched):
@@ -111,15 +114,16 @@ class Reviewer:
             return None
         if keyphrase.concept:
             return replace(keyphrase, concept=self.naming.concept(rule.by))
-        others = (name for name in names_of(keyphrase)[1:] if idea_key(name) != idea_key(rule.by))
-        return replace(keyphrase, phrase=rule.by, variants=tuple(others))
+        wordings = (keyphrase.phrase, *keyphrase.variants)
+        variants = (name for name in wordings if idea_key(name) != idea_key(rule.by))
+        return replace(keyphrase, phrase=rule.by, variants=tuple(variants))
 
 
 def taught(paper: Paper) -> Paper:
-    """With the keyphrases to learn from: its authors', as a person has amended them."""
+    """Return the paper with the keyphrases to learn from: its authors', as people amended them."""
     if not paper.decisions:
         return paper
-    phrases = {idea_key(one): one for one in paper.keyphrases}
+    phrases = {idea_key(keyword): keyword for keyword in paper.keyphrases}
     for decision in _standing(paper.decisions):
         if decision.verdict in VOUCHED:
             phrases.setdefault(idea_key(decision.phrase), decision.phrase)
@@ -129,11 +133,12 @@ def taught(paper: Paper) -> Paper:
 
 
 def _standing(decisions: Iterable[Decision]) -> list[Decision]:
-    """Return the paper's own that no later one undoes, oldest first."""
+    """Return the decisions on this paper alone that no later one undoes, oldest first."""
     latest: dict[str, Decision] = {}
     for decision in sorted(decisions, key=lambda decision: decision.time):
         if not decision.everywhere:
-            latest.pop(key := decision.uri or decision.phrase, None)
+            key = decision.uri or decision.phrase
+            latest.pop(key, None)  # so that it moves to the end
             latest[key] = decision
     return [decision for decision in latest.values() if decision.verdict != "undo"]
 

@@ -24,19 +24,23 @@ _MOST_WORDS = 12
 _LONGEST_PHRASE = 200
 
 
-def entries(stale: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
-    own = defined([one.paper for one in stale])
-    return [_entry(one, known, reviewer) for one, known in zip(stale, own, strict=True)]
+def entries(stale_papers: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
+    """Work out the index's entry for each paper that has changed."""
+    definitions = defined([stale.paper for stale in stale_papers])
+    return [
+        _entry(stale, long_forms, reviewer)
+        for stale, long_forms in zip(stale_papers, definitions, strict=True)
+    ]
 
 
 @lru_cache(maxsize=2**15)
 def stem_key(phrase: str) -> str:
-    """For a search that finds no concept: "clustered" then finds "clustering"."""
+    """Return the key for a search that finds no concept. By it, "clustered" finds "clustering"."""
     return f"~{stemmed(phrase)}{signs_in(phrase)}"
 
 
 def lookup_words(text: str) -> list[str]:
-    """Blind to case, accents and number."""
+    """Return the text's words without their case, accents and number."""
     return [lemma(word) for word in plain_words(unicodedata.normalize("NFKD", text).lower())]
 
 
@@ -44,65 +48,94 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
     paper = stale.paper
     saved = Result.from_line(json.loads(stale.line)) if stale.line else Result(paper.id, "", ())
     ours = reviewer(paper, saved)
-    chosen = Result(
-        paper.id, "", tuple(Keyphrase(_bare(one, paper), 1.0) for one in paper.keyphrases)
+    keywords = Result(
+        paper.id, "", tuple(Keyphrase(_bare(keyword, paper), 1.0) for keyword in paper.keyphrases)
     )
-    theirs = reviewer.of_keywords(paper, chosen)
-    for one in saved:  # a method also pairs the two where the paper uses both
-        if one.variants and not one.concept:
-            short, *_, long = sorted(names_of(one), key=len)
+    theirs = reviewer.of_keywords(paper, keywords)
+    # A method also pairs an acronym with its long form, where the paper uses both.
+    for keyphrase in saved:
+        if keyphrase.variants and not keyphrase.concept:
+            short, *_, long = sorted(names_of(keyphrase), key=len)
             if (key := short_key(short)) and " " in long and not shorts_in(long):
                 definitions.setdefault(key, long)
-    said = (*saved, *ours, *chosen, *theirs)
-    shorts = {key for one in said for key in shorts_in(one.term)} | definitions.keys()
+    said = (*saved, *ours, *keywords, *theirs)
+    shorts = {key for keyphrase in said for key in shorts_in(keyphrase.term)} | definitions.keys()
     acronyms = {
         short: _acronym(definitions.get(short), stale.acronyms.get(short))
         for short in sorted(shorts - reviewer.thesaurus.unexpanded)
     }
     namer = _Namer(acronyms, reviewer.naming)
-    mentions: dict[tuple[str, bool], Mention] = {}
-    for is_authors, result in ((False, ours), (True, theirs)):
-        listed = [(one.term, one.score, False) for one in result]
-        for term, score, is_rejected in (*listed, *((one, 0.0, True) for one in result.rejected)):
-            if len(term) <= _LONGEST_PHRASE:
-                mention = Mention(namer(term), is_authors, term, score, is_rejected)
-                mentions.setdefault((mention.concept, is_authors), mention)
-    keys: dict[str, SearchKey] = {}
-    short_enough = [one for one in ours if len(one.term) <= _LONGEST_PHRASE]
-    for is_whole in (True, False):
-        for one in short_enough:
-            for key in [namer(one.term)] if is_whole else namer.parts(one):
-                if key not in keys:
-                    keys[key] = SearchKey(key, is_whole, one.term, one.score, one.decision)
+    mentions = [
+        *_mentions(ours, namer, is_authors=False),
+        *_mentions(theirs, namer, is_authors=True),
+    ]
     words = dict.fromkeys(lookup_words(" ".join([displayed(paper.title), *paper.authors])))
-    return Entry(list(keys.values()), list(mentions.values()), acronyms, f" {' '.join(words)} ")
+    return Entry(_search_keys(ours, namer), mentions, acronyms, f" {' '.join(words)} ")
+
+
+def _mentions(result: Result, namer: "_Namer", *, is_authors: bool) -> list[Mention]:
+    """Return the first mention of each concept among the listed phrases, and then the rejected."""
+    mentions: dict[str, Mention] = {}
+
+    def add(term: str, score: float, *, is_rejected: bool) -> None:
+        if len(term) <= _LONGEST_PHRASE:
+            concept = namer(term)
+            mentions.setdefault(concept, Mention(concept, is_authors, term, score, is_rejected))
+
+    for keyphrase in result:
+        add(keyphrase.term, keyphrase.score, is_rejected=False)
+    for term in result.rejected:
+        add(term, 0.0, is_rejected=True)
+    return list(mentions.values())
+
+
+def _search_keys(result: Result, namer: "_Namer") -> list[SearchKey]:
+    """Return the keys of the whole phrases, and then those of their parts."""
+    keys: dict[str, SearchKey] = {}
+    keyphrases = [keyphrase for keyphrase in result if len(keyphrase.term) <= _LONGEST_PHRASE]
+    for is_whole in (True, False):
+        for keyphrase in keyphrases:
+            for key in [namer(keyphrase.term)] if is_whole else namer.parts(keyphrase):
+                if key not in keys:
+                    keys[key] = SearchKey(
+                        key, is_whole, keyphrase.term, keyphrase.score, keyphrase.decision
+                    )
+    return list(keys.values())
 
 
 def _acronym(definition: str | None, before: Acronym | None) -> Acronym:
+    """Keep the meaning that was settled before, unless the paper's definition has changed."""
     return before if before and before.definition == definition else Acronym(definition, definition)
 
 
 def _bare(keyword: str, paper: Paper) -> str:
-    """Authors write "body mass index (BMI)", and databases turn "BMI" into "bmi" or "Bmi"."""
+    """Return an author's keyword without a bracketed acronym, or an acronym in its capitals.
+
+    Authors write "body mass index (BMI)", and databases turn "BMI" into "bmi" or "Bmi".
+    """
     keyword = displayed(keyword)
-    if (match := _WITH_ACRONYM.fullmatch(keyword)) and (match[2].isupper() or short_key(match[2])):
-        return match[1]
-    is_shouted = len(keyword) < 7 and re.search(
+    if match := _WITH_ACRONYM.fullmatch(keyword):
+        long_form, bracketed = match.groups()
+        if bracketed.isupper() or short_key(bracketed):
+            return long_form
+    is_capitals_in_abstract = len(keyword) < 7 and re.search(
         rf"\b{re.escape(keyword.upper())}s?\b", paper.abstract
     )
-    return keyword.upper() if is_shouted and not short_key(keyword) else keyword
+    return keyword.upper() if is_capitals_in_abstract and not short_key(keyword) else keyword
 
 
 class _Namer:
-    """Gives the concept of a phrase, as one paper means it."""
+    """It gives the concept of a phrase, as one paper means it."""
 
     def __init__(self, acronyms: Mapping[str, Acronym], naming: Naming) -> None:
         self._naming = naming
-        self._meanings = {short: one.meaning for short, one in acronyms.items() if one.meaning}
+        self._meanings = {
+            short: acronym.meaning for short, acronym in acronyms.items() if acronym.meaning
+        }
         self._reworded = {
-            idea_key(one.definition): idea_key(one.meaning)
-            for one in acronyms.values()
-            if one.definition and one.meaning
+            idea_key(acronym.definition): idea_key(acronym.meaning)
+            for acronym in acronyms.values()
+            if acronym.definition and acronym.meaning
         }
 
     def __call__(self, phrase: str) -> str:
@@ -112,7 +145,7 @@ class _Namer:
         return self._reworded.get(key, key)
 
     def parts(self, keyphrase: Keyphrase) -> Iterator[str]:
-        """Its stems, and every run of the words of each of its names."""
+        """Yield the key of the phrase's stems, and of every run of words in each of its names."""
         yield stem_key(keyphrase.phrase)
         for name in names_of(keyphrase):
             yield from _runs(name)

@@ -29,9 +29,17 @@ class Match(NamedTuple):
     title: str
     year: int | None
     ground: Ground = "all"
-    """Its id, one of our keyphrases or a part of one, an author's keyword, or words of
-    its title and authors."""
+    """It says what matched: the id, one of our keyphrases or a part of one, an author's keyword,
+    or words of the title and authors."""
     phrase: str | None = None
+
+
+class _Dictionary(NamedTuple):
+    """It holds the store's words, by which a query's spelling is mended."""
+
+    counts: Counter[str]
+    by_letter_and_length: dict[tuple[str, int], list[str]]
+    """Each word is listed under both its first and its second letter."""
 
 
 class Finder:
@@ -39,31 +47,37 @@ class Finder:
         self._store, self._concepts, self._index = store, concepts, store.index
 
     def find(self, query: str, order: Order, most: int | None = None) -> Sequence[Match]:
-        """At most `most` on each ground. OR parts alternatives, and a last * is any ending."""
+        """Return the papers that match, at most `most` on each ground.
+
+        In the query, OR separates alternatives, and a last * stands for any ending.
+        """
         if order not in get_args(Order):
             raise OptionError(f"`order` must be one of {', '.join(get_args(Order))}")
         if not query.strip():
             return self._concepts.cache.get(
                 ("papers", order), lambda: _sorted(self._every(), order)
             )
-        found: dict[str, Match] = {}
+        matches: dict[str, Match] = {}
         for part in filter(str.strip, query.split(" OR ")[:_MOST_WORDS]):
             for match in self._matches(part, most or sys.maxsize // 2):
-                found.setdefault(match.id, match)
-        return _sorted(found.values(), order)
+                matches.setdefault(match.id, match)
+        return _sorted(matches.values(), order)
 
     def suggestion(self, query: str) -> str | None:
-        """A query with its misspelt words mended, or else its most telling word that is known."""
-        known, alike = self._concepts.cache.get("spelling", self._dictionary)
+        """Suggest the query with its spelling mended, or else its most telling known word."""
+        dictionary = self._concepts.cache.get("spelling", self._dictionary)
+        known = dictionary.counts
         words = plain_words(query.lower())[:8]
-        mended = [one if lemma(one) in known else _nearest(one, known, alike) for one in words]
+        mended = [word if lemma(word) in known else _nearest(word, dictionary) for word in words]
         whole = " ".join(filter(None, mended))
         rarest = sorted(
-            {one for one in mended if one and len(one) > 3} - _MINOR,
-            key=lambda one: (known[lemma(one)], one),
+            {word for word in mended if word and len(word) > 3} - _MINOR,
+            key=lambda word: (known[lemma(word)], word),
         )
-        tries = dict.fromkeys(one for one in (whole, *rarest[:2]) if one and one != " ".join(words))
-        return next((one for one in tries if next(iter(self._matches(one, 1)), None)), None)
+        for attempt in dict.fromkeys([whole, *rarest[:2]]):
+            if attempt and attempt != " ".join(words) and any(self._matches(attempt, 1)):
+                return attempt
+        return None
 
     def papers_of(self, matches: Sequence[Match]) -> Iterator[Paper]:
         """Yield the papers that were found, in that order, without their citations."""
@@ -74,12 +88,13 @@ class Finder:
 
     def _every(self) -> list[Match]:
         return self._concepts.cache.get(
-            "papers", lambda: [Match(*row[1:]) for row in self._index.catalogue()]
+            "papers",
+            lambda: [Match(row.id, row.title, row.year) for row in self._index.catalogue()],
         )
 
     def _matches(self, query: str, most: int) -> Iterable[Match]:
         is_open = query.rstrip().endswith("*") and len(query.strip()) > 3
-        yield from (Match(*one, "id") for one in self._store.claimants(query))
+        yield from (Match(*paper, "id") for paper in self._store.claimants(query))
         with suppress(NothingExtractedError):
             self._concepts.index.require()
             keys = (
@@ -87,22 +102,20 @@ class Finder:
                 if is_open
                 else self._concepts.search.indexed_keys(query)
             )
-            for one in self._index.search(keys, most):
-                yield Match(
-                    one.id, one.title, one.year, "keyphrase" if one.is_whole else "part", one.phrase
-                )
+            for row in self._index.search(keys, most):
+                ground: Ground = "keyphrase" if row.is_whole else "part"
+                yield Match(row.id, row.title, row.year, ground, row.phrase)
             for row in self._index.by_authors(self._concepts.search.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
         # Initials are written in too many ways to be required.
-        words = [one for one in lookup_words(query) if one not in _MINOR and len(one) > 1]
+        words = [word for word in lookup_words(query) if word not in _MINOR and len(word) > 1]
         if words := words[:_MOST_WORDS]:
             rows = list(self._index.by_words(words, most, is_open=is_open))
             if self._concepts.cache.get("pending", self._store.pending)["unsaved"]:
                 rows += self._index.unindexed_by_title(plain_words(query)[:_MOST_WORDS], most)
             yield from (Match(row.id, row.title, row.year, "words") for row in rows)
 
-    def _dictionary(self) -> tuple[Counter[str], dict[tuple[str, int], list[str]]]:
-        """Each word's count; and the words by their length, with their first or second letter."""
+    def _dictionary(self) -> _Dictionary:
         written = Counter(word for text in self._index.texts() for word in text.split())
         known: Counter[str] = Counter()
         for text, count in written.items():
@@ -112,26 +125,29 @@ class Finder:
         for word in known:
             for letter in set(word[:2]):
                 alike[letter, len(word)].append(word)
-        return known, alike
+        return _Dictionary(known, alike)
 
 
-def _nearest(word: str, known: Counter[str], alike: dict[tuple[str, int], list[str]]) -> str | None:
-    """A word that is ten times as common may be a little less like it."""
-    matcher, best = SequenceMatcher(b=(word := lemma(word))), (0.0, "")
+def _nearest(word: str, dictionary: _Dictionary) -> str | None:
+    """Return the known word most like this one. One ten times as common may be a little less so."""
+    word = lemma(word)
+    matcher = SequenceMatcher(b=word)
+    merits = {}
     for length in range(len(word) - 2, len(word) + 3):
-        for other in alike.get((word[0], length), ()):
-            if len(set(word) ^ set(other)) <= 3:
-                matcher.set_seq1(other)
+        for known in dictionary.by_letter_and_length.get((word[0], length), ()):
+            if len(set(word) ^ set(known)) <= 3:
+                matcher.set_seq1(known)
                 if (likeness := matcher.ratio()) >= _LEAST_LIKENESS:
-                    best = max(best, (likeness + 0.03 * len(str(known[other])), other))
-    return best[1] or None
+                    digits = len(str(dictionary.counts[known]))
+                    merits[known] = likeness + 0.03 * digits
+    return max(merits, key=lambda known: (merits[known], known), default=None)
 
 
 def _sorted(matches: Iterable[Match], order: Order) -> list[Match]:
     keys: dict[Order, Any] = {
-        "best": lambda one: 0,
-        "newest": lambda one: -(one.year or 0),
-        "oldest": lambda one: one.year or 9999,
-        "title": lambda one: one.title.lstrip("\"'“‘([ ").casefold(),
+        "best": lambda match: 0,
+        "newest": lambda match: -(match.year or 0),
+        "oldest": lambda match: match.year or 9999,
+        "title": lambda match: match.title.lstrip("\"'“‘([ ").casefold(),
     }
     return sorted(matches, key=keys[order])

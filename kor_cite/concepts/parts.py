@@ -22,7 +22,8 @@ class Concepts:
 
     @classmethod
     def of(cls, store: Store) -> "Concepts":
-        saved_options, cache = SavedOptions(store.shelf), AnswerCache(store.index)
+        saved_options = SavedOptions(store.shelf)
+        cache = AnswerCache(store.index)
         thesaurus = StoredThesaurus(store, saved_options, cache)
         index = ConceptIndex(store, thesaurus, cache)
         return cls(saved_options, cache, thesaurus, index, ConceptSearch(store, thesaurus, cache))

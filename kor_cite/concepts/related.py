@@ -21,30 +21,40 @@ class Related(NamedTuple):
     is_cited: bool
 
 
+class _SharedKeyphrase(NamedTuple):
+    phrase: str
+    score: float
+    other_ids: list[str]
+
+
 def related_papers(
     store: Store, name: str, citations: Iterable[tuple[str, str, int]], limit: int
 ) -> list[Related]:
-    """Return the best first. A shared keyphrase counts for its score, less so if it is common."""
+    """Rank the papers that share keyphrases or a citation with this one, the best first.
+
+    A shared keyphrase counts for its score, less so if it is common.
+    """
     paper_id = store.canonical_id(name)
     scores: dict[str, float] = defaultdict(float)
     shared = defaultdict(list)
-    for phrase, score, others in sorted(store.index.sharing(paper_id), key=lambda item: -item[1]):
-        for other in others:
-            scores[other] += score / math.log2(1 + len(others))
-            shared[other].append(phrase)
+    keyphrases = map(_SharedKeyphrase._make, store.index.sharing(paper_id))
+    for phrase, score, other_ids in sorted(keyphrases, key=lambda keyphrase: -keyphrase.score):
+        for other_id in other_ids:
+            scores[other_id] += score / math.log2(1 + len(other_ids))
+            shared[other_id].append(phrase)
     edges = {(citing, cited) for citing, cited, _ in citations}
     for citing, cited in edges:
         scores[cited if citing == paper_id else citing] += _CITATION_WEIGHT
-    best = sorted(scores, key=lambda other: (-scores[other], other))[:limit]
+    best = sorted(scores, key=lambda other_id: (-scores[other_id], other_id))[:limit]
     listed = {paper.id: paper for paper in store.titles(best)}
     return [
         Related(
-            *listed[other],
-            score=round(scores[other], 4),
-            shared_keyphrases=shared[other],
-            cites=(other, paper_id) in edges,
-            is_cited=(paper_id, other) in edges,
+            *listed[other_id],
+            score=round(scores[other_id], 4),
+            shared_keyphrases=shared[other_id],
+            cites=(other_id, paper_id) in edges,
+            is_cited=(paper_id, other_id) in edges,
         )
-        for other in best
-        if other in listed
+        for other_id in best
+        if other_id in listed
     ]

@@ -33,6 +33,12 @@ def asked(**phrases: Phrases) -> list[Decision]:
     return list(dict.fromkeys(wishes))
 
 
+def disagree(first: Decision, second: Decision) -> bool:
+    """Tell whether two verdicts conflict. Accepting and adding come to the same."""
+    both_vouch = first.verdict in VOUCHED and second.verdict in VOUCHED
+    return first.verdict != second.verdict and not both_vouch
+
+
 def contradiction(first: Decision, second: Decision) -> OptionError:
     return OptionError(
         f"{second.phrase!r} is given to both `{first.verdict}` and `{second.verdict}`"
@@ -45,7 +51,7 @@ def time_after(earlier: Iterable[Decision]) -> int:
 
 
 class PaperReview:
-    """One paper with the list that its method gave, before any decision or rule."""
+    """It holds one paper with the list that its method gave, before any decision or rule."""
 
     def __init__(self, paper: Paper, listed: Result, reviewer: Reviewer) -> None:
         self.paper, self.listed, self._reviewer = paper, listed, reviewer
@@ -68,7 +74,8 @@ class PaperReview:
 
     def earlier(self, wish: Decision, among: Sequence[Decision] | None = None) -> list[Decision]:
         """Return the decisions on the same thing in any wording: the paper's, or those `among`."""
-        wish, decisions = self.pinned(wish), self.paper.decisions if among is None else among
+        wish = self.pinned(wish)
+        decisions = self.paper.decisions if among is None else among
         return [old for old in decisions if self.are_alike(old, wish)]
 
     def are_alike(self, first: Decision, second: Decision) -> bool:
@@ -78,7 +85,8 @@ class PaperReview:
     def decisions_for(self, wishes: Sequence[Decision]) -> list[Decision]:
         """Return what to record: each wish with its time, after the undoing that it implies."""
         wishes = self._distinct(list(map(self.pinned, wishes)))
-        now, recorded = time_after(self.paper.decisions), []
+        now = time_after(self.paper.decisions)
+        recorded = []
         for wish in wishes:
             recorded += [replace(old, verdict="undo", time=now) for old in self._taken_back(wish)]
             if wish.verdict != "undo":
@@ -92,12 +100,15 @@ class PaperReview:
             places = self._reviewer.places(wish, self._shown)
             subject = self._shown[places[0]] if places else self._reviewer.subject(wish)
             first = distinct.setdefault(identity_of(subject), wish)
-            if first.verdict != wish.verdict and not {first.verdict, wish.verdict} <= {*VOUCHED}:
+            if disagree(first, wish):
                 raise contradiction(first, wish)
         return list(distinct.values())
 
     def _taken_back(self, wish: Decision) -> list[Decision]:
-        """A decision that only a merge ties to the wish stays, for when that merge is undone."""
+        """Return the earlier decisions that the wish undoes.
+
+        A decision that only a merge ties to the wish stays, for when that merge is undone.
+        """
         alike = self.earlier(wish)
         same = [old for old in alike if _are_on_one(old, wish, self._without_rules, self.listed)]
         if wish.verdict != "undo":
@@ -109,7 +120,10 @@ class PaperReview:
         return [old for old in alike if old in same or (old.verdict in VOUCHED) == was_vouched]
 
     def _concept(self, phrase: str) -> Concept | None:
-        """A label means its own concept, and any other wording the listed one that has it."""
+        """Return the concept that a phrase means, if any.
+
+        A label means its own concept, and any other wording the listed one that has it.
+        """
         entries = [*self._shown, *map(self._reviewer.subject, self.paper.decisions)]
         concepts = {entry.concept for entry in entries if entry.concept}
         named = self._reviewer.naming.concept(phrase)

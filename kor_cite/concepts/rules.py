@@ -38,7 +38,8 @@ def set_rules(
     A rule takes the place of any earlier one on its label, but a merge only lies over a rejection.
     """
     before = concepts.thesaurus.current()
-    identity, now = before.naming.identity, time_after(before.rules)
+    identity = before.naming.identity
+    now = time_after(before.rules)
     new = [
         Decision(label, "replace" if by else "reject", everywhere=True, by=by, time=now + 1)
         for label, by in rules
@@ -77,7 +78,7 @@ def every_rule(store: Store, concepts: Concepts) -> list[Rule]:
     concepts.index.update()
     users: list[Rule] = [(rule.phrase, rule.by) for rule in concepts.thesaurus.current().standing]
     labels = {label.lower() for label, _ in users}
-    return [*users, *(rule for rule in _own_rules(store) if rule[0] not in labels)]
+    return [*users, *((label, by) for label, by in _automatic_merges(store) if label not in labels)]
 
 
 def new_rules(rules: Sequence[Rule], known: Sequence[Rule]) -> list[Rule]:
@@ -87,7 +88,7 @@ def new_rules(rules: Sequence[Rule], known: Sequence[Rule]) -> list[Rule]:
 
 
 def thesaurus_chunks(rules: Iterable[Rule], format: str = "txt") -> Chunks:
-    """With tabs, as VOSviewer writes it, unless the format is "csv" or "xlsx"."""
+    """Return the rules as a table: with tabs as VOSviewer has it, unless as "csv" or "xlsx"."""
     rows = chain([("label", "replace by")], rules)
     if format in ("csv", "xlsx"):
         return table_chunks(rows, format)
@@ -115,7 +116,7 @@ def _require_effect(
 def _lasting_rejections(
     undone: Iterable[Decision], before: Thesaurus, ruled_anew: set[Identity], time: int
 ) -> list[Decision]:
-    """A phrase that was rejected under the name that a merge gave it stays so without the merge."""
+    """Reject by name each phrase that was rejected through a merge which is being undone."""
     return [
         replace(merge, verdict="reject", by=None, time=time)
         for merge in undone
@@ -127,7 +128,7 @@ def _lasting_rejections(
 def _keep_rejections(
     store: Store, before: Thesaurus, after: Thesaurus, merges: Sequence[Decision]
 ) -> None:
-    """Do the same for each paper: reject by name what it rejected through one of these merges."""
+    """For each paper, reject by name what it rejected through one of these undone merges."""
     if not merges:
         return
     since = min(merge.time for merge in merges)
@@ -169,8 +170,8 @@ def _concepts_touched(rules: Sequence[Decision], before: Thesaurus, concepts: Co
     return {key for text in phrases for key in concepts.search.plain_keys(text)}
 
 
-def _own_rules(store: Store) -> list[Rule]:
-    """Each wording that the index joins to another, with the usual name; the commonest first."""
+def _automatic_merges(store: Store) -> list[Rule]:
+    """Pair each wording that the index joins to another with the usual name, commonest first."""
     spellings = store.index.spellings(store.index.joined())
     names = usual_names(spellings)
     doubtful = {short for short, longs in store.index.meanings().items() if len(longs) > 1}
@@ -178,8 +179,7 @@ def _own_rules(store: Store) -> list[Rule]:
     for key in sorted(names, key=lambda key: (-spellings[key].total(), key)):
         for text in sorted(spellings[key]):
             # A rule would overrule the papers that mean something else by the acronym.
-            if text.lower() != names[key].lower() and not doubtful & (
-                shorts_in(text) | shorts_in(names[key])
-            ):
+            is_doubtful = doubtful & (shorts_in(text) | shorts_in(names[key]))
+            if text.lower() != names[key].lower() and not is_doubtful:
                 rules.setdefault(text.lower(), names[key])
     return list(rules.items())

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
 
 _SETTING, _MODEL_SETTING = "saved options", "saved model"
-_NAMES = [one.name for one in fields(Options) if one.name not in ("vocabulary", "classifier")]
+_NAMES = [field.name for field in fields(Options) if field.name not in ("vocabulary", "classifier")]
 
 
 class SavedOptions:
@@ -34,11 +34,11 @@ class SavedOptions:
         self._shelf.put_setting(_MODEL_SETTING, model)
 
     def get(self) -> Options:
-        """The defaults, for a store that has none."""
+        """Return the saved options, or the defaults for a store that has none."""
         return self.from_json(self._shelf.setting(_SETTING) or {})
 
     def to_json(self, options: Options) -> dict[str, Any]:
-        """The store keeps their vocabulary, which is named by its digest."""
+        """Return the options as JSON. Their vocabulary is put in the store, and named by digest."""
         if options.concepts is not None:
             self.keep_vocabulary(options.concepts)
         return self._values(options)
@@ -49,7 +49,8 @@ class SavedOptions:
             for name in _NAMES
             if (value := getattr(options, name)) != getattr(Options, name)
         }
-        values |= {name: one.item() for name, one in values.items() if hasattr(one, "item")}
+        # NumPy's numbers are no JSON.
+        values |= {name: value.item() for name, value in values.items() if hasattr(value, "item")}
         if options.model not in (None, "bundled"):
             values["model"] = str(Path(str(options.model)).resolve())
         if options.concepts is not None:
@@ -57,12 +58,12 @@ class SavedOptions:
         return values
 
     def from_json(self, values: dict[str, Any]) -> Options:
-        own = dict(values)
-        if own.get("method") not in METHODS:  # another process's own
-            own.pop("method", None)
-        if "vocabulary" in own:
-            own["vocabulary"] = self.vocabulary(own["vocabulary"])
-        return Options(**own)
+        keywords = dict(values)
+        if keywords.get("method") not in METHODS:  # only another process registered it
+            keywords.pop("method", None)
+        if "vocabulary" in keywords:
+            keywords["vocabulary"] = self.vocabulary(keywords["vocabulary"])
+        return Options(**keywords)
 
     def vocabulary_names(self) -> dict[str, str]:
         """Return the names of the vocabularies that the store keeps, by their ids."""
@@ -76,6 +77,6 @@ class SavedOptions:
     def _vocabulary(self, digest: str) -> "Vocabulary":
         from kor.vocabulary.compiled import Vocabulary
 
-        if (found := self._shelf.vocabulary(digest)) is None:
+        if (stored := self._shelf.vocabulary(digest)) is None:
             raise OptionError(f"the store has no vocabulary {digest[:40]!r}")
-        return Vocabulary(*found)
+        return Vocabulary(*stored)

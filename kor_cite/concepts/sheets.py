@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from citegraph.errors import InputError, OptionError, UnknownPaperError
 from citegraph.likeness import titles_overlap
@@ -17,8 +18,8 @@ from citegraph.readers.lists.review_sheet import SheetRow, read_sheet
 from citegraph.readers.lists.spoilt import RETYPE_IT, as_number, is_surely_spoilt, may_be_spoilt
 from citegraph.readers.lists.tables import LineError
 from citegraph.tags import displayed
-from kor_cite.concepts.decisions import VOUCHED, Reviewer
-from kor_cite.concepts.reviewing import PaperReview, asked
+from kor_cite.concepts.decisions import Reviewer
+from kor_cite.concepts.reviewing import PaperReview, asked, disagree
 from kor_cite.result import Result
 from storage.store import Store
 
@@ -31,20 +32,27 @@ _MOST_FAULTS_NAMED = 1000
 _ROUNDING = 0.005
 
 
+class _RowWish(NamedTuple):
+    row: SheetRow
+    wish: Decision
+
+
 def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[object]]:
-    """A row for each phrase of each reviewed result, and for each of the paper's rejections."""
+    """Yield the header, and a row for each of a paper's phrases and each of its rejections."""
     yield SHEET_HEADER
     for paper, result in pairs:
-        rows: list[Sequence[object]] = [
-            (one.term, one.decision, one.concept and one.concept.uri, one.score, one.decision)
-            for one in result
-        ]
-        rows += [
-            (one.phrase, "reject", one.uri, None, "reject")
-            for one in paper.decisions
-            if one.verdict == "reject"
-        ]
-        yield from ((paper.id, displayed(paper.title), *row) for row in rows or [(None,) * 5])
+        rows: list[Sequence[object]] = []
+        for keyphrase in result:
+            uri = keyphrase.concept.uri if keyphrase.concept else None
+            rows.append(
+                (keyphrase.term, keyphrase.decision, uri, keyphrase.score, keyphrase.decision)
+            )
+        for decision in paper.decisions:
+            if decision.verdict == "reject":
+                rows.append((decision.phrase, "reject", decision.uri, None, "reject"))
+        if not rows:  # a paper with no phrases still gets a row, for people to fill in
+            rows.append((None, None, None, None, None))
+        yield from ((paper.id, displayed(paper.title), *row) for row in rows)
 
 
 def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: Lister) -> Changes:
@@ -53,7 +61,8 @@ def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: List
         sheet = read_sheet(source)
     except InputError as error:
         raise InputError(f"{error}; nothing was changed") from error
-    faults, finder = list(sheet.faults), _PaperFinder(store)
+    faults = list(sheet.faults)
+    finder = _PaperFinder(store)
     rows_of: dict[str, list[SheetRow]] = defaultdict(list)
     for row in sheet.rows:
         try:
@@ -84,7 +93,7 @@ def _fault_message(name: str, faults: Sequence[LineError]) -> str:
 
 
 class _PaperFinder:
-    """Finds a row's paper, and makes sure that its id has not been changed into another's."""
+    """It finds a row's paper, and makes sure that its id has not been changed into another's."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -125,12 +134,15 @@ class _PaperFinder:
         return self._store.get(plain_id(name), contexts=False)
 
     def _has_title(self, paper: Paper, title: str, *, exactly: bool) -> bool:
-        """The title may have been corrected, or another record's taken, since the export."""
+        """Tell whether the title is the paper's, or that of any of its records.
+
+        The title may have been corrected, or another record's taken, since the export.
+        """
         words = _shown_words(title)
         if words == _shown_words(paper.title) or not paper.title:
             return True
         titles = [origin.title for origin in self._store.origins(paper.id)]
-        if any(words == _shown_words(other) for other in titles):
+        if any(words == _shown_words(earlier) for earlier in titles):
             return True
         return not exactly and titles_overlap(Paper(title=title), paper) is not False
 
@@ -144,7 +156,7 @@ class _PaperFinder:
 
 
 class _PaperRows:
-    """The rows of one paper, read against its list and all the decisions that it has had."""
+    """It reads one paper's rows against its list and all the decisions that it has had."""
 
     def __init__(
         self,
@@ -157,35 +169,33 @@ class _PaperRows:
 
     def wishes(self, faults: list[LineError]) -> list[Decision]:
         """Return each change once, and add to `faults` the rows that cannot be followed."""
-        wanted: list[tuple[SheetRow, Decision]] = []
-        standing: list[tuple[SheetRow, Decision]] = []
+        wanted: list[_RowWish] = []
+        standing: list[_RowWish] = []
         for row in self._rows:
             try:
                 wish = self._subject(row)
                 if verdict := self._change(row, wish):
                     self._require_unspoilt(row, wish)
-                    wanted.append((row, replace(wish, verdict=verdict)))
+                    wanted.append(_RowWish(row, replace(wish, verdict=verdict)))
                 elif row.verdict and row.verdict != "undo":
-                    standing.append((row, replace(wish, verdict=row.verdict)))
+                    standing.append(_RowWish(row, replace(wish, verdict=row.verdict)))
             except OptionError as error:
                 if row.verdict != row.recorded:
                     faults.append(LineError(row.line, str(error)))
             except LineError as error:
                 faults.append(error)
-        distinct: list[tuple[SheetRow, Decision]] = []
+        distinct: list[_RowWish] = []
         for row, wish in wanted:
-            twins = [pair for pair in distinct if self._review.are_alike(pair[1], wish)]
-            same_words = [pair for pair in standing if _are_written_alike(pair[1], wish)]
-            for other_row, other in (*twins, *same_words):
-                if other.verdict != wish.verdict and not {other.verdict, wish.verdict} <= {
-                    *VOUCHED
-                }:
-                    both = f"{wish.verdict} here, but {other.verdict} on line {other_row.line}"
+            twins = [pair for pair in distinct if self._review.are_alike(pair.wish, wish)]
+            same_words = [pair for pair in standing if _are_written_alike(pair.wish, wish)]
+            for other_row, other_wish in (*twins, *same_words):
+                if disagree(other_wish, wish):
+                    both = f"{wish.verdict} here, but {other_wish.verdict} on line {other_row.line}"
                     cause = f"{row.phrase[:80]!r} has the decision {both}; keep one"
                     faults.append(LineError(row.line, cause))
                     break
             if not twins:
-                distinct.append((row, wish))
+                distinct.append(_RowWish(row, wish))
         return [wish for _, wish in distinct]
 
     def _subject(self, row: SheetRow) -> Decision:
@@ -236,8 +246,9 @@ class _PaperRows:
             return False
         if row.recorded:
             return True
-        scores, score = [keyphrase.score for keyphrase in self._review.listed], as_number(row.score)
-        if score is None or not any(abs(float(score) - own) <= _ROUNDING for own in scores):
+        scores = [keyphrase.score for keyphrase in self._review.listed]
+        score = as_number(row.score)
+        if score is None or not any(abs(float(score) - listed) <= _ROUNDING for listed in scores):
             return False
         if len(set(scores)) < len(scores):  # then it may be either
             cause = f"{row.phrase[:80]!r} is not in the paper's list; write add, or delete the row"
@@ -245,7 +256,7 @@ class _PaperRows:
         return True
 
     def _looks_spoilt(self, row: SheetRow, wish: Decision) -> bool:
-        """A date or a number is believed only where the paper has it."""
+        """Tell whether the phrase is a date or a number that the paper does not have."""
         paper = self._review.paper
         if not may_be_spoilt(row.phrase) or self._review.knows(wish):
             return False

@@ -14,9 +14,9 @@ _NO_VOCABULARY = Naming()
 
 
 class Thesaurus:
-    """Of two rules on one label, the later holds. A rule on an acronym holds for its long form
-    too, where the store has only one.
+    """It finds the rule that holds for a phrase. Of two on one label, that is the later.
 
+    A rule on an acronym holds for its long form too, where the store has only one.
     Under a vocabulary, a label stands for the one concept that it names.
     """
 
@@ -65,17 +65,21 @@ class Thesaurus:
         if not self._rules:
             return None
         if concept is None:
-            found = next(filter(None, map(self._first_rule, phrases)), None)
+            last = next(filter(None, map(self._first_rule, phrases)), None)
         else:
             on_wordings = filter(None, (self._rules.get(idea_key(phrase)) for phrase in phrases))
             exclusion = next((rule for rule in on_wordings if not rule.by), None)
-            found = self._rules.get(concept) or exclusion
-        seen = {found}
-        while found and found.by and (then := self._first_rule(found.by)) and then not in seen:
-            if concept is not None and self.leaves_vocabulary(then):
+            last = self._rules.get(concept) or exclusion
+        seen = {last}
+        while last and last.by:
+            following = self._first_rule(last.by)
+            if following is None or following in seen:
                 break
-            seen.add(found := then)
-        return found
+            if concept is not None and self.leaves_vocabulary(following):
+                break
+            last = following
+            seen.add(last)
+        return last
 
     def replacement(self, phrase: str) -> str:
         """Return what the phrase counts as, which may be itself."""
