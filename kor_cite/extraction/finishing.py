@@ -21,28 +21,38 @@ def finished(
     plan: Plan,
     review: Review | None,
 ) -> Iterator[tuple[Paper, Result]]:
-    """A warning on the run as a whole goes with its last result."""
-    options, doubts = plan.options, dict[str, str]()
-    if options.vocabulary is not None and options.threshold is None:
-        doubts["matches"] = NOTHING_MATCHED
-    if options.contexts in ("cited", "citing"):
-        doubts["contexts"] = NO_CONTEXTS.format(f"`contexts={options.contexts!r}` changes")
-    elif options.absent and options.contexts == "both" and not method_named(plan.method).indexed:
-        doubts["contexts"] = NO_CONTEXTS.format("`absent` adds")
-    held: list[tuple[Paper, Result]] = []
+    """Apply people's decisions to each result, and give the last any warning on the whole run."""
+    options = plan.options
+    # Each of these two stands until a paper proves it wrong.
+    nothing_matched = options.vocabulary is not None and options.threshold is None
+    contexts_advice = _advice_if_no_contexts(plan)
+    # Meanwhile the latest pair is held back, since it may be the last.
+    held: tuple[Paper, Result] | None = None
     for paper, result in pairs:
-        yield from held
+        if held:
+            yield held
         if result:
-            doubts.pop("matches", None)
-        if "contexts" in doubts:
+            nothing_matched = False
+        if contexts_advice:
             asked = paper.with_contexts(options.contexts)
             if asked.cited_contexts or asked.citing_contexts:
-                del doubts["contexts"]
-        held = [(paper, review(paper, result) if review else result)]
-        if not doubts:
-            yield held.pop()
-    for paper, result in held:
-        unmatched, advice = (
-            tuple(filter(None, [doubts.get(one)])) for one in ("matches", "contexts")
-        )
-        yield paper, replace(result, warnings=result.warnings + unmatched, advice=advice)
+                contexts_advice = None
+        held = paper, review(paper, result) if review else result
+        if not (nothing_matched or contexts_advice):
+            yield held
+            held = None
+    if held:
+        paper, result = held
+        warnings = (*result.warnings, NOTHING_MATCHED) if nothing_matched else result.warnings
+        advice = (contexts_advice,) if contexts_advice else ()
+        yield paper, replace(result, warnings=warnings, advice=advice)
+
+
+def _advice_if_no_contexts(plan: Plan) -> str | None:
+    """Return what to tell the user if no paper has contexts, where the options count on some."""
+    options = plan.options
+    if options.contexts in ("cited", "citing"):
+        return NO_CONTEXTS.format(f"`contexts={options.contexts!r}` changes")
+    if options.absent and options.contexts == "both" and not method_named(plan.method).indexed:
+        return NO_CONTEXTS.format("`absent` adds")
+    return None

@@ -18,7 +18,10 @@ _SPOOLED_IN_MEMORY = 2**26
 
 
 class GivenPapers:
-    """They are each other's neighbours. A store `beside` them adds its papers, models and rules."""
+    """The papers are each other's neighbours.
+
+    A store `beside` them adds its papers, models and rules.
+    """
 
     def __init__(self, papers: Iterable[Paper], beside: PaperSource | None = None) -> None:
         self._unread, self._beside = iter(papers), beside
@@ -47,7 +50,7 @@ class GivenPapers:
         return index_of(first_pass, self._beside.index() if self._beside else None)
 
     def review(self, options: Options) -> Review | None:
-        """Only the store's own rules apply to papers from elsewhere."""
+        """Return what applies the store's rules. Its decisions on single papers do not apply."""
         review = self._beside.review(options) if self._beside else None
         if review is None:
             return None
@@ -55,7 +58,7 @@ class GivenPapers:
 
 
 def _read_twice(papers: Iterator[Paper]) -> tuple[Iterator[Paper], Iterator[Paper]]:
-    """The second pass reads what the first spooled, so that memory does not hold every paper."""
+    """Return two passes over the papers. The first spools them, so memory need not hold all."""
     spool = tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY)  # noqa: SIM115
 
     def first_pass() -> Iterator[Paper]:

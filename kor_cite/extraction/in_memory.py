@@ -30,7 +30,7 @@ def extract(
     id: str | None = None,
     **options: Unpack[RunOptions],
 ) -> Result:
-    """The keyphrases of one paper. `options` are those of `Options`.
+    """Return the keyphrases of one paper. `options` are those of `Options`.
 
     A lone text that is too long for a title is read as an abstract. Its spans still say "title".
     """
@@ -39,12 +39,14 @@ def extract(
     paper = paper_from_line(line | contexts, require_text=False)
     if paper.abstract or not _is_prose(paper.title):
         return next(extract_batch([paper], **options))
-    found = next(extract_batch([replace(paper, title="", abstract=paper.title)], **options))
+    result = next(extract_batch([replace(paper, title="", abstract=paper.title)], **options))
     keyphrases = tuple(
-        replace(one, spans=tuple(Span("title", span.start, span.end) for span in one.spans))
-        for one in found
+        replace(
+            keyphrase, spans=tuple(Span("title", span.start, span.end) for span in keyphrase.spans)
+        )
+        for keyphrase in result
     )
-    return replace(found, keyphrases=keyphrases, title=paper.title, abstract="")
+    return replace(result, keyphrases=keyphrases, title=paper.title, abstract="")
 
 
 def _is_prose(text: str) -> bool:
@@ -73,7 +75,7 @@ def extract_batch(
 def extract_table(
     table: Table, *, columns: Mapping[str, str] = {}, **options: Unpack[RunOptions]
 ) -> Table:
-    """A pandas or Polars table, with `extracted_keyphrases` and `keyphrase_scores` added.
+    """Return a pandas or Polars table with `extracted_keyphrases` and `keyphrase_scores` added.
 
     A vocabulary adds `concept_labels` and `concept_uris`. `columns` names a field's column where
     it has none of the usual names, as in `{"abstract": "Body"}`.
@@ -85,13 +87,14 @@ def extract_table(
     rows: Any = table
     results = list(extract_batch(as_papers(rows, may_be_empty=True, columns=columns), **options))
     added: dict[str, list[list[Any]]] = {
-        "extracted_keyphrases": [one.phrases for one in results],
-        "keyphrase_scores": [[one.score for one in own] for own in results],
+        "extracted_keyphrases": [result.phrases for result in results],
+        "keyphrase_scores": [[keyphrase.score for keyphrase in result] for result in results],
     }
     if options.get("vocabulary") is not None:
-        added["concept_labels"] = [one.terms for one in results]
+        added["concept_labels"] = [result.terms for result in results]
         added["concept_uris"] = [
-            [one.concept and one.concept.uri for one in own] for own in results
+            [keyphrase.concept and keyphrase.concept.uri for keyphrase in result]
+            for result in results
         ]
     extended: Table = with_columns(table, added)
     return extended

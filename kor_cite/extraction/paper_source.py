@@ -17,7 +17,7 @@ MAX_NEIGHBOURS = 20_000
 
 
 class Surroundings(Protocol):
-    """What a method may use beside the paper itself. Each is asked for only if it is needed."""
+    """It gives what a method may use beside the paper. Each is asked for only if it is needed."""
 
     def model(self, method: str) -> bytes | None:
         """Return the model file that a user has trained for the method, if there is one."""

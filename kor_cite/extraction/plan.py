@@ -23,7 +23,7 @@ STORE = "store"
 
 @dataclass(frozen=True)
 class Plan:
-    """All that another process needs to give the same results."""
+    """A plan holds all that another process needs to give the same results."""
 
     options: Options
     method: str
@@ -35,32 +35,37 @@ class Plan:
 
     @property
     def learns_subjects(self) -> bool:
-        """If so, `collection` holds the papers that may have some."""
+        """Tell whether the method learns a vocabulary's subjects from `collection`."""
         return method_named(self.method).indexed and self.options.vocabulary is not None
 
     @cached_property
     def signature(self) -> str:
-        """Changes whenever results could, within one installation."""
+        """Return a text that changes whenever results could, within one installation."""
         return self.settings + (self.index.signature if self.index else "")
 
     @cached_property
     def settings(self) -> str:
-        """The same, but for changes to the index."""
+        """Return a digest of all that results depend on, other than the index."""
         options = [
-            getattr(self.options, one.name)
-            for one in fields(Options)
-            if one.name not in ("method", "model")
+            getattr(self.options, option.name)
+            for option in fields(Options)
+            if option.name not in ("method", "model")
         ]
         neighbours: list[object] = [paper.text_hash() for paper in self.collection]
         if self.learns_subjects:
-            neighbours += [(one.subjects, one.keyphrases, one.decisions) for one in self.collection]
+            neighbours += [
+                (paper.subjects, paper.keyphrases, paper.decisions) for paper in self.collection
+            ]
         code = method_named(self.method).registration or _release()
         described = repr([code, self.method, self.source, options, neighbours])
         return hashlib.sha256(described.encode() + (self.content or b"")).hexdigest()
 
 
 def make_plan(options: Options, surroundings: Surroundings) -> Plan:
-    """A model file comes first, then the store's model, then the bundled one."""
+    """Check the options against the method, and gather its model and neighbours.
+
+    A model file comes first, then the store's model, then the bundled one.
+    """
     if options.features is not None or options.classifier is not None:
         raise OptionError(
             "`features` and `classifier` change what is learnt: use them to train, or to "
@@ -80,9 +85,12 @@ def make_plan(options: Options, surroundings: Surroundings) -> Plan:
         if plan.content is not None:
             raise OptionError(f"with `vocabulary`, {plan.method} learns anew and takes no `model`")
         papers = surroundings.labelled() if options.neighbour_keywords else ()
-        known = [one for one in papers if one.subjects or one.keyphrases or one.decisions]
+        labelled = [
+            paper for paper in papers if paper.subjects or paper.keyphrases or paper.decisions
+        ]
         return replace(
-            plan, collection=[replace(one.bare(), decisions=one.decisions) for one in known]
+            plan,
+            collection=[replace(paper.bare(), decisions=paper.decisions) for paper in labelled],
         )
     if method.indexed:
         plan = replace(plan, index=surroundings.index())
@@ -92,6 +100,7 @@ def make_plan(options: Options, surroundings: Surroundings) -> Plan:
 
 
 def check_selection(options: Options, method: str) -> None:
+    """Refuse `top='auto'` or `absent` for a method that cannot give it."""
     if options.top == "auto":
         require_ability(method, "calibrated", "`top='auto'`")
     if options.absent:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from citegraph.errors import KorCiteError
 from citegraph.paper import Paper
@@ -38,12 +38,34 @@ _UNGUARDED = (
 
 _extractors: OrderedDict[str, "Extractor"] = OrderedDict()
 _loading = threading.Lock()
-Submit = Callable[[list[Paper]], Any]
 Known = Callable[[list[Paper]], dict[int, Result]]
 
 
+class _Engine(NamedTuple):
+    """An engine extracts batches: in this process, in worker processes or on a cluster."""
+
+    submit: Callable[[list[Paper]], Any]
+    """It starts on a batch, and returns a future of its results."""
+    most_in_flight: int
+
+
+class _PendingBatch(NamedTuple):
+    papers: list[Paper]
+    known_results: dict[int, Result]
+    """These need no work. Their keys are places in `papers`."""
+    future: Any
+    """It gives the other papers' results, and is None if there are no others."""
+
+    def pairs(self) -> Iterator[tuple[Paper, Result]]:
+        """Wait for the results, and yield each with its paper."""
+        known = self.known_results
+        fresh = iter(self.future.result() if self.future else ())
+        for place, paper in enumerate(self.papers):
+            yield paper, known[place] if place in known else next(fresh)
+
+
 def extractor_for(plan: Plan) -> "Extractor":
-    """Each process loads a plan once."""
+    """Return the plan's extractor, which each process loads only once."""
     from kor_cite.extraction.extractor import Extractor
 
     key = plan.signature
@@ -64,13 +86,17 @@ def run(
     scheduler: str | None = None,
     known: Known = lambda batch: {},
 ) -> Iterator[tuple[Paper, Result]]:
-    """`known` gives the results, by place in a batch, that need no work."""
+    """Stream each paper with its result.
+
+    `known` is asked of each batch for the results that need no work, by their place in it.
+    """
     require_whole("jobs", jobs, 1, MAX_JOBS)
     extractor_for(plan)  # a missing model is reported before any paper is read
     return _run(plan, batches(papers), jobs, scheduler, known)
 
 
 def batches(papers: Iterable[Paper]) -> Iterator[list[Paper]]:
+    """Group the papers into batches of a bounded number and length."""
     batch: list[Paper] = []
     size = 0
     for paper in papers:
@@ -87,33 +113,36 @@ def batches(papers: Iterable[Paper]) -> Iterator[list[Paper]]:
 def _run(
     plan: Plan, work: Iterator[list[Paper]], jobs: int, scheduler: str | None, known: Known
 ) -> Iterator[tuple[Paper, Result]]:
-    opening = list(islice(work, 2 if jobs > 1 else 0))
+    # A single batch is not worth starting workers for.
+    first_batches = list(islice(work, 2)) if jobs > 1 else []
     if scheduler is not None:
-        engine = _cluster(plan, scheduler)
+        starting = _cluster(plan, scheduler)
+    elif len(first_batches) > 1:
+        starting = _processes(plan, jobs)
     else:
-        engine = _processes(plan, jobs) if len(opening) > 1 else _here(plan)
-    with engine as (submit, in_flight):
-        pending: deque[tuple[list[Paper], dict[int, Result], Any]] = deque()
-        for batch in chain(opening, work, [[]]):
-            if batch:
-                ready = known(batch)
-                rest = [paper for place, paper in enumerate(batch) if place not in ready]
-                pending.append((batch, ready, submit(rest) if rest else None))
-            while pending and (not batch or len(pending) > in_flight):
-                done, ready, future = pending.popleft()
-                fresh = iter(future.result() if future else ())
-                for place, paper in enumerate(done):
-                    yield paper, ready[place] if place in ready else next(fresh)
+        starting = _here(plan)
+    with starting as engine:
+        pending: deque[_PendingBatch] = deque()
+        for batch in chain(first_batches, work):
+            known_results = known(batch)
+            rest = [paper for place, paper in enumerate(batch) if place not in known_results]
+            pending.append(
+                _PendingBatch(batch, known_results, engine.submit(rest) if rest else None)
+            )
+            if len(pending) > engine.most_in_flight:
+                yield from pending.popleft().pairs()
+        while pending:
+            yield from pending.popleft().pairs()
 
 
 @contextmanager
-def _here(plan: Plan) -> Iterator[tuple[Submit, int]]:
+def _here(plan: Plan) -> Iterator[_Engine]:
     def submit(batch: list[Paper]) -> Future[list[Result]]:
         future: Future[list[Result]] = Future()
         future.set_result(_extract(plan, batch))
         return future
 
-    yield submit, 0
+    yield _Engine(submit, most_in_flight=0)
 
 
 def _extract(plan: Plan, papers: list[Paper]) -> list[Result]:
@@ -140,13 +169,13 @@ def _extract_in_worker(papers: list[Paper]) -> list[Result]:
 
 
 def _require_guarded_main() -> None:
-    """A spawned worker that gets here is running the user's script again."""
+    """Stop a spawned worker that has got here, since it is running the user's script again."""
     if getattr(multiprocessing.current_process(), "_inheriting", False):
         sys.exit(f"kor-cite: {_UNGUARDED}")
 
 
 @contextmanager
-def _processes(plan: Plan, jobs: int) -> Iterator[tuple[Submit, int]]:
+def _processes(plan: Plan, jobs: int) -> Iterator[_Engine]:
     # A fork inherits the loaded models. PyTorch does not survive one, nor does macOS.
     forks = sys.platform == "linux" and plan.options.encoder == "static"
     context = multiprocessing.get_context("fork" if forks else "spawn")
@@ -155,7 +184,7 @@ def _processes(plan: Plan, jobs: int) -> Iterator[tuple[Submit, int]]:
     workers = min(jobs, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else jobs
     pool = ProcessPoolExecutor(workers, context, _start_worker, (plan,))
     try:
-        yield lambda batch: pool.submit(_extract_in_worker, batch), 2 * workers
+        yield _Engine(lambda batch: pool.submit(_extract_in_worker, batch), 2 * workers)
     except BrokenExecutor as error:
         raise KorCiteError(
             "a worker process was killed, perhaps for memory; try fewer `jobs`"
@@ -166,8 +195,11 @@ def _processes(plan: Plan, jobs: int) -> Iterator[tuple[Submit, int]]:
 
 
 @contextmanager
-def _cluster(plan: Plan, address: str) -> Iterator[tuple[Submit, int]]:
-    """The scheduler runs a dead worker's batches again. Workers never touch the store."""
+def _cluster(plan: Plan, address: str) -> Iterator[_Engine]:
+    """Connect to a Dask scheduler. It runs a dead worker's batches again.
+
+    Workers never touch the store.
+    """
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -181,10 +213,10 @@ def _cluster(plan: Plan, address: str) -> Iterator[tuple[Submit, int]]:
     try:
         # As a task, not scattered data, so that it can be made again if its worker dies.
         shared = client.submit(pickle.loads, pickle.dumps(plan), pure=False)
-        width = 2 * max(sum(client.nthreads().values()), 1)
-        yield (
+        threads = max(sum(client.nthreads().values()), 1)
+        yield _Engine(
             lambda batch: client.submit(_extract_pickled, shared, pickle.dumps(batch), pure=False),
-            width,
+            most_in_flight=2 * threads,
         )
     except (KilledWorker, CancelledError, OSError) as error:
         raise KorCiteError(f"the Dask cluster at {address} failed: {error}") from error
@@ -193,5 +225,5 @@ def _cluster(plan: Plan, address: str) -> Iterator[tuple[Submit, int]]:
 
 
 def _extract_pickled(plan: Plan, papers: bytes) -> list[Result]:
-    """Dask would search every field of a list of papers for futures; bytes it leaves alone."""
+    """Extract a batch that came as bytes. Dask would search a list's every field for futures."""
     return _extract(plan, pickle.loads(papers))

@@ -48,7 +48,8 @@ class Saver:
         neighbourhoods = self._neighbourhoods(papers)
         good = {}
         for place, paper in enumerate(papers):
-            signature, old = self._signature(paper, neighbourhoods[place]), saved.get(paper.id)
+            signature = self._signature(paper, neighbourhoods[place])
+            old = saved.get(paper.id)
             if old and old.signature == signature:
                 good[place] = Result.from_line(json.loads(old.line))
                 if old.is_outdated or self._changes_options:

@@ -73,7 +73,7 @@ class StoredPapers:
         return papers
 
     def _draw_labelled(self) -> list[Paper]:
-        """Papers that an indexer has seen come first, and those with keywords fill the rest."""
+        """Sample the papers that an indexer has seen, and fill up with those that have keywords."""
         sample = self._store.sample
         seen = sample(MAX_NEIGHBOURS, having=("subjects", "decisions"), contexts=False)
         with_keywords = sample(MAX_NEIGHBOURS - len(seen), having=["keyphrases"], contexts=False)
