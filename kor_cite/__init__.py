@@ -111,7 +111,7 @@ __all__ = [
     "write_results",
 ]
 
-_HOMES = {
+_NAMES_BY_MODULE = {
     "citegraph.errors": (
         "DecisionsAtStakeError",
         "InputError",
@@ -160,7 +160,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names:
             return getattr(import_module(module), name)
     raise AttributeError(f"module 'kor_cite' has no attribute {name!r}")

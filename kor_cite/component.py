@@ -61,18 +61,21 @@ def make_kor(
 
 
 class Component:
-    """The first line of a text is its title. It needs no other component, and changes no token."""
+    """It reads the first line of a text as its title.
+
+    It needs no other component, and changes no token.
+    """
 
     def __init__(self, name: str, options: "Options") -> None:
         self.name, self._options = name, options
         Doc.set_extension("keyphrases", default=None, force=True)
-        self._results([])  # a missing model is reported now
+        self._results([])  # a missing model is reported at once
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        """The docs of one batch are each other's neighbours, for the methods that use any."""
+        """Mark a stream of docs. For methods that use neighbours, those are the batch's others."""
         for batch in minibatch(docs, batch_size):
             for doc, result in zip(batch, self._results([doc.text for doc in batch]), strict=True):
                 yield self._marked(doc, result)
@@ -91,23 +94,28 @@ class Component:
         return [result for _, result in extract_from(GivenPapers(papers), self._options)]
 
     def _marked(self, doc: Doc, result: "Result") -> Doc:
+        """Put the result on the doc, with spans that count from the start of its whole text."""
         from kor.keyphrase import Span
 
-        shift = {"title": 0, "abstract": len(result.title)}
+        field_start = {"title": 0, "abstract": len(result.title)}
         doc._.keyphrases = [
             replace(
-                found,
+                keyphrase,
                 spans=tuple(
-                    Span("text", span.start + shift[span.field], span.end + shift[span.field])
-                    for span in found.spans
+                    Span(
+                        "text",
+                        span.start + field_start[span.field],
+                        span.end + field_start[span.field],
+                    )
+                    for span in keyphrase.spans
                 ),
             )
-            for found in result
+            for keyphrase in result
         ]
         spans = (
-            doc.char_span(span.start, span.end, label=found.term, alignment_mode="expand")
-            for found in doc._.keyphrases
-            for span in found.spans
+            doc.char_span(span.start, span.end, label=keyphrase.term, alignment_mode="expand")
+            for keyphrase in doc._.keyphrases
+            for span in keyphrase.spans
         )
         doc.spans[self.name] = [span for span in spans if span is not None]
         return doc

@@ -26,14 +26,14 @@ def guarding(db: str, inputs: Sequence[Source], outputs: Sequence[Path]) -> Iter
 
 
 def _store_files(db: str) -> list[Path]:
-    """SQLite keeps a store's latest changes in files beside it."""
+    """Return the store's file, and those beside it in which SQLite keeps its latest changes."""
     path = Path(db).expanduser()
     if "://" in db:
         from storage.database import sqlite_file
 
-        if (found := sqlite_file(db)) is None:
+        if (file := sqlite_file(db)) is None:
             return []
-        path = found
+        path = file
     if path.is_dir():
         return []
     return [Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")]

@@ -12,43 +12,60 @@ __all__ = ["Run", "displayed", "notebook_html", "runs"]
 
 
 class Run(NamedTuple):
+    """A run is a stretch of text. It has a score if it is a keyphrase."""
+
     text: str
     score: float | None = None
 
 
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    score: float
+
+
 def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
-    """The runs have no tags or entities. Where phrases overlap, the better one wins."""
-    marked: list[tuple[int, int, float]] = []
+    """Cut a field's text at its keyphrases, into runs that have no tags or entities.
+
+    Where phrases overlap, the better one wins.
+    """
+    marks: list[_Mark] = []
     for keyphrase in keyphrases:
-        for span in (span for span in keyphrase.spans if span.field == field):
-            at = bisect(marked, span.start, key=lambda mark: mark[0])
-            if all(
-                end <= span.start or span.end <= start
-                for start, end, *_ in marked[max(at - 1, 0) : at + 1]
-            ):
-                marked.insert(at, (span.start, span.end, keyphrase.score))
-    cuts = [offset for start, end, _ in marked for offset in (start, end)]
-    scores = [score for *_, marked_score in marked for score in (None, marked_score)]
+        for span in keyphrase.spans:
+            if span.field != field:
+                continue
+            place = bisect(marks, span.start, key=lambda mark: mark.start)
+            adjacent = marks[max(place - 1, 0) : place + 1]
+            if all(mark.end <= span.start or span.end <= mark.start for mark in adjacent):
+                marks.insert(place, _Mark(span.start, span.end, keyphrase.score))
+    cuts = [offset for mark in marks for offset in (mark.start, mark.end)]
+    # Plain and marked pieces take turns, and the first and the last are plain.
+    scores: list[float | None] = [None]
+    for mark in marks:
+        scores += [mark.score, None]
     pieces = displayed_pieces(text, cuts)
-    return [Run(*run) for run in zip(pieces, [*scores, None], strict=True)]
+    return [Run(piece, score) for piece, score in zip(pieces, scores, strict=True)]
 
 
 def notebook_html(
     title: str, abstract: str, keyphrases: Sequence[Keyphrase], warnings: Sequence[str]
 ) -> str:
+    """Return the highlighted text, any warnings, and the list of keyphrases."""
+
     def marked(text: str, field: str) -> str:
         return "".join(
             escape(text) if score is None else f'<mark title="{score:.2f}">{escape(text)}</mark>'
             for text, score in runs(text, field, keyphrases)
         )
 
-    heading = f"<strong>{marked(title, 'title')}</strong>" if abstract else marked(title, "title")
-    paragraphs = heading * bool(title), marked(abstract, "abstract"), *map(escape, warnings)
+    heading = marked(title, "title")
+    if title and abstract:
+        heading = f"<strong>{heading}</strong>"
+    paragraphs = [heading, marked(abstract, "abstract"), *map(escape, warnings)]
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs if paragraph)
     items = "".join(
-        f"<li>{escape(one.term)} <small>{one.score:.2f}</small></li>" for one in keyphrases
+        f"<li>{escape(keyphrase.term)} <small>{keyphrase.score:.2f}</small></li>"
+        for keyphrase in keyphrases
     )
     # The classes keep a notebook from reading dollar signs as mathematics.
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f"{''.join(f'<p>{one}</p>' for one in paragraphs if one)}<ol>{items}</ol></div>"
-    )
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}<ol>{items}</ol></div>'

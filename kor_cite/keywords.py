@@ -22,11 +22,11 @@ Gold = Literal["present", "all", "candidate", "absent"]
 Keywords = Literal["ours", "authors", "both"]
 Years = tuple[int | None, int | None] | str
 OnProgress = Callable[[str, int, int], object]
-"""Gets what is being done, the steps done and the steps in all."""
+"""It is told what is being done, the steps done and the steps in all."""
 
 
 class ExtractOptions(TypedDict, total=False):
-    """The fields of `Options`."""
+    """These are the fields of `Options`."""
 
     method: str | None
     top: int | Literal["auto"] | None
@@ -67,7 +67,7 @@ class EvaluateOptions(TrainOptions, total=False):
 
 
 class ReadingOptions(TypedDict, total=False):
-    """The fields of `citegraph.readers.ReadOptions`."""
+    """These are the fields of `citegraph.readers.ReadOptions`."""
 
     input_format: str | None
     context_words: int
@@ -77,7 +77,7 @@ class ReadingOptions(TypedDict, total=False):
 
 
 class OverviewOptions(TypedDict, total=False):
-    """Which phrases and papers an overview is of."""
+    """These choose the phrases and papers that an overview covers."""
 
     keywords: Keywords
     years: Years | None
@@ -98,7 +98,9 @@ def checks_keywords(options: type) -> Callable[[Callable[P, T]], Callable[P, T]]
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         parameters = inspect.signature(function).parameters.values()
-        named = {one.name for one in parameters if one.kind != one.VAR_KEYWORD} - {"self"}
+        named = {
+            parameter.name for parameter in parameters if parameter.kind != parameter.VAR_KEYWORD
+        } - {"self"}
         known = named | options.__annotations__.keys()
 
         @wraps(function)

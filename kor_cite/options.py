@@ -24,7 +24,7 @@ MAX_NEIGHBOURS = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Each has the meaning of the command-line flag of the same name."""
+    """Each option has the meaning of the command-line flag of the same name."""
 
     method: str | None = None
     top: int | Literal["auto"] | None = None
@@ -35,7 +35,7 @@ class Options:
     absent: bool = False
     exclude: Sequence[str] = ()
     vocabulary: VocabularyLike | None = None
-    """A file, what `read_vocabulary` gave, or a list of phrases."""
+    """It may be a file, what `read_vocabulary` returned, or a list of phrases."""
     label_language: str | None = None
     model: str | os.PathLike[str] | None = None
     """A model file, or "bundled" to pass over the store's own model."""
@@ -49,7 +49,7 @@ class Options:
     neighbour_keywords: bool = True
     seed: int = 0
     features: Sequence[str] | None = None
-    """For training and cross-validation, as is `classifier`."""
+    """It applies only to training and cross-validation, as does `classifier`."""
     classifier: Any = None
 
     def __post_init__(self) -> None:
@@ -81,9 +81,9 @@ class Options:
 
     @property
     def concepts(self) -> "Vocabulary | None":
-        """The vocabulary, compiled."""
+        """Return the vocabulary in its compiled form, if there is one."""
         given: Any = self.vocabulary
-        return _listed(given) if isinstance(given, tuple) else given
+        return _compiled_list(given) if isinstance(given, tuple) else given
 
 
 def _vocabulary(given: Any) -> "Vocabulary | tuple[str, ...]":
@@ -96,7 +96,7 @@ def _vocabulary(given: Any) -> "Vocabulary | tuple[str, ...]":
 
 
 @lru_cache(maxsize=4)
-def _listed(phrases: tuple[str, ...]) -> "Vocabulary":
+def _compiled_list(phrases: tuple[str, ...]) -> "Vocabulary":
     from kor.vocabulary.compiled import Vocabulary
 
     return Vocabulary.of_phrases(filter(None, map(str.strip, phrases)))
@@ -114,13 +114,11 @@ def _phrases(name: str, given: object) -> tuple[str, ...]:
 def require_whole(
     keyword: str, value: object, least: int, most: float = math.inf, also: str = ""
 ) -> None:
-    if (
-        not isinstance(value, Integral)
-        or isinstance(value, bool)
-        or not least <= int(value) <= most
-    ):
-        allowed = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
-        raise OptionError(f"`{keyword}` must be a whole number {allowed}{also}, not {value!r}")
+    """Refuse a value that is no whole number in the range. `also` names what else is allowed."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return
+    allowed = f"of {least} or more" if most == math.inf else f"from {least} to {most}"
+    raise OptionError(f"`{keyword}` must be a whole number {allowed}{also}, not {value!r}")
 
 
 def require_share(keyword: str, value: object) -> None:

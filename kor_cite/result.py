@@ -60,7 +60,10 @@ class ResultLine(TypedDict):
 
 @dataclass(frozen=True, slots=True)
 class Result(Sequence[Keyphrase]):
-    """The keyphrases, best first. `model` says where a supervised method's model came from."""
+    """A result lists one paper's keyphrases, best first.
+
+    `model` says where a supervised method's model came from.
+    """
 
     id: str
     method: str
@@ -71,9 +74,9 @@ class Result(Sequence[Keyphrase]):
     rejected: tuple[str, ...] = ()
     """The phrases that a person has taken off the list."""
     advice: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """On the run as a whole, so only its last result has any. It is no part of the line."""
+    """It is about the whole run, so only the last result has any. It is no part of the line."""
     abstract: str = field(default="", compare=False, repr=False)
-    """For a notebook to show. Nor is this part of the line."""
+    """It is kept for a notebook to show, and is no part of the line."""
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -94,7 +97,7 @@ class Result(Sequence[Keyphrase]):
 
     @property
     def terms(self) -> list[str]:
-        """The same, but under a vocabulary the concepts' labels."""
+        """Return the phrases, or under a vocabulary the labels of their concepts."""
         return [keyphrase.term for keyphrase in self.keyphrases]
 
     def _repr_html_(self) -> str:
@@ -103,8 +106,10 @@ class Result(Sequence[Keyphrase]):
         return notebook_html(self.title, self.abstract, self.keyphrases, self.warnings)
 
     def vouched(self) -> "Result":
-        """With only the phrases that a person accepted or added."""
-        return replace(self, keyphrases=tuple(one for one in self if one.decision))
+        """Return a copy with only the phrases that a person accepted or added."""
+        return replace(
+            self, keyphrases=tuple(keyphrase for keyphrase in self if keyphrase.decision)
+        )
 
     def to_line(self) -> ResultLine:
         line: ResultLine = {
@@ -124,30 +129,29 @@ class Result(Sequence[Keyphrase]):
 
     @classmethod
     def from_line(cls, line: Mapping[str, Any]) -> "Result":
-        keyphrases = tuple(
-            Keyphrase(
-                one["phrase"],
-                one["score"],
-                one["present"],
-                tuple(Span(**span) for span in one["spans"]),
-                tuple(one.get("variants", ())),
-                tuple(Reason(**reason) for reason in one.get("reasons", ())),
-                tuple(Context(**context) for context in one.get("contexts", ())),
-                Concept(**one["concept"]) if "concept" in one else None,
-                one.get("decision"),
-            )
-            for one in line["keyphrases"]
-        )
-        warnings, rejected = (tuple(line.get(name, ())) for name in ("warnings", "rejected"))
         return cls(
-            line["id"],
-            line["method"],
-            keyphrases,
-            line["title"],
-            line.get("model"),
-            warnings,
-            rejected,
+            id=line["id"],
+            method=line["method"],
+            keyphrases=tuple(map(_keyphrase_from_line, line["keyphrases"])),
+            title=line["title"],
+            model=line.get("model"),
+            warnings=tuple(line.get("warnings", ())),
+            rejected=tuple(line.get("rejected", ())),
         )
+
+
+def _keyphrase_from_line(line: Mapping[str, Any]) -> Keyphrase:
+    return Keyphrase(
+        line["phrase"],
+        line["score"],
+        line["present"],
+        tuple(Span(**span) for span in line["spans"]),
+        tuple(line.get("variants", ())),
+        tuple(Reason(**reason) for reason in line.get("reasons", ())),
+        tuple(Context(**context) for context in line.get("contexts", ())),
+        Concept(**line["concept"]) if "concept" in line else None,
+        line.get("decision"),
+    )
 
 
 def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
@@ -156,13 +160,15 @@ def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
         "score": keyphrase.score,
         "present": keyphrase.present,
         "spans": [
-            {"field": one.field, "start": one.start, "end": one.end} for one in keyphrase.spans
+            {"field": span.field, "start": span.start, "end": span.end} for span in keyphrase.spans
         ],
     }
     if keyphrase.variants:
         line["variants"] = list(keyphrase.variants)
     if keyphrase.reasons:
-        line["reasons"] = [{"text": one.text, "effect": one.effect} for one in keyphrase.reasons]
+        line["reasons"] = [
+            {"text": reason.text, "effect": reason.effect} for reason in keyphrase.reasons
+        ]
     if keyphrase.contexts:
         line["contexts"] = list(map(_context_line, keyphrase.contexts))
     if concept := keyphrase.concept:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
-    """Exactly one of `paths`, `paper_id`, `all`, `saved` and a text.
+    """It names the papers by exactly one of `paths`, `paper_id`, `all`, `saved` and a text.
 
     For files and texts, a store at `db` only supplies its models, rules and neighbours.
     """
@@ -58,6 +58,7 @@ class Sources:
         return bool(self.paper_id or self.all or self.saved)
 
     def unstored(self) -> Iterable[Paper]:
+        """Return the papers of the files, or the one that was typed."""
         if not self.paths:
             return [typed_paper(self.text or "", self.title)]
         return read_papers(
@@ -67,21 +68,21 @@ class Sources:
 
 @dataclass
 class Extraction:
-    """A run under way. `total` is None while the number of papers is unknown."""
+    """An extraction is a run under way. `total` is None while the number of papers is unknown."""
 
     sources: Sources
     pairs: Iterable[tuple[Paper, Result]]
     layout: Layout
     total: int | None = None
     suits_network: bool = False
-    """Whether the user named no method, and the store would gain from that one."""
+    """Whether the user named no method, and the store would gain from the `network` method."""
     saver: "Saver | None" = None
     count: int = 0
     last: Result | None = None
 
     @property
     def redone(self) -> int | None:
-        """When saving: how many results had to be computed."""
+        """Return how many results had to be computed, or None if the run is not saving."""
         return self.saver.redone if self.saver else None
 
     def write(
@@ -94,11 +95,12 @@ class Extraction:
         dspace_field: str | None = None,
         on_progress: Callable[[int, int | None], object] = lambda done, total: None,
     ) -> None:
-        """To a file, which is replaced only by a whole result, or else to stdout."""
+        """Write the results to stdout, or to a file, which is replaced only once all are in."""
 
         def watched() -> Iterator[tuple[Paper, Result]]:
             for paper, result in self.pairs:
-                self.count, self.last = self.count + 1, result
+                self.count += 1
+                self.last = result
                 for warning in result.warnings:
                     self.sources.on_warning(Caveat(result.id, warning))
                 on_progress(self.count, self.total)
@@ -123,6 +125,7 @@ def extraction(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[Extraction]:
+    """Start extracting the sources' papers, and keep any store open for the block."""
     if save and not sources.all:
         raise OptionError("`save` needs `all`")
     if sources.saved and options != Options():
@@ -177,7 +180,7 @@ def collection(
     on_progress: OnProgress = lambda *_: None,
     **reading: Unpack[ReadingOptions],
 ) -> Iterator["Library"]:
-    """The store at `db`; or with `paths`, a store of those files alone that lasts for the block."""
+    """Open the store at `db`, or with `paths`, a temporary store of those files alone."""
     from kor_cite.library import Library
 
     if not paths:
@@ -188,7 +191,7 @@ def collection(
         with _open(db) as library:
             yield library
         return
-    read = count(1)
+    records_read = count(1)
     with TemporaryDirectory() as folder, Library(Path(folder, "papers.db")) as library:
         if thesaurus is not None:
             library.read_thesaurus(thesaurus)
@@ -196,7 +199,7 @@ def collection(
             paths,
             on_problem=on_problem,
             on_warning=on_warning,
-            on_record=lambda _: on_progress("Reading", next(read), 0),
+            on_record=lambda _: on_progress("Reading", next(records_read), 0),
             **reading,
         )
         if not library.count():

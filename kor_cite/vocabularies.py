@@ -28,19 +28,20 @@ def read_vocabulary(file: Input, *, encoding: str | None = None) -> "Vocabulary"
         if path is None or not path.is_file():
             return _compiled(source)
         folder = Path(os.environ.get("KOR_CITE_CACHE") or user_cache_path("kor-cite"))
-        place = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
-        kept, state = folder / f"vocabulary-{VERSION}-{place}", _state(path)
+        path_digest = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+        cache_file = folder / f"vocabulary-{VERSION}-{path_digest}"
+        state = _state(path)
         with suppress(OSError):
-            header, _, content = kept.read_bytes().partition(b"\n")
-            found = Vocabulary(content, path.name)
-            # The digest tells one that a kill or a full disk has cut short.
-            if header == f"{state} {found.digest}".encode():
-                return found
+            header, _, content = cache_file.read_bytes().partition(b"\n")
+            cached = Vocabulary(content, path.name)
+            # The digest exposes a file that a kill or a full disk has cut short.
+            if header == f"{state} {cached.digest}".encode():
+                return cached
         compiled = _compiled(source)
     if len(compiled) >= _WORTH_KEEPING:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            kept.write_bytes(f"{state} {compiled.digest}\n".encode() + compiled.content)
+            cache_file.write_bytes(f"{state} {compiled.digest}\n".encode() + compiled.content)
     return compiled
 
 
@@ -52,6 +53,6 @@ def _compiled(source: Source) -> "Vocabulary":
 
 
 def _state(path: Path) -> str:
-    """Any change to the file changes this. Hashing all of MeSH would take seconds at each run."""
+    """Return a text that changes whenever the file does. Hashing MeSH would take seconds a run."""
     status = path.stat()
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

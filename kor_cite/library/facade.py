@@ -73,7 +73,8 @@ class Library:
         self.source = StoredPapers(self.store, self._concepts)
         self.saved = SavedResults(self.store, self._concepts, self.source)
         self.reviews = Reviews(self.store, self._concepts, self.saved)
-        self.finder, self.models = Finder(self.store, self._concepts), Models(self.store)
+        self.finder = Finder(self.store, self._concepts)
+        self.models = Models(self.store)
         self.overviews = Overviews(self.store, self._concepts, self.saved)
 
     def __enter__(self) -> Self:

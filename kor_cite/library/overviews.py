@@ -25,7 +25,8 @@ class Overviews:
     def map(self, options: MapOptions) -> "TopicMap":
         from kor_cite.overview.mapping import make_map
 
-        corpus, drawing = self.corpus(options), _drawing_options(options)
+        corpus = self.corpus(options)
+        drawing = _drawing_options(options)
         question = "map", corpus, *drawing.items()
         return self._cache.get(question, lambda: make_map(corpus, self._citations(), **drawing))
 

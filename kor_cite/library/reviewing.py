@@ -73,10 +73,10 @@ class Reviews:
             given = read_thesaurus(source)
         new = rules.new_rules(given, self.every_rule())
         labels = {label.lower() for label, _ in given}
-        others = [
+        unnamed = [
             rule.phrase for rule in self.standing_rules() if rule.phrase.lower() not in labels
         ]
-        self.set_rules(new, drop=others if replace else ())
+        self.set_rules(new, drop=unnamed if replace else ())
         return len(new)
 
     def sheet(self, format: str = "csv") -> Chunks:
@@ -86,7 +86,8 @@ class Reviews:
     def read_sheet(self, file: Input, encoding: str | None) -> int:
         """Record all of a sheet's new decisions, or at any fault none. Return how many."""
         with opened(file, encoding) as source:
-            reviewer, lister = self._concepts.thesaurus.reviewer(), self._saved.unreviewed_pairs
+            reviewer = self._concepts.thesaurus.reviewer()
+            lister = self._saved.unreviewed_pairs
             changes = sheets.sheet_changes(source, self._store, reviewer, lister)
         with self._concepts.index.changing():
             for review, wishes in changes:

@@ -43,10 +43,12 @@ class SavedResults:
         """Extract and save the papers with no result or an outdated one. Return how many."""
         if not self._store.pending()["unsaved"]:
             return 0
-        saver, unsaved = self.saver(), self._source.choosing(self._store.papers(unsaved=True))
+        saver = self.saver()
+        unsaved = self._source.choosing(self._store.papers(unsaved=True))
         pairs = extract_from(unsaved, self.options.get(), saver=saver)
         saver.take_over()  # a newly trained model makes the other results outdated too
-        done, total = 0, self._store.pending()["unsaved"]
+        done = 0
+        total = self._store.pending()["unsaved"]
         for done, _ in enumerate(pairs, 1):
             if on_progress:
                 on_progress("Finding keyphrases", done, total)
@@ -85,7 +87,7 @@ class SavedResults:
     def unreviewed_pairs(
         self, papers: Iterable[Paper] | None, *, saved_only: bool = False
     ) -> Iterator[tuple[Paper, Result]]:
-        """Yield the same with the method's own results, before any decision or rule."""
+        """Yield stored papers with the method's own results, before any decision or rule."""
         for batch in batches(self._store.papers(contexts=False) if papers is None else papers):
             ids = [paper.id for paper in batch]
             results = {
