@@ -25,7 +25,7 @@ def _forget_registered_methods():
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path_factory, monkeypatch):
+def _temporary_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("KOR_CITE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
 
 

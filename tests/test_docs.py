@@ -42,7 +42,7 @@ def users_files(run, examples):
         f"<article><front><article-meta><title-group><article-title>{paper.title}</article-title>"
         f"</title-group><abstract><p>{paper.abstract}</p></abstract></article-meta></front></article>"
     )
-    rows = [(one.title, one.year, one.abstract) for one in examples]
+    rows = [(paper.title, paper.year, paper.abstract) for paper in examples]
     write_csv("scopus.csv", "Title Year Abstract", rows)
     write_csv(
         "dspace-export.csv",
@@ -124,7 +124,9 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text().lower(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings
+            ]
 
 
 def test_the_guide_draws_the_real_arrays(analysed):

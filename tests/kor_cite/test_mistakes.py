@@ -53,7 +53,7 @@ def test_a_method_that_is_registered_again_is_run_again(register, library):
     for score in (0.25, 0.5, 0.75):
         register(lambda found, score=score: Ranking(found, np.full(len(found), score)))
         results = list(library.extract_all(save=True, method="mine"))
-        assert {one.score for result in results for one in result} == {score}
+        assert {keyphrase.score for result in results for keyphrase in result} == {score}
 
 
 def test_a_built_in_method_cannot_be_replaced():
@@ -62,7 +62,7 @@ def test_a_built_in_method_cannot_be_replaced():
 
 
 def test_evaluate_takes_top_for_k(examples):
-    assert [one.k for one in kor_cite.evaluate(examples, "kor", top=np.int64(3)).scores] == [3]
+    assert [score.k for score in kor_cite.evaluate(examples, "kor", top=np.int64(3)).scores] == [3]
 
 
 def test_a_paper_with_loose_types_is_read_like_a_paper_line(library):
@@ -79,7 +79,7 @@ def test_a_table_gives_its_rows():
         def to_dict(self, orient):
             return {"records": [{"title": "Graph kernels", "abstract": float("nan")}]}[orient]
 
-    assert [one.title for one in kor_cite.extract_batch(Table())] == ["Graph kernels"]
+    assert [result.title for result in kor_cite.extract_batch(Table())] == ["Graph kernels"]
     with pytest.raises(kor_cite.OptionError, match="a list of phrases"):
         kor_cite.extract(TEXT, vocabulary=Table())
 

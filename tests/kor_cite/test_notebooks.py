@@ -20,7 +20,7 @@ TEXT = "Graph kernels compare molecules. We show that graph kernels are fast."
 def test_a_tables_rows_stay_aligned(frame, names):
     table = frame(dict(zip(names, (["Moss", None, None], [TEXT, None, TEXT]), strict=True)))
     expected = [kor_cite.extract("Moss", TEXT).phrases, [], kor_cite.extract(abstract=TEXT).phrases]
-    assert [one.phrases for one in kor_cite.extract_batch(table)] == expected
+    assert [result.phrases for result in kor_cite.extract_batch(table)] == expected
     extended = kor_cite.extract_table(table)
     assert (type(extended), list(table.columns)) == (frame, list(names))
     assert list(map(list, extended["extracted_keyphrases"])) == expected
@@ -66,8 +66,10 @@ def test_neither_table_library_is_imported():
 def test_a_lone_abstract_is_read_as_one_and_its_spans_index_the_argument(examples):
     text = examples[0].abstract
     lone, named = kor_cite.extract(text), kor_cite.extract(abstract=text)
-    assert [(one.phrase, one.score) for one in lone] == [(one.phrase, one.score) for one in named]
-    assert {span.field for one in lone for span in one.spans} == {"title"}
+    assert [(keyphrase.phrase, keyphrase.score) for keyphrase in lone] == [
+        (keyphrase.phrase, keyphrase.score) for keyphrase in named
+    ]
+    assert {span.field for keyphrase in lone for span in keyphrase.spans} == {"title"}
     assert lone[0].phrase in {text[span.start : span.end] for span in lone[0].spans}
     title = examples[0].title
     assert kor_cite.extract(title) == next(kor_cite.extract_batch([{"title": title}]))
@@ -76,18 +78,21 @@ def test_a_lone_abstract_is_read_as_one_and_its_spans_index_the_argument(example
 def test_a_result_shows_its_highlighted_text_and_that_stays_text():
     title = "&#60;img src=x> On <i>kernels</i>"
     page = html.fromstring(kor_cite.extract(title, TEXT, top=1)._repr_html_())
-    assert [one.text_content() for one in page.iter("p")] == ["<img src=x> On kernels", TEXT]
-    assert [one.text for one in page.iter("mark")] == ["Graph kernels", "graph kernels"]
+    assert [paragraph.text_content() for paragraph in page.iter("p")] == [
+        "<img src=x> On kernels",
+        TEXT,
+    ]
+    assert [mark.text for mark in page.iter("mark")] == ["Graph kernels", "graph kernels"]
 
 
 @pytest.mark.parametrize("method", ["boosted", "hybrid", "textrank", "network"])
 def test_the_spacy_component_takes_any_method(examples, method):
     nlp = spacy.blank("en")
     nlp.add_pipe("kor", config={"method": method, "top": 4})
-    papers = [{"title": f"{one.title}\n", "abstract": one.abstract} for one in examples[:3]]
-    docs = nlp.pipe(one["title"] + one["abstract"] for one in papers)
+    papers = [{"title": f"{paper.title}\n", "abstract": paper.abstract} for paper in examples[:3]]
+    docs = nlp.pipe(paper["title"] + paper["abstract"] for paper in papers)
     for doc, result in zip(docs, kor_cite.extract_batch(papers, method=method, top=4), strict=True):
-        assert [one.phrase for one in doc._.keyphrases] == result.phrases
+        assert [keyphrase.phrase for keyphrase in doc._.keyphrases] == result.phrases
         assert {span.label_ for span in doc.spans["kor"]} == set(result.phrases)
 
 
@@ -95,8 +100,8 @@ def test_the_spacy_component_takes_any_method(examples, method):
 def test_asking_for_contexts_that_no_paper_has_is_said_once(run, example_file, flags):
     lines = '{"title": "Graph kernels"}\n{"title": "Moss cushions"}\n'
     said = run("extract", "-", *flags, stdin=lines).stderr
-    assert [said.count(one) for one in ("no paper has", "kor-cite fetch", "--method network")] == [
-        1
-    ] * 3
+    assert [
+        said.count(text) for text in ("no paper has", "kor-cite fetch", "--method network")
+    ] == [1] * 3
     run("ingest", example_file)
     assert "no paper has" not in run("extract", "--all", *flags).stderr

@@ -21,7 +21,7 @@ def test_evaluate_agrees_with_the_independent_scorer(shared, corpus, tmp_path):
     evaluation = kor_cite.evaluate(papers, "boosted", k=[4, 5, 8, 10])
     predictions = tmp_path / "predictions.jsonl"
     predictions.write_text(
-        "".join(json.dumps(one.to_line()) + "\n" for one in evaluation.predictions["boosted"])
+        "".join(json.dumps(result.to_line()) + "\n" for result in evaluation.predictions["boosted"])
     )
     scorer = [
         sys.executable,
@@ -59,15 +59,21 @@ def test_the_plant_corpus_links_by_id_and_by_title(shared, tmp_path):
     by_id = links(
         "ids.db",
         [
-            replace(one, references=tuple(replace(own, title="") for own in one.references))
-            for one in papers
+            replace(
+                paper,
+                references=tuple(replace(reference, title="") for reference in paper.references),
+            )
+            for paper in papers
         ],
     )
     by_title = links(
         "titles.db",
         [
-            replace(one, references=tuple(replace(own, ids=()) for own in one.references))
-            for one in papers
+            replace(
+                paper,
+                references=tuple(replace(reference, ids=()) for reference in paper.references),
+            )
+            for paper in papers
         ],
     )
     assert len(by_id) >= 215

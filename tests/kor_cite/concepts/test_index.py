@@ -36,7 +36,7 @@ def test_an_acronym_joins_its_long_form_whichever_paper_comes_first(about, order
 
 def test_spelling_number_and_hyphens_are_joined_under_the_usual_form(about):
     wordings = ["tumour data sets", "tumor datasets", "tumor datasets", "tumor data-set"]
-    library = about(*((f"On {one}", f"We share {one}. Our {one} grew.") for one in wordings))
+    library = about(*((f"On {text}", f"We share {text}. Our {text} grew.") for text in wordings))
     assert counts(library)["tumor datasets"] == 4
     assert [hit.phrase for hit in library.search("Tumour Dataset")] == ["tumor datasets"] * 4
 

@@ -13,7 +13,9 @@ DECIDED = {"accept": "graph kernel", "reject": "SVM", "add": "cheminformatics"}
 
 
 def assert_decided(result):
-    marked = {one.phrase.lower(): one.decision for one in result if one.decision}
+    marked = {
+        keyphrase.phrase.lower(): keyphrase.decision for keyphrase in result if keyphrase.decision
+    }
     assert marked == {"graph kernels": "accept", "cheminformatics": "add"}
     assert "support vector machine" not in result.phrases
 
@@ -42,12 +44,12 @@ def test_nothing_unseen_takes_a_rejected_phrases_place(about):
 
 def test_an_added_phrase_is_found_in_the_text(about):
     [added] = about((TITLE, ABSTRACT)).review("p0", add="compare molecule").vouched()
-    assert [ABSTRACT[one.start : one.end] for one in added.spans] == ["compare molecules"]
+    assert [ABSTRACT[span.start : span.end] for span in added.spans] == ["compare molecules"]
 
 
 def test_undo_and_a_later_decision_take_the_earlier_back(reviewed):
     result = reviewed.review("p0", undo=["Cheminformatics", "graph kernels"], accept="SVMs")
-    assert [one.phrase for one in result.vouched()] == ["support vector machine"]
+    assert [keyphrase.phrase for keyphrase in result.vouched()] == ["support vector machine"]
     assert reviewed.search("cheminformatics") == []
 
 
@@ -71,7 +73,7 @@ def test_they_outlive_a_merge_and_a_split(about):
     assert library.count() == 2
     library.add([{"id": "c", "title": TITLE, "doi": "10.1234/x", "ids": ["pmid:7"]}])
     [paper] = library.papers()
-    assert {one.phrase for one in paper.decisions} == {"first", "second"}
+    assert {decision.phrase for decision in paper.decisions} == {"first", "second"}
     library.split(paper.id)
     assert [len(library.decisions(name)) for name in "abc"] == [1, 1, 0]
 
@@ -139,14 +141,14 @@ def test_a_sheet_is_read_back_and_a_cleared_cell_undoes(about, db, run):
     added = ["p0", "", "cheminformatics", "", "", "", ""]
     edit_sheet(
         lambda rows: [
-            *([*one[:3], words.get(one[2].lower(), one[3]), *one[4:]] for one in rows),
+            *([*row[:3], words.get(row[2].lower(), row[3]), *row[4:]] for row in rows),
             added,
         ]
     )
     assert run("review", "--sheet", "sheet.csv", "--db", db).stdout == "3 decisions recorded.\n"
     assert_decided(library.extract("p0"))
     run("review", "--output", "sheet.csv", "--db", db)
-    edit_sheet(lambda rows: [rows[0], *([*one[:3], "", *one[4:]] for one in rows[1:])])
+    edit_sheet(lambda rows: [rows[0], *([*row[:3], "", *row[4:]] for row in rows[1:])])
     run("review", "--sheet", "sheet.csv", "--db", db)
     assert library.decisions("p0") == []
 

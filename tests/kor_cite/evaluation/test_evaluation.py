@@ -46,9 +46,9 @@ def test_each_protocol_has_its_own_gold():
 
 
 def test_the_paired_test_agrees_with_scipy():
-    one, other = np.random.default_rng(0).normal(size=(2, 400))
-    low, high, p_value = paired_test(one - other)
-    expected = stats.ttest_rel(one, other)
+    first, second = np.random.default_rng(0).normal(size=(2, 400))
+    low, high, p_value = paired_test(first - second)
+    expected = stats.ttest_rel(first, second)
     assert p_value == pytest.approx(expected.pvalue)
     assert (low, high) == pytest.approx(expected.confidence_interval(), abs=0.015)
 
@@ -83,10 +83,10 @@ def test_the_leak_test_catches_a_feature_that_knows_the_test_fold(random_gold, m
     answers = {paper.id: set(map(phrase_key, paper.keyphrases)) for paper in random_gold}
 
     def leaky(features):
-        own, papers = features.candidates, features.candidates.analysis.papers
+        candidates, papers = features.candidates, features.candidates.analysis.papers
         return [
             int(key) in answers[papers[paper].id]
-            for key, paper in zip(own.key, own.paper, strict=True)
+            for key, paper in zip(candidates.key, candidates.paper, strict=True)
         ]
 
     monkeypatch.setattr(Features, "keyphraseness", property(leaky))
@@ -146,6 +146,8 @@ def test_a_preprint_and_its_article_share_a_fold(examples):
         for paper in examples
     ]
     experiment = Experiment([*examples, *revised], cv=4, seed=0)
-    fold = {paper.id: own for paper, own in zip(experiment.papers, experiment.folds, strict=True)}
+    fold = {
+        paper.id: number for paper, number in zip(experiment.papers, experiment.folds, strict=True)
+    }
     assert all(fold[paper.id] == fold[f"{paper.id}-v2"] for paper in examples)
     assert set(fold.values()) == {0, 1, 2, 3}

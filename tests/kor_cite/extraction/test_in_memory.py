@@ -36,8 +36,8 @@ def test_odd_text_gives_finite_scores(method):
                 absent=method == "boosted",
             ),
         ):
-            assert all(math.isfinite(one.score) for one in found)
-            assert all(len(one.phrase) < 100 for one in found)
+            assert all(math.isfinite(keyphrase.score) for keyphrase in found)
+            assert all(len(keyphrase.phrase) < 100 for keyphrase in found)
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_a_paper_gets_the_same_result_alone_and_in_a_batch(method, library):
 def test_phrases_respect_sentences_titles_determiners_and_plurals(method):
     text = "Kernel methods rank a graph. Graphs need the other matrices\n\nMatrix theory helps."
     keys = [
-        stemmed(one)
-        for one in kor_cite.extract("We like protein", text, method=method, top=100).phrases
+        stemmed(phrase)
+        for phrase in kor_cite.extract("We like protein", text, method=method, top=100).phrases
     ]
     assert len(keys) == len(set(keys))
     assert "graph" in keys
@@ -87,17 +87,19 @@ def test_spans_point_at_their_phrase_in_any_text(title, abstract, method):
         {"title": title, "abstract": abstract, "cited_contexts": [title]}, require_text=False
     )
     [found] = kor_cite.extract_batch([paper], method=method, absent=method == "boosted")
-    for one in (one for one in found if one.present):
-        spelt = [mend(getattr(paper, span.field)[span.start : span.end]) for span in one.spans]
-        assert one.phrase in spelt
-        assert set(map(stemmed, spelt)) == {stemmed(one.phrase)}
+    for keyphrase in (keyphrase for keyphrase in found if keyphrase.present):
+        spelt = [
+            mend(getattr(paper, span.field)[span.start : span.end]) for span in keyphrase.spans
+        ]
+        assert keyphrase.phrase in spelt
+        assert set(map(stemmed, spelt)) == {stemmed(keyphrase.phrase)}
 
 
 def test_a_threshold_alone_returns_all_that_pass(examples):
     def scores(**options):
         return [
-            one.score
-            for one in kor_cite.extract(
+            keyphrase.score
+            for keyphrase in kor_cite.extract(
                 examples[0].title, examples[0].abstract, method="hybrid", **options
             )
         ]

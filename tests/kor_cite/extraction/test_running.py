@@ -52,7 +52,7 @@ def test_search_related_and_leading_keyphrases(db, examples):
         with pytest.raises(kor_cite.NothingExtractedError, match=r"extract_all\(save=True\)"):
             library.search("graphs")
         results = list(library.extract_all(save=True))
-        having = {one.id for one in results if "collaborative filtering" in one.phrases}
+        having = {result.id for result in results if "collaborative filtering" in result.phrases}
         assert having == {"example-5", "example-11"}
         assert {hit.id for hit in library.search("Collaborative-Filters")} == having
         assert [hit.id for hit in library.search("hmm")] == ["example-2"]
@@ -62,7 +62,7 @@ def test_search_related_and_leading_keyphrases(db, examples):
         assert "collaborative filtering" in best.shared_keyphrases
         topics = {topic.phrase: topic for topic in library.keyphrases(limit=30)}
         assert topics["collaborative filtering"].by_year == {2019: 1, 2023: 1}
-        assert "collaborative filtering" in [one.phrase for one in library.keyphrases(limit=5)]
+        assert "collaborative filtering" in [topic.phrase for topic in library.keyphrases(limit=5)]
         assert all(topic.papers > 1 for topic in library.keyphrases(limit=3))
         library.remove("example-5")
         assert [hit.id for hit in library.search("collaborative filtering")] == ["example-11"]

@@ -69,7 +69,11 @@ class StandIn(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def asked(self, service, part=""):
-        return [one for one in self.requests if one.service == service and part in one.path]
+        return [
+            request
+            for request in self.requests
+            if request.service == service and part in request.path
+        ]
 
     def _hits(self, matches):
         numbers = range(1, self.searchable + 1)
@@ -137,14 +141,14 @@ class StandIn(ThreadingHTTPServer):
         passages = self.citations.get(number, [[f"Moss cushions cool roofs ({number})."], []])
         return [
             {
-                "contexts": own,
+                "contexts": contexts,
                 "citingPaper": {
                     "title": f"Green roofs {at}",
                     "year": 2024,
                     "externalIds": {"DOI": f"10.7777/{at}"},
                 },
             }
-            for at, own in enumerate(passages)
+            for at, contexts in enumerate(passages)
         ]
 
     def openalex(self, request):
@@ -189,7 +193,7 @@ class StandIn(ThreadingHTTPServer):
             "primary_location": {"source": None},
             "abstract_inverted_index": index,
             "keywords": [{"display_name": "Machine label"}],
-            "referenced_works": [f"https://openalex.org/W{one}" for one in (number + 1, 9000)],
+            "referenced_works": [f"https://openalex.org/W{cited}" for cited in (number + 1, 9000)],
             "cited_by_count": 2,
         }
 
@@ -199,9 +203,10 @@ class StandIn(ThreadingHTTPServer):
             return 200, {}, self.full_texts.get(number) or ARTICLE.format(title=title(number))
         query = request.query["query"]
         names = [
-            re.sub(r"\\(.)", r"\1", one) for one in re.findall(r'DOI:"((?:\\.|[^"])*)"', query)
+            re.sub(r"\\(.)", r"\1", escaped)
+            for escaped in re.findall(r'DOI:"((?:\\.|[^"])*)"', query)
         ]
-        names += [f"pmid:{one}" for one in re.findall(r"EXT_ID:(\d+)", query)]
+        names += [f"pmid:{pmid}" for pmid in re.findall(r"EXT_ID:(\d+)", query)]
         names += re.findall(r"PMC\d+", query)
         if names:
             numbers = [numbered(name) for name in names]

@@ -38,12 +38,12 @@ def test_each_service_gives_what_it_is_best_at(server, db):
         assert (done.papers, done.abstracts, store.count()) == (3, 3, 3)
         open_paper, withheld, elided = map(store.get, done.ids)
         assert open_paper.keyphrases == ("Bryophytes",)
-        assert [one.printed for one in open_paper.citing_contexts] == [
+        assert [context.printed for context in open_paper.citing_contexts] == [
             "Bryophytes colonise slate 1."
         ]
         assert (withheld.abstract, withheld.keyphrases) == (abstract(5), ())
-        assert [one.title for one in elided.references] == [title(8), title(9000)]
-        assert [one.title for one in elided.cited_by] == ["Green roofs 1"]
+        assert [reference.title for reference in elided.references] == [title(8), title(9000)]
+        assert [reference.title for reference in elided.cited_by] == ["Green roofs 1"]
         assert store.stats()["papers_awaited"] == 0
     assert server.asked("openalex")[0].query["filter"] == f"doi:{doi(5)}|{doi(7)}"
 
@@ -53,7 +53,7 @@ def test_each_service_gives_what_it_is_best_at(server, db):
 def test_each_service_finds_each_kind_of_id(server, store, source, name):
     assert store.fetch(name, source=source).ids == [doi(12)]
     assert abstract(12) in store.get(name.replace(" ", "")).abstract
-    assert len({one.service for one in server.requests}) == 1
+    assert len({request.service for request in server.requests}) == 1
 
 
 @pytest.mark.parametrize("source", ["semantic-scholar", "openalex"])
@@ -105,7 +105,7 @@ def test_all_completes_stored_papers_and_keeps_what_the_user_wrote(server, store
         "Moss cushions cool roofs (3).", "10.7777/0", title="Green roofs 0", year=2024
     )
     assert (store.count(), store.get("other").abstract) == (3, "")
-    assert {one.cause.split()[0] for one in done.warnings} == {"a", "it"}
+    assert {warning.cause.split()[0] for warning in done.warnings} == {"a", "it"}
     assert sum(store.fetch(all=True).requests.values()) == 0
 
 
@@ -203,8 +203,8 @@ def test_real_articles_serve_as_full_text(server, store, shared):
         server.full_texts[4 * at] = path.read_bytes()
         assert store.fetch(doi(4 * at), source="europe-pmc").failures == {}
         [paper] = kor_cite.read_papers(path)
-        assert [one.text for one in store.get(doi(4 * at)).citing_contexts] == [
-            one.text for one in paper.citing_contexts
+        assert [context.text for context in store.get(doi(4 * at)).citing_contexts] == [
+            context.text for context in paper.citing_contexts
         ]
 
 
@@ -237,8 +237,8 @@ def understood(service, name, content, status):
         assert service.part("full text", "PMC1", 9).title
     elif name.startswith("batch"):
         found = service.look_up([f"pmid:{at}" for at in range(len(answer))])
-        assert [one.paper.title for one in found.values()] == [
-            one["title"] for one in answer if one
+        assert [hit.paper.title for hit in found.values()] == [
+            work["title"] for work in answer if work
         ]
     elif name.startswith("work"):
         from citegraph.services.openalex import _found
@@ -262,6 +262,6 @@ def understood(service, name, content, status):
             or answer.get("resultList", {}).get("result", [])
         )
         found, _ = service.search(search, None)
-        assert [bool(one.paper.title) for one in found] == [
-            bool(one.get("title")) for one in listed
+        assert [bool(hit.paper.title) for hit in found] == [
+            bool(work.get("title")) for work in listed
         ]

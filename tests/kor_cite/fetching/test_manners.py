@@ -109,13 +109,13 @@ def test_a_key_goes_only_to_its_service_and_is_never_shown(server, run, monkeypa
         done = run("fetch", doi(5), code=1)
         elsewhere.shutdown()
     sent = {
-        (one.service, key)
-        for one in server.requests
+        (request.service, key)
+        for request in server.requests
         for key in ("hunter2", "swordfish")
-        if key in str(one)
+        if key in str(request)
     }
     assert sent == {("s2", "hunter2"), ("openalex", "swordfish")}
-    assert [one.headers.get("x-api-key") for one in elsewhere.requests] == [None]
+    assert [request.headers.get("x-api-key") for request in elsewhere.requests] == [None]
     assert "*** is not a key; check KOR_CITE_OPENALEX_KEY" in done.stderr
     assert b"hunter2" not in Path("kor-cite.db").read_bytes()
 

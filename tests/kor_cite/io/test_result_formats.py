@@ -31,7 +31,8 @@ def written(run):
         csv.writer(file).writerows(EXPORT)
     labels = ("graves", "pottery", "amber")
     Path("terms.tsv").write_text(
-        "".join(f"<http://example.org/{one}>\t{one}\n" for one in labels) + f"<{URI}>\ttombs\n"
+        "".join(f"<http://example.org/{label}>\t{label}\n" for label in labels)
+        + f"<{URI}>\ttombs\n"
     )
     run("ingest", "export.csv")
     run("extract", "--all", "--save", "--vocabulary", "terms.tsv")
@@ -65,7 +66,7 @@ def test_a_row_a_paper_stays_text(written):
     assert (row["title"], row["reviewed"]) == (f"'{TITLE}", "graves; @burial||rite")
     assert row["concept.uri"].startswith(f"{URI}; ; ")
     header, cells = load_workbook(io.BytesIO(written("xlsx"))).active
-    assert ([one.value for one in header], cells[1].data_type) == (list(row), "s")
+    assert ([cell.value for cell in header], cells[1].data_type) == (list(row), "s")
     Path("back.xlsx").write_bytes(written("xlsx"))
     [paper] = kor_cite.read_papers("back.xlsx")
     assert (paper.title[:16], paper.title[-7:], paper.keyphrases) == (TITLE[:16], "_x0041_", ())
@@ -87,7 +88,9 @@ def test_dspace_refuses_what_it_could_not_keep_or_name(run, example_file):
 
 def test_dublin_core(written):
     [record] = etree.fromstring(written("dublin-core"))
-    subjects = [one.text for one in record.iterfind("{http://purl.org/dc/elements/1.1/}subject")]
+    subjects = [
+        subject.text for subject in record.iterfind("{http://purl.org/dc/elements/1.1/}subject")
+    ]
     assert subjects[:3] == ["graves", URI, "@burial||rite"]
     assert record.findtext("{*}title").startswith('=HYPERLINK("x")')
     assert len(record.xpath("processing-instruction('kor-cite')")) == 2
@@ -102,7 +105,7 @@ def test_jats_names_the_vocabulary_and_reads_back_with_no_authors_keywords(writt
         "vocab-term-identifier": URI,
     }
     Path("back.xml").write_bytes(written("jats"))
-    assert [(one.keyphrases, one.subjects) for one in kor_cite.read_papers("back.xml")] == [
+    assert [(paper.keyphrases, paper.subjects) for paper in kor_cite.read_papers("back.xml")] == [
         ((), ())
     ]
 

@@ -14,12 +14,13 @@ from kor_cite.overview.writing.drawing import topic_papers
 def test_themes_that_share_nothing_are_two_topics(themes):
     found = themes.map(keywords="authors")
     topics = {
-        (one.id[:5], topic) for one, topic in zip(found.papers, found.paper_clusters, strict=True)
+        (paper.id[:5], topic)
+        for paper, topic in zip(found.papers, found.paper_clusters, strict=True)
     }
     assert len(topics) == len(found.clusters) == 2
-    for one in found.clusters:
-        assert (one.papers, len({paper.id[:5] for paper in one.typical_papers})) == (30, 1)
-        assert one.name.startswith(one.phrases[0])
+    for cluster in found.clusters:
+        assert (cluster.papers, len({paper.id[:5] for paper in cluster.typical_papers})) == (30, 1)
+        assert cluster.name.startswith(cluster.phrases[0])
 
 
 def test_counts_years_and_strengths_are_those_of_the_papers(themes):
@@ -28,10 +29,15 @@ def test_counts_years_and_strengths_are_those_of_the_papers(themes):
         {paper for paper in papers if node.label in map(html.unescape, paper.keyphrases)}
         for node in found.nodes
     ]
-    for node, own in zip(found.nodes, holders, strict=True):
-        assert node.papers == len(own)
-        assert node.mean_year == pytest.approx(mean(one.year for one in own if one.year), abs=0.051)
-    totals = [sum(len(own & other) for other in holders if other is not own) for own in holders]
+    for node, with_node in zip(found.nodes, holders, strict=True):
+        assert node.papers == len(with_node)
+        assert node.mean_year == pytest.approx(
+            mean(paper.year for paper in with_node if paper.year), abs=0.051
+        )
+    totals = [
+        sum(len(with_node & with_other) for with_other in holders if with_other is not with_node)
+        for with_node in holders
+    ]
     for source, target, shared, strength in found.links:
         assert shared == len(holders[source] & holders[target])
         assert strength == pytest.approx(
@@ -41,9 +47,12 @@ def test_counts_years_and_strengths_are_those_of_the_papers(themes):
 
 def test_a_page_lists_each_topics_own_papers_newest_first(themes):
     listed = topic_papers(themes.map(keywords="authors")).values()
-    assert sorted([one.id[:5] for one in own] for own in listed) == [["birds"] * 30, ["rocks"] * 30]
-    for own in listed:
-        years = [one.year or 0 for one in own]
+    assert sorted([paper.id[:5] for paper in papers] for papers in listed) == [
+        ["birds"] * 30,
+        ["rocks"] * 30,
+    ]
+    for papers in listed:
+        years = [paper.year or 0 for paper in papers]
         assert years == sorted(years, reverse=True)
 
 
@@ -61,15 +70,15 @@ def test_keywords_with_opposite_signs_are_two_nodes(tmp_path):
 
 def test_it_tells_which_topic_cites_which(themes):
     found = themes.map(keywords="authors")
-    birds = next(one.cluster for one in found.nodes if one.label == "moult")
-    assert {one[:3] for one in found.flows} == {(birds, birds, 29), (3 - birds, birds, 30)}
+    birds = next(node.cluster for node in found.nodes if node.label == "moult")
+    assert {flow[:3] for flow in found.flows} == {(birds, birds, 29), (3 - birds, birds, 30)}
 
 
 def test_size_years_and_the_thesaurus_narrow_it(themes):
     assert len(themes.map(keywords="authors", size=8).nodes) == 8
-    assert {one.year for one in themes.map(years="2015-").papers} == {2015, 2016}
+    assert {paper.year for paper in themes.map(years="2015-").papers} == {2015, 2016}
     themes.set_rules([("zircon", "basalt"), ("moult", None)])
-    assert not {"zircon", "moult"} & {one.label for one in themes.map(keywords="both").nodes}
+    assert not {"zircon", "moult"} & {node.label for node in themes.map(keywords="both").nodes}
     themes.set_rules([], undo=["zircon", "moult"])
 
 
@@ -84,20 +93,20 @@ def test_a_wrong_option_is_named(themes, options):
 
 def test_each_format_reads_back_with_the_same_labels(themes, tmp_path):
     found = themes.map(keywords="authors")
-    labels = {one.label for one in found.nodes}
-    assert any("</script>" in one for one in labels)
+    labels = {node.label for node in found.nodes}
+    assert any("</script>" in label for label in labels)
     for name, read in (("m.graphml", nx.read_graphml), ("m.gexf", nx.read_gexf)):
         found.write(tmp_path / name)
         graph = read(tmp_path / name)
         assert set(dict(graph.nodes(data="label")).values()) == labels
         assert graph.number_of_edges() == found.graph().number_of_edges() == len(found.links)
     found.write(tmp_path / "m.json")
-    network = json.loads((tmp_path / "m.json").read_text())["network"]
-    assert {tuple(one) for one in network["items"]} == {
+    graph_json = json.loads((tmp_path / "m.json").read_text())["network"]
+    assert {tuple(item) for item in graph_json["items"]} == {
         ("id", "label", "x", "y", "cluster", "weights", "scores")
     }
-    ends = {one[end] for one in network["links"] for end in ("source_id", "target_id")}
-    assert ends == {one["id"] for one in network["items"]}
+    ends = {link[end] for link in graph_json["links"] for end in ("source_id", "target_id")}
+    assert ends == {item["id"] for item in graph_json["items"]}
 
 
 def test_files_give_the_stores_bytes_in_any_process(themes, run, command, monkeypatch):

@@ -53,10 +53,10 @@ def test_labels_do_not_overlap_and_the_page_fits(report, width):
     report.reload()
     boxes = report.evaluate(BOXES)
     assert len(boxes) > 5
-    for one, other in combinations(boxes, 2):
+    for first, second in combinations(boxes, 2):
         assert any(
-            a[end] <= b[start]
-            for a, b in ((one, other), (other, one))
+            before[end] <= after[start]
+            for before, after in ((first, second), (second, first))
             for start, end in (("left", "right"), ("top", "bottom"))
         )
     assert report.evaluate("document.documentElement.scrollWidth") <= width

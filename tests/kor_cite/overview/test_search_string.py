@@ -38,7 +38,7 @@ def test_named_concepts_get_their_other_wordings(coffee):
 
 def test_it_names_the_missed_seeds_and_the_term_that_recovers_them(coffee):
     found = coffee.search_string(["p0", "p1", "p2", "p3"], concepts=["coffee*", "body mass index"])
-    assert (found.found, [one.id for one in found.missed]) == (3, ["p3"])
+    assert (found.found, [paper.id for paper in found.missed]) == (3, ["p3"])
     assert found.recovery == ("espresso*", 1, 1)
 
 

@@ -74,4 +74,4 @@ def test_the_command_writes_a_table_csv_and_a_plot(run):
     assert "dusk" in Path("trends.svg").read_text()
     run("trends", "--keywords", "authors", "--output", "trends.csv")
     rows = list(csv.DictReader(Path("trends.csv").read_text().splitlines()))
-    assert [(one["phrase"], one["2010"]) for one in rows] == [("dusk", "0.0"), ("'=dawn", "1.0")]
+    assert [(row["phrase"], row["2010"]) for row in rows] == [("dusk", "0.0"), ("'=dawn", "1.0")]
