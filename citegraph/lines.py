@@ -12,8 +12,6 @@ from citegraph.identifiers import find_doi, name_key
 from citegraph.paper import MAX_ID_LENGTH, Context, Decision, Original, Paper, Reference, Verdict
 from citegraph.readers.cleanup.separators import split_at, split_list
 
-__all__ = ["MAX_ID_LENGTH", "paper_from_line", "paper_to_line", "reference_line", "storable"]
-
 T = TypeVar("T")
 # Neither can be written as UTF-8 into every database. One stands in for each, to keep offsets.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
