@@ -1,4 +1,4 @@
-"""Tell a text that Google Scholar has cut short with "…"."""
+"""Recognise a text that Google Scholar has cut short with "…"."""
 
 CUT_KEY = "title:…|"
 """With its first author's surname, this is a key of each record whose title is cut.
@@ -11,7 +11,7 @@ _MARKS = ("…", "...")
 
 
 def cut_ends(text: str) -> tuple[bool, bool]:
-    """Return whether its start, and whether its end, is missing."""
+    """Return whether the text's start is missing, and whether its end is."""
     text = text.strip()
     return text.startswith(_MARKS), text.endswith(_MARKS)
 

@@ -1,4 +1,4 @@
-"""When one record says less of a paper than another, so that it never takes the other's place."""
+"""Tell when a record says less of a paper than another, so that it never takes its place."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -68,7 +68,7 @@ def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]
 
 
 def _are_index_terms_of(paper: Paper, keyphrases: Sequence[str]) -> bool:
-    """Tell whether the paper holds the same list, however it is cut, as not the authors'."""
+    """Tell whether the paper holds this list, however it is cut, as terms not by its authors."""
     if set(keyphrases) & set(paper.subjects):
         return True
     passed_on = (text for kept in paper.originals for tag, text in kept.fields if tag == "KW")
@@ -80,7 +80,7 @@ def _words(terms: Iterable[str]) -> set[str]:
 
 
 def _is_much_shorter(text: str, fuller: str) -> bool:
-    """Tell whether it has under half the length, and lacks at least a sentence's worth."""
+    """Tell whether the text has under half the length, and lacks at least a sentence's worth."""
     return 2 * len(text) < len(fuller) and len(text) + _SENTENCE_LENGTH <= len(fuller)
 
 

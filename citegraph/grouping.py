@@ -1,4 +1,4 @@
-"""Which records are the same paper, by the rules of `docs/store.md`.
+"""Decide which records are the same paper, by the rules of `docs/store.md`.
 
 Every choice here depends on the set of records alone, never on the order they came in.
 """
@@ -45,107 +45,142 @@ Verdict = Callable[[Summary, Summary], bool | None]
 
 
 def group(records: Sequence[Summary]) -> list[list[int]]:
-    """The records of each paper."""
-    holders, sides = defaultdict(list), defaultdict(list)
+    """Return, for each paper, the positions of its records."""
+    holders = defaultdict(list)  # the records that have each key
+    by_side = defaultdict(list)
     for number, record in enumerate(records):
         for key in record.keys:
             holders[key].append(number)
         if record.side is not None:
-            sides[record.side].append(number)
+            by_side[record.side].append(number)
     groups = _Groups(records)
-    for numbers in sides.values():
+    for numbers in by_side.values():
         groups.join(numbers)
-    cut = [at for key in list(holders) if key.startswith(CUT_KEY) for at in holders.pop(key)]
-    shared = sorted((key for key, own in holders.items() if len(own) > 1), key=key_order)
-    for key in shared:
-        whole = [at for at in holders[key] if records[at].paper.has_text]
-        whole.sort(key=lambda at: (records[at].digest, records[at].format))
-        if len(groups.parts(whole)) > 1:
-            for numbers in _meaning_the_same(key, whole, groups):
+    cut_keys = [key for key in holders if key.startswith(CUT_KEY)]
+    cut_titles = [number for key in cut_keys for number in holders.pop(key)]
+    shared_keys = sorted(
+        (key for key, numbers in holders.items() if len(numbers) > 1), key=key_order
+    )
+    for key in shared_keys:
+        with_text = [number for number in holders[key] if records[number].paper.has_text]
+        with_text.sort(key=lambda number: (records[number].digest, records[number].format))
+        if len(groups.parts(with_text)) > 1:
+            for numbers in _meaning_the_same(key, with_text, groups):
                 groups.join(numbers)
-    if cut:
-        _join_cut_titles(cut, groups)
+    if cut_titles:
+        _join_cut_titles(cut_titles, groups)
     # Citations alone go to the paper that their id names, if it names one; else they wait together.
-    for key in shared:
-        fragments = [at for at in holders[key] if not groups.has_text(at)]
-        named = [at for at in holders[key] if records[at].paper.has_text]
+    for key in shared_keys:
+        fragments = [number for number in holders[key] if not groups.has_text(number)]
+        named = [number for number in holders[key] if records[number].paper.has_text]
         if fragments:
             groups.join(fragments + named if len(groups.parts(named)) == 1 else fragments)
     return groups.parts(range(len(records)))
 
 
 def key_order(key: str) -> tuple[int, str]:
-    """The best evidence first."""
-    return 2 if key.startswith(TITLE_KEY) else int(key.startswith(LOCAL_KEY)), key
+    """Return a sort key that puts the best evidence first: identifiers, local ids, then titles."""
+    if key.startswith(TITLE_KEY):
+        return 2, key
+    if key.startswith(LOCAL_KEY):
+        return 1, key
+    return 0, key
 
 
-def same_by_identifier(one: Summary, other: Summary) -> bool | None:
-    """For records with one DOI, PMID or the like."""
-    a, b = one.paper, other.paper
-    titles, abstracts, authors = titles_match(a, b), abstracts_match(a, b), authors_overlap(a, b)
-    if titles and authors is False:  # "in Iran" is a typo away from "in Iraq"
-        is_guessed = max(one.doubt, other.doubt) > 0
-        is_vouched = abstracts or (abstracts is None and (is_guessed or titles_equal(a, b)))
-        return is_vouched and not has_stock_title(a)
-    if titles or abstracts:
+def same_by_identifier(first: Summary, second: Summary) -> bool | None:
+    """Tell whether two records that share a DOI, a PMID or the like are one paper.
+
+    Return None if nothing but that identifier speaks for it or against it.
+    """
+    papers = first.paper, second.paper
+    same_title = titles_match(*papers)
+    same_abstract = abstracts_match(*papers)
+    same_authors = authors_overlap(*papers)
+    is_guessed = max(first.doubt, second.doubt) > 0
+    if same_title and same_authors is False:  # "in Iran" is a typo away from "in Iraq"
+        is_vouched = same_abstract
+        if same_abstract is None:
+            is_vouched = is_guessed or titles_equal(*papers)
+        return is_vouched and not has_stock_title(first.paper)
+    if same_title or same_abstract:
         return True
-    if authors and abstracts is None and not years_differ(a, b) and titles_resemble(a, b):
+    may_be_retitled = same_authors and same_abstract is None and not years_differ(*papers)
+    if may_be_retitled and titles_resemble(*papers):
         return True
-    shared = {key.partition(":")[0] for key in set(one.keys) & set(other.keys)}
-    if shared - {"doi", "id", "title"}:  # unlike a DOI, these are never a whole issue's
-        return titles_overlap(a, b) is not False or False not in (abstracts, authors)
-    if titles is None or max(one.doubt, other.doubt) > 0:
-        return abstracts if authors is not False else False
+    shared_schemes = {key.partition(":")[0] for key in set(first.keys) & set(second.keys)}
+    if shared_schemes - {"doi", "id", "title"}:  # unlike a DOI, these are never a whole issue's
+        return titles_overlap(*papers) is not False or False not in (same_abstract, same_authors)
+    if same_title is None or is_guessed:
+        return same_abstract if same_authors is not False else False
     return False
 
 
-def same_by_local_id(one: Summary, other: Summary) -> bool:
-    a, b = one.paper, other.paper
-    if years_differ(a, b) or identifiers_differ(a, b):
+def same_by_local_id(first: Summary, second: Summary) -> bool:
+    """Tell whether two records are one paper, given an id that other files may use for others."""
+    papers = first.paper, second.paper
+    if years_differ(*papers) or identifiers_differ(*papers):
         return False
-    titles, abstracts = titles_match(a, b), abstracts_match(a, b)
-    if titles:
-        is_distinctive = not has_stock_title(a) or a.id == b.id == a.text_hash() == b.text_hash()
-        return abstracts or (
-            abstracts is None and is_distinctive and authors_overlap(a, b) is not False
-        )
-    return bool(abstracts) and (
-        a.abstract == b.abstract or max(one.doubt, other.doubt) > 0 or titles is None
-    )
+    same_title = titles_match(*papers)
+    same_abstract = abstracts_match(*papers)
+    if same_title:
+        if same_abstract is not None:
+            return same_abstract
+        is_distinctive = not has_stock_title(first.paper) or _are_named_by_same_text(*papers)
+        return is_distinctive and authors_overlap(*papers) is not False
+    if not same_abstract:
+        return False
+    is_guessed = max(first.doubt, second.doubt) > 0
+    return first.paper.abstract == second.paper.abstract or is_guessed or same_title is None
+
+
+def _are_named_by_same_text(first: Paper, second: Paper) -> bool:
+    return first.id == second.id == first.text_hash() == second.text_hash()
 
 
 def _same_by_abstract(first: Summary, second: Summary) -> bool:
     return abstracts_match(first.paper, second.paper) is True
 
 
-def identifiers_differ(one: Paper, other: Paper) -> bool:
-    ours, theirs = _identifiers(one), _identifiers(other)
-    return any(ours[scheme].isdisjoint(theirs[scheme]) for scheme in ours.keys() & theirs.keys())
+def identifiers_differ(first: Paper, second: Paper) -> bool:
+    """Tell whether both papers have identifiers of some scheme, and share none of that scheme."""
+    first_ids, second_ids = _identifiers(first), _identifiers(second)
+    return any(
+        first_ids[scheme].isdisjoint(second_ids[scheme])
+        for scheme in first_ids.keys() & second_ids.keys()
+    )
 
 
 class _Groups:
+    """A partition of records, which starts with each record in a part of its own."""
+
     def __init__(self, records: Sequence[Summary]) -> None:
         self.records = records
-        self._of = [[number] for number in range(len(records))]
+        self._part_of = [[number] for number in range(len(records))]
 
     def parts(self, numbers: Sequence[int]) -> list[list[int]]:
-        return list({id(self._of[at]): self._of[at] for at in numbers}.values())
+        """Return the distinct parts that these records are in."""
+        parts = {id(self._part_of[number]): self._part_of[number] for number in numbers}
+        return list(parts.values())
 
     def has_text(self, number: int) -> bool:
-        return any(self.records[at].paper.has_text for at in self._of[number])
+        """Tell whether any record in this record's part has a title or an abstract."""
+        return any(self.records[member].paper.has_text for member in self._part_of[number])
 
     def join(self, numbers: Sequence[int]) -> None:
+        """Join these records' parts. If they span a split, only the parts with no side join."""
         parts = sorted(self.parts(numbers), key=len)
-        sides = [{self.records[at].side for at in part} - {None} for part in parts]
-        if len(set().union(*sides)) > 1:
-            parts = [part for part, own in zip(parts, sides, strict=True) if not own]
+        sides_by_part = [{self.records[number].side for number in part} - {None} for part in parts]
+        if len(set().union(*sides_by_part)) > 1:
+            parts = [part for part, sides in zip(parts, sides_by_part, strict=True) if not sides]
         for part in parts[:-1]:
-            parts[-1] += part
+            largest = parts[-1]
+            largest += part
             for number in part:
-                self._of[number] = parts[-1]
+                self._part_of[number] = largest
 
 
 def _meaning_the_same(key: str, holders: list[int], groups: _Groups) -> Iterator[list[int]]:
+    """Yield the sets of records, among those that hold this key, that mean one paper by it."""
     records = groups.records
     if not key.startswith((TITLE_KEY, LOCAL_KEY)):
         yield from _agreeing(holders, records, same_by_identifier)
@@ -154,34 +189,44 @@ def _meaning_the_same(key: str, holders: list[int], groups: _Groups) -> Iterator
     if not is_title:
         # Whatever was edited in DSpace, an item's UUID stays that item's.
         name = key.removeprefix(LOCAL_KEY).lower()
-        yield [at for at in holders if name in item_uuids(records[at].paper)]
+        yield [number for number in holders if name in item_uuids(records[number].paper)]
         candidates = _agreeing(holders, records, same_by_local_id)
     elif key.endswith(TYPED_ENDING):
         candidates = _agreeing(holders, records, _same_by_abstract)
     else:
         candidates = [holders]
     for numbers in candidates:
-        parts = [[records[at] for at in part] for part in groups.parts(numbers)]
+        parts = [[records[number] for number in part] for part in groups.parts(numbers)]
         if len(parts) > 1 and not _differ(parts, by_title=is_title):
             yield numbers
 
 
 def _join_cut_titles(cut: list[int], groups: _Groups) -> None:
-    """Join each to the one paper of its first author that it can be from, the longest first."""
+    """Join each record whose title is cut to the one paper that it can be from, if there is one.
+
+    Only papers of the same first author are considered, and the longest titles go first.
+    """
     records = groups.records
     by_author = defaultdict(list)
     for number, record in enumerate(records):
         by_author[first_surname(record.paper)].append(number)
-    for number in sorted(cut, key=lambda at: (-len(records[at].paper.title), records[at].digest)):
-        paper, [cut_part] = records[number].paper, groups.parts([number])
-        near = by_author[first_surname(paper)]
-        fuller = groups.parts([at for at in near if is_cut_from(paper, records[at].paper)])
+
+    def longest_first(number: int) -> tuple[int, str]:
+        return -len(records[number].paper.title), records[number].digest
+
+    for number in sorted(cut, key=longest_first):
+        paper = records[number].paper
+        [cut_part] = groups.parts([number])
+        same_author = by_author[first_surname(paper)]
+        fuller = groups.parts(
+            [candidate for candidate in same_author if is_cut_from(paper, records[candidate].paper)]
+        )
         fitting = [
             part
             for part in fuller
             if part is not cut_part
             and not _differ(
-                [[records[at] for at in numbers] for numbers in (cut_part, part)],
+                [[records[member] for member in numbers] for numbers in (cut_part, part)],
                 by_title=True,
                 ignored="signs",  # the cut may have taken the "C++"
             )
@@ -191,29 +236,36 @@ def _join_cut_titles(cut: list[int], groups: _Groups) -> None:
 
 
 def _agreeing(holders: list[int], records: Sequence[Summary], same: Verdict) -> list[list[int]]:
-    """All of them, if no two differ; else the sets that vouch for each other."""
+    """Return the holders as one set if no two differ, else the sets that vouch for each other."""
     if len(holders) > _MOST_COMPARED:
         by_title = defaultdict(list)
-        for at in holders:
-            paper = records[at].paper
-            by_title["".join(title_words(paper.title or paper.abstract))].append(at)
+        for number in holders:
+            paper = records[number].paper
+            by_title["".join(title_words(paper.title or paper.abstract))].append(number)
         if len(by_title) > 1:
-            return [one for own in by_title.values() for one in _agreeing(own, records, same)]
+            return [
+                agreeing
+                for numbers in by_title.values()
+                for agreeing in _agreeing(numbers, records, same)
+            ]
         first = records[holders[0]]
-        return [holders] if all(same(first, records[at]) for at in holders[1:]) else []
+        return [holders] if all(same(first, records[number]) for number in holders[1:]) else []
     pairs = combinations(range(len(holders)), 2)
-    verdicts = {(a, b): same(records[holders[a]], records[holders[b]]) for a, b in pairs}
+    verdicts = {
+        (left, right): same(records[holders[left]], records[holders[right]])
+        for left, right in pairs
+    }
     if False not in verdicts.values():
         return [holders]
-    vouching = _Groups([records[at] for at in holders])
+    vouching = _Groups([records[number] for number in holders])
     for pair, verdict in verdicts.items():
         if verdict:
             vouching.join(pair)
-    return [[holders[at] for at in part] for part in vouching.parts(range(len(holders)))]
+    return [[holders[index] for index in part] for part in vouching.parts(range(len(holders)))]
 
 
 def _differ(parts: list[list[Summary]], *, by_title: bool, ignored: str = "") -> bool:
-    """Whether some fact that several of the parts state has no value that they all accept."""
+    """Tell whether some fact that several of the parts state has no value that they all accept."""
     stated = defaultdict(list)
     for part in parts:
         for name, values in _facts(part).items():
@@ -221,7 +273,8 @@ def _differ(parts: list[list[Summary]], *, by_title: bool, ignored: str = "") ->
     disputed = {name for name, values in stated.items() if not set.intersection(*values)}
     if not by_title:
         return any(name.startswith("scheme") for name in disputed)
-    trusted = [own for part in parts if (own := [one for one in part if one.doubt <= 0])]
+    trusted_by_part = ([record for record in part if record.doubt <= 0] for part in parts)
+    trusted = [records for records in trusted_by_part if records]
     if len(stated.get("opening", ())) == len(parts) and "opening" not in disputed:
         # Parsers get these wrong more often than two abstracts agree.
         disputed -= {"author"} if len(trusted) > 1 else {"year", "author"}
@@ -229,7 +282,7 @@ def _differ(parts: list[list[Summary]], *, by_title: bool, ignored: str = "") ->
 
 
 def _are_other_works(parts: list[list[Summary]]) -> bool:
-    """Whether two abstracts are unrelated, or were written for two venues, as for a talk."""
+    """Tell whether two abstracts are unrelated, or were written for two venues, as for a talk."""
     fullest = [max((record.paper for record in part), key=_fullness) for part in parts]
     venues: dict[str, set[str]] = defaultdict(set)
     for paper, part in zip(fullest, parts, strict=True):
@@ -251,15 +304,16 @@ def _fullness(paper: Paper) -> tuple[int, str, int]:
 
 
 def _identifiers(paper: Paper) -> dict[str, set[object]]:
-    found = defaultdict[str, set[object]](set)
+    by_scheme = defaultdict[str, set[object]](set)
     for key in identifier_keys(paper):
         scheme, _, value = key.partition(":")
         if scheme not in ("id", "s2"):  # a paper has an s2 hash for each of its PDFs
-            found[scheme].add(value)
-    return found
+            by_scheme[scheme].add(value)
+    return by_scheme
 
 
 def _facts(records: list[Summary]) -> dict[str, set[object]]:
+    """Return, for each kind of fact that these records state, the values that they accept."""
     facts: dict[str, set[object]] = defaultdict(set)
     for record in records:
         paper = record.paper

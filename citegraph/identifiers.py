@@ -56,18 +56,22 @@ _VALUES = {
 
 
 def find_doi(text: str | None) -> str | None:
-    """The first DOI in the text that is not a funder's, in lower case."""
+    """Return the first DOI in the text that is not a funder's, in lower case."""
     for match in _DOI.finditer(unquote(text or "")):
         doi = match.group().lower().rstrip(".,;:\"'")
-        while doi[-1] in ")]}" and sum(map(doi.count, ")]}")) > sum(map(doi.count, "([{")):
+        while _ends_with_unopened_bracket(doi):
             doi = doi[:-1].rstrip(".,;:")
         if not doi.startswith(_FUNDER_PREFIX):
             return doi
     return None
 
 
+def _ends_with_unopened_bracket(doi: str) -> bool:
+    return doi[-1] in ")]}" and sum(map(doi.count, ")]}")) > sum(map(doi.count, "([{"))
+
+
 def identifier(scheme: str, value: object) -> str | None:
-    """`scheme:value` in its one spelling, or None when the value is not of that scheme."""
+    """Return `scheme:value` in its one spelling, or None when the value is not of that scheme."""
     text = str(value or "").strip()
     if scheme == "id":
         return name_key(text) if text else None
@@ -75,7 +79,7 @@ def identifier(scheme: str, value: object) -> str | None:
         doi = find_doi(text)
         if doi and doi.startswith(_ARXIV_DOI_PREFIX):
             return identifier("arxiv", doi.removeprefix(_ARXIV_DOI_PREFIX))
-        return f"doi:{doi}" if doi and len(doi) < MAX_ID_LENGTH - 4 else None
+        return f"doi:{doi}" if doi and len(doi) < MAX_ID_LENGTH - len("doi:") else None
     if scheme in ("pmid", "pmcid") and (address := _ADDRESS.search(text[:200])):
         text = address[scheme] or ""
     match = _VALUES[scheme].fullmatch(text.lower()[:200])
@@ -83,14 +87,20 @@ def identifier(scheme: str, value: object) -> str | None:
 
 
 def identifiers(**values: object) -> tuple[str, ...]:
-    """The valid ones among `doi=`, `pmid=`, `pmcid=`, `arxiv=`, `cluster=`, `corpusid=`, `s2=`
-    and `id=` (a paper's own id, of any form)."""
-    found = (identifier(scheme, value) for scheme, value in values.items())
-    return tuple(dict.fromkeys(name for name in found if name))
+    """Return the valid identifiers among those given, each as `scheme:value`.
+
+    The keywords are `doi`, `pmid`, `pmcid`, `arxiv`, `cluster`, `corpusid`, `s2` and `id` (a
+    paper's own id, of any form).
+    """
+    keys = (identifier(scheme, value) for scheme, value in values.items())
+    return tuple(dict.fromkeys(key for key in keys if key))
 
 
 def name_key(name: str) -> str:
-    """The identifier that a paper id stands for: a DOI or `PMC123` is more than a local name."""
+    """Return the identifier that a paper's id stands for.
+
+    A DOI or `PMC123` is more than a local name. Any other id becomes `id:name`.
+    """
     if "/" in name and _DOI_NAME.fullmatch(name):
         return identifier("doi", name) or f"id:{name}"
     if name[:3].upper() == "PMC" and name[3:].isdecimal():
@@ -104,25 +114,29 @@ def name_key(name: str) -> str:
 
 
 def possible_keys(typed: str) -> list[str]:
-    """What an id typed by a person may stand for, likeliest first: a bare number may be a PMID."""
+    """Return what a typed id may stand for, likeliest first. A bare number may be a PMID."""
     bare = (identifier(scheme, typed) for scheme in _VALUES)
     return list(dict.fromkeys([name_key(typed), *(key for key in bare if key)]))
 
 
 def is_global(key: str) -> bool:
-    """Whether a web service may know the paper by it."""
+    """Tell whether a web service may know a paper by this identifier."""
     return not key.startswith("id:") or key.startswith(OPENALEX_KEY)
 
 
 def pasted_key(text: str) -> str | None:
-    """A DOI, PMID, PMCID, arXiv id or OpenAlex id as people paste it, bare or as an address."""
+    """Read a DOI, PMID, PMCID, arXiv id or OpenAlex id as people paste it, bare or as a URL."""
     text = _PREPRINT_VERSION.sub(r"\1", text.translate(_AS_TYPED).strip().strip("\"'<>"))
     if match := _ADDRESS.search(text):
-        scheme, value = next(pair for pair in match.groupdict().items() if pair[1])
+        scheme, value = _matched_group(match)
         return f"{OPENALEX_KEY}{value}" if scheme == "openalex" else identifier(scheme, value)
     if find_doi(text):
         return identifier("doi", _AFTER_DOI_IN_ADDRESS.sub("", text) if "://" in text else text)
     if match := _BARE.fullmatch(text.rstrip(".,;")):
-        scheme, value = next(pair for pair in match.groupdict().items() if pair[1])
-        return identifier(scheme, value)
+        return identifier(*_matched_group(match))
     return None
+
+
+def _matched_group(match: re.Match[str]) -> tuple[str, str]:
+    """Return the name and the text of the first named group that matched."""
+    return next((name, text) for name, text in match.groupdict().items() if text)

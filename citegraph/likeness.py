@@ -1,4 +1,4 @@
-"""How alike two records' titles, abstracts and authors are. None means that it cannot be told."""
+"""Compare two records' titles, abstracts and authors. None means that it cannot be told."""
 
 import re
 import unicodedata
@@ -27,32 +27,36 @@ _COMMON = frozenset(
 
 
 def signs(title: str) -> frozenset[str]:
-    """What tells "C++" from "C#" or "CD4+" from "CD4-", and is lost with other punctuation."""
+    """Return the words of a title whose signs matter, and would be lost with other punctuation.
+
+    They tell "C++" from "C#", and "CD4+" from "CD4-".
+    """
     title = displayed(title).casefold()
     return frozenset(_SIGNS.findall(title) + _LACKED_MARKER.findall(title))
 
 
-def titles_match(one: Paper, other: Paper) -> bool | None:
-    """The same but for spelling, a typo, a missing subtitle or a cut that is marked."""
-    short, long = sorted((_words(one.title), _words(other.title)), key=len)
+def titles_match(first: Paper, second: Paper) -> bool | None:
+    """Tell whether the titles differ only by spelling, a typo, a subtitle or a marked cut."""
+    short, long = sorted((_words(first.title), _words(second.title)), key=len)
     if not short:
         return None
-    if titles_equal(one, other):
-        return signs(one.title) == signs(other.title)
-    if is_cut_from(one, other) or is_cut_from(other, one):
+    if titles_equal(first, second):
+        return signs(first.title) == signs(second.title)
+    if is_cut_from(first, second) or is_cut_from(second, first):
         return True
     if len(short) >= _WORDS_BEFORE_SUBTITLE and long[: len(short)] == short:
-        return _has_subtitle(max(one.title, other.title, key=len), len(short))
+        return _has_subtitle(max(first.title, second.title, key=len), len(short))
     changes = _changes(short, long)
     return len(changes) <= 1 + len(short) // 6 and all(_is_typo(*pair) for pair in changes)
 
 
-def titles_equal(one: Paper, other: Paper) -> bool:
-    return "".join(_words(one.title)) == "".join(_words(other.title))
+def titles_equal(first: Paper, second: Paper) -> bool:
+    """Tell whether the titles have the same letters and digits, whatever their case and accents."""
+    return "".join(_words(first.title)) == "".join(_words(second.title))
 
 
 def is_cut_from(cut: Paper, whole: Paper) -> bool:
-    """Whether the first title is what is left of the second where "…" stands for the rest."""
+    """Tell whether the first title is a part of the second, with "…" standing for the rest."""
     lacks_start, lacks_end = cut_ends(cut.title)
     if not (lacks_start or lacks_end) or len(_words(cut.title)) < _WORDS_BEFORE_SUBTITLE:
         return False
@@ -65,42 +69,52 @@ def is_cut_from(cut: Paper, whole: Paper) -> bool:
     )
 
 
-def titles_resemble(one: Paper, other: Paper) -> bool:
-    """One is a part of the other, as after "Retracted:", or they differ in spellings alone."""
-    short, long = sorted((one.title, other.title), key=lambda title: len(_words(title)))
+def titles_resemble(first: Paper, second: Paper) -> bool:
+    """Tell whether a title is part of the other, as after "Retracted:", or a respelling of it."""
+    short, long = sorted((first.title, second.title), key=lambda title: len(_words(title)))
     if not _words(short) or signs(short) != signs(long):
         return False
-    parts = [own for part in _MARKS.split(long[:_COMPARED_LENGTH]) if (own := _words(part))]
+    parts = [words for part in _MARKS.split(long[:_COMPARED_LENGTH]) if (words := _words(part))]
     if _words(short) in parts:
         return not any(map(_numbers_a_part, parts[1:]))
     return all(_is_typo(*pair) for pair in _changes(_words(short), _words(long)))
 
 
-def title_is_extended(one: Paper, other: Paper) -> bool:
-    """Whether one has all the words of the other."""
-    short, long = sorted((set(_words(one.title)), set(_words(other.title))), key=len)
+def title_is_extended(first: Paper, second: Paper) -> bool:
+    """Tell whether either title has all the words of the other."""
+    short, long = sorted((set(_words(first.title)), set(_words(second.title))), key=len)
     return bool(short) and short <= long
 
 
-def titles_overlap(one: Paper, other: Paper) -> bool | None:
-    """Whether they share most of the shorter one's words."""
-    both = set(_words(one.title)), set(_words(other.title))
-    short, long = sorted((own - _MINOR - {"for", "to", "with"} or own for own in both), key=len)
+def titles_overlap(first: Paper, second: Paper) -> bool | None:
+    """Tell whether the titles share most of the shorter one's words."""
+    word_sets = set(_words(first.title)), set(_words(second.title))
+    minor = _MINOR | {"for", "to", "with"}
+    # A title that has only minor words keeps them.
+    short, long = sorted(((words - minor) or words for words in word_sets), key=len)
     return 2 * len(short & long) > len(short) if short else None
 
 
-def abstracts_match(one: Paper, other: Paper) -> bool | None:
-    """True for one text, perhaps cut or mended; False for unrelated ones; None in between too."""
-    if one.abstract and one.abstract == other.abstract:
+def abstracts_match(first: Paper, second: Paper) -> bool | None:
+    """Return True if the abstracts are one text, perhaps cut or mended, and False if unrelated.
+
+    Return None if they are in between, or if either is too short to judge.
+    """
+    if first.abstract and first.abstract == second.abstract:
         return True
-    share = _shared_words(one, other)
+    share = _shared_words(first, second)
     if share is None:
         return None
-    return True if share >= _MATCHING else False if share < _UNRELATED else None
+    if share >= _MATCHING:
+        return True
+    return False if share < _UNRELATED else None
 
 
 def abstract_is_rewritten(first: Paper, second: Paper) -> bool:
-    """Whether they are two texts, though perhaps on one study. Another year takes less proof."""
+    """Tell whether the abstracts are two texts, though perhaps on one study.
+
+    It takes less proof if the papers' years differ.
+    """
     share = _shared_words(first, second)
     # A search engine's excerpt may be from anywhere in the paper.
     if share is None or is_cut(first.abstract) or is_cut(second.abstract):
@@ -109,35 +123,37 @@ def abstract_is_rewritten(first: Paper, second: Paper) -> bool:
 
 
 def _shared_words(first: Paper, second: Paper) -> float | None:
+    """Return the share of the shorter abstract's content words that the longer has too."""
     short, long = sorted((_content(first.abstract), _content(second.abstract)), key=len)
     return len(short & long) / len(short) if len(short) >= _LEAST_WORDS else None
 
 
-def authors_overlap(one: Paper, other: Paper) -> bool | None:
-    if not (one.authors and other.authors):
+def authors_overlap(first: Paper, second: Paper) -> bool | None:
+    """Tell whether the papers' authors have a surname in common."""
+    if not (first.authors and second.authors):
         return None
-    return not set(map(surname, one.authors)).isdisjoint(map(surname, other.authors))
+    return not set(map(surname, first.authors)).isdisjoint(map(surname, second.authors))
 
 
-def author_is_mended(one: Paper, other: Paper) -> bool:
-    """Whether their first authors' surnames are a typo apart."""
-    names = [surname(paper.authors[0]) for paper in (one, other) if paper.authors]
+def author_is_mended(first: Paper, second: Paper) -> bool:
+    """Tell whether the surnames of the first authors are a typo apart."""
+    names = [surname(paper.authors[0]) for paper in (first, second) if paper.authors]
     return len(names) == 2 and _is_typo(*names)
 
 
-def years_differ(one: Paper, other: Paper) -> bool:
-    return bool(one.year and other.year and one.year != other.year)
+def years_differ(first: Paper, second: Paper) -> bool:
+    return bool(first.year and second.year and first.year != second.year)
 
 
 def has_stock_title(paper: Paper) -> bool:
     return is_stock_title(_words(paper.title))
 
 
-def _has_subtitle(title: str, words: int) -> bool:
-    """Whether a mark follows that many words, and no number of a part follows the mark."""
+def _has_subtitle(title: str, word_count: int) -> bool:
+    """Tell whether a mark follows that many words, and no number of a part follows the mark."""
     parts = _MARKS.split(title[:_COMPARED_LENGTH])
     for count in range(1, len(parts)):
-        if len(_words(" ".join(parts[:count]))) == words:
+        if len(_words(" ".join(parts[:count]))) == word_count:
             rest = _words(" ".join(parts[count:]))
             return not rest or not _numbers_a_part(rest)
     return False
@@ -147,23 +163,27 @@ def _numbers_a_part(words: tuple[str, ...]) -> bool:
     return words[0] == "part" or _NUMERAL.fullmatch(words[0]) is not None
 
 
-def _changes(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[str, str]]:
-    """The words that differ: pair by pair where both have as many, else run together."""
+def _changes(first: tuple[str, ...], second: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Return the words that differ: pair by pair where both have as many, or else run together."""
     changes: list[tuple[str, str]] = []
-    for kind, a, b, c, d in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
-        if kind == "replace" and b - a == d - c:
-            changes += zip(one[a:b], other[c:d], strict=True)
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    for kind, first_start, first_end, second_start, second_end in matcher.get_opcodes():
+        removed, added = first[first_start:first_end], second[second_start:second_end]
+        if kind == "replace" and len(removed) == len(added):
+            changes += zip(removed, added, strict=True)
         elif kind != "equal":
-            changes.append(("".join(one[a:b]), "".join(other[c:d])))
-    return [pair for pair in changes if len(set(map(_with_greek_spelt, pair))) > 1]
+            changes.append(("".join(removed), "".join(added)))
+    return [(old, new) for old, new in changes if _with_greek_spelt(old) != _with_greek_spelt(new)]
 
 
 def _with_greek_spelt(word: str) -> str:
-    return re.sub("[\u03b1-\u03c9]", lambda m: unicodedata.name(m[0]).split()[-1].lower(), word)
+    return re.sub(
+        "[\u03b1-\u03c9]", lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), word
+    )
 
 
-def _is_typo(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
+def _is_typo(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
     if _NUMERAL.fullmatch(short) or _NUMERAL.fullmatch(long):
         return False
     if re.sub(r"\D", "", short) != re.sub(r"\D", "", long):
@@ -171,8 +191,8 @@ def _is_typo(one: str, other: str) -> bool:
     if not short:
         return long in _MINOR
     kept = sum(block.size for block in SequenceMatcher(None, short, long).get_matching_blocks())
-    allowed = 1 + (len(short) > 9)
-    return sorted(short) == sorted(long) or (len(long) >= 4 and len(long) - kept <= allowed)
+    allowed_errors = 2 if len(short) > 9 else 1
+    return sorted(short) == sorted(long) or (len(long) >= 4 and len(long) - kept <= allowed_errors)
 
 
 @lru_cache(maxsize=2**10)

@@ -25,7 +25,10 @@ _BETWEEN_WORDS = re.compile(r"[\s_-]")
 
 
 def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
-    """Check a decoded paper line. Keys may be in any letter case; unknown ones are ignored."""
+    """Make a paper from a decoded paper line, or raise `InputError` if the line is faulty.
+
+    Keys may be in any letter case, and unknown ones are ignored.
+    """
     if not isinstance(line, dict | Mapping):
         raise InputError(f"a paper must be a JSON object, not {_kind(line)}")
     fields = _fields(line)
@@ -58,6 +61,7 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
 
 
 def paper_to_line(paper: Paper) -> dict[str, Any]:
+    """Return the paper as an object for JSON, which `paper_from_line` reads back."""
     line: dict[str, Any] = {"id": paper.id, "title": paper.title, "abstract": paper.abstract}
     line |= _filled({"doi": paper.doi, "year": paper.year, "venue": paper.venue})
     line |= {"authors": list(paper.authors), "keyphrases": list(paper.keyphrases)}
@@ -74,7 +78,8 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
         line["apart"] = True
     if paper.originals:
         line["originals"] = [
-            {"format": one.format, "fields": list(map(list, one.fields))} for one in paper.originals
+            {"format": original.format, "fields": list(map(list, original.fields))}
+            for original in paper.originals
         ]
     return line if paper.has_text else line | {"awaited": True}
 
@@ -84,14 +89,15 @@ def reference_line(reference: Reference) -> dict[str, Any]:
 
 
 def decision_line(decision: Decision) -> dict[str, Any]:
-    line = {name: one for name in Decision.__slots__ if (one := getattr(decision, name))}
+    values = {name: getattr(decision, name) for name in Decision.__slots__}
+    line = {name: value for name, value in values.items() if value}
     if decision.time:
         line["time"] = (_EPOCH + decision.time * _MICROSECOND).isoformat()
     return line
 
 
 def storable(text: str) -> str:
-    """The text, at the same length, without the characters that JSON allows and databases don't."""
+    """Replace the characters that JSON allows and databases do not. The length stays the same."""
     if "\0" not in text:
         try:
             if text.isascii() or text.encode():
@@ -108,7 +114,10 @@ def _context_line(context: Context) -> str | dict[str, Any]:
 
 
 def _fields(record: Mapping[Any, Any]) -> Mapping[str, Any]:
-    """The record with its keys spelled our way. A key that already is wins over a respelled one."""
+    """Return the record with its keys spelled our way.
+
+    A key that is already spelled so wins over one that had to be respelled.
+    """
     if record.keys() <= _KEYS:
         return record
     fields = {_respelled(key): value for key, value in record.items() if not _is_null(value)}
@@ -134,6 +143,7 @@ def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _kind(value: object) -> str:
+    """Name the value's type in words, for a message."""
     kinds: dict[type, str] = {bool: "true or false", dict: "an object", list: "a list", str: "text"}
     kinds |= {type(None): "null", int: "a number", float: "a number"}
     return kinds.get(type(value), f"a {type(value).__name__}")
@@ -148,6 +158,7 @@ def _text(value: object, name: str) -> str:
 
 
 def _name(value: object, name: str) -> str | None:
+    """Return the field called `name` as a short text such as an id, or None if it is empty."""
     text = str(value) if type(value) is int else _text(value, name).strip()
     if len(text) > MAX_ID_LENGTH:
         raise InputError(f'"{name}" is longer than {MAX_ID_LENGTH} characters')
@@ -165,7 +176,9 @@ def _year(value: object) -> int | None:
     return int(match.group())
 
 
-def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -> tuple[T, ...]:
+def _list(
+    fields: Mapping[str, Any], name: str, read_item: Callable[[Any, str], T]
+) -> tuple[T, ...]:
     values: Any = fields.get(name)
     if values is None:
         return ()
@@ -173,7 +186,7 @@ def _list(fields: Mapping[str, Any], name: str, item: Callable[[Any, str], T]) -
         if _is_null(values) or values == "":
             return ()
         raise InputError(f'"{name}" must be a list, not {_kind(values)}')
-    return tuple([item(value, name) for value in values])
+    return tuple([read_item(value, name) for value in values])
 
 
 def _phrases(fields: Mapping[str, Any], name: str) -> tuple[str, ...]:
@@ -192,26 +205,33 @@ def _phrase(value: object, name: str) -> str:
 
 
 def _subjects(value: object) -> tuple[str, ...]:
-    """Other programs have "subjects" and "decisions" of their own shapes, which are passed over."""
+    """Read the subjects that are texts. Other programs have other shapes, which are passed over."""
     items = split_at(";；", value) if isinstance(value, str) else value
     if not isinstance(items, list | tuple):
         return ()
-    return tuple(storable(text) for one in items if isinstance(one, str) and (text := one.strip()))
+    return tuple(
+        storable(text)
+        for subject in items
+        if isinstance(subject, str) and (text := subject.strip())
+    )
 
 
 def _decisions(value: object) -> tuple[Decision, ...]:
+    """Read the decisions. Other programs have "decisions" of other shapes, which are skipped."""
     if not isinstance(value, list | tuple):
         return ()
     return tuple(
-        one if isinstance(one, Decision) else _decision(one)
-        for one in value
-        if isinstance(one, Decision) or (isinstance(one, Mapping) and "phrase" in one)
+        item if isinstance(item, Decision) else _decision(item)
+        for item in value
+        if isinstance(item, Decision) or (isinstance(item, Mapping) and "phrase" in item)
     )
 
 
 def _decision(line: Mapping[str, Any]) -> Decision:
-    phrase, verdict = _name(line["phrase"], "phrase"), line.get("verdict")
-    by, everywhere = _name(line.get("by"), "by"), line.get("everywhere") is True
+    phrase = _name(line["phrase"], "phrase")
+    verdict = line.get("verdict")
+    by = _name(line.get("by"), "by")
+    everywhere = line.get("everywhere") is True
     allowed = set(get_args(Verdict)) - ({"accept", "add"} if everywhere else {"replace"})
     if not phrase or not isinstance(verdict, str) or verdict not in allowed:
         raise InputError(
@@ -236,8 +256,10 @@ def _ids(fields: Mapping[str, Any]) -> tuple[str, ...]:
 def _key(value: object, name: str) -> str | None:
     # The prefix does not count towards the limit, so that what was written can be read back.
     is_local = isinstance(value, str) and value.startswith("id:")
-    text = _name(str(value)[3:] if is_local else value, name)
-    return text and (f"id:{text}" if is_local else name_key(text))
+    text = _name(str(value).removeprefix("id:") if is_local else value, name)
+    if not text:
+        return None
+    return f"id:{text}" if is_local else name_key(text)
 
 
 def _context(value: object, name: str) -> Context:
@@ -261,9 +283,11 @@ def _context(value: object, name: str) -> Context:
 
 
 def _credit(context: Mapping[str, Any]) -> tuple[str | None, int | None]:
+    """Return the citing paper's title and year, each None unless it is well formed."""
     title, year = context.get("title"), context.get("year")
+    is_title = isinstance(title, str) and title != ""
     is_year = type(year) is int and 0 < year < 10_000
-    return (isinstance(title, str) and storable(title)) or None, year if is_year else None
+    return storable(str(title)) if is_title else None, year if is_year else None
 
 
 def _original(value: Any, name: str) -> Original:

@@ -16,7 +16,8 @@ from citegraph.tags import displayed
 
 TITLE_KEY = "title:"
 TYPED_ENDING = "|typed"
-"""Ends the title key of a paper that has nothing but a title and an abstract."""
+"""The title key of a paper that has nothing but a title and an abstract ends with this."""
+_OPENING_LETTERS = 80
 _DISTINCTIVE_WORDS = 4
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f´`¨ˆ˜]")
@@ -35,18 +36,20 @@ _STOCK_TITLE = re.compile(
 
 
 def title_words(title: str) -> list[str]:
+    """Return the words of a text in lower case, without accents or punctuation."""
     if not title.isascii():
         title = _ACCENTS.sub("", unicodedata.normalize("NFKD", _ACCENTS.sub("", title)))
     return _WORD.findall(title.casefold())
 
 
 def is_stock_title(words: Sequence[str]) -> bool:
+    """Tell whether these are the words of a title that many papers have, such as "Editorial"."""
     return _STOCK_TITLE.fullmatch(" ".join(words[:12])) is not None
 
 
 @lru_cache(maxsize=2**12)  # a batch asks for each first author's twice
 def surname(author: str) -> str:
-    """Its last word, from "Family, Given", "Given Family" or "Family AB"."""
+    """Return the last word of the surname in "Family, Given", "Given Family" or "Family AB"."""
     parts = author.partition(",")[0].split()
     named = [part for part in parts if not _INITIALS.fullmatch(part)] or parts
     return "".join(title_words(named[-1])) if named else ""
@@ -62,12 +65,15 @@ def compared_title(title: str) -> str:
 
 
 def identifier_keys(paper: Paper) -> list[str]:
+    """Return the keys for the paper's id, its DOI and its further identifiers."""
     names = (paper.id, *filter(None, [paper.doi]), *paper.ids)
     return list(dict.fromkeys(map(name_key, names)))
 
 
 def paper_keys(paper: Paper) -> list[str]:
-    title, keys = compared_title(paper.title), identifier_keys(paper)
+    """Return every key under which the paper is indexed: its identifiers, then its title's keys."""
+    keys = identifier_keys(paper)
+    title = compared_title(paper.title)
     opening = abstract_opening(paper) if title else ""
     # A reference, or a paper that is already stored, may be known by the spelling with its tags.
     for spelling in (title,) if title == paper.title else (title, paper.title):
@@ -83,19 +89,23 @@ def paper_keys(paper: Paper) -> list[str]:
 
 
 def reference_keys(reference: Reference) -> list[str]:
-    """Best evidence first."""
+    """Return the keys by which a reference looks for its paper, with the best evidence first."""
     words = title_words(reference.title) if reference.title else []
     return [*reference.ids, *_title_keys(words, reference.year, reference.authors)]
 
 
 def abstract_opening(paper: Paper) -> str:
-    """Enough of the abstract to recognise it in another source, or nothing."""
-    opening = "".join(title_words(paper.abstract[:160]))[:80]
-    return opening if len(opening) == 80 else ""
+    """Return enough of the abstract to recognise it in another source, or "" if it is too short."""
+    letters = "".join(title_words(paper.abstract[: 2 * _OPENING_LETTERS]))
+    return letters[:_OPENING_LETTERS] if len(letters) >= _OPENING_LETTERS else ""
 
 
 def _is_typed(paper: Paper) -> bool:
-    """With no id, year or author, an edit of its abstract's opening would leave it no key."""
+    """Tell whether the paper has an abstract, but no id, year or author.
+
+    Such a paper needs a key of its own, since an edit of its abstract's opening would leave it
+    none.
+    """
     is_bare = paper.id.startswith(HASH_ID_PREFIX) and not (paper.year or paper.authors)
     return is_bare and bool(paper.abstract)
 
@@ -104,7 +114,8 @@ def _title_keys(words: list[str], year: int | None, authors: tuple[str, ...]) ->
     if not (year or authors) or len(words) < 2 or is_stock_title(words):
         return []
     # Without spaces, so that "e-mail", "e mail" and "email" agree.
-    key, author = TITLE_KEY + "".join(words), surname(authors[0]) if authors else ""
+    key = TITLE_KEY + "".join(words)
+    author = surname(authors[0]) if authors else ""
     if len(words) >= _DISTINCTIVE_WORDS:
         return [f"{key}|{evidence}" for evidence in (author, year) if evidence]
     return [f"{key}|{author}|{year}"] if author and year else []

@@ -1,10 +1,10 @@
-"""One paper from its records: the best of each field, and an id that names no other paper."""
+"""Make one paper from its records: the best of each field, and an id that no other paper has."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from citegraph.cut_titles import is_cut
 from citegraph.fullness import cuts_abstract, is_thinner
@@ -18,47 +18,64 @@ CORRECTABLE = ("title", "abstract", "doi", "year", "venue", "authors", "keyphras
 _SCHEME_NAMES = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arXiv id"}
 
 
-def papers_of(records: Sequence[Summary]) -> list[tuple[list[int], Paper]]:
-    """Each paper, after the numbers of its records."""
+class Merged(NamedTuple):
+    numbers: list[int]
+    """The positions of the paper's records among those that were given."""
+    paper: Paper
+
+
+def papers_of(records: Sequence[Summary]) -> list[Merged]:
+    """Group the records into papers, merge each group, and give every paper a distinct id."""
     groups = group(records)
     keys = [key for record in records for key in record.keys]
-    if len(groups) == len(records) and len(set(keys)) == len(keys):  # as most are
-        return [(numbers, _merge([records[numbers[0]]])) for numbers in groups]
-    papers = [_merge([records[at] for at in numbers]) for numbers in groups]
-    names = Counter(paper.id for paper in papers)
+    if len(groups) == len(records) and len(set(keys)) == len(keys):  # as in most batches
+        return [Merged(numbers, _merge([records[numbers[0]]])) for numbers in groups]
+    papers = [
+        Merged(numbers, _merge([records[number] for number in numbers])) for numbers in groups
+    ]
+    return sorted(_with_distinct_ids(papers, records), key=lambda merged: min(merged.numbers))
+
+
+def _with_distinct_ids(papers: Sequence[Merged], records: Sequence[Summary]) -> list[Merged]:
+    """Add a suffix to each id that several papers claim."""
+    id_counts = Counter(merged.paper.id for merged in papers)
     claims = Counter(
         key
-        for numbers, paper in zip(groups, papers, strict=True)
+        for numbers, paper in papers
         if paper.has_text
-        for key in {key for at in numbers for key in records[at].keys}
+        for key in {key for number in numbers for key in records[number].keys}
     )
-    named: dict[str, tuple[list[int], Paper]] = {}
-    for numbers, paper in sorted(
-        zip(groups, papers, strict=True), key=lambda one: _precedence(records, *one)
-    ):
-        is_exported = any(records[at].side == paper.id for at in numbers) and names[paper.id] == 1
-        if paper.has_text and claims[name_key(paper.id)] > 1 and not is_exported:
+    by_id: dict[str, Merged] = {}
+    for numbers, paper in sorted(papers, key=lambda merged: _precedence(records, merged)):
+        is_marked_apart = any(records[number].side == paper.id for number in numbers)
+        keeps_id = is_marked_apart and id_counts[paper.id] == 1
+        if paper.has_text and claims[name_key(paper.id)] > 1 and not keeps_id:
             paper = replace(paper, id=_suffixed(paper.id, paper.text_hash()))
-        if paper.id in named and not paper.has_text:  # citations of an id with its suffix
-            named[paper.id][0].extend(numbers)
+        if paper.id in by_id and not paper.has_text:  # citations of an id with its suffix
+            by_id[paper.id].numbers.extend(numbers)
             continue
-        while paper.id in named:  # even their texts are the same
+        while paper.id in by_id:  # even their texts are the same
             paper = replace(paper, id=_suffixed(paper.id, Paper(title=paper.id).text_hash()))
-        named[paper.id] = numbers, paper
-    return sorted(named.values(), key=lambda one: min(one[0]))
+        by_id[paper.id] = Merged(numbers, paper)
+    return list(by_id.values())
 
 
 def needing_marks(papers: Sequence[Paper]) -> set[str]:
-    """The ids of those that would be joined or renamed, if each were ingested as a paper line."""
+    """Return the ids of the papers that an export must mark as `apart`.
+
+    Without the mark, they would be joined or renamed when they are ingested as paper lines.
+    """
     marked: set[str] = set()
     while True:
-        lines = (Record("paper-lines", replace(one, apart=one.id in marked)) for one in papers)
+        lines = (
+            Record("paper-lines", replace(paper, apart=paper.id in marked)) for paper in papers
+        )
         merged = papers_of([Summary.of(line, line.paper.id) for line in lines])
         changed = {
-            papers[at].id
+            papers[number].id
             for numbers, paper in merged
-            for at in numbers
-            if len(numbers) > 1 or paper.id != papers[at].id
+            for number in numbers
+            if len(numbers) > 1 or paper.id != papers[number].id
         }
         if changed <= marked:
             return marked
@@ -66,8 +83,8 @@ def needing_marks(papers: Sequence[Paper]) -> set[str]:
 
 
 def why_joined(record: Summary, others: Sequence[Summary]) -> str:
-    """In words, the best evidence that it shares with other records of its paper."""
-    shared = set(record.keys).intersection(key for other in others for key in other.keys)
+    """Describe the best evidence that a record shares with the other records of its paper."""
+    shared = set(record.keys).intersection(key for member in others for key in member.keys)
     key = min(shared, key=key_order, default="")
     if not key and any(is_cut(member.paper.title) for member in (record, *others)) and others:
         return "same first author, and a title that was cut short"
@@ -84,19 +101,22 @@ def why_joined(record: Summary, others: Sequence[Summary]) -> str:
     return f"same {_SCHEME_NAMES.get(key.partition(':')[0], 'id')}" if others else ""
 
 
-def _precedence(records: Sequence[Summary], numbers: list[int], paper: Paper) -> tuple[Any, ...]:
-    return not paper.has_text, min(
-        (records[at].digest, records[at].format, records[at].side or "") for at in numbers
-    )
+def _precedence(records: Sequence[Summary], merged: Merged) -> tuple[Any, ...]:
+    """Return a sort key for the order in which papers take their ids: those with text go first."""
+    members = (records[number] for number in merged.numbers)
+    tie_break = min((record.digest, record.format, record.side or "") for record in members)
+    return not merged.paper.has_text, tie_break
 
 
 def _suffixed(name: str, suffix: str) -> str:
-    plain = match[1] if (match := SUFFIXED.fullmatch(name)) else name
+    """Return the id with this suffix in place of any that it has, within the limit of length."""
+    match = SUFFIXED.fullmatch(name)
+    plain = match[1] if match else name
     return f"{plain[: MAX_ID_LENGTH - len(suffix) - 1]}-{suffix}"
 
 
 def _merge(records: Sequence[Summary]) -> Paper:
-    """The metadata of the paper: each field from the most trusted record that has it."""
+    """Return the paper's metadata, taking each field from the most trusted record that has it."""
     if len(records) == 1 and not records[0].corrections:
         return records[0].paper
 
@@ -144,11 +164,11 @@ def _best_value(records: Sequence[Summary], field: str) -> Any:
         reverse=True,
     )
     best = ranked[0]
-    for other in ranked[1:]:
-        if size(other) > size(best) and is_thinner(
-            field, best.paper, other.paper, other_is_guessed=other.doubt > max(best.doubt, 0)
+    for rival in ranked[1:]:
+        if size(rival) > size(best) and is_thinner(
+            field, best.paper, rival.paper, other_is_guessed=rival.doubt > max(best.doubt, 0)
         ):
-            best = other
+            best = rival
     return getattr(best.paper, field)
 
 
@@ -172,7 +192,7 @@ def _latest_versions(records: Sequence[Summary], field: str) -> list[Summary]:
 
 
 def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
-    """Return those that arrived last, unless they only cut an earlier one's abstract short."""
+    """Return the versions that arrived last, unless they only cut an earlier abstract short."""
     latest: list[Summary] = []
     in_order = sorted(versions, key=lambda record: record.arrived)
     for _, together in groupby(in_order, key=lambda record: record.arrived):
@@ -186,8 +206,8 @@ def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
 
 
 def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
-    """Return them all, but for an item's row that DSpace has exported again since."""
-    exported = {
+    """Return all the records' originals, but for an item's row that DSpace has exported again."""
+    last_exported = {
         dict(original.fields).get("id"): record.arrived
         for record in sorted(records, key=lambda record: record.arrived)
         if record.format == "dspace"
@@ -198,35 +218,36 @@ def _originals(records: Sequence[Summary]) -> tuple[Original, ...]:
         for record in records
         for original in record.paper.originals
         if original.format != "dspace"
-        or record.arrived >= exported.get(dict(original.fields).get("id"), 0)
+        or record.arrived >= last_exported.get(dict(original.fields).get("id"), 0)
     }
     return tuple(sorted(current, key=lambda original: (original.format, original.fields)))
 
 
 def citing_records(records: Sequence[Summary]) -> list[bool]:
-    """Whose references and citing contexts count. Two full texts would double every context, so
-    only the richest does; fragments do, though not twice."""
-    whole = [record for record in records if record.paper.has_text]
+    """Tell, for each record of a paper, whether its references and citing contexts count.
 
-    def richest(among: list[Summary]) -> Summary | None:
-        return max(
-            among,
-            key=lambda one: (one.linked_contexts, one.citing_contexts, one.references, one.digest),
-            default=None,
-        )
-
-    text = richest(whole)
+    Two full texts would double every context, so only the richest counts. If that has no
+    references, a record with no contexts may supply them. Fragments count, though not twice.
+    """
+    with_text = [record for record in records if record.paper.has_text]
+    richest = max(with_text, key=_richness, default=None)
     bibliography = None
-    if text is not None and not text.references:
-        bibliography = richest([record for record in whole if not record.citing_contexts])
-    fragments = {one.digest: one for one in records if not one.paper.has_text}
+    if richest is not None and not richest.references:
+        without_contexts = [record for record in with_text if not record.citing_contexts]
+        bibliography = max(without_contexts, key=_richness, default=None)
+    fragments = {record.digest: record for record in records if not record.paper.has_text}
     return [
-        one is text or one is bibliography or one is fragments.get(one.digest) for one in records
+        record is richest or record is bibliography or record is fragments.get(record.digest)
+        for record in records
     ]
 
 
+def _richness(record: Summary) -> tuple[int, int, int, str]:
+    return record.linked_contexts, record.citing_contexts, record.references, record.digest
+
+
 def naming_order(record: Summary) -> tuple[Any, ...]:
-    """The first record in this order names the paper."""
+    """Return a sort key for a paper's records. The first in this order gives the paper its id."""
     paper = record.paper
     return (
         record.is_fetched,  # fetching renames no paper

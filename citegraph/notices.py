@@ -19,12 +19,15 @@ _LEADING_NOTICE = re.compile(
 )
 # Licence texts are long, but a match further from the end than this is part of the abstract.
 MAX_TAIL_LENGTH = 900
+# A text that opens with a notice is taken for nothing but that notice only if it is this short.
+_LONE_NOTICE_LENGTH = 150
 
 
 def without_notices(text: str) -> str:
+    """Return an abstract without the notices at its start and at its end."""
     if leading := _LEADING_NOTICE.match(text):
         text = text[leading.end() :].lstrip()
     for notice in NOTICE.finditer(text, max(0, len(text) - MAX_TAIL_LENGTH)):
-        if notice.start() > 0 or len(text) < 150:
+        if notice.start() > 0 or len(text) < _LONE_NOTICE_LENGTH:
             return text[: notice.start()].rstrip()
     return text

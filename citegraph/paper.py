@@ -16,12 +16,12 @@ Verdict = Literal["accept", "reject", "add", "replace", "undo"]
 
 
 def visible(text: str) -> str:
-    """With control characters spelt out, which no XML may hold and a terminal would obey."""
+    """Spell out control characters, which no XML may hold and a terminal would obey."""
     return _CONTROLS.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 def by_fields(self: Any) -> tuple[type, tuple[Any, ...]]:
-    """A `__reduce__` that pickles a slotted dataclass faster, for worker processes."""
+    """Serve as a `__reduce__` that pickles a slotted dataclass faster, for worker processes."""
     return type(self), tuple([getattr(self, name) for name in self.__slots__])
 
 
@@ -57,7 +57,7 @@ class Context:
 
     @property
     def printed(self) -> str:
-        """The passage as its paper printed it."""
+        """The passage as its paper printed it, without the markers round the mention."""
         return self.text.replace(MARKER_OPEN, "").replace(MARKER_CLOSE, "")
 
 
@@ -78,18 +78,18 @@ class Original:
 class Decision:
     """What a person made of a phrase, for one paper or `everywhere` in a store.
 
-    Of two on one phrase, the later holds. "undo" takes the earlier back.
+    If two decisions are on one phrase, the later holds. "undo" takes the earlier back.
     """
 
     phrase: str
     verdict: Verdict
     uri: str | None = None
-    """Of the vocabulary's concept that the phrase stands for."""
+    """The URI of the vocabulary's concept that the phrase stands for."""
     everywhere: bool = False
     by: str | None = None
     """What replaces the phrase."""
     time: int = 0
-    """In microseconds since 1970."""
+    """When it was made, in microseconds since 1970."""
 
     __reduce__ = by_fields
 
@@ -117,7 +117,7 @@ class Paper:
     citing_contexts: tuple[Context, ...] = ()
     originals: tuple[Original, ...] = ()
     apart: bool = False
-    """Never to be joined with another paper that is marked so."""
+    """If set, the paper is never joined with another paper that is also marked `apart`."""
     cited_by: tuple[Reference, ...] = ()
     """Papers that cite it, where no context is known."""
     subjects: tuple[str, ...] = ()
@@ -131,9 +131,10 @@ class Paper:
             object.__setattr__(self, "id", self.doi or self.text_hash())
 
     def text_hash(self) -> str:
+        """Return the id that the paper gets when it has neither an id nor a DOI."""
         # A title alone does not tell one "Editorial" from the next.
-        rest = self.abstract or repr((self.year, self.venue, self.authors))
-        text = f"{self.title}\n{rest}".encode(errors="replace")
+        details = self.abstract or repr((self.year, self.venue, self.authors))
+        text = f"{self.title}\n{details}".encode(errors="replace")
         return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
 
     @property
@@ -141,7 +142,7 @@ class Paper:
         return bool(self.title.strip() or self.abstract.strip())
 
     def length_problem(self) -> str | None:
-        """Why it is too long to rank or to store, if it is."""
+        """Say why the paper is too long to rank or to store, or return None if it is not."""
         for name in (self.id, self.doi or "", *self.ids):
             if len(name.removeprefix("id:")) > MAX_ID_LENGTH:
                 return f"the id or DOI {name[:40]}… is longer than {MAX_ID_LENGTH} characters"
@@ -151,7 +152,7 @@ class Paper:
         return f"the text of {self.id} has {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}"
 
     def bare(self) -> "Paper":
-        """Its metadata alone."""
+        """Return the paper's metadata alone, without citations, contexts, decisions or `apart`."""
         links = self.references or self.cited_by or self.cited_contexts or self.citing_contexts
         if not (links or self.apart or self.decisions):
             return self
@@ -159,7 +160,7 @@ class Paper:
         return replace(unlinked, apart=False, decisions=())
 
     def with_contexts(self, kinds: ContextKinds) -> "Paper":
-        """The same paper with only the given kinds of context."""
+        """Return the paper with only the given kinds of context."""
         if kinds == "both":
             return self
         return replace(

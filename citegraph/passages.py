@@ -23,7 +23,11 @@ _NUMBER_LIST = re.compile(rf"\W*+{_ITEM}(?:\s*[,;]\s*{_ITEM}){{0,20}}\W*+")
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`text[start:end]` cites these indices into the paper's references; none when unknown."""
+    """The place in a text where it cites other papers, such as "[3]".
+
+    `text[start:end]` is the mention. `references` are indices into the paper's references, and are
+    empty when it is unknown what is cited.
+    """
 
     start: int
     end: int
@@ -33,7 +37,7 @@ class Mention:
 def cut_contexts(
     text: str, mentions: Iterable[Mention], *, section: str | None, words: int
 ) -> Iterator[Context]:
-    """One context for each reference of each mention: `words` words on either side of it.
+    """Yield a context for each reference of each mention, with `words` words on either side.
 
     A range such as [3-7] cites every reference in it, whether it is marked as one mention that
     names its first reference or as two mentions with a dash between them. A range can
@@ -41,14 +45,14 @@ def cut_contexts(
     """
     spans = [word.span() for word in _WORD.finditer(text)]
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
-    reach = words * _MAX_CHARACTERS_A_WORD
+    max_characters = words * _MAX_CHARACTERS_A_WORD
     for mention in _with_ranges(text, mentions):
-        first = bisect_left(starts, mention.start) - words
-        last = bisect_right(ends, mention.end) + words - 1
-        start = starts[first] if first > 0 else 0
-        end = ends[last] if last < len(ends) else len(text)
-        left = text[max(start, mention.start - reach) : mention.start]
-        right = text[mention.end : min(end, mention.end + reach)]
+        first_word = bisect_left(starts, mention.start) - words
+        last_word = bisect_right(ends, mention.end) + words - 1
+        start = starts[first_word] if first_word > 0 else 0
+        end = ends[last_word] if last_word < len(ends) else len(text)
+        left = text[max(start, mention.start - max_characters) : mention.start]
+        right = text[mention.end : min(end, mention.end + max_characters)]
         printed = text[mention.start : mention.end]
         if label := printed.strip():
             printed = printed.replace(label, f"{MARKER_OPEN}{label}{MARKER_CLOSE}")
@@ -58,6 +62,7 @@ def cut_contexts(
 
 
 def _with_ranges(text: str, mentions: Iterable[Mention]) -> list[Mention]:
+    """Return the mentions in order, each with every reference that its ranges cover."""
     # Some producers repeat a span once for each reference that it cites.
     by_span: dict[tuple[int, int], dict[int, None]] = {}
     for mention in mentions:
@@ -65,18 +70,23 @@ def _with_ranges(text: str, mentions: Iterable[Mention]) -> list[Mention]:
             dict.fromkeys(mention.references)
         )
     joined: list[Mention] = []
-    for (start, end), named in sorted(by_span.items()):
-        mention = Mention(start, end, _listed(text[start:end], tuple(named)))
+    for (start, end), references in sorted(by_span.items()):
+        mention = Mention(start, end, _listed(text[start:end], tuple(references)))
         if joined and _ends_range(text, joined[-1], mention):
             opening = joined.pop()
-            rest = range(opening.references[-1] + 1, mention.references[0])
-            mention = Mention(opening.start, end, (*opening.references, *rest, *mention.references))
+            between = range(opening.references[-1] + 1, mention.references[0])
+            mention = Mention(
+                opening.start, end, (*opening.references, *between, *mention.references)
+            )
         joined.append(mention)
     return joined
 
 
 def _listed(printed: str, named: tuple[int, ...]) -> tuple[int, ...]:
-    """All the references of a mention such as "1,3-5", counted from the first that it names."""
+    """Return all the references of a mention such as "1,3-5".
+
+    `named` are those that the file links it to. The others are counted from the first of them.
+    """
     if not named or not _NUMBER_LIST.fullmatch(printed) or not _DASH.search(printed):
         return named
     numbers: list[int] = []
@@ -90,6 +100,7 @@ def _listed(printed: str, named: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _ends_range(text: str, opening: Mention, closing: Mention) -> bool:
+    """Tell whether two mentions are the ends of one range, as in "[3]-[7]"."""
     if not (opening.references and closing.references):
         return False
     return bool(

@@ -11,7 +11,7 @@ from citegraph.linking import paper_keys
 from citegraph.paper import HASH_ID_PREFIX, Paper, Record
 
 FETCHED = "fetched "
-"""Opens the format of a record from a web service."""
+"""The format of a record from a web service starts with this."""
 SUFFIXED = re.compile(rf"(.+)-{HASH_ID_PREFIX}[0-9a-f]{{16}}", re.DOTALL)
 # Lower is better: the user's own lines, publishers' metadata, then text guessed from a layout.
 _DOUBT = {"paper-lines": -1, "pdf": 2, "text": 2} | dict.fromkeys(
@@ -34,7 +34,7 @@ class Summary:
     side: str | None = None
     """Records on different sides of a split never join, and those on one side always do."""
     source: int | None = None
-    """Stands for the path of its file."""
+    """A number that stands for the path of its file."""
     stream: str | None = None
     """The name that it came under, if it was typed, piped or uploaded and so has no path."""
     arrived: int = 0
@@ -45,15 +45,25 @@ class Summary:
     def of(
         cls, record: Record, digest: str, source: int | None = None, arrived: int = 0
     ) -> "Summary":
-        paper, citing = record.paper, record.paper.citing_contexts
+        paper = record.paper
+        citing = paper.citing_contexts
         linked = sum(context.reference is not None or bool(context.paper_id) for context in citing)
-        counts = len(paper.references), len(citing), linked
-        side = paper.id if paper.apart else None
-        stream = None if record.source else record.file
-        return cls(record.format, paper.bare(), digest, *counts, {}, side, source, stream, arrived)
+        return cls(
+            format=record.format,
+            paper=paper.bare(),
+            digest=digest,
+            references=len(paper.references),
+            citing_contexts=len(citing),
+            linked_contexts=linked,
+            side=paper.id if paper.apart else None,
+            source=source,
+            stream=None if record.source else record.file,
+            arrived=arrived,
+        )
 
     @cached_property
     def keys(self) -> list[str]:
+        """The keys under which the record is indexed, both as it came and as it was corrected."""
         keys = paper_keys(self.paper)
         if self.corrections:
             keys += paper_keys(replace(self.paper, **self.corrections))
@@ -68,4 +78,5 @@ class Summary:
 
     @property
     def doubt(self) -> int:
+        """How little its format is trusted. Above 0, its fields are a parser's guesses."""
         return _DOUBT.get(self.format, 0)

@@ -42,7 +42,10 @@ _STYLE = re.compile(r"[biu]|em|strong|su[bp]|inf|italic|bold|scp?|span|small|und
 
 
 class Markup(NamedTuple):
-    """`text[start:end]` reads as `reading`. A block's tag parts words, as a space does."""
+    """A tag, an entity or a formula at `text[start:end]`, which is shown as `reading`.
+
+    A block's tag parts words, as a space does.
+    """
 
     start: int
     end: int
@@ -55,23 +58,24 @@ def find_markup(text: str, *, is_fragment: bool = False) -> Iterator[Markup]:
     if "<" not in text and "&" not in text:
         return
     closed = {name.lower() for name in _END_TAG.findall(text)}
-    has_cdata, at = "<![CDATA[" in text, 0
-    while match := _MARKUP.search(text, at):
-        start, at = match.span()
+    has_cdata = "<![CDATA[" in text
+    end = 0
+    while match := _MARKUP.search(text, end):
+        start, end = match.span()
         if match["formula"]:
             formula = with_plain_formulas(_ENTITY.sub(_character, match[0]))
-            yield Markup(start, at, " ".join(formula.split()), "formula")
+            yield Markup(start, end, " ".join(formula.split()), "formula")
         elif match["unseen"] and (match[0] != "]]>" or has_cdata):
-            yield Markup(start, at, "")
+            yield Markup(start, end, "")
         elif match["name"] and _is_tag(match, closed, is_fragment):
             is_block = _BLOCK.fullmatch(match["name"].lower().rpartition(":")[2])
-            yield Markup(start, at, " ", "block") if is_block else Markup(start, at, "")
+            yield Markup(start, end, " ", "block") if is_block else Markup(start, end, "")
         elif entity := _ENTITY.match(text, start):
-            at = entity.end()
+            end = entity.end()
             if (character := _character(entity)) != entity[0]:
-                yield Markup(start, at, character)
+                yield Markup(start, end, character)
         else:
-            at = start + 1
+            end = start + 1
 
 
 def displayed(text: str) -> str:
@@ -82,7 +86,9 @@ def displayed(text: str) -> str:
 def displayed_pieces(text: str, cuts: Sequence[int]) -> list[str]:
     """Cut the displayed text at these ascending offsets into `text`, which give one more piece."""
     pieces: list[list[str]] = [[] for _ in range(len(cuts) + 1)]
-    done, is_after_space, pending_space = 0, True, None
+    done = 0
+    is_after_space = True
+    pending_space = None  # the piece that a block's tag owes a space to, if more text follows
     for markup in [*find_markup(text), Markup(len(text), len(text), "")]:
         inner_cuts = cuts[bisect_right(cuts, done) : bisect_right(cuts, markup.start)]
         starts, ends = [done, *inner_cuts], [*inner_cuts, markup.start]
@@ -101,11 +107,12 @@ def displayed_pieces(text: str, cuts: Sequence[int]) -> list[str]:
     return ["".join(parts) for parts in pieces]
 
 
-def _is_tag(match: re.Match[str], closed: set[str], is_fragment: bool) -> bool:
+def _is_tag(match: re.Match[str], closed_names: set[str], is_fragment: bool) -> bool:
+    """Tell whether what looks like a tag is one, and not the authors' text."""
     name, attributes = match["name"].lower(), match["attributes"] or ""
     if name in _NEVER_MARKUP:
         return False
-    if name in closed or match["is_empty"] or _NEVER_CLOSED.fullmatch(name):
+    if name in closed_names or match["is_empty"] or _NEVER_CLOSED.fullmatch(name):
         return True
     if '"' in attributes or "'" in attributes or (attributes and name in ("img", "a", "font")):
         return True

@@ -1,4 +1,4 @@
-"""Whether two records name different journals or conferences."""
+"""Tell whether two records name different journals or conferences."""
 
 import re
 
@@ -21,8 +21,8 @@ def venues_differ(first: str | None, second: str | None) -> bool:
     if not short or "".join(short) == "".join(long):
         return False
     if is_cut(first) or is_cut(second):
-        return not all(any(_is_same_word(word, other) for other in long) for word in short)
-    if len(short) == 1 < len(long):
+        return not all(any(_is_same_word(word, long_word) for long_word in long) for word in short)
+    if len(short) == 1 and len(long) > 1:  # the short name may be an acronym
         return not "".join(word[0] for word in long).startswith(short[0])
     return len(short) != len(long) or not all(map(_is_same_word, short, long))
 
@@ -33,7 +33,10 @@ def _words(venue: str) -> list[str]:
 
 
 def _is_same_word(first: str, second: str) -> bool:
-    """An abbreviation keeps the first letter, and others in their order: "Natl"."""
+    """Tell whether two words are equal, or one abbreviates the other.
+
+    An abbreviation keeps the first letter, and others in their order: "Natl".
+    """
     short, long = sorted((first, second), key=len)
     letters = iter(long)
     return short[0] == long[0] and all(letter in letters for letter in short)
