@@ -1,1 +1,1 @@
-"""Bytes to records, whatever the format: archives, and streams of text, XML, JSON and rows."""
+"""Turn bytes into records of any format: archives, and streams of text, XML, JSON and rows."""

@@ -79,7 +79,8 @@ class _Compressed:
     def refuse_bomb(self) -> None:
         """Measure a file whose start expands suspiciously, which is far quicker than parsing it."""
         with self.source.open() as stream, suppress(EOFError):
-            probe, size = self.decompress(io.BytesIO(stream.read(_PROBE_SIZE))), 0
+            probe = self.decompress(io.BytesIO(stream.read(_PROBE_SIZE)))
+            size = 0
             while size <= MAX_EXPANSION * _PROBE_SIZE:
                 if not (block := probe.read1(_BLOCK_SIZE)):
                     return
@@ -114,7 +115,7 @@ class _Decompressed(io.RawIOBase):
 
 
 class _CheckedHeader(tarfile.TarInfo):
-    """tarfile takes a damaged or missing header for the end of the archive."""
+    """A tar header that raises when damaged or missing. tarfile takes that for the end."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
@@ -127,7 +128,10 @@ class _CheckedHeader(tarfile.TarInfo):
 
 
 def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Problem]:
-    """Every plain file at or under the path, in a fixed order. Each is valid until the next."""
+    """Yield every plain file at or under the path, in a fixed order.
+
+    Each can be opened only until the next is asked for. `above` holds the folders walked so far.
+    """
     try:
         if path.is_dir():
             real = path.resolve()
@@ -150,25 +154,27 @@ def sources(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Source | Probl
 
 
 def stream_sources(stream: IO[bytes], name: str) -> Iterator[Source | Problem]:
-    """The same for a stream that can be read only once."""
+    """Yield every plain file in a stream that can be read only once."""
     with tempfile.TemporaryDirectory() as folder:
         yield from unpacked(spool(stream, name, Path(folder, "stream")))
 
 
 def unpacked(source: Source) -> Iterator[Source | Problem]:
-    """The same for a file on disk or in memory. One that is no archive is given back as it is."""
+    """Yield every plain file in a file on disk or in memory, or the file if it is no archive."""
     with source.open() as stream:
         size = stream.seek(0, io.SEEK_END)
     yield from _unpack(source, _Budget(EXPANSION_ALLOWANCE + MAX_EXPANSION * size), depth=0)
 
 
 def spool(stream: IO[bytes], name: str, path: Path) -> Source:
+    """Copy a stream to the path, so that it can be opened again and again."""
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
     return Source(name, lambda: path.open("rb"))
 
 
 def describe(error: Exception) -> str:
+    """Say in a user's words why a file could not be read."""
     if isinstance(error, UnicodeDecodeError):
         if error.reason in ("unexpected end of data", "truncated data"):
             return "cut short in the middle of a character"

@@ -21,7 +21,7 @@ _replaced = 0
 
 
 def _replace_and_count(error: UnicodeError) -> tuple[str, int]:
-    """Python's "replace", with a count that spares whole files a search for damage."""
+    """Do as Python's "replace" does, and keep a count that spares whole files a search."""
     global _replaced
     assert isinstance(error, UnicodeDecodeError)
     _replaced += 1
@@ -38,11 +38,12 @@ codecs.register_error(_MARKING, _mark)
 
 
 def tolerating_damage(source: Source) -> Source:
+    """Return the source, set to read a damaged byte as the replacement character."""
     return replace(source, errors=_REPLACING)
 
 
 def refuse_wrong_encoding(source: Source) -> None:
-    """Damage all through a file's start means that it is not in the encoding that was named."""
+    """Raise `InputError` if the file's start is so damaged that its stated encoding is wrong."""
     with replace(source, errors=_MARKING).text() as stream, suppress(EOFError):
         start = stream.read(HEAD_SIZE)
         if start.count(_MARK) > max(_MOST_STRAY_BYTES, _MOST_DAMAGED_SHARE * len(start)):
@@ -74,4 +75,5 @@ def _damaged_lines(sources: Sequence[Source]) -> Iterator[Caveat]:
                 if _MARK in piece and number != reported:
                     reported = number
                     yield Caveat(source.name, _DAMAGED, number)
-                number += piece.endswith("\n")
+                if piece.endswith("\n"):
+                    number += 1

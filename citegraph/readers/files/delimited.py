@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
@@ -12,15 +13,24 @@ from citegraph.readers.base import MAX_RECORD_SIZE, TOO_LARGE, Problem, Source
 _BAD_QUOTES = 'a quotation mark is not closed, or is not doubled ("") inside a quoted cell'
 
 
-def delimited_rows(
-    source: Source, delimiter: str, width: int
-) -> Iterator[tuple[int, list[str], bool] | Problem]:
-    """Each row, empty ones too, between the number of its first line and whether a line break
-    ends it. `width` is the header's."""
+class RawRow(NamedTuple):
+    """A row's cells as the file has them."""
+
+    line: int
+    """The number of the row's first line."""
+    cells: list[str]
+    has_line_break: bool
+    """Whether a line break ends the row. Without one, the file may have been cut short there."""
+
+
+def delimited_rows(source: Source, delimiter: str, width: int) -> Iterator[RawRow | Problem]:
+    """Yield each row, empty ones too. `width` is the number of cells in the header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_SIZE))
-    taken: list[str] = []
+    row_lines: list[str] = []
     put_back: deque[str] = deque()
-    number, size, reread = 1, 0, 0
+    number = 1  # of the current row's first line
+    size = 0  # of the current row so far
+    reread = 0  # how many lines have been put back in all
 
     with source.text() as stream:
 
@@ -31,35 +41,37 @@ def delimited_rows(
                 if size > MAX_RECORD_SIZE:
                     cause = f"{TOO_LARGE}, or a quotation mark is not closed"
                     raise InputError(f"from line {number} on: {cause}")
-                taken.append(line.lstrip("\ufeff"))
-                yield taken[-1]
+                row_lines.append(line.lstrip("\ufeff"))
+                yield row_lines[-1]
 
         while True:
             try:
                 for cells in csv.reader(
                     lines(), delimiter=delimiter, skipinitialspace=True, strict=True
                 ):
-                    yield number, cells, taken[-1].endswith("\n")
-                    number, size = number + len(taken), 0
-                    taken.clear()
+                    yield RawRow(number, cells, row_lines[-1].endswith("\n"))
+                    number += len(row_lines)
+                    size = 0
+                    row_lines.clear()
                 return
             except csv.Error:
-                mended = _loosely_split(taken[0].rstrip("\n"), delimiter, width)
+                mended = _loosely_split(row_lines[0].rstrip("\n"), delimiter, width)
                 if mended:
-                    yield number, mended, taken[0].endswith("\n")
+                    yield RawRow(number, mended, row_lines[0].endswith("\n"))
                 else:
                     yield Problem(source.name, _BAD_QUOTES, number)
             # Going back again and again to the same lines would take quadratic time.
-            reread += len(taken) - 1
-            if reread > 10 * (number + len(taken)):
+            reread += len(row_lines) - 1
+            if reread > 10 * (number + len(row_lines)):
                 raise InputError(f"from line {number} on: {_BAD_QUOTES}")
-            put_back.extendleft(reversed(taken[1:]))
-            number, size = number + 1, 0
-            taken.clear()
+            put_back.extendleft(reversed(row_lines[1:]))
+            number += 1
+            size = 0
+            row_lines.clear()
 
 
 def _loosely_split(line: str, delimiter: str, width: int) -> list[str] | None:
-    """A line from a program that escapes quotation marks with a backslash, or not at all."""
+    """Split a line from a program that escapes quotation marks with a backslash, or not at all."""
     with suppress(csv.Error):
         escaped = line.rstrip().replace('\\"', '""')
         return next(csv.reader([escaped], delimiter=delimiter, strict=True))
@@ -74,7 +86,7 @@ def _loosely_split(line: str, delimiter: str, width: int) -> list[str] | None:
 
 
 def _with_bare_quotes(line: str, delimiter: str, width: int) -> list[str] | None:
-    """Quoted cells whose own quotation marks are not doubled, as IEEE Xplore writes them."""
+    """Split quoted cells whose inner quotation marks are not doubled, as IEEE Xplore has them."""
     mark = re.escape(delimiter)
     # In '"Small" or "large"', from a program that does not quote, the outer marks are text.
     opens_twice = re.search(rf'(?:^|{mark})"(?:[^"{mark}]*[ (])?"\w', line)
@@ -89,17 +101,17 @@ def _with_bare_quotes(line: str, delimiter: str, width: int) -> list[str] | None
 
 
 def _split_at_closing_quotes(line: str, mark: str, end: str) -> list[str]:
-    """A quotation mark closes its cell only where the pattern `end` follows it."""
+    """Split a line in which a quotation mark closes its cell only if the pattern `end` follows."""
     cell = re.compile(
         rf'(?:"(?P<doubled>(?>(?:[^"]+|"")*))"(?={end})|"(?P<bare>.*?)"(?={end})'
         rf'|(?P<plain>(?!")[^{mark}]*))(?P<more>{mark}|$)'
     )
-    cells, at = [], 0
-    while match := cell.match(line, at):
+    cells, position = [], 0
+    while match := cell.match(line, position):
         cells.append(match["bare"] or match["plain"] or (match["doubled"] or "").replace('""', '"'))
         if not match["more"]:
             return cells
-        at = match.end()
+        position = match.end()
     return []
 
 

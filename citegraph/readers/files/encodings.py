@@ -1,4 +1,4 @@
-"""Settle a file's encoding from what the user and the file say, and own up to a guess."""
+"""Settle a file's encoding from what the user and the file say, and warn of a guess."""
 
 import codecs
 import io
@@ -20,6 +20,7 @@ _ESCAPES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-esca
 
 
 def check_encoding(name: str) -> None:
+    """Raise `OptionError` unless text can be read in the encoding of this name."""
     if _codec(name) is None:
         raise OptionError(
             f"`encoding` must name a text encoding, such as cp1250 or utf-8, not {name[:40]!r}"
@@ -27,10 +28,13 @@ def check_encoding(name: str) -> None:
 
 
 def with_encoding(source: Source, named: str | None) -> Source:
-    """A byte order mark comes first, then the user's word, then XML's declaration."""
-    for mark, marked in _MARKS.items():
+    """Return the source with the encoding that is stated for it, if any is.
+
+    A byte order mark comes first, then the encoding that the user named, then XML's declaration.
+    """
+    for mark, marked_encoding in _MARKS.items():
         if source.magic.startswith(mark):
-            return replace(source, stated_encoding=marked)
+            return replace(source, stated_encoding=marked_encoding)
     if named is not None:
         return replace(source, stated_encoding=_codec(named))
     # An editor that saves in another encoding leaves the declaration as it was, so that is
@@ -43,7 +47,7 @@ def with_encoding(source: Source, named: str | None) -> Source:
 
 
 def encoding_doubt(source: Source) -> Caveat | None:
-    """For a file that is read as text."""
+    """Return a warning if a text file's encoding was guessed, or the stated one looks wrong."""
     stated, detected = source.stated_encoding, source.detected_encoding
     if stated is None and detected is not None and not _is_unicode(detected):
         cause = f"it is not UTF-8, and was read as {detected}, which is a guess"
@@ -55,7 +59,7 @@ def encoding_doubt(source: Source) -> Caveat | None:
 
 
 def _codec(name: str) -> str | None:
-    """The encoding's name in its one spelling; None when text cannot be read with it."""
+    """Return the encoding's name in its one spelling, or None if text cannot be read with it."""
     try:
         codec = codecs.lookup(name).name
         io.TextIOWrapper(io.BytesIO(), encoding=codec)

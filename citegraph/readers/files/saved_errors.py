@@ -1,4 +1,4 @@
-"""Tell a service's error message, saved where its records were expected."""
+"""Recognise a web service's error message, saved where its records were expected."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _MAX_LINE_LENGTH = 200
 
 
 def saved_error(source: Source) -> str | None:
-    """The cause to report, when the whole file is an error."""
+    """Return the cause to report if the whole file is an error message."""
     text = source.head.strip()
     if text.startswith("{"):
         if len(source.head) < HEAD_SIZE:
@@ -42,7 +42,7 @@ def saved_error(source: Source) -> str | None:
 
 
 def error_in_json(value: object) -> str | None:
-    """The same for one decoded value."""
+    """Return the cause to report if a decoded JSON value is an error message."""
     return _cause(_json_message(value))
 
 
@@ -66,7 +66,7 @@ def _json_message(value: object) -> str:
 
 
 def _words(message: object) -> str:
-    """A message may come in a list, or in an object of its own."""
+    """Return the text of a message, which may come in a list or in an object."""
     if isinstance(message, list):
         message = next(iter(message), None)
     if isinstance(message, dict):
@@ -75,9 +75,9 @@ def _words(message: object) -> str:
 
 
 def _markup_message(source: Source) -> str:
-    if (root_name(source) or "").lower() in ("html", "head", "body", "h1") or (
-        source.head.lstrip()[:14].lower() == "<!doctype html"
-    ):
+    """Return the error that an HTML page or an XML answer reports, or "" if it reports none."""
+    has_html_root = (root_name(source) or "").lower() in ("html", "head", "body", "h1")
+    if has_html_root or source.head.lstrip()[:14].lower() == "<!doctype html":
         for heading in _HEADING.findall(source.head):
             # A site puts its own name before or after the status.
             parts = [part.strip() for part in re.split(r"\s[|–—-]\s", heading)]

@@ -22,13 +22,14 @@ def is_workbook(source: Source) -> bool:
 
 
 def sheet_samples(source: Source, count: int) -> dict[str, list[list[str]]]:
-    """The first rows of each visible sheet."""
+    """Return the first rows of each visible sheet, by the sheet's name."""
     with _workbook(source) as book:
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         return {sheet.title: list(islice(_cells(sheet), count)) for sheet in sheets}
 
 
 def sheet_rows(source: Source, sheet: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and the cells of each row of a sheet."""
     with _workbook(source) as book:
         yield from enumerate(_cells(book[sheet]), 1)
 
@@ -64,6 +65,7 @@ def _workbook(source: Source) -> Iterator[Any]:
 
 @contextmanager
 def seekable(source: Source) -> Iterator[IO[bytes]]:
+    """Open the file so that it can be read in any order, from memory if need be."""
     with source.open() as stream:
         if stream.seekable():
             yield stream

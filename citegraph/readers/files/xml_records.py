@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from html.entities import html5
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
@@ -49,24 +49,37 @@ class _RecordError(InputError):
         self.lines_in = lines_in
 
 
+class _RecordText(NamedTuple):
+    first_line: int
+    text: str
+
+
+class _Piece(NamedTuple):
+    """A record's opening or closing tag, or the text between two such tags."""
+
+    kind: Literal["open", "close", "text"]
+    text: str
+
+
 def root_name(source: Source) -> str | None:
-    """The root element's name without its prefix; None for a file that is not XML."""
+    """Return the root element's name without its prefix, or None for a file that is not XML."""
     match = _ROOT.match(source.head)
     return match[1] if match else None
 
 
 def has_tag(source: Source, *names: str) -> bool:
-    """Whether one of the elements opens near the start of the file."""
+    """Tell whether an element with one of these names opens near the start of the file."""
     return bool(re.search(rf"<(?:[\w.-]+:)?(?:{'|'.join(names)})[\s/>]", source.head))
 
 
 def read_elements(
     source: Source, names: tuple[str, ...], build: Callable[[Element], Paper | list[Problem] | None]
 ) -> Iterator[Paper | Problem]:
-    """`build` each element of those names, which it gets with namespaces removed.
+    """Call `build` on each element that has one of these names, and yield what it makes.
 
-    It raises `InputError` for a record that is no paper, and returns None for one to pass over.
-    For an element that holds notices and no paper, it returns those.
+    `build` gets the element with namespaces removed. It raises `InputError` for a record that is no
+    paper, and returns None for one to pass over. For an element that holds notices and no paper, it
+    returns those.
     """
     if root_name(source) is None:
         raise InputError("it is not XML")
@@ -92,19 +105,25 @@ def read_elements(
                 yield paper
 
 
-def _split(source: Source, names: tuple[str, ...]) -> Iterator[tuple[int, str] | Problem]:
-    """Each record's first line and its text. Records do not nest."""
+def _split(source: Source, names: tuple[str, ...]) -> Iterator[_RecordText | Problem]:
+    """Yield the text of each record. Records do not nest."""
     root, name = root_name(source), names[0]
     parts: list[str] = []
-    line, first_line, size = 1, 1, 0
-    seen, closed = False, root in names
+    line = first_line = 1
+    size = 0
+    has_records = False
+    is_root_closed = root in names  # a root that is the record is checked as a record
     root_end = re.compile(rf"</(?:[\w.-]+:)?{re.escape(root or '')}\s*>")
     unclosed = f"this <{name}> is cut short: it has no closing tag"
     for kind, text in _pieces(source, names):
         if kind == "open":
             if parts:
                 yield Problem(source.name, unclosed, first_line)
-            parts, first_line, size, seen, closed = [text], line, 0, True, root in names
+            parts = [text]
+            first_line = line
+            size = 0
+            has_records = True
+            is_root_closed = root in names
         elif parts:
             parts.append(text)
             size += len(text)
@@ -114,46 +133,47 @@ def _split(source: Source, names: tuple[str, ...]) -> Iterator[tuple[int, str] |
         elif kind == "close":
             yield Problem(source.name, f"this </{name}> has no opening tag", line)
         else:
-            closed = closed or bool(root_end.search(text))
-        if parts and (kind == "close" or (kind == "open" and text.endswith("/>"))):
-            yield first_line, "".join(parts)
+            is_root_closed = is_root_closed or bool(root_end.search(text))
+        is_empty_element = kind == "open" and text.endswith("/>")
+        if parts and (kind == "close" or is_empty_element):
+            yield _RecordText(first_line, "".join(parts))
             parts = []
         line += text.count("\n")
     if parts:
         yield Problem(source.name, unclosed, first_line)
-    elif not seen:
+    elif not has_records:
         yield Problem(source.name, f"it holds no <{name}> record")
-    elif not closed:
+    elif not is_root_closed:
         yield Problem(source.name, f"it is cut short: <{root}> has no closing tag", line)
 
 
-def _pieces(source: Source, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """The whole text, as "open" and "close" tags of records and the "text" between them."""
+def _pieces(source: Source, names: tuple[str, ...]) -> Iterator[_Piece]:
+    """Yield the whole text, cut at the records' tags. Tags in comments and CDATA do not count."""
     token = re.compile(
         rf"<(?:!--|!\[CDATA\[|(/?)(?:[\w.-]{{1,40}}:)?(?:{'|'.join(names)})(?:\s[^<>]*|/)?>)"
     )
-    closer = ""
+    closer = ""  # what ends the comment or CDATA section that is open, if one is
     for chunk in _chunks(source):
-        done = at = 0
+        done = position = 0
         while True:
             if closer:
-                at = chunk.find(closer, at)
-                if at < 0:
+                position = chunk.find(closer, position)
+                if position < 0:
                     break
-            match = token.search(chunk, at)
+            match = token.search(chunk, position)
             closer = _CLOSERS.get(match[0], "") if match else ""
             if match is None:
                 break
-            at = match.end()
+            position = match.end()
             if not closer:
-                yield "text", chunk[done : match.start()]
-                yield "close" if match[1] else "open", match[0]
-                done = at
-        yield "text", chunk[done:]
+                yield _Piece("text", chunk[done : match.start()])
+                yield _Piece("close" if match[1] else "open", match[0])
+                done = position
+        yield _Piece("text", chunk[done:])
 
 
 def _chunks(source: Source) -> Iterator[str]:
-    """The text in pieces that end with ">", so that no tag is divided."""
+    """Yield the text in chunks that end with ">", so that no tag is divided."""
     held: list[str] = []
     with source.text() as stream:
         while chunk := stream.read(_CHUNK_SIZE):

@@ -49,7 +49,7 @@ _PLAIN = Markup()
 
 
 def text_of(element: Element | None, markup: Markup = _PLAIN) -> str:
-    """All the text inside an element, on one line."""
+    """Return all the text inside an element, on one line."""
     if element is None:
         return ""
     text = _Flattened(element, markup, None).text if len(element) else element.text or ""
@@ -57,19 +57,22 @@ def text_of(element: Element | None, markup: Markup = _PLAIN) -> str:
 
 
 def first_text(element: Element, *paths: str, markup: Markup = _PLAIN) -> str:
-    """The first text that any of the paths leads to."""
-    texts = (text_of(found, markup) for path in paths for found in element.iterfind(path))
+    """Return the first text that any of the paths leads to."""
+    texts = (text_of(match, markup) for path in paths for match in element.iterfind(path))
     return next(filter(None, texts), "")
 
 
 def all_texts(element: Element, path: str, markup: Markup = _PLAIN) -> list[str]:
-    return [text for found in element.iterfind(path) if (text := text_of(found, markup))]
+    return [text for match in element.iterfind(path) if (text := text_of(match, markup))]
 
 
 def paragraphs(
     element: Element, markup: Markup, citations: Citations | None = None, section: str | None = None
 ) -> Iterator[Paragraph]:
-    """The paragraphs at or under an element, each with its nearest heading, less keyword lists."""
+    """Yield the paragraphs at or under an element, each with its nearest heading.
+
+    Lists of keywords are left out.
+    """
     if element.tag in markup.paragraphs:
         flat = _Flattened(element, markup, citations)
         if not starts_keyword_list(flat.text):
@@ -82,7 +85,8 @@ def paragraphs(
         if is_keyword_heading(heading):
             # Only the first paragraph is the list; a lost heading can leave the body after it.
             listed = next((child for child in children if child.tag in markup.paragraphs), None)
-            children, section = [child for child in children if child is not listed], None
+            children = [child for child in children if child is not listed]
+            section = None
     for child in children:
         if child.tag not in markup.skipped:
             yield from paragraphs(child, markup, citations, section)
@@ -91,6 +95,7 @@ def paragraphs(
 def citing_contexts(
     text: Iterable[Paragraph], *, words: int, reference_count: int
 ) -> tuple[Context, ...]:
+    """Cut a context round each mention, unless it names a reference that the paper lacks."""
     return tuple(
         context
         for paragraph in text
@@ -109,7 +114,7 @@ def _lone_formula(holder: Element) -> Element | None:
 
 
 def _held_formula(holder: Element, math: Element) -> str:
-    """The MathML form alone, without the indentation round it."""
+    """Return the text of the formula's MathML form alone, without the indentation round it."""
     before, after = (
         text.strip() if "\n" in text else text
         for text in (holder.text or "", holder[-1].tail or "")
@@ -118,6 +123,8 @@ def _held_formula(holder: Element, math: Element) -> str:
 
 
 class _Flattened:
+    """An element's content as one text, with the offsets of its mentions and with its footnotes."""
+
     def __init__(self, element: Element, markup: Markup, citations: Citations | None) -> None:
         self._markup = markup
         self._parts = [" "]
