@@ -57,7 +57,7 @@ def without_email(names: str) -> str:
 
 
 def unbracketed(title: str) -> str:
-    """MEDLINE puts a translated title between brackets."""
+    """Return a title without the brackets that MEDLINE puts round a translated one."""
     translated = _TRANSLATED_TITLE.fullmatch(title)
     # "[3H]thymidine in [...]" opens and closes with brackets, but with two pairs of them.
     if translated and "]" not in translated[1].partition("[")[0]:
@@ -66,7 +66,7 @@ def unbracketed(title: str) -> str:
 
 
 def _without_notes(title: str) -> str:
-    """Ovid ends a title with notes such as "[Review] [31 refs] [German]"."""
+    """Remove the notes that Ovid ends a title with, such as "[Review] [31 refs] [German]"."""
     rest = title
     for _ in range(_MAX_NOTES):
         note = _LAST_BRACKETS.search(rest, max(1, len(rest) - _MAX_NOTE_LENGTH))

@@ -11,5 +11,5 @@ _CAPTION = re.compile(
 
 
 def blank_captions(text: str) -> str:
-    """The text with spaces in place of its captions, so that offsets into it still hold."""
+    """Replace the text's captions by spaces, so that offsets into it still hold."""
     return _CAPTION.sub(lambda caption: " " * len(caption[0]), text)

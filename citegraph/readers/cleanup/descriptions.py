@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citegraph.readers.cleanup.fields import clean_abstract
-from citegraph.readers.cleanup.languages import content_words, english_score
+from citegraph.readers.cleanup.languages import Version, content_words, english_score
 
 _COMMENT = re.compile(r"Comments?:")
 _NOTE = re.compile(
@@ -29,34 +29,37 @@ _MIN_ABSTRACT_LENGTH = 150
 
 
 def abstract_among(descriptions: Sequence[tuple[str, str | None]], titles: Sequence[str]) -> str:
-    """From texts with their language tags: the English abstract, or else any abstract."""
-    texts = [
-        (text, tag)
+    """Return the English abstract, or else any abstract, among texts with their language tags."""
+    versions = [
+        Version(text, tag)
         for description, tag in descriptions
         if not _COMMENT.match(description)
         for text in map(clean_abstract, _versions(description))
         if text and (len(text) > _MAX_NOTE_LENGTH or not _NOTE.match(text))
     ]
-    texts = [version for version in texts if not _NOTE.match(version[0])] or texts
-    if len(texts) < 2:
-        return texts[0][0] if texts else ""
-    longest = max(len(text) for text, _ in texts)
+    versions = [version for version in versions if not _NOTE.match(version.text)] or versions
+    if len(versions) < 2:
+        return versions[0].text if versions else ""
+    longest = max(len(version.text) for version in versions)
     subjects = [words for title in titles if (words := content_words(title))]
 
-    def merit(version: tuple[str, str | None]) -> tuple[bool, bool, bool, int]:
-        text, words = version[0], content_words(version[0])
+    def merit(version: Version) -> tuple[bool, bool, bool, int]:
+        text = version.text
+        words = content_words(text)
         # A citation repeats the title, and says little else.
         cites = any(title in text and len(text) < len(title) + 200 for title in titles if title)
-        on_subject = not cites and any(3 * len(one & words) >= len(one) for one in subjects)
+        has_title_words = any(3 * len(subject & words) >= len(subject) for subject in subjects)
+        on_subject = has_title_words and not cites
         # A translation is about as long as its original; a note in English is not.
         is_full = len(text) > 0.45 * longest or (on_subject and len(text) > _MIN_ABSTRACT_LENGTH)
-        return is_full, english_score(*version) > 0.05, on_subject, len(text)
+        is_english = english_score(text, version.tag) > 0.05
+        return is_full, is_english, on_subject, len(text)
 
-    return max(texts, key=merit)[0]
+    return max(versions, key=merit).text
 
 
 def _versions(description: str) -> list[str]:
-    """One field may hold an abstract and then its translation, under a label."""
+    """Split a field that holds an abstract and then, under a label, its translation."""
     parts = [part.rstrip(" -_") for part in _NEXT_VERSION.split(description)]
     is_translated = len(parts) > 1 and len({english_score(part) > 0 for part in parts}) > 1
     return parts if is_translated else [description]

@@ -74,17 +74,20 @@ _MAX_KEYWORD_LENGTH = 200
 
 
 def clean_text(text: str | None) -> str:
-    """One line of text without markup or entities."""
+    """Return the text on one line, without markup or entities."""
     return " ".join(_plain(text).split())
 
 
 def clean_abstract(text: str | None) -> str:
-    """The same, less any "Abstract" label, copyright tail, keyword list or placeholder."""
+    """Clean an abstract of markup, its label, copyright notices and any list of keywords.
+
+    A placeholder such as "No abstract available" becomes "".
+    """
     return split_abstract(text)[0]
 
 
 def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
-    """The clean abstract, and the keywords that were printed at its end."""
+    """Return the clean abstract, and the keywords that were printed at its end."""
     text, keywords = _plain(text).strip(), ""
     if label := _ABSTRACT_LABEL.match(text):
         text = text[label.end() :]
@@ -95,23 +98,24 @@ def split_abstract(text: str | None) -> tuple[str, tuple[str, ...]]:
 
 
 def _keyword_tail(abstract: str) -> re.Match[str] | None:
-    """Few abstracts have one, and looking for a word is much quicker than the pattern."""
+    """Find the list of keywords at the end of an abstract."""
     start = max(0, len(abstract) - MAX_TAIL_LENGTH)
     end = abstract[start:].lower()
+    # Few abstracts have one, and looking for a word is much quicker than the pattern.
     if any(word in end for word in _IN_KEYWORD_NAMES):
         return _KEYWORD_TAIL.search(abstract, start)
     return None
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether the text only says that there is none: "[No abstract available]", "N/A"."""
+    """Tell whether the text only says that there is none: "[No abstract available]", "N/A"."""
     if len(text) > _MAX_PLACEHOLDER_LENGTH or not text.strip():
         return False
     return bool(_PLACEHOLDER.fullmatch(" ".join(_TAG.sub(" ", text).split())))
 
 
 def split_keywords(text: str | None) -> tuple[str, ...]:
-    """The keywords of a printed list, without its label."""
+    """Return the keywords of a printed list, without its label."""
     text = _plain(text).strip()
     if _CLASSIFICATION_LABEL.match(text) and (tail := _KEYWORD_TAIL.search(text)):
         text = text[tail.start() :]
@@ -126,7 +130,7 @@ def split_keywords(text: str | None) -> tuple[str, ...]:
 
 
 def clean_keywords(phrases: Iterable[str | None]) -> tuple[str, ...]:
-    """Keywords that are already apart, without repeats, classification paths or badges."""
+    """Clean keywords that are already apart, and drop repeats, classification paths and badges."""
     kept: dict[str, str] = {}
     for phrase in map(clean_text, phrases):
         phrase = phrase.strip(" ;,•·；，、。．")
@@ -149,7 +153,7 @@ def find_year(text: object) -> int | None:
 
 
 def _plain(text: str | None) -> str:
-    """Text without markup, with a line break between blocks."""
+    """Return the text without markup, and with a line break between blocks."""
     text = text or ""
     if text.isascii() and text.isprintable() and "&" not in text and "<" not in text:
         return text  # most texts, and nothing to mend in them

@@ -29,7 +29,7 @@ def starts_keyword_list(text: str) -> bool:
 
 
 def author_keywords(terms: Sequence[str]) -> tuple[str, ...]:
-    """The keywords among tagged terms. A lone term may be the whole list, unsplit."""
+    """Return the keywords among tagged terms. A lone term may be the whole list, unsplit."""
     keywords: list[str] = []
     for term in terms:
         # GROBID glues the first keyword to an ACM classification path, with nothing to part them.
@@ -40,7 +40,7 @@ def author_keywords(terms: Sequence[str]) -> tuple[str, ...]:
 
 
 def without_front_matter(left: str, right: str, keywords: Sequence[str]) -> tuple[str, str]:
-    """The two sides of a ready-made context, cut where they run into the paper's keyword list."""
+    """Cut the two sides of a ready-made context where they run into the paper's keyword list."""
     if label := _LABEL_IN_TEXT.search(right):
         right = right[: label.start()]
     labels = list(_LABEL_IN_TEXT.finditer(left))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 _ENGLISH = """the of and to for with that this these those is are were we our by from on at it its
     be been has have which between their through into among how what not than using"""
@@ -20,35 +21,46 @@ _SAMPLE_LENGTH = 1000
 _TAG_WEIGHT = 0.12
 
 
+class Version(NamedTuple):
+    """A field's text in one language, with the language tag that the file gave it."""
+
+    text: str
+    tag: str | None
+
+
 def is_english_tag(tag: str) -> bool:
     return re.split(r"[-_]", tag.strip().lower())[0] in ("en", "eng", "english")
 
 
 def english_score(text: str, tag: str | None = None) -> float:
-    """Above zero for English, below zero for another language, and zero with no sign of either."""
+    """Score a text above zero if it looks English, below zero if foreign, and else zero."""
     words = _WORD.findall(text[:_SAMPLE_LENGTH])
-    signs = sum(
-        _WEIGHTS.get(word.lower() if len(word) > 1 else word, 0)
-        or -(not word.isascii() and bool(_FOREIGN_WORD.fullmatch(word)))
-        for word in words
-    )
-    by_tag = (_TAG_WEIGHT if is_english_tag(tag) else -_TAG_WEIGHT) if tag else 0
-    return signs / max(len(words), 1) + by_tag
+    signs = 0
+    for word in words:
+        if weight := _WEIGHTS.get(word.lower() if len(word) > 1 else word):
+            signs += weight
+        elif not word.isascii() and _FOREIGN_WORD.fullmatch(word):
+            signs -= 1
+    score = signs / max(len(words), 1)
+    if tag:
+        score += _TAG_WEIGHT if is_english_tag(tag) else -_TAG_WEIGHT
+    return score
 
 
 def prefer_english(versions: Sequence[tuple[str, str | None]]) -> str:
-    """Of texts with their tags, the first, unless it is foreign and another is less so."""
-    filled = [version for version in versions if version[0]]
+    """Return the first of these tagged texts, unless it is foreign and another is less so."""
+    filled = [Version(text, tag) for text, tag in versions if text]
     if len(filled) < 2:
-        return filled[0][0] if filled else ""
-    scores = [english_score(*version) for version in filled]
-    best = max(scores)
+        return filled[0].text if filled else ""
+    scores = [english_score(version.text, version.tag) for version in filled]
+    best_score = max(scores)
+    best = filled[scores.index(best_score)]
     # With no sign in the first, only a tag shows that a later one is more than a subtitle.
-    is_translated = scores[0] < 0 or (scores[0] == 0 and filled[scores.index(best)][1])
-    return filled[scores.index(best) if is_translated and best >= 0 else 0][0]
+    is_translated = scores[0] < 0 or (scores[0] == 0 and best.tag)
+    return best.text if is_translated and best_score >= 0 else filled[0].text
 
 
 def content_words(text: str) -> set[str]:
-    """Cut short, so that the forms of a word match."""
+    """Return the text's uncommon words, cut short so that the forms of a word match."""
     words = _WORD.findall(text.lower())
     return {word[:7] for word in words if len(word) > 3 and word not in _WEIGHTS}

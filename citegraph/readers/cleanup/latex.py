@@ -39,13 +39,15 @@ logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def latex_to_text(latex: str) -> str:
-    """Raises `ValueError` for LaTeX that cannot be parsed."""
+    """Return the text that the LaTeX prints, or raise `ValueError` if it cannot be parsed."""
     if not _NEEDS_PARSER.search(latex):
         return re.sub(r"[\\{}]", "", latex)  # the parser takes milliseconds for one abstract
     if len(latex) > _MAX_PARSED_LENGTH:
         raise ValueError(f"it is longer than the limit of {_MAX_PARSED_LENGTH:,} characters")
     latex = latex.replace(GUARDED_DOLLAR, r"\$")
-    math_signs = {at for math in _MATH.finditer(latex) for at in (math.start(), math.end() - 1)}
+    math_signs = {
+        position for math in _MATH.finditer(latex) for position in (math.start(), math.end() - 1)
+    }
 
     def escaped(sign: re.Match[str]) -> str:
         if len(sign.group()) > 1 or sign.start() in math_signs:
@@ -64,6 +66,7 @@ def latex_to_text(latex: str) -> str:
 
 @cache
 def _decoder() -> tuple[Any, Any]:
+    """Return pylatexenc's converter, and the macros that its parser is to know."""
     from pylatexenc import latex2text, latexwalker, macrospec
 
     arguments = dict.fromkeys(_WRAPPING_MACROS, "{") | {"href": "{{", "vphantom": "{"}

@@ -17,7 +17,10 @@ _ENDING = re.compile(r"(?:ment|less|ness|ful|ship|able|ing|ally|ize|ized|ation|t
 
 
 def without_broken_words(text: str) -> str:
-    """A hyphen stays when the text spells the word so elsewhere, or it looks like a compound."""
+    """Join the words that a hyphen and a line break divide.
+
+    The hyphen stays when the text spells the word so elsewhere, or when it looks like a compound.
+    """
     if not _BREAK.search(text):
         return text
     whole = _WORD.findall(re.sub(r"(?<!\S)\S+[-\u2010\xad]\n\S+", " ", text.lower()))
@@ -44,6 +47,6 @@ def without_broken_words(text: str) -> str:
 
 
 def _is_word(left: str, right: str, words: set[str]) -> bool:
-    """Whether a half is known to stand alone."""
+    """Tell whether either half of a broken word is known to stand alone."""
     stands_alone = right in words or (len(left) > 4 and left in words)
     return bool(_OPENS_COMPOUND.fullmatch(left)) or (len(left) > 2 and stands_alone)

@@ -23,13 +23,13 @@ _ACCENTS = dict(
 
 
 def formula_text(element: _Element) -> str:
-    """Of an element whose tags have no namespace."""
+    """Return a MathML element as a line of text. Its tags must have no namespace."""
     tag = element.tag
     if tag in _UNSEEN:
         return ""
-    own = element.text or ""
-    if tag != "mtext" or "\n" in own:
-        own = own.strip(" \t\r\n")
+    leading_text = element.text or ""
+    if tag != "mtext" or "\n" in leading_text:
+        leading_text = leading_text.strip(" \t\r\n")
     parts = [formula_text(child) + (child.tail or "").strip() for child in element]
     tags = [child.tag for child in element]
     if "mprescripts" in tags:
@@ -46,12 +46,12 @@ def formula_text(element: _Element) -> str:
         parts = [element.get("open", "("), inside, element.get("close", ")")]
     elif tag == "mover":
         parts[1:] = [_ACCENTS.get(part, part) for part in parts[1:]]
-    text = own.translate(_INVISIBLE) + "".join(parts)
+    text = leading_text.translate(_INVISIBLE) + "".join(parts)
     return f" {text} " if tag in _SPACED else text
 
 
 def with_plain_formulas(text: str) -> str:
-    """For a field that holds MathML as markup, as Crossref's abstracts do."""
+    """Replace each MathML formula in a field by its text. Crossref's abstracts hold such markup."""
     return _FORMULA.sub(_plain_formula, text) if "math>" in text else text
 
 
@@ -65,11 +65,15 @@ def _plain_formula(formula: re.Match[str]) -> str:
 
 
 def _well_formed(match: re.Match[str]) -> str:
-    """Prefixes are undeclared in a field, and its entities are already spelled out."""
-    if match[4]:
-        return f"&#{ord(match[4])};"
+    """Respell a tag or a stray sign so that an XML parser takes it.
+
+    Prefixes are undeclared in a field, and its entities are already spelled out.
+    """
+    closes, name, is_empty, stray_sign = match.groups()
+    if stray_sign:
+        return f"&#{ord(stray_sign)};"
     fences = re.findall(r' (?:open|close|separators)="[^"&]*"', match[0])
-    return f"<{match[1]}{match[2]}{''.join(fences)}{match[3]}>"
+    return f"<{closes}{name}{''.join(fences)}{is_empty}>"
 
 
 def _grouped(text: str) -> str:

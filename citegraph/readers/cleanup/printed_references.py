@@ -1,4 +1,4 @@
-"""What can be told from a reference that is one string, in the two common styles."""
+"""Read what can be told from a reference that is one string, in the two common styles."""
 
 import re
 
@@ -23,7 +23,7 @@ _INITIALS_LAST = re.compile(r"(.{2,}?),? ((?:[A-Z][. -]*){1,4})")
 
 
 def printed_reference(text: str) -> Reference:
-    """With its DOI and year and, where the style shows them, its title and first author."""
+    """Read a reference's DOI and year and, where its style shows them, title and first author."""
     ids = identifiers(doi=text)
     label = _LABEL.match(text)
     start = text[label.end() if label else 0 : _MAX_LENGTH]

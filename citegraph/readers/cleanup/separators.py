@@ -56,7 +56,10 @@ def split_at(marks: str, text: str) -> list[str]:
 
 
 def _without_entities(text: str) -> str:
-    """A paper line may hold "M&uuml;ller", whereas "R&D;" ends an item."""
+    """Hide the entities, so that their semicolons cut nothing.
+
+    A paper line may hold "M&uuml;ller", whereas "R&D;" ends an item.
+    """
 
     def blanked(entity: re.Match[str]) -> str:
         return _blanked(entity) if entity[1] in html5 or entity[1][0] == "#" else entity[0]
@@ -76,7 +79,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 
 def _spans(separator: re.Pattern[str], text: str) -> list[Span]:
-    """A separator that only ends the text says nothing about what parts the items."""
+    """Find the separator's places, unless it only ends the text and so parts no items."""
     if not separator.search(text.rstrip(";,；， \n")):
         return []
     return [match.span() for match in separator.finditer(text)]
@@ -99,5 +102,6 @@ def _full_stops(text: str) -> list[Span]:
 
 
 def _between(text: str, cuts: list[Span]) -> list[str]:
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+    starts = [0, *(end for _, end in cuts)]
+    ends = [*(start for start, _ in cuts), len(text)]
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]

@@ -33,12 +33,12 @@ _CODE = re.compile(
 
 
 def clean_subjects(terms: Iterable[str], *, is_mesh: bool = False) -> tuple[str, ...]:
-    """Each heading once, without its star and qualifiers. Classification codes are left out."""
+    """Return each heading once, without its star and qualifiers, and no classification codes."""
     return distinct([_heading(term, is_mesh) for term in terms if len(term) <= _MAX_LENGTH])
 
 
 def distinct(headings: Iterable[str]) -> tuple[str, ...]:
-    """The first spelling of each."""
+    """Return the first spelling of each heading, whatever its letter case."""
     kept: dict[str, str] = {}
     for heading in filter(None, headings):
         kept.setdefault(heading.casefold(), heading)
@@ -46,7 +46,7 @@ def distinct(headings: Iterable[str]) -> tuple[str, ...]:
 
 
 def split_subjects(text: str, *, is_emtree: bool = False) -> list[str]:
-    """The terms of a list. Only Embase parts them with plain commas, and ProQuest with " , "."""
+    """Cut a list into its terms. Only Embase parts them with plain commas; ProQuest uses " , "."""
     text = text.replace(" , ", ";").replace("；", ";").replace("、", ";")
     terms = _ITEM.findall(text) if "&" in text or "[" in text else re.split(r"[;|\n]", text)
     return _EMTREE_ITEM.findall(text) if is_emtree and len(terms) == 1 else terms

@@ -18,8 +18,11 @@ _LAST_OF_A_NAME = re.compile(r"(?:^| )(?:and|&) [A-Z]|^(?:and|&) ")
 
 
 def typed_subjects(text: str, *, is_alone: bool) -> list[str]:
-    """Return the terms of one field. `is_alone` says that the record has no other such field,
-    which makes a list likelier: those who index by a thesaurus give each heading its own."""
+    """Return the terms of one field.
+
+    `is_alone` says that the record has no other such field. That makes a list likelier, since those
+    who index by a thesaurus give each heading a field.
+    """
     terms = split_subjects(text)
     if len(terms) != 1 or _CATALOGUED.search(text):
         return terms
@@ -33,6 +36,7 @@ def typed_subjects(text: str, *, is_alone: bool) -> list[str]:
 
 
 def _is_list(parts: list[str], is_alone: bool) -> bool:
+    """Tell whether the parts between commas are separate terms, and not one inverted heading."""
     if len(parts) < 2 or _MODIFIER.fullmatch(parts[1]):
         return False
     # A thesaurus starts each part of a heading with a capital.
