@@ -44,7 +44,8 @@ def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterato
 
 
 def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Problem]:
-    held: dict[Reader, list[Source]] = defaultdict(list)
+    # The files of a format that must be read together wait, as copies, until all have been seen.
+    held_back: dict[Reader, list[Source]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for number, source in enumerate(_sources(inputs)):
             if isinstance(source, Problem):
@@ -62,22 +63,22 @@ def _read(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Record | Pr
                 if reader is None:
                     raise InputError(_why_unknown(source))
                 if reader.read is not None:
-                    yield from _named(reader, partial(reader.read, source, options), [source])
+                    yield from _records(reader, partial(reader.read, source, options), [source])
                 else:
                     with source.open() as stream:
                         copy = spool(stream, source.name, Path(folder, str(number)))
-                    held[reader].append(
+                    held_back[reader].append(
                         replace(copy, stated_encoding=source.encoding, errors=source.errors)
                     )
             except READ_FAILURES as error:
                 yield Problem(source.name, describe(error))
-        for reader, files in held.items():
+        for reader, files in held_back.items():
             assert reader.read_together is not None
-            yield from _named(reader, partial(reader.read_together, files, options), files)
+            yield from _records(reader, partial(reader.read_together, files, options), files)
 
 
 def _checked_text(source: Source, reader: Reader | None, options: ReadOptions) -> Iterator[Caveat]:
-    """Refuse a text that is not what it was taken for, and own up to a guess at its encoding."""
+    """Refuse a text that is not what it was taken for, and warn of a guess at its encoding."""
     if cause := saved_error(source):
         raise InputError(cause)
     if reader is None:
@@ -90,8 +91,8 @@ def _checked_text(source: Source, reader: Reader | None, options: ReadOptions) -
         yield doubt
 
 
-def _shared(files: list[Source]) -> str:
-    """The file, or the folder that holds them all."""
+def _shared_path(files: list[Source]) -> str:
+    """Return the name of the only file, or else of the folder that holds them all."""
     if len(files) == 1:
         return files[0].name
     with suppress(ValueError):  # absolute and relative paths share nothing
@@ -127,7 +128,10 @@ def _choose(source: Source, options: ReadOptions) -> Reader | None:
 
 
 def _is_prose(source: Source, options: ReadOptions) -> bool:
-    """A stray delimiter can give prose the shape of a table, but not a table's columns."""
+    """Tell whether a file that looks like a table is prose.
+
+    A stray delimiter can give prose the shape of a table, but not a table's columns.
+    """
     read_table = _reader("table").read
     if options.columns or read_table is None or not _recognises(_reader("text"), source):
         return False
@@ -139,7 +143,7 @@ def _is_prose(source: Source, options: ReadOptions) -> bool:
 
 
 def _is_binary(source: Source, reader: Reader | None) -> bool:
-    """PDFs and office documents carry their own encodings."""
+    """Tell whether the file is a PDF or an office document, which carry their own encodings."""
     return (reader is not None and reader.name == "pdf") or source.magic.startswith(b"PK\x03\x04")
 
 
@@ -153,15 +157,16 @@ def _recognises(reader: Reader, source: Source) -> bool:
 
 
 def _why_unknown(source: Source) -> str:
+    """Return the cause to report for a file that no reader recognises."""
     if source.magic.startswith(b"PK\x03\x04"):
         return "it is an office document that is not read; save it as .docx, .xlsx or PDF"
     if source.encoding is None:
-        nul = " (it holds NUL bytes)" * (b"\0" in source.magic)
+        nul = " (it holds NUL bytes)" if b"\0" in source.magic else ""
         return f"not a format that kor-cite reads{nul}, and {NOT_TEXT}"
     lines = source.head.split("\n")[:50]
-    if 2 * sum(pasted_key(line) is not None and "." in line for line in lines) > sum(
-        map(bool, lines)
-    ):
+    id_lines = sum(pasted_key(line) is not None and "." in line for line in lines)
+    filled_lines = sum(map(bool, lines))
+    if 2 * id_lines > filled_lines:
         return "it is a list of ids; `kor-cite fetch` gets their papers"
     if not source.head.strip():
         return "it is empty"
@@ -176,13 +181,14 @@ def _reader(name: str) -> Reader:
     return reader
 
 
-def _named(
-    reader: Reader, items: Callable[[], Found], files: list[Source]
+def _records(
+    reader: Reader, read_files: Callable[[], Found], files: list[Source]
 ) -> Iterator[Record | Problem]:
-    file = _shared(files)
+    """Run a reader, and yield its papers as records and any failure of its as a `Problem`."""
+    file = _shared_path(files)
     try:
         item = None
-        for item in noting_damage(items(), files):
+        for item in noting_damage(read_files(), files):
             if isinstance(item, Problem):
                 yield item
             else:

@@ -44,6 +44,7 @@ class Source:
 
     @cached_property
     def magic(self) -> bytes:
+        """The file's first bytes, which tell an archive or another binary format."""
         return self._start(1024)
 
     @cached_property
@@ -60,7 +61,7 @@ class Source:
 
     @cached_property
     def encoding(self) -> str | None:
-        """None for a file that is not text."""
+        """The encoding that the file is read in, or None for a file that is not text."""
         name = self.stated_encoding or self.detected_encoding
         # A file that starts in ASCII may go on in UTF-8.
         return "utf-8" if name == "ascii" else name
@@ -79,7 +80,7 @@ class Source:
         return io.TextIOWrapper(self.open(), self.encoding, self.errors, newline)
 
     def whole_text(self) -> str:
-        """For a file that is one record."""
+        """Read all the text of a file that is one record, within the limit on a record's size."""
         with self.text() as stream:
             text = stream.read(MAX_RECORD_SIZE + 1)
         if len(text) > MAX_RECORD_SIZE:
@@ -87,7 +88,7 @@ class Source:
         return text
 
     def _start(self, size: int) -> bytes:
-        """Up to `size` bytes. A file that is cut short says so when its reader gets that far."""
+        """Read up to `size` bytes. A file that is cut short says so when its reader gets there."""
         with self.open() as stream:
             read = getattr(stream, "read1", stream.read)
             start = bytearray(read(min(size, HEAD_SIZE)))
@@ -98,18 +99,22 @@ class Source:
 
 
 def _without_stray_bytes(sample: bytes) -> bytes:
-    """One bad byte makes the library rule out UTF-8, so it is not shown a minority of them."""
+    """Mend a sample that is mostly UTF-8, since one bad byte makes chardet rule UTF-8 out."""
     text = sample.decode(errors="replace")
     if "\ufffd" not in text or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return sample
     runs = _BEYOND_ASCII.findall(text)
-    return text.encode() if 2 * sum("\ufffd" in run for run in runs) <= len(runs) else sample
+    damaged_runs = sum("\ufffd" in run for run in runs)
+    return text.encode() if 2 * damaged_runs <= len(runs) else sample
 
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """`columns` maps a field to a table's header. `about` is the id of the paper that a file is
-    about, for formats that do not say. `encoding` is that of text with no byte order mark."""
+    """What the user says about how files are to be read.
+
+    `columns` maps a field to a table's header. `about` is the id of the paper that a file is about,
+    for formats that do not say. `encoding` is that of text with no byte order mark.
+    """
 
     input_format: str | None = None
     context_words: int = DEFAULT_CONTEXT_WORDS
@@ -151,8 +156,10 @@ Found = Iterator[Paper | Problem]
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """A format. It yields a `Problem` for a broken record and goes on, and raises `InputError`
-    when the rest of a file cannot be read.
+    """How to recognise one format, and how to read it.
+
+    A reader yields a `Problem` for a broken record and goes on. It raises `InputError` when the
+    rest of a file cannot be read.
 
     Most formats have `read`, which streams one file. A format whose files must be joined has
     `read_together` instead, and gets all of its files at the end of a run. `if_empty` is the

@@ -12,14 +12,18 @@ Items = Iterable[Record | Problem]
 
 
 def noting_missing_abstracts(items: Items) -> Iterator[Record | Problem]:
-    """Databases export no abstracts unless asked to, and a PDF's may not be found."""
+    """Pass the items on, and add a warning after each file in which no paper has an abstract.
+
+    Databases export no abstracts unless asked to, and a PDF's may not be found.
+    """
     file, has_abstract = "", True
     for item in items:
         if isinstance(item, Record) and item.paper.has_text:
             if item.file != file:
                 if not has_abstract:
                     yield Caveat(file, NO_ABSTRACT)
-                file, has_abstract = item.file, item.format == _ABSTRACTS_COME_APART
+                file = item.file
+                has_abstract = item.format == _ABSTRACTS_COME_APART
             has_abstract = has_abstract or bool(item.paper.abstract)
         yield item
     if not has_abstract:

@@ -91,37 +91,41 @@ _SIGNS = {
 
 
 class UnreadFields:
-    """Watches the first records of one file. `advice` may name the `{attribute}` and `{field}`."""
+    """Watches the first records of one file for fields that seem to be overlooked.
+
+    `advice` is added to each warning, and may name the `{attribute}` and the `{field}`.
+    """
 
     def __init__(self, file: str, advice: str = "") -> None:
         self._file, self._advice = file, advice
         self._records = 0
-        self._found: Counter[tuple[str, str]] = Counter()
+        # How many records had each pair of a missing attribute and a field that seems to hold it.
+        self._sightings: Counter[tuple[str, str]] = Counter()
 
     @property
     def is_watching(self) -> bool:
         return self._records < _SAMPLE_SIZE
 
     def watch(self, paper: Paper, fields: Fields) -> None:
-        """`fields` are the names and values of the record that `paper` was read from."""
+        """Look for what the paper lacks in the names and values of the record it came from."""
         if not self.is_watching or not paper.has_text:
             return
         self._records += 1
         if missing := [attribute for attribute in _SIGNS if not getattr(paper, attribute)]:
-            found = (
+            sightings = (
                 (attribute, name)
                 for name, value in fields
                 for attribute in missing
                 if _holds(attribute, name[:100], value[:_VALUE_LENGTH].partition("\n")[0].strip())
             )
-            self._found.update(list(dict.fromkeys(found)))
+            self._sightings.update(list(dict.fromkeys(sightings)))
 
     def caveats(self) -> Iterator[Caveat]:
         """Name, for each attribute, the fullest field that at least half of the records have."""
-        told = set()
-        for (attribute, name), count in self._found.most_common():
-            if 2 * count >= self._records and attribute not in told:
-                told.add(attribute)
+        reported = set()
+        for (attribute, name), count in self._sightings.most_common():
+            if 2 * count >= self._records and attribute not in reported:
+                reported.add(attribute)
                 cause = f'"{name[:60]}" seems to hold {_SIGNS[attribute].label}, and is not read'
                 # Headers match whatever their punctuation, and a shell would cut one at a space.
                 field = re.sub(r"\W+", "_", name[:100]).strip("_")
@@ -155,7 +159,7 @@ def _holds(attribute: str, name: str, value: str) -> bool:
 
 @lru_cache(maxsize=2**12)
 def _is_named(attribute: str, name: str) -> bool | None:
-    """Whether a field's name suggests the attribute; None if it says that it is something else."""
+    """Tell whether a field's name suggests the attribute, or return None if it rules it out."""
     signs = _SIGNS[attribute]
     # Of "primary_location.source.display_name", the end says what the value is.
     end = ".".join(name.split(".")[-2:])
