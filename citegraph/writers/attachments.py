@@ -17,8 +17,10 @@ def file_entry(path: str) -> str:
 
 
 def file_paths(field: str) -> list[str]:
-    """Return the paths of a field's entries, but for addresses on the web. An entry may be a bare
-    path, as Better BibTeX writes it."""
+    """Return the paths of a field's entries, but for addresses on the web.
+
+    An entry may be a bare path, as Better BibTeX writes it.
+    """
     paths = []
     # Mendeley spells a backslash as a formula, and puts braces round an escaped sign.
     field = re.sub(r"\{(\\.)\}", r"\1", field.replace(r"$\backslash$", "\\"))

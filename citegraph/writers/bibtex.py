@@ -33,6 +33,7 @@ from citegraph.writers.venues import is_conference_paper
 
 _TYPE = re.compile(r"(?!comment|preamble|string)[a-z]+")
 _NOTE = "korcite_"
+# The attributes of a `Paper`, each with the fields that can state it.
 _MODELLED = {
     "title": ("title", "subtitle"),
     "authors": ("author",),
@@ -44,7 +45,7 @@ _MODELLED = {
 _GROUPS = {field: name for name, fields in _MODELLED.items() for field in fields}
 _GROUPS |= dict.fromkeys(("eprint", "eprinttype", "archiveprefix"), "eprint")
 _KEYWORDS = ("keywords", "keyword")
-_OWN_KEYWORDS = ("author_keywords", "author-keywords")
+_AUTHOR_KEYWORDS = ("author_keywords", "author-keywords")
 _LISTS = (*_KEYWORDS, "annote", "comment", "file")
 # Of a field that is given twice, BibTeX reads only the first. These cannot be joined into one.
 _SINGLE = frozenset({*_GROUPS, "volume", "number", "pages", "month", "editor", "pmid"})
@@ -61,24 +62,29 @@ def bibtex_record(
     keys: CitationKeys | None = None,
     notes: Mapping[str, str] = {},
 ) -> str:
-    """One entry, with the empty line that parts it from the next. One output shares its `keys`."""
+    """Return one entry, with the empty line that parts it from the next.
+
+    All entries of one output must share `keys`, which keeps their citation keys distinct.
+    """
     kept = kept_fields(paper, "bibtex", lists=_LISTS, groups=_GROUPS)
     named = by_name(kept)
     kind = named.get(TYPE, "").lower()
     if not _TYPE.fullmatch(kind):
-        kind = (
-            "inproceedings" if is_conference_paper(paper) else "article" if paper.venue else "misc"
-        )
+        kind = _guessed_type(paper)
     key = (keys or CitationKeys()).claim(bibtex_key(named.get(KEY, ""), paper), paper)
     fields = _modelled(paper, kept, kind)
-    apart = {TYPE, KEY, ORGANISATION, *_KEYWORDS, *_OWN_KEYWORDS}
+    written_apart = {TYPE, KEY, ORGANISATION, *_KEYWORDS, *_AUTHOR_KEYWORDS}
     for tag, value in kept:
         name = tag.removesuffix(MACRO)
-        if name not in apart and _GROUPS.get(name) not in _MODELLED and not name.startswith(_NOTE):
+        if (
+            name not in written_apart
+            and _GROUPS.get(name) not in _MODELLED
+            and not name.startswith(_NOTE)
+        ):
             fields.append((tag, value))
     for name, text in notes.items():
         fields.append((_NOTE + name, verbatim(text) if name.endswith("URIs") else escaped(text)))
-    fields += [pair for pair in _ids(paper, named) if pair[0] not in named]
+    fields += [(name, value) for name, value in _ids(paper, named) if name not in named]
     fields.append(("keywords", _keywords(paper, keyphrases, kept)))
     lines = [f"  {name} = {value},\n" for name, value in _delimited(fields).items()]
     # Written even when it is empty: it says that "keywords" are not all the authors'.
@@ -86,13 +92,27 @@ def bibtex_record(
     return f"@{kind}{{{key},\n{''.join(lines)}  author_keywords = {{{by_authors}}}\n}}\n\n"
 
 
+def _guessed_type(paper: Paper) -> str:
+    if is_conference_paper(paper):
+        return "inproceedings"
+    return "article" if paper.venue else "misc"
+
+
+def _venue_field(kind: str, kept: Pairs) -> str:
+    if kind in _IN_JOURNALS:
+        return "journal"
+    return "school" if kind in _THESES and "school" not in by_name(kept) else "booktitle"
+
+
 def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
-    """Each as the entry spelled it, unless another record or an edit has changed it since."""
-    marked = [value for tag, value in kept if tag == ORGANISATION]
-    names = (bibtex_name(name, marked) for name in paper.authors)
-    is_at_school = kind in _THESES and "school" not in by_name(kept)
-    venue = "journal" if kind in _IN_JOURNALS else "school" if is_at_school else "booktitle"
-    ours = {
+    """Return the fields for what a `Paper` holds: title, authors, year, venue, DOI and abstract.
+
+    Each is as the entry spelled it, unless another record or an edit has changed it since.
+    """
+    organisations = [value for tag, value in kept if tag == ORGANISATION]
+    names = (bibtex_name(name, organisations) for name in paper.authors)
+    venue = _venue_field(kind, kept)
+    respelled = {
         "title": ("title", escaped(paper.title)),
         "authors": ("author", " and ".join(filter(None, names))),
         "year": ("year", str(paper.year or "")),
@@ -101,19 +121,19 @@ def _modelled(paper: Paper, kept: Pairs, kind: str) -> list[tuple[str, str]]:
         "abstract": ("abstract", escaped(paper.abstract)),
     }
     try:
-        said = entry_paper(list(kept))
+        as_entered = entry_paper(list(kept))
     except InputError:
-        said = Paper()
+        as_entered = Paper()
     fields = []
     for name, group in _MODELLED.items():
-        written = [pair for pair in kept if pair[0].removesuffix(MACRO) in group]
-        mine = getattr(paper, name)
-        is_said = getattr(said, name) == mine or (not mine and name != "abstract")
-        if is_said and written:
+        written = [(tag, latex) for tag, latex in kept if tag.removesuffix(MACRO) in group]
+        current = getattr(paper, name)
+        is_unchanged = getattr(as_entered, name) == current or (not current and name != "abstract")
+        if is_unchanged and written:
             fields += written
         # A thesis's school is its venue, and stays among the other fields.
-        elif name != "venue" or not is_said:
-            fields.append(ours[name])
+        elif name != "venue" or not is_unchanged:
+            fields.append(respelled[name])
     return fields
 
 
@@ -130,9 +150,10 @@ def _ids(paper: Paper, named: dict[str, str]) -> list[tuple[str, str]]:
 
 
 def _keywords(paper: Paper, keyphrases: Sequence[str], kept: Pairs) -> str:
+    """Return the `keywords` field: the entry's list as it was, and then the phrases it lacks."""
     lists = [value for tag, value in kept if tag.removesuffix(MACRO) in _KEYWORDS]
     terms = split_latex_list(contained(lists[0])) if lists else []
-    rest = lists[1:] + [value for tag, value in kept if tag in _OWN_KEYWORDS]
+    rest = lists[1:] + [value for tag, value in kept if tag in _AUTHOR_KEYWORDS]
     others = [decoded(term) for latex in rest for term in split_latex_list(latex)]
     new = new_keywords(map(decoded, terms), [*others, *paper.keyphrases, *keyphrases])
     separator = "; " if lists and ";" in lists[0] else ", "
@@ -140,14 +161,15 @@ def _keywords(paper: Paper, keyphrases: Sequence[str], kept: Pairs) -> str:
 
 
 def _author_keywords(paper: Paper) -> str:
-    """With no semicolon in the field, a reader would cut its one keyword at the commas."""
+    """Return the `author_keywords` field, whose items are parted by semicolons."""
     keywords = new_keywords((), paper.keyphrases)
+    # With no semicolon in the field, a reader would cut its one keyword at the commas.
     separators = ";" if len(keywords) > 1 else ",;"
     return escaped("; ".join(uncuttable(keyword, separators) for keyword in keywords))
 
 
 def _delimited(fields: Pairs) -> dict[str, str]:
-    """One value a name, with its braces."""
+    """Return one value for each field's name, with its braces."""
     values: dict[str, list[str]] = {}
     macros = set()
     for tag, value in fields:
@@ -158,7 +180,8 @@ def _delimited(fields: Pairs) -> dict[str, str]:
                 macros.add((name, latex))
     link_names = [name for name in values if re.fullmatch(r"url\d*", name)]
     links = list(dict.fromkeys(link for name in sorted(link_names) for link in values.pop(name)))
-    values |= {f"url{at if at > 1 else ''}": [link] for at, link in enumerate(links, 1)}
+    for number, link in enumerate(links, 1):
+        values["url" if number == 1 else f"url{number}"] = [link]
     # Zotero knows one "url", and makes an attached link of an address among the files.
     files = "".join(values.get("file", ()))
     for entry in (file_entry(link) for link in links[1:] if link.startswith("http")):

@@ -64,6 +64,7 @@ _ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
 
 
 def ris_of_bibtex(pairs: Pairs) -> Iterator[tuple[str, str]]:
+    """Yield the RIS tags and values for a BibTeX entry's fields. Some values may be empty."""
     fields = by_name(pairs)
     kind = fields.get(TYPE, "")
     yield "TY", _RIS_TYPES.get(kind, "GEN" if kind else "")
@@ -86,7 +87,7 @@ def ris_of_bibtex(pairs: Pairs) -> Iterator[tuple[str, str]]:
         for latex in split_names(fields.get(role, "")):
             name = decoded(latex)
             marked = [name] if re.fullmatch(r"\{(?:[^{}]|\{[^{}]*\})*\}", latex) else []
-            yield from ((ORGANISATION, one) for one in marked)
+            yield from ((ORGANISATION, organisation) for organisation in marked)
             if role == "editor":
                 yield "A3" if _RIS_TYPES.get(kind) == "BOOK" else "A2", ris_name(name, marked)
     for name, value in pairs:
@@ -101,6 +102,7 @@ def ris_of_bibtex(pairs: Pairs) -> Iterator[tuple[str, str]]:
 
 
 def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
+    """Yield the BibTeX names and values for a RIS record's fields. Some values may be empty."""
     fields = by_tag(pairs)
 
     def first(*tags: str) -> str:
@@ -123,7 +125,10 @@ def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
     if month := next(filter(None, (_month(first(tag)) for tag in ("DA", "PY", "Y1"))), 0):
         yield f"month{MACRO}", _MONTHS[month - 1]
     authors = [with_comma(name) for tag in AUTHORS for name in fields.get(tag, ())]
-    marked = [*fields.get(ORGANISATION, ()), *(one[:-1] for one in authors if one.endswith(","))]
+    marked = [
+        *fields.get(ORGANISATION, ()),
+        *(author[:-1] for author in authors if author.endswith(",")),
+    ]
     if any("," in name for name in authors):
         marked += [name for name in authors if "," not in name]
     yield from ((ORGANISATION, name) for name in marked)
@@ -131,10 +136,8 @@ def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
     if kind == "book":
         editors = fields.get("A3") or editors
     yield "editor", " and ".join(bibtex_name(name, marked) for name in editors if name)
-    yield (
-        "translator",
-        " and ".join(bibtex_name(name, marked) for name in fields.get("A4", ()) if name),
-    )
+    translators = fields.get("A4", ())
+    yield "translator", " and ".join(bibtex_name(name, marked) for name in translators if name)
     yield "abstract", escaped_paragraphs("\n".join(fields.get("AB", ())))
     yield "urldate", escaped(first("Y2").strip("/").replace("/", "-"))
     if "10." not in first("M3"):  # EndNote puts a DOI there
@@ -156,7 +159,7 @@ def bibtex_of_ris(pairs: Pairs) -> Iterator[tuple[str, str]]:
 
 
 def _month(date: str) -> int:
-    """From "2020/03/01", "Mar 1" or "3"; 0 where there is none."""
+    """Return the number of the month in "2020/03/01", "Mar 1" or "3", or 0 if there is none."""
     if number := re.match(
         r"(?:\d{4}[/-])?(0?[1-9]|1[0-2])(?:$|(?<=[/-]\d)\D|(?<=[/-]\d\d)\D)", date
     ):

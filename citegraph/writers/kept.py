@@ -22,15 +22,17 @@ def kept_fields(
     lists: Collection[str],
     groups: Mapping[str, str],
 ) -> list[tuple[str, str]]:
-    """The likeliest record of the user's own library comes whole, and the others fill its gaps.
+    """Merge the fields that were kept from a paper's records, in the terms of `format`.
 
-    Every record adds to the tags in `lists`. Tags of one of the `groups` only make sense
+    The record likeliest to be from the user's own library comes whole, and the others fill its
+    gaps. Every record adds to the tags in `lists`. Tags of one of the `groups` only make sense
     together, so one record gives them all.
     """
     kept: list[tuple[str, str]] = []
     records = [original for original in paper.originals if original.format in ("ris", "bibtex")]
+    # This holds the number of the record that supplies each tag or group.
     # Where the first keeps no abstract, it had the clean one, and not a database's copyright line.
-    givers = {"AB": 0, "abstract": 0}
+    suppliers = {"AB": 0, "abstract": 0}
     for number, original in enumerate(sorted(records, key=lambda record: _rank(record, format))):
         convert = _CONVERSIONS.get((original.format, format))
         earlier = {(tag, value.casefold()) for tag, value in kept}
@@ -39,12 +41,13 @@ def kept_fields(
                 continue
             name = tag.removesuffix(MACRO)
             is_list = name in lists or name == ORGANISATION
-            if is_list or givers.setdefault(groups.get(name, name), number) == number:
+            if is_list or suppliers.setdefault(groups.get(name, name), number) == number:
                 kept.append((tag, value))
     return kept
 
 
 def ids_by_scheme(paper: Paper) -> dict[str, str]:
+    """Return the paper's identifiers by their schemes, such as {"pmid": "123"}."""
     parts = (name.partition(":") for name in (*paper.ids, name_key(paper.id)))
     return {scheme: value for scheme, _, value in parts}
 
@@ -55,6 +58,7 @@ def _each_item(fields: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
 
 
 def _rank(original: Original, format: str) -> tuple[bool, bool, bool, int]:
+    """Return a sort key that puts first the record likeliest to be from the user's library."""
     tags = {tag for tag, _ in original.fields}
     origin = " ".join(value for tag, value in original.fields if tag in ("DB", "DP", "source"))
     return original.format != format, not tags & _LIBRARY_TAGS, is_from_index(origin), -len(tags)

@@ -27,8 +27,11 @@ def new_keywords(present: Iterable[str], phrases: Iterable[str], separators: str
 
 
 def uncuttable(keyword: str, separators: str) -> str:
-    """Importers cut at a separator wherever it stands, even in "1,3-butadiene" or "t(9;22)", and
-    know no way to escape one. So a sign that looks the same takes its place."""
+    """Replace each separator in a keyword by a sign that looks the same.
+
+    Importers cut at a separator wherever it stands, even in "1,3-butadiene" or "t(9;22)", and know
+    no way to escape one.
+    """
     pattern = rf"&#?\w+;|[{separators}]"
     return re.sub(pattern, lambda sign: _STAND_INS.get(sign[0], sign[0]), keyword)
 
@@ -39,12 +42,15 @@ def split_ris_list(line: str) -> list[str]:
 
 
 def split_latex_list(latex: str) -> list[str]:
-    """The items of a `keywords` field, cut at its strongest separator outside braces."""
+    """Cut a `keywords` field into its items, at its strongest separator outside braces."""
     cuts: dict[str, list[int]] = {";": [], ",": [], "\n": []}
     depth = 0
     for mark in re.finditer(r"\\?&#?\w+;|\\.|[{};,\n]", latex):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth == 0 and mark[0] in cuts:
+        if mark[0] == "{":
+            depth += 1
+        elif mark[0] == "}":
+            depth -= 1
+        elif depth == 0 and mark[0] in cuts:
             cuts[mark[0]].append(mark.start())
     ends = [*next(filter(None, cuts.values()), []), len(latex)]
     items = (latex[start + 1 : end] for start, end in zip([-1, *ends], ends, strict=False))

@@ -21,7 +21,10 @@ _INITIALLED = re.compile(r"(?:[A-Z]\. ?)+\w+|\w+ [A-Z]{1,2}")
 
 
 def is_organisation(name: str, marked: Collection[str] = ()) -> bool:
-    """`marked` are the names that a record gave as organisations'. A last comma says so too."""
+    """Tell whether a name is an organisation's.
+
+    `marked` are the names that a record gave as organisations'. A last comma says so too.
+    """
     if name in marked or name.endswith(","):
         return True
     family, comma, given = name.partition(",")
@@ -31,7 +34,10 @@ def is_organisation(name: str, marked: Collection[str] = ()) -> bool:
 
 
 def ris_name(name: str, marked: Collection[str] = ()) -> str:
-    """Importers cut a name at its first comma, and take one with none for an organisation's."""
+    """Spell a name for RIS: a person's as "Family, Given", and an organisation's with no comma.
+
+    Importers cut a name at its first comma, and take one with none for an organisation's.
+    """
     if is_organisation(name, marked):
         return " ".join(name.replace(",", " ").split())
     name, suffix = _without_suffix(name)
@@ -39,6 +45,7 @@ def ris_name(name: str, marked: Collection[str] = ()) -> str:
 
 
 def bibtex_name(name: str, marked: Collection[str] = ()) -> str:
+    """Spell a name for BibTeX, in braces if it is an organisation's or must not be cut."""
     if is_organisation(name, marked) or name.count(",") > 2 or " and " in name.lower():
         return f"{{{escaped(name.rstrip(','))}}}"
     name, suffix = _without_suffix(name)
@@ -52,13 +59,16 @@ def _without_suffix(name: str) -> tuple[str, str]:
     """Part a name from its "Jr.". In "Ash, II" and "Ash IV", what looks like one is initials."""
     name = suffix_last(name)
     match = _SUFFIXED.fullmatch(name)
-    if match is None or " " not in match[1] or (match[2].isupper() and _is_family(match[1], name)):
+    if match is None:
         return name, ""
-    return match[1], match[2]
+    start, suffix = match[1], match[2]
+    if " " not in start or (suffix.isupper() and _is_family(start, name)):
+        return name, ""
+    return start, suffix
 
 
 def _is_family(start: str, name: str) -> bool:
-    """Whether all before the name's only comma is the family name: "Van Ash, IV"."""
+    """Tell whether all before the name's only comma is the family name, as in "Van Ash, IV"."""
     return "," in name and "," not in start
 
 
@@ -68,5 +78,6 @@ def _family_first(name: str) -> str:
     if "," in name or len(words) < 2:
         return name
     # A particle in lower case, such as "van", starts the family name.
-    cut = next((at for at, word in enumerate(words) if at and word.islower()), len(words) - 1)
+    particles = (index for index, word in enumerate(words) if index > 0 and word.islower())
+    cut = next(particles, len(words) - 1)
     return f"{' '.join(words[cut:])}, {' '.join(words[:cut])}"

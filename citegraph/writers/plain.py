@@ -8,8 +8,10 @@ _BEFORE_A_TAG = re.compile(r"\n+(?=\w\w\s+[-–—]|PMID ?-|ER$|[@%])", re.I | r
 
 
 def safe_lines(text: str) -> str:
-    """A note keeps its lines, but for one that would pass for a new field or record. Spaces
-    inside a line stay too, since it may be a file's name."""
+    """Return the text with its line breaks, but for any that would start a new field or record.
+
+    Spaces inside a line stay too, since it may be a file's name.
+    """
     lines = (_CONTROL.sub(" ", line).strip() for line in text.splitlines())
     return _BEFORE_A_TAG.sub(" ", "\n".join(lines).strip())
 

@@ -24,6 +24,7 @@ from citegraph.writers.venues import is_conference_paper
 
 _TAG = re.compile(r"(?!ER)[A-Z][A-Z0-9]")
 _NOTE = "kor-cite's "
+# The attributes of a `Paper`, each with the tags that can state it.
 _MODELLED = {
     "title": ("TI", "T1"),
     "authors": AUTHORS,
@@ -52,21 +53,28 @@ def ris_record(
     keys: CitationKeys | None = None,
     notes: Mapping[str, str] = {},
 ) -> str:
-    """One record, with the empty line that parts it from the next. One output shares its `keys`."""
+    """Return one record, with the empty line that parts it from the next.
+
+    All records of one output must share `keys`, which keeps their ids distinct.
+    """
     kept = kept_fields(paper, "ris", lists=_LISTS, groups=_GROUPS)
     tags = by_tag(kept)
-    said = tagged_paper(kept if tags.keys() & _MODELLED["title"] else [*kept, ("TI", paper.title)])
+    has_title = bool(tags.keys() & _MODELLED["title"])
+    as_entered = tagged_paper(kept if has_title else [*kept, ("TI", paper.title)])
     kind = tags.get("TY", [""])[0].strip()
     if not re.fullmatch(r"\w[\w ]*", kind):
         kind = "CPAPER" if is_conference_paper(paper) else "JOUR"
     key = one_line(tags.get("ID", tags.get("LB", [""]))[0]) or one_line(paper.id)
+    unmodelled = [
+        (tag, value) for tag, value in kept if _is_unmodelled(tag) and not value.startswith(_NOTE)
+    ]
     fields = [
         ("TY", kind),
-        *_modelled(paper, said, kept),
+        *_modelled(paper, as_entered, kept),
         ("AB", _abstract(paper, kept)),
-        *(pair for pair in kept if _is_unmodelled(pair[0]) and not pair[1].startswith(_NOTE)),
+        *unmodelled,
         *(("N1", f"{_NOTE}{name}: {one_line(text)}") for name, text in notes.items()),
-        *_missing_ids(paper, said, has_c2=kind == "CHAP" or "C2" in tags or "DB" in tags),
+        *_missing_ids(paper, as_entered, has_c2=kind == "CHAP" or "C2" in tags or "DB" in tags),
         *_for_zotero(paper, tags),
         *(("KW", term) for term in _keywords(paper, keyphrases, tags.get("KW", []))),
         ("ID", (keys or CitationKeys()).claim(key, paper)),
@@ -75,11 +83,11 @@ def ris_record(
     by_authors = "; ".join(uncuttable(term, ";") for term in new_keywords((), paper.keyphrases))
     if by_authors or "J9" in tags:
         fields.insert(-1, ("N1", AUTHOR_KEYWORDS_NOTE + (by_authors or "none")))
-    return "".join(line for pair in fields for line in _lines(*pair)) + "ER  - \n\n"
+    return "".join(line for tag, value in fields for line in _lines(tag, value)) + "ER  - \n\n"
 
 
 def _abstract(paper: Paper, kept: Pairs) -> str:
-    """As the record had it, unless another record or an edit has changed it since."""
+    """Return the abstract as the record had it, unless another record or an edit changed it."""
     written = next((value for tag, value in kept if tag == "AB"), "")
     is_same = written and clean_abstract(written) == paper.abstract
     return written if is_same else one_line(paper.abstract)
@@ -89,12 +97,15 @@ def _is_unmodelled(tag: str) -> bool:
     return tag not in ("TY", "ID", "AB", "KW") and _GROUPS.get(tag) not in _MODELLED
 
 
-def _modelled(paper: Paper, said: Paper, kept: Pairs) -> Iterator[tuple[str, str]]:
-    """Each as the record spelled it, unless another record or an edit has changed it since."""
-    marked = [value for tag, value in kept if tag == ORGANISATION]
-    ours = {
+def _modelled(paper: Paper, as_entered: Paper, kept: Pairs) -> Iterator[tuple[str, str]]:
+    """Yield the fields for the paper's title, authors, year, venue and DOI.
+
+    Each is as the record spelled it, unless another record or an edit has changed it since.
+    """
+    organisations = [value for tag, value in kept if tag == ORGANISATION]
+    respelled = {
         "title": [("TI", paper.title)],
-        "authors": [("AU", ris_name(name, marked)) for name in paper.authors],
+        "authors": [("AU", ris_name(name, organisations)) for name in paper.authors],
         "year": [("PY", str(paper.year or ""))],
         "venue": [("T2", paper.venue or "")],
         "doi": [("DO", paper.doi or "")],
@@ -103,21 +114,23 @@ def _modelled(paper: Paper, said: Paper, kept: Pairs) -> Iterator[tuple[str, str
         written = [(tag, value) for tag, value in kept if tag in tags]
         if name == "authors":
             written = [
-                (tag, ris_name(one, marked) if one in marked else one) for tag, one in written
+                (tag, ris_name(author, organisations) if author in organisations else author)
+                for tag, author in written
             ]
-        mine, its = getattr(paper, name), getattr(said, name)
+        current, entered = getattr(paper, name), getattr(as_entered, name)
         # A month, or a journal's abbreviation, stands beside our field and not in its place.
-        extras = [pair for pair in written if pair[0] in ("DA", "JA", "J2")]
-        if len(written) > len(extras) and (its == mine or not mine):
+        extras = [(tag, value) for tag, value in written if tag in ("DA", "JA", "J2")]
+        if len(written) > len(extras) and (entered == current or not current):
             yield from written
         else:
-            yield from ((tag, one_line(value)) for tag, value in ours[name])
-            if name == "venue" or its in (mine, None):
+            yield from ((tag, one_line(value)) for tag, value in respelled[name])
+            if name == "venue" or entered in (current, None):
                 yield from extras
 
 
-def _missing_ids(paper: Paper, said: Paper, *, has_c2: bool) -> Iterator[tuple[str, str]]:
-    ids, present = ids_by_scheme(paper), ids_by_scheme(said)
+def _missing_ids(paper: Paper, as_entered: Paper, *, has_c2: bool) -> Iterator[tuple[str, str]]:
+    """Yield a field for each of the paper's identifiers that the record did not state."""
+    ids, present = ids_by_scheme(paper), ids_by_scheme(as_entered)
     for scheme, link in _LINKS.items():
         if scheme in ids and scheme not in present:
             is_free = scheme == "pmcid" and not has_c2
@@ -125,7 +138,10 @@ def _missing_ids(paper: Paper, said: Paper, *, has_c2: bool) -> Iterator[tuple[s
 
 
 def _for_zotero(paper: Paper, tags: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str]]:
-    """Zotero reads only the first UR, and no tag for ids. It makes an attached link of L2."""
+    """Yield the ids and the further links again, under the tags that Zotero reads.
+
+    Zotero reads only the first UR, and no tag for ids. It makes an attached link of L2.
+    """
     ids, extra = ids_by_scheme(paper), " ".join(tags.get("M2", ())).lower()
     for scheme, line in _EXTRA_LINES.items():
         if scheme in ids and f"{scheme}:" not in extra:

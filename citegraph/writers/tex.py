@@ -1,7 +1,6 @@
 """Spell text so that LaTeX and Zotero's importer both read it, and read a kept field's LaTeX."""
 
 import re
-from itertools import accumulate
 
 from citegraph.readers.cleanup.latex import GUARDED_DOLLAR, latex_to_text
 from citegraph.writers.plain import one_line, safe_lines
@@ -33,13 +32,14 @@ _BRACE_READINGS = (re.compile(r"[{}]"), re.compile(r"(?<!\\)[{}]"), re.compile(r
 
 
 def escaped(text: str) -> str:
+    """Spell a text as one line of LaTeX that prints it as it is."""
     text = one_line(text)
     escapes = _ESCAPES if _pair_up(list(text)) else _ESCAPES | _LONE_BRACES
     return without_ligatures(text.translate(str.maketrans(escapes)))
 
 
 def escaped_paragraphs(text: str) -> str:
-    """In LaTeX, it takes an empty line to part two paragraphs."""
+    """Spell each line as a paragraph of LaTeX, where it takes an empty line to part two."""
     return "\n\n".join(filter(None, map(escaped, text.splitlines())))
 
 
@@ -49,27 +49,33 @@ def without_ligatures(text: str) -> str:
 
 
 def with_guarded_dollars(latex: str) -> str:
-    """Zotero takes any two dollar signs for the ends of a formula, escaped or not, but never one
-    that another follows at once. So each gets an empty formula after it, which prints nothing."""
+    """Put an empty formula, which prints nothing, after each escaped dollar sign.
+
+    Zotero takes any two dollar signs for the ends of a formula, escaped or not, but never one that
+    another follows at once.
+    """
     if latex.count("$") < 2:
         return latex
     return _DOLLAR.sub(lambda sign: GUARDED_DOLLAR if sign[0] == r"\$" else sign[0], latex)
 
 
 def verbatim(text: str) -> str:
-    """Identifiers are not read as TeX, so only what would end the field is spelled as in a URL."""
+    """Spell an identifier, which is not read as TeX. What would end the field is URL-encoded."""
     return re.sub(r"[\\{}]", lambda sign: f"%{ord(sign.group()):02X}", one_line(text))
 
 
 def contained(latex: str) -> str:
-    """A kept field's LaTeX, or its signs as text where it could end the field or the entry."""
+    """Return a kept field's LaTeX, escaped as text if it could end the field or the entry."""
     latex = safe_lines(latex)
-    if latex.endswith("\\") or not all(_pair_up(way.findall(latex)) for way in _BRACE_READINGS):
+    if latex.endswith("\\") or not all(
+        _pair_up(reading.findall(latex)) for reading in _BRACE_READINGS
+    ):
         return escaped(latex)
     return _NAMED_SIGN.sub(lambda sign: _NAMED_SIGNS[sign[1] or sign[2]], latex)
 
 
 def decoded(latex: str) -> str:
+    """Return the text that the LaTeX prints, or the LaTeX itself if it cannot be parsed."""
     try:
         return latex_to_text(latex)
     except ValueError:
@@ -77,5 +83,13 @@ def decoded(latex: str) -> str:
 
 
 def _pair_up(signs: list[str]) -> bool:
-    depths = [0, *accumulate((sign == "{") - (sign == "}") for sign in signs)]
-    return min(depths) == 0 == depths[-1]
+    """Tell whether the braces among these signs are balanced."""
+    depth = 0
+    for sign in signs:
+        if sign == "{":
+            depth += 1
+        elif sign == "}":
+            depth -= 1
+            if depth < 0:
+                return False
+    return depth == 0

@@ -73,7 +73,10 @@ class BatchEdit:
         return len(self._items)
 
     def add(self, paper: Paper, terms: Sequence[Term]) -> bool:
-        """Return whether DSpace exported the paper. A repository may hold it twice."""
+        """Note the terms for each of the paper's items, and return whether it has any.
+
+        It has none unless DSpace exported it, and two if a repository holds it twice.
+        """
         rows = item_rows(paper)
         for item_id, row in rows:
             item = self._items.setdefault(item_id, _Item(paper.title))
@@ -83,6 +86,7 @@ class BatchEdit:
         return bool(rows)
 
     def batch(self) -> Batch:
+        """Return a row for each item that gains a subject, and the items that are left out."""
         tag = self._named_tag or self._usual_tag()
         written = Batch(("id", self._field + tag), [], [])
         for item_id, item in self._items.items():
@@ -97,7 +101,10 @@ class BatchEdit:
         return written
 
     def _cells(self, row: Original) -> Cells:
-        """A spreadsheet may have respelt a header, and DSpace adds up a column that comes twice."""
+        """Return the values that an exported row has in our field, by language.
+
+        A spreadsheet may have respelt a header, and DSpace adds up a column that comes twice.
+        """
         cells: Cells = defaultdict(list)
         for header, cell in row.fields:
             name, bracket, language = "".join(header.split()).partition("[")
@@ -126,7 +133,9 @@ def _why_left_out(item_id: str, exports: list[Cells], tag: str) -> str | None:
     if not _ITEM_ID.fullmatch(item_id):
         return _NO_ITEM_ID
     # An export has a column if any of its items fills it, so an empty one is no difference.
-    first, *others = ({key: held for key, held in cells.items() if held} for cells in exports)
-    if any(other != first for other in others):
+    first, *later_exports = (
+        {key: held for key, held in cells.items() if held} for cells in exports
+    )
+    if any(later != first for later in later_exports):
         return _DIFFERING_ROWS
     return next(filter(None, map(why_unsafe, first.get(tag, []))), None)

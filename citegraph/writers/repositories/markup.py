@@ -20,7 +20,7 @@ Element = etree._Element
 
 
 class Wrapper(NamedTuple):
-    """Neither standard has an element for several records."""
+    """An element to put round several records, since neither standard has one."""
 
     name: str
 
@@ -37,11 +37,14 @@ RECORDS, ARTICLES = Wrapper("records"), Wrapper("pmc-articleset")
 
 
 def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority) -> str:
-    """Its elements take no attribute but a language, so a URI is a subject of its own."""
+    """Return a Dublin Core record, with the terms as its subjects.
+
+    Its elements take no attribute but a language, so a URI is a separate subject.
+    """
     record = etree.Element(f"{{{_OAI_DC}}}dc", nsmap={"oai_dc": _OAI_DC, "dc": _DC})
     doi = paper.doi and f"https://doi.org/{paper.doi}"
     fields = [
-        *(("identifier", one) for one in (paper.id, doi)),
+        *(("identifier", identifier) for identifier in (paper.id, doi)),
         ("title", displayed(paper.title)),
         *(("creator", displayed(name)) for name in paper.authors),
         ("date", paper.year),
@@ -62,11 +65,11 @@ def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority
 
 
 def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> str:
-    """Front matter in the Archiving tag set, version 1.3."""
+    """Return an article's front matter in JATS's Archiving tag set, version 1.3."""
     article = etree.Element("article", {"dtd-version": "1.3"})
     meta = _child(_child(article, "front"), "article-meta")
-    own = None if paper.id == paper.doi or paper.id.startswith(HASH_ID_PREFIX) else paper.id
-    ids = {"doi": paper.doi, "pmid": ids_by_scheme(paper).get("pmid"), "other": own}
+    local_id = None if paper.id == paper.doi or paper.id.startswith(HASH_ID_PREFIX) else paper.id
+    ids = {"doi": paper.doi, "pmid": ids_by_scheme(paper).get("pmid"), "other": local_id}
     for kind, name in ids.items():
         if name:
             _child(meta, "article-id", name, {"pub-id-type": kind})
@@ -76,13 +79,13 @@ def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> s
     if paper.abstract:
         _child(_child(meta, "abstract"), "p", displayed(paper.abstract))
     ordered = sorted(terms, key=lambda term: not term.is_concept)
-    for is_concept, own_terms in groupby(ordered, lambda term: term.is_concept):
+    for is_concept, grouped_terms in groupby(ordered, lambda term: term.is_concept):
         vocabulary = {"vocab": "uncontrolled", _LANG: "en"}
         if is_concept:
             vocabulary = {"vocab": authority.name or "list", _LANG: authority.language}
             vocabulary["vocab-identifier"] = authority.uri or ""
         group = _child(meta, "kwd-group", None, {"kwd-group-type": "generated", **vocabulary})
-        for term in own_terms:
+        for term in grouped_terms:
             attributes = {
                 "content-type": _DECIDED.get(term.decision or ""),
                 "vocab-term": term.text if is_concept else None,
