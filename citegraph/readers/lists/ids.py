@@ -34,18 +34,18 @@ EXPORT_LINE = re.compile(r"^(?:TY  - |PMID- |@\w+\s*\{|FN (?:Clarivate|Thomson)|
 
 
 def listed_ids(given: Iterable[str | Path], encoding: str | None = None) -> Iterator[str | Problem]:
-    """The key of each id, whether it is given itself or in a file."""
-    for one in given:
-        path = Path(one)
-        if isinstance(one, str) and (keys := _keys_in(one)) and not _is_file(path):
+    """Yield the key of each id, whether it is given itself or in a file."""
+    for item in given:
+        path = Path(item)
+        if isinstance(item, str) and (keys := _keys_in(item)) and not _is_file(path):
             yield from keys
-        elif isinstance(one, Path) or _is_file(path) or path.suffix.lower() in SUFFIXES:
+        elif isinstance(item, Path) or _is_file(path) or path.suffix.lower() in SUFFIXES:
             try:
                 yield from _of_file(path, encoding)
             except READ_FAILURES as error:
                 yield Problem(str(path), describe(error))
         else:
-            yield Problem(one[:200], f"it is no file, and {NO_ID}")
+            yield Problem(item[:200], f"it is no file, and {NO_ID}")
 
 
 def _is_file(path: Path) -> bool:
@@ -60,15 +60,16 @@ def _of_file(path: Path, encoding: str | None) -> Iterator[str | Problem]:
     if EXPORT_LINE.search(source.head) or source.head.lstrip().startswith(("{", "[{", "<?xml")):
         raise InputError("it is an export, not a list of ids; ingest it, then fetch with `all`")
     header = find_header(source, _score)
-    found: Iterable[str | Problem]
-    if header is not None and (
+    is_table = header is not None and (
         len(header.keys) > 1 or _COLUMNS[header.keys[0]] or is_workbook(source)
-    ):
-        found = (one for row in rows(source, _score) for one in _of_row(source, row))
+    )
+    items: Iterable[str | Problem]
+    if is_table:
+        items = (item for row in rows(source, _score) for item in _of_row(source, row))
     else:
-        found = _of_lines(source)
+        items = _of_lines(source)
     item = None
-    for item in found:
+    for item in items:
         yield item
     if item is None:
         yield Problem(source.name, "it holds no ids")
@@ -79,6 +80,7 @@ def _score(keys: Sequence[str]) -> int:
 
 
 def _of_row(source: Source, row: Row | Problem) -> Iterator[str | Problem]:
+    """Yield the ids in the best of the row's columns that has any."""
     if isinstance(row, Problem):
         yield row
         return
@@ -91,7 +93,7 @@ def _of_row(source: Source, row: Row | Problem) -> Iterator[str | Problem]:
             return
     cells = [row.cells[column] for column in _COLUMNS if column in row.cells]
     if cells:
-        advice = "; head a column of PMIDs with PMID" * cells[0].isdecimal()
+        advice = "; head a column of PMIDs with PMID" if cells[0].isdecimal() else ""
         yield Problem(source.name, f"{cells[0][:80]!r} {NO_ID}{advice}", row.line)
     else:
         yield Caveat(source.name, "a row has no id, so it is not fetched", row.line)
@@ -106,9 +108,12 @@ def _of_lines(source: Source) -> Iterator[str | Problem]:
             keys = [] if may_count else _keys_in(line)
             yield from keys
             if not keys:  # the first line may be a title
-                cause = f"{line[:80]!r} {NO_ID}" + f"; a PMID is written PMID:{line}" * may_count
+                cause = f"{line[:80]!r} {NO_ID}"
+                if may_count:
+                    cause += f"; a PMID is written PMID:{line}"
                 is_title = is_first and " " in line and not re.search(r"10\.\d", line)
-                yield (Caveat if is_title else Problem)(source.name, cause, number)
+                kind = Caveat if is_title else Problem
+                yield kind(source.name, cause, number)
             is_first = False
 
 
@@ -122,13 +127,18 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _keys_in(line: str, *, numbers: bool = True) -> list[str]:
-    """A bare number is a PMID only where the line holds nothing else."""
+    """Return the keys of the ids in a line.
+
+    A bare number is a PMID only if `numbers` allows it and the line holds nothing but numbers.
+    """
     line = unguarded(line.strip())
-    line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+    if bullet := _BULLET.match(line):
+        line = line[bullet.end() :]
     if _PMIDS.fullmatch(line) or (_NUMBERS.fullmatch(line) and numbers):
         return [f"pmid:{int(number)}" for number in re.findall(r"\d+", line)]
     if whole_number(line).isdecimal():
-        return [key] if numbers and (key := pasted_key(whole_number(line))) else []
+        key = pasted_key(whole_number(line)) if numbers else None
+        return [key] if key else []
     words = filter(None, _BETWEEN.split(re.sub(r"(?i)\b(pmid|pmcid|arxiv) ", r"\1:", line)))
     keys = (
         pasted_key(_without_other_cells(word))
@@ -139,7 +149,7 @@ def _keys_in(line: str, *, numbers: bool = True) -> list[str]:
 
 
 def _without_other_cells(word: str) -> str:
-    """A table with no header may go on after the DOI. One with angle brackets has a semicolon."""
-    if "<" in word:
+    """Cut off the cells that follow a DOI in a table with no header."""
+    if "<" in word:  # a DOI with angle brackets has a semicolon too
         return word
     return re.sub(r'(?<=/)([^"]*?)(?:"|[,;](?=[A-Z]|(?:19|20)\d\d\b)).*', r"\1", word, count=1)

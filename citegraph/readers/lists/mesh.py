@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
@@ -59,12 +60,24 @@ class _Descriptor:
     translations: dict[str, str] = field(default_factory=dict)
 
 
+class _Fact(NamedTuple):
+    """An RDF statement that matters. `kind` is our name for its property."""
+
+    kind: str
+    subject: str
+    value: str
+    language: str
+
+
 def is_mesh_xml(source: Source) -> bool:
     return root_name(source) in (DESCRIPTOR_SET, *_OTHER_SETS)
 
 
 def is_mesh_rdf(source: Source) -> bool:
-    """Others have converted MeSH to SKOS, with the same URIs, and those files are read as SKOS."""
+    """Tell whether the file is MeSH's own RDF.
+
+    Others have converted MeSH to SKOS, with the same URIs, and those files are read as SKOS.
+    """
     return bool(_MESH_TERMS.search(source.head)) and not _SKOS_TERMS.search(source.head)
 
 
@@ -96,7 +109,7 @@ def _from_record(record: Element) -> _Descriptor:
         label,
         terms=all_texts(record, "ConceptList/Concept/TermList/Term/String"),
         tree_numbers=all_texts(record, "TreeNumberList/TreeNumber"),
-        related=[f"{_MESH}/{other}" for other in related],
+        related=[f"{_MESH}/{related_number}" for related_number in related],
     )
 
 
@@ -143,13 +156,13 @@ def read_mesh_rdf(source: Source) -> Scheme:
     return _scheme(active)
 
 
-def _facts(source: Source) -> Iterator[tuple[str, str, str, str]]:
-    """Yield the kind, subject, value and language tag of each statement that matters."""
+def _facts(source: Source) -> Iterator[_Fact]:
+    """Yield each statement that matters."""
     for statement in statements(source):
         if kind := _PROPERTIES.get(statement.predicate.value):
             subject, value = statement.subject, statement.object
             language = (getattr(value, "language", None) or "").lower()
-            yield kind, getattr(subject, "value", ""), getattr(value, "value", ""), language
+            yield _Fact(kind, getattr(subject, "value", ""), getattr(value, "value", ""), language)
 
 
 def _add_fact(descriptor: _Descriptor, kind: str, value: str, language: str) -> None:
@@ -175,12 +188,12 @@ def _scheme(descriptors: Iterable[_Descriptor]) -> Scheme:
     related: dict[str, set[str]] = defaultdict(set)
     for uri, descriptor in by_uri.items():
         tree |= dict.fromkeys(descriptor.tree_numbers, uri)
-        for other in descriptor.related:
-            related[uri].add(other)
-            related[other].add(uri)
+        for related_uri in descriptor.related:
+            related[uri].add(related_uri)
+            related[related_uri].add(uri)
 
-    def others(uris: Iterable[str], but: str) -> tuple[str, ...]:
-        return tuple(sorted({uri for uri in uris if uri in by_uri and uri != but}))
+    def known(uris: Iterable[str], excluded: str) -> tuple[str, ...]:
+        return tuple(sorted({uri for uri in uris if uri in by_uri and uri != excluded}))
 
     headings = [
         Heading(
@@ -188,8 +201,8 @@ def _scheme(descriptors: Iterable[_Descriptor]) -> Scheme:
             uri=uri,
             labels=tuple(sorted({descriptor.label, *filter(None, descriptor.terms)})),
             translations=descriptor.translations,
-            broader=others([*descriptor.broader, *_parents(descriptor.tree_numbers, tree)], uri),
-            related=others(related[uri], uri),
+            broader=known([*descriptor.broader, *_parents(descriptor.tree_numbers, tree)], uri),
+            related=known(related[uri], uri),
             is_name={number[:1] for number in descriptor.tree_numbers} == {_PLACES},
         )
         for uri, descriptor in sorted(by_uri.items())
@@ -198,7 +211,10 @@ def _scheme(descriptors: Iterable[_Descriptor]) -> Scheme:
 
 
 def _parents(tree_numbers: Sequence[str], tree: Mapping[str, str]) -> Iterator[str]:
-    """C04.557 is above C04.557.337. A part of MeSH may lack it, and then C04 stands in."""
+    """Yield the URI of the nearest descriptor above each tree number.
+
+    C04.557 is above C04.557.337. A part of MeSH may lack it, and then C04 stands in.
+    """
     for number in tree_numbers:
         if len(number) > MAX_TREE_NUMBER_LENGTH:
             raise InputError(f"a tree number has over {MAX_TREE_NUMBER_LENGTH} characters")

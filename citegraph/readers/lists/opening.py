@@ -1,4 +1,4 @@
-"""A path or an upload, as the readers of lists want it."""
+"""Open a path or an upload for the readers of lists."""
 
 import io
 import os
@@ -16,6 +16,7 @@ from citegraph.readers.files.archives import describe
 def opened(
     file: str | os.PathLike[str] | IO[bytes], encoding: str | None = None
 ) -> Iterator[Source]:
+    """Give the file as a `Source`, and turn a failure to read it into an `InputError`."""
     is_path = isinstance(file, str | os.PathLike)
     name = str(file if is_path else getattr(file, "name", "<stream>"))
     try:

@@ -12,24 +12,29 @@ SEVERAL_COLUMNS = "it has several columns; put one phrase on each line, and no m
 
 
 def phrase_list(path: Path) -> list[str]:
-    """Lines that start with # are comments. Phrases that share a line are split by ; or a tab."""
+    """Read the phrases of a file.
+
+    Lines that start with # are comments. Phrases that share a line are split by ; or a tab.
+    """
     try:
         rows = phrase_rows(Source(str(path), lambda: path.open("rb")))
     except (*READ_FAILURES, csv.Error) as error:
         raise InputError(f"{path}: {describe(error)}") from error
-    filled = [
-        cells for row in rows if (cells := [one for cell in row if (one := cell.strip(" ,"))])
-    ]
+    filled = []
+    for row in rows:
+        stripped = (cell.strip(" ,") for cell in row)
+        if cells := [cell for cell in stripped if cell]:
+            filled.append(cells)
     divided = sum(len(cells) > 1 or "," in cells[0] for cells in filled)
     if len(filled) > 1 and 2 * divided > len(filled):
         raise InputError(f"{path}: {SEVERAL_COLUMNS}")
     if len(filled) == 1:
-        return [one.strip() for cell in filled[0] for one in cell.split(",")]
+        return [phrase.strip() for cell in filled[0] for phrase in cell.split(",")]
     return [phrase for cells in filled for phrase in cells]
 
 
 def phrase_rows(source: Source) -> list[list[str]]:
-    """The cells of each line. A comment has none."""
+    """Return the cells of each line. A comment has none."""
     with source.text(newline="") as stream:
         lines = ("" if line.lstrip().startswith("#") else line for line in stream)
         rows = (next(csv.reader([line.replace("\t", ";")], delimiter=";")) for line in lines)

@@ -34,7 +34,7 @@ _FULL_NAMES = {
 
 
 def is_turtle(source: Source) -> bool:
-    """N-Triples is a subset of Turtle, and so counts too."""
+    """Tell whether the file is Turtle, or N-Triples, which is a subset of it."""
     return bool(_TURTLE.match(source.head))
 
 
@@ -50,13 +50,16 @@ def statements(source: Source) -> Iterator[Quad]:
 
 
 class _FewQuotations:
-    """The parser's stack overflows, and ends the process, on statements quoted deep in others.
+    """A stream of Turtle that raises `InputError` once it has quoted too many statements.
 
-    Only a parser can tell their depth, and vocabularies seldom quote any, so all are counted.
+    The parser's stack overflows, and ends the process, on statements quoted deep in others. Only a
+    parser can tell their depth, and vocabularies seldom quote any, so all are counted.
     """
 
     def __init__(self, stream: IO[str]) -> None:
-        self._stream, self._last, self._count = stream, "", 0
+        self._stream = stream
+        self._last = ""  # a "<<" may be divided between two reads
+        self._count = 0
 
     def read(self, size: int) -> str:
         text = self._stream.read(size)
@@ -78,8 +81,11 @@ def _turtle(source: Source) -> Iterator[Quad]:
 
 
 def _rdf_xml(source: Source) -> Iterator[Quad]:
-    """lxml reads the XML and hands it on in batches. The RDF parser alone takes a file that is
-    cut short for whole, and trips over CDATA, comments and some entity declarations."""
+    """Yield the statements of RDF/XML, which lxml reads and hands on in batches.
+
+    The RDF parser alone takes a file that is cut short for whole, and trips over CDATA, comments
+    and some entity declarations.
+    """
     from lxml import etree
     from pyoxigraph import RdfFormat, parse
 
@@ -96,7 +102,7 @@ def _rdf_xml(source: Source) -> Iterator[Quad]:
 
 
 def _restore_prefixes(batch: Element) -> None:
-    """RDF has no attribute without a namespace, so one that we do not know is dropped."""
+    """Give each bare attribute its namespace, or drop it if unknown, since RDF allows none."""
     for element in batch.iter():
         for name in [str(name) for name in element.attrib if name[0] != "{"]:
             value = element.attrib.pop(name)

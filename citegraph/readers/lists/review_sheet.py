@@ -17,7 +17,9 @@ _WORDS: dict[Verdict, tuple[str, ...]] = {
     "add": ("add", "added", "new"),
     "undo": ("undo",),
 }
-_VERDICTS: dict[str, Verdict] = {word: one for one, words in _WORDS.items() for word in words}
+_VERDICTS: dict[str, Verdict] = {
+    word: verdict for verdict, words in _WORDS.items() for word in words
+}
 _VERDICTS |= {"✔": "accept", "replace": "replace"}
 _ALLOWED = "write " + "; or ".join(", ".join(words) for words in _WORDS.values())
 
@@ -38,7 +40,7 @@ class SheetRow(NamedTuple):
 
 class Sheet(NamedTuple):
     rows: list[SheetRow]
-    """Those that have or had a decision, the new ones, and those that may be retyped copies."""
+    """The rows that have or had a decision, the new ones, and those that may be retyped copies."""
     faults: list[LineError]
 
 
@@ -48,11 +50,11 @@ def read_sheet(source: Source) -> Sheet:
     # A copied row has the id and the score of the row that it was copied from.
     by_score: dict[tuple[str, str], SheetRow] = {}
     with naming_errors(source):
-        found = records(source, _field, _REQUIRED.issubset, sheet.faults.append)
-        if found is None:
+        table = records(source, _field, _REQUIRED.issubset, sheet.faults.append)
+        if table is None:
             raise InputError('it needs a header row with the columns "id", "phrase" and "decision"')
         try:
-            for row in _rows(found, sheet.faults):
+            for row in _rows(table, sheet.faults):
                 first = by_score.setdefault((row.id, row.score), row)
                 if first is not row:
                     sheet.rows.extend([first, row])
@@ -71,8 +73,8 @@ def _field(name: str) -> str | None:
     return key if (key := column_key(name)) in _COLUMNS else None
 
 
-def _rows(found: Iterator[Record], faults: list[LineError]) -> Iterator[SheetRow]:
-    for record in found:
+def _rows(table: Iterator[Record], faults: list[LineError]) -> Iterator[SheetRow]:
+    for record in table:
         try:
             if row := _row(record):
                 yield row
@@ -82,7 +84,7 @@ def _rows(found: Iterator[Record], faults: list[LineError]) -> Iterator[SheetRow
 
 def _row(record: Record) -> SheetRow | None:
     line, cells = record.line, record.cells
-    paper, title, phrase, decision, uri, score, recorded = (
+    paper_id, title, phrase, decision, uri, score, recorded = (
         cells.get(name, "") for name in _COLUMNS
     )
     if not phrase and not decision:
@@ -97,7 +99,7 @@ def _row(record: Record) -> SheetRow | None:
         if "score" not in cells:
             return None
         verdict = "add"
-    row = SheetRow(line, paper, title, phrase, uri or None, verdict, before, score)
+    row = SheetRow(line, paper_id, title, phrase, uri or None, verdict, before, score)
     if verdict != before:
         _check(row)
     return row
@@ -112,6 +114,7 @@ def _verdict(cell: str, column: str, line: int) -> Verdict | None:
 
 
 def _check(row: SheetRow) -> None:
+    """Raise `LineError` if the row's new decision cannot be carried out."""
     if row.verdict == "replace":
         cause = f"a sheet cannot say what replaces a phrase; {_ALLOWED}"
     elif not row.phrase:

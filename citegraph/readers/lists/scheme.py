@@ -16,7 +16,7 @@ class Heading:
     translations: Mapping[str, str] = field(default_factory=dict)
     """Its preferred labels in other languages, by their tags in lower case."""
     broader: tuple[str, ...] = ()
-    """URIs, whichever of the two concepts stated the link; and so is `related`."""
+    """This and `related` hold URIs, whichever of the two concepts stated the link."""
     related: tuple[str, ...] = ()
     is_name: bool = False
     """Whether the file says that its labels are proper names, as MeSH does of places."""

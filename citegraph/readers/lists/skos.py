@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
@@ -17,9 +17,6 @@ from citegraph.readers.lists.tables import one_line
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
-
-Label = tuple[str, str]
-"""A language tag in lower case, which may be empty, and a text."""
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
@@ -44,16 +41,31 @@ _GROUP = re.compile(r"[#/](?:(?:Ordered)?Collection|ConceptGroup|ThesaurusArray)
 _BLANK = "_:"
 
 
+class Label(NamedTuple):
+    tag: str
+    """The language tag in lower case, which may be empty."""
+    text: str
+
+
+class Labels(NamedTuple):
+    """The labels of one concept."""
+
+    preferred: list[Label]
+    others: list[Label]
+    """The alternative and the hidden ones."""
+
+
 def is_english(tag: str) -> bool:
+    """Tell whether a language tag in lower case means English. So does an empty one."""
     return tag.partition("-")[0] in ("", "en", "eng")
 
 
 def heading(uri: str | None, preferred: Iterable[Label], others: Iterable[Label]) -> Heading:
-    """Of several preferred labels, the first in a language stands for it."""
+    """Make a concept's heading. Where a language has several preferred labels, the first counts."""
     preferred = sorted(preferred, key=_english_first)
     every = [*preferred, *sorted(others, key=_english_first)]
     return Heading(
-        label=every[0][1],
+        label=every[0].text,
         uri=uri,
         labels=tuple(sorted({text for tag, text in every if is_english(tag)})),
         translations={tag: text for tag, text in reversed(preferred) if not is_english(tag)},
@@ -61,8 +73,8 @@ def heading(uri: str | None, preferred: Iterable[Label], others: Iterable[Label]
 
 
 def _english_first(label: Label) -> tuple[bool, bool, str]:
-    """en, then en-gb and its like, then no tag, then the other languages."""
-    return not is_english(label[0]), not label[0], label[0]
+    """Return a sort key for this order: en, en-gb and its like, no tag, other languages."""
+    return not is_english(label.tag), not label.tag, label.tag
 
 
 def read_skos(source: Source) -> Scheme:
@@ -103,7 +115,7 @@ class _Graph:
                 self.links[kind][subject].add(text)
             elif text:
                 tag = (value.language or "").lower().replace("_", "-")
-                self.texts[kind][subject].append((tag, text))
+                self.texts[kind][subject].append(Label(tag, text))
 
     def scheme(self) -> Scheme:
         schemes = self._typed("ConceptScheme")
@@ -111,29 +123,33 @@ class _Graph:
         if not concepts:
             raise InputError("it is RDF, but holds no SKOS concept")
         labels = {
-            node: (self._labels(node, "prefLabel"), self._labels(node, *_LABELS[1:]))
+            node: Labels(self._labels(node, "prefLabel"), self._labels(node, *_LABELS[1:]))
             for node in concepts - self.retired
         }
-        labels = {node: both for node, both in labels.items() if any(both)}
+        labels = {
+            node: node_labels
+            for node, node_labels in labels.items()
+            if node_labels.preferred or node_labels.others
+        }
         named = {node for node in labels if not node.startswith(_BLANK)}
         broader = self._joined("broader", "narrower", named)
         related = self._joined("related", "related", named)
         headings = [
             replace(
-                heading(node if node in named else None, *both),
+                heading(node if node in named else None, *node_labels),
                 broader=tuple(sorted(broader[node])),
                 related=tuple(sorted(related[node])),
             )
-            for node, both in labels.items()
+            for node, node_labels in labels.items()
         ]
-        headings.sort(key=lambda one: (one.uri or "", one.label, one.labels))
+        headings.sort(key=lambda concept: (concept.uri or "", concept.label, concept.labels))
         return Scheme(headings, *self._title_and_uri(schemes))
 
     def _typed(self, name: str) -> set[str]:
         return {node for node, types in self.links["type"].items() if _SKOS + name in types}
 
     def _concepts(self, schemes: set[str]) -> set[str]:
-        """Some files give their concepts a class of their own, or none."""
+        """Return the nodes that are concepts. Some files give them another class, or none."""
         links, typed = self.links, self._typed("Concept")
         labelled = {*self.texts["prefLabel"], *links["prefLabel"]}
         placed = {node for kind in _LINKS for node in links[kind]}
@@ -141,21 +157,22 @@ class _Graph:
         placed.update(*links["hasTopConcept"].values())
         if not typed:
             placed |= labelled - links["type"].keys()
-        others = {node for node, types in links["type"].items() if any(map(_GROUP.search, types))}
+        groups = {node for node, types in links["type"].items() if any(map(_GROUP.search, types))}
         implied = (labelled & placed).difference(
             links["member"], links["hasTopConcept"], *links["inScheme"].values()
         )
-        return (typed | implied) - others - schemes
+        return (typed | implied) - groups - schemes
 
     def _labels(self, node: str, *kinds: str) -> list[Label]:
-        found: list[Label] = []
+        labels: list[Label] = []
         for kind in kinds:
-            found += self.texts[kind].get(node, ())
+            labels += self.texts[kind].get(node, ())
             for label in self.links[kind].get(node, ()):  # SKOS-XL
-                found += self.texts["literalForm"].get(label, ())
-        return sorted(found)
+                labels += self.texts["literalForm"].get(label, ())
+        return sorted(labels)
 
     def _joined(self, kind: str, inverse: str, among: set[str]) -> dict[str, set[str]]:
+        """Return each node's links of this kind to nodes in `among`, whichever end stated them."""
         pairs = [(node, end) for node, ends in self.links[kind].items() for end in ends]
         pairs += [(end, node) for node, ends in self.links[inverse].items() for end in ends]
         joined = defaultdict(set)
@@ -165,13 +182,14 @@ class _Graph:
         return joined
 
     def _title_and_uri(self, schemes: set[str]) -> tuple[str | None, str | None]:
-        """Of the scheme with the most concepts, since its parts may be schemes too."""
+        """Name the scheme with the most concepts, since its parts may be schemes too."""
         sizes = Counter(end for ends in self.links["inScheme"].values() for end in ends)
         if not (known := schemes or set(sizes)):
             return None, None
         main = min(known, key=lambda node: (-sizes[node], node))
         titles = (
-            one for kind in ("title", "prefLabel", "label") for one in self._labels(main, kind)
+            label for kind in ("title", "prefLabel", "label") for label in self._labels(main, kind)
         )
-        _, title = min(titles, key=_english_first, default=(None, None))
-        return title, main if main and not main.startswith(_BLANK) else None
+        title = min(titles, key=_english_first, default=None)
+        uri = main if main and not main.startswith(_BLANK) else None
+        return title.text if title else None, uri

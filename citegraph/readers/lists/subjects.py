@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from citegraph.readers.base import Source
 from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.rows import column_key
 from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.lists.scheme import Scheme
-from citegraph.readers.lists.skos import Label, heading
+from citegraph.readers.lists.skos import Label, Labels, heading
 from citegraph.readers.lists.tables import (
     QUOTE_IT,
     LineError,
@@ -29,30 +30,43 @@ _LABEL_COLUMN = re.compile(
 _HEADER = "head the columns uri and label"
 
 
+class _Columns(NamedTuple):
+    """The positions of the columns in a table with no header."""
+
+    uri: int
+    label: int
+
+
 def read_subjects(source: Source) -> Scheme | None:
-    """None for a file that is no such table."""
+    """Read a table of URIs and labels, or return None for a file that is no such table."""
     rows = records(source, _field, lambda fields: "uri" in fields and len(set(fields)) > 1)
-    if rows is None and (rows := _headless(source)) is None:
+    if rows is None:
+        rows = _headless(source)
+    if rows is None:
         return None
-    labels: dict[str, tuple[list[Label], list[Label]]] = defaultdict(lambda: ([], []))
+    by_uri: dict[str, Labels] = defaultdict(lambda: Labels([], []))
     for line, cells, _ in rows:
         cell = cells.pop("uri")
         if cell.startswith("#") or not (cell or any(cells.values())):
             continue
         if not (match := _URI.fullmatch(cell)):
             raise LineError(line, f"{cell[:80]!r} is not a URI" if cell else "a label has no URI")
-        preferred, others = labels[match[1] or match[2]]
+        preferred, others = by_uri[match[1] or match[2]]
         for field, text in cells.items():
             kind, _, tag = field.partition("@")
             if kind != "label":
-                others += [(tag, one.strip()) for one in re.split("[|;]", text) if one.strip()]
+                wordings = (wording.strip() for wording in re.split("[|;]", text))
+                others += [Label(tag, wording) for wording in wordings if wording]
             elif text:
-                preferred.append((tag, text))
+                preferred.append(Label(tag, text))
     # Annif keeps the row of a deprecated concept, and empties its label.
-    return Scheme([heading(uri, *both) for uri, both in sorted(labels.items()) if both[0]])
+    return Scheme(
+        [heading(uri, *labels) for uri, labels in sorted(by_uri.items()) if labels.preferred]
+    )
 
 
 def _field(name: str) -> str | None:
+    """Return "uri" for a column of URIs, and a kind and a language for labels: "label@en"."""
     if _URI_COLUMN.fullmatch(column_key(name)):
         return "uri"
     if match := _LABEL_COLUMN.fullmatch(name.lower()):
@@ -72,18 +86,26 @@ def _headless(source: Source) -> Iterator[Record] | None:
     return (row for layout, columns in tables for row in _by_position(source, layout, *columns))
 
 
-def _columns(sample: Sequence[Sequence[str]]) -> tuple[int, int] | None:
-    """The positions of the URI and the label."""
+def _columns(sample: Sequence[Sequence[str]]) -> _Columns | None:
+    """Find the columns of the URIs and of the labels, if most rows have a URI."""
     sample = [row for row in sample if sum(map(bool, row)) > 1 and not row[0].startswith("#")]
-    uris = Counter(at for row in sample for at, cell in enumerate(row) if _URI.fullmatch(cell))
+    uris = Counter(
+        column for row in sample for column, cell in enumerate(row) if _URI.fullmatch(cell)
+    )
     if not uris or 2 * max(uris.values()) < len(sample):
         return None
     [(uri, _)] = uris.most_common(1)
-    cells = [(at, cell) for row in sample for at, cell in enumerate(row) if cell and at != uri]
-    filled = Counter(at for at, _ in cells)
+    cells = [
+        (column, cell)
+        for row in sample
+        for column, cell in enumerate(row)
+        if cell and column != uri
+    ]
+    filled = Counter(column for column, _ in cells)
     # A notation or a row's number may stand before the label.
-    worded = Counter(at for at, cell in cells if re.search(r"[^\W\d_]{2}", cell))
-    return uri, min(filled, key=lambda at: (2 * worded[at] <= filled[at], at))
+    worded = Counter(column for column, cell in cells if re.search(r"[^\W\d_]{2}", cell))
+    label = min(filled, key=lambda column: (2 * worded[column] <= filled[column], column))
+    return _Columns(uri, label)
 
 
 def _by_position(source: Source, layout: str, uri: int, label: int) -> Iterator[Record]:

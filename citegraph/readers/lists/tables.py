@@ -11,7 +11,7 @@ from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
 from citegraph.readers.cleanup.formulas import unguarded
 from citegraph.readers.files.archives import READ_FAILURES, describe
-from citegraph.readers.files.delimited import delimited_rows
+from citegraph.readers.files.delimited import RawRow, delimited_rows
 from citegraph.readers.files.workbooks import is_workbook, sheet_rows, sheet_samples
 
 QUOTE_IT = "put a cell that holds the delimiter in double quotes"
@@ -30,7 +30,7 @@ class LineError(InputError):
 class Record(NamedTuple):
     line: int
     cells: dict[str, str]
-    """By field, for every column that the header has."""
+    """The cells by field, for every column that the header has."""
     may_be_cut: bool
     """It lacks its last cells, and no line break follows."""
 
@@ -41,6 +41,7 @@ def _raise(error: LineError) -> None:
 
 @contextmanager
 def naming_errors(source: Source) -> Iterator[None]:
+    """Turn a failure to read the file into an `InputError` that names the file and the line."""
     try:
         yield
     except (*READ_FAILURES, csv.Error) as error:
@@ -53,7 +54,7 @@ def one_line(text: str) -> str:
 
 
 def samples(source: Source) -> dict[str, list[list[str]]]:
-    """The first rows in each layout: a workbook's sheet, or a text file's delimiter."""
+    """Return the first rows in each layout: a workbook's sheet, or a text file's delimiter."""
     if is_workbook(source):
         return sheet_samples(source, _SAMPLE_ROWS)
     source.text().close()  # a file that is not text says so
@@ -64,24 +65,25 @@ def samples(source: Source) -> dict[str, list[list[str]]]:
     return {mark: list(islice(reader, _SAMPLE_ROWS)) for mark, reader in readers.items()}
 
 
-def filled_rows(source: Source, layout: str, width: int) -> Iterator[tuple[int, list[str], bool]]:
-    """Each row's line, its tidied cells, and whether a line break ends it."""
+def filled_rows(source: Source, layout: str, width: int) -> Iterator[RawRow]:
+    """Yield the rows that are not empty, with their cells tidied."""
     is_sheet = is_workbook(source)
-    for row in (
-        ((line, cells, True) for line, cells in sheet_rows(source, layout))
-        if is_sheet
-        else delimited_rows(source, layout, width)
-    ):
+    rows: Iterator[RawRow | Problem]
+    if is_sheet:
+        rows = (RawRow(line, cells, True) for line, cells in sheet_rows(source, layout))
+    else:
+        rows = delimited_rows(source, layout, width)
+    for row in rows:
         if isinstance(row, Problem):
             raise LineError(row.line, row.cause)
-        line, cells, is_ended = row
+        line, cells, has_line_break = row
         # Two stray marks make one cell of all the rows between them.
         is_suspect = not is_sheet and (layout == "\t" or len(cells) < width)
         if is_suspect and any(layout in cell.partition("\n")[2] for cell in cells):
             raise LineError(line, "a quotation mark is not closed on its line")
         cells = [one_line(cell.strip("\x1a")) for cell in cells]
         if any(cells) and not cells[0].startswith("```"):  # a Markdown fence
-            yield line, cells, is_ended
+            yield RawRow(line, cells, has_line_break)
 
 
 def records(
@@ -90,9 +92,10 @@ def records(
     suffices: Callable[[Collection[str]], bool],
     on_fault: Callable[[LineError], object] = _raise,
 ) -> Iterator[Record] | None:
-    """The rows below a header whose fields suffice, from every sheet; None if there is none.
+    """Return the rows below a header whose fields suffice, or None if there is no such header.
 
-    `on_fault` hears of each faulty row that the rows below can be read without.
+    In a workbook, they are those of every sheet. `on_fault` hears of each faulty row that the rows
+    below can be read without.
     """
 
     def header(names: Sequence[str]) -> list[str | None] | None:
@@ -101,12 +104,12 @@ def records(
 
     def below(layout: str, width: int) -> Iterator[Record]:
         fields, is_sheet = None, is_workbook(source)
-        for line, cells, is_ended in filled_rows(source, layout, width):
+        for line, cells, has_line_break in filled_rows(source, layout, width):
             # Files that were joined repeat their header, perhaps in another order.
-            if found := header(cells):
-                fields = found
-                if twice := [field for field in found if field and found.count(field) > 1]:
-                    name = cells[found.index(twice[0])]
+            if header_fields := header(cells):
+                fields = header_fields
+                if repeated := [field for field in fields if field and fields.count(field) > 1]:
+                    name = cells[fields.index(repeated[0])]
                     raise LineError(line, f"two columns stand for {name!r}; remove one")
             elif fields:
                 if not is_sheet and any(cells[len(fields) :]):
@@ -116,15 +119,17 @@ def records(
                 lacking = [""] * (len(fields) - len(cells))
                 pairs = zip(fields, cells + lacking, strict=False)
                 named = {field: unguarded(cell) for field, cell in pairs if field}
-                yield Record(line, named, bool(lacking) and not is_ended)
+                yield Record(line, named, bool(lacking) and not has_line_break)
         if fields is None:
             raise InputError("a quotation mark in the header or above it is not closed")
 
-    found = [
+    tables = [
         (layout, len(names))
         for layout, sample in samples(source).items()
         if (names := next(filter(header, sample), None))
     ]
-    if not found:
+    if not tables:
         return None
-    return (row for table in (found if is_workbook(source) else found[:1]) for row in below(*table))
+    if not is_workbook(source):
+        tables = tables[:1]
+    return (row for layout, width in tables for row in below(layout, width))

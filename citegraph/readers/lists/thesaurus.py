@@ -1,6 +1,7 @@
 """VOSviewer's thesaurus file, which merges phrases or leaves them out."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Source
@@ -11,9 +12,15 @@ from citegraph.readers.lists.tables import LineError, Record, naming_errors, rec
 _FIELDS = {"label": "label", **dict.fromkeys(["replaceby", "replacedby", "replacewith"], "by")}
 
 
+class _Rule(NamedTuple):
+    line: int
+    label: str
+    by: str
+
+
 def read_thesaurus(source: Source) -> list[tuple[str, str | None]]:
-    """Each label once, in the file's order, with what replaces it; None means to ignore it."""
-    seen: dict[str, tuple[int, str, str]] = {}
+    """Return each label once, in the file's order, with what replaces it, or None to ignore it."""
+    seen: dict[str, _Rule] = {}
     with naming_errors(source):
         if (rows := _records(source)) is None:
             raise InputError('it needs a header row with the columns "label" and "replace by"')
@@ -24,11 +31,11 @@ def read_thesaurus(source: Source) -> list[tuple[str, str | None]]:
             if by and not label:
                 raise LineError(line, f"the replacement {by[:80]!r} has no label")
             if label:
-                first, _, earlier = seen.setdefault(label.casefold(), (line, label, by))
-                if earlier.casefold() != by.casefold():
-                    both = f"{_fate(by)} here, but {_fate(earlier)} on line {first}"
+                first = seen.setdefault(label.casefold(), _Rule(line, label, by))
+                if first.by.casefold() != by.casefold():
+                    both = f"{_fate(by)} here, but {_fate(first.by)} on line {first.line}"
                     raise LineError(line, f"{label[:80]!r} is {both}; keep one")
-    return [(label, by or None) for _, label, by in seen.values()]
+    return [(rule.label, rule.by or None) for rule in seen.values()]
 
 
 def is_thesaurus(source: Source) -> bool:

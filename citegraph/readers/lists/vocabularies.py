@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.base import Problem, Source
@@ -56,6 +57,11 @@ _OTHER_FORMS = {
 _COLUMN_COMMA = re.compile(r",(?!\s|$|\w{1,2}['′]?[-,)])|,\s*[\d.]+$")
 
 
+class _PackedFile(NamedTuple):
+    position: int
+    name: str
+
+
 def read_scheme(source: Source) -> Scheme:
     """Read SKOS, MeSH, one of Annif's tables or a list of phrases, alone or in an archive."""
     with naming_errors(source):
@@ -75,23 +81,23 @@ def _files(source: Source) -> Generator[Source]:
 
 def _vocabulary_among(files: Iterable[Source]) -> int:
     """Return the position of the one vocabulary, which may be packed with its notes and licence."""
-    by_rank: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    by_likelihood: dict[int, list[_PackedFile]] = defaultdict(list)
     for position, file in enumerate(files):
         name = PurePosixPath(file.name).name
         if position == MAX_PACKED_FILES:
             raise InputError(f"it holds over {MAX_PACKED_FILES} files; {_GIVE_ONE}")
-        by_rank[_likelihood(file, name)].append((position, name))
-    if not by_rank:
+        by_likelihood[_likelihood(file, name)].append(_PackedFile(position, name))
+    if not by_likelihood:
         raise InputError("the archive is empty")
-    likeliest = by_rank[max(by_rank)]
+    likeliest = by_likelihood[max(by_likelihood)]
     if len(likeliest) > 1:
-        names = ", ".join(name for _, name in likeliest[:3])
+        names = ", ".join(packed.name for packed in likeliest[:3])
         raise InputError(f"it holds {len(likeliest)} files, such as {names}; {_GIVE_ONE}")
-    return likeliest[0][0]
+    return likeliest[0].position
 
 
 def _likelihood(file: Source, name: str) -> int:
-    """A file's likelihood of being the vocabulary is 0 for notes, 2 for RDF or MeSH, and else 1."""
+    """Rate how likely the file is the vocabulary: 0 for notes, 2 for RDF or MeSH, and else 1."""
     if _NOTES.search(name):
         return 0
     return 2 if is_turtle(file) or root_name(file) in ("RDF", DESCRIPTOR_SET) else 1
@@ -102,8 +108,8 @@ def _checked(scheme: Scheme) -> Scheme:
         raise InputError("the vocabulary is empty: it has no label that is in use")
     if not any(heading.labels for heading in scheme.headings):
         tags = sorted({tag for heading in scheme.headings for tag in heading.translations})
-        found = f"; its languages are {', '.join(tags)}" if tags else ""
-        raise InputError(f"it has no English or untagged label{found}")
+        languages = f"; its languages are {', '.join(tags)}" if tags else ""
+        raise InputError(f"it has no English or untagged label{languages}")
     return scheme
 
 
@@ -140,6 +146,7 @@ def _listed(source: Source) -> Scheme:
 
 
 def _column(source: Source) -> list[list[str]]:
+    """Return the rows of a workbook, which must have one filled column on one sheet."""
     sheets = [
         [list(map(unguarded, row)) for _, row in sheet_rows(source, name)]
         for name in sheet_samples(source, 1)
@@ -148,12 +155,13 @@ def _column(source: Source) -> list[list[str]]:
     if len(sheets) > 1:
         raise InputError("it has several sheets; keep only the one with the phrases")
     rows = [[] if "".join(row).startswith("#") else row for sheet in sheets for row in sheet]
-    if len({at for row in rows for at, cell in enumerate(row) if cell.strip()}) > 1:
+    if len({column for row in rows for column, cell in enumerate(row) if cell.strip()}) > 1:
         raise InputError(SEVERAL_COLUMNS)
     return rows
 
 
 def _lines(source: Source) -> list[list[str]]:
+    """Return the phrases on each line of a text file, and refuse one that has several columns."""
     rows = [[cell.strip() for cell in row] for row in phrase_rows(source)]
     filled = [row for row in rows if any(cell.strip(" ,") for cell in row)]
     if len(filled) == 1:
@@ -172,6 +180,9 @@ def _lines(source: Source) -> list[list[str]]:
 
 
 def _in_a_row(cell: str) -> list[str]:
-    """An inverted heading starts with a capital, or has just two parts."""
+    """Cut a cell of the file's only line at its commas, unless it may be an inverted heading.
+
+    An inverted heading starts with a capital, or has just two parts.
+    """
     parts = re.split(rf",\s|{_COLUMN_COMMA.pattern}" if ", " in cell else ",", cell)
     return parts if len(parts) > 2 and cell[0].islower() else [cell]

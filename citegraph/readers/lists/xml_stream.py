@@ -34,7 +34,10 @@ def batches(source: Source, *, is_limited: bool) -> Iterator[tuple[Element, list
     root, unfinished_size = None, 0
     for text in _chunks(source):
         try:
-            parser.feed(text.encode()) if text else parser.close()
+            if text:
+                parser.feed(text.encode())
+            else:
+                parser.close()
         except etree.XMLSyntaxError as error:
             if re.search("amplification|entity.* (?:loop|depth)", error.msg):
                 raise InputError("its entities expand to far more than its size") from error
@@ -42,7 +45,8 @@ def batches(source: Source, *, is_limited: bool) -> Iterator[tuple[Element, list
                 raise InputError("elements are nested more than 256 deep") from error
             raise
         started = [element for _, element in parser.read_events()]
-        root = started[0] if root is None and started else root
+        if root is None and started:
+            root = started[0]
         if root is None:
             continue
         finished = root[:-1] if text else root[:]  # the last may go on in the next chunk

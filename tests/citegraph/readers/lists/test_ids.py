@@ -52,7 +52,7 @@ def test_ids_as_people_paste_them(pasted, key):
 )
 def test_files_as_people_save_them(tmp_path, content):
     (path := tmp_path / "ids.csv").write_text(content)
-    assert [one for one in listed_ids([path]) if not isinstance(one, Caveat)] == BOTH
+    assert [item for item in listed_ids([path]) if not isinstance(item, Caveat)] == BOTH
 
 
 def test_one_label_serves_a_list_of_pmids():

@@ -75,13 +75,16 @@ def test_serialisations(upload, content):
 
 def test_relative_and_invalid_iris_are_kept(upload):
     text = xml(concept("one", "#a") + concept("two", "http://x.org/a b|%"))
-    assert [one.uri for one in read_scheme(upload(text)).headings] == ["#a", "http://x.org/a b|%"]
+    assert [heading.uri for heading in read_scheme(upload(text)).headings] == [
+        "#a",
+        "http://x.org/a b|%",
+    ]
 
 
 def test_a_long_xml_file_loses_nothing_between_batches(upload):
     labels = [f"{number:04} {'é' * 200}" for number in range(3000)]
     text = xml("".join(concept(label, f"x:{label[:4]}") for label in labels))
-    assert [one.label for one in read_scheme(upload(text)).headings] == labels
+    assert [heading.label for heading in read_scheme(upload(text)).headings] == labels
 
 
 BOMB = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(10))

@@ -57,7 +57,9 @@ def test_languages_and_repeated_uris(upload):
     ],
 )
 def test_plain_lists(upload, content, phrases):
-    assert read_scheme(upload(content)).headings == [Heading(one, None, (one,)) for one in phrases]
+    assert read_scheme(upload(content)).headings == [
+        Heading(phrase, None, (phrase,)) for phrase in phrases
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_refusals(upload, content, cause):
 @pytest.mark.parametrize("name", ["mesh-adhd.txt", "subjects.tsv"])
 def test_each_line_of_a_real_list_is_a_heading(upload, shared, name):
     text = (shared / "formats/vocabularies" / name).read_text("utf-8")
-    labels = [one.label for one in read_scheme(upload(text)).headings]
+    labels = [heading.label for heading in read_scheme(upload(text)).headings]
     assert sorted(labels) == sorted(line.split("\t")[-1] for line in text.splitlines())
 
 
