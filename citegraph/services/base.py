@@ -20,9 +20,11 @@ _NAMING_ORDER = ("doi:", "pmid:", "pmcid:", "arxiv:", "corpusid:", "id:", "s2:")
 
 
 class Found(NamedTuple):
+    """A paper that a service knows."""
+
     paper: Paper
     handles: Mapping[Part, str]
-    """For each part that the service has of the paper: what to ask for it by."""
+    """The name to ask by, for each further part that the service has of the paper."""
 
 
 class Search(NamedTuple):
@@ -40,19 +42,22 @@ class Service(Protocol):
     batch_size: int
 
     def takes(self, key: str) -> bool:
-        """Whether it can look a paper up by this identifier."""
+        """Tell whether the service can look a paper up by this identifier."""
 
     def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
-        """Those that it knows."""
+        """Return the papers that the service knows, under the identifiers that were asked for."""
 
     def translate(self, query: Query, limit: int) -> Search:
-        """Raise `Untranslatable` for a query that would mean something else to this service."""
+        """Spell a query in the service's terms.
+
+        Raise `Untranslatable` for one that would mean something else to this service.
+        """
 
     def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
         """Return a page of papers, and the cursor of the next page if there is one."""
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
-        """A paper with no id of its own, holding that part."""
+        """Fetch one part of a paper, and return it in a paper that has no id of its own."""
 
 
 def query_text(
@@ -78,33 +83,38 @@ def fitting(search: Search, client: Client, most_bytes: int) -> Search:
 
 
 def best_name(keys: Sequence[str]) -> str | None:
-    """The id that people would know a paper by."""
-    key = next((key for scheme in _NAMING_ORDER for key in keys if key.startswith(scheme)), None)
-    return key and key.removeprefix("doi:").removeprefix("id:").replace("pmcid:", "PMC")
+    """Return the id that people would know a paper by, given its identifiers."""
+    for scheme in _NAMING_ORDER:
+        for key in keys:
+            if key.startswith(scheme):
+                return key.removeprefix("doi:").removeprefix("id:").replace("pmcid:", "PMC")
+    return None
 
 
 def named(paper: Paper, *keys: str) -> Paper:
-    """Under its best id, and answering to these identifiers too."""
-    own = [key for key in identifier_keys(paper) if key != name_key(paper.text_hash())]
-    every = list(dict.fromkeys([*keys, *own]))
-    name = best_name(every) or ""
+    """Return the paper under its best id, and with these identifiers among its others."""
+    present = [key for key in identifier_keys(paper) if key != name_key(paper.text_hash())]
+    all_keys = list(dict.fromkeys([*keys, *present]))
+    name = best_name(all_keys) or ""
     doi = name if name_key(name).startswith("doi:") else None
     return replace(
-        paper, id=name, doi=doi, ids=tuple(key for key in every if key != name_key(name))
+        paper, id=name, doi=doi, ids=tuple(key for key in all_keys if key != name_key(name))
     )
 
 
 def objects(value: object) -> list[Json]:
-    """A list's objects. Services write null, or nothing, for an empty one."""
-    return [one for one in value if isinstance(one, dict)] if isinstance(value, list) else []
+    """Return the objects of a JSON list. Services write null, or nothing, for an empty one."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def inside(value: Any, *path: str) -> Any:
+    """Return what lies at this path of keys in nested JSON objects, or None."""
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
     return value
 
 
 def text(value: object, *path: str) -> str:
-    found = inside(value, *path)
-    return str(found) if isinstance(found, str | int) else ""
+    """Return the text or whole number at this path of keys as a text, or else ""."""
+    item = inside(value, *path)
+    return str(item) if isinstance(item, str | int) else ""

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 import tenacity
@@ -43,14 +43,22 @@ class _Passing(ServiceError):
         self.attempts, self.wait = attempts, wait
 
 
-class Client:
-    """`variable` opens the names of the service's `_URL` and `_RATE` variables.
+class KeyHeader(NamedTuple):
+    """The HTTP header that carries a service's key, and what precedes the key in it."""
 
-    A service that takes a key has a `_KEY` variable too, and a `key_header` to send it in.
+    name: str
+    prefix: str = ""
+
+
+class Client:
+    """The connection to one service.
+
+    `variable` starts the names of the service's `_URL` and `_RATE` environment variables. A service
+    that takes a key has a `_KEY` variable too, and a `key_header` to send it in.
     """
 
     def __init__(
-        self, variable: str, url: str, rate: float, key_header: tuple[str, str] | None = None
+        self, variable: str, url: str, rate: float, key_header: KeyHeader | None = None
     ) -> None:
         self._key_variable = f"{variable}_KEY" if key_header else None
         self._base = _address(f"{variable}_URL", url)
@@ -60,7 +68,7 @@ class Client:
         if not (self._key.isascii() and self._key.isprintable()):
             raise OptionError(f"{variable}_KEY holds a character that no key has")
         self._credentials = (
-            {key_header[0]: key_header[1] + self._key} if key_header and self._key else {}
+            {key_header.name: key_header.prefix + self._key} if key_header and self._key else {}
         )
         self._http = httpx.Client(
             headers={
@@ -68,7 +76,8 @@ class Client:
             },
             timeout=httpx.Timeout(self._silence, connect=min(_CONNECT_SECONDS, self._silence)),
         )
-        self._ready_at, self._has_answered = 0.0, False
+        self._ready_at = 0.0
+        self._has_answered = False
         self.requests = 0
 
     def close(self) -> None:
@@ -79,10 +88,14 @@ class Client:
         return len(self._base + path + "?" + str(httpx.QueryParams(query)))
 
     def json(self, path: str, query: Mapping[str, Any], body: Any = None) -> Any:
-        """A GET, or with a `body` a POST. None for 404. `path` is already escaped."""
+        """Send a GET, or a POST if there is a `body`, and return the JSON, or None for a 404.
+
+        `path` is already escaped.
+        """
         return self._retried(path, query, body, is_json=True)
 
     def content(self, path: str) -> bytes | None:
+        """Send a GET, and return the answer's bytes, or None for a 404."""
         content: bytes | None = self._retried(path, {}, None, is_json=False)
         return content
 
@@ -152,9 +165,8 @@ class Client:
                         raise httpx.ReadTimeout("")
         # None of them is chained: httpx's own messages may quote a header.
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-            raise (_Passing if self._has_answered else Unreachable)(
-                "it cannot be reached"
-            ) from None
+            kind = _Passing if self._has_answered else Unreachable
+            raise kind("it cannot be reached") from None
         except httpx.TimeoutException:
             raise _Passing("it did not answer in time", _ATTEMPTS_WHEN_SILENT) from None
         except (httpx.HTTPError, httpx.InvalidURL):
@@ -187,7 +199,7 @@ class Client:
         return f" (a key in {self._key_variable} may help)" if is_lacking else ""
 
     def _quoted(self, content: bytes) -> str:
-        """The service's own words, if it gave any."""
+        """Return the service's own words after a colon, with the key hidden, if it gave any."""
         try:
             value = json.loads(content)
             words = " ".join(

@@ -49,19 +49,17 @@ class EuropePmc:
 
     def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
         terms = list(map(_term, keys))
-        query = " OR ".join(
-            f"({term})" if " AND " in term and terms[1:] else term for term in terms
-        )
-        results, _ = self.search(_search(query, _PAGE_SIZE), None)
+        if len(terms) > 1:
+            terms = [f"({term})" if " AND " in term else term for term in terms]
+        results, _ = self.search(_search(" OR ".join(terms), _PAGE_SIZE), None)
         # A paper may have a record from each of its sources. The fullest comes last, and stays.
-        results.sort(
-            key=lambda one: (
-                bool(one.handles),
-                bool(one.paper.abstract),
-                bool(one.paper.keyphrases),
-            )
-        )
-        return {key: one for one in results for key in identifier_keys(one.paper) if key in keys}
+        results.sort(key=_fullness)
+        return {
+            key: result
+            for result in results
+            for key in identifier_keys(result.paper)
+            if key in keys
+        }
 
     def translate(self, query: Query, limit: int) -> Search:
         text = query_text(query, self.title, _spell_term, Operators())
@@ -73,7 +71,8 @@ class EuropePmc:
         if not isinstance(page, dict) or not ("resultList" in page or page.get("hitCount") == 0):
             raise ServiceError("its answer has no results")
         results = objects(inside(page, "resultList", "result"))
-        return list(map(_found, results)), text(page, "nextCursorMark") or None if results else None
+        next_cursor = text(page, "nextCursorMark") if results else ""
+        return list(map(_found, results)), next_cursor or None
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
         content = self.client.content(f"/{quote(handle, safe='')}/fullTextXML")
@@ -101,31 +100,33 @@ def _term(key: str) -> str:
     return f"EXT_ID:{value} AND SRC:MED" if scheme == "pmid" else f"PMCID:PMC{value}"
 
 
+def _fullness(result: Found) -> tuple[bool, bool, bool]:
+    return bool(result.handles), bool(result.paper.abstract), bool(result.paper.keyphrases)
+
+
+def _author_name(author: Json) -> str:
+    given = text(author, "firstName") or text(author, "initials")
+    name = ", ".join(filter(None, [text(author, "lastName"), given]))
+    return name or text(author, "collectiveName") or text(author, "fullName")
+
+
 def _found(result: Json) -> Found:
-    people = objects(inside(result, "authorList", "author"))
-    names = [
-        ", ".join(
-            filter(None, [text(one, "lastName"), text(one, "firstName") or text(one, "initials")])
-        )
-        or text(one, "collectiveName")
-        or text(one, "fullName")
-        for one in people
-    ]
-    keywords = inside(result, "keywordList", "keyword")
+    names = list(map(_author_name, objects(inside(result, "authorList", "author"))))
+    listed = inside(result, "keywordList", "keyword")
+    keywords = listed if isinstance(listed, list) else []
+    medline_id = text(result, "id") if result.get("source") == "MED" else ""
     headings = objects(inside(result, "meshHeadingList", "meshHeading"))
     paper = exported_paper(
         title=text(result, "title"),
         abstract=text(result, "abstractText").replace("</h4>", ": </h4>"),
         doi=text(result, "doi"),
-        pmid=text(result, "pmid") or text(result, "id") * (result.get("source") == "MED"),
+        pmid=text(result, "pmid") or medline_id,
         pmcid=text(result, "pmcid"),
         date=text(result, "pubYear"),
         venue=text(result, "journalInfo", "journal", "title") or text(result, "journalTitle"),
         authors=names or split_authors(text(result, "authorString").rstrip(".")),
-        keywords=[one for one in keywords if isinstance(one, str)]
-        if isinstance(keywords, list)
-        else (),
-        subjects=clean_subjects(text(one, "descriptorName") for one in headings),
+        keywords=[keyword for keyword in keywords if isinstance(keyword, str)],
+        subjects=clean_subjects(text(heading, "descriptorName") for heading in headings),
     )
     is_open = result.get("isOpenAccess") == "Y" and text(result, "pmcid")
     return Found(named(paper), {"full text": text(result, "pmcid")} if is_open else {})

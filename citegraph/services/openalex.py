@@ -15,7 +15,7 @@ from citegraph.paper import Paper, Reference
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.services.base import Found, Json, Part, Search, fitting, inside, named, objects, text
-from citegraph.services.client import Client, Refused
+from citegraph.services.client import Client, KeyHeader, Refused
 from citegraph.services.query import (
     Group,
     Native,
@@ -49,31 +49,34 @@ class OpenAlex:
 
     def __init__(self) -> None:
         self.client = Client(
-            "KOR_CITE_OPENALEX", "https://api.openalex.org", 10, ("Authorization", "Bearer ")
+            "KOR_CITE_OPENALEX",
+            "https://api.openalex.org",
+            10,
+            KeyHeader("Authorization", "Bearer "),
         )
 
     def takes(self, key: str) -> bool:
         return key.startswith(("doi:", "pmid:", "pmcid:", "arxiv:", OPENALEX_KEY))
 
     def look_up(self, keys: Sequence[str]) -> Mapping[str, Found]:
-        found: dict[str, Found] = {}
-        lists: list[list[str]] = [[]]
+        """Ask for plain DOIs in batches, through a filter, and for any other id by itself."""
+        by_key: dict[str, Found] = {}
+        doi_batches: list[list[str]] = [[]]
         for key in keys:
             name = key.replace("arxiv:", "doi:10.48550/arxiv.") if key.startswith("arxiv:") else key
             if name.startswith("doi:") and _PLAIN_DOI.fullmatch(doi := name.removeprefix("doi:")):
-                if len(quote("|".join([*lists[-1], doi]), safe="")) > _FILTER_LENGTH:
-                    lists.append([])
-                lists[-1].append(doi)
+                if len(quote("|".join([*doi_batches[-1], doi]), safe="")) > _FILTER_LENGTH:
+                    doi_batches.append([])
+                doi_batches[-1].append(doi)
             elif work := self.client.json(f"/works/{_path(name)}", {"select": _FIELDS}):
-                found[key] = _found(work)
-        for dois in filter(None, lists):
-            for one in map(
-                _found, self._works({"filter": f"doi:{'|'.join(dois)}", "select": _FIELDS})
-            ):
-                for key in set(identifier_keys(one.paper)).intersection(keys):
-                    if key not in found or not found[key].paper.abstract:
-                        found[key] = one
-        return dict(zip(found, self._with_titles(list(found.values())), strict=True))
+                by_key[key] = _found(work)
+        for dois in filter(None, doi_batches):
+            works = self._works({"filter": f"doi:{'|'.join(dois)}", "select": _FIELDS})
+            for result in map(_found, works):
+                for key in set(identifier_keys(result.paper)).intersection(keys):
+                    if key not in by_key or not by_key[key].paper.abstract:
+                        by_key[key] = result
+        return dict(zip(by_key, self._with_titles(list(by_key.values())), strict=True))
 
     def translate(self, query: Query, limit: int) -> Search:
         if isinstance(query, Native):
@@ -87,38 +90,37 @@ class OpenAlex:
 
     def search(self, search: Search, cursor: str | None) -> tuple[list[Found], str | None]:
         size = min(search.limit, _PAGE_SIZE)
-        works, following = self._page(search.parameters, cursor or "*", size)
-        return self._with_titles(list(map(_found, works))), following
+        works, next_cursor = self._page(search.parameters, cursor or "*", size)
+        return self._with_titles(list(map(_found, works))), next_cursor
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
         works = self._works({"filter": f"cites:{handle}", "select": _BRIEF})
         return Paper(cited_by=tuple(map(_reference, islice(works, most_contexts))))
 
-    def _with_titles(self, found: list[Found]) -> list[Found]:
-        """A work lists its references by OpenAlex's ids alone, which few other records have."""
-        citing = dict.fromkeys(_short_id(one.paper) for one in found if one.paper.references)
+    def _with_titles(self, results: list[Found]) -> list[Found]:
+        """Fetch the titles and identifiers of the papers' references.
+
+        A work lists its references by OpenAlex's ids alone, which few other records have.
+        """
+        citing = dict.fromkeys(_short_id(paper) for paper, _ in results if paper.references)
         known: dict[str, Reference] = {}
-        if handles := "|".join(filter(None, citing)):
-            works = self._works({"filter": f"cited_by:{handles}", "select": _BRIEF})
+        if citing_ids := "|".join(filter(None, citing)):
+            works = self._works({"filter": f"cited_by:{citing_ids}", "select": _BRIEF})
             with suppress(Refused):  # the papers are worth having without them
-                known = {key: one for one in map(_reference, works) for key in one.ids}
-        return [
-            Found(
-                replace(
-                    paper, references=tuple(known.get(one.ids[0], one) for one in paper.references)
-                ),
-                handles,
-            )
-            for paper, handles in found
-        ]
+                known = {key: cited for cited in map(_reference, works) for key in cited.ids}
+        titled = []
+        for paper, handles in results:
+            references = tuple(known.get(cited.ids[0], cited) for cited in paper.references)
+            titled.append(Found(replace(paper, references=references), handles))
+        return titled
 
     def _works(self, query: Mapping[str, str]) -> Iterator[Json]:
-        cursors: list[str | None] = ["*"]
-        while (
-            (cursor := cursors[-1]) and cursor not in cursors[:-1] and len(cursors) <= _MOST_PAGES
-        ):
-            works, following = self._page(query, cursor, _PAGE_SIZE)
-            cursors.append(following)
+        """Yield the works of every page, up to a limit, or until a cursor comes round again."""
+        used: set[str] = set()
+        cursor: str | None = "*"
+        while cursor and cursor not in used and len(used) < _MOST_PAGES:
+            used.add(cursor)
+            works, cursor = self._page(query, cursor, _PAGE_SIZE)
             yield from works
 
     def _page(
@@ -129,14 +131,18 @@ class OpenAlex:
             raise ServiceError("its answer has no results")
         works, total = objects(page["results"]), inside(page, "meta", "count")
         is_last = not works or total == len(works)
-        return works, None if is_last else text(page, "meta", "next_cursor") or None
+        next_cursor = "" if is_last else text(page, "meta", "next_cursor")
+        return works, next_cursor or None
 
 
 def _boolean_search(query: Term | Group) -> dict[str, str]:
-    """Its usual search is of stems and refuses wildcards, and only a filter can name a field."""
+    """Return the parameters for a query with operators.
+
+    OpenAlex's usual search is of stems and refuses wildcards, and only a filter can name a field.
+    """
     terms = list(terms_of(query))
-    field, *others = {term.field for term in terms}
-    if others:
+    field, *other_fields = {term.field for term in terms}
+    if other_fields:
         raise Untranslatable("it searches for all of a query's terms in the same fields")
     if early := next((term for term in terms if _EARLY_WILDCARD.search(term.text)), None):
         raise Untranslatable(f"it needs three letters before the wildcard of {early.spelt()}")
@@ -162,31 +168,31 @@ def _path(key: str) -> str:
 
 
 def _short_id(paper: Paper) -> str:
-    own = (
+    """Return the paper's OpenAlex id in its short form, such as "W123", or "" if it has none."""
+    numbers = (
         key.removeprefix(OPENALEX_KEY)
         for key in identifier_keys(paper)
         if key.startswith(OPENALEX_KEY)
     )
-    return next((f"W{number}" for number in own), "")
+    return next((f"W{number}" for number in numbers), "")
 
 
 def _paper(work: Json) -> Paper:
+    authorships, headings = objects(work.get("authorships")), objects(work.get("mesh"))
     paper = exported_paper(
         title=text(work, "title") or text(work, "display_name"),
         abstract=_abstract(work.get("abstract_inverted_index")),
         doi=text(work, "doi"),
         date=text(work, "publication_year"),
         venue=text(work, "primary_location", "source", "display_name"),
-        authors=(text(one, "author", "display_name") for one in objects(work.get("authorships"))),
-        subjects=clean_subjects(text(one, "descriptor_name") for one in objects(work.get("mesh"))),
+        authors=(text(authorship, "author", "display_name") for authorship in authorships),
+        subjects=clean_subjects(text(heading, "descriptor_name") for heading in headings),
     )
     addresses = text(work, "id"), text(work, "ids", "pmid"), text(work, "ids", "pmcid")
-    cited = (pasted_key(str(one)) for one in work.get("referenced_works") or ())
-    ids, references = (
-        filter(None, map(pasted_key, addresses)),
-        (Reference(ids=(key,)) for key in cited if key),
-    )
-    return named(replace(paper, keyphrases=(), references=tuple(references)), *ids)
+    ids = filter(None, map(pasted_key, addresses))
+    cited = (pasted_key(str(address)) for address in work.get("referenced_works") or ())
+    references = tuple(Reference(ids=(key,)) for key in cited if key)
+    return named(replace(paper, keyphrases=(), references=references), *ids)
 
 
 def _found(work: Json) -> Found:
@@ -201,7 +207,8 @@ def _reference(work: Json) -> Reference:
 
 
 def _abstract(index: Any) -> str:
-    places = index.items() if isinstance(index, dict) else ()
-    return " ".join(
-        word for _, word in sorted((at, word) for word, own in places for at in own or ())
-    )
+    """Rebuild an abstract from its inverted index, which lists the positions of each word."""
+    if not isinstance(index, dict):
+        return ""
+    placed = [(position, word) for word, positions in index.items() for position in positions or ()]
+    return " ".join(word for _, word in sorted(placed))

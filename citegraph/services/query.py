@@ -27,7 +27,7 @@ class Term:
         return "*" in self.text or "?" in self.text
 
     def spelt(self) -> str:
-        """Quotes keep a word such as "NOT" from being read as an operator."""
+        """Return the term as a query has it. Quotes keep "NOT" from being read as an operator."""
         if re.fullmatch(r"[\w*?]+", self.text) and (self.has_wildcard or self.distance):
             return self.text + self.distance
         is_bare = self.text.isalnum() and not self.is_quoted and not self.text.isupper()
@@ -66,6 +66,8 @@ Query = Words | Native | Term | Group
 
 
 class Operators(NamedTuple):
+    """How a service spells AND, OR and NOT."""
+
     both: str = " AND "
     either: str = " OR "
     but_not: str = " NOT "
@@ -85,7 +87,10 @@ def require_simple_wildcard(term: Term) -> None:
 
 
 def spell(node: Term | Group, spell_term: Callable[[Term], str], operators: Operators) -> str:
-    """Every inner group gets brackets, since services differ on which operator binds tighter."""
+    """Spell a query's tree as text.
+
+    Every inner group gets brackets, since services differ on which operator binds tighter.
+    """
     if isinstance(node, Term):
         return spell_term(node)
 

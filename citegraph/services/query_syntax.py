@@ -72,7 +72,7 @@ _AND, _OR, _NOT = (_Token("operator", name) for name in ("AND", "OR", "NOT"))
 
 
 def read_query(typed: str) -> Query:
-    """Raise `OptionError`, with the reason, for a query that no service can run as meant."""
+    """Parse a query, or raise `OptionError` with the reason if no service can run it as meant."""
     text = " ".join(typed.translate(_QUOTES).split())
     if not re.search(r"[^\W_]", text):
         raise _refusal("has no word to search for")
@@ -81,15 +81,17 @@ def read_query(typed: str) -> Query:
         if pattern.search(unquoted):
             return Native(text, service)
     for feature, pattern in _UNSUPPORTED.items():
-        if found := pattern.search(unquoted):
-            raise _refusal(f"has {feature} ({found[0]}), which the services lack; leave it out")
+        if unsupported := pattern.search(unquoted):
+            raise _refusal(
+                f"has {feature} ({unsupported[0]}), which the services lack; leave it out"
+            )
     tokens = [token for match in _TOKEN.finditer(text) if (token := _token(match))]
     syntax = {token.kind for token in tokens if _is_syntax(token)}
     # The databases take operators in any case, and so people type them. Beside one in capitals, or
     # among plain words, "and" is a word.
-    if syntax & {"field", "tag"} or (
-        "operator" not in syntax and (syntax or _ALTERNATIVES.search(text))
-    ):
+    is_for_database = bool(syntax & {"field", "tag"})
+    looks_boolean = bool(syntax or _ALTERNATIVES.search(text))
+    if is_for_database or (looks_boolean and "operator" not in syntax):
         return _Parser(list(map(_operator_in_any_case, tokens))).query()
     if not syntax:
         return Words(text)
@@ -118,7 +120,10 @@ def _token(match: re.Match[str]) -> _Token | None:
 
 
 def _is_syntax(token: _Token) -> bool:
-    """Brackets and a lone quotation mark are common in plain text."""
+    """Tell whether a token shows that the query is more than plain words.
+
+    Brackets and a lone quotation mark do not, since they are common in plain text.
+    """
     if token.kind == "word":
         return bool(token.distance) or Term(token.text).has_wildcard
     return token.kind not in ("bracket", "stray")
@@ -129,12 +134,12 @@ def _refusal(reason: str) -> OptionError:
 
 
 class _Parser:
-    """Terms side by side bind tightest, then AND and NOT, and then OR."""
+    """Builds a query's tree. Terms side by side bind tightest, then AND and NOT, and then OR."""
 
     def __init__(self, tokens: list[_Token]) -> None:
         # Each database ranks the operators in its own order.
         self._is_for_database = any(token.kind in ("field", "tag") for token in tokens)
-        self._left = [_END, *reversed(tokens)]
+        self._left = [_END, *reversed(tokens)]  # the unread tokens, with the next one last
 
     def query(self) -> Term | Group:
         if any(token.kind == "stray" for token in self._left):
@@ -145,6 +150,7 @@ class _Parser:
         return node
 
     def _takes(self, token: _Token) -> bool:
+        """Consume this token if it comes next, and tell whether it did."""
         if is_next := self._left[-1] == token:
             self._left.pop()
         return is_next
@@ -202,8 +208,10 @@ class _Parser:
         return Term(text, self._tag(field), token.kind == "phrase", token.distance)
 
     def _words_up_to_tag(self) -> list[str]:
-        """PubMed reads heart attack[tiab] as a phrase."""
-        count = next(at for at, token in enumerate(reversed(self._left)) if token.kind != "word")
+        """Consume the words before a tag, since PubMed reads heart attack[tiab] as a phrase."""
+        count = next(
+            index for index, token in enumerate(reversed(self._left)) if token.kind != "word"
+        )
         if self._left[-1 - count].kind != "tag":
             return []
         return [self._left.pop().text for _ in range(count)]

@@ -25,7 +25,7 @@ from citegraph.services.base import (
     query_text,
     text,
 )
-from citegraph.services.client import Client, Refused
+from citegraph.services.client import Client, KeyHeader, Refused
 from citegraph.services.query import (
     Operators,
     Query,
@@ -45,7 +45,8 @@ _PREFIXES = {
 }
 _FIELDS = "title,abstract,externalIds,year,venue,authors,citationCount,referenceCount"
 _NEIGHBOUR_FIELDS = "contexts,title,year,externalIds"
-_PAGE_SIZE, _LEAST_PAGE_SIZE, _REACH = 1000, 100, 9999
+_PAGE_SIZE, _LEAST_PAGE_SIZE = 1000, 100
+_REACH = 9999  # how far into a list of references or citations the service will page
 _RANKED, _BULK = "/paper/search", "/paper/search/bulk"
 _RANKED_PAGE_SIZE, _RANKED_REACH = 100, 999  # offset plus limit must be under 1,000
 _OPERATORS = Operators(both=" + ", either=" | ", but_not=" + -")
@@ -58,7 +59,7 @@ class SemanticScholar:
 
     def __init__(self) -> None:
         address = "https://api.semanticscholar.org/graph/v1"
-        self.client = Client("KOR_CITE_SEMANTIC_SCHOLAR", address, 1, ("x-api-key", ""))
+        self.client = Client("KOR_CITE_SEMANTIC_SCHOLAR", address, 1, KeyHeader("x-api-key"))
 
     def takes(self, key: str) -> bool:
         return key.partition(":")[0] in _PREFIXES
@@ -79,11 +80,16 @@ class SemanticScholar:
         if not isinstance(answer, list) or len(answer) != len(keys):
             raise ServiceError("it did not give one answer for each id")
         return {
-            key: _found(one) for key, one in zip(keys, answer, strict=True) if isinstance(one, dict)
+            key: _found(fields)
+            for key, fields in zip(keys, answer, strict=True)
+            if isinstance(fields, dict)
         }
 
     def translate(self, query: Query, limit: int) -> Search:
-        """Its ranked search has no operators, and finds nothing for a word with a hyphen."""
+        """Use the ranked search for plain words if it reaches far enough, and else the bulk one.
+
+        The ranked search has no operators, and finds nothing for a word with a hyphen.
+        """
         text = query_text(query, self.title, _spell_term, _OPERATORS)
         if isinstance(query, Words) and limit <= _RANKED_REACH:
             search = Search(_RANKED, {"query": text, "fields": _FIELDS}, limit)
@@ -108,8 +114,8 @@ class SemanticScholar:
         # Its `next` may point past the last result or past its own limit, so we do the counting.
         total = page["total"] if isinstance(page.get("total"), int) else _RANKED_REACH
         has_more = "next" in page and offset + size < min(total, _RANKED_REACH)
-        following = str(offset + size) if has_more else None
-        return list(map(_found, objects(page.get("data")))), following
+        next_cursor = str(offset + size) if has_more else None
+        return list(map(_found, objects(page.get("data")))), next_cursor
 
     def _search_page(self, search: Search, paging: Json) -> Json:
         page = self.client.json(search.path, {**search.parameters, **paging})
@@ -118,39 +124,40 @@ class SemanticScholar:
         return page
 
     def part(self, part: Part, handle: str, most_contexts: int) -> Paper:
-        return (
-            self._references(handle)
-            if part == "references"
-            else self._citations(handle, most_contexts)
-        )
+        if part == "references":
+            return self._references(handle)
+        return self._citations(handle, most_contexts)
 
     def _references(self, handle: str) -> Paper:
         references: list[Reference] = []
         contexts: list[Context] = []
         for item in self._items(handle, "references"):
             reference = _reference(item.get("citedPaper") or {})
-            own = sentence_contexts(item.get("contexts"), None)
+            sentences = sentence_contexts(item.get("contexts"), None)
             if reference.title or reference.ids:
-                own = tuple(replace(one, reference=len(references)) for one in own)
+                sentences = tuple(
+                    replace(context, reference=len(references)) for context in sentences
+                )
                 references.append(reference)
-            contexts += own
+            contexts += sentences
         return Paper(references=tuple(references), citing_contexts=tuple(contexts))
 
     def _citations(self, handle: str, most: int) -> Paper:
         contexts: dict[Context, None] = {}
-        silent: dict[Reference, None] = {}
+        without_context: dict[Reference, None] = {}
         for item in self._items(handle, "citations"):
-            source = _reference(item.get("citingPaper") or {})
-            own = sentence_contexts(item.get("contexts"), best_name(source.ids))
-            for one in own[:_CONTEXTS_A_CITING_PAPER]:
-                contexts[replace(one, title=source.title or None, year=source.year)] = None
-            if not own and source.title and len(silent) < most:
-                silent[source] = None
+            citing = _reference(item.get("citingPaper") or {})
+            sentences = sentence_contexts(item.get("contexts"), best_name(citing.ids))
+            for context in sentences[:_CONTEXTS_A_CITING_PAPER]:
+                contexts[replace(context, title=citing.title or None, year=citing.year)] = None
+            if not sentences and citing.title and len(without_context) < most:
+                without_context[citing] = None
             if len(contexts) >= most:
                 break
-        return Paper(cited_contexts=tuple(contexts)[:most], cited_by=tuple(silent))
+        return Paper(cited_contexts=tuple(contexts)[:most], cited_by=tuple(without_context))
 
     def _items(self, handle: str, kind: str) -> Iterator[Json]:
+        """Yield the paper's "references" or "citations", page by page."""
         offset, size = 0, _PAGE_SIZE
         while offset < _REACH:
             asked = {
@@ -167,11 +174,11 @@ class SemanticScholar:
                 continue
             if not isinstance(page, dict) or "data" not in page:
                 raise Refused(f"it gave no list of {kind}")
-            items, following = objects(page.get("data")), page.get("next")
+            items, next_offset = objects(page.get("data")), page.get("next")
             yield from items
-            if not items or not isinstance(following, int) or following <= offset:
+            if not items or not isinstance(next_offset, int) or next_offset <= offset:
                 return
-            offset = following
+            offset = next_offset
 
 
 def _spell_term(term: Term) -> str:
