@@ -175,9 +175,7 @@ def _why_unknown(source: Source) -> str:
 
 @cache
 def _reader(name: str) -> Reader:
-    # A name added to FORMATS alone stands for a module of this package, as 0.1.0 documents.
-    module = f"formats.{MODULES[name]}" if name in MODULES else name.replace("-", "_")
-    reader: Reader = import_module(f"{__name__}.{module}").READER
+    reader: Reader = import_module(f"{__name__}.formats.{MODULES[name]}").READER
     return reader
 
 
