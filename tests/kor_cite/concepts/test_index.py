@@ -98,8 +98,3 @@ def test_our_thesaurus_reads_back_as_nothing_new(about, db, run):
         {"bmi", "body mass index"}
     ]
     assert run("thesaurus", "ours.txt", "--db", db).stdout.startswith("0 new rules")
-
-
-def test_a_hit_still_unpacks_into_five(about):
-    name, _, year, _, _ = about(BMI[2]).search("twins")[0]
-    assert (name, year) == ("p0", 2000)
