@@ -1,4 +1,4 @@
-"""DSpace's metadata export, the CSV of its Batch Metadata Editing.
+"""Read DSpace's metadata export, the CSV of its Batch Metadata Editing.
 
 A header is `schema.element.qualifier[language]`, and one field has a column for each language that
 any item gives it. `||` parts a cell's values, and a value may end in `::authority::confidence`.
@@ -32,7 +32,8 @@ from citegraph.readers.files.rows import (
 )
 from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.formats.exports.records import exported_paper
-from citegraph.readers.formats.exports.table import date_text, left_out, named_columns
+from citegraph.readers.formats.exports.table import left_out, named_columns
+from citegraph.readers.formats.exports.table_cells import date_text
 
 _HEADER = re.compile(r"(\w+(?:\.[\w-]+){1,2}) ?(?:\[([^\[\]]*)\])?")
 _DC = r"dc(?:terms)?\."
@@ -76,35 +77,43 @@ _CUT_SHORT = "the last row ends before its subjects do, so the file may be cut s
 _DAMAGED_HEADER = "its header has a damaged character, which may hide subjects; export it again"
 _DAMAGED_ROW = "a damaged character has joined two of its cells; export it again"
 
-_Version = tuple[str, str | None]
-"""A value and its language tag."""
+# Versions of a text are preferred in this order.
+_ENGLISH, _UNTAGGED, _FOREIGN = range(3)
+
+
+class _Version(NamedTuple):
+    text: str
+    language: str | None
 
 
 class _Column(NamedTuple):
-    at: int
+    position: int
     name: str
     field: str
     language: str | None
 
 
-def _column(at: int, name: str) -> _Column:
+def _column(position: int, name: str) -> _Column:
     match = _HEADER.fullmatch(name.strip())
     if match is None:
-        return _Column(at, name, column_key(name), None)
-    return _Column(at, match[0], match[1].lower(), (match[2] or "").strip("* ") or None)
+        return _Column(position, name, column_key(name), None)
+    return _Column(position, match[0], match[1].lower(), (match[2] or "").strip("* ") or None)
 
 
 class _Layout:
-    """The columns of each role under one header. `named` are the user's choices."""
+    """A layout knows the columns of each role under one header.
+
+    `named` maps roles to the headers that the user chose for them.
+    """
 
     def __init__(self, header: Header, named: Mapping[str, str]) -> None:
         self.names = header.names
-        columns = [_column(at, name) for at, name in enumerate(header.names)]
-        self.subject_columns = [one for one in columns if _SUBJECT.match(one.field)]
+        columns = [_column(position, name) for position, name in enumerate(header.names)]
+        self.subject_columns = [column for column in columns if _SUBJECT.match(column.field)]
         self.roles: dict[str, list[_Column]] = {role: [] for role in _ROLES}
-        for one in columns:
-            if role := _role(one.field):
-                self.roles[role].append(one)
+        for column in columns:
+            if role := _role(column.field):
+                self.roles[role].append(column)
         # DSpace knows an item by these, whichever column names the paper.
         self.item_columns = [*self.roles["id"][:1], *self.roles["collection"][:1]]
         for role, name in named.items():
@@ -113,27 +122,33 @@ class _Layout:
             wanted = _column(0, name)
             # Without brackets, a name stands for the field in every language.
             chosen = [
-                one
-                for one in columns
-                if one.field == wanted.field
-                and ("[" not in name or one.language == wanted.language)
+                column
+                for column in columns
+                if column.field == wanted.field
+                and ("[" not in name or column.language == wanted.language)
             ]
             if not chosen:
                 raise InputError(f'it has no column "{name}" for {role}; {listing(header)}')
-            for other in self.roles.keys() - named.keys():
-                self.roles[other] = [one for one in self.roles[other] if one not in chosen]
+            for unnamed_role in self.roles.keys() - named.keys():
+                self.roles[unnamed_role] = [
+                    column for column in self.roles[unnamed_role] if column not in chosen
+                ]
             self.roles[role] = chosen
 
     def versions(self, row: Row, *roles: str) -> list[_Version]:
-        """The values of the first role that has any."""
+        """Return the row's values for the first of the roles that has any."""
         for role in roles:
-            found = [(text, one.language) for one in self.roles[role] for text in _values(row, one)]
-            if found:
-                return found
+            versions = [
+                _Version(text, column.language)
+                for column in self.roles[role]
+                for text in _values(row, column)
+            ]
+            if versions:
+                return versions
         return []
 
     def texts(self, row: Row, *roles: str) -> list[str]:
-        return [text for text, _ in self.versions(row, *roles)]
+        return [version.text for version in self.versions(row, *roles)]
 
 
 def _role(field: str) -> str | None:
@@ -141,7 +156,7 @@ def _role(field: str) -> str | None:
 
 
 def _cell(row: Row, column: _Column) -> str:
-    return row.raw[column.at] if column.at < len(row.raw) else ""
+    return row.raw[column.position] if column.position < len(row.raw) else ""
 
 
 def _values(row: Row, column: _Column) -> list[str]:
@@ -158,7 +173,8 @@ def _score(keys: Sequence[str]) -> int:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    """Two exports that were joined may share few columns."""
+    """Tell whether a row is a further header. Two exports that were joined may share few
+    columns."""
     return "id" in cells and any(cell.startswith(("dc.", "dcterms.")) for cell in cells)
 
 
@@ -167,7 +183,7 @@ def _recognises(source: Source) -> bool:
     if header is None:
         return False
     fields = [_column(0, name).field for name in header.names if name.strip()]
-    # A table of one's own may borrow a name such as "dc.subject".
+    # A user's own table may borrow a name such as "dc.subject".
     has_text = any(_role(field) in ("title", "abstract") for field in fields)
     return has_text or all("." in field or _role(field) for field in fields)
 
@@ -191,7 +207,9 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if row.names is not layout.names:
             layout = _Layout(replace(header, names=row.names), named)
         # Written back, subjects that were taken for empty would be erased from the repository.
-        if not row.has_line_break and any(one.at >= row.width for one in layout.subject_columns):
+        if not row.has_line_break and any(
+            column.position >= row.width for column in layout.subject_columns
+        ):
             yield Problem(source.name, _CUT_SHORT, row.line)
             continue
         if row.width < len(row.keys) and any("\ufffd" in cell for cell in row.raw):
@@ -207,6 +225,8 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _single_fields(row: Row, layout: _Layout) -> dict[str, str]:
+    """Return the fields that a paper has only one of, as `left_out` expects them."""
+
     def first(*roles: str) -> str:
         return next(iter(layout.texts(row, *roles)), "")
 
@@ -218,13 +238,14 @@ def _single_fields(row: Row, layout: _Layout) -> dict[str, str]:
 
 
 def _paper(row: Row, layout: _Layout, fields: Mapping[str, str]) -> Paper:
-    links, title = layout.texts(row, "links"), _title(row, layout)
+    links = layout.texts(row, "links")
+    title = _title(row, layout)
     # A publisher's address can hold a DOI with more path after it.
     dois = (link for link in links if not link.startswith("http") or "doi.org/" in link)
     keywords = layout.versions(row, "keyphrases")
-    english = [version for version in keywords if _language_order(version) < 2]
+    english = [version for version in keywords if _language_order(version) != _FOREIGN]
     paper = exported_paper(
-        own_id="" if fields["id"] == "+" else whole_number(fields["id"]),  # "+" is a new item
+        given_id="" if fields["id"] == "+" else whole_number(fields["id"]),  # "+" is a new item
         title=title,
         abstract=_abstract(row, layout, title),
         doi=find_doi(" ".join([fields["doi"], *dois])) or "",
@@ -239,31 +260,42 @@ def _paper(row: Row, layout: _Layout, fields: Mapping[str, str]) -> Paper:
     )
     handles = (match[1] for link in links if (match := _HANDLE.search(link)))
     handle_ids = [key for name in dict.fromkeys(handles) for key in identifiers(id=f"hdl:{name}")]
-    kept = [(one.field, _cell(row, one).strip()) for one in layout.item_columns]
-    kept = [(name, whole_number(cell) if name == "id" else cell) for name, cell in kept]
-    kept += [(one.name, _cell(row, one)) for one in layout.subject_columns]
+
     return replace(
         paper,
         ids=(*paper.ids, *handle_ids),
         subjects=distinct(_subjects(row, layout)),
-        originals=(Original("dspace", tuple(kept)),),
+        originals=(Original("dspace", _kept_cells(row, layout)),),
     )
 
 
+def _kept_cells(row: Row, layout: _Layout) -> tuple[tuple[str, str], ...]:
+    """Return the headers and cells that are needed to write the item's subjects back."""
+    kept = []
+    for column in layout.item_columns:
+        cell = _cell(row, column).strip()
+        kept.append((column.field, whole_number(cell) if column.field == "id" else cell))
+    kept += [(column.name, _cell(row, column)) for column in layout.subject_columns]
+    return tuple(kept)
+
+
 def _label(value: str) -> str:
+    """Return a value without the authority's key that may follow it."""
     return _BARE_AUTHORITY.sub("", value) if "::" in value else value
 
 
 def _language_order(version: _Version) -> int:
-    return 1 if version[1] is None else 0 if is_english_tag(version[1]) else 2
+    if version.language is None:
+        return _UNTAGGED
+    return _ENGLISH if is_english_tag(version.language) else _FOREIGN
 
 
 def _title(row: Row, layout: _Layout) -> str:
     titles = sorted(layout.versions(row, "title"), key=_language_order)
-    others = layout.versions(row, "other titles")
+    alternatives = layout.versions(row, "other titles")
     # Beside an English title, an alternative one is a subtitle or an acronym.
-    if others and all(english_score(*title) < 0 for title in titles):
-        titles += [other for other in others if english_score(*other) > 0]
+    if alternatives and all(english_score(*title) < 0 for title in titles):
+        titles += [title for title in alternatives if english_score(*title) > 0]
     return prefer_english(titles)
 
 
@@ -274,7 +306,7 @@ def _abstract(row: Row, layout: _Layout, title: str) -> str:
         if len(values) > 1:  # its paragraphs, or its translations
             english = "\n".join(value for value in values if english_score(value) >= 0)
             values = [english] if english else values
-        versions += [(value, column.language) for value in values]
+        versions += [_Version(value, column.language) for value in values]
     if versions:
         return prefer_english(sorted(versions, key=_language_order))
     description = abstract_among(layout.versions(row, "descriptions"), [title])

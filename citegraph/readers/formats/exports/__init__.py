@@ -1,1 +1,1 @@
-"""What databases and reference managers export: one record a paper, with no full text."""
+"""These modules read what databases and reference managers export: records without full text."""

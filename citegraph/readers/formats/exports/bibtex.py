@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX, typed or exported."""
+"""Read BibTeX and BibLaTeX, whether typed or exported."""
 
 import logging
 import re
@@ -99,6 +99,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
+    """Yield each block that bibtexparser finds, with the number of its first line."""
     from bibtexparser import parse_string
     from bibtexparser.model import Entry
 
@@ -106,9 +107,9 @@ def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
+        line_number, lines = record
         text = _without_comments(lines)
-        # The parser takes only plain keys, so it gets the entry without its own.
+        # The parser takes only plain keys, so it gets a stand-in for the entry's key.
         if opening := _OPENING.match(text):
             text = f"{text[: opening.start(1)]}{_STAND_IN}{text[opening.end(1) :]}"
         for block in parse_string(text, parse_stack=[]).blocks:
@@ -116,14 +117,18 @@ def _blocks(source: Source) -> Iterator[tuple[int, Any] | Problem]:
             usable = getattr(block, "ignore_error_block", None) or block
             if opening and isinstance(usable, Entry) and usable.key == _STAND_IN:
                 usable.key = opening[1].strip()
-            yield number + (block.start_line or 0), usable
+            yield line_number + (block.start_line or 0), usable
 
 
 def _without_comments(lines: list[str]) -> str:
-    kept, depth = [], 0
+    """Join the lines, and empty those that are comments. Inside a value, "%" is text."""
+    kept = []
+    depth = 0
     for line in lines:
-        kept.append("" if depth <= 1 and line.lstrip().startswith("%") else line)
-        depth += kept[-1].count("{") - kept[-1].count("}")
+        if depth <= 1 and line.lstrip().startswith("%"):
+            line = ""
+        kept.append(line)
+        depth += line.count("{") - line.count("}")
     return "\n".join(kept)
 
 
@@ -137,7 +142,8 @@ def _pairs(entry: Any, strings: Mapping[str, str]) -> list[tuple[str, str]]:
     pairs = [(TYPE, entry.entry_type.lower()), (KEY, entry.key)]
     for field in entry.fields:
         # A comment after the previous field's comma ends up in front of this name.
-        name, written = field.key.rpartition("\n")[2].strip().lower(), field.value
+        name = field.key.rpartition("\n")[2].strip().lower()
+        written = field.value
         if MACRO_NAME.fullmatch(written) and written.lower() not in strings:
             name += MACRO
         pairs.append((name, _value(written, strings)))
@@ -145,23 +151,29 @@ def _pairs(entry: Any, strings: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def by_name(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The first filled value of each field, as BibTeX takes it."""
+    """Return the first filled value of each field, as BibTeX takes it."""
     fields: dict[str, str] = {}
     for name, value in pairs:
-        if not fields.get(name := name.removesuffix(MACRO)):
+        name = name.removesuffix(MACRO)
+        if not fields.get(name):
             fields[name] = value
     return fields
 
 
 def _value(written: str, strings: Mapping[str, str]) -> str:
-    """A field's LaTeX, without its delimiters and with `name # "text"` put together."""
+    """Return a field's LaTeX, without its delimiters and with `name # "text"` put together."""
     if written.rfind("{") == 0 and written.find("}") == len(written) - 1:
         return written[1:-1]  # most values, and nothing to look for in them
-    cuts, depth, quoted = [-1], 0, False
+    cuts = [-1]  # the position before each piece
+    depth = 0
+    quoted = False
     for mark in _VALUE_MARK.finditer(written):
         sign = mark.group()
-        depth += (sign == "{") - (sign == "}")
-        if depth == 0 and sign == '"':
+        if sign == "{":
+            depth += 1
+        elif sign == "}":
+            depth -= 1
+        elif depth == 0 and sign == '"':
             quoted = not quoted
         elif depth == 0 and sign == "#" and not quoted:
             cuts.append(mark.start())
@@ -178,21 +190,23 @@ def _value(written: str, strings: Mapping[str, str]) -> str:
 
 
 def split_names(latex: str) -> list[str]:
+    """Split a list of names at each "and" outside braces, and leave each name as LaTeX."""
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
     return list(split_multiple_persons_names(" ".join(latex.split())))
 
 
 def suffix_last(name: str) -> str:
-    """BibTeX has "Family, Jr., Given" where every other format has "Family, Given, Jr."."""
+    """Respell BibTeX's "Family, Jr., Given" as "Family, Given, Jr.", which other formats have."""
     parts = [part.strip() for part in name.split(",")]
     if len(parts) == 3 and NAME_SUFFIX.fullmatch(parts[1]):
-        return ", ".join([parts[0], parts[2], parts[1]])
+        family, suffix, given = parts
+        return f"{family}, {given}, {suffix}"
     return name
 
 
 def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
-    """`pairs` are the names of an entry's fields and their LaTeX."""
+    """Make a paper from the names of an entry's fields and their LaTeX."""
     fields = by_name(pairs)
     key = fields.get(KEY, "")
 
@@ -224,9 +238,14 @@ def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
     )
     # A title or a name with braces or LaTeX says more than our text of it.
     names = " and ".join(name for name in paper.authors if "," in name)
-    held = {("author", names), ("title", paper.title)}
-    kept = [pair for pair in pairs if pair[1] and pair[0] not in _NOT_KEPT and pair not in held]
-    if (abstract := fields.get("abstract") or fields.get("abstractnote", "")) != paper.abstract:
+    in_paper = {("author", names), ("title", paper.title)}
+    kept = [
+        (name, value)
+        for name, value in pairs
+        if value and name not in _NOT_KEPT and (name, value) not in in_paper
+    ]
+    abstract = fields.get("abstract") or fields.get("abstractnote", "")
+    if abstract != paper.abstract:
         kept.append(("abstract", abstract))
     return replace(paper, originals=(Original("bibtex", tuple(kept)),))
 
@@ -252,6 +271,7 @@ def with_commas(keyword: str) -> str:
 
 
 def _author_keyword_fields(fields: Mapping[str, str]) -> tuple[str, ...]:
+    """Return the names of the fields that may hold the authors' keywords in this entry."""
     if fields.keys() & {"author_keywords", "author-keywords"}:
         return ("author_keywords", "author-keywords")
     if "unique-id" in fields:  # Web of Science keeps its own terms in "keywords-plus"
@@ -266,8 +286,11 @@ def _author_keyword_fields(fields: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def _scopus_subjects(fields: Mapping[str, str]) -> tuple[str, ...]:
-    """Scopus's "keywords" are its index terms, until a manager or kor-cite adds to them. The
-    latter always writes "author_keywords" last, and even when it is empty."""
+    """Return the index terms of an entry that comes straight from Scopus.
+
+    Its "keywords" are index terms until a manager or kor-cite adds to them. kor-cite always writes
+    "author_keywords" last, and even when it is empty.
+    """
     is_ours = list(fields)[-1] == "author_keywords" or fields.get("author_keywords") == ""
     if is_ours or fields.keys() & (MANAGER_FIELDS - {"pmid"}):
         return ()

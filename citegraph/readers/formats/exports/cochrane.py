@@ -1,4 +1,4 @@
-"""The Cochrane Library's plain text, for its reviews and for the trials of CENTRAL."""
+"""Read the Cochrane Library's plain text, for its reviews and for the trials of CENTRAL."""
 
 import re
 from collections.abc import Iterator
@@ -40,13 +40,14 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
-        heading, pairs = _START.match(lines[0]), tagged_fields(lines, _TAG_LINE)
+        line_number, lines = record
+        heading = _START.match(lines[0])
+        pairs = tagged_fields(lines, _TAG_LINE)
         if sum(tag == "TI" for tag, _ in pairs) > 1:
-            yield Problem(source.name, _RUN_TOGETHER, number)
+            yield Problem(source.name, _RUN_TOGETHER, line_number)
         elif heading or pairs:
             paper = _paper(pairs)
-            yield paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
     if heading and int(heading[1]) < int(heading[2]):
         cause = f"it may be cut short: it ends with record {heading[1]} of {heading[2]}"
         yield Caveat(source.name, cause)
@@ -71,8 +72,8 @@ def _paper(pairs: list[tuple[str, str]]) -> Paper:
     accession = _ACCESSION.fullmatch(dict(pairs).get("ID", ""))
     if accession is None:
         return paper
-    name = accession[0] if paper.id.startswith(HASH_ID_PREFIX) else paper.id
-    return replace(paper, id=name, ids=(*paper.ids, *identifiers(id=accession[0])))
+    paper_id = accession[0] if paper.id.startswith(HASH_ID_PREFIX) else paper.id
+    return replace(paper, id=paper_id, ids=(*paper.ids, *identifiers(id=accession[0])))
 
 
 READER = Reader(

@@ -1,4 +1,4 @@
-"""CSL-JSON, as Zotero, Pandoc and Manubot write it and as Crossref answers."""
+"""Read CSL-JSON, as Zotero, Pandoc and Manubot write it and as Crossref answers."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -86,7 +86,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _items(value: object) -> list[Any]:
-    """The value itself, or what Crossref's envelope holds."""
+    """Return the items in Crossref's envelope, or else the value as the only item."""
     if isinstance(value, dict) and isinstance(value.get("message"), dict):
         value = value["message"]
     if isinstance(value, dict) and isinstance(value.get("items"), list):
@@ -115,7 +115,9 @@ def _paper(item: Mapping[str, Any]) -> Paper:
         venue=as_text(item.get("container-title")) or as_text(item.get("event-title")),
         authors=_authors(item.get("author")),
         keywords=() if is_from_index(origin) or are_index_terms(keywords) else keywords,
-        references=[_reference(e) for e in as_list(item.get("reference")) if isinstance(e, dict)],
+        references=[
+            _reference(entry) for entry in as_list(item.get("reference")) if isinstance(entry, dict)
+        ],
         kept=[*_ris_fields(item), *(("KW", keyword) for keyword in keywords)],
     )
 

@@ -1,4 +1,4 @@
-"""EndNote's tagged text (.enw), and the Refer format that it extends."""
+"""Read EndNote's tagged text (.enw), and the Refer format that it extends."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ _NAMES = frozenset({"AU", "A2", "A3", "A4"})
 
 
 def endnote_paper(pairs: Pairs, *, is_passed_on: bool) -> Paper:
-    """`pairs` have RIS's tags, and their values as EndNote spells them."""
+    """Make a paper from pairs that have RIS's tags, and their values as EndNote spells them."""
     fields = []
     for tag, value in pairs:
         if tag == "TY":
@@ -77,56 +77,69 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
-        pairs = [pair for pair in tagged_fields(lines, _TAG_LINE) if pair[1]]
+        line_number, lines = record
+        pairs = [(tag, value) for tag, value in tagged_fields(lines, _TAG_LINE) if value]
         tags = [tag for tag, _ in pairs]
         if tags.count("T") > 1 and max(map(tags.count, "0DXR")) > 1 and tags.count("D") != 1:
-            yield Problem(source.name, _RUN_TOGETHER, number)
+            yield Problem(source.name, _RUN_TOGETHER, line_number)
         else:
             paper = _paper(pairs)
             unread.watch(paper, ((f"%{tag}", value) for tag, value in pairs if tag not in _NO_CLUE))
-            yield paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
     yield from unread.caveats()
 
 
 def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:
-    """An empty line ends a record, but where %0 opens each, it may part two paragraphs too."""
+    """Yield the lines of each record, with the number of its first line.
+
+    An empty line ends a record, but where %0 opens each, it may part two paragraphs too.
+    """
     is_typed = _TAGS.findall(source.head)[:1] == ["0"]
-    first, size, last_tag, has_title = 0, 0, "", False
+    record_start = size = 0
+    last_tag = ""
+    has_title = False
     lines: list[str] = []
     for run in line_records(source, start=_TYPE_LINE if is_typed else _NO_LINE, end=_EMPTY_LINE):
         if isinstance(run, Problem):
             yield run
             continue
-        number, block = run
+        block_start, block = run
         tags = [match[1] for line in block if (match := _TAG_LINE.fullmatch(line))]
         if not tags and last_tag not in _PROSE:
             continue
         is_new = "0" in tags or (has_title and "T" in tags)
-        if is_new or not first or (not is_typed and _TAG_LINE.fullmatch(block[0])):
+        if is_new or not record_start or (not is_typed and _TAG_LINE.fullmatch(block[0])):
             if lines:
-                yield first, lines
-            first, lines, size, has_title = number, [], 0, False
-        last_tag, has_title = tags[-1] if tags else last_tag, has_title or "T" in tags
+                yield record_start, lines
+            record_start = block_start
+            lines = []
+            size = 0
+            has_title = False
+        if tags:
+            last_tag = tags[-1]
+        has_title = has_title or "T" in tags
         size += sum(map(len, block))
         if size <= MAX_RECORD_SIZE:
             lines += block
         elif lines:
             lines = []
-            yield Problem(source.name, TOO_LARGE, first)
+            yield Problem(source.name, TOO_LARGE, record_start)
     if lines:
-        yield first, lines
+        yield record_start, lines
 
 
 def _paper(pairs: Pairs) -> Paper:
-    fields, seen = [], set()
+    fields = []
+    seen = set()
     has_journal = any(tag == "J" for tag, _ in pairs)
     for tag, value in pairs:
         ris_tag = _RIS_TAGS.get(tag, "N1")
         if tag == "T" and tag in seen:
             ris_tag = "TT"
-        elif (tag == "J" and tag in seen) or (tag == "B" and has_journal):
-            ris_tag = "J2" if tag == "J" else "T3"
+        elif tag == "J" and tag in seen:
+            ris_tag = "J2"
+        elif tag == "B" and has_journal:
+            ris_tag = "T3"
         elif tag == "R" and "10." not in value:
             ris_tag = "M1"  # in Refer, a report's number
         seen.add(tag)

@@ -1,4 +1,4 @@
-"""EndNote's XML, which Mendeley, Zotero and Covidence write too."""
+"""Read EndNote's XML, which Mendeley, Zotero and Covidence write too."""
 
 from collections.abc import Iterator
 
@@ -91,26 +91,36 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 def _paper(record: Element) -> Paper:
     kind = record.find("ref-type")
-    name = "" if kind is None else kind.get("name") or _TYPE_NAMES.get(_text(kind), "")
-    pairs = [("TY", name)]
-    pairs += [(tag, _text(one)) for path, tag in _RIS_TAGS.items() for one in record.iterfind(path)]
+    type_name = "" if kind is None else kind.get("name") or _TYPE_NAMES.get(_text(kind), "")
+    pairs = [("TY", type_name)]
+    pairs += [
+        (tag, _text(element))
+        for path, tag in _RIS_TAGS.items()
+        for element in record.iterfind(path)
+    ]
     for tag, paths in _ALTERNATIVES.items():
-        texts = (_text(one) for path in paths for one in record.iterfind(path))
+        texts = (_text(element) for path in paths for element in record.iterfind(path))
         pairs.append((tag, next(filter(None, texts), "")))
     # A library's keywords come from indexes and from its owner as much as from authors.
-    return endnote_paper([pair for pair in pairs if pair[1]], is_passed_on=True)
+    return endnote_paper([(tag, value) for tag, value in pairs if value], is_passed_on=True)
 
 
 def _text(element: Element) -> str:
-    """A field is cut into a `style` for each font, even inside a word. Its lines are kept."""
-    pieces = [element.text or ""]
-    for child in element:
-        pieces += ["".join(map(str, child.itertext())), child.tail or ""]
-    # What lies between the styles of an indented file is no text.
-    text = "".join(
-        piece for at, piece in enumerate(pieces) if at % 2 or piece.strip() or "\n" not in piece
-    )
-    return "\n".join(line.strip() for line in text.replace("\xa0", " ").splitlines()).strip()
+    """Return a field's text, with its lines kept.
+
+    A field is cut into a `style` element for each font, even inside a word.
+    """
+    pieces = [_unless_indentation(element.text or "")]
+    for style in element:
+        pieces.append("".join(map(str, style.itertext())))
+        pieces.append(_unless_indentation(style.tail or ""))
+    text = "".join(pieces).replace("\xa0", " ")
+    return "\n".join(line.strip() for line in text.splitlines()).strip()
+
+
+def _unless_indentation(text: str) -> str:
+    """Drop the white space that lies between the styles of an indented file."""
+    return "" if text.isspace() and "\n" in text else text
 
 
 READER = Reader("endnote-xml", _recognises, _read)

@@ -1,4 +1,4 @@
-"""The JSON that an EPrints repository exports."""
+"""Read the JSON that an EPrints repository exports."""
 
 from collections.abc import Iterator
 
@@ -59,7 +59,7 @@ def _paper(eprint: JsonObject) -> Paper:
 
 
 def _text(value: object) -> str:
-    """A repository with several languages has a list of texts, each with its language."""
+    """Return a field's text. Of a list of texts in several languages, English is preferred."""
     versions = [
         (as_text(item.get("text") or item.get("name")), as_text(item.get("lang")) or None)
         for item in as_list(value)
@@ -83,14 +83,18 @@ def _name(person: object) -> str:
 
 
 def _date(eprint: JsonObject) -> str:
-    """`datestamp` is the deposit. A thesis often has no date but that of its submission."""
+    """Return the date of publication, or else the best that stands in for it.
+
+    `datestamp` is of no use, since it is the deposit. A thesis often has no date but that of its
+    submission.
+    """
     entries = [
         entry for entry in (*as_list(eprint.get("dates")), eprint) if isinstance(entry, dict)
     ]
     dates = {as_text(entry.get("date_type")): as_text(entry.get("date")) for entry in entries}
     is_thesis = eprint.get("type") == "thesis"
-    others = [kind for kind in dates if is_thesis or kind not in _BEFORE_PUBLICATION]
-    return next(filter(None, map(dates.get, (*_PUBLISHED, *others))), "")
+    other_kinds = [kind for kind in dates if is_thesis or kind not in _BEFORE_PUBLICATION]
+    return next(filter(None, map(dates.get, (*_PUBLISHED, *other_kinds))), "")
 
 
 READER = Reader("eprints", _recognises, _read)

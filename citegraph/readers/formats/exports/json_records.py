@@ -1,4 +1,4 @@
-"""What the exports in JSON share: one object a paper, whose values may have any type."""
+"""Read the exports in JSON, which have an object for each paper, with values of any type."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -16,7 +16,10 @@ def read_objects(
     paper_of: Callable[[JsonObject], Paper],
     records_in: Callable[[Any], list[Any]] = lambda value: [value],
 ) -> Iterator[Paper | Problem]:
-    """`paper_of` gets each record with its keys in lower case. `records_in` opens an envelope."""
+    """Yield a paper, or a problem, for each record of the file.
+
+    `paper_of` gets each record with its keys in lower case. `records_in` opens an envelope.
+    """
     unread = UnreadFields(source.name)
     for item in json_values(source):
         if isinstance(item, Problem):
@@ -39,13 +42,17 @@ def first_keys(source: Source) -> set[str]:
 
 
 def as_list(value: object) -> list[Any]:
+    """Return a list as it is, null as an empty list, and any other value as a list of one."""
     if isinstance(value, list):
         return value
     return [] if value is None else [value]
 
 
 def as_text(value: object) -> str:
-    """Crossref writes a list where CSL has one string; its first item is the main one."""
+    """Return a string or a whole number as text, and "" for anything else.
+
+    A list gives its first item, the main one, since Crossref writes a list where CSL has a string.
+    """
     while isinstance(value, list) and value:
         value = value[0]
     if isinstance(value, float) and value.is_integer():

@@ -30,22 +30,25 @@ _STARRED_HEADING = re.compile(r"(?:^|/)\*[^\W\d]{3}")
 
 
 def is_from_index(origin: str) -> bool:
-    """Whether a record's URLs or database name show a service that adds its own index terms."""
+    """Tell whether a record's URLs or database name show a service that adds index terms."""
     return bool(_INDEXES.search(origin))
 
 
 def is_from_publisher(origin: str) -> bool:
-    """Whether they show a publisher's site, whose records have the authors' keywords only."""
+    """Tell whether a record's URLs or database name show a publisher's site.
+
+    A publisher's records have the authors' keywords only.
+    """
     return bool(_PUBLISHERS.search(origin)) and not is_from_index(origin)
 
 
 def has_descriptors(accession: str) -> bool:
-    """Whether a Web of Science number is of a collection that has no authors' keywords."""
+    """Tell whether a Web of Science number is of a collection that has no authors' keywords."""
     return bool(_INDEXED_COLLECTION.search(accession))
 
 
 def are_index_terms(terms: Iterable[str]) -> bool:
-    """Whether a list shows by itself that indexers made it, whoever passed it on."""
+    """Tell whether a list shows by itself that indexers made it, whoever passed it on."""
     folded = {term.strip().lower() for term in terms}
     if folded & _ONLY_INDEXERS_SAY or any(map(_STARRED_HEADING.search, folded)):
         return True

@@ -20,12 +20,13 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?(?:[ T][\d:.]+Z?)?")
 
 
 def page_fields(pages: str) -> list[Pair]:
+    """Return the pairs for a page or a range of pages."""
     match = _PAGE_RANGE.fullmatch(pages)
     return [("SP", match[1]), ("EP", match[2])] if match else [("SP", plain_id(pages))]
 
 
 def ris_date(date: str) -> str:
-    """RIS has slashes where ISO has hyphens. Any other spelling stays as it is."""
+    """Respell an ISO date with RIS's slashes. Any other spelling stays as it is."""
     match = _ISO_DATE.fullmatch(date)
     return "/".join(filter(None, match.groups())) if match else date
 
@@ -41,7 +42,8 @@ def ris_pairs(tag: str, value: str) -> list[Pair]:
 def note_of(fields: Iterable[Pair]) -> Pair:
     """Gather the names and values of the fields that RIS has no tag for in one note."""
     lines = [f"{name}: {value}" for name, value in fields]
-    return "N1", "\n".join([_NOTE_HEADING, *lines]) if lines else ""
+    note = "\n".join([_NOTE_HEADING, *lines]) if lines else ""
+    return "N1", note
 
 
 def _names(cell: str) -> str:
@@ -53,7 +55,7 @@ def _links(cell: str) -> str:
 
 
 def _terms(cell: str) -> str:
-    """The writers part keywords at semicolons and line breaks themselves."""
+    """Return a term a line, unless the cell has semicolons, at which the writers part it too."""
     return cell if ";" in cell else "\n".join(split_subjects(cell))
 
 

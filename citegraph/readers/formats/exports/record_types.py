@@ -1,4 +1,4 @@
-"""RIS's type for each name that a database or a manager gives to a kind of publication."""
+"""Find RIS's type for the name that a database or a manager gives to a kind of publication."""
 
 import re
 from functools import lru_cache

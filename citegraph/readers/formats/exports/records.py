@@ -1,4 +1,4 @@
-"""What bibliographic exports share: a record's identity and its authors."""
+"""Make a paper from an exported record: find its identity, and split and clean its authors."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ def exported_paper(
     *,
     title: str,
     abstract: str,
-    own_id: str = "",
+    given_id: str = "",
     doi: str = "",
     pmid: str = "",
     pmcid: str = "",
@@ -57,33 +57,46 @@ def exported_paper(
     references: Iterable[Reference] = (),
     kept: Pairs | None = None,
 ) -> Paper:
-    """A paper from a record's uncleaned fields. `links` holds its URLs and accession numbers,
-    in which further identifiers are looked for. `accession` is its database's own id for it.
-    Only `subjects` come clean, since each producer spells them in its own way.
+    """Make a paper from a record's uncleaned fields.
+
+    `given_id` is an id that the file gives the paper, which wins over all others. `links` holds
+    the record's URLs and accession numbers, in which further identifiers are looked for.
+    `accession` is its database's id for it. Only `subjects` come clean, since each producer spells
+    them in its own way.
 
     `kept` are the record's other fields under RIS's tags. With them, the title and abstract are
-    kept too where cleaning changes them, so that the record can be written back as it came."""
+    kept too where cleaning changes them, so that the record can be written back as it came.
+    """
     linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
-    found_doi = find_doi(doi) or find_doi(linked.get("doi"))
+    clean_doi = find_doi(doi) or find_doi(linked.get("doi"))
     pmids = identifiers(pmid=pmid or linked.get("pmid"))
     pmcids = identifiers(pmcid=pmcid or linked.get("pmcid"))
     arxiv_ids = identifiers(arxiv=arxiv or linked.get("arxiv"))
     accessions = [name.replace("ISI:", "WOS:") for name in _ACCESSION.findall(links)[:2]]
-    accessions += [accession] if accession else []
-    names = [*pmids, *(key.replace("pmcid:", "PMC") for key in pmcids), *accessions, *arxiv_ids]
+    if accession:
+        accessions.append(accession)
+    fallback_ids = [
+        *pmids,
+        *(key.replace("pmcid:", "PMC") for key in pmcids),
+        *accessions,
+        *arxiv_ids,
+    ]
     accession_ids = [key for name in accessions for key in identifiers(id=name)]
     clean_title = plain_title(clean_text(title)).replace("[No title available]", "")
     clean_abstract, printed_keywords = split_abstract(abstract)
     if kept is not None:
-        texts = ("TI", " ".join(title.split()), clean_title), ("AB", abstract, clean_abstract)
-        kept = [*kept, *((tag, text) for tag, text, clean in texts if text.strip() != clean)]
-        kept = [pair for pair in kept if pair[1]]
+        kept = [(tag, value) for tag, value in kept if value]
+        unwrapped_title = " ".join(title.split())
+        if unwrapped_title and unwrapped_title != clean_title:
+            kept.append(("TI", unwrapped_title))
+        if abstract and abstract.strip() != clean_abstract:
+            kept.append(("AB", abstract))
     people = map(_clean_name, authors)
     return Paper(
-        id=own_id or found_doi or next(iter(names), ""),
+        id=given_id or clean_doi or next(iter(fallback_ids), ""),
         title=clean_title,
         abstract=clean_abstract,
-        doi=found_doi,
+        doi=clean_doi,
         year=find_year(date),
         venue=clean_text(venue) or None,
         authors=tuple(name for name in people if name and not _NO_AUTHOR.fullmatch(name)),
@@ -96,7 +109,7 @@ def exported_paper(
 
 
 def _clean_name(name: str) -> str:
-    """Google Scholar marks a list that it has cut short with an ellipsis."""
+    """Strip an e-mail address, Scopus's id, and the ellipsis of a list that Google Scholar cut."""
     return _SCOPUS_AUTHOR_ID.sub("", without_email(clean_text(name))).strip(", …")
 
 
@@ -108,8 +121,10 @@ def with_comma(name: str) -> str:
 
 
 def split_authors(text: str, separator: str = "") -> list[str]:
-    """The names of a list that has semicolons, "and" or only commas between them. With a known
-    `separator`, a text without it is one name."""
+    """Split a list of names that has semicolons, "and" or only commas between them.
+
+    With a known `separator`, a text that lacks it is one name.
+    """
     text = clean_text(text.replace("\n", ";"))
     if not text.isascii():
         text = text.translate(_WIDE_SEPARATORS)
@@ -132,11 +147,15 @@ def _family_first(name: str) -> str:
 
 
 def _split_at_commas(text: str) -> list[str]:
+    """Split names at commas, but keep "Family, Given" and its suffix together."""
     parts = [part.strip() for part in text.split(",") if part.strip()]
     names: list[str] = []
     for part in parts:
-        last = names[-1] if names else ","
-        if part in ("Jr.", "Jr", "Sr.", "II", "III") and names:
+        if not names:
+            names.append(part)
+            continue
+        last = names[-1]
+        if part in ("Jr.", "Jr", "Sr.", "II", "III"):
             if "," in last:
                 names[-1] = f"{last}, {part}"
             continue

@@ -1,4 +1,4 @@
-"""The reference lists that Scopus, Web of Science, Dimensions and OpenAlex export as text."""
+"""Parse the reference lists that Scopus, Web of Science, Dimensions and OpenAlex export as text."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _DIMENSIONS_ID = re.compile(r"pub\.\d+")
 
 
 def scopus_references(text: str) -> list[Reference]:
-    """Scopus has had three styles, all with semicolons between the references:
+    """Parse Scopus's references. It has had three styles, all with semicolons between entries:
 
     Author, A., Author, B., Title (2010) Source, 3, pp. 1-9
     Author A., Author B., Title, Source, 3, pp. 1-9, (2010)
@@ -41,12 +41,12 @@ def scopus_references(text: str) -> list[Reference]:
 
 
 def web_of_science_references(entries: Iterable[str]) -> list[Reference]:
-    """Entries such as `Author AB, 2010, SOURCE, V3, P1, DOI 10.1000/x`, which have no title."""
+    """Parse entries such as `Author AB, 2010, SOURCE, V3, P1, DOI 10.1000/x`. None has a title."""
     return [_web_of_science_reference(raw) for raw in map(str.strip, entries) if raw]
 
 
 def dimensions_references(text: str) -> list[Reference]:
-    """Nothing, unless the entries are of this form, with semicolons between them:
+    """Parse entries of this form, with semicolons between them. Any other text gives none.
 
     [Author, A; Author, B]|[their ids]|Source|2010|volume|issue|pages|DOI|pub.123|times cited
     """
@@ -56,17 +56,21 @@ def dimensions_references(text: str) -> list[Reference]:
 
 
 def openalex_ids(text: str) -> list[str]:
-    """Each work's id in full, as OpenAlex spells it, though some tools keep only "W123"."""
+    """Return each work's id in full, as OpenAlex spells it, though some tools keep only "W123"."""
     return [f"https://openalex.org/{name}" for name in _OPENALEX_WORK.findall(text)]
 
 
 def _dimensions_reference(raw: str) -> Reference:
     parts = raw.split("|")
     names = (name.strip() for name in parts[0].strip("[]").split(";"))
-    own = (key for part in filter(_DIMENSIONS_ID.fullmatch, parts) for key in identifiers(id=part))
+    dimensions_ids = (
+        key for part in filter(_DIMENSIONS_ID.fullmatch, parts) for key in identifiers(id=part)
+    )
     dois = (key for part in parts[4:] for key in identifiers(doi=part))
     year = find_year("".join(parts[3:4]))
-    return Reference(authors=tuple(filter(None, names)), year=year, ids=(*dois, *own), raw=raw)
+    return Reference(
+        authors=tuple(filter(None, names)), year=year, ids=(*dois, *dimensions_ids), raw=raw
+    )
 
 
 def _web_of_science_reference(raw: str) -> Reference:
@@ -78,7 +82,8 @@ def _web_of_science_reference(raw: str) -> Reference:
 
 
 def _web_of_science_author(name: str) -> str:
-    """An asterisk marks an institution."""
+    """Return the name without the asterisk that marks an institution, or a person's with a
+    comma."""
     return name[1:] if name.startswith("*") else with_comma(name)
 
 
@@ -86,32 +91,43 @@ def _scopus_reference(raw: str) -> Reference:
     authors, rest = _leading_authors(raw[:_MAX_PARSED_LENGTH].split(", "))
     text = ", ".join(rest)
     years = list(_YEAR.finditer(text))
+    year = None
     if not years:
-        title, year = _title_before_source(rest), None
-    elif years[-1].end() == len(text) and not text[: years[-1].start()].rpartition(", ")[2]:
-        title, year = _title_before_source(rest[:-1]), int(years[-1][1])
+        title = _title_before_source(rest)
+    elif _is_last_part(years[-1], text):
+        title = _title_before_source(rest[:-1])
+        year = int(years[-1][1])
     else:
-        title, year = text[: years[0].start()], int(years[0][1])
+        title = text[: years[0].start()]
+        year = int(years[0][1])
         if not title.strip():  # a book's title stands where a journal's name would
             source, *details = text[years[0].end() :].split(", ")
             title = "" if details and details[0][:1].isdecimal() else source
     return Reference(title.strip(" ,."), tuple(authors), year, _dois(raw), raw)
 
 
+def _is_last_part(year: re.Match[str], text: str) -> bool:
+    """Tell whether the year is all that follows the text's last comma."""
+    return year.end() == len(text) and not text[: year.start()].rpartition(", ")[2]
+
+
 def _leading_authors(parts: list[str]) -> tuple[list[str], list[str]]:
-    authors, at = [], 0
-    while at < len(parts):
-        part, following = parts[at], "".join(parts[at + 1 : at + 2])
+    """Split a reference's parts into the authors at its start and the rest."""
+    authors: list[str] = []
+    index = 0
+    while index < len(parts):
+        part = parts[index]
+        following = "".join(parts[index + 1 : index + 2])
         is_family_name = part.count(" ") < (4 if following.endswith(".") else 1)
         if is_family_name and INITIALS.fullmatch(following):
             authors.append(f"{part}, {following}")
-            at += 1
+            index += 1
         elif FAMILY_AND_INITIALS.fullmatch(part) and _is_name(part, authors):
             authors.append(with_comma(part))
         elif part.lower() not in ("et al.", "jr.", "iii"):
             break
-        at += 1
-    return authors, parts[at:]
+        index += 1
+    return authors, parts[index:]
 
 
 def _is_name(part: str, earlier: list[str]) -> bool:

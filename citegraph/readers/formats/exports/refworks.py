@@ -1,4 +1,4 @@
-"""RefWorks' tagged text, which CNKI and several publishers' sites write too."""
+"""Read RefWorks' tagged text, which CNKI and several publishers' sites write too."""
 
 import re
 from collections.abc import Iterator
@@ -41,15 +41,16 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
-        pairs = tagged_fields(lines, _ANY_CASE_TAG_LINE if lines[0][:3] == "rt " else _TAG_LINE)
+        line_number, lines = record
+        tag_line = _ANY_CASE_TAG_LINE if lines[0].startswith("rt ") else _TAG_LINE
+        pairs = tagged_fields(lines, tag_line)
         tags = [tag for tag, _ in pairs]
         if tags.count("T1") > 1 and max(map(tags.count, ("RT", "YR", "JF"))) > 1:
-            yield Problem(source.name, _RUN_TOGETHER, number)
+            yield Problem(source.name, _RUN_TOGETHER, line_number)
         elif _START.match(lines[0]) or "T1" in tags:  # anything else is a provider's banner
             paper = tagged_paper(_ris_fields(pairs), is_passed_on=False)
             unread.watch(paper, ((line[:2], line[3:]) for line in lines if line[2:3] == " "))
-            yield paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
     yield from unread.caveats()
 
 
@@ -72,8 +73,8 @@ def _ris_fields(pairs: Pairs) -> list[Pair]:
         else:
             fields += ris_pairs(_RIS_TAGS[tag], value)
     # SR only says whether the source is in print or electronic.
-    others = [(tag, value) for tag, value in pairs if value and tag not in (*_RIS_TAGS, "SR")]
-    return [*fields, note_of(others)]
+    noted = [(tag, value) for tag, value in pairs if value and tag not in (*_RIS_TAGS, "SR")]
+    return [*fields, note_of(noted)]
 
 
 READER = Reader(

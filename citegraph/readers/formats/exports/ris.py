@@ -1,8 +1,9 @@
-"""RIS, as databases, publishers and reference managers write it."""
+"""Read RIS, as databases, publishers and reference managers write it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
@@ -24,21 +25,28 @@ _OVID_YEAR = re.compile(r"\d{4}//")
 _OVID_DATABASE = re.compile(r"ovid|<[^<>]{,20}\d{4}[^<>]{,50}>")
 
 
+class _Unfinished(NamedTuple):
+    """This record has no ER line. It counts as cut short only if it is the file's last."""
+
+    line_number: int
+    item: Paper | Problem
+
+
 def _recognises(source: Source) -> bool:
     return bool(_RECORD_START.search(source.head[:4096]))
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    unfinished: tuple[int, Paper | Problem] | None = None
+    unfinished: _Unfinished | None = None
     unread = UnreadFields(source.name)
     for record in line_records(source, start=_START, end=_END):
         if unfinished:
-            yield unfinished[1]  # another record follows, so only its ER line was missing
+            yield unfinished.item  # another record follows, so only its ER line was missing
             unfinished = None
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
+        line_number, lines = record
         # Where tags are spelled strictly, "AI - a survey" is the rest of a wrapped line.
         tag_line = _TAG_LINE if _TAG_LINE.match(lines[0]) else _TYPED_TAG_LINE
         is_closed = bool(_END.match(lines[-1]))
@@ -53,23 +61,30 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if is_indexed:
             terms = (term for tag, value in pairs if tag == "KW" for term in split_subjects(value))
             paper = replace(paper, subjects=clean_subjects(terms))
-        item = paper if paper.has_text else Problem(source.name, NO_TEXT, number)
+        item = paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
         if is_closed:
             yield item
         else:
-            unfinished = number, item
+            unfinished = _Unfinished(line_number, item)
     if unfinished:
-        yield Problem(source.name, CUT_SHORT, unfinished[0])
+        yield Problem(source.name, CUT_SHORT, unfinished.line_number)
     yield from unread.caveats()
 
 
 def _is_straight_from_index(pairs: Pairs) -> bool:
-    """Whether it is laid out as Embase, Ovid or the Cochrane Library write a record. Once it has
-    been through a manager or through kor-cite, which end a record with ID, KW may hold anything."""
-    if len(pairs) < 3 or pairs[-1][0] == "ID":
+    """Tell whether a record is laid out as Embase, Ovid or the Cochrane Library write it.
+
+    Once it has been through a manager or through kor-cite, which end a record with ID, KW may hold
+    anything.
+    """
+    if len(pairs) < 3:
+        return False
+    last_tag, _ = pairs[-1]
+    if last_tag == "ID":
         return False
     fields = dict(reversed(pairs))
-    link, origin = fields.get("UR", ""), f"{fields.get('DB', '')} {fields.get('DP', '')}".lower()
+    link = fields.get("UR", "")
+    origin = f"{fields.get('DB', '')} {fields.get('DP', '')}".lower()
     if "T1" in fields and _OVID_DATABASE.search(origin):
         return True
     if "ID" in fields:

@@ -1,4 +1,4 @@
-"""A paper from fields with RIS's tags, into which EndNote's and Cochrane's are translated too."""
+"""Make a paper from fields with RIS's tags, into which EndNote's and Cochrane's are translated."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,7 +29,7 @@ Fields = Mapping[str, Sequence[str]]
 
 
 def by_tag(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    """The lines of each tag. EndNote writes a list as one tag and then a line an item."""
+    """Return the lines of each tag. EndNote writes a list as one tag and then a line an item."""
     fields: dict[str, list[str]] = {}
     for tag, value in pairs:
         fields.setdefault(tag, []).extend(value.split("\n"))
@@ -37,14 +37,21 @@ def by_tag(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
-    """`is_passed_on` says that a manager or an index wrote the record, so that its keywords may
-    be anyone's. By default, the tags tell."""
+    """Make a paper from a record's tags and values.
+
+    `is_passed_on` says that a manager or an index wrote the record, so that its keywords may be
+    anyone's. By default, the tags tell.
+    """
     fields = by_tag(pairs)
     if is_passed_on is None:
         # Ovid and managers link to the publisher too, but number the record or use TI and T2.
         is_passed_on = "ID" in fields or not fields.keys() & {"T1", "JO", "JF"}
     database = _all(fields, "DB", "DP").lower()
-    title, venue, links = _first(fields, *TITLES), _venue(fields), _all(fields, *_LINKS)
+    title = _first(fields, *TITLES)
+    venue = _venue(fields)
+    links = _all(fields, *_LINKS)
+    # The first DOI that stands bare among the links gets the label by which it is found.
+    labelled_dois = [f"DOI: {rest}" for rest in _BARE_DOI.split(links)[1:2]]
     # Each producer has a tag of its own for PubMed's numbers.
     pmid, pmcid = _first(fields, "PM"), _first(fields, "C2")
     if "scopus" in database:
@@ -60,7 +67,7 @@ def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
         doi=_all(fields, "DO", "DI", "M3"),
         pmid=pmid,
         pmcid=pmcid if pmcid.startswith("PMC") else "",
-        links="\n".join([links, *(f"DOI: {rest}" for rest in _BARE_DOI.split(links)[1:2])]),
+        links="\n".join([links, *labelled_dois]),
         date=_date(fields),
         venue=venue if venue != title else "",
         authors=map(with_comma, fields.get("AU") or fields.get("A1", [])),
@@ -71,21 +78,21 @@ def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
 
 
 def _unmodelled(pairs: Pairs, fields: Fields, paper: Paper) -> tuple[tuple[str, str], ...]:
-    """All but the references, and what a writer would spell the same way."""
+    """Return the pairs to keep: all but the references and what a writer would spell the same."""
     abstract = _first(fields, *_ABSTRACTS)
-    held = {tag for tag in _ABSTRACTS if _first(fields, tag) == abstract}
+    tags_in_paper = {tag for tag in _ABSTRACTS if _first(fields, tag) == abstract}
     titles = [normalize("NFC", line) for tag in ("TI", "T1") for line in fields.get(tag, ())]
     if titles == [paper.title]:
-        held.update(("TI", "T1"))
+        tags_in_paper.update(("TI", "T1"))
     names = tuple(normalize("NFC", line) for tag in AUTHORS for line in fields.get(tag, ()))
-    if names == paper.authors and all("," in name for name in names):
-        held.update(AUTHORS)
+    if names == paper.authors and all("," in abstract_tag for abstract_tag in names):
+        tags_in_paper.update(AUTHORS)
     if "J9" in fields:
-        held.add("CR")  # Web of Science's cited references; elsewhere it is the copyright
+        tags_in_paper.add("CR")  # Web of Science's cited references; elsewhere it is the copyright
     kept = []
     if abstract != paper.abstract:
-        name = "AB" if "AB" in held else "N2"
-        paragraphs = dict.fromkeys(value for tag, value in pairs if tag == name)
+        abstract_tag = "AB" if "AB" in tags_in_paper else "N2"
+        paragraphs = dict.fromkeys(value for tag, value in pairs if tag == abstract_tag)
         kept.append(("AB", "\n".join(paragraphs).strip()))
     for tag, value in pairs:
         if tag == "N1":
@@ -93,15 +100,18 @@ def _unmodelled(pairs: Pairs, fields: Fields, paper: Paper) -> tuple[tuple[str, 
             value = "\n".join(line for line in lines if not line.startswith(AUTHOR_KEYWORDS_NOTE))
             if paper.references:
                 value = value.partition(_SCOPUS_REFERENCES)[0].rstrip("; \n")
-        if value and tag not in held:
+        if value and tag not in tags_in_paper:
             # A file's name must keep its exact characters.
             kept.append((tag, value if tag in ("L1", "L4") else normalize("NFC", value)))
     return tuple(kept)
 
 
 def _date(fields: Fields) -> str:
-    """A paper that is only online so far has its date in C6 at Web of Science, and in ET in
-    EndNote. Elsewhere those are a field of the user's and a book's edition."""
+    """Return the first of the record's dates that has a year.
+
+    A paper that is only online so far has its date in C6 at Web of Science, and in ET in EndNote.
+    Elsewhere those are a field of the user's and a book's edition.
+    """
     tags = list(DATES)
     if "WOS:" in _all(fields, "AN"):
         tags.append("C6")
@@ -111,13 +121,17 @@ def _date(fields: Fields) -> str:
 
 
 def _venue(fields: Fields) -> str:
-    """Beside a journal's own tags, T2 is its name again, or else a subtitle or a special issue."""
+    """Return the name of the journal or book in which the paper appeared.
+
+    Beside a journal's own tags, T2 is its name again, or else a subtitle or a special issue.
+    """
     venue, journal = _first(fields, *VENUES), _first(fields, "JF", "JO")
     if journal in ("", venue) or _first(fields, "TY").upper() not in PERIODICALS:
         return venue
     short, long = sorted(
         (_NOT_IN_ABBREVIATIONS.sub("", name.lower()) for name in (venue, journal)), key=len
     )
+    # Each test with `in` consumes the iterator, so the letters must come in the same order.
     letters = iter(long)
     is_abbreviation = short[:1] == long[:1] and all(letter in letters for letter in short)
     return venue if is_abbreviation else journal
@@ -140,7 +154,8 @@ def _author_keywords(fields: Fields, is_passed_on: bool) -> Sequence[str]:
 
 
 def _first(fields: Fields, *tags: str) -> str:
-    """The first of the tags that is filled, without the repeats that some producers write."""
+    """Return the first of the tags that is filled, without the repeats that some producers
+    write."""
     for tag in tags:
         if tag in fields and (text := "\n".join(dict.fromkeys(fields[tag])).strip()):
             return text
@@ -148,4 +163,5 @@ def _first(fields: Fields, *tags: str) -> str:
 
 
 def _all(fields: Fields, *tags: str) -> str:
+    """Return the values of all the tags, a line each."""
     return "\n".join([value for tag in tags for value in fields.get(tag, ())])

@@ -1,4 +1,4 @@
-"""Papers in CSV, TSV or xlsx: the exports of databases and managers, and one's own spreadsheet."""
+"""Read papers in CSV, TSV or xlsx: the exports of databases and managers, or a user's sheet."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,8 +7,7 @@ from functools import partial
 
 from citegraph.errors import InputError
 from citegraph.identifiers import identifiers
-from citegraph.lines import MAX_ID_LENGTH
-from citegraph.paper import Context, Paper, Reference
+from citegraph.paper import MAX_ID_LENGTH, Context, Paper, Reference
 from citegraph.readers.base import NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
@@ -55,8 +54,6 @@ from citegraph.readers.formats.exports.table_keywords import (
 )
 from citegraph.readers.unread import UnreadFields
 
-__all__ = ["FIELDS", "READER", "date_text", "left_out", "named_columns"]
-
 FIELDS = (*COLUMNS, *context_table.COLUMNS)
 """What `--column FIELD=HEADER` can name."""
 
@@ -82,10 +79,11 @@ _INDEX_TERMS = (
 
 
 def _score(named: Mapping[str, str], header: Sequence[str]) -> int:
+    """Count the fields that a header names. Without a title or an abstract, it scores 0."""
     keys = set(header)
-    found = {field for field, usual in known_columns(keys).items() if keys.intersection(usual)}
-    found |= {field for field, name in named.items() if column_key(name) in keys}
-    return len(found) if found & {"title", "abstract"} else 0
+    fields = {field for field, usual in known_columns(keys).items() if keys.intersection(usual)}
+    fields |= {field for field, name in named.items() if column_key(name) in keys}
+    return len(fields) if fields & {"title", "abstract"} else 0
 
 
 def _recognises(source: Source) -> bool:
@@ -115,33 +113,30 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     if header is None:
         raise InputError("it has no header row that names a title or an abstract column")
     columns = chosen_columns(header, known_columns(header.keys), named)
-    if not columns["title"] and not columns["abstract"]:
-        advice = 'name one with `columns={"title": "HEADER"}` or `columns={"abstract": "HEADER"}`'
-        columns_seen = listing(header) + table_kind(header.keys)
-        raise InputError(f"it has no title or abstract column; {advice}; {columns_seen}")
-    for field in ("title", "abstract"):
-        if columns[field] and f"{columns[field][0]}2" in header.keys and field not in named:
-            raise InputError(
-                f'it has two {field} columns; choose with `columns={{"{field}": "HEADER"}}`'
-            )
-    table = partial(rows, source, score, mend=_without_extra_funding_texts)
-    layouts, gathering, number = Layouts(named), Gathering(), -1
+    _check_text_columns(header, columns, named)
+    read_rows = partial(rows, source, score, mend=_without_extra_funding_texts)
+    layouts = Layouts(named)
+    gathering = Gathering()
     if _may_repeat_papers(header, columns):
-        gathering = gather(_fields(row, layouts.of(row)) for row in table() if isinstance(row, Row))
+        gathering = gather(
+            _fields(row, layouts.of(row)) for row in read_rows() if isinstance(row, Row)
+        )
+    row_number = -1
     unread = UnreadFields(source.name, _NAME_THE_COLUMN)
     kept_columns: dict[Layout, KeptColumns] = {}
-    for row in table():
+    for row in read_rows():
         if isinstance(row, Problem):
             yield row
             continue
-        number += 1
-        if number in gathering.later_rows:
+        row_number += 1
+        if row_number in gathering.later_rows:
             continue
         layout = layouts.of(row)
         fields = _fields(row, layout)
         keyword_cells = [fields["keyphrases"]]
-        if gathered := gathering.papers.get(number):
-            fields, keyword_cells = gathered.fuller_fields or fields, gathered.keyword_cells
+        if gathered := gathering.papers.get(row_number):
+            keyword_cells = gathered.keyword_cells
+            fields = gathered.fuller_fields or fields
             fields = {**fields, "subjects": "\n".join(gathered.subject_cells)}
         # A comma in a cell that holds one keyword is part of that keyword.
         is_whole = gathering.has_one_keyword_a_row or layout.producer is EXTRACTED
@@ -171,21 +166,39 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     yield from unread.caveats()
 
 
+def _check_text_columns(
+    header: Header, columns: Mapping[str, Sequence[str]], named: Mapping[str, str]
+) -> None:
+    """Refuse a table that has no column of text, or two of which the user chose neither."""
+    if not columns["title"] and not columns["abstract"]:
+        advice = 'name one with `columns={"title": "HEADER"}` or `columns={"abstract": "HEADER"}`'
+        columns_seen = listing(header) + table_kind(header.keys)
+        raise InputError(f"it has no title or abstract column; {advice}; {columns_seen}")
+    for field in ("title", "abstract"):
+        if columns[field] and f"{columns[field][0]}2" in header.keys and field not in named:
+            raise InputError(
+                f'it has two {field} columns; choose with `columns={{"{field}": "HEADER"}}`'
+            )
+
+
 def _unread_cells(row: Row, layout: Layout) -> Iterator[tuple[str, str]]:
-    read = {key for keys in layout.columns.values() for key in keys}
+    read_keys = {key for keys in layout.columns.values() for key in keys}
     for key, name in zip(row.keys, row.names, strict=False):
-        if key and key in row.cells and key not in read:
+        if key and key in row.cells and key not in read_keys:
             yield name.strip(), row.cells[key]
 
 
 def _may_repeat_papers(header: Header, columns: Mapping[str, Sequence[str]]) -> bool:
-    """Gathering reads a table twice, so it is spared where the first rows show no need."""
+    """Tell whether the first rows suggest a row for each keyword or subject of a paper.
+
+    Gathering such rows reads a table twice, so it is spared where they show no need.
+    """
     if producer_of(header.keys) is EXTRACTED:
         return True
 
     def sample(field: str) -> list[str]:
-        at = header.keys.index(columns[field][0])
-        return [row[at] for row in header.sample if at < len(row)]
+        position = header.keys.index(columns[field][0])
+        return [row[position] for row in header.sample if position < len(row)]
 
     if columns["keyphrases"] and not are_lists(sample("keyphrases")):
         return True
@@ -194,7 +207,10 @@ def _may_repeat_papers(header: Header, columns: Mapping[str, Sequence[str]]) -> 
 
 
 def left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
-    """Spreadsheets shorten years and round long numbers, and guessing could merge two papers."""
+    """Yield a message for each date, PMID or DOI of a row that could not be read.
+
+    Spreadsheets shorten years and round long numbers, and guessing could merge two papers.
+    """
     if paper.year is None and _NUMBER.search(fields["year"]):
         yield "a date without a four-digit year is left out"
     if _NUMBER.search(fields["pmid"]) and not identifiers(pmid=_pmid(fields["pmid"])):
@@ -204,7 +220,7 @@ def left_out(fields: Mapping[str, str], paper: Paper) -> Iterator[str]:
 
 
 def named_columns(columns: Mapping[str, str]) -> dict[str, str]:
-    """The user's choices under the names in `FIELDS`."""
+    """Return the user's choices of columns, with each field spelled as in `FIELDS`."""
     named = {}
     for typed, header in columns.items():
         field = typed.strip().lower().replace("-", "_")
@@ -223,7 +239,7 @@ def _fields(row: Row, layout: Layout) -> Mapping[str, str]:
 
 
 def _subjects(cells: Mapping[str, str], layout: Layout) -> Iterator[str]:
-    """From every column that has them: IEEE and Embase have one for each thesaurus or part."""
+    """Yield the subjects of every column: IEEE and Embase have one for each thesaurus or part."""
     for key in layout.columns["subjects"]:
         cell = cells.get(key, "")
         if cell and not cell.startswith(("[{", "{")):  # objects, of which no part is known
@@ -234,7 +250,10 @@ def _subjects(cells: Mapping[str, str], layout: Layout) -> Iterator[str]:
 
 
 def _without_extra_funding_texts(header: Sequence[str], cells: list[str]) -> list[str]:
-    """Scopus has as many "Funding Text" columns as an export needs, so joined ones differ."""
+    """Drop the cells by which a row of Scopus is wider than the header.
+
+    Scopus has as many "Funding Text" columns as an export needs, so joined exports differ.
+    """
     funding = [index for index, key in enumerate(header) if key.startswith("fundingtext")]
     if not funding or header[-1] != "eid" or not cells[-1].startswith("2-s2.0-"):
         return cells
@@ -249,19 +268,21 @@ def _paper(
     keywords: Sequence[str],
     kept: Pairs,
 ) -> Paper:
-    own_id, accession = fields["id"], fields["accession"]
+    given_id = fields["id"]
+    accession = fields["accession"]
+    pmcid_link = _LINKED_PMCID.search(fields["pmcid"])
     if layout.producer is OPENALEX and (cited := openalex_ids(fields["references"])):
         references = [Reference(ids=identifiers(id=name)) for name in cited]
     else:
         references = _references(fields["references"], is_wos="citedreferences" in cells)
     separator = layout.producer.author_separator
     paper = exported_paper(
-        own_id=plain_id(own_id),
+        given_id=plain_id(given_id),
         title=fields["title"],
         abstract=fields["abstract"],
-        doi=fields["doi"] or own_id,
+        doi=fields["doi"] or given_id,
         pmid=_pmid(fields["pmid"]),
-        pmcid=link[1] if (link := _LINKED_PMCID.search(fields["pmcid"])) else fields["pmcid"],
+        pmcid=pmcid_link[1] if pmcid_link else fields["pmcid"],
         arxiv=fields["arxiv"],
         accession=next(iter(openalex_ids(accession)), accession),
         links=fields["links"],
@@ -274,19 +295,19 @@ def _paper(
         kept=kept,
     )
     # CORD-19 names each parse of a paper by its hash.
-    parses = cells.get("sha", "").split("; ") if "corduid" in cells else []
-    if not (parses or fields["cited_contexts"] or fields["citing_contexts"]):
+    parse_hashes = cells.get("sha", "").split("; ") if "corduid" in cells else []
+    if not (parse_hashes or fields["cited_contexts"] or fields["citing_contexts"]):
         return paper
     return replace(
         paper,
-        ids=(*paper.ids, *(name for sha in parses for name in identifiers(s2=sha))),
+        ids=(*paper.ids, *(name for sha in parse_hashes for name in identifiers(s2=sha))),
         cited_contexts=_contexts(fields["cited_contexts"]),
         citing_contexts=_contexts(fields["citing_contexts"]),
     )
 
 
 def _pmid(cell: str) -> str:
-    """Cochrane writes "PUBMED 123", and OpenAlex a link."""
+    """Return the number in a PMID cell. Cochrane writes "PUBMED 123", and OpenAlex a link."""
     labelled = _LABELLED_PMID.findall(cell)
     return labelled[0] if len(labelled) == 1 else whole_number(cell)
 

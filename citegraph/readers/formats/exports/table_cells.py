@@ -1,4 +1,4 @@
-"""The lists and dates that spreadsheets and scripts put in a table's cells."""
+"""Read the lists and dates that spreadsheets and scripts put in a table's cells."""
 
 import ast
 import re
@@ -13,7 +13,10 @@ _DAY_ZERO = date(1899, 12, 30)
 
 
 def list_items(cell: str) -> list[str]:
-    """The strings of a cell that holds a list as JSON or Python writes it."""
+    """Return the strings of a cell that holds a list as JSON or Python writes it.
+
+    Any other cell gives no items. "[]" gives an empty string, so that it still counts as a list.
+    """
     if cell == "[]":
         return [""]
     if not _LIST_START.match(cell) or len(cell) > _MAX_LIST_LENGTH:
@@ -28,6 +31,7 @@ def list_items(cell: str) -> list[str]:
 
 
 def date_text(cell: str) -> str:
+    """Return a date cell as a text in which its year can be found."""
     cell = whole_number(cell)
     if cell.isdecimal() and len(cell) == 5:  # spreadsheets keep a date as a count of days
         return str(_DAY_ZERO + timedelta(days=int(cell)))

@@ -1,4 +1,4 @@
-"""Which column of a table holds which field, by its header and by the program that wrote it."""
+"""Tell which column of a table holds which field, by its header and the program that wrote it."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -39,7 +39,7 @@ _HEADERS = {
     "citing_contexts": "citingcontexts",
 }
 COLUMNS = {name: tuple(headers.split()) for name, headers in _HEADERS.items()}
-_AUTHORS_OWN = tuple(key for key in COLUMNS["keyphrases"] if key.startswith("author"))
+_AUTHOR_KEYWORD_HEADERS = tuple(key for key in COLUMNS["keyphrases"] if key.startswith("author"))
 _INTERCHANGEABLE = frozenset({"authors", "year", "venue", "doi", "subjects"})
 _LINKS = (
     *("eid", "utuniquewosid", "utuniqueid", "accessionnumber", "link", "links", "url"),
@@ -58,19 +58,25 @@ _ACCESSIONS = {
 
 @dataclass(frozen=True, eq=False)
 class Producer:
-    """A program whose tables differ from the usual. Any one of `marks`, a few headers that
-    come together, gives it away. `headers` are tried after the usual ones."""
+    """A producer is a program whose tables differ from the usual.
+
+    Each of `marks` is a few headers that come together, and any mark gives the program away.
+    `headers` are tried after the usual ones.
+    """
 
     marks: Sequence[str] = ()
     headers: Mapping[str, str] = field(default_factory=dict)
     keywords: Literal["authors'", "imported", "machine-made"] = "authors'"
-    """Whose a column called just "Keywords" is. Imported ones are as their source gave them."""
+    """It says whose a column called just "Keywords" is. Imported ones are as a source gave them."""
     author_separator: str = ""
     database: str = ""
-    """Its name, if it is a database and not a reference manager."""
+    """It holds the producer's name, if that is a database and not a reference manager."""
 
     def columns(self) -> dict[str, tuple[str, ...]]:
-        usual = COLUMNS | ({"keyphrases": _AUTHORS_OWN} if self.keywords != "authors'" else {})
+        """Return the headers that each field may have in this producer's tables."""
+        usual = dict(COLUMNS)
+        if self.keywords != "authors'":
+            usual["keyphrases"] = _AUTHOR_KEYWORD_HEADERS
         return {name: (*keys, *self.headers.get(name, "").split()) for name, keys in usual.items()}
 
 
@@ -98,7 +104,7 @@ OPENALEX = Producer(
 EXTRACTED = Producer(
     marks=("phrase score", "keyphrase score", "keyword score rank"), keywords="machine-made"
 )
-"""A row for each phrase that a program ranked, as `extract` writes them."""
+"""Such a table has a row for each phrase that a program ranked, as `extract` writes them."""
 ZOTERO = Producer(
     marks=("itemtype abstractnote", "itemtype manualtags", "itemtype key"), author_separator=";"
 )
@@ -137,43 +143,48 @@ _PRODUCERS = (
         keywords="imported",
     ),
 )
-_MARKS = [(frozenset(mark.split()), one) for one in _PRODUCERS for mark in one.marks]
-_KNOWN = {one: one.columns() for one in (ANYONE, *_PRODUCERS)}
-_KNOWN[EXTRACTED]["subjects"] = ()  # whatever a program ranked, no indexer assigned
+_MARKS = [(frozenset(mark.split()), producer) for producer in _PRODUCERS for mark in producer.marks]
+_KNOWN_COLUMNS = {producer: producer.columns() for producer in (ANYONE, *_PRODUCERS)}
+_KNOWN_COLUMNS[EXTRACTED]["subjects"] = ()  # whatever a program ranked, no indexer assigned
 
 
 def producer_of(keys: Collection[str]) -> Producer:
+    """Return the program that a table's headers give away, or else `ANYONE`."""
     present = set(keys)
     return next((producer for mark, producer in _MARKS if mark <= present), ANYONE)
 
 
 def known_columns(keys: Collection[str]) -> Mapping[str, Sequence[str]]:
-    """The headers that each field may have in a table with these."""
-    return _KNOWN[producer_of(keys)]
+    """Return the headers that each field may have in a table whose headers are `keys`."""
+    return _KNOWN_COLUMNS[producer_of(keys)]
 
 
 class Layout:
-    """The columns that one header gives each field. `named` are the user's choices."""
+    """A layout knows the columns of each field under one header.
+
+    `named` maps fields to the headers that the user chose for them.
+    """
 
     def __init__(self, keys: Sequence[str], named: Mapping[str, str], producer: Producer) -> None:
-        self.producer, self.named = producer, named
+        self.producer = producer
+        self.named = named
         taken = {name: column_key(header) for name, header in named.items() if name in COLUMNS}
         free = set(keys) - set(taken.values())
         self.columns = {name: [key] for name, key in taken.items()}
         for name in COLUMNS.keys() - taken.keys():
-            present = [key for key in _KNOWN[producer][name] if key in free]
+            present = [key for key in _KNOWN_COLUMNS[producer][name] if key in free]
             # Beside an empty "Author Keywords", "Keywords" are someone else's; any date has a year.
             self.columns[name] = present if name in _INTERCHANGEABLE else present[:1]
         self._filled = [(name, keys) for name, keys in self.columns.items() if keys]
         self._links = [key for key in _LINKS if key in keys]
-        own = ("id", "workid") if producer is OPENALEX else ()
-        forms = _ACCESSIONS | dict.fromkeys(own, _OPENALEX_WORK)
+        openalex_id_keys = ("id", "workid") if producer is OPENALEX else ()
+        forms = _ACCESSIONS | dict.fromkeys(openalex_id_keys, _OPENALEX_WORK)
         self._accessions = [
             (key, re.compile(rf"(?<![\w.-]){form}$")) for key, form in forms.items() if key in keys
         ]
 
     def fields(self, cells: Mapping[str, str]) -> dict[str, str]:
-        """A row's cell for each of `COLUMNS`, with its `links` and its `accession` number."""
+        """Return a row's cell for each of `COLUMNS`, with its `links` and `accession` number."""
         fields = dict.fromkeys(COLUMNS, "")
         for name, keys in self._filled:
             fields[name] = next((cells[key] for key in keys if key in cells), "")
@@ -184,8 +195,8 @@ class Layout:
                 (day for day in dates if find_year(date_text(day))), fields["year"]
             )
         fields["links"] = "\n".join(cells[key] for key in self._links if key in cells)
-        found = (form.search(cells.get(key, "")) for key, form in self._accessions)
-        fields["accession"] = next((match.group() for match in found if match), "")
+        matches = (form.search(cells.get(key, "")) for key, form in self._accessions)
+        fields["accession"] = next((match.group() for match in matches if match), "")
         # OpenAlex calls its accession number "id", and that is not a name which the user gave.
         is_accession = fields["id"] == fields["accession"] and "/" in fields["id"]
         if is_accession and "id" not in self.named:
@@ -194,22 +205,24 @@ class Layout:
 
 
 class Layouts:
-    """The sheets of a workbook, and joined exports, need not use the same headers."""
+    """This finds each row's layout, since sheets and joined exports may differ in their headers."""
 
     def __init__(self, named: Mapping[str, str]) -> None:
         self._named = named
         self._keys: Sequence[str] = ()
-        self._made: dict[bool, Layout] = {}
+        # The current header's layouts, by whether the row has an OpenAlex id.
+        self._layouts: dict[bool, Layout] = {}
 
     def of(self, row: Row) -> Layout:
         if row.keys is not self._keys:
-            self._keys, self._made = row.keys, {}
+            self._keys = row.keys
+            self._layouts = {}
         # Its users choose the columns, so OpenAlex may show in the ids alone.
-        name = row.cells.get("workid") or row.cells.get("id", "")
-        has_openalex_id = name.startswith("https://openalex.org/W")
-        if has_openalex_id not in self._made:
+        row_id = row.cells.get("workid") or row.cells.get("id", "")
+        has_openalex_id = row_id.startswith("https://openalex.org/W")
+        if has_openalex_id not in self._layouts:
             producer = producer_of(row.keys)
             if has_openalex_id and producer is ANYONE:
                 producer = OPENALEX
-            self._made[has_openalex_id] = Layout(row.keys, self._named, producer)
-        return self._made[has_openalex_id]
+            self._layouts[has_openalex_id] = Layout(row.keys, self._named, producer)
+        return self._layouts[has_openalex_id]

@@ -1,4 +1,4 @@
-"""What a table's row says beyond our fields, under RIS's tags."""
+"""Keep what a table's row says beyond a paper's fields, under RIS's tags."""
 
 import re
 from collections.abc import Mapping
@@ -63,12 +63,12 @@ _BEFORE_AN_EXTRA_LINE = re.compile(r" (?=(?:PMID|PMCID|arXiv|DOI|Publisher|Citat
 
 
 class KeptColumns:
-    """Which tag each column of one header goes under. The rest go into a note."""
+    """This knows the tag that each column of one header is kept under. The rest go into a note."""
 
     def __init__(self, row: Row, layout: Layout) -> None:
         self._producer = layout.producer
-        is_read = {key for keys in layout.columns.values() for key in keys}
-        free = set(row.keys) - is_read | set(layout.columns["year"])
+        read_keys = {key for keys in layout.columns.values() for key in keys}
+        free = (set(row.keys) - read_keys) | set(layout.columns["year"])
         if free.isdisjoint(_HEADERS["VL"].split()):
             free.discard("number")  # it then counts the rows
         if layout.producer is OPENALEX:
@@ -78,7 +78,7 @@ class KeptColumns:
         ]
         self._tagged = tagged + [(key, "KW") for key in layout.columns["subjects"]]
         # OpenAlex's other columns are its own ids and scores, more than a hundred of them.
-        noted = set() if layout.producer is OPENALEX else set(row.keys) - is_read
+        noted = set() if layout.producer is OPENALEX else set(row.keys) - read_keys
         noted = noted.union(layout.columns["venue"][1:]) - _NOT_KEPT
         names = zip(row.keys, row.names, strict=False)
         self._noted = {key: name.strip() for key, name in names if key in noted}
@@ -97,7 +97,8 @@ class KeptColumns:
             if tag in _LISTS and cell.startswith(("[", "{")):
                 cell = "\n".join(list_items(cell)) or ("" if tag == "KW" else cell)
             pairs = ris_pairs(tag, cell)
-            if pairs[0][1]:
+            _, first_value = pairs[0]
+            if first_value:
                 kept += pairs
                 used_tags.update(dict(pairs))
                 untagged.pop(key, None)
@@ -127,7 +128,10 @@ def _date(cell: str, year_cell: str) -> str:
 
 
 def _as_zotero_means(kept: list[Pair], authors: str) -> list[Pair]:
-    """A name with no comma is an organisation's, and "Extra" may hold a citation key."""
+    """Respell the pairs by Zotero's conventions.
+
+    There, a name with no comma is an organisation's, and "Extra" may hold a citation key.
+    """
     tags = dict(kept)
     respelled = {}
     if "M2" in tags:

@@ -20,14 +20,16 @@ _NUMBERED_KEYWORDS = re.compile(r"key(?:word|phrase)s?\d+")
 
 
 def further_keywords(cells: Mapping[str, str], layout: Layout) -> list[str]:
-    """A reference manager keeps what the item's site gave it, and only a publisher's are the
-    authors' keywords. Zotero's manual tags are the user's own."""
+    """Return the authors' keywords from numbered columns and from a manager's imported tags.
+
+    A reference manager keeps what the item's site gave it, and only a publisher's are the authors'
+    keywords. Zotero's manual tags are the user's.
+    """
     whose = layout.producer.keywords
     if "keyphrases" in layout.named or whose == "machine-made":
         return []
-    imported = listed_keywords(
-        cells.get("keywords" if whose == "imported" else "automatictags", "")
-    )
+    imported_key = "keywords" if whose == "imported" else "automatictags"
+    imported = listed_keywords(cells.get(imported_key, ""))
     if imported and (not is_from_publisher(_origin(cells)) or are_index_terms(imported)):
         imported = []
     numbered = (cells[key] for key in filter(_NUMBERED_KEYWORDS.fullmatch, cells))
@@ -35,7 +37,7 @@ def further_keywords(cells: Mapping[str, str], layout: Layout) -> list[str]:
 
 
 def are_passed_on(keywords: Sequence[str], cells: Mapping[str, str], layout: Layout) -> bool:
-    """Whether a column that is called just "Keywords" has an index's terms in this row."""
+    """Tell whether a column that is called just "Keywords" has an index's terms in this row."""
     if layout.producer is not ANYONE or "keyphrases" in layout.named:
         return False
     if not keywords or layout.columns["keyphrases"] not in (["keywords"], ["keyword"]):
@@ -51,8 +53,12 @@ def _origin(cells: Mapping[str, str]) -> str:
 
 
 def whole_keywords(cell: str) -> list[str]:
+    """Return the keywords of a cell in which a comma is part of a keyword."""
     return list_items(cell) or re.split("[;；]", cell)
 
 
 def listed_keywords(cell: str) -> list[str]:
-    return list_items(cell) or list(split_keywords(cell)) if cell else []
+    """Return the keywords of a cell that lists them with any of the usual separators."""
+    if not cell:
+        return []
+    return list_items(cell) or list(split_keywords(cell))

@@ -1,4 +1,4 @@
-"""Web of Science's exports with two-letter field tags: plain text and tab-delimited."""
+"""Read Web of Science's exports with two-letter field tags: plain text and tab-delimited."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -66,13 +66,13 @@ def _table_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]] 
 
 
 def _is_cut(row: Row) -> bool:
-    """Every record has an accession number, in one of the last columns."""
+    """Tell whether a row ends before its accession number, which every record has near its end."""
     if "ut" not in row.keys:
         return False
-    needed = row.keys.index("ut") + 1
-    if row.width == needed and not row.has_line_break:
+    needed_width = row.keys.index("ut") + 1
+    if row.width == needed_width and not row.has_line_break:
         return bool(_CUT_ACCESSION.fullmatch(row.cells.get("ut", "")))
-    return row.width < needed
+    return row.width < needed_width
 
 
 def _tagged_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]] | Problem]:
@@ -85,7 +85,7 @@ def _tagged_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]]
         if isinstance(record, Problem):
             yield record
             continue
-        number, lines = record
+        line_number, lines = record
         if _END.match(lines[-1]):
             body = [
                 line if _TAG_LINE.match(line) else f"   {line.strip()}"
@@ -94,9 +94,9 @@ def _tagged_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]]
             ]
             # The parser needs a first field, for a continuation line to belong to.
             fields = parser.parse_lines(iter(["PT J", "VL ", *body]))[0]["fields"]
-            yield number, {**fields, "PT": [lines[0][3:]] if _START.match(lines[0]) else []}
+            yield line_number, {**fields, "PT": [lines[0][3:]] if _START.match(lines[0]) else []}
         elif _START.match(lines[0]):
-            yield Problem(source.name, CUT_SHORT, number)
+            yield Problem(source.name, CUT_SHORT, line_number)
             awaits_end = False
         elif any(line.startswith(("FN ", "VR ")) or _FILE_END.match(line) for line in lines):
             awaits_end = not any(map(_FILE_END.match, lines)) or lines[-1].startswith("VR ")

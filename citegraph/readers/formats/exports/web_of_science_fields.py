@@ -1,4 +1,4 @@
-"""A paper from fields with Web of Science's tags, whose meaning depends on the collection."""
+"""Make a paper from fields with Web of Science's tags, whose meaning depends on the collection."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +18,9 @@ LISTS = ("AU", "AF", "CA", "BE", "CR")
 """Under these tags a further line is a further item; under the others it goes on with the text."""
 
 # Ovid's tables have two-letter headers too, with YR, JN and DO for the year, journal and DOI.
-_DATES, _VENUES, _DOIS = ("PY", "YR", "EY", "EA", "PD"), ("JN", "SO"), ("DI", "DO")
+_DATES = ("PY", "YR", "EY", "EA", "PD")
+_VENUES = ("JN", "SO")
+_DOIS = ("DI", "DO")
 _RIS_TAGS = {
     "DT": "M3", "PD": "DA", "VL": "VL", "IS": "IS", "BP": "SP", "PS": "SP", "EP": "EP", "AR": "C7",
     "JI": "J2", "SE": "T3", "PU": "PB", "PI": "CY", "SN": "SN", "EI": "SN", "BN": "SN", "LA": "LA",
@@ -31,16 +33,18 @@ _IN_ZOOLOGICAL_RECORD = re.compile(r"\]\s*\.|[\[\];]|\s/(?=[\s\]])")
 
 
 def web_of_science_paper(fields: Fields) -> Paper:
-    """`fields` has the lines of each tag."""
+    """Make a paper from a record's `fields`, which hold the lines of each tag."""
     texts = {tag: text for tag, lines in fields.items() if (text := " ".join(lines).strip())}
 
     def first(*tags: str) -> str:
         return next((texts[tag] for tag in tags if tag in texts), "")
 
-    keywords, index_terms = _terms(texts)
-    is_plus = first("UT").startswith(("WOS:", "ISI:")) or not index_terms
+    keyword_tag, index_terms = _terms(texts)
+    id_is_keywords_plus = first("UT").startswith(("WOS:", "ISI:")) or not index_terms
     # Keywords Plus are a program's, so they are no subjects, but a library has them as keywords.
-    others = index_terms + (split_subjects(first("ID")) if is_plus and keywords != "ID" else [])
+    kept_terms = list(index_terms)
+    if id_is_keywords_plus and keyword_tag != "ID":
+        kept_terms += split_subjects(first("ID"))
     return exported_paper(
         title=first("TI"),
         abstract=first("AB"),
@@ -50,10 +54,10 @@ def web_of_science_paper(fields: Fields) -> Paper:
         date=" ".join(map(first, _DATES)),
         venue=first(*_VENUES),
         authors=map(with_comma, fields.get("AF") or fields.get("AU") or fields.get("CA", ())),
-        keywords=split_keywords(first(keywords)),
+        keywords=split_keywords(first(keyword_tag)),
         subjects=clean_subjects(index_terms, is_mesh="MH" in texts),
         references=web_of_science_references(fields.get("CR", ())),
-        kept=[*_kept(fields, texts), ("KW", "\n".join(term.strip() for term in others))],
+        kept=[*_kept(fields, texts), ("KW", "\n".join(term.strip() for term in kept_terms))],
     )
 
 
@@ -64,7 +68,8 @@ def _terms(texts: Mapping[str, str]) -> tuple[str, list[str]]:
         headings = [texts.get(tag, "") for tag in ("MH", "SH", "DE")]
         return "KW", [term for text in headings for term in split_subjects(text)]
     if accession.startswith("MEDLINE:") or (not accession and "MH" in texts):
-        return "ID" if "ID" in texts else "DE", _mesh_headings(texts.get("MH", ""))
+        keyword_tag = "ID" if "ID" in texts else "DE"
+        return keyword_tag, _mesh_headings(texts.get("MH", ""))
     if accession.startswith("ZOOREC:"):
         terms = _IN_ZOOLOGICAL_RECORD.split(texts.get("DE", ""))
         return "", [term for piece in terms if (term := piece.strip(" ."))]
@@ -75,7 +80,10 @@ def _terms(texts: Mapping[str, str]) -> tuple[str, list[str]]:
 
 
 def _mesh_headings(text: str) -> list[str]:
-    """Full stops or semicolons part the headings, and semicolons the qualifiers of one."""
+    """Split a text into MeSH headings, each with its qualifiers.
+
+    Full stops or semicolons part the headings, and semicolons the qualifiers of a heading.
+    """
     headings: list[str] = []
     for term in (term for part in _AFTER_A_HEADING.split(text) for term in split_subjects(part)):
         term = term.strip()
@@ -87,6 +95,7 @@ def _mesh_headings(text: str) -> list[str]:
 
 
 def _kept(fields: Fields, texts: Mapping[str, str]) -> Iterator[Pair]:
+    """Yield the fields that a paper has no place for, under RIS's tags."""
     yield "TY", ris_type(texts.get("DT", "")) or ris_type(texts.get("PT", ""))
     for tag, ris_tag in _RIS_TAGS.items():
         if tag in texts:

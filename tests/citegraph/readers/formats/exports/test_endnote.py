@@ -48,7 +48,8 @@ def test_records(between):
 @pytest.mark.parametrize("kind", ["", "%0 Book\n"])
 def test_empty_lines_part_records_that_do_not_open_with_their_type(kind):
     found = papers(f"%A Ash, B.\n{kind}%T One\n\n%A Elm, C.\n{kind}%T Two\n")
-    assert [(one.title, *one.authors) for one in found] == [("One", "Ash, B."), ("Two", "Elm, C.")]
+    titles_and_authors = [(paper.title, *paper.authors) for paper in found]
+    assert titles_and_authors == [("One", "Ash, B."), ("Two", "Elm, C.")]
 
 
 def test_records_that_nothing_parts_are_refused():
