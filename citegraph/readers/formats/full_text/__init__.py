@@ -1,1 +1,1 @@
-"""Full text in XML, with references and the places that cite them: JATS and GROBID's TEI."""
+"""These formats hold full text in XML, with references and citations: JATS and GROBID's TEI."""

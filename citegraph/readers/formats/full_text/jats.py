@@ -1,4 +1,4 @@
-"""JATS and its forerunner NLM: one article, or a set of them."""
+"""Read one article, or a set of them, in JATS or its forerunner NLM."""
 
 import re
 from collections.abc import Iterator
@@ -83,27 +83,35 @@ def _paper(article: Element, *, words: int) -> Paper:
     _simplify_formulas(article)
     parts = [*article.iterfind("body"), *article.iterfind("back")]
     entries = [entry for part in parts for entry in part.iter("ref")]
-    places = {
+    entry_indexes = {
         name: index
         for index, entry in enumerate(entries)
         for element in (entry, *entry.iterfind("*[@id]"))
         if (name := element.get("id"))
     }
 
-    def citations(element: Element) -> tuple[int, ...] | None:
+    def cited_entries(element: Element) -> tuple[int, ...] | None:
+        """Return the indexes of the entries that an element cites, or None if it is no citation."""
         if element.tag != "xref":
             return None
-        cited = tuple(places[name] for name in element.get("rid", "").split() if name in places)
+        cited = tuple(
+            entry_indexes[name] for name in element.get("rid", "").split() if name in entry_indexes
+        )
         return cited if cited or element.get("ref-type") == "bibr" else None
 
-    text = (paragraph for part in parts for paragraph in paragraphs(part, _MARKUP, citations))
+    running_text = (
+        paragraph for part in parts for paragraph in paragraphs(part, _MARKUP, cited_entries)
+    )
     ids = _ids(meta)
-    pmc = next((name.removeprefix("pmcid:") for name in ids if name.startswith("pmcid:")), None)
+    pmc_number = next(
+        (name.removeprefix("pmcid:") for name in ids if name.startswith("pmcid:")), None
+    )
     fronts = [meta, *_translations(article)]
-    titles, abstracts = list(_titles(fronts)), list(_abstracts(fronts))
+    titles = list(_titles(fronts))
+    abstracts = list(_abstracts(fronts))
     years = map(find_year, all_texts(meta, "pub-date/year"))
     return Paper(
-        id=f"PMC{pmc}" if pmc else "",
+        id=f"PMC{pmc_number}" if pmc_number else "",
         title=prefer_english(titles),
         abstract=prefer_english(abstracts) or _meeting_abstract(article),
         doi=find_doi(first_text(meta, "article-id[@pub-id-type='doi']")),
@@ -114,15 +122,15 @@ def _paper(article: Element, *, words: int) -> Paper:
         subjects=distinct(_subjects(meta)),
         ids=ids,
         references=tuple(map(reference, entries)),
-        citing_contexts=citing_contexts(text, words=words, reference_count=len(entries)),
+        citing_contexts=citing_contexts(running_text, words=words, reference_count=len(entries)),
     )
 
 
 def _simplify_formulas(article: Element) -> None:
     """Keep one form of each formula. The TeX one is often a whole document, preamble and all."""
     for tex in article.iter("tex-math"):
-        twins = (next(tex.itersiblings(preceding=before), None) for before in (True, False))
-        if any(twin is not None and twin.tag == "math" for twin in twins):
+        siblings = (next(tex.itersiblings(preceding=before), None) for before in (True, False))
+        if any(sibling is not None and sibling.tag == "math" for sibling in siblings):
             tex.text = ""
         else:
             body = (tex.text or "").rpartition(r"\begin{document}")[2]
@@ -130,12 +138,12 @@ def _simplify_formulas(article: Element) -> None:
 
 
 def _ids(meta: Element) -> tuple[str, ...]:
-    found = (
+    ids = (
         identifier(ID_SCHEMES[kind], text_of(number))
         for number in meta.iterfind("article-id")
         if (kind := number.get("pub-id-type", "").lower()) in ID_SCHEMES
     )
-    return tuple(dict.fromkeys(filter(None, found)))
+    return tuple(dict.fromkeys(filter(None, ids)))
 
 
 def _translations(article: Element) -> Iterator[Element]:
@@ -145,7 +153,7 @@ def _translations(article: Element) -> Iterator[Element]:
 
 
 def _language(element: Element) -> str | None:
-    """The nearest tag. A translation does not have the language of the article round it."""
+    """Return the nearest language tag. A translation does not inherit that of its article."""
     for holder in (element, *element.iterancestors()):
         if tag := holder.get(XML_LANG):
             return tag
@@ -156,27 +164,32 @@ def _language(element: Element) -> str | None:
 
 def _titles(fronts: list[Element]) -> Iterator[_Version]:
     for front in fronts:
-        for path, second in (("article-title", "subtitle"), ("trans-title", "trans-subtitle")):
+        for path, subtitle_tag in (
+            ("article-title", "subtitle"),
+            ("trans-title", "trans-subtitle"),
+        ):
             for element in front.iterfind(f"title-group//{path}"):
                 title = text_of(element, _PHRASE)
-                subtitle = text_of(next(element.itersiblings(second), None), _PHRASE)
+                subtitle = text_of(next(element.itersiblings(subtitle_tag), None), _PHRASE)
                 if title and subtitle:
                     title += f" {subtitle}" if title[-1] in ".:?!" else f": {subtitle}"
                 yield clean_text(title), _language(element)
 
 
 def _abstracts(fronts: list[Element]) -> Iterator[_Version]:
-    """The abstract in each language, or failing that what stands in for one."""
+    """Yield the abstract in each language, or failing that what stands in for one."""
 
     def kind(abstract: Element) -> str:
         return abstract.get("abstract-type", "").lower()
 
-    found = [one for front in fronts for one in front if one.tag in ("abstract", "trans-abstract")]
-    found.sort(key=lambda abstract: bool(kind(abstract)))
+    abstracts = [
+        child for front in fronts for child in front if child.tag in ("abstract", "trans-abstract")
+    ]
+    abstracts.sort(key=lambda abstract: bool(kind(abstract)))
     for stands_in in (False, True):
         versions = [
             (text, _language(abstract))
-            for abstract in found
+            for abstract in abstracts
             if bool(_NOT_THE_ABSTRACT.search(kind(abstract))) == stands_in
             and (text := _abstract_text(abstract))
         ]
@@ -196,7 +209,7 @@ def _abstract_text(abstract: Element) -> str:
 
 
 def _meeting_abstract(article: Element) -> str:
-    """An article that is only an abstract has it as its body."""
+    """Return the body of an article that is only an abstract, or "" for any other."""
     body = article.find("body")
     if body is None or article.get("article-type") != "abstract":
         return ""
@@ -211,16 +224,21 @@ def _authors(meta: Element) -> Iterator[str]:
 
 
 def _keywords(fronts: list[Element], texts: list[_Version]) -> tuple[str, ...]:
-    groups = [one for front in fronts for one in front.iter("kwd-group") if _is_the_authors(one)]
+    """Return the authors' keywords in English, or else in the language of their first list."""
+    groups = [
+        group for front in fronts for group in front.iter("kwd-group") if _is_the_authors(group)
+    ]
     if len(groups) > 1:
         english = [group for group in groups if _is_english(group, texts)]
-        groups = english or [one for one in groups if _language(one) == _language(groups[0])]
+        first_language = _language(groups[0])
+        groups = english or [group for group in groups if _language(group) == first_language]
     return author_keywords([term for group in groups for term in all_texts(group, "kwd", _PHRASE)])
 
 
 def _subjects(meta: Element) -> Iterator[str]:
     for group in meta.iter("kwd-group"):
-        vocabulary, heading = group.get("vocab", ""), first_text(group, "title", "label")
+        vocabulary = group.get("vocab", "")
+        heading = first_text(group, "title", "label")
         kind = f"{group.get('kwd-group-type', '')} {vocabulary} {heading}".lower()
         is_controlled = (vocabulary or _THESAURUS.search(kind)) and not _NO_THESAURUS.search(kind)
         if is_controlled and not _is_the_authors(group):
@@ -228,26 +246,39 @@ def _subjects(meta: Element) -> Iterator[str]:
 
 
 def _is_english(group: Element, texts: list[_Version]) -> bool:
-    """Keywords have few common words, so an untagged list goes with the text that uses them."""
+    """Tell whether a list of keywords is in English.
+
+    Keywords have few common words to tell by, so an untagged list is taken to be in the language of
+    the titles and abstracts (`texts`) that use most of its words.
+    """
     if tag := group.get(XML_LANG):
         return is_english_tag(tag)
     if _FOREIGN_HEADING.match(first_text(group, "title", "label")):
         return False
     terms = " ".join(all_texts(group, "kwd", _PHRASE))
     words = content_words(terms)
-    used: dict[bool, set[str]] = {True: set(), False: set()}
+    in_english_texts: set[str] = set()
+    in_foreign_texts: set[str] = set()
     for text, tag in texts:
-        used[english_score(text, tag) >= 0] |= words & content_words(text)
-    lead = len(used[True]) - len(used[False])
-    return lead > 0 if lead else english_score(terms, _language(group)) >= 0
+        shared_words = words & content_words(text)
+        if english_score(text, tag) >= 0:
+            in_english_texts |= shared_words
+        else:
+            in_foreign_texts |= shared_words
+    if len(in_english_texts) != len(in_foreign_texts):
+        return len(in_english_texts) > len(in_foreign_texts)
+    return english_score(terms, _language(group)) >= 0
 
 
 def _is_the_authors(group: Element) -> bool:
+    """Tell whether a group of keywords is the authors', and not an index's or a glossary's."""
     kind = f"{group.get('kwd-group-type', '')} {group.get('vocab', '')}".lower()
     heading = first_text(group, "title", "label").lower()
     # At IEEE, "Index Terms" heads the authors' own list.
-    described = heading.replace("index terms", "") + ("" if "author" in kind else f" {kind}")
-    return not _OTHER_TERMS.search(described)
+    description = heading.replace("index terms", "")
+    if "author" not in kind:
+        description += f" {kind}"
+    return not _OTHER_TERMS.search(description)
 
 
 READER = Reader("jats", _recognises, _read)

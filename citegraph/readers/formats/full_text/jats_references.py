@@ -1,4 +1,4 @@
-"""A JATS bibliography entry, and the names that it shares with the front matter."""
+"""Read an entry of a JATS bibliography, and the names that entries and front matter both have."""
 
 from collections.abc import Iterator
 
@@ -20,15 +20,18 @@ _TIGHTER = ((" ,", ","), (" .", "."), (" ;", ";"), (" :", ":"), ("( ", "("), (" 
 
 
 def reference(entry: Element) -> Reference:
+    """Return the reference in a `ref` element. What its tags leave out is parsed from its text."""
     citations = list(entry.iter(*_CITATIONS)) or [entry]
     # One entry may be tagged twice in different ways, or list several works in the same way.
     forms = list({citation.tag: citation for citation in reversed(citations)}.values())
     tagged = next((form for form in forms if _title(form)), forms[-1])
-    raw = text_of(next((form for form in forms if form.tag == "mixed-citation"), tagged), _PRINTED)
+    as_printed = next((form for form in forms if form.tag == "mixed-citation"), tagged)
+    raw = text_of(as_printed, _PRINTED)
     for loose, tight in _TIGHTER:
         raw = raw.replace(loose, tight)
     title = clean_text(_title(tagged))
-    authors, year = _authors(tagged), find_year(first_text(tagged, ".//year"))
+    authors = _authors(tagged)
+    year = find_year(first_text(tagged, ".//year"))
     ids = [name for form in forms for name in _ids(form) if name]
     if not any(name.startswith("doi:") for name in ids) and (doi := identifier("doi", raw)):
         ids.append(doi)
@@ -43,9 +46,14 @@ def reference(entry: Element) -> Reference:
 
 
 def person(name: Element) -> str:
-    """A `name`, `string-name` or `collab`. The comma keeps a surname of several words whole."""
+    """Return the name in a `name`, `string-name` or `collab` element.
+
+    A person is written "Family, Given", since the comma keeps a surname of several words whole.
+    """
     family, given = first_text(name, "surname"), first_text(name, "given-names")
-    return f"{family}, {given}" if family and given else family or given or text_of(name, _NAME)
+    if family and given:
+        return f"{family}, {given}"
+    return family or given or text_of(name, _NAME)
 
 
 def _title(citation: Element) -> str:

@@ -1,4 +1,4 @@
-"""TEI as GROBID writes it."""
+"""Read TEI as GROBID writes it."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ _MARKUP = Markup(
     asides=frozenset({"note"}),
 )
 _LICENCE = re.compile(r"permits unrestricted .{0,40}use, distribution")
-_OWN_RECORD = "teiHeader/fileDesc/sourceDesc/biblStruct"
+_PAPER_RECORD = "teiHeader/fileDesc/sourceDesc/biblStruct"
 
 
 def _recognises(source: Source) -> bool:
@@ -43,38 +43,40 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _paper(tei: Element, *, words: int) -> Paper:
-    record = tei.find(_OWN_RECORD)
-    own = Reference() if record is None else _reference(record)
+    # The header describes the paper in the same form as an entry of the bibliography.
+    record = tei.find(_PAPER_RECORD)
+    itself = Reference() if record is None else _reference(record)
     entries = tei.findall("text//listBibl/biblStruct")
-    places = {entry.get(XML_ID): index for index, entry in enumerate(entries)}
+    entry_indexes = {entry.get(XML_ID): index for index, entry in enumerate(entries)}
 
-    def citations(element: Element) -> tuple[int, ...] | None:
+    def cited_entries(element: Element) -> tuple[int, ...] | None:
+        """Return the indexes of the entries that an element cites, or None if it is no citation."""
         if element.tag != "ref" or element.get("type") != "bibr":
             return None
         targets = (target.removeprefix("#") for target in element.get("target", "").split())
-        cited = tuple(places[target] for target in targets if target in places)
+        cited = tuple(entry_indexes[target] for target in targets if target in entry_indexes)
         # With no target and no number or year, it is usually no citation at all.
         return cited if cited or any(map(str.isdigit, text_of(element))) else None
 
-    text = (
+    running_text = (
         _without_captions(paragraph)
         for part in (*tei.iterfind("text/body"), *tei.iterfind("text/back"))
-        for paragraph in paragraphs(part, _MARKUP, citations)
+        for paragraph in paragraphs(part, _MARKUP, cited_entries)
     )
     # GROBID also finds arXiv's DOIs, which `identifier` spells as arXiv ids.
-    doi = next((name.removeprefix("doi:") for name in own.ids if name.startswith("doi:")), None)
+    doi = next((name.removeprefix("doi:") for name in itself.ids if name.startswith("doi:")), None)
     return Paper(
-        id=doi or next((name for name in own.ids if name.startswith("arxiv:")), ""),
+        id=doi or next((name for name in itself.ids if name.startswith("arxiv:")), ""),
         title=clean_text(first_text(tei, "teiHeader/fileDesc/titleStmt/title", markup=_MARKUP)),
         abstract=_abstract(tei),
         doi=doi,
-        year=own.year or _year(tei, "teiHeader/fileDesc/publicationStmt/date"),
-        venue=first_text(tei, f"{_OWN_RECORD}/monogr/title") or None,
-        authors=own.authors,
+        year=itself.year or _year(tei, "teiHeader/fileDesc/publicationStmt/date"),
+        venue=first_text(tei, f"{_PAPER_RECORD}/monogr/title") or None,
+        authors=itself.authors,
         keyphrases=_keywords(tei),
-        ids=own.ids,
+        ids=itself.ids,
         references=tuple(map(_reference, entries)),
-        citing_contexts=citing_contexts(text, words=words, reference_count=len(entries)),
+        citing_contexts=citing_contexts(running_text, words=words, reference_count=len(entries)),
     )
 
 
@@ -82,7 +84,9 @@ def _without_captions(paragraph: Paragraph) -> Paragraph:
     if not paragraph.mentions:
         return paragraph
     text = blank_captions(paragraph.text)
-    mentions = [found for found in paragraph.mentions if text[found.start : found.end].strip()]
+    mentions = [
+        mention for mention in paragraph.mentions if text[mention.start : mention.end].strip()
+    ]
     return Paragraph(text, mentions, paragraph.section)
 
 
@@ -111,7 +115,9 @@ def _reference(record: Element) -> Reference:
     if not title:
         # Without an article title, a journal's or a series's name is not the work's.
         titles = record.iterfind("monogr/title")
-        title = next((text_of(found) for found in titles if found.get("level", "m") in "mau"), "")
+        title = next(
+            (text_of(element) for element in titles if element.get("level", "m") in "mau"), ""
+        )
     names = record.findall("analytic/author/persName") or record.findall("monogr/author/persName")
     return Reference(
         title=clean_text(title),
@@ -133,7 +139,8 @@ def _year(element: Element, path: str) -> int | None:
 
 def _ids(record: Element) -> Iterator[str | None]:
     for number in record.iter("idno"):
-        text, kind = text_of(number), number.get("type", "").lower()
+        text = text_of(number)
+        kind = number.get("type", "").lower()
         if kind in ID_SCHEMES:
             yield identifier(ID_SCHEMES[kind], text)
         elif not kind:  # older versions name the scheme only in the text

@@ -53,10 +53,10 @@ def test_references_and_contexts():
 
 
 def test_sentence_segmentation_changes_no_context(shared):
-    [(_, one), (_, other)] = read(sorted((shared / "formats/tei").glob("2312.07559.*")))
-    assert one.id == other.id == "arxiv:2312.07559"
-    assert one.abstract == other.abstract
-    cited = [[context.reference for context in paper.citing_contexts] for paper in (one, other)]
+    [(_, first), (_, second)] = read(sorted((shared / "formats/tei").glob("2312.07559.*")))
+    assert first.id == second.id == "arxiv:2312.07559"
+    assert first.abstract == second.abstract
+    cited = [[context.reference for context in paper.citing_contexts] for paper in (first, second)]
     assert cited[0] == cited[1]
 
 
