@@ -1,1 +1,1 @@
-"""PubMed's XML, and its MEDLINE text."""
+"""These modules read PubMed's XML and its MEDLINE text."""

@@ -1,4 +1,4 @@
-"""MEDLINE text, which PubMed saves as its "PubMed" format and as .nbib files.
+"""Read MEDLINE text, which PubMed saves as its "PubMed" format and as .nbib files.
 
 PubMed opens a record with PMID, PubMed Central with PMC, and ERIC with OWN.
 """
@@ -31,7 +31,7 @@ _NO_TITLE = ("", "Not Available", "In Process Citation")
 
 
 def medline_title(title: str, original: str) -> str:
-    """A translated title without its brackets, or the original where there is no translation."""
+    """Return a translated title without its brackets, or the original if it has no translation."""
     title = unbracketed(title)
     return original if title in _NO_TITLE else title
 
@@ -46,31 +46,41 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         if isinstance(record, Problem):
             yield record
         else:
-            fields = _fields(record[1])
+            line_number, lines = record
+            fields = _fields(lines)
             paper = _paper(fields)
             unread.watch(paper, ((tag, text) for tag, texts in fields.items() for text in texts))
-            yield paper if paper.has_text else Problem(source.name, NO_TEXT, record[0])
+            yield paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
     yield from unread.caveats()
 
 
 def _records(source: Source) -> Iterator[tuple[int, list[str]] | Problem]:
-    """The tag that opens one producer's records stands inside another's, so runs are joined."""
-    number, lines = 0, list[str]()
+    """Yield the lines of each record, with the number of its first line.
+
+    The tag that opens one producer's records stands inside another's, so runs are joined.
+    """
+    record_start = 0
+    record_lines: list[str] = []
     for run in line_records(source, start=_START):
         if isinstance(run, Problem):
             yield run
-        elif start := _START.match(run[1][0]):
-            if lines and not _opens_record(start[1], run[1], lines):
-                lines += run[1]
-                continue
-            if lines:
-                yield number, lines
-            number, lines = run
-    if lines:
-        yield number, lines
+            continue
+        run_start, run_lines = run
+        opening = _START.match(run_lines[0])
+        if opening is None:
+            continue
+        if record_lines and not _opens_record(opening[1], run_lines, record_lines):
+            record_lines += run_lines
+            continue
+        if record_lines:
+            yield record_start, record_lines
+        record_start, record_lines = run_start, run_lines
+    if record_lines:
+        yield record_start, record_lines
 
 
 def _opens_record(tag: str, run: list[str], before: list[str]) -> bool:
+    """Tell whether a run that starts with `tag` is a new record, or goes on with `before`."""
     seen = _tags(before)
     if tag in seen:
         return True
@@ -86,12 +96,14 @@ def _tags(lines: list[str]) -> set[str]:
 
 
 def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
+    """Return the values of each tag. ERIC's terms go under "descriptors"."""
     entries: list[tuple[str, list[str]]] = []
     for line in lines:
         if match := _TAG_LINE.fullmatch(line):
             entries.append((match[1], [match[2] or ""]))
         elif entries:
-            entries[-1][1].append(line.strip())
+            _, parts = entries[-1]
+            parts.append(line.strip())
     fields: defaultdict[str, list[str]] = defaultdict(list)
     owner = "NOTNLM"
     for tag, parts in entries:
@@ -135,7 +147,7 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
 
 
 def _keywords(terms: list[str]) -> Sequence[str]:
-    """Some publishers send a whole list as one term."""
+    """Return the terms, split if a publisher sent the whole list as a single term."""
     return split_keywords(terms[0]) if len(terms) == 1 and ";" in terms[0] else terms
 
 

@@ -1,4 +1,4 @@
-"""PubMed XML, from E-utilities or the baseline files: journal articles, books and chapters."""
+"""Read PubMed XML, from E-utilities or the baseline files: articles, books and chapters."""
 
 import re
 from collections.abc import Iterator
@@ -104,8 +104,10 @@ def _abstract(citation: Element) -> str:
         for abstract in citation.findall("Article/Abstract") + citation.findall("Abstract")
     ]
     if not any(text for text, _ in versions):
-        others = citation.iterfind("OtherAbstract")
-        versions = [(_abstract_text(other), other.get("Language")) for other in others]
+        other_abstracts = citation.iterfind("OtherAbstract")
+        versions = [
+            (_abstract_text(abstract), abstract.get("Language")) for abstract in other_abstracts
+        ]
     return prefer_english(versions)
 
 
@@ -118,12 +120,14 @@ def _authors(citation: Element) -> Iterator[str]:
         lists = [names for names in citation.iterfind(path) if names.get("Type") != "editors"]
         for author in (author for names in lists for author in names):
             if author.get("ValidYN") != "N":
-                name = first_text(author, "LastName"), first_text(author, "ForeName", "Initials")
-                yield ", ".join(filter(None, name)) or without_email(
-                    first_text(author, "CollectiveName")
-                )
+                yield _author_name(author)
         if lists:
             return
+
+
+def _author_name(author: Element) -> str:
+    parts = first_text(author, "LastName"), first_text(author, "ForeName", "Initials")
+    return ", ".join(filter(None, parts)) or without_email(first_text(author, "CollectiveName"))
 
 
 def _reference(entry: Element) -> Reference:
@@ -132,7 +136,9 @@ def _reference(entry: Element) -> Reference:
 
     printed = printed_reference(first_text(entry, "Citation"))
     ids = identifiers(pmid=number("pubmed"), doi=number("doi"), pmcid=number("pmc"))
-    return replace(printed, ids=tuple(dict.fromkeys(ids if number("doi") else ids + printed.ids)))
+    if not number("doi"):
+        ids += printed.ids
+    return replace(printed, ids=tuple(dict.fromkeys(ids)))
 
 
 READER = Reader("pubmed", _recognises, _read)
