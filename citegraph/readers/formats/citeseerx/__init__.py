@@ -1,1 +1,1 @@
-"""CiteSeerX's documents and tables, ParsCit's output, and the KDD/WWW benchmark cut from them."""
+"""These modules read CiteSeerX's documents and tables, ParsCit, and the KDD/WWW benchmark."""

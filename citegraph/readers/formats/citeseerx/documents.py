@@ -1,4 +1,4 @@
-"""CiteSeerX document XML, as its repository keeps it and as its extractors first write it."""
+"""Read CiteSeerX's document XML, as its repository keeps it and as its extractors write it."""
 
 from collections.abc import Iterator
 
@@ -15,15 +15,15 @@ from citegraph.readers.formats.citeseerx.ready_contexts import (
     unescaped,
 )
 
-_OWN_TAGS = ("clusterid", "fileInfo", "citations", "algorithm", "venType")
+_TELLING_TAGS = ("clusterid", "fileInfo", "citations", "algorithm", "venType")
 
 
 def _recognises(source: Source) -> bool:
     root = root_name(source)
     if root not in ("document", "documents"):
         return False
-    numbered = 'id="10.1.' in source.head or "id='10.1." in source.head
-    return numbered or has_tag(source, *_OWN_TAGS)
+    has_citeseerx_id = 'id="10.1.' in source.head or "id='10.1." in source.head
+    return has_citeseerx_id or has_tag(source, *_TELLING_TAGS)
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
@@ -54,14 +54,16 @@ def _paper(document: Element) -> Paper:
         keyphrases=keywords,
         ids=identifiers(cluster=field("clusterid")),
         references=tuple(map(_reference, citations)),
-        citing_contexts=tuple(
-            Context(text, reference=index)
-            for index, citation in enumerate(citations)
-            for marker in [_field(citation, "marker")]
-            for context in citation.iterfind("contexts/context")
-            if (text := context_text(context_sides(context, marker), keywords))
-        ),
+        citing_contexts=tuple(_contexts(citations, keywords)),
     )
+
+
+def _contexts(citations: list[Element], keywords: tuple[str, ...]) -> Iterator[Context]:
+    for index, citation in enumerate(citations):
+        marker = _field(citation, "marker")
+        for context in citation.iterfind("contexts/context"):
+            if text := context_text(context_sides(context, marker), keywords):
+                yield Context(text, reference=index)
 
 
 def _field(element: Element, *names: str) -> str:

@@ -1,4 +1,4 @@
-"""The KDD/WWW benchmark of Gollapalli and Caragea (2014), as it was released.
+"""Read the KDD/WWW benchmark of Gollapalli and Caragea (2014), as it was released.
 
 A paper is up to four files with the same number, in `abstracts/`, `gold/`, `AggregatedCited/` and
 `AggregatedCiting/`. All but the gold are `word_TAG` tokens, a sentence a line, the title first.
@@ -57,10 +57,12 @@ def _recognises(source: Source) -> bool:
 
 
 def _is_list(source: Source) -> bool:
-    """Whether this is one of the release's lists of paper numbers, such as `overlappingFiles`."""
+    """Tell whether this is one of the release's lists of paper numbers, like `overlappingFiles`."""
     path = Path(source.name).absolute()
-    named_so = "overlap" in path.name.lower() or path.parent.name.upper() in _VENUES
-    return named_so and source.encoding is not None and bool(_NUMBER_LIST.fullmatch(source.head))
+    has_list_name = "overlap" in path.name.lower() or path.parent.name.upper() in _VENUES
+    return (
+        has_list_name and source.encoding is not None and bool(_NUMBER_LIST.fullmatch(source.head))
+    )
 
 
 def _is_tagged(text: str) -> bool:
@@ -78,7 +80,7 @@ def _read_together(sources: Sequence[Source], options: ReadOptions) -> Iterator[
             papers[path.parent.parent, path.stem][part] = source
         elif not _is_list(source):
             papers[path, path.stem][_ABSTRACTS] = source
-    for (folder, number), files in sorted(papers.items(), key=lambda item: item[0]):
+    for (folder, number), files in sorted(papers.items()):
         try:
             yield _paper(folder, number, files)
         except READ_FAILURES as error:
@@ -93,21 +95,21 @@ def _paper(folder: Path, number: str, files: Mapping[str, Source]) -> Paper:
         return Paper(id=paper_id, keyphrases=keyphrases)
     if _ABSTRACTS not in files:
         raise InputError(f"abstracts/{number} is needed too; give the folder that holds both")
-    own = _lines(files[_ABSTRACTS])
-    if not own:
+    text_lines = _lines(files[_ABSTRACTS])
+    if not text_lines:
         raise InputError("it is empty")
-    if not _is_tagged(" ".join(own)):
+    if not _is_tagged(" ".join(text_lines)):
         raise InputError("it is not text of word_TAG tokens")
-    if _SPLIT_MARKER.search(_untagged(own)):
+    if _SPLIT_MARKER.search(_untagged(text_lines)):
         raise InputError("it holds contexts too; give the folder that holds abstracts/ and gold/")
     return Paper(
         id=paper_id,
-        title=_respaced(_untagged(own[:1])),
-        abstract=_respaced(_untagged(own[1:])),
+        title=_respaced(_untagged(text_lines[:1])),
+        abstract=_respaced(_untagged(text_lines[1:])),
         venue=venue if paper_id else None,
         keyphrases=keyphrases,
-        cited_contexts=_contexts(_lines(files.get(_CITED)), own),
-        citing_contexts=_contexts(_lines(files.get(_CITING)), own),
+        cited_contexts=_contexts(_lines(files.get(_CITED)), text_lines),
+        citing_contexts=_contexts(_lines(files.get(_CITING)), text_lines),
     )
 
 
@@ -117,6 +119,7 @@ def _lines(source: Source | None) -> list[str]:
 
 
 def _untagged(lines: Sequence[str]) -> str:
+    """Return the lines as a text, without the tags and the tagger's escapes."""
     # A token may hold a no-break space, so only plain spaces divide.
     text = "\n".join(
         " ".join([token.rpartition("_")[0] or token for token in line.split(" ")]) for line in lines
@@ -127,15 +130,17 @@ def _untagged(lines: Sequence[str]) -> str:
 
 
 def _respaced(text: str) -> str:
+    """Undo the spaces and quotation marks that the tokeniser put round punctuation."""
     text = " ".join(text.split())
     for pattern, replacement in _SPACING:
         text = pattern.sub(replacement, text)
     return text
 
 
-def _contexts(lines: list[str], own: list[str]) -> tuple[Context, ...]:
-    if lines[: len(own)] == own:
-        lines = lines[len(own) :]
+def _contexts(lines: list[str], text_lines: list[str]) -> tuple[Context, ...]:
+    """Return the contexts in a file, which may start by repeating the paper's `text_lines`."""
+    if lines[: len(text_lines)] == text_lines:
+        lines = lines[len(text_lines) :]
     text = _SPLIT_MARKER.sub(_joined_marker, _untagged(lines))
     return tuple(Context(_without_keyword_list(passage)) for passage in _passages(text.split("\n")))
 
@@ -149,26 +154,32 @@ def _joined_marker(match: re.Match[str]) -> str:
 
 
 def _passages(lines: list[str]) -> Iterator[str]:
-    """Nothing divides contexts in the file. After its marker, each ends at the first line that
-    breaks off or is far enough away, and at the latest before the next marker's line."""
+    """Yield each context, though nothing divides them in the file.
+
+    After its marker, a context ends at the first line that breaks off or is far enough away, and at
+    the latest before the next marker's line.
+    """
     passage: list[str] = []
-    after: int | None = None
+    length_after_marker: int | None = None
     for line, following in pairwise([*lines, MARKER_OPEN]):
         passage.append(line)
-        if after is not None:
-            after += 1 + len(_respaced(line))
+        if length_after_marker is not None:
+            length_after_marker += 1 + len(_respaced(line))
         elif MARKER_OPEN in line:
-            after = len(_respaced(line.partition(MARKER_CLOSE)[2]))
+            length_after_marker = len(_respaced(line.partition(MARKER_CLOSE)[2]))
         else:
             continue
         breaks_off = not _SENTENCE_END.search(line[-20:])
-        if breaks_off or after >= _LEAST_AFTER_MARKER or MARKER_OPEN in following:
+        if breaks_off or length_after_marker >= _LEAST_AFTER_MARKER or MARKER_OPEN in following:
             yield _respaced(" ".join(passage))
-            passage, after = [], None
+            passage, length_after_marker = [], None
 
 
 def _without_keyword_list(passage: str) -> str:
-    """The keyword list is the answer. The side of it that has the marker is kept."""
+    """Cut a printed keyword list out of a context, since it would give the answer away.
+
+    The side of the list that has the marker is kept.
+    """
     # The label may lie before the context's start, and the end of the list inside it.
     if heading := _NUMBERED_INTRODUCTION.search(passage, 0, max(0, passage.find(MARKER_OPEN))):
         return passage[heading.end() :].lstrip(" .:")

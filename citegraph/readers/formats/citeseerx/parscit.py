@@ -1,4 +1,4 @@
-"""ParsCit's XML: the header (ParsHed), the labelled text (SectLabel) and the references."""
+"""Read ParsCit's XML: the header (ParsHed), the labelled text (SectLabel) and the references."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from citegraph.readers.formats.citeseerx.ready_contexts import (
 _PRODUCERS = re.compile(r"""name=["'](?:ParsCit|ParsHed|SectLabel)["']""")
 _PROCEEDINGS = re.compile(r"Proceedings of .{10,200}?(?=, pages)")
 _NAME_SEPARATOR = re.compile(r",(?: and)? | and | & ")
-_ONE_NAME = re.compile(r"[^\s.]{2,} (?:[A-Z]\.? )*[^\s.]{2,}(?: |$)")
+_SINGLE_NAME = re.compile(r"[^\s.]{2,} (?:[A-Z]\.? )*[^\s.]{2,}(?: |$)")
 _SUMMARY_LABEL = re.compile(r"\ASummary (?=[A-Z])")
 _MAX_NAME_WORDS = 4
 
@@ -31,8 +31,8 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    lone = root_name(source) == "algorithm"
-    return read_elements(source, ("algorithm" if lone else "algorithms",), _paper)
+    root = "algorithm" if root_name(source) == "algorithm" else "algorithms"
+    return read_elements(source, (root,), _paper)
 
 
 def _paper(root: Element) -> Paper:
@@ -49,11 +49,12 @@ def _paper(root: Element) -> Paper:
         raise InputError(
             "it has only references, with no title or abstract; run ParsCit with -m extract_all"
         )
-    header = root.makeelement("variant") if header is None else header
+    if header is None:
+        header = root.makeelement("variant")
     printed = [*map(layout.unbroken, layout.lines("keyword")), *all_texts(header, "keyword")]
     keywords = next(filter(None, map(split_keywords, printed)), ())
-    abstract, listed = split_abstract(_abstract(header, layout, keywords))
-    keywords = keywords or listed
+    abstract, keywords_in_abstract = split_abstract(_abstract(header, layout, keywords))
+    keywords = keywords or keywords_in_abstract
     # The first page's footer is the only place that most of these papers give their year.
     notes = (_PROCEEDINGS.match(layout.unbroken(note)) for note in layout.lines("note")[:3])
     footer = next(filter(None, notes), None)
@@ -89,14 +90,19 @@ def _abstract(header: Element, layout: Layout, keywords: tuple[str, ...]) -> str
 
 
 def _fuller(parsed: str, labelled: str) -> str:
-    """ParsHed drops words where the font changes. SectLabel keeps them, but can stop early or run
-    on, so its text counts only when it is about as long."""
+    """Choose between ParsHed's text of a field (`parsed`) and SectLabel's (`labelled`).
+
+    ParsHed drops words where the font changes. SectLabel keeps them, but can stop early or run on,
+    so its text counts only when it is about as long.
+    """
     length = len(letters_of(parsed))
     return labelled if not parsed or length < len(letters_of(labelled)) < 1.5 * length else parsed
 
 
 def _authors(header: Element, layout: Layout) -> tuple[str, ...]:
-    parsed = [name for text in all_texts(header, "author") for name in _apart(unescaped(text))]
+    parsed = [
+        name for text in all_texts(header, "author") for name in _split_names(unescaped(text))
+    ]
     labelled = [
         name.strip(" ,")
         for lines in layout.lines("author")
@@ -106,11 +112,11 @@ def _authors(header: Element, layout: Layout) -> tuple[str, ...]:
     return tuple(labelled if plausible and len(labelled) >= len(parsed) else parsed)
 
 
-def _apart(text: str) -> list[str]:
-    """Names that were printed side by side, with only space between them."""
-    names = _ONE_NAME.findall(text[:1000])
-    several = len(text.split()) > _MAX_NAME_WORDS and "".join(names) == text
-    return [name.strip() for name in names] if several else [text]
+def _split_names(text: str) -> list[str]:
+    """Split names that were printed side by side, with only space between them."""
+    names = _SINGLE_NAME.findall(text[:1000])
+    are_several = len(text.split()) > _MAX_NAME_WORDS and "".join(names) == text
+    return [name.strip() for name in names] if are_several else [text]
 
 
 def _reference(citation: Element) -> Reference:
@@ -130,9 +136,9 @@ def _contexts(
     for index, citation in enumerate(citations):
         marker = first_text(citation, "marker")
         for context in citation.iterfind("contexts/context"):
-            found = layout.running_text(context_sides(context, marker))
-            if found and (text := context_text(found[0], keywords)):
-                yield Context(text, section=found[1], reference=index)
+            passage = layout.running_text(context_sides(context, marker))
+            if passage and (text := context_text(passage.sides, keywords)):
+                yield Context(text, section=passage.section, reference=index)
 
 
 READER = Reader("parscit", _recognises, _read)

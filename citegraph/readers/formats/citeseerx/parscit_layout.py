@@ -1,4 +1,4 @@
-"""SectLabel's view of a paper: its text in order, block by block, each with a label.
+"""Hold SectLabel's view of a paper: its text in order, block by block, each with a label.
 
 ParsCit cuts its contexts from the same text without regard to the labels. Finding a context here
 tells its section, and which parts of it are tables, captions or page furniture.
@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from citegraph.readers.files.xml_text import Element
 from citegraph.readers.formats.citeseerx.ready_contexts import Sides, unescaped
@@ -19,17 +20,31 @@ _HEADINGS = frozenset({"sectionHeader", "subsectionHeader", "subsubsectionHeader
 _NO_LETTERS = re.compile(r"[^A-Za-z0-9]+")
 _HYPHENATED = re.compile(r"(?<!\w)(?=(\w+-\w+))")
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w+)-[ \t]*\n\s*(\w+)")
-_KEY_LENGTH, _KEY_STEP, _MAX_PLACES = 32, 16, 8
+# To find a context fast, the text is indexed by a run of letters (a key) at every step.
+_KEY_LENGTH = 32
+_KEY_STEP = 16
+_MAX_PLACES = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """A block is a run of `lines` to which SectLabel gave one label."""
+
     label: str
     lines: str
     section: str | None
 
 
+class Passage(NamedTuple):
+    """A passage holds a context's running text, and the section in which it stands."""
+
+    sides: Sides
+    section: str | None
+
+
 class Layout:
+    """A layout holds a paper's labelled blocks. A place is an index into all their letters."""
+
     def __init__(self, elements: list[Element]) -> None:
         self.blocks: list[Block] = []
         section = None
@@ -50,10 +65,11 @@ class Layout:
             self._places.setdefault(self._letters[place : place + _KEY_LENGTH], []).append(place)
 
     def lines(self, label: str) -> list[str]:
+        """Return the text of each block that has this label."""
         return [block.lines for block in self.blocks if block.label == label]
 
     def unbroken(self, lines: str) -> str:
-        """One line. A hyphen at a line end stays where the paper spells the word with one."""
+        """Join lines. A hyphen at a line's end stays where the paper spells the word with one."""
 
         def word(match: re.Match[str]) -> str:
             compound = f"{match[1]}-{match[2]}"
@@ -62,21 +78,26 @@ class Layout:
 
         return " ".join(_BROKEN_WORD.sub(word, lines).split())
 
-    def running_text(self, sides: Sides) -> tuple[Sides, str | None] | None:
-        """A context less what is not running text, and its section. None when the mention itself
-        is in a table or a caption."""
+    def running_text(self, sides: Sides) -> Passage | None:
+        """Return a context without the parts that are not running text.
+
+        Return None when the mention itself is in a table or a caption.
+        """
         left, mention, right = sides
         start = self._find(letters_of(left + mention + right))
         if start is None:
-            return sides, None
-        middle = start + len(letters_of(left))
-        home = self._block_at(middle)
-        if home.label in _NEVER_TEXT:
+            return Passage(sides, None)
+        mention_start = start + len(letters_of(left))
+        mention_block = self._block_at(mention_start)
+        if mention_block.label in _NEVER_TEXT:
             return None
-        right = self._filtered(right, middle + len(letters_of(mention)), home)
-        return (self._filtered(left, start, home), mention, right), home.section
+        mention_end = mention_start + len(letters_of(mention))
+        left = self._filtered(left, start, mention_block)
+        right = self._filtered(right, mention_end, mention_block)
+        return Passage(Sides(left, mention, right), mention_block.section)
 
     def _find(self, letters: str) -> int | None:
+        """Return the place at which the paper has these letters, if it has them."""
         for offset in range(min(_KEY_STEP, len(letters) - _KEY_LENGTH)):
             for place in self._places.get(letters[offset : offset + _KEY_LENGTH], [])[:_MAX_PLACES]:
                 if place >= offset and self._letters.startswith(letters, place - offset):
@@ -86,7 +107,8 @@ class Layout:
     def _block_at(self, place: int) -> Block:
         return self.blocks[min(bisect_right(self._ends, place), len(self.blocks) - 1)]
 
-    def _filtered(self, text: str, place: int, home: Block) -> str:
+    def _filtered(self, text: str, place: int, mention_block: Block) -> str:
+        """Return the text that starts at `place`, less the words of tables and the like."""
         kept = []
         for word in text.split(" "):
             count = len(letters_of(word))
@@ -94,10 +116,11 @@ class Layout:
             block = self._block_at(place if count else place - 1)
             place += count
             unwanted = block.label in _NEVER_TEXT or block.label in _RARELY_TEXT
-            if block is home or not unwanted or not word:
+            if block is mention_block or not unwanted or not word:
                 kept.append(word)
         return " ".join(kept)
 
 
 def letters_of(text: str) -> str:
+    """Return only the ASCII letters and digits of a text."""
     return _NO_LETTERS.sub("", text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN
@@ -9,15 +10,20 @@ from citegraph.readers.cleanup.captions import blank_captions
 from citegraph.readers.cleanup.keyword_lists import without_front_matter
 from citegraph.readers.files.xml_text import Element, text_of
 
-Sides = tuple[str, str, str]
-"""The text before a mention, the mention (empty when unknown), and the text after it."""
-
 _MAX_MARKER_LENGTH = 300
 _NUMBERS = re.compile(r"[\[(][\d,;\s–-]{1,100}[\])]")
 
 
+class Sides(NamedTuple):
+    """The sides divide a context at its mention, which is empty when it is unknown."""
+
+    left: str
+    mention: str
+    right: str
+
+
 def unescaped(text: str) -> str:
-    """These producers escape their text twice."""
+    """Undo the second escaping that ParsCit and CiteSeerX give their text."""
     return unescape(text, {"&quot;": '"', "&apos;": "'"})
 
 
@@ -27,22 +33,24 @@ def context_sides(context: Element, marker: str = "") -> Sides:
     left, opened, rest = text.partition(MARKER_OPEN)
     mention, closed, right = rest.partition(MARKER_CLOSE)
     if opened and closed:
-        return left, mention, right
+        return Sides(left, mention, right)
     printed = " ".join(unescaped(context.get("citStr", "")).split())
     spans = _occurrences(text, printed) or _occurrences_of_marker(text, marker)
+    # A context is cut round its mention, so the mention is the occurrence nearest the middle.
     middle = len(text) // 2
     start, end = min(spans, key=lambda span: abs(sum(span) - len(text)), default=(middle, middle))
-    return text[:start], text[start:end], text[end:]
+    return Sides(text[:start], text[start:end], text[end:])
 
 
 def context_text(sides: Sides, keywords: Sequence[str]) -> str:
-    """The context with its mention wrapped; empty when the mention is in a caption."""
+    """Return the context with markers round its mention, or "" if the mention is in a caption."""
     blanked = blank_captions("".join(sides))
-    start, end = len(sides[0]), len(sides[0]) + len(sides[1])
-    if blanked[start:end] != sides[1]:
+    start = len(sides.left)
+    end = start + len(sides.mention)
+    if blanked[start:end] != sides.mention:
         return ""
     left, right = without_front_matter(blanked[:start], blanked[end:], keywords)
-    mention = f"{MARKER_OPEN}{sides[1]}{MARKER_CLOSE}" if sides[1] else ""
+    mention = f"{MARKER_OPEN}{sides.mention}{MARKER_CLOSE}" if sides.mention else ""
     return " ".join(f"{left}{mention}{right}".split())
 
 

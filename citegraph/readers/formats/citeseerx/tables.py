@@ -1,4 +1,4 @@
-"""CiteSeerX's database tables, dumped as CSV or TSV with a header row, joined into papers.
+"""Join CiteSeerX's database tables, dumped as CSV or TSV with a header row, into papers.
 
 A citation's `paperid` is the citing paper; the cited one is whichever has the same `cluster`.
 """
@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from citegraph.identifiers import identifier, identifiers
 from citegraph.paper import Context, Paper, Reference
@@ -17,56 +18,61 @@ from citegraph.readers.files.archives import READ_FAILURES, describe
 from citegraph.readers.files.rows import find_header, rows, whole_number
 from citegraph.readers.formats.exports.records import split_authors
 
-# For each table, the columns that tell it from the others, then the further ones that are read.
+
+class _Table(NamedTuple):
+    """`telling` columns tell a table from the others, and `further` ones are read as well."""
+
+    join_column: str
+    telling: tuple[str, ...]
+    further: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.telling + self.further
+
+
 _TABLES = {
-    "contexts": (("citationid", "context"), ()),
-    "citegraph": (("citing", "cited", "firstcontext"), ()),
-    "citations": (("id", "paperid", "cluster"), ("title", "authors", "year", "raw")),
-    "keywords": (("paperid", "keyword"), ()),
-    "authors": (("paperid", "name"), ("ord",)),
-    "clusters": (("id", "incollection"), ("ctitle", "cauth", "cyear")),
-    "papers": (("id", "cluster"), ("title", "abstract", "year", "venue")),
-}
-_INDEXES = {
-    "contexts": "citationid",
-    "citegraph": "citing",
-    "citations": "paperid",
-    "keywords": "paperid",
-    "authors": "paperid",
-    "clusters": "id",
-    "papers": "id",
+    "contexts": _Table("citationid", ("citationid", "context")),
+    "citegraph": _Table("citing", ("citing", "cited", "firstcontext")),
+    "citations": _Table(
+        "paperid", ("id", "paperid", "cluster"), ("title", "authors", "year", "raw")
+    ),
+    "keywords": _Table("paperid", ("paperid", "keyword")),
+    "authors": _Table("paperid", ("paperid", "name"), ("ord",)),
+    "clusters": _Table("id", ("id", "incollection"), ("ctitle", "cauth", "cyear")),
+    "papers": _Table("id", ("id", "cluster"), ("title", "abstract", "year", "venue")),
 }
 _NUMERIC_COLUMNS = frozenset({"id", "citationid", "cluster", "citing", "cited", "ord", "year"})
-_NUMBER = re.compile(r"10\.1\.1\.\d+\.\d+")
+_PAPER_ID = re.compile(r"10\.1\.1\.\d+\.\d+")
 _MYSQL_ESCAPE = re.compile(r"\\([nrt\\])")
 
 
-def _table(header: Sequence[str]) -> str | None:
+def _table_name(header: Sequence[str]) -> str | None:
     keys = set(header)
     # An author's row has an id, a paper and a cluster as well.
     names = sorted(_TABLES, key=lambda name: name != "authors")
-    table = next((name for name in names if keys.issuperset(_TABLES[name][0])), None)
+    table = next((name for name in names if keys.issuperset(_TABLES[name].telling)), None)
     return None if table in ("keywords", "authors") and keys & {"title", "abstract"} else table
 
 
 def _score(header: Sequence[str]) -> int:
-    return int(_table(header) is not None)
+    return int(_table_name(header) is not None)
 
 
 def _recognises(source: Source) -> bool:
     header = find_header(source, _score)
     if header is None:
         return False
-    table = _table(header.keys)
-    first = dict(zip(header.keys, next(filter(any, header.sample), ()), strict=False))
+    table = _table_name(header.keys)
+    first_row = dict(zip(header.keys, next(filter(any, header.sample), ()), strict=False))
     if table == "contexts":  # with the papers' ids beside it, it needs no join
         return not any(key.startswith(("citing", "cited")) for key in header.keys)
     if table == "citegraph":
-        return first.get("citing", "0").strip().isdecimal()
+        return first_row.get("citing", "0").strip().isdecimal()
     # Anyone's spreadsheet may have an id and a cluster.
     is_named = PurePosixPath(source.name).name.lower().startswith(f"{table}.")
-    has_number = any(_NUMBER.fullmatch(cell.strip()) for cell in first.values())
-    return has_number or table in ("keywords", "clusters") or (is_named and _is_dump(header.keys))
+    has_paper_id = any(_PAPER_ID.fullmatch(cell.strip()) for cell in first_row.values())
+    return has_paper_id or table in ("keywords", "clusters") or (is_named and _is_dump(header.keys))
 
 
 def _is_dump(header: Sequence[str]) -> bool:
@@ -77,36 +83,38 @@ def _read_together(sources: Sequence[Source], options: ReadOptions) -> Iterator[
     # With no name, SQLite keeps the database in a temporary file and only its cache in memory.
     with closing(sqlite3.connect("")) as database:
         database.row_factory = sqlite3.Row
-        for table, (telling, further) in _TABLES.items():
-            database.execute(f"CREATE TABLE {table} (file, line, {', '.join(telling + further)})")
-        for number, source in enumerate(sources):
+        for name, table in _TABLES.items():
+            database.execute(f"CREATE TABLE {name} (file, line, {', '.join(table.columns)})")
+        for file_number, source in enumerate(sources):
             try:
-                yield from _load(database, source, number)
+                yield from _load(database, source, file_number)
             except READ_FAILURES as error:
                 yield Problem(source.name, describe(error))
-        for table, column in _INDEXES.items():
-            database.execute(f"CREATE INDEX {table}_index ON {table} ({column})")
+        for name, table in _TABLES.items():
+            database.execute(f"CREATE INDEX {name}_index ON {name} ({table.join_column})")
         yield from _papers(database, sources)
         yield from _fragments(database)
         yield from _unjoined(database, sources)
 
 
-def _load(database: sqlite3.Connection, source: Source, number: int) -> Iterator[Problem]:
+def _load(database: sqlite3.Connection, source: Source, file_number: int) -> Iterator[Problem]:
+    """Insert a file's rows into their table, and yield the problems met on the way."""
     header = find_header(source, _score)
-    table = _table(header.keys) if header else None
+    table = _table_name(header.keys) if header else None
     if header is None or table is None:
         yield Problem(source.name, "its header row does not name the columns of a CiteSeerX table")
         return
-    columns = _TABLES[table][0] + _TABLES[table][1]
+    columns = _TABLES[table].columns
+    join_column = _TABLES[table].join_column
     insert = f"INSERT INTO {table} VALUES (?, ?{', ?' * len(columns)})"
     for row in rows(source, _score):
         if isinstance(row, Problem):
             yield row
-        elif _INDEXES[table] not in row.cells:
-            yield Problem(source.name, f"the row has no {_INDEXES[table]}", row.line)
+        elif join_column not in row.cells:
+            yield Problem(source.name, f"the row has no {join_column}", row.line)
         else:
             cells = [_cell(row.cells.get(column, ""), column, header.layout) for column in columns]
-            database.execute(insert, (number, row.line, *cells))
+            database.execute(insert, (file_number, row.line, *cells))
 
 
 def _cell(text: str, column: str, delimiter: str) -> str:
@@ -145,7 +153,7 @@ def _papers(database: sqlite3.Connection, sources: Sequence[Source]) -> Iterator
 
 
 def _fragments(database: sqlite3.Connection) -> Iterator[Paper]:
-    """What belongs to papers that are not in these files, and may be in the store."""
+    """Yield what belongs to papers that are not in these files, and may be in the store."""
     query = """
         SELECT paperid, '' FROM (SELECT paperid FROM citations UNION SELECT paperid FROM keywords)
             WHERE paperid NOT IN (SELECT id FROM papers)
@@ -157,21 +165,25 @@ def _fragments(database: sqlite3.Connection) -> Iterator[Paper]:
         name = paper_id or identifier("cluster", cluster)
         keywords = _keywords(database, paper_id)
         if name and (contexts or keywords):
-            named = (Context(item.text, cited[item.reference or 0]) for item in contexts)
-            yield Paper(id=name, keyphrases=keywords, citing_contexts=tuple(named))
+            with_cited_ids = (
+                Context(context.text, cited[context.reference or 0]) for context in contexts
+            )
+            yield Paper(id=name, keyphrases=keywords, citing_contexts=tuple(with_cited_ids))
 
 
 def _unjoined(database: sqlite3.Connection, sources: Sequence[Source]) -> Iterator[Problem]:
+    """Yield a problem for the rows that refer to a row which no file has."""
     joins = (
         ("contexts", "citationid", "citations"),
         ("authors", "paperid", "papers"),
     )
-    for table, column, other in joins:
+    for table, column, parent_table in joins:
         query = f"""SELECT file, min(line), count(*) FROM {table}
-            WHERE {column} NOT IN (SELECT id FROM {other}) GROUP BY file"""
+            WHERE {column} NOT IN (SELECT id FROM {parent_table}) GROUP BY file"""
         for file, line, count in database.execute(query):
+            noun = "rows" if count > 1 else "row"
             cause = (
-                f"the {column} of {count} row{'s' * (count > 1)} is not in the {other} table; "
+                f"the {column} of {count} {noun} is not in the {parent_table} table; "
                 "give CiteSeerX's tables in one command"
             )
             yield Problem(sources[file].name, cause, line)
@@ -185,6 +197,7 @@ def _keywords(database: sqlite3.Connection, paper_id: str) -> tuple[str, ...]:
 def _citations(
     database: sqlite3.Connection, paper_id: str, cluster: str
 ) -> tuple[list[Reference], list[Context]]:
+    """Return a paper's references and contexts, from its citations and the citation graph."""
     references: list[Reference] = []
     contexts: list[Context] = []
     query = "SELECT * FROM citations WHERE paperid = ? GROUP BY id ORDER BY min(rowid)"

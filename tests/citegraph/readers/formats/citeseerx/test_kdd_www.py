@@ -15,7 +15,7 @@ def tagged(text):
     )
 
 
-OWN = tagged("Moss graphs\nWe do n't rank `` moss '' -LRB- and\\/or my_lichen -RRB- .")
+TAGGED_TEXT = tagged("Moss graphs\nWe do n't rank `` moss '' -LRB- and\\/or my_lichen -RRB- .")
 
 
 def write(folder, files):
@@ -30,10 +30,10 @@ def test_the_four_files_of_a_paper_are_joined(tmp_path):
         "ss was ranked = - =[ 3 , 4 -RRB- - = - .\nIt gr\nas in -LRB- = - = Author 1999 - =--RRB-"
     )
     files = {
-        "KDD/abstracts/7": OWN,
+        "KDD/abstracts/7": TAGGED_TEXT,
         "KDD/gold/7": "moss graphs\r\n\r\nranking\n",
-        "KDD/AggregatedCited/7": OWN + tagged(cited),
-        "KDD/AggregatedCiting/7": OWN,
+        "KDD/AggregatedCited/7": TAGGED_TEXT + tagged(cited),
+        "KDD/AggregatedCiting/7": TAGGED_TEXT,
     }
     [paper] = write(tmp_path, files)
     assert (paper.id, paper.venue, paper.title) == ("kdd-7", "KDD", "Moss graphs")
@@ -72,13 +72,13 @@ def test_lists_and_papers_without_gold_or_contexts_are_ordinary(tmp_path):
     ],
 )
 def test_a_printed_keyword_list_is_cut_out_of_a_context(text, kept, tmp_path):
-    citing = OWN + tagged(text.replace("MARK", "= - =[ 1 -RRB- - = -"))
-    [paper] = write(tmp_path, {"KDD/abstracts/7": OWN, "KDD/AggregatedCiting/7": citing})
+    citing = TAGGED_TEXT + tagged(text.replace("MARK", "= - =[ 1 -RRB- - = -"))
+    [paper] = write(tmp_path, {"KDD/abstracts/7": TAGGED_TEXT, "KDD/AggregatedCiting/7": citing})
     assert [c.text for c in paper.citing_contexts] == [kept.replace("MARK", "=-=[1]-=-")]
 
 
 def test_contexts_without_their_abstract_file_are_refused(tmp_path):
-    [problem] = write(tmp_path, {"KDD/AggregatedCited/7": OWN})
+    [problem] = write(tmp_path, {"KDD/AggregatedCited/7": TAGGED_TEXT})
     assert "abstracts/7 is needed" in problem.cause
 
 
