@@ -1,1 +1,1 @@
-"""Semantic Scholar's datasets and saved answers, and the corpora shaped like S2ORC."""
+"""These modules read Semantic Scholar's datasets and saved answers, and corpora like S2ORC."""

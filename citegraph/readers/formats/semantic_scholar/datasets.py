@@ -1,4 +1,4 @@
-"""Semantic Scholar's dataset releases: `s2orc`, `s2orc_v2`, `citations`, `papers`, `abstracts`."""
+"""Read Semantic Scholar's datasets `s2orc`, `s2orc_v2`, `citations`, `papers` and `abstracts`."""
 
 import json
 import re
@@ -26,7 +26,7 @@ from citegraph.readers.formats.semantic_scholar.fields import (
     text_of,
 )
 
-_OWN_KEYS = {"externalids", "openaccessinfo", "content", "bibliography"}
+_TELLING_KEYS = {"externalids", "openaccessinfo", "content", "bibliography"}
 _OTHER_DATASETS = {"vector": "embeddings", "model": "tldrs", "primary": "paper-ids"}
 _YEAR = re.compile(r"(?<![\d./:–-])(?:1[6-9]|20)\d\d(?![\d/–-]|\.\d)")
 
@@ -38,7 +38,7 @@ class _Span(NamedTuple):
 
 
 class _Annotated:
-    """One long text, and the spans that say what its parts are."""
+    """An annotated text is one long string, with spans that say what its parts are."""
 
     def __init__(self, part: Json | None) -> None:
         self.text = text_of((part or {}).get("text"))
@@ -55,8 +55,8 @@ class _Annotated:
                 for span in items_of(json.loads(value) if isinstance(value, str) else value)
             }
             self._decoded[kind] = [
-                _Span(start, end, spans[start, end, rest].get("attributes") or {})
-                for start, end, rest in sorted(spans)
+                _Span(start, end, spans[start, end, attributes].get("attributes") or {})
+                for start, end, attributes in sorted(spans)
                 if 0 <= start < end <= len(self.text)
             ]
         return self._decoded[kind]
@@ -76,7 +76,7 @@ class _Annotated:
         return [self.text[span.start : span.end] for span in spans]
 
     def names(self, kind: str, outer: _Span | None = None) -> tuple[str, ...]:
-        """An author's span also holds the address and affiliation, so take only the name parts."""
+        """Return the authors' names, without the address and affiliation that their spans hold."""
         names = []
         for author in self.inside(kind, outer) if outer else self.spans(kind):
             if family := self.texts(f"{kind}lastname", author):
@@ -89,11 +89,12 @@ def _recognises(source: Source) -> bool:
     if "citingcorpusid" in record:
         return True
     is_bare = record.keys() <= {"corpusid", "abstract", "updated"}
-    is_known = is_bare or not _OWN_KEYS.isdisjoint(record) or _other_dataset(record) is not None
+    is_known = is_bare or not _TELLING_KEYS.isdisjoint(record) or _other_dataset(record) is not None
     return "corpusid" in record and is_known
 
 
 def _other_dataset(record: Json) -> str | None:
+    """Return the name of the record's dataset, if it is one that is not read."""
     if "title" in record or "abstract" in record:
         return None
     return next((name for key, name in _OTHER_DATASETS.items() if key in record), None)
@@ -141,7 +142,7 @@ def _papers(record: Json, words: int) -> Iterator[Paper]:
 
 
 def _citation(record: Json) -> Iterator[Paper]:
-    """A fragment of the paper at whichever end of the citation is known."""
+    """Yield a fragment of the paper at whichever end of the citation is known."""
     citing = identifier("corpusid", record["citingcorpusid"])
     cited = identifier("corpusid", record.get("citedcorpusid"))
     if citing is None:
@@ -170,12 +171,13 @@ def _reference(back: _Annotated, entry: _Span) -> Reference:
 
 
 def _contexts(body: _Annotated, bibliography: Bibliography, words: int) -> Iterator[Context]:
-    done = 0
+    end = 0
     for paragraph in body.spans("paragraph"):
         floats = (body.last_before(kind, paragraph.start) for kind in ("figure", "table"))
-        if paragraph.start < done or any(span and span.end > paragraph.start for span in floats):
+        overlaps_previous = paragraph.start < end
+        if overlaps_previous or any(span and span.end > paragraph.start for span in floats):
             continue
-        start, done = paragraph.start, paragraph.end
+        start, end = paragraph.start, paragraph.end
         mentions = [
             bibliography.mention(
                 span.start - start, span.end - start, span.attributes.get("ref_id")
@@ -184,7 +186,7 @@ def _contexts(body: _Annotated, bibliography: Bibliography, words: int) -> Itera
         ]
         heading = body.last_before("sectionheader", start)
         section = clean_text(body.text[heading.start : heading.end][:200]) if heading else ""
-        yield from bibliography.contexts(body.text[start:done], mentions, section, words)
+        yield from bibliography.contexts(body.text[start:end], mentions, section, words)
 
 
 READER = Reader("s2-datasets", _recognises, _read)

@@ -1,4 +1,4 @@
-"""What the JSON formats of the Semantic Scholar family have in common."""
+"""Read the fields that the JSON formats of the Semantic Scholar family have in common."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ _CAPTION = re.compile(r"\s*(?:fig(?:ure|\.)?|table) ?\d+\s?(?::|[|.](?=\s))", re
 
 
 def first_record(source: Source) -> Json:
-    """The file's first object; empty when there is none, or when it is a paper line."""
+    """Return the file's first object, or an empty one if there is none or it is a paper line."""
     record = first_object(source) or {}
     keys = set(map(plain_key, record))
     # Whatever else a user's tools have added to it, a paper line has no parse.
@@ -35,7 +35,7 @@ def first_record(source: Source) -> Json:
 def read_objects(
     source: Source, convert: Callable[[Json], Iterable[Paper]], name: str
 ) -> Iterator[Paper | Problem]:
-    """Convert each object of the file. One that is laid out wrongly is a `Problem`."""
+    """Yield the papers of each object in the file, or a `Problem` if it is laid out wrongly."""
     for item in json_values(source):
         if isinstance(item, Problem):
             yield item
@@ -57,35 +57,39 @@ def read_objects(
 
 
 def plain_key(key: str) -> str:
-    """Letter case and underscores differ from one release to the next."""
+    """Return a key without capitals and underscores, which differ from one release to the next."""
     return key.lower().replace("_", "")
 
 
 def text_of(value: object) -> str:
+    """Return a JSON value that must be a string or null, as a string that can be stored."""
     if value is None or isinstance(value, str):
         return storable(value or "")
     raise InputError(f"text was expected, not {str(value)[:40]!r}")
 
 
 def items_of(value: object) -> list[Any]:
+    """Return a JSON value that must be a list or null, as a list."""
     if value is None or isinstance(value, list):
         return value or []
     raise InputError(f"a list was expected, not {str(value)[:40]!r}")
 
 
 def external_ids(*records: Json | None) -> tuple[str, ...]:
-    """The identifiers among the fields of the records. A field may hold a list of them."""
-    found: list[str] = []
+    """Return the identifiers among the fields of the records. A field may hold a list of them."""
+    ids: list[str] = []
     for key, values in (field for record in records if record for field in record.items()):
         if values and (scheme := ID_SCHEMES.get(plain_key(key))):
             for value in values if isinstance(values, list) else [values]:
                 text = storable(str(value or ""))
-                text = _URL_FOLDERS.sub("", text).rstrip("/") if scheme[:2] == "pm" else text
-                found += identifiers(**{scheme: text})
-    return tuple(dict.fromkeys(found))
+                if scheme.startswith("pm"):
+                    text = _URL_FOLDERS.sub("", text).rstrip("/")
+                ids += identifiers(**{scheme: text})
+    return tuple(dict.fromkeys(ids))
 
 
 def author_names(authors: object) -> tuple[str, ...]:
+    """Return the names in a list of authors, each of which is a string or an object."""
     names = map(_author_name, items_of(authors))
     return tuple(name for name in names if any(map(str.isalpha, name)))
 
@@ -100,7 +104,7 @@ def _author_name(author: Json | str) -> str:
 
 
 def described_paper(paper_id: str, fields: Json, ids: Sequence[str]) -> Paper:
-    """A paper from the metadata fields that every release names alike."""
+    """Make a paper from the metadata fields that every release names alike."""
     journal = fields.get("journal")
     venue = fields.get("venue") or (journal.get("name") if isinstance(journal, dict) else journal)
     doi = next((name.removeprefix("doi:") for name in ids if name.startswith("doi:")), None)
@@ -117,12 +121,13 @@ def described_paper(paper_id: str, fields: Json, ids: Sequence[str]) -> Paper:
 
 
 def sentence_contexts(texts: object, paper_id: str | None) -> tuple[Context, ...]:
-    """Semantic Scholar's own contexts: a sentence each, with no marker."""
+    """Return the contexts that Semantic Scholar cut itself: a sentence each, with no marker."""
     passages = (" ".join(text_of(text).split()) for text in items_of(texts))
     return tuple(Context(passage, paper_id) for passage in passages if passage)
 
 
 def is_keyword_list(text: str, section: str) -> bool:
+    """Tell whether a paragraph is a printed list of keywords, by its start or its section."""
     # The parses write IEEE's dash after the label as a bare hyphen.
     return (
         text.startswith("Index Terms") or starts_keyword_list(text) or is_keyword_heading(section)
@@ -130,7 +135,7 @@ def is_keyword_list(text: str, section: str) -> bool:
 
 
 class Bibliography:
-    """Ties mentions to references by their keys.
+    """A bibliography ties mentions to references by their keys.
 
     A range is counted in the numbers of keys such as `BIBREF7`, because the parses leave out the
     entries that they could not read, and counting in the list would slip past each gap.
@@ -143,12 +148,12 @@ class Bibliography:
         if printed and sorted(places) == list(range(len(keys))):
             # CORD-19's parses of PMC files number their entries in the order 1, 10, 11, ..., 2.
             as_text = sorted(range(len(keys)), key=lambda place: str(place + 1))
-            places = max(
-                (places, [as_text[place] for place in places]),
-                key=lambda order: sum(
-                    printed.get(k) == n + 1 for k, n in zip(keys, order, strict=True)
-                ),
-            )
+
+            def agreement(order: Sequence[int]) -> int:
+                pairs = zip(keys, order, strict=True)
+                return sum(printed.get(key) == place + 1 for key, place in pairs)
+
+            places = max(places, [as_text[place] for place in places], key=agreement)
         self._place = dict(zip(keys, places, strict=True))
         self._index = {place: index for index, place in enumerate(places)}
 
@@ -156,13 +161,13 @@ class Bibliography:
         return Mention(start, end, (self._place[key],) if key in self._place else ())
 
     def label(self, key: str | None) -> str:
-        """What to print for a mention whose own text was lost."""
+        """Return what to print for a mention whose text was lost."""
         return f"[{self._place[key] + 1}]" if key in self._place else "[?]"
 
     def contexts(
         self, text: str, mentions: Sequence[Mention], section: str, words: int
     ) -> Iterator[Context]:
-        """The contexts of one paragraph; none if it is a caption or a keyword list."""
+        """Yield the contexts of a paragraph, unless it is a caption or a keyword list."""
         if not mentions or is_keyword_list(text, section) or _CAPTION.match(text):
             return
         for context in cut_contexts(text, mentions, section=section or None, words=words):

@@ -1,4 +1,4 @@
-"""Saved answers of Semantic Scholar's Graph API: papers, searches, citations and references."""
+"""Read saved answers of Semantic Scholar's Graph API: papers, searches, citations, references."""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
                 has_citations = True
                 is_citing = "citingPaper" in item
                 fields = item["citingPaper" if is_citing else "citedPaper"] or {}
-                yield from _neighbour(fields, _texts(item), about, is_citing=is_citing)
+                yield from _neighbour(fields, _context_texts(item), about, is_citing=is_citing)
             else:
                 yield from _with_neighbours(item)
 
@@ -67,6 +67,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def _typed_id(typed: str) -> str:
+    """Return the id of the paper that the user named with `about`."""
     typed = typed.strip()
     if typed.isdecimal():
         raise InputError(
@@ -78,17 +79,17 @@ def _typed_id(typed: str) -> str:
 
 
 def _id_in_file_name(name: str) -> str | None:
-    found = {
+    ids = {
         identifier(scheme, value)
         for scheme, pattern in _IDS_IN_FILE_NAMES.items()
         for value in pattern.findall(PurePath(name).name)
     }
-    return found.pop() if len(found) == 1 else None
+    return ids.pop() if len(ids) == 1 else None
 
 
-def _texts(item: Json) -> list[object]:
+def _context_texts(item: Json) -> list[object]:
     with_intent = items_of(item.get("contextsWithIntent"))
-    return items_of(item.get("contexts")) or [each.get("context") for each in with_intent]
+    return items_of(item.get("contexts")) or [entry.get("context") for entry in with_intent]
 
 
 def _paper(fields: Json) -> Paper | None:
@@ -114,8 +115,11 @@ def _with_neighbours(fields: Json) -> Iterator[Paper]:
 def _neighbour(
     fields: Json, texts: list[object], about: str | None, *, is_citing: bool
 ) -> Iterator[Paper]:
-    """The paper at the other end of a citation, and the citation as a fragment of its own, so
-    that the same paper on another page does not replace it."""
+    """Yield the paper at the other end of a citation from `about`, and then the citation.
+
+    The citation is a separate fragment, so that the same paper on another page of the answer does
+    not replace it. `is_citing` says that the neighbour cites `about`.
+    """
     paper = _paper(fields)
     # Without an id, a cited title is only what was parsed from the bibliography, and often junk.
     is_paper = paper is not None and (is_citing or fields.get("paperId") or fields.get("corpusId"))

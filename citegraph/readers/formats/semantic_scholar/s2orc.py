@@ -1,4 +1,4 @@
-"""Papers as paragraphs with citation spans: S2ORC 2019 and 2020, doc2json, CORD-19 and unarXive."""
+"""Read paragraphs with citation spans: S2ORC 2019 and 2020, doc2json, CORD-19 and unarXive."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ from citegraph.readers.formats.semantic_scholar.fields import (
 
 # Best first: a parse of the source has the links exactly, and a parse of the PDF guesses them.
 _PARSES = ("jats_parse", "latex_parse", "pdf_parse", "grobid_parse")
-_OWN_KEYS = {
+_TELLING_KEYS = {
     *_PARSES,
     "bib_entries",
     "s2_pdf_hash",
@@ -48,7 +48,7 @@ _SYMBOL = re.compile(r"[A-Za-z0-9]{1,10}")
 def _recognises(source: Source) -> bool:
     record = first_record(source)
     has_paragraphs = isinstance(record.get("body_text"), list)
-    return "paper_id" in record and (has_paragraphs or not _OWN_KEYS.isdisjoint(record))
+    return "paper_id" in record and (has_paragraphs or not _TELLING_KEYS.isdisjoint(record))
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
@@ -91,13 +91,16 @@ def _abstract(value: object) -> str:
     if isinstance(value, str):
         return text_of(value).strip()
     paragraphs = [value] if isinstance(value, dict) else items_of(value)
-    parts = ((text_of(each.get("text")), text_of(each.get("section"))) for each in paragraphs)
+    parts = (
+        (text_of(paragraph.get("text")), text_of(paragraph.get("section")))
+        for paragraph in paragraphs
+    )
     texts = dict.fromkeys(text for text, section in parts if not is_keyword_list(text, section))
     return _PLACEHOLDER.sub("…", "\n".join(texts)).strip()
 
 
 def _arxiv_fields(metadata: Json) -> Json:
-    """unarXive keeps arXiv's own record, which has LaTeX in it and no year."""
+    """Return the fields of arXiv's record, which unarXive keeps with its LaTeX and no year."""
     names = [" ".join(reversed(name[:2])) for name in items_of(metadata.get("authors_parsed"))]
     versions = items_of(metadata.get("versions"))
     return {
@@ -122,7 +125,7 @@ def _reference(entry: Json) -> Reference:
         {"corpusid": entry.get("link") or entry.get("links")},
         entry.get("other_ids"),
         entry.get("ids"),
-        {"arxiv": [found.get("id") for found in items_of(entry.get("contained_arXiv_ids"))[:1]]},
+        {"arxiv": [link.get("id") for link in items_of(entry.get("contained_arXiv_ids"))[:1]]},
     )
     if not ids:
         links = [text_of(link.get("url")) for link in items_of(entry.get("contained_links"))]
@@ -138,10 +141,13 @@ def _reference(entry: Json) -> Reference:
 
 def _has_mentions(parse: Json) -> bool:
     paragraphs = items_of(parse.get("body_text"))
-    return bool(parse.get("bib_entries")) and any(each.get("cite_spans") for each in paragraphs)
+    return bool(parse.get("bib_entries")) and any(
+        paragraph.get("cite_spans") for paragraph in paragraphs
+    )
 
 
 def _printed_numbers(parse: Json) -> dict[str, int]:
+    """Return the number that the text prints for each key of the bibliography that has one."""
     return {
         span.get("ref_id"): int(number[0])
         for paragraph in items_of(parse.get("body_text"))
@@ -163,30 +169,34 @@ def _contexts(parse: Json, bibliography: Bibliography, words: int) -> Iterator[C
 def _printed(
     paragraph: Json, bibliography: Bibliography, formulas: Json
 ) -> tuple[str, list[Mention]]:
-    """The paragraph without the placeholders of a LaTeX parse, and its mentions."""
+    """Return a paragraph's text without the placeholders of a LaTeX parse, and its mentions."""
     text = text_of(paragraph["text"])
     stand_in = partial(_stand_in, formulas)
     pieces: list[str] = []
     mentions: list[Mention] = []
-    at = length = 0
+    copied_up_to = length = 0
     for span in sorted(paragraph["cite_spans"], key=lambda span: (span["start"], -span["end"])):
         start, end, key = span["start"], span["end"], span.get("ref_id")
         if not 0 <= start < end <= len(text):
             continue
-        if start < at:  # one mention of several papers, as in "1-3"
+        if start < copied_up_to:  # one mention of several papers, as in "1-3"
             mentions.append(bibliography.mention(mentions[-1].start, mentions[-1].end, key))
             continue
-        before = _PLACEHOLDER.sub(stand_in, text[at:start])
+        before = _PLACEHOLDER.sub(stand_in, text[copied_up_to:start])
         is_lost = _PLACEHOLDER.fullmatch(text[start:end].strip())
         mention = bibliography.label(key) if is_lost else text[start:end]
         pieces += (before, mention)
-        at, length = end, length + len(before) + len(mention)
+        copied_up_to = end
+        length += len(before) + len(mention)
         mentions.append(bibliography.mention(length - len(mention), length, key))
-    return "".join(pieces) + _PLACEHOLDER.sub(stand_in, text[at:]), mentions
+    return "".join(pieces) + _PLACEHOLDER.sub(stand_in, text[copied_up_to:]), mentions
 
 
 def _stand_in(formulas: Json, placeholder: re.Match[str]) -> str:
-    """A plain symbol, as in "k-means", or else a mark that is no word and so joins no phrase."""
+    """Return the text that replaces a placeholder.
+
+    That is a plain symbol, as in "k-means", or else a mark that is no word and so joins no phrase.
+    """
     latex = text_of(formulas.get(placeholder[1], {}).get("latex")).strip()
     return latex if _SYMBOL.fullmatch(latex) else "…"
 
