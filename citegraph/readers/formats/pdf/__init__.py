@@ -1,4 +1,4 @@
-"""PDF with a text layer: title, abstract, printed keywords, DOI and citing contexts.
+"""Read a PDF's text layer for its title, abstract, printed keywords, DOI and citing contexts.
 
 The bibliography is not parsed, so contexts name no reference. GROBID's TEI has those.
 `text_layer` gets lines from pdfium, `layout` arranges them, `cover` tells where the paper starts,

@@ -27,21 +27,23 @@ UNLABELLED = f"the abstract has no heading, so the opening paragraph was taken f
 UNCLEAR_END = f"it is not clear where the abstract ends; {_CHECK}"
 FROM_COVER = f"the abstract is the one on the cover sheet, as the paper shows none; {_CHECK}"
 
-_MIN_LABELLED_WORDS, _MIN_UNLABELLED_WORDS = 5, 20
+_MIN_LABELLED_WORDS = 5
+_MIN_UNLABELLED_WORDS = 20
 _MAX_GUESSED_WORDS = 400
 _MIN_PARTS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
-    """The blocks of an abstract, with its label, its clean text, and any reason to doubt it."""
+class Abstract:
+    """An abstract has its blocks (with its label), its clean text, and any reason to doubt it."""
 
     blocks: Sequence[Block] = ()
     text: str = ""
     doubt: str | None = None
 
 
-def labelled_abstract(front: Sequence[Block], layout: Layout) -> Part:
+def labelled_abstract(front: Sequence[Block], layout: Layout) -> Abstract:
+    """Return the abstract that a label such as "Abstract" heads, or else an empty one."""
     last_page = last_front_page(front)
     front = _with_side_headings(front)
     for pattern in (labels.ABSTRACT, labels.UNPUNCTUATED_ABSTRACT):
@@ -49,103 +51,126 @@ def labelled_abstract(front: Sequence[Block], layout: Layout) -> Part:
             label = pattern.match(block.text)
             if not label or block.page > last_page or _follows_text(block, front[:index]):
                 continue
-            part = _under_label(block, pattern, front[index + 1 :], layout)
-            if len(part.text.split()) >= _MIN_LABELLED_WORDS:
-                return part
-    return Part()
+            abstract = _under_label(block, pattern, front[index + 1 :], layout)
+            if len(abstract.text.split()) >= _MIN_LABELLED_WORDS:
+                return abstract
+    return Abstract()
 
 
 def _under_label(
     label: Block, pattern: re.Pattern[str], rest: Sequence[Block], layout: Layout
-) -> Part:
+) -> Abstract:
     if pattern.fullmatch(label.text):
         first = _first_block(label, rest)
     elif len(label.lines) > 1 and pattern.fullmatch(label.lines[0].text):
         first = Block(label.lines[1:])
+    elif label.size <= 1.25 * layout.body.size:
+        first = label
     else:
-        first = label if label.size <= 1.25 * layout.body.size else None  # else a title
+        return Abstract()  # a title that starts with the word
     if first is None:
-        return Part()
-    after = rest[rest.index(first) + 1 :] if first in rest else rest
-    extent = follow(first, after, layout.body, label if first in rest else None)
+        return Abstract()
+    is_label_apart = first in rest
+    if is_label_apart:
+        extent = follow(first, rest[rest.index(first) + 1 :], layout.body, label)
+    else:
+        extent = follow(first, rest, layout.body, None)
     if opens_text(first) and not _is_structured(extent, labelled=first.size < 0.95 * label.size):
-        return Part()  # the label stands over nothing, and the text starts
-    blocks = [label, *extent.blocks[first not in rest :]]
+        return Abstract()  # the label stands over nothing, and the text starts
+    # Where the label runs into the text, its block already holds the first block's lines.
+    blocks = [label, *(extent.blocks if is_label_apart else extent.blocks[1:])]
     # Keywords whose label is in the margin look like one more paragraph.
     _, keyword_blocks = find_keywords(rest, layout)
     blocks = [block for block in blocks if block not in keyword_blocks]
-    return Part(blocks, _text(blocks, layout, pattern), None if extent.sure else UNCLEAR_END)
+    return Abstract(blocks, _text(blocks, layout, pattern), None if extent.sure else UNCLEAR_END)
 
 
 def _first_block(label: Block, rest: Sequence[Block]) -> Block | None:
-    """A label may be left at the foot of a page, over nothing but the footnotes."""
+    """Return the block with which the text under a label starts.
+
+    A label may be left at the foot of a page, over nothing but the footnotes.
+    """
     first = first_under(label, rest)
     below = [block for block in rest if block.page == label.page and block.bottom >= label.top]
     if any(block.top - label.top < 6 * label.size for block in below):
         return first
     later = (block for block in rest if block.page > label.page or block.top < label.top)
-    opening = (b for b in later if opens_text(b) or is_part_heading(b) or _may_be_abstract(b))
-    return next(opening, first)
+    openings = (
+        block
+        for block in later
+        if opens_text(block) or is_part_heading(block) or _may_be_abstract(block)
+    )
+    return next(openings, first)
 
 
-def unlabelled_abstract(after_title: Sequence[Block], layout: Layout) -> Part:
-    """The first paragraph, if something tells it from the first paragraph of the text."""
+def unlabelled_abstract(after_title: Sequence[Block], layout: Layout) -> Abstract:
+    """Return the first paragraph as the abstract, if something tells it from the paper's text."""
     after_title = _with_side_headings(after_title)
     for index, block in enumerate(after_title):
-        is_headed = is_part_heading(block) and _stage_is_first(block)
+        is_headed = is_part_heading(block) and _heads_first_part(block)
         if opens_text(block) and not is_headed:
             break
         if not (is_headed or _may_be_abstract(block)):
             continue
         rest = after_title[index + 1 :]
         extent = follow(block, rest, layout.body, None)
-        part = Part(extent.blocks, _text(extent.blocks, layout, labels.ABSTRACT))
+        abstract = Abstract(extent.blocks, _text(extent.blocks, layout, labels.ABSTRACT))
         may_be_section = is_headed or block.text.lower().startswith("introduction")
         if _is_structured(extent, labelled=not may_be_section):
-            return part if extent.sure else replace(part, doubt=UNCLEAR_END)
-        return Part() if is_headed else _if_told_from_text(part, extent, rest, layout)
-    return Part()
+            return abstract if extent.sure else replace(abstract, doubt=UNCLEAR_END)
+        return Abstract() if is_headed else _if_told_from_text(abstract, extent, rest, layout)
+    return Abstract()
 
 
-def _stage_is_first(heading: Block) -> bool:
+def _heads_first_part(heading: Block) -> bool:
     return bool(labels.PART_STAGES[0].match(heading.text)) or heading.text.lower() == "importance"
 
 
 def _is_structured(extent: Extent, *, labelled: bool) -> bool:
-    """A short paper has the same headings, but it cites, and no introduction follows them."""
+    """Tell whether the blocks are a structured abstract.
+
+    A short paper has the same headings, but it cites, and no introduction follows them.
+    """
     if extent.ending.is_firm:
         return extent.parts > 1
     uncited = not any(cites(block.marked) for block in extent.blocks)
     return labelled and uncited and extent.parts >= _MIN_PARTS
 
 
-def _if_told_from_text(part: Part, extent: Extent, rest: Sequence[Block], layout: Layout) -> Part:
+def _if_told_from_text(
+    abstract: Abstract, extent: Extent, rest: Sequence[Block], layout: Layout
+) -> Abstract:
+    """Return an unlabelled abstract if it can be told from the text, or else an empty one."""
     first, last = extent.blocks[0], extent.blocks[-1]
     if extent.ending is Ending.KEYWORDS or INLINE_KEYWORDS.search(last.text):
-        return part
+        return abstract
     # The first page may be set unlike the others, so the next paragraph must differ too.
-    later = [b for b in rest if b not in extent.blocks and _may_be_abstract(b)]
-    following = next((b for b in later if b.size > 0.85 * layout.body.size), None)
+    later = [block for block in rest if block not in extent.blocks and _may_be_abstract(block)]
+    following = next((block for block in later if block.size > 0.85 * layout.body.size), None)
     styles = [layout.body]
     if following and len(following.lines) > 1:
         styles.append(BodyStyle(following.size, following.font, following.width))
-    apart = all(is_set_apart(first, style) for style in styles)
+    is_apart = all(is_set_apart(first, style) for style in styles)
     is_cited = any(cites(block.marked) for block in extent.blocks)
-    if extent.ending is Ending.FIRST_SECTION and (apart or not is_cited):
-        return part if apart and extent.sure else replace(part, doubt=UNLABELLED)
+    if extent.ending is Ending.FIRST_SECTION and (is_apart or not is_cited):
+        return abstract if is_apart and extent.sure else replace(abstract, doubt=UNLABELLED)
     # Some journals open with a summary that cites, but they give it a type of its own.
-    own_type = all(first.font != s.font or not same_size(first.size, s.size) for s in styles)
-    reads_as_text = is_cited and not own_type
-    too_long = len(part.text.split()) > _MAX_GUESSED_WORDS
-    if not apart or reads_as_text or too_long:
-        return Part()
-    return replace(part, doubt=UNLABELLED)
+    has_distinct_type = all(
+        first.font != style.font or not same_size(first.size, style.size) for style in styles
+    )
+    reads_as_text = is_cited and not has_distinct_type
+    too_long = len(abstract.text.split()) > _MAX_GUESSED_WORDS
+    if not is_apart or reads_as_text or too_long:
+        return Abstract()
+    return replace(abstract, doubt=UNLABELLED)
 
 
 def _with_side_headings(blocks: Sequence[Block]) -> list[Block]:
-    """Headings in the margin are read as a column; put each before the text beside it."""
+    """Put each heading in the margin before the text beside it, instead of in a column."""
     ordered = list(blocks)
-    for heading in (b for b in blocks if is_part_heading(b) or labels.KEYWORDS.fullmatch(b.text)):
+    for heading in blocks:
+        if not (is_part_heading(heading) or labels.KEYWORDS.fullmatch(heading.text)):
+            continue
         near = [block for block in blocks if block.page == heading.page and block is not heading]
         beside = [
             block
@@ -161,7 +186,7 @@ def _with_side_headings(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _follows_text(label: Block, before: Sequence[Block]) -> bool:
-    """A "Summary" after some text is a closing section, or a box beside the abstract."""
+    """Tell whether a label is a "Summary" after some text: a closing section, or a side box."""
     if label.text[0] not in "Ss":
         return False
     prose = [block for block in before if _may_be_abstract(block)]
@@ -171,12 +196,12 @@ def _follows_text(label: Block, before: Sequence[Block]) -> bool:
 
 
 def _may_be_abstract(block: Block) -> bool:
-    structured = labels.ABSTRACT_PART.match(block.text) and block.word_count > 10
-    fewest_words = _MIN_UNLABELLED_WORDS * (1 if block.ends_sentence else 2)
+    is_structured = labels.ABSTRACT_PART.match(block.text) and block.word_count > 10
+    fewest_words = _MIN_UNLABELLED_WORDS if block.ends_sentence else 2 * _MIN_UNLABELLED_WORDS
     # A notice at the end of a long paragraph is only its copyright line.
     notice = labels.NOTICE.search(block.text[:300])
     return (
-        bool(block.word_count >= fewest_words or structured)
+        bool(block.word_count >= fewest_words or is_structured)
         and is_prose(block)
         and len(INSTITUTION.findall(block.text)) < 2
         and not re.match(r"[*∗†‡]", block.text)
@@ -188,5 +213,6 @@ def _may_be_abstract(block: Block) -> bool:
 def _text(blocks: Sequence[Block], layout: Layout, label: re.Pattern[str]) -> str:
     lines = [line for block in blocks for line in block.lines if not label.fullmatch(line.text)]
     text = plain(without_note_marks(layout.joiner.join(lines)))
-    match = label.match(text)
-    return clean_abstract(INLINE_KEYWORDS.split(text[match.end() if match else 0 :])[0])
+    if match := label.match(text):
+        text = text[match.end() :]
+    return clean_abstract(INLINE_KEYWORDS.split(text)[0])

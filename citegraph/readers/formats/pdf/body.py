@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.layout import Block, BodyStyle, Layout, same_size
@@ -21,11 +22,21 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
+    """A paragraph of running text has its section, and its text with superscripts `marked`."""
+
     marked: str
     section: str | None
 
 
+class _TextBlock(NamedTuple):
+    """This pairs a block of running text with the section in which it stands."""
+
+    block: Block
+    section: str | None
+
+
 def is_heading(block: Block, body: BodyStyle) -> bool:
+    """Tell whether a block is a section's heading, by its words or by how it is set."""
     text = block.text
     if len(block.lines) > 3 or block.word_count > _MAX_HEADING_WORDS or labels.CAPTION.match(text):
         return False
@@ -37,28 +48,30 @@ def is_heading(block: Block, body: BodyStyle) -> bool:
         return False
     if block.size > 1.08 * body.size:
         return True
-    own_font = all(body.font not in line.fonts for line in block.lines)
-    set_apart = own_font or (name.isupper() and (bool(number) or len(name) > 8))
-    return set_apart and block.size > 0.88 * body.size and bool(number or not block.ends_sentence)
+    has_other_font = all(body.font not in line.fonts for line in block.lines)
+    is_set_apart = has_other_font or (name.isupper() and (bool(number) or len(name) > 8))
+    return (
+        is_set_apart and block.size > 0.88 * body.size and bool(number or not block.ends_sentence)
+    )
 
 
 def is_prose(block: Block) -> bool:
-    """Table rows, formulas and lists of names have few words in lower case."""
+    """Tell whether a block has many words in lower case, unlike table rows, formulas and names."""
     return len(_LOWER_CASE_WORD.findall(block.text)) >= 0.3 * block.word_count
 
 
 def paragraphs(blocks: Sequence[Block], layout: Layout) -> Iterator[Paragraph]:
-    """Paragraphs are joined again where a column, a page or a figure broke them."""
+    """Yield the running text's paragraphs, joined where a column, page or figure broke them."""
     lines: list[Line] = []
-    last: tuple[Block, str | None] | None = None
-    for block, section in _running_text(blocks, layout):
-        if last and (section != last[1] or not _continues(last[0], block)):
-            yield Paragraph(layout.joiner.join(lines), last[1])
+    last: _TextBlock | None = None
+    for current in _running_text(blocks, layout):
+        if last and (current.section != last.section or not _continues(last.block, current.block)):
+            yield Paragraph(layout.joiner.join(lines), last.section)
             lines = []
-        lines += block.lines
-        last = block, section
+        lines += current.block.lines
+        last = current
     if last:
-        yield Paragraph(layout.joiner.join(lines), last[1])
+        yield Paragraph(layout.joiner.join(lines), last.section)
 
 
 def _continues(before: Block, block: Block) -> bool:
@@ -69,9 +82,10 @@ def _continues(before: Block, block: Block) -> bool:
     return in_next_column and fills_line and block.lines[0].left - block.left < 1
 
 
-def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[tuple[Block, str | None]]:
+def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[_TextBlock]:
     body = layout.body
-    section, section_size = None, body.size
+    section = None
+    section_size = body.size
     heading: Block | None = None
     last: Block | None = None
     for block in _outside_bibliography(_outside_captions(blocks), body):
@@ -79,31 +93,41 @@ def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[tuple[Blo
             heading = block
             continue
         under_heading = heading is not None and _lies_under(block, heading)
-        wide = _fills_column(block, body) and is_prose(block)
+        is_wide_prose = _fills_column(block, body) and is_prose(block)
         # Methods and appendices are often set smaller than the rest.
-        if under_heading and wide and len(block.lines) > 3 and block.size > 0.78 * body.size:
+        if (
+            under_heading
+            and is_wide_prose
+            and len(block.lines) > 3
+            and block.size > 0.78 * body.size
+        ):
             section_size = block.size
         if not (same_size(block.size, body.size) or same_size(block.size, section_size)):
             continue
         if labels.FRONT_NOTE.match(block.text) or labels.KEYWORDS.match(block.text):
             continue
-        finishes = last and not last.ends_sentence and block.ends_sentence
-        cites_throughout = block.width > 0.9 * body.width and block.font == body.font
-        if wide or finishes or (cites_throughout and _YEAR.search(block.text)):
+        finishes_sentence = last and not last.ends_sentence and block.ends_sentence
+        # A paragraph that cites throughout has too few words in lower case to pass for prose.
+        is_set_as_body = block.width > 0.9 * body.width and block.font == body.font
+        if is_wide_prose or finishes_sentence or (is_set_as_body and _YEAR.search(block.text)):
             if heading and (under_heading or labels.is_standard_heading(heading.text)):
                 section = _section_name(heading, layout)
-            heading, last = None, block
-            yield block, section
+            heading = None
+            last = block
+            yield _TextBlock(block, section)
 
 
 def _fills_column(block: Block, body: BodyStyle) -> bool:
-    """Text narrows beside a side bar or a figure, but seldom as far as a table's cell."""
+    """Tell whether a block is as wide as running text.
+
+    Text narrows beside a side bar or a figure, but seldom as far as a table's cell.
+    """
     is_column = len(block.lines) > 1 and block.width > _NARROWEST_COLUMN * block.size
     return is_column or block.width > 0.7 * body.width
 
 
 def _lies_under(block: Block, heading: Block) -> bool:
-    """A bold label in a figure or a table has no text right under it."""
+    """Tell whether a block is a heading's text. A bold label in a figure or a table has none."""
     if block.page != heading.page or block.top < heading.top:
         return bool(labels.SECTION_NUMBER.match(heading.text))
     return block.overlaps(heading) and block.top - heading.bottom < 3 * heading.size
@@ -145,10 +169,11 @@ def _outside_bibliography(blocks: Iterator[Block], body: BodyStyle) -> Iterator[
 
 
 def _reopens_text(heading: Block, body: BodyStyle) -> bool:
+    """Tell whether a heading after the bibliography starts more text, such as an appendix."""
     is_initial = heading.size <= body.size and bool(_ENTRY_START.match(f"1 {heading.text}"))
     return bool(labels.AFTER_BIBLIOGRAPHY.match(heading.text)) and not is_initial
 
 
 def is_bibliography_entry(block: Block) -> bool:
-    """Some journals print their references without a heading."""
+    """Tell whether a block looks like a reference, which some journals print with no heading."""
     return bool(_ENTRY_START.match(block.text) and _YEAR.search(block.text))

@@ -21,16 +21,21 @@ from citegraph.readers.formats.pdf.front import (
 )
 from citegraph.readers.formats.pdf.layout import Block, BodyStyle, same_size
 from citegraph.readers.formats.pdf.mentions import cites
+from citegraph.readers.formats.pdf.parts import (
+    AIMS,
+    CONCLUSIONS,
+    RESULTS,
+    has_heading_line,
+    is_bare_heading,
+    part_labels,
+)
 
 _MAX_WORDS = 900
-_MAX_HEADING_WORDS = 8
 _NOTE_MARK = re.compile(r"[*∗†‡§]")
-_SENTENCE_START = re.compile(r"^|(?<=[.?!)] )")
-_AIMS, _METHODS, _RESULTS, _CONCLUSIONS = range(4)
 
 
 class Ending(Enum):
-    """What comes after an abstract."""
+    """An ending is what comes after an abstract."""
 
     KEYWORDS = auto()
     FIRST_SECTION = auto()
@@ -39,13 +44,16 @@ class Ending(Enum):
 
     @property
     def is_firm(self) -> bool:
-        """Whether all that came before it must be front matter."""
+        """Tell whether all that came before this ending must be front matter."""
         return self in (Ending.KEYWORDS, Ending.FIRST_SECTION)
 
 
 @dataclass(frozen=True, slots=True)
 class Extent:
-    """`parts` counts the labels of a structured abstract. `sure` is whether its end is known."""
+    """An extent holds the blocks of an abstract, and says how it ends.
+
+    `parts` counts the labels of a structured abstract. `sure` says that its end is known.
+    """
 
     blocks: list[Block]
     ending: Ending
@@ -54,42 +62,22 @@ class Extent:
 
 
 def follow(first: Block, rest: Sequence[Block], body: BodyStyle, label: Block | None) -> Extent:
-    """`label` is the word "Abstract", where it is a block of its own."""
+    """Return the extent of the abstract that starts with `first`.
+
+    `label` is the word "Abstract", where it is a block of its own.
+    """
     walk = _Walk(first, body, label)
     return walk.extent(walk.run(rest))
 
 
 def is_set_apart(block: Block, style: BodyStyle) -> bool:
+    """Tell whether a block differs from a style in its width, font or size."""
     other_width = len(block.lines) > 1 and abs(block.width - style.width) > 0.08 * style.width
     return other_width or block.font != style.font or not same_size(block.size, style.size)
 
 
-def _stages(text: str) -> list[tuple[str, int | None]]:
-    """The first word of each part's label, and how far into the argument that part comes."""
-    starts = (start.end() for start in _SENTENCE_START.finditer(text))
-    return [
-        (part.group().split()[0].lower().strip(":.s"), _stage(part.group()))
-        for start in starts
-        if (part := labels.ABSTRACT_PART.match(text, start))
-    ]
-
-
-def _stage(name: str) -> int | None:
-    return next((i for i, names in enumerate(labels.PART_STAGES) if names.match(name)), None)
-
-
-def _has_own_line(part: Block) -> bool:
-    is_short = part.word_count <= _MAX_HEADING_WORDS and not part.ends_sentence
-    return is_short or bool(labels.ABSTRACT_PART.fullmatch(part.lines[0].text))
-
-
-def _is_bare_heading(block: Block) -> bool:
-    is_short = block.word_count <= _MAX_HEADING_WORDS and not block.ends_sentence
-    return is_part_heading(block) or (is_short and not re.search(r"\d|: ", block.text))
-
-
-def _set_alike(heading: Block, other: Block) -> bool:
-    line, model = heading.lines[0], other.lines[0]
+def _set_alike(heading: Block, model_heading: Block) -> bool:
+    line, model = heading.lines[0], model_heading.lines[0]
     same_case = line.text.isupper() == model.text.isupper()
     return same_case and line.font == model.font and same_size(line.size, model.size)
 
@@ -103,48 +91,58 @@ def _is_near(block: Block, last: Block, ems: float = 2.5) -> bool:
 
 
 def _finishes(block: Block, last: Block) -> bool:
-    """Whether a block goes on with the sentence that a column's or a page's end broke."""
+    """Tell whether a block goes on with the sentence that a column's or a page's end broke."""
     fills_line = last.right - last.lines[-1].right < 0.2 * last.width
     return not last.ends_sentence and (fills_line or block.text[0].islower())
 
 
 def _is_stray(block: Block) -> bool:
-    """A page number, or a running head or foot that is not repeated."""
+    """Tell whether a block is a page number, or a running head or foot that is not repeated."""
     if len(block.lines) > 1:
         return len(block.lines) <= 3 and not block.ends_sentence and not is_prose(block)
     return not (block.ends_sentence and is_prose(block)) or block.text.endswith(" al.")
 
 
 class _Walk:
-    """`taken[:certain]` belong to the abstract, and the rest of `taken` may."""
+    """A walk goes through the blocks after an abstract's first, and takes those that may belong.
+
+    The first `certain_count` of `taken` belong to the abstract, and the rest may. `model` is a
+    block that shows how the abstract's text is set, and `first_part` how its parts are headed.
+    """
 
     def __init__(self, first: Block, body: BodyStyle, label: Block | None) -> None:
-        self.body, self.label = body, label
-        self.taken, self.certain, self.after_note = [first], 1, False
+        self.body = body
+        self.label = label
+        self.taken = [first]
+        self.certain_count = 1
+        self.after_note = False
         opening = labels.without_abstract_label(first.text)
-        self.stages = _stages(opening)
+        self.part_labels = part_labels(opening)
         self.structured = bool(labels.ABSTRACT_PART.match(opening))
-        headed = labels.ABSTRACT_PART.fullmatch(opening) or (label and _is_bare_heading(first))
+        headed = labels.ABSTRACT_PART.fullmatch(opening) or (label and is_bare_heading(first))
         # A label that we do not know may be the start of a sentence, until another one follows.
-        self.first_part = (
-            first if self.structured or headed or labels.ANY_PART.match(opening) else None
-        )
-        self.opens_with_part = self.first_part is not None
+        self.opens_with_part = bool(self.structured or headed or labels.ANY_PART.match(opening))
+        self.first_part = first if self.opens_with_part else None
         self.model = None if headed else first
 
     @property
-    def reached(self) -> int:
-        return max((stage for _, stage in self.stages if stage), default=_AIMS)
+    def stage_reached(self) -> int:
+        return max((label.stage for label in self.part_labels if label.stage), default=AIMS)
 
     @property
     def lacks_parts(self) -> bool:
-        return self.structured and self.reached < _CONCLUSIONS
+        return self.structured and self.stage_reached < CONCLUSIONS
 
     @property
     def wants_more(self) -> bool:
         return self.lacks_parts or not self.taken[-1].ends_sentence
 
+    @property
+    def is_all_certain(self) -> bool:
+        return self.certain_count == len(self.taken)
+
     def run(self, rest: Sequence[Block]) -> Ending:
+        """Take blocks until the abstract ends, and return how it ends."""
         for index, block in enumerate(rest):
             too_long = sum(taken.word_count for taken in self.taken) > _MAX_WORDS
             if too_long or block.page > self.taken[-1].page + 1:
@@ -157,25 +155,30 @@ class _Walk:
         return Ending.TEXT
 
     def extent(self, ending: Ending) -> Extent:
+        """Decide whether the doubtful blocks belong, and whether the end is then sure."""
         while len(self.taken) > 1 and is_part_heading(self.taken[-1]):
             self.taken.pop()
-        doubtful = self.taken[self.certain :]
-        closed = ending.is_firm
-        blocks, sure = self.taken, True
-        if doubtful and not closed and (self.after_note or not self._belong(doubtful, ending)):
-            blocks, ending = self.taken[: self.certain], Ending.TEXT
+        doubtful = self.taken[self.certain_count :]
+        is_closed = ending.is_firm
+        blocks = self.taken
+        sure = True
+        if doubtful and not is_closed and (self.after_note or not self._belong(doubtful, ending)):
+            blocks = self.taken[: self.certain_count]
+            ending = Ending.TEXT
             section = doubtful if labels.ABSTRACT_PART.match(doubtful[0].text) else doubtful[:1]
             is_text = opens_text(doubtful[0]) or any(cites(block.marked) for block in section)
             sure = is_text or self.after_note
-        parts = len(_stages(labels.without_abstract_label(" ".join(b.text for b in blocks))))
-        broken_off = not blocks[-1].ends_sentence and self.reached < _CONCLUSIONS
-        one_part = self.structured and len(blocks) <= 2 and parts < 2
-        if ending is not Ending.KEYWORDS and (one_part or (broken_off and not closed)):
+        text = labels.without_abstract_label(" ".join(block.text for block in blocks))
+        parts = len(part_labels(text))
+        broken_off = not blocks[-1].ends_sentence and self.stage_reached < CONCLUSIONS
+        has_single_part = self.structured and len(blocks) <= 2 and parts < 2
+        if ending is not Ending.KEYWORDS and (has_single_part or (broken_off and not is_closed)):
             sure = False
         too_long = sum(block.word_count for block in blocks) > _MAX_WORDS
         return Extent(blocks, ending, parts, sure and not too_long)
 
     def _belong(self, doubtful: list[Block], ending: Ending) -> bool:
+        """Tell whether the doubtful blocks belong to the abstract."""
         if any(map(is_part_heading, doubtful)) or any(cites(block.marked) for block in doubtful):
             return False
         apart = is_set_apart(self.model or self.taken[-1], self.body)
@@ -194,7 +197,7 @@ class _Walk:
             return Ending.TEXT
         elif self.model is None or self._is_text_of(block, last):
             self.model = self.model or block
-            self._take(block, certain=self.certain == len(self.taken))
+            self._take(block, certain=self.is_all_certain)
         elif self._is_furniture(block):
             pass
         elif is_like(block, self.model):
@@ -202,32 +205,36 @@ class _Walk:
         elif is_heading(block, self.body):
             return Ending.BREAK if _is_below(block, last) or block.size >= last.size else None
         elif _is_near(block, last, 0.6) and block.size > 0.9 * last.size:
-            self._take(block, certain=self.certain == len(self.taken))  # mostly formula or code
+            self._take(block, certain=self.is_all_certain)  # mostly formula or code
         elif _is_below(block, last) and not self.wants_more and block.size > 0.9 * last.size:
             return Ending.TEXT
         return None
 
     def _take(self, block: Block, *, certain: bool) -> None:
         self.taken.append(block)
-        self.stages += _stages(block.text)
+        self.part_labels += part_labels(block.text)
         if certain:
-            self.certain = len(self.taken)
+            self.certain_count = len(self.taken)
 
     def _take_part(self, part: Block) -> None:
         self.first_part = self.first_part or part
         self._take(part, certain=self.opens_with_part)
         # After an opening with no label, the same headings could be the text's own.
-        minor = not _has_own_line(part) or bool(self.label and part.size < 0.95 * self.label.size)
-        uncited = not any(cites(block.marked) for block in self.taken[self.certain :])
-        if minor and uncited and self.reached == _CONCLUSIONS:
-            self.certain = len(self.taken)
+        minor = not has_heading_line(part) or bool(
+            self.label and part.size < 0.95 * self.label.size
+        )
+        uncited = not any(cites(block.marked) for block in self.taken[self.certain_count :])
+        if minor and uncited and self.stage_reached == CONCLUSIONS:
+            self.certain_count = len(self.taken)
 
     def _is_text_of(self, block: Block, last: Block) -> bool:
-        under_heading = self.first_part is not None and _is_bare_heading(last)
+        """Tell whether a block is the text under `last`, the heading of a part."""
+        under_heading = self.first_part is not None and is_bare_heading(last)
         stray = _is_stray(block) and block.page > last.page
         return under_heading and is_like(block, self.model) and not stray
 
     def _is_furniture(self, block: Block) -> bool:
+        """Tell whether a block is a footnote or a stray line, which the abstract passes over."""
         last = self.taken[-1]
         if _NOTE_MARK.match(block.text) or block.lines[0].starts_raised:
             return not _is_near(block, last, 1)
@@ -235,6 +242,7 @@ class _Walk:
         return _is_stray(block) and not could_head and not _is_near(block, last)
 
     def _at_note(self, note: Block) -> Ending | None:
+        """Return how the abstract ends at keywords, a caption or a note, or None if it goes on."""
         last = self.taken[-1]
         if labels.ABSTRACT.match(note.text) and not self.wants_more:
             return Ending.BREAK
@@ -246,12 +254,13 @@ class _Walk:
             )
         # A note right under the abstract closes it, unless the page is simply full.
         if _is_near(note, last) and note.size > 0.95 * last.size and not self.lacks_parts:
-            if not self.after_note and self._belong(self.taken[self.certain :], Ending.BREAK):
-                self.certain = len(self.taken)
+            if not self.after_note and self._belong(self.taken[self.certain_count :], Ending.BREAK):
+                self.certain_count = len(self.taken)
             self.after_note = True
         return None
 
     def _at_paragraph(self, block: Block, model: Block) -> Ending | None:
+        """Take or pass over a paragraph that is set like `model`, or say how the abstract ends."""
         last = self.taken[-1]
         if self.after_note and block.page == last.page and not block.text[0].islower():
             return Ending.BREAK
@@ -264,24 +273,24 @@ class _Walk:
                 return None if self.wants_more else Ending.TEXT
         elif block.page == last.page and block.right < last.left:
             return None  # a side bar
-        self._take(block, certain=self.certain == len(self.taken) and _finishes(block, last))
+        self._take(block, certain=self.is_all_certain and _finishes(block, last))
         return None
 
     def _opens_part(self, block: Block) -> bool:
-        """A part is headed as the first one was, and takes the argument further."""
-        known = labels.ABSTRACT_PART.match(block.text)
-        if known and self._goes_back(block):
+        """Tell whether a block is headed as the first part was, and takes the argument further."""
+        known_label = labels.ABSTRACT_PART.match(block.text)
+        if known_label and self._goes_back(block):
             return False
         last, first = self.taken[-1], self.first_part
         if self.model is None:
             return False
-        if known and not _has_own_line(block):
+        if known_label and not has_heading_line(block):
             return is_like(block, self.model)
         if first is None:
-            return bool(known)
-        unfinished = self.opens_with_part and self.reached < _CONCLUSIONS
-        if known or (_is_bare_heading(block) and unfinished and _is_near(block, last, 4)):
-            if _has_own_line(first):
+            return bool(known_label)
+        unfinished = self.opens_with_part and self.stage_reached < CONCLUSIONS
+        if known_label or (is_bare_heading(block) and unfinished and _is_near(block, last, 4)):
+            if has_heading_line(first):
                 return _set_alike(block, first)
             return block.text.endswith(":") and same_size(block.size, self.model.size)
         is_labelled = labels.ANY_PART.match(block.text) and is_like(block, self.model)
@@ -289,19 +298,23 @@ class _Walk:
         return bool(is_labelled and in_line and self.opens_with_part)
 
     def _goes_back(self, part: Block) -> bool:
-        name, stage = _stages(part.text)[0]
-        if opens_first_section(part) and (not self.structured or self.reached > _AIMS):
+        """Tell whether a heading returns to an earlier stage, and so opens the paper's text."""
+        name, stage = part_labels(part.text)[0]
+        if opens_first_section(part) and (not self.structured or self.stage_reached > AIMS):
             return True
-        if stage == _AIMS and self.reached > _AIMS:
+        if stage == AIMS and self.stage_reached > AIMS:
             return name in ("introduction", "background")
-        if stage is None or stage >= self.reached:
-            return opens_text(part) and (name, stage) in self.stages
+        if stage is None or stage >= self.stage_reached:
+            return opens_text(part) and (name, stage) in self.part_labels
         # Some journals put the methods last, but none has them twice.
-        again = any(stage == seen for _, seen in self.stages)
-        return self.reached >= _RESULTS and (again or _has_own_line(part))
+        again = any(stage == label.stage for label in self.part_labels)
+        return self.stage_reached >= RESULTS and (again or has_heading_line(part))
 
     def _in_next_column(self, end: Block, rest: Sequence[Block]) -> list[Block]:
-        """An abstract in two columns may stand over the text, whose left column is read first."""
+        """Return the blocks of the next column, if the abstract goes on there.
+
+        An abstract in two columns may stand over the text, whose left column is read first.
+        """
         last = self.taken[-1]
         if not (self.wants_more and _is_below(end, last)):
             return []

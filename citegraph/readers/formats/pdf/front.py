@@ -17,7 +17,7 @@ INLINE_KEYWORDS = re.compile(r"(?<=[.)] )(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Ter
 
 
 def opens_text(block: Block) -> bool:
-    """Whether a block is the heading of a section, and not a numbered affiliation."""
+    """Tell whether a block is the heading of a section, and not a numbered affiliation."""
     is_first = _FIRST_SECTION.fullmatch(block.text) and not block.lines[0].starts_raised
     return labels.is_standard_heading(block.text) or bool(
         is_first and not INSTITUTION.search(block.text)
@@ -25,21 +25,24 @@ def opens_text(block: Block) -> bool:
 
 
 def opens_first_section(block: Block) -> bool:
-    """Whether a block is a heading before which the paper has no text."""
+    """Tell whether a block is a heading before which the paper has no text."""
     is_first = re.match(r"[1I]\.? ", block.text) or block.text.lower() == "background"
     return bool(_INTRODUCTION.fullmatch(block.text) or (is_first and opens_text(block)))
 
 
 def is_part_heading(block: Block) -> bool:
+    """Tell whether a block is only the heading of a structured abstract's part, like "Aims"."""
     return bool(labels.ABSTRACT_PART.fullmatch(block.text))
 
 
 def is_other_part(block: Block) -> bool:
+    """Tell whether a block opens keywords, a publisher's note, a caption or another abstract."""
     patterns = (labels.KEYWORDS, labels.FRONT_NOTE, labels.CAPTION, labels.ABSTRACT)
     return any(pattern.match(block.text) for pattern in patterns)
 
 
 def is_like(block: Block, model: Block | None) -> bool:
+    """Tell whether a block is set in the size and font of `model`."""
     if model is None or not same_size(block.size, model.size):
         return False
     return any(
@@ -48,7 +51,7 @@ def is_like(block: Block, model: Block | None) -> bool:
 
 
 def first_under(label: Block, rest: Sequence[Block]) -> Block | None:
-    """The text of a label is under it or, where labels stand in the margin, beside it."""
+    """Return the first block of a label's text: under it, or beside a label in the margin."""
     near = [
         block
         for block in rest
@@ -65,11 +68,13 @@ def first_under(label: Block, rest: Sequence[Block]) -> Block | None:
 
 
 def last_front_page(front: Sequence[Block]) -> int:
-    """The page on which the text starts. "Background" or "Methods" may be within an abstract."""
+    """Return the page on which the text starts.
+
+    "Background" and "Methods" do not start it, since they may be within an abstract.
+    """
     for above, block in pairwise(front):
-        is_introduction = block.text.lower() == "introduction" and not labels.ABSTRACT.match(
-            above.text
-        )
+        follows_label = labels.ABSTRACT.match(above.text)
+        is_introduction = block.text.lower() == "introduction" and not follows_label
         if is_introduction or (opens_text(block) and not is_part_heading(block)):
             return block.page
     return FRONT_PAGES

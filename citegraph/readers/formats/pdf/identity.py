@@ -56,9 +56,11 @@ def find_title(
     stated: str,
     cover: Sequence[Block] = (),
 ) -> list[Block]:
-    """The largest text over the abstract that is no masthead. `stated` is the metadata's title,
-    which is often a file name and therefore only chooses among what is printed, as the
-    blocks of a `cover` do."""
+    """Return the blocks of the title: the largest text over the abstract that is no masthead.
+
+    `stated` is the metadata's title. It is often a file name, and therefore only chooses among what
+    is printed, as the blocks of a `cover` do.
+    """
     pages = sorted({block.page for block in front})
     if abstract:  # its page comes first, since what lies before it may be a cover
         pages = [abstract.page, *(page for page in pages if page < abstract.page)]
@@ -78,27 +80,35 @@ def find_title(
 
 
 def title_text(title: Sequence[Block], layout: Layout) -> str:
+    """Return the text of a title's blocks, without the marks of footnotes."""
     lines = [line for block in title for line in block.lines]
     return plain(_NOTE_MARK.sub("", without_note_marks(layout.joiner.join(lines))))
 
 
 def is_printed_in(title: Sequence[Block], blocks: Sequence[Block]) -> bool:
+    """Tell whether the blocks have the title's letters, whatever their case and spacing."""
     letters = _letters("".join(without_superscripts(block.marked) for block in title))
     return letters in _letters("".join(block.text for block in blocks))
 
 
 def find_cover_title(cover: Sequence[Block], layout: Layout, stated: str) -> list[Block]:
-    """A repository's name is often larger than the title, which its citation gives again."""
-    blocks = [block for block in cover if not _REPOSITORY.search(block.text)]
-    cited = [block for block in cover if labels.CITED.search(block.text)]
-    blocks = [block for block in blocks if not labels.NOTICE.search(block.text)]
-    return find_title(
-        [block for block in blocks if block not in cited], None, layout, stated, cited
-    )
+    """Return the blocks of the title on a cover.
+
+    A repository's name is often larger than the title, which the cover's citation gives again.
+    """
+    citations = [block for block in cover if labels.CITED.search(block.text)]
+    blocks = [
+        block
+        for block in cover
+        if block not in citations
+        and not _REPOSITORY.search(block.text)
+        and not labels.NOTICE.search(block.text)
+    ]
+    return find_title(blocks, None, layout, stated, citations)
 
 
 def _runs(blocks: Sequence[Block]) -> list[list[Block]]:
-    """A title may have fallen into several blocks, since it is centred or widely spaced."""
+    """Group the blocks into which a centred or widely spaced title may have fallen."""
     runs: list[list[Block]] = []
     for block in sorted(blocks, key=lambda block: block.top):
         run = next((run for run in runs[-4:] if _extends(run[-1], block)), None)
@@ -125,12 +135,19 @@ def _letters(text: str) -> str:
 
 
 def _prominence(title: Sequence[Block], stated: str, cover: Sequence[Block]) -> tuple[float, float]:
+    """Return a key by which the likeliest title is the greatest: weighted size, then height."""
     text = " ".join(block.text for block in title)
-    weight = {1: 0.6, 2: 0.8}.get(len(text.split()), 1)
-    if weight == 1 and _letters(text) == _letters(stated):
+    word_count = len(text.split())
+    if word_count == 1:
+        weight = 0.6
+    elif word_count == 2:
+        weight = 0.8
+    elif _letters(text) == _letters(stated):
         weight = 1.5
-    elif weight == 1 and is_printed_in(title, cover):
+    elif is_printed_in(title, cover):
         weight = 1.2
+    else:
+        weight = 1
     return round(title[0].size * weight), -title[0].top
 
 
@@ -146,10 +163,16 @@ def _may_be_title(title: Sequence[Block], front: Sequence[Block], layout: Layout
 
 
 def _is_masthead(title: Sequence[Block], text: str, front: Sequence[Block], layout: Layout) -> bool:
-    """A journal's name comes again in small print, followed by a volume or a year and more."""
+    """Tell whether a would-be title is the journal's name.
+
+    That name comes again in small print, followed by a volume or a year and more, or it stands over
+    the journal's home page or ISSN.
+    """
     cited = re.compile(rf"{re.escape(text)},? \(?(?:vol\w*\.? ?)?\d+\)?[,;: (]+\d", re.I)
     lines = [line for block in front if block not in title for line in block.lines]
-    return any(cited.search(line.text) for line in (*lines, *layout.running_heads)) or any(
+    if any(cited.search(line.text) for line in (*lines, *layout.running_heads)):
+        return True
+    return any(
         line.page == title[0].page
         and 0 < line.baseline - title[-1].bottom < 3.5 * title[0].size
         and _UNDER_A_MASTHEAD.match(line.text)
@@ -158,16 +181,18 @@ def _is_masthead(title: Sequence[Block], text: str, front: Sequence[Block], layo
 
 
 def find_arxiv_id(texts: Iterable[str]) -> str | None:
-    """Only arXiv's own stamp counts: a plain "arXiv:" on the first page may cite another paper."""
+    """Return the id in arXiv's stamp. A plain "arXiv:" on the first page may cite another paper."""
     stamps = (_ARXIV_STAMP.search(text) for text in texts)
     return next((stamp[1] for stamp in stamps if stamp), None)
 
 
-def find_own_doi(
+def find_paper_doi(
     notes: Iterable[Block], running_heads: Iterable[Line], metadata: Iterable[str]
 ) -> str | None:
-    """The DOI that the small print of the first page, the running heads and the metadata give
-    most often. With a tie there is none, since a wrong DOI would merge two papers."""
+    """Return the DOI that the first page's small print, running heads and metadata give most.
+
+    With a tie there is none, since a wrong DOI would merge two papers.
+    """
     printed = [
         doi for block in notes if not is_bibliography_entry(block) for doi, _ in _dois(block.lines)
     ]
@@ -175,28 +200,28 @@ def find_own_doi(
     votes = Counter(printed) + Counter({doi: 2 for doi in repeated if doi})
     dois = [doi for doi, _ in votes.most_common() if not _NOT_A_PAPERS_DOI.search(doi)]
     # Figures and supplements add a suffix to the paper's DOI.
-    dois = [doi for doi in dois if not any(_is_part(doi, other) for other in dois)]
+    dois = [doi for doi in dois if not any(_is_part(doi, whole) for whole in dois)]
     if not dois or (len(dois) > 1 and votes[dois[0]] == votes[dois[1]]):
         return None
     return dois[0]
 
 
 def find_cover_doi(cover: Sequence[Block]) -> str | None:
-    """The DOI that a cover gives for the published paper, and not for the repository's copy."""
-    published, others = set(), set()
+    """Return the DOI that a cover gives for the published paper, not for the repository's copy."""
+    published, unlabelled = set(), set()
     label: Sequence[Line] = ()
     for block in cover:
-        found = list(_dois([*label, *block.lines]))
+        printed = list(_dois([*label, *block.lines]))
         is_label = block.text.endswith(":") or block.word_count < 5
-        label = block.lines if is_label and not found else ()
-        for doi, before in found:
+        label = block.lines if is_label and not printed else ()
+        for doi, before in printed:
             if _COPY_DOI.match(doi) or _NOT_A_PAPERS_DOI.search(doi):
                 continue
             if _OF_THE_PAPER.search(before):
                 published.add(doi)
             elif not _OF_THE_COPY.search(before):
-                others.add(doi)
-    dois = published or others
+                unlabelled.add(doi)
+    dois = published or unlabelled
     return dois.pop() if len(dois) == 1 else None
 
 
@@ -205,15 +230,16 @@ def _is_part(doi: str, whole: str) -> bool:
 
 
 def _dois(lines: Sequence[Line]) -> Iterator[tuple[str, str]]:
-    """Each DOI, with the words between it and the one before."""
-    text, done = "", 0
+    """Yield each DOI of the lines, with the words between it and the DOI before."""
+    text = ""
     for line in lines:
-        word = line.text.split()[0]
+        first_word = line.text.split()[0]
         broken = re.search(r"\b10\.(?:\d{4,9}/(?:\S*[-./_(])?)?$", text[-100:])
-        wraps = broken and (text[-1] != "." or re.match(r"[a-z./]*\d", word))
+        wraps = broken and (text[-1] != "." or re.match(r"[a-z./]*\d", first_word))
         text += line.text if wraps else f" {line.text}"
+    previous_end = 0
     for match in re.finditer(r"10\.\d{4,9}/ ?\S+", text):
         doi = find_doi(match.group().replace(" ", ""))
         if doi and not _ANOTHER_WORK.search(text[max(0, match.start() - 200) : match.start()]):
-            yield doi, text[done : match.start()]
-        done = match.end()
+            yield doi, text[previous_end : match.start()]
+        previous_end = match.end()

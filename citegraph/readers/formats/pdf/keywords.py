@@ -23,7 +23,11 @@ _DOT = re.compile(rf"\s*[·•∙⋅|]\s*|\s+[Á.{UNKNOWN_GLYPH}–—]\s+")
 
 
 def find_keywords(front: Sequence[Block], layout: Layout) -> tuple[tuple[str, ...], list[Block]]:
-    """The authors' keywords, and the blocks that hold them."""
+    """Return the authors' keywords and their blocks.
+
+    A list that runs on from another paragraph gives no blocks, since that paragraph is still
+    needed.
+    """
     # Further on, "Keywords" may head a column of a table or an example.
     last_page = last_front_page(front)
     for index, block in enumerate(front):
@@ -41,11 +45,12 @@ def find_keywords(front: Sequence[Block], layout: Layout) -> tuple[tuple[str, ..
         blocks += _rest_of_list(blocks[-1], front[front.index(blocks[-1]) + 1 :])
         keywords = _keywords(blocks, layout)
         if keywords and all(len(keyword.split()) <= _MAX_KEYWORD_WORDS for keyword in keywords):
-            return keywords, blocks if label else []
+            return keywords, (blocks if label else [])
     return (), []
 
 
 def _rest_of_list(last: Block, rest: Sequence[Block]) -> list[Block]:
+    """Return the block, if any, that goes on with a list which `last` breaks off."""
     if not last.text.endswith((",", ";", "·", "-")):
         return []
     return [block for block in rest[:6] if is_like(block, last) and not is_other_part(block)][:1]
@@ -53,13 +58,15 @@ def _rest_of_list(last: Block, rest: Sequence[Block]) -> list[Block]:
 
 def _keywords(blocks: Sequence[Block], layout: Layout) -> tuple[str, ...]:
     lines = [line for block in blocks for line in block.lines]
-    ends = (i for i, line in enumerate(lines) if i and labels.FRONT_NOTE.match(line.text))
-    lines = lines[: next(ends, None)]
+    note_starts = (
+        index for index, line in enumerate(lines) if index and labels.FRONT_NOTE.match(line.text)
+    )
+    lines = lines[: next(note_starts, None)]
     text = layout.joiner.join(lines)
     label = labels.KEYWORDS.match(text) or INLINE_KEYWORDS.search(text)
     text = plain(_DOT.sub("; ", text[label.end() if label else 0 :]))
-    separators = len(re.findall("[,;]", text))
-    if labels.KEYWORDS.fullmatch(lines[0].text) and separators < (len(lines) - 2) / 2:
+    separator_count = len(re.findall("[,;]", text))
+    if labels.KEYWORDS.fullmatch(lines[0].text) and separator_count < (len(lines) - 2) / 2:
         # One keyword a line. Where they are capitalised, a line in lower case carries one on.
         capitalised = lines[1].text[0].isupper()
         groups = [[lines[1]]]

@@ -1,10 +1,10 @@
-"""The words with which publishers label the parts of a paper."""
+"""Recognise the words with which publishers label the parts of a paper."""
 
 import re
 
 
 def _spaced(word: str) -> str:
-    """A pattern for a capitalised word, also in capitals or letter-spaced."""
+    """Return a pattern for a capitalised word, which also matches it in capitals or spaced out."""
     return f"{word[0]}(?i:{''.join(f' ?{letter}' for letter in word[1:])})"
 
 
@@ -109,7 +109,7 @@ _STANDARD_HEADING = re.compile(
 
 
 def is_standard_heading(text: str) -> bool:
-    """Whether a line is a heading by its words alone, however it is set."""
+    """Tell whether a line is a heading by its words alone, however it is set."""
     return bool(_STANDARD_HEADING.match(text) or BIBLIOGRAPHY.match(text))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from citegraph.passages import Mention
 from citegraph.readers.formats.pdf.text_layer.lines import RAISED_CLOSE, RAISED_OPEN, plain
@@ -37,40 +38,62 @@ _NUMBERED_THING = re.compile(
 # A number raised after a unit, a variable or another number is an exponent.
 _BASE = re.compile(r"(?:(?<![^\W\d])(?:[^\W\d]|[kcmnµμd]m|ft|sin|cos|log)|(?<![^\W\d])\d+)$")
 # These look like footnote marks and numbered items, so it takes this many to count as one mention.
-_DOUBT_OF_SUPERSCRIPTS, _DOUBT_OF_PARENTHESES = 3, 5
+_DOUBT_OF_SUPERSCRIPTS = 3
+_DOUBT_OF_PARENTHESES = 5
 
 _Spans = Iterator[tuple[int, int]]
 
 
-def find_mentions(paragraphs: Sequence[str]) -> list[tuple[str, list[Mention]]]:
-    """The plain text and the mentions of each marked paragraph.
+class CitingText(NamedTuple):
+    """This holds a paragraph's plain text, and the places where it cites."""
+
+    text: str
+    mentions: list[Mention]
+
+
+class _Reading(NamedTuple):
+    """A reading takes all paragraphs to cite in one style. `doubt` mentions score one point."""
+
+    paragraphs: list[CitingText]
+    doubt: int = 1
+
+    @property
+    def score(self) -> float:
+        return sum(len(paragraph.mentions) for paragraph in self.paragraphs) / self.doubt
+
+
+def find_mentions(paragraphs: Sequence[str]) -> list[CitingText]:
+    """Return the plain text and the mentions of each marked paragraph.
 
     A paper cites in one style, so only its commonest style counts. That keeps out the footnote
     marks, the intervals and the equation numbers of papers in the other styles.
     """
     texts = [plain(without_note_marks(marked)) for marked in paragraphs]
 
-    def cited(style: Callable[[str], _Spans]) -> list[tuple[str, list[Mention]]]:
-        return [(text, [Mention(*span) for span in sorted(style(text))]) for text in texts]
+    def read_in(style: Callable[[str], _Spans]) -> list[CitingText]:
+        return [
+            CitingText(text, [Mention(*span) for span in sorted(style(text))]) for text in texts
+        ]
 
-    styles = [
-        (cited(_bracketed), 1),
-        (cited(_author_year), 1),
-        ([_superscripts(marked) for marked in paragraphs], _DOUBT_OF_SUPERSCRIPTS),
-        (cited(_parenthesised), _DOUBT_OF_PARENTHESES),
+    bracketed = _Reading(read_in(_bracketed))
+    readings = [
+        bracketed,
+        _Reading(read_in(_author_year)),
+        _Reading([_superscripts(marked) for marked in paragraphs], _DOUBT_OF_SUPERSCRIPTS),
+        _Reading(read_in(_parenthesised), _DOUBT_OF_PARENTHESES),
     ]
-    scores = [sum(len(mentions) for _, mentions in found) / doubt for found, doubt in styles]
-    return styles[scores.index(max(scores))][0] if max(scores) >= 1 else styles[0][0]
+    best = max(readings, key=lambda reading: reading.score)
+    return best.paragraphs if best.score >= 1 else bracketed.paragraphs
 
 
 def cites(marked: str) -> bool:
-    """Whether a paragraph cites in any style. Abstracts seldom do, and introductions mostly do."""
+    """Tell whether a paragraph cites in any style. Abstracts seldom do; introductions mostly do."""
     text, raised = _superscripts(marked)
     return bool(raised) or any(any(style(text)) for style in (_bracketed, _author_year))
 
 
 def without_note_marks(marked: str) -> str:
-    """Left in, the mark of a footnote would become part of the word before it."""
+    """Remove the marks of footnotes, each of which would become part of the word before it."""
     return _SUPERSCRIPT.sub(lambda match: "" if _is_mark(match) else match.group(), marked)
 
 
@@ -95,20 +118,25 @@ def _parenthesised(text: str) -> _Spans:
 
 
 def _is_mark(superscript: re.Match[str]) -> bool:
+    """Tell whether a raised number marks a note or a citation, and is no isotope or exponent."""
     before = _before(superscript.string, superscript)
     after = superscript.string[superscript.end() : superscript.end() + 1]
     is_isotope = before[-1:] in ("", " ", "(", "[") and after.isalpha()
     return not (is_isotope or _BASE.search(before))
 
 
-def _superscripts(marked: str) -> tuple[str, list[Mention]]:
-    """Each mention becomes a word of its own."""
-    text, mentions, done = "", [], 0
+def _superscripts(marked: str) -> CitingText:
+    """Read a paragraph as citing by raised numbers. Each mention becomes a word of its own."""
+    text = ""
+    mentions = []
+    copied_up_to = 0
     for match in filter(_is_mark, _SUPERSCRIPT.finditer(marked)):
-        text = f"{plain(text + marked[done : match.start()])} ".lstrip()
-        mentions.append(Mention(len(text), len(text) + len(match[1])))
-        text, done = text + match[1], match.end()
-    return plain(text + marked[done:]), mentions
+        numbers = match[1]
+        text = f"{plain(text + marked[copied_up_to : match.start()])} ".lstrip()
+        mentions.append(Mention(len(text), len(text) + len(numbers)))
+        text += numbers
+        copied_up_to = match.end()
+    return CitingText(plain(text + marked[copied_up_to:]), mentions)
 
 
 def _author_year(text: str) -> _Spans:

@@ -1,1 +1,1 @@
-"""The characters of a PDF, with their places and fonts, gathered into lines."""
+"""These modules gather the characters of a PDF, with their places and fonts, into lines."""

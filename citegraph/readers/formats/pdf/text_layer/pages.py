@@ -7,7 +7,7 @@ import threading
 import unicodedata
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -33,7 +33,7 @@ _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """`sideways` is the text that does not run across the page, such as arXiv's stamp."""
+    """A page has lines, and `sideways` text that does not run across it, such as arXiv's stamp."""
 
     height: float
     lines: list[Line]
@@ -47,6 +47,7 @@ class Document:
     metadata: dict[str, str]
 
     def without_first(self, count: int) -> "Document":
+        """Return the document without its first `count` pages, and with the rest renumbered."""
         pages = [
             replace(page, lines=[replace(line, page=number) for line in page.lines])
             for number, page in enumerate(self.pages[count:])
@@ -56,7 +57,14 @@ class Document:
         return Document([replace(pages[0], sideways=stamps), *pages[1:]], self.metadata)
 
 
+class _Style(NamedTuple):
+    baseline: float
+    size: float
+    font: str
+
+
 def load_document(data: bytes) -> Document:
+    """Read the text layer of a PDF. Raise `InputError` if it is locked, damaged or too large."""
     with _PDFIUM_LOCK:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
@@ -100,7 +108,7 @@ def _pages(document: Any) -> list[Page]:
 
 
 class _View:
-    """Turns PDF coordinates into those of the page as it is shown, from its top left corner."""
+    """A view turns PDF coordinates into those of the page as shown, from its top left corner."""
 
     def __init__(self, page: Any) -> None:
         left, bottom, right, top = page.get_bbox()
@@ -123,10 +131,14 @@ class _View:
 
 
 def _words(text: Any, view: _View) -> tuple[list[Word], str]:
+    """Return a page's upright words, and the text that runs in any other direction."""
     words: list[Word] = []
     sideways: list[str] = []
-    handle, box = text.raw, raw.FS_RECTF()
-    drawn_by, style, spaced = None, None, True
+    handle = text.raw
+    box = raw.FS_RECTF()
+    # All characters of a text object have one style, so it is looked up once for each.
+    drawn_by = style = None
+    spaced = True
     for index in range(text.count_chars()):
         character = _character(raw.FPDFText_GetUnicode(handle, index))
         if character == " ":
@@ -134,7 +146,8 @@ def _words(text: Any, view: _View) -> tuple[list[Word], str]:
             continue
         text_object = bytes(raw.FPDFText_GetTextObject(handle, index))
         if text_object != drawn_by:
-            drawn_by, style = text_object, _style(handle, index, view)
+            drawn_by = text_object
+            style = _style(handle, index, view)
         if style is None:
             sideways.append(f" {character}" if spaced else character)
         elif character:
@@ -157,11 +170,14 @@ def _words(text: Any, view: _View) -> tuple[list[Word], str]:
 
 
 def _touches_ligature(word: Word, left: float) -> bool:
-    """Some producers draw a space under a ligature, to stand for its second letter."""
+    """Tell whether a character at `left` directly follows a ligature that ends the word.
+
+    Some producers draw a space under a ligature, to stand for its second letter.
+    """
     return word.text.endswith(("ff", "fi", "fl")) and left - word.right < 0.05 * word.size
 
 
-def _extends(word: Word, left: float, style: tuple[float, float, str]) -> bool:
+def _extends(word: Word, left: float, style: _Style) -> bool:
     baseline, size, font = style
     return (
         (size, font) == (word.size, word.font)
@@ -170,8 +186,8 @@ def _extends(word: Word, left: float, style: tuple[float, float, str]) -> bool:
     )
 
 
-def _style(handle: Any, index: int, view: _View) -> tuple[float, float, str] | None:
-    """The baseline, size and font of a character; None unless it is upright."""
+def _style(handle: Any, index: int, view: _View) -> _Style | None:
+    """Return the baseline, size and font of a character, or None unless it is upright."""
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(handle, index, matrix)
     if not view.is_upright(matrix):
@@ -187,10 +203,11 @@ def _style(handle: Any, index: int, view: _View) -> tuple[float, float, str] | N
     raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
     raw.FPDFText_GetCharOrigin(handle, index, x, y)
     font = _SUBSET_PREFIX.sub("", name.value.decode("latin-1"))
-    return view.down(x.value, y.value), round(size, 1), font
+    return _Style(view.down(x.value, y.value), round(size, 1), font)
 
 
 def _character(code: int) -> str:
+    """Return the text for a code that pdfium gives. It is empty for an invisible character."""
     if 32 <= code < 127:
         return chr(code)
     if code in (_LINE_END_HYPHEN, 0xAD, 0x2010, 0x2011, 0xFFFE):
@@ -202,5 +219,5 @@ def _character(code: int) -> str:
         return " "
     if "ﬀ" <= character <= "ﬆ" or character in "Ĳĳ":
         return unicodedata.normalize("NFKC", character)
-    kinds = {"Cf": "", "Cc": UNKNOWN_GLYPH, "Co": UNKNOWN_GLYPH, "Cn": UNKNOWN_GLYPH}
-    return kinds.get(unicodedata.category(character), character)
+    replacements = {"Cf": "", "Cc": UNKNOWN_GLYPH, "Co": UNKNOWN_GLYPH, "Cn": UNKNOWN_GLYPH}
+    return replacements.get(unicodedata.category(character), character)

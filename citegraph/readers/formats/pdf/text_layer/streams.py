@@ -14,20 +14,24 @@ _DEFLATED_STREAM = re.compile(rb">>\s{0,9}stream\r?\n[\x48\x58\x68\x78].", re.S)
 
 
 def check_streams(data: bytes) -> None:
+    """Raise `InputError` if a compressed stream is damaged, or if they expand too far in all."""
     if b"/Encrypt" in data:  # its streams can only be checked once they are deciphered
         return
     allowance, position = MAX_INFLATED_SIZE, 0
     while stream := _DEFLATED_STREAM.search(data, position):
         before = data[max(position, stream.start() - 1000) : stream.start()]
-        dictionary, position = before.rpartition(b" obj")[2], stream.end()
+        dictionary = before.rpartition(b" obj")[2]
+        position = stream.end()
         if b"/FlateDecode" in dictionary and b"/Image" not in dictionary:
             position, size = _inflate(data, position, allowance)
             allowance -= size
 
 
 def _inflate(data: bytes, position: int, allowance: int) -> tuple[int, int]:
-    """Where the stream ends, and the size of its content."""
-    inflater, checksum, size = zlib.decompressobj(-zlib.MAX_WBITS), 1, 0
+    """Inflate the stream at `position`, and return where it ends and the size of its content."""
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+    checksum = zlib.adler32(b"")
+    size = 0
     while not inflater.eof:
         chunk = data[position : position + _CHUNK]
         if not chunk:
@@ -37,7 +41,8 @@ def _inflate(data: bytes, position: int, allowance: int) -> tuple[int, int]:
         except zlib.error:
             raise InputError(DAMAGED) from None
         position += len(chunk) - len(inflater.unused_data)
-        checksum, size = zlib.adler32(content, checksum), size + len(content)
+        checksum = zlib.adler32(content, checksum)
+        size += len(content)
         if size > allowance:
             raise InputError(f"the PDF expands past the limit of {MAX_INFLATED_SIZE // 2**20} MiB")
     # Some producers leave the checksum out.

@@ -38,7 +38,7 @@ def portal():
     return page.flow(f"General rights\n{RIGHTS}", 7, "S")
 
 
-def with_a_doi_of_its_own():
+def with_a_printed_doi():
     page = Page().flow(TITLE, 20, "S").flow("Permanent link:", 9, "B")
     page.flow("https://doi.org/10.5556/copy.991", 9).flow("Originally published in:", 9, "B")
     return page.flow(f"Roofing Science 4, https://doi.org/{DOI}", 9).flow(BLURB, 9)
@@ -49,7 +49,7 @@ def with_a_summary():
     return page.flow("Abstract", 12, "B").flow(BLURB).flow(RIGHTS, 8)
 
 
-def network():
+def sharing_site():
     page = Page().flow("See discussions and author profiles for this publication online", 6, "S")
     page.flow(TITLE, 14, "S").flow(f"DOI: {DOI}", 6, "S", y=200).flow("CITATIONS 3", 6, "S")
     return page.flow("All content following this page was uploaded by A. Author.", 7, "S", y=740)
@@ -67,7 +67,15 @@ def manuscript():
     return page.flow("Abstract", 10, "B").flow(ABSTRACT).introduction()
 
 
-COVERS = [open_archive, eprints, portal, with_a_doi_of_its_own, with_a_summary, network, publisher]
+COVERS = [
+    open_archive,
+    eprints,
+    portal,
+    with_a_printed_doi,
+    with_a_summary,
+    sharing_site,
+    publisher,
+]
 PAPERS = {
     "labelled": lambda: Page().head().flow(f"Abstract. {ABSTRACT}", 9).introduction(),
     "unlabelled": lambda: Page().head().flow(ABSTRACT, 9, width=235).introduction(width=235),
