@@ -1,4 +1,4 @@
-"""One module a format, each with a `READER`, and one folder a family that shares code."""
+"""Each format is a module with a `READER`. A family of formats that share code has a folder."""
 
 # Each format's module, imported only when its turn comes. They are tried in this
 # order, so the formats that are easiest to mistake come last.

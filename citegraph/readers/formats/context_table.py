@@ -1,12 +1,11 @@
-"""Any table of citing id, cited id and context. It yields fragments, which add to stored papers."""
+"""Read any table of citing id, cited id and context, as fragments that add to stored papers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from citegraph.errors import InputError
 from citegraph.identifiers import identifiers
-from citegraph.lines import MAX_ID_LENGTH
-from citegraph.paper import Context, Paper, Reference
+from citegraph.paper import MAX_ID_LENGTH, Context, Paper, Reference
 from citegraph.readers.base import MAX_RECORD_SIZE, Problem, Reader, ReadOptions, Source
 from citegraph.readers.files.rows import (
     NO_ROWS,
@@ -27,6 +26,7 @@ _SCHEMES = ("pmid", "pmcid", "corpusid", "cluster")
 
 
 def _id_columns(*roles: str) -> tuple[str, ...]:
+    """Return every header that joins one of the roles with a word for an id, in either order."""
     names = ((role + word, word + role) for role in roles for word in _ID_WORDS)
     return tuple(dict.fromkeys(name for pair in names for name in pair))
 
@@ -45,20 +45,22 @@ _REQUIRED = ("citing", "cited", "context")
 
 
 def has_columns(source: Source, named: Mapping[str, str]) -> bool:
+    """Tell whether the source is a table of contexts. `named` maps fields to the user's headers."""
     header = find_header(source, partial(_score, named))
     return header is not None and not {"title", "abstract"} <= set(header.keys)
 
 
 def _score(named: Mapping[str, str], header: Sequence[str]) -> int:
     keys = set(header)
-    found = (
+    has_column = (
         keys.intersection(COLUMNS[field]) or (field in named and column_key(named[field]) in keys)
         for field in _REQUIRED
     )
-    return len(_REQUIRED) if all(found) else 0
+    return len(_REQUIRED) if all(has_column) else 0
 
 
 def read_contexts(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
+    """Yield a fragment for each run of rows that have the same citing paper."""
     score = partial(_score, options.columns)
     header = find_header(source, score)
     if header is None:
@@ -68,7 +70,7 @@ def read_contexts(source: Source, options: ReadOptions) -> Iterator[Paper | Prob
             '`columns={"FIELD": "HEADER"}`' + (f"; {listing(guess)}" if guess else "")
         )
     columns = chosen_columns(header, COLUMNS, options.columns)
-    current, size = "", 0
+    current_citing, size = "", 0
     contexts: list[Context] = []
     for row in rows(source, score):
         if isinstance(row, Problem):
@@ -81,21 +83,24 @@ def read_contexts(source: Source, options: ReadOptions) -> Iterator[Paper | Prob
         elif max(len(citing), len(cited)) > MAX_ID_LENGTH:
             yield Problem(source.name, f"an id is longer than {MAX_ID_LENGTH} characters", row.line)
         elif text or cited:
-            if contexts and (citing != current or size > MAX_RECORD_SIZE):
-                yield _fragment(current, contexts)
+            if contexts and (citing != current_citing or size > MAX_RECORD_SIZE):
+                yield _fragment(current_citing, contexts)
                 contexts, size = [], 0
-            current, size = citing, size + len(text) + len(cited)
+            current_citing = citing
+            size += len(text) + len(cited)
             contexts.append(Context(text, cited or None, _cell(row, columns["section"]) or None))
     if contexts:
-        yield _fragment(current, contexts)
+        yield _fragment(current_citing, contexts)
 
 
 def _fragment(citing: str, contexts: Sequence[Context]) -> Paper:
-    """A row without a passage still says that one paper cites the other."""
-    bare = dict.fromkeys(context.paper_id for context in contexts if not context.text)
+    """Return a fragment of the citing paper. A row without a passage becomes a reference."""
+    cited_without_passage = dict.fromkeys(
+        context.paper_id for context in contexts if not context.text
+    )
     return Paper(
         id=citing,
-        references=tuple(Reference(ids=identifiers(id=cited)) for cited in bare),
+        references=tuple(Reference(ids=identifiers(id=cited)) for cited in cited_without_passage),
         citing_contexts=tuple(context for context in contexts if context.text),
     )
 
@@ -108,9 +113,9 @@ def _paper_id(row: Row, keys: Sequence[str]) -> str:
     key = next((key for key in keys if key in row.cells), "")
     name = row.cells.get(key, "")
     scheme = next((scheme for scheme in _SCHEMES if scheme in key), None)
-    return (
-        "".join(identifiers(**{scheme: whole_number(name)})) or name if scheme else plain_id(name)
-    )
+    if scheme is None:
+        return plain_id(name)
+    return "".join(identifiers(**{scheme: whole_number(name)})) or name
 
 
 READER = Reader("context-table", partial(has_columns, named={}), read_contexts, if_empty=NO_ROWS)

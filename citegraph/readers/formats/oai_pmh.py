@@ -1,4 +1,4 @@
-"""OAI-PMH responses with Dublin Core records.
+"""Read OAI-PMH responses with Dublin Core records.
 
 `dc:subject` does not say whose its terms are, so it gives subjects and no keyphrases.
 `dc:relation` does not say who cites whom, so it gives no references.
@@ -29,8 +29,8 @@ _TIME_OF_DAY = re.compile(r"\d[T ]\d\d:\d\d")
 def _recognises(source: Source) -> bool:
     root = root_name(source)
     # Harvesters keep the records and drop the response round them.
-    harvested = root is not None and _NAMESPACE in source.head and has_tag(source, "record")
-    return root == "OAI-PMH" or harvested
+    is_harvested = root is not None and _NAMESPACE in source.head and has_tag(source, "record")
+    return root == "OAI-PMH" or is_harvested
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
@@ -44,22 +44,26 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 def _paper(record: Element) -> Paper | None:
     if record.find("header[@status='deleted']") is not None:
         return None
-    name = first_text(record, "header/identifier")
-    repository, _, local = name.removeprefix("oai:").partition(":")
+    oai_name = first_text(record, "header/identifier")
+    repository, _, local_name = oai_name.removeprefix("oai:").partition(":")
     repository = repository.lower()
     doi = next(filter(None, map(find_doi, _dois(record))), None)
-    arxiv = identifiers(arxiv=local) if repository == "arxiv.org" else ()
-    pmc = identifiers(pmcid=local) if repository.startswith("pubmedcentral") else ()
+    arxiv_ids = identifiers(arxiv=local_name) if repository == "arxiv.org" else ()
+    pmc_ids = identifiers(pmcid=local_name) if repository.startswith("pubmedcentral") else ()
     dates = all_texts(record, "metadata//issued") or _publication_dates(record)
     subjects = all_texts(record, "metadata//subject")
     if repository.startswith("citeseerx"):
-        own, subjects = local, []  # a machine cut its subjects out of the PDF
+        paper_id = local_name
+        subjects = []  # a machine cut its subjects out of the PDF
         # Full dates are those of the crawl and of the last change.
         dates = [date for date in dates if len(date) == 4]
-    elif arxiv or pmc:
-        own = arxiv[0] if arxiv else pmc[0].replace("pmcid:", "PMC")
+    elif arxiv_ids:
+        paper_id = arxiv_ids[0]
+    elif pmc_ids:
+        paper_id = pmc_ids[0].replace("pmcid:", "PMC")
     else:
-        own = doi or (name if name.startswith("oai:") else "")
+        paper_id = doi or (oai_name if oai_name.startswith("oai:") else "")
+    oai_ids = identifiers(id=oai_name) if oai_name != paper_id else ()
     titles = [(clean_text(text), tag) for text, tag in _tagged(record, "title")]
     descriptions = _tagged(record, "abstract") or _tagged(record, "description")
     names = (without_email(clean_text(name)) for name in all_texts(record, "metadata//creator"))
@@ -67,20 +71,23 @@ def _paper(record: Element) -> Paper | None:
         term for text in subjects for term in typed_subjects(text, is_alone=len(subjects) == 1)
     )
     return Paper(
-        id=own,
+        id=paper_id,
         title=plain_title(_title(record, titles)),
         abstract=abstract_among(descriptions, [text for text, _ in titles]),
         doi=doi,
         year=min(filter(None, map(find_year, dates)), default=None),
         authors=tuple(filter(None, names)),
         subjects=clean_subjects(terms),
-        ids=(*identifiers(doi=doi), *arxiv, *pmc, *identifiers(id=name if own != name else "")),
+        ids=(*identifiers(doi=doi), *arxiv_ids, *pmc_ids, *oai_ids),
     )
 
 
 def _publication_dates(record: Element) -> list[str]:
-    """DSpace lists the moments of deposit and of release, with their time of day, before the date
-    of issue. Other repositories give a time to their one date, which is that of publication."""
+    """Return the dates that may be that of publication.
+
+    DSpace lists the moments of deposit and of release, with their time of day, before the date of
+    issue. Other repositories give a time to their only date, which is that of publication.
+    """
     dates = [date for date in all_texts(record, "metadata//date") if "embargo" not in date.lower()]
     days = [date for date in dates if find_year(date) and not _TIME_OF_DAY.search(date)]
     if days or len(dates) == 1:
@@ -89,24 +96,29 @@ def _publication_dates(record: Element) -> list[str]:
 
 
 def _dois(record: Element) -> Iterator[str]:
-    """Identifiers that are DOIs; a publisher's address can hold a DOI with more path after it."""
+    """Yield the identifiers that may be DOIs.
+
+    A publisher's address is left out, since it can hold a DOI with more path after it.
+    """
     for text in all_texts(record, "metadata//identifier"):
         if not text.startswith("http") or "doi.org/" in text:
             yield text
 
 
 def _tagged(record: Element, name: str) -> list[tuple[str, str | None]]:
-    """A field's texts, each with its language tag."""
-    found = record.iterfind(f"metadata//{name}")
-    return [(text, one.get(XML_LANG)) for one in found if (text := text_of(one))]
+    """Return the texts of a field, each with its language tag."""
+    elements = record.iterfind(f"metadata//{name}")
+    return [(text, element.get(XML_LANG)) for element in elements if (text := text_of(element))]
 
 
 def _title(record: Element, titles: list[tuple[str, str | None]]) -> str:
-    if len(titles) > 1 and not english_score(*titles[0]):
-        # The first title is in the record's language, though it may show no sign of that.
-        language = first_text(record, "metadata//language")
-        if language and not is_english_tag(language):
-            titles = [(titles[0][0], language), *titles[1:]]
+    if len(titles) > 1:
+        (first_title, first_tag), *other_titles = titles
+        if not english_score(first_title, first_tag):
+            # The first title is in the record's language, though it may show no sign of that.
+            language = first_text(record, "metadata//language")
+            if language and not is_english_tag(language):
+                titles = [(first_title, language), *other_titles]
     return prefer_english(titles)
 
 

@@ -1,4 +1,4 @@
-"""kor-cite's own format: a paper a line, or a JSON array of papers."""
+"""Read kor-cite's own format: a paper on each line, or a JSON array of papers."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from citegraph.readers.unread import UnreadFields, json_fields
 
 _JSON_START = re.compile(r"""(?:\[\s*)?(?:\{\s*["'}]|\]|\[\s*\[)""")
 _ABSTRACT_KEY = re.compile(r"[\s_-]*abstract[\s_-]*", re.I)
-_RENAME = 'kor-cite reads them only under the key "{attribute}"'
+_RENAMING_ADVICE = 'kor-cite reads them only under the key "{attribute}"'
 
 
 def _recognises(source: Source) -> bool:
@@ -24,7 +24,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    unread = UnreadFields(source.name, _RENAME)
+    unread = UnreadFields(source.name, _RENAMING_ADVICE)
     for item in json_values(source):
         if isinstance(item, Problem):
             yield item

@@ -1,10 +1,11 @@
-"""One paper as plain prose: a title line, the abstract, and perhaps a printed keyword list."""
+"""Read one paper from plain prose: a title line, the abstract, and perhaps a keyword list."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.paper import Paper
@@ -53,7 +54,7 @@ _LABEL = re.compile(
     r"(title|abstract|summary|authors?|year|doi|journal|venue)(?:$| ?[:—–] ?|(?<=abstract)\. )",
     re.I,
 )
-_LABELLED = {"summary": "abstract", "author": "authors", "journal": "venue"}
+_PART_OF_LABEL = {"summary": "abstract", "author": "authors", "journal": "venue"}
 _END_OF_ABSTRACT = re.compile(
     r"(?:(?:1|I)\.? +)?(?:introduction|references|bibliography)$|ccs concepts|acm reference format"
     r"|categories and subject descriptors|general terms(?::|$)",
@@ -69,6 +70,15 @@ _RECORD_LABEL = re.compile(
 _SEVERAL_RECORDS = "it seems to hold several records, but is read as one paper; export them as RIS"
 _MAX_TITLE_LENGTH = 300
 _MAX_WRAPPED_LENGTH = 120
+_MIN_LETTERS = 10
+_MIN_LETTER_SHARE = 0.65
+
+
+class LabelledLine(NamedTuple):
+    """This holds the part that a line's label opens ("" if it has none), and the line's rest."""
+
+    part: str
+    rest: str
 
 
 def _recognises(source: Source) -> bool:
@@ -80,7 +90,7 @@ def _recognises(source: Source) -> bool:
         lines = [line for line in lines if not _CONTENTS_ENTRY.search(line[-12:])]
     text = "".join(lines)
     letters = sum(map(str.isalpha, text))
-    if letters < 10 or letters < 0.65 * len("".join(text.split())):
+    if letters < _MIN_LETTERS or letters < _MIN_LETTER_SHARE * len("".join(text.split())):
         return False
     if head.count("\0") > max(1, len(head) / 100):
         return False
@@ -89,21 +99,25 @@ def _recognises(source: Source) -> bool:
 
 
 def _is_data(lines: list[str]) -> bool:
-    """Data repeats its shape from line to line. Any one line of prose may have it by chance."""
+    """Tell whether the lines are code or the rows of a table, and not prose.
+
+    Data repeats its shape from line to line. A single line of prose may have that shape by chance.
+    """
     unlabelled = [line for line in lines if not _is_labelled(line)]
-    code = sum(map(_is_code, unlabelled))
+    code_count = sum(map(_is_code, unlabelled))
     # A long paragraph may hold "x,y" anywhere; a row of data has one near its start.
     starts = (_ENCLOSED.sub("()", line[:300])[:100] for line in unlabelled)
     is_row = [bool(_DELIMITER.search(start)) for start in starts]
-    rows = sum(is_row)
+    row_count = sum(is_row)
     if len(lines) == 1:
-        return bool(code or rows) and ". " not in lines[0] and not lines[0].endswith(".")
+        return bool(code_count or row_count) and ". " not in lines[0] and not lines[0].endswith(".")
     has_header = len(lines[0]) < _MAX_TITLE_LENGTH and _COLUMN_NAMES.fullmatch(lines[0])
     if has_header and all(set(lines[0]) & set(line) & set(",;|\t") for line in lines[1:3]):
-        return rows > 1 or _ENCLOSED.search(lines[0]) is None
+        return row_count > 1 or _ENCLOSED.search(lines[0]) is None
     # Rows start at the top. Further down, it is likelier an author who puts no space after commas.
-    share = 0.35 if any(is_row[:2]) else 0.7
-    return code > max(1, 0.2 * len(lines)) or code + rows > max(1, share * len(lines))
+    data_share = 0.35 if any(is_row[:2]) else 0.7
+    is_code = code_count > max(1, 0.2 * len(lines))
+    return is_code or code_count + row_count > max(1, data_share * len(lines))
 
 
 def _is_code(line: str) -> bool:
@@ -118,8 +132,8 @@ def _is_labelled(line: str) -> bool:
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     paper = prose_paper(source.whole_text())
     yield paper if paper.has_text else Problem(source.name, NO_TEXT, 1)
-    labels = Counter(map(str.lower, _RECORD_LABEL.findall(source.head)))
-    if sum(count > 1 for count in labels.values()) > 2:
+    label_counts = Counter(map(str.lower, _RECORD_LABEL.findall(source.head)))
+    if sum(count > 1 for count in label_counts.values()) > 2:
         yield Caveat(source.name, _SEVERAL_RECORDS)
     unread = UnreadFields(source.name, 'label it "{attribute}:" to have it read')
     unread.watch(paper, labelled_fields(source.head[:2000]))
@@ -127,11 +141,14 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
 
 
 def prose_paper(text: str) -> Paper:
-    """Of a full text, the front matter is read, up to the introduction."""
+    """Return the paper in a text. A full text is read only up to its introduction."""
     text = without_broken_words("\n".join(line.strip() for line in text.splitlines()))
     parts = _parts([_MARKDOWN_LABEL.sub(r"\1", line) for line in text.split("\n")])
-    front, abstract = parts.get("", []), parts.get("abstract", [])
-    title = parts.get("title") or (_thesis_title(front) if abstract else [])
+    front = parts.get("", [])
+    abstract = parts.get("abstract", [])
+    title = parts.get("title", [])
+    if abstract and not title:
+        title = _thesis_title(front)
     if not title:
         length = _title_length(front, is_followed=bool(abstract))
         title, front = front[:length], front[length:]
@@ -148,9 +165,10 @@ def prose_paper(text: str) -> Paper:
 
 
 def _parts(lines: list[str]) -> dict[str, list[str]]:
-    """The lines under each label, and under "" those that have none."""
+    """Group the lines by the label that they stand under. Those without one go under ""."""
     parts: dict[str, list[str]] = {}
-    part, has_prose, is_in_body = "", False, False
+    part = ""
+    has_prose = is_in_body = False
     for line in lines:
         if re.fullmatch(r"[=-]{3,}", line):
             line = ""
@@ -158,30 +176,34 @@ def _parts(lines: list[str]) -> dict[str, list[str]]:
         if name in ("title", "abstract") and name in parts and line.lower().startswith(f"{name}:"):
             raise InputError("it holds several papers; give each a file, or a row in a CSV file")
         if name and name not in parts and (not is_in_body or name == "keywords"):
-            part, parts[name] = name, [rest] if rest else []
+            part = name
+            parts[part] = [rest] if rest else []
         elif has_prose and _ends_abstract(line, parts) and not _is_subheading(parts, part):
-            part, is_in_body = "body", True
+            part = "body"
+            is_in_body = True
         else:
             if part not in ("", "abstract", "body") and _has_ended(part, parts[part], line):
-                is_other = has_prose and part == "keywords" and _OTHER_LABEL.match(line)
-                part = "body" if is_in_body or is_other or "abstract" in parts else ""
+                has_other_label = has_prose and part == "keywords" and _OTHER_LABEL.match(line)
+                part = "body" if is_in_body or has_other_label or "abstract" in parts else ""
             if line or parts.get(part):
                 parts.setdefault(part, []).append(line)
         has_prose = has_prose or (part in ("", "abstract") and line.endswith("."))
     return parts
 
 
-def label_of(line: str) -> tuple[str, str]:
-    """Return the part that the line opens, such as "abstract", or else "", and the rest of it."""
+def label_of(line: str) -> LabelledLine:
+    """Split off the label, such as "Abstract:", with which a line opens a part of the paper."""
     if label := _LABEL.match(line):
         name = label[1].lower()
-        return _LABELLED.get(name, name), line[label.end() :]
-    if line[:1].isupper() or line.lower().startswith("keywords:"):
-        label = KEYWORD_LABEL.match(line)
+        return LabelledLine(_PART_OF_LABEL.get(name, name), line[label.end() :])
+    may_have_label = line[:1].isupper() or line.lower().startswith("keywords:")
+    if may_have_label and (label := KEYWORD_LABEL.match(line)):
+        rest = line[label.end() :]
         # Without a colon, "Keywords" may as well be the first word of a title or a sentence.
-        if label and (not label.group().rstrip()[-1].isalpha() or _is_list(line[label.end() :])):
-            return "keywords", line[label.end() :]
-    return "", line
+        is_punctuated = not label.group().rstrip()[-1].isalpha()
+        if is_punctuated or _is_list(rest):
+            return LabelledLine("keywords", rest)
+    return LabelledLine("", line)
 
 
 def _is_list(text: str) -> bool:
@@ -189,18 +211,22 @@ def _is_list(text: str) -> bool:
 
 
 def _ends_abstract(line: str, parts: dict[str, list[str]]) -> bool:
-    """A thesis may have its contents and thanks before its abstract."""
+    """Tell whether the line is a heading that comes after the abstract.
+
+    A thesis may have its contents and thanks before its abstract, so they count only after it.
+    """
     return bool(
         _END_OF_ABSTRACT.match(line) or ("abstract" in parts and _AFTER_ABSTRACT.match(line))
     )
 
 
 def _is_subheading(parts: dict[str, list[str]], part: str) -> bool:
-    """A structured abstract may start with "Introduction"."""
+    """Tell whether the abstract is still empty, so that "Introduction" heads its first part."""
     return part == "abstract" and not parts[part]
 
 
 def _has_ended(part: str, lines: list[str], line: str) -> bool:
+    """Tell whether a short part, such as the title, ends with `lines` and so before `line`."""
     if not lines:
         return False
     if not line or lines[-1].endswith("."):
@@ -214,7 +240,10 @@ def _has_ended(part: str, lines: list[str], line: str) -> bool:
 
 
 def _thesis_title(front: list[str]) -> list[str]:
-    """A thesis's cover names the university before the title. Nothing for any other text."""
+    """Return the lines of a thesis's title, or nothing if the text is no thesis.
+
+    A thesis's cover names the university before the title.
+    """
     if not any(map(_THESIS.search, front)):
         return []
     cover = dropwhile(lambda line: not line or _INSTITUTION.fullmatch(line), front)
@@ -225,24 +254,27 @@ def _thesis_title(front: list[str]) -> list[str]:
 
 
 def _title_length(lines: list[str], *, is_followed: bool) -> int:
-    """How many lines the title takes; none when the text starts with its abstract."""
+    """Return how many lines the title takes, which is 0 if the text starts with its abstract.
+
+    `is_followed` says that a labelled abstract comes after the lines.
+    """
     if not lines or len(lines[0]) > _MAX_TITLE_LENGTH:
         return 0
     paragraph = lines[: lines.index("")] if "" in lines else lines
     has_more = is_followed or any(lines[len(paragraph) :])
-    wrapped = 1
-    while wrapped < len(paragraph) and paragraph[wrapped][0].islower():
-        wrapped += 1
+    wrapped_count = 1
+    while wrapped_count < len(paragraph) and paragraph[wrapped_count][0].islower():
+        wrapped_count += 1
     if len(paragraph) == 1:
         is_abstract = _SENTENCE_BREAK.search(lines[0]) and lines[0].endswith(".")
         return 0 if is_abstract or (lines[0].endswith(".") and not has_more) else 1
     is_short = len(" ".join(paragraph)) <= _MAX_TITLE_LENGTH and not paragraph[-1].endswith(".")
     if has_more and is_short:
         # Above a labelled abstract, a line that starts with a capital is likely the authors.
-        return wrapped if is_followed else len(paragraph)
+        return wrapped_count if is_followed else len(paragraph)
     width = max(map(len, paragraph))
     fills_line = width <= _MAX_WRAPPED_LENGTH and len(lines[0]) > 0.8 * width
-    runs_on = wrapped > 1 or lines[0].endswith(",") or _SENTENCE_BREAK.search(lines[0])
+    runs_on = wrapped_count > 1 or lines[0].endswith(",") or _SENTENCE_BREAK.search(lines[0])
     return 0 if fills_line and runs_on else 1
 
 

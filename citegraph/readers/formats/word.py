@@ -1,4 +1,4 @@
-"""One paper as a Word document (.docx). Its paragraphs are read as plain prose is."""
+"""Read one paper from a Word document (.docx), whose paragraphs are treated as plain prose."""
 
 import re
 import zipfile
@@ -52,13 +52,14 @@ class _Paragraph(NamedTuple):
 
     @property
     def level(self) -> int | None:
-        """A heading's depth, from 1."""
+        """Return the depth of a heading, counted from 1, or None for any other paragraph."""
         heading = _HEADING_STYLE.search(self.style)
         return int(heading[1]) if heading else None
 
     @property
     def label(self) -> str:
-        return label_of(self.text.partition("\n")[0])[0]
+        """Return the part of the paper that this paragraph opens, such as "abstract", or ""."""
+        return label_of(self.text.partition("\n")[0]).part
 
 
 def _recognises(source: Source) -> bool:
@@ -70,11 +71,14 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     paragraphs = _paragraphs(source)
-    if not options.input_format and (cause := list_kind([text for text, _ in paragraphs])):
-        raise InputError(cause)
+    if not options.input_format:
+        cause = list_kind([paragraph.text for paragraph in paragraphs])
+        if cause:
+            raise InputError(cause)
     paper = prose_paper("\n\n".join(_labelled(_front_matter(paragraphs))))
     yield paper if paper.has_text else Problem(source.name, NO_TEXT)
-    if sum(text.lower().startswith("abstract") for text, _ in _abstract_labels(paragraphs)) > 1:
+    labels = _abstract_labels(paragraphs)
+    if sum(label.text.lower().startswith("abstract") for label in labels) > 1:
         yield Caveat(source.name, _SEVERAL_ABSTRACTS)
 
 
@@ -104,7 +108,8 @@ def _paragraphs(source: Source) -> list[_Paragraph]:
 
 
 def _check_size(stream: IO[bytes]) -> None:
-    """The library unpacks every part, and builds a tree of each XML one."""
+    """Refuse a document that is too large for python-docx, which unpacks every part and builds a
+    tree of each XML one."""
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_UNPACKED_SIZE:
@@ -135,7 +140,7 @@ def _is_hidden(run: Any) -> bool:
 
 
 def _symbol(element: Any) -> str:
-    """Word stores a Greek letter of the Symbol font as the Latin one in its place."""
+    """Return the Greek letter that Word stores as a Latin one in the Symbol font, or a space."""
     code = element.get(f"{_WORD}char", "")[-2:]
     if element.get(f"{_WORD}font") != "Symbol" or not re.fullmatch("[0-9A-Fa-f]{2}", code):
         return " "
@@ -147,31 +152,38 @@ def _abstract_labels(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
 
 
 def _front_matter(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
-    """Cut at the heading that ends the abstract. Its subheadings are of a deeper level."""
+    """Return the paragraphs before the heading that ends the abstract.
+
+    The abstract's subheadings do not end it, since they are of a deeper level.
+    """
     labels = _abstract_labels(paragraphs)
-    start = paragraphs.index(labels[0]) if labels else 0
-    level = (labels and labels[0].level) or 1
+    start, abstract_level = 0, 1
+    if labels:
+        start = paragraphs.index(labels[0])
+        abstract_level = labels[0].level or 1
     has_prose = False
-    for at, paragraph in enumerate(paragraphs[start:], start):
-        is_heading = (paragraph.level or level + 1) <= level and paragraph.label != "keywords"
+    for index, paragraph in enumerate(paragraphs[start:], start):
+        level = paragraph.level
+        is_heading = level and level <= abstract_level and paragraph.label != "keywords"
         if has_prose and (is_heading or paragraph.label == "abstract"):
-            return paragraphs[:at]
+            return paragraphs[:index]
         has_prose = has_prose or paragraph.text.endswith(".")
     return paragraphs
 
 
 def _labelled(paragraphs: list[_Paragraph]) -> Iterator[str]:
-    """Spell out what only a paragraph's style says."""
-    printed = {paragraph.label for paragraph in paragraphs}
+    """Yield the paragraphs' texts, adding a label where only a style marks the title or
+    abstract."""
+    printed_labels = {paragraph.label for paragraph in paragraphs}
     titles = [text for text, style in paragraphs if _TITLE_STYLE.fullmatch(style)]
-    title = next((text for text in titles if not label_of(text)[0]), None)
-    if "title" in printed:
+    title = next((text for text in titles if not label_of(text).part), None)
+    if "title" in printed_labels:
         title = None
     elif title:
         yield f"Title: {' '.join(title.split())}"
     for text, style in paragraphs:
-        if "abstract" not in printed and _ABSTRACT_STYLE.fullmatch(style):
-            printed.add("abstract")
+        if "abstract" not in printed_labels and _ABSTRACT_STYLE.fullmatch(style):
+            printed_labels.add("abstract")
             yield "Abstract"
         if text != title:
             yield text
