@@ -66,7 +66,7 @@ class Runner:
     def _work(self) -> None:
         try:
             while process := self._start_next():
-                with process, self._library.lender.concepts.saving():
+                with process, self._library.saved.while_saving():
                     failure = self._follow(process)
                 with self._lock:
                     if self.current is not None and not self._is_stopping:
@@ -103,7 +103,7 @@ class Runner:
         failure: str | None = _STOPPED
         with suppress(OSError), process.stdin:  # it may have been killed already
             # Not an argument, since any user of the machine could read a password there.
-            print(json.dumps([self._library.location, self.current]), file=process.stdin)
+            print(json.dumps([self._library.store.location, self.current]), file=process.stdin)
         for line in process.stdout:
             with suppress(ValueError):  # a sign of life is blank, and a kill may cut a line
                 message = json.loads(line)

@@ -40,7 +40,7 @@ def indexed(about, tmp_path):
 
 
 def listed(library, name="p0"):
-    [(_, result)] = library.saved_pairs([library.get(name)])
+    [(_, result)] = library.saved.pairs([library.get(name)])
     return {keyphrase.term: keyphrase.decision for keyphrase in result}
 
 

@@ -103,7 +103,9 @@ def test_a_worker_needs_no_open_stdin_once_it_has_its_job(tmp_path):
     """On Windows, a thread that waits on a piped stdin makes the import of NumPy hang."""
     with kor_cite.Library(tmp_path / "s.db") as library:
         library.add(map(json.loads, lines(2).splitlines()))
-        job = json.dumps([library.location, library.jobs.add({"kind": "extract", "options": {}})])
+        job = json.dumps(
+            [library.store.location, library.jobs.add({"kind": "extract", "options": {}})]
+        )
         command = [sys.executable, "-m", "kor_cite.service.jobs.worker"]
         done = subprocess.run(command, input=job, capture_output=True, text=True, check=True)
         assert {"failure": None} in map(json.loads, filter(None, done.stdout.splitlines()))
