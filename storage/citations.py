@@ -1,4 +1,7 @@
-"""Resolve links in SQL, through the index of keys."""
+"""Work out in SQL which stored paper each link points at, through the index of keys.
+
+A slot is one paper that a record points at: a reference, or an id that its contexts name.
+"""
 
 from collections.abc import Iterator
 
@@ -8,7 +11,7 @@ from storage.schema import contexts, links, paper_keys, papers, records
 
 
 def target(record: ColumnElement[int], slot: ColumnElement[int]) -> ColumnElement[int]:
-    """The paper that a slot points at: by its first key that names exactly one."""
+    """Select the paper that a slot points at, by its first key that names exactly one paper."""
     link, key = links.alias(), paper_keys.alias()
     # The two ends of the index, since thousands of papers may share a key.
     first, last = (
@@ -27,7 +30,7 @@ def target(record: ColumnElement[int], slot: ColumnElement[int]) -> ColumnElemen
 
 
 def slots(*conditions: ColumnElement[bool]) -> Subquery:
-    """Each slot that counts, with its `owner` and the `other` paper, or null."""
+    """Select each slot that counts, with its `owner` paper and the `other` paper, or null."""
     return (
         select(
             links.c.record,
@@ -43,26 +46,26 @@ def slots(*conditions: ColumnElement[bool]) -> Subquery:
     )
 
 
-def slots_naming(owners: list[int]) -> Subquery:
-    """The slots that share a key with these papers. Some may resolve to others."""
-    return slots(links.c.key.in_(select(paper_keys.c.key).where(paper_keys.c.paper.in_(owners))))
+def slots_naming(paper_pks: list[int]) -> Subquery:
+    """Select the slots that share a key with these papers. Some may resolve to other papers."""
+    return slots(links.c.key.in_(select(paper_keys.c.key).where(paper_keys.c.paper.in_(paper_pks))))
 
 
 def edges(connection: Connection, among: Subquery | None = None) -> Iterator[tuple[str, str, int]]:
-    """The citing id, the cited id and the number of contexts of each citation between papers."""
+    """Yield the citing id, the cited id and the number of contexts of each citation."""
     slot = slots(links.c.rank == 0) if among is None else among
     citing, cited = papers.alias(), papers.alias()
-    own_contexts = (
+    context_count = (
         select(func.count())
         .where(contexts.c.record == slot.c.record, contexts.c.slot == slot.c.slot)
         .scalar_subquery()
     )
-    told = (
+    mentions = (
         select(
             citing.c.id.label("citing"),
             cited.c.id.label("cited"),
             slot.c.is_cited,
-            own_contexts.label("contexts"),
+            context_count.label("contexts"),
         )
         .join_from(
             slot, citing, citing.c.pk == case((slot.c.is_cited, slot.c.other), else_=slot.c.owner)
@@ -72,12 +75,12 @@ def edges(connection: Connection, among: Subquery | None = None) -> Iterator[tup
         .subquery()
     )
     query = select(
-        told.c.citing,
-        told.c.cited,
-        func.sum(case((told.c.is_cited, told.c.contexts), else_=0)),
-        func.sum(case((told.c.is_cited, 0), else_=told.c.contexts)),
+        mentions.c.citing,
+        mentions.c.cited,
+        func.sum(case((mentions.c.is_cited, mentions.c.contexts), else_=0)),
+        func.sum(case((mentions.c.is_cited, 0), else_=mentions.c.contexts)),
     )
-    ends = told.c.citing, told.c.cited
+    ends = mentions.c.citing, mentions.c.cited
     # Both papers may hold the same passages.
-    for source, end, *counts in connection.execute(query.group_by(*ends).order_by(*ends)):
-        yield source, end, int(max(counts))
+    for citing_id, cited_id, *counts in connection.execute(query.group_by(*ends).order_by(*ends)):
+        yield citing_id, cited_id, int(max(counts))

@@ -1,4 +1,4 @@
-"""The figures of `stats`."""
+"""Count the papers, contexts and references that `stats` reports."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _PAGE_SIZE = 200
 _COUNTED = or_(records.c.cites, contexts.c.is_cited)
 
 
-def network_counts(connection: Connection) -> dict[str, int]:
+def citation_graph_counts(connection: Connection) -> dict[str, int]:
     def count(source: Any, *conditions: ColumnElement[bool]) -> int:
         return connection.scalar(select(func.count()).select_from(source).where(*conditions)) or 0
 
@@ -27,13 +27,13 @@ def network_counts(connection: Connection) -> dict[str, int]:
     )
 
     def papers_with(is_cited: bool) -> int:
-        own = (
+        holding = (
             select(records.c.paper).join(contexts).where(_COUNTED, contexts.c.is_cited == is_cited)
         )
-        told = select(slot.c.other).where(
+        named_by_others = select(slot.c.other).where(
             slot.c.is_cited != is_cited, slot.c.other != slot.c.owner, has_context
         )
-        return count(papers, papers.c.has_text, papers.c.pk.in_(union(own, told)))
+        return count(papers, papers.c.has_text, papers.c.pk.in_(union(holding, named_by_others)))
 
     return {
         "papers": count(papers, papers.c.has_text),
@@ -51,33 +51,34 @@ def network_counts(connection: Connection) -> dict[str, int]:
 
 
 def _repeats(connection: Connection) -> int:
-    """How many stored contexts repeat a passage of another record or paper."""
+    """Count the stored contexts that repeat a passage of another record or paper."""
     has_contexts = select(1).where(contexts.c.record == records.c.pk).exists()
-    told = slots(links.c.is_cited)
+    cited_slots = slots(links.c.is_cited)
     suspects = union(
         select(records.c.paper).join(contexts).where(contexts.c.is_cited),
-        select(told.c.other).where(told.c.other.is_not(None)),
+        select(cited_slots.c.other).where(cited_slots.c.other.is_not(None)),
         select(records.c.paper)
         .where(has_contexts)
         .group_by(records.c.paper)
         .having(func.count() > 1),
     )
-    owners, repeats = sorted(connection.scalars(suspects)), 0
-    for start in range(0, len(owners), _PAGE_SIZE):
-        page = owners[start : start + _PAGE_SIZE]
+    paper_pks = sorted(connection.scalars(suspects))
+    repeats = 0
+    for start in range(0, len(paper_pks), _PAGE_SIZE):
+        page = paper_pks[start : start + _PAGE_SIZE]
         rows = connection.execute(select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(page)))
         loaded = loading.load(connection, rows.all())
-        named = {one.paper_id for paper in loaded for one in paper.cited_contexts} - {None}
-        citing = {
+        named = {context.paper_id for paper in loaded for context in paper.cited_contexts} - {None}
+        stored_citing_ids = {
             name
-            for some in in_lists(named)
-            for name in connection.scalars(select(papers.c.id).where(papers.c.id.in_(some)))
+            for chunk in in_lists(named)
+            for name in connection.scalars(select(papers.c.id).where(papers.c.id.in_(chunk)))
         }
         stored = select(func.count()).select_from(contexts.join(records))
         repeats += connection.scalar(stored.where(_COUNTED, records.c.paper.in_(page))) or 0
         for paper in loaded:  # a passage counts for the citing paper, if that is stored
             repeats -= len(paper.citing_contexts) + sum(
-                one.paper_id not in citing or one.paper_id == paper.id
-                for one in paper.cited_contexts
+                context.paper_id not in stored_citing_ids or context.paper_id == paper.id
+                for context in paper.cited_contexts
             )
     return repeats

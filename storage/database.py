@@ -32,8 +32,10 @@ _WRITER_LOCK = 0x6B6F72
 _IN_LIST_SIZE = 5000
 _MOST_VARIABLES = 999
 _RECORDS_WORTH_ANALYSING = 500
-_CACHE_KB = 2000, 128_000
-_PLAINER = {
+# A server has many readers at once, so only the writers get a large cache.
+_READER_CACHE_KB = 2000
+_WRITER_CACHE_KB = 128_000
+_PLAINER_MESSAGES = {
     "file is not a database": "not a kor-cite store; name another with `db`",
     "database disk image is malformed": "the store is damaged or cut short; restore a copy of it",
     "database is locked": "another program has locked the store; try again when it has finished",
@@ -47,6 +49,8 @@ T = TypeVar("T")
 
 
 class Database:
+    """An open SQLite or PostgreSQL database, migrated to the current schema."""
+
     def __init__(self, location: str | os.PathLike[str], *, create: bool) -> None:
         url = _url(os.fspath(location))
         self.is_sqlite = url.get_backend_name() == "sqlite"
@@ -54,15 +58,16 @@ class Database:
         self._passwords = [str(word) for word in (url.password, url.query.get("password")) if word]
         if self.is_sqlite and not create and not Path(self.name).exists():
             raise self._missing()
-        # A server has many readers at once, so only the writers get a large cache.
-        self._readers, self._writers = (
-            _sqlite_engine(url, cache) if self.is_sqlite else _postgres_engine(url)
-            for cache in _CACHE_KB
-        )
+        if self.is_sqlite:
+            self._readers = _sqlite_engine(url, _READER_CACHE_KB)
+            self._writers = _sqlite_engine(url, _WRITER_CACHE_KB)
+        else:
+            self._readers = _postgres_engine(url)
+            self._writers = _postgres_engine(url)
         self._open = threading.local()
         self._path = Path(self.name).absolute()
         self.location = str(self._path) if self.is_sqlite else os.fspath(location)
-        """For another process. It may hold a password."""
+        """What another process needs to open the store. It may hold a password."""
         self._file: os.stat_result | None = None
         try:
             self._prepare(create)
@@ -78,9 +83,9 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One snapshot, which no writer blocks."""
-        if joined := getattr(self._open, "connection", None):
-            yield joined
+        """Read from one snapshot, which no writer blocks."""
+        if enclosing := getattr(self._open, "connection", None):
+            yield enclosing
             return
         with self._connection(self._readers) as connection:
             snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
@@ -89,12 +94,12 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """All or nothing. Writers take turns, since merging reads before it writes.
+        """Run the block as one transaction. Writers take turns, since merging reads first.
 
-        All that the same thread reads and writes inside the block is part of it.
+        All that the same thread reads and writes inside the block is part of the transaction.
         """
-        if joined := getattr(self._open, "connection", None):
-            yield joined
+        if enclosing := getattr(self._open, "connection", None):
+            yield enclosing
             return
         with self._connection(self._writers) as connection:
             if self.is_sqlite:
@@ -110,13 +115,13 @@ class Database:
         self._require_same_file()
 
     def note_growth(self, records: int) -> None:
-        """PostgreSQL would plan for the tables as they were, until it next looks at them."""
+        """Have PostgreSQL analyse tables that have grown, or it plans for their old sizes."""
         if not self.is_sqlite and records >= _RECORDS_WORTH_ANALYSING:
             with self.writing() as connection:
                 connection.exec_driver_sql(f"ANALYZE {', '.join(schema.metadata.tables)}")
 
     def _require_same_file(self) -> None:
-        """SQLite goes on writing to a file that has been deleted, and all of that is lost."""
+        """Fail if the file was deleted or replaced: SQLite would go on writing, and lose it all."""
         with suppress(OSError):
             if self._file is None or os.path.samestat(self._file, self._path.stat()):
                 return
@@ -133,7 +138,7 @@ class Database:
             for password in self._passwords:
                 cause = cause.replace(password, "***")
             # Not chained: a driver's own error may quote the password.
-            raise StoreError(f"{self.name}: {_PLAINER.get(cause, cause)}") from None
+            raise StoreError(f"{self.name}: {_PLAINER_MESSAGES.get(cause, cause)}") from None
 
     def _missing(self) -> StoreError:
         return MissingStoreError(
@@ -141,6 +146,7 @@ class Database:
         )
 
     def _prepare(self, create: bool) -> None:
+        """Make the tables, or migrate them to the current revision."""
         with self.reading() as connection:
             revision = self._revision(connection)
         if revision == schema.REVISION:
@@ -160,6 +166,10 @@ class Database:
         self._readers.dispose()  # they saw the database as it was
 
     def _revision(self, connection: Connection) -> str | None:
+        """Return the store's revision, or None for an empty database.
+
+        Refuse a foreign or newer one.
+        """
         tables = set(inspect(connection).get_table_names())
         if not tables:
             return None
@@ -183,7 +193,10 @@ def sqlite_file(location: str) -> Path | None:
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Tuples in column order go straight to the driver, at a third of the cost of dictionaries."""
+    """Insert rows, which are tuples in column order.
+
+    They go straight to the driver, at a third of the cost of dictionaries.
+    """
     if not rows:
         return
     names = ", ".join(f'"{column.name}"' for column in table.c)
@@ -192,30 +205,40 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
         connection.exec_driver_sql(f"{opening}({', '.join(['%s'] * len(table.c))})", list(rows))
         return
     # sqlite3 is slow to bind None and bool, and to start each statement.
-    marks, bound = [], []
-    for at, column in enumerate(table.c):
-        cells = list(map(itemgetter(at), rows))
-        is_null = cells[0] is None and cells.count(None) == len(cells)
-        marks.append("NULL" if is_null else "?")
-        if not is_null:
+    placeholders, bound_columns = [], []
+    for position, column in enumerate(table.c):
+        cells = list(map(itemgetter(position), rows))
+        is_all_null = cells[0] is None and cells.count(None) == len(cells)
+        placeholders.append("NULL" if is_all_null else "?")
+        if not is_all_null:
             is_flag = isinstance(column.type, Boolean) and not column.nullable
-            bound.append(map(int, cells) if is_flag else cells)
-    values, row = chain.from_iterable(zip(*bound, strict=True)), f"({', '.join(marks)})"
-    size = _MOST_VARIABLES // len(bound)
-    for count, times in (size, len(rows) // size), (len(rows) % size, 1):
-        if count and times:
-            statements = [tuple(islice(values, count * len(bound))) for _ in range(times)]
-            connection.exec_driver_sql(opening + ", ".join([row] * count), statements)
+            bound_columns.append(map(int, cells) if is_flag else cells)
+    values = chain.from_iterable(zip(*bound_columns, strict=True))
+    row_sql = f"({', '.join(placeholders)})"
+
+    def insert_next(row_count: int, times: int) -> None:
+        parameters = [tuple(islice(values, row_count * len(bound_columns))) for _ in range(times)]
+        connection.exec_driver_sql(opening + ", ".join([row_sql] * row_count), parameters)
+
+    rows_per_statement = _MOST_VARIABLES // len(bound_columns)
+    full_statements, rows_left = divmod(len(rows), rows_per_statement)
+    if full_statements:
+        insert_next(rows_per_statement, times=full_statements)
+    if rows_left:
+        insert_next(rows_left, times=1)
 
 
 def in_lists(values: Iterable[T]) -> Iterator[list[T]]:
-    """Lists short enough for SQL's IN."""
+    """Split the values into lists that are short enough for SQL's IN."""
     items = list(values)
     return (items[start : start + _IN_LIST_SIZE] for start in range(0, len(items), _IN_LIST_SIZE))
 
 
 def _when_unlocked(connection: Connection, statement: str) -> None:
-    """SQLite's own waiting backs off, which starves a second writer, and is deaf to Ctrl-C."""
+    """Run the statement as soon as no other writer holds the lock.
+
+    SQLite's own waiting backs off, which starves a second writer, and is deaf to Ctrl-C.
+    """
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     connection.exec_driver_sql("PRAGMA busy_timeout=5")
     try:

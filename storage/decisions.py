@@ -1,4 +1,4 @@
-"""People's decisions on phrases.
+"""Keep people's decisions on phrases.
 
 A decision belongs to one record of a paper, and goes wherever that record goes. One that an
 import brought is kept beside any that it overrules, so that the import can be undone.
@@ -6,6 +6,7 @@ import brought is kept beside any that it overrules, so that the import can be u
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, exists, select, tuple_
@@ -18,26 +19,27 @@ from storage.schema import decisions, mentions, profiles, records, thesaurus
 
 MADE_HERE = 0
 """The stamp of a decision that no import brought."""
+_time_of = itemgetter(-1)  # the last column of both `decisions` and `thesaurus`
 _OF_PAPERS = select(records.c.paper, decisions).join_from(
     records, decisions, decisions.c.record == records.c.pk
 )
 
 
-def paper_decisions(connection: Connection, owners: Iterable[int]) -> dict[int, list[Decision]]:
-    """Return those that stand, oldest first, by paper."""
+def paper_decisions(connection: Connection, paper_pks: Iterable[int]) -> dict[int, list[Decision]]:
+    """Return the decisions in force on each of these papers, oldest first."""
     rows = defaultdict(list)
-    for some in in_lists(owners):
-        for row in connection.execute(_OF_PAPERS.where(records.c.paper.in_(some))):
+    for chunk in in_lists(paper_pks):
+        for row in connection.execute(_OF_PAPERS.where(records.c.paper.in_(chunk))):
             rows[row.paper].append(row)
-    return {paper: list(map(_decision, standing(held))) for paper, held in rows.items()}
+    return {paper: list(map(_decision, in_force(paper_rows))) for paper, paper_rows in rows.items()}
 
 
 def past_decisions(connection: Connection, paper: int) -> list[Decision]:
-    """Return all that the paper has had, those that were undone or overruled too."""
+    """Return every decision that the paper has had, even if it was undone or overruled."""
     return list(map(_decision, connection.execute(_OF_PAPERS.where(records.c.paper == paper))))
 
 
-def standing(rows: Iterable[Any]) -> list[Any]:
+def in_force(rows: Iterable[Any]) -> list[Any]:
     """Return the latest of a paper's rows on each phrase, unless it was undone; oldest first."""
     by_key: dict[str, list[Any]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.time, row.stamp, row.record)):
@@ -50,7 +52,7 @@ def standing(rows: Iterable[Any]) -> list[Any]:
             ]
         else:
             by_key[row.key].append(row)
-    latest = (held[-1] for held in by_key.values() if held)
+    latest = (key_rows[-1] for key_rows in by_key.values() if key_rows)
     return sorted(latest, key=lambda row: (row.time, row.key))
 
 
@@ -72,14 +74,17 @@ def last_rule_times(connection: Connection) -> dict[str, int]:
 
 
 def decide(
-    connection: Connection, made: Iterable[tuple[int, Decision]], stamp: int = MADE_HERE
+    connection: Connection, decided: Iterable[tuple[int, Decision]], stamp: int = MADE_HERE
 ) -> None:
-    """Each comes with its record. An older decision never displaces a newer one."""
+    """Store decisions, each given with its record's number.
+
+    An older decision never displaces a newer one.
+    """
     rows = [
         (record, _key(decision), stamp, *_values(decision, decision.uri))
-        for record, decision in made
+        for record, decision in decided
     ]
-    _note_new_decisions(connection, {row[0] for row in _keep_newer(connection, decisions, rows)})
+    _write_decisions(connection, rows)
 
 
 def records_deciding(connection: Connection, paper: int) -> dict[Decision, set[int]]:
@@ -97,12 +102,12 @@ def subject(decision: Decision) -> Decision:
 
 def decide_everywhere(
     connection: Connection,
-    made: Iterable[Decision],
+    rules: Iterable[Decision],
     concepts: Collection[str] | None = None,
     stamp: int = MADE_HERE,
 ) -> None:
-    """`concepts` are those that the decisions can touch, where that is known."""
-    rows = [(_key(rule), stamp, *_values(rule, rule.by)) for rule in made]
+    """Store rules of the thesaurus. `concepts` are those that they can touch, if that is known."""
+    rows = [(_key(rule), stamp, *_values(rule, rule.by)) for rule in rules]
     if _keep_newer(connection, thesaurus, rows):
         _note_new_rules(connection, concepts)
 
@@ -110,11 +115,11 @@ def decide_everywhere(
 def hand_on(connection: Connection, heirs: Mapping[int, int]) -> None:
     """Move each record's decisions to its heir. Heirs may themselves be handing on."""
     rows: list[tuple[Any, ...]] = []
-    for some in in_lists(heirs):
-        held = connection.execute(select(decisions).where(decisions.c.record.in_(some)))
-        rows += [(heirs[record], *rest) for record, *rest in held]
-        connection.execute(delete(decisions).where(decisions.c.record.in_(some)))
-    _note_new_decisions(connection, {row[0] for row in _keep_newer(connection, decisions, rows)})
+    for chunk in in_lists(heirs):
+        old_rows = connection.execute(select(decisions).where(decisions.c.record.in_(chunk)))
+        rows += [(heirs[record], *rest) for record, *rest in old_rows]
+        connection.execute(delete(decisions).where(decisions.c.record.in_(chunk)))
+    _write_decisions(connection, rows)
 
 
 def drop_imported(connection: Connection, stamp: int) -> None:
@@ -141,9 +146,14 @@ def drop_overruled(connection: Connection, stamp: int) -> None:
         connection.execute(delete(table).where(*was_imported, is_overruled))
 
 
+def _write_decisions(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
+    written = _keep_newer(connection, decisions, rows)
+    _note_new_decisions(connection, {record for record, *_ in written})
+
+
 def _note_new_decisions(connection: Connection, record_pks: Collection[int]) -> None:
-    for some in in_lists(record_pks):
-        owners = select(records.c.paper).where(records.c.pk.in_(some))
+    for chunk in in_lists(record_pks):
+        owners = select(records.c.paper).where(records.c.pk.in_(chunk))
         connection.execute(delete(profiles).where(profiles.c.paper.in_(owners)))
         enqueue(connection, owners)
         note_change(connection, "papers")
@@ -152,8 +162,8 @@ def _note_new_decisions(connection: Connection, record_pks: Collection[int]) -> 
 def _note_new_rules(connection: Connection, concepts: Collection[str] | None) -> None:
     if concepts is None:
         enqueue(connection)
-    for some in in_lists(concepts or ()):
-        enqueue(connection, select(mentions.c.paper).where(mentions.c.concept.in_(some)))
+    for chunk in in_lists(concepts or ()):
+        enqueue(connection, select(mentions.c.paper).where(mentions.c.concept.in_(chunk)))
     note_change(connection, "papers", "index")
 
 
@@ -162,12 +172,21 @@ def _decision(row: Any) -> Decision:
 
 
 def _key(decision: Decision) -> str:
-    """Two concepts may share a label, and a merge lies over its label's rejection."""
-    qualifier = "merge" if decision.by else "" if decision.everywhere else decision.uri or ""
+    """Return the key of what a decision decides on: its phrase, and a qualifier.
+
+    Two concepts may share a label, and a merge lies over its label's rejection.
+    """
+    if decision.by:
+        qualifier = "merge"
+    elif decision.everywhere:
+        qualifier = ""
+    else:
+        qualifier = decision.uri or ""
     return storable(f"{' '.join(decision.phrase.split())}\n{qualifier}")
 
 
 def _values(decision: Decision, target: str | None) -> tuple[Any, ...]:
+    """Return the columns `phrase`, `verdict`, `target` and `time` of a decision's row."""
     phrase = storable(" ".join(decision.phrase.split()))
     return phrase, decision.verdict, target and storable(target), decision.time
 
@@ -175,15 +194,16 @@ def _values(decision: Decision, target: str | None) -> tuple[Any, ...]:
 def _keep_newer(
     connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]
 ) -> list[tuple[Any, ...]]:
-    names = list(table.primary_key)
-    newest = {row[: len(names)]: row for row in sorted(rows, key=lambda row: row[-1])}
-    for some in in_lists(newest):
-        # The first condition is the one that SQLite has an index for.
-        near = names[0].in_({key[0] for key in some})
-        for *key, time in connection.execute(select(*names, table.c.time).where(near)):
-            if tuple(key) in newest and newest[tuple(key)][-1] <= time:
+    """Write the rows that are newer than any stored under their primary key, and return them."""
+    key_columns = list(table.primary_key)
+    newest = {row[: len(key_columns)]: row for row in sorted(rows, key=_time_of)}
+    for keys in in_lists(newest):
+        # SQLite has an index for this condition, and not for a tuple of all the key's columns.
+        near = key_columns[0].in_({first for first, *_ in keys})
+        for *key, time in connection.execute(select(*key_columns, table.c.time).where(near)):
+            if tuple(key) in newest and _time_of(newest[tuple(key)]) <= time:
                 del newest[tuple(key)]
-        if replaced := [key for key in some if key in newest]:
-            connection.execute(delete(table).where(near, tuple_(*names).in_(replaced)))
+        if replaced := [key for key in keys if key in newest]:
+            connection.execute(delete(table).where(near, tuple_(*key_columns).in_(replaced)))
     insert_rows(connection, table, list(newest.values()))
     return list(newest.values())

@@ -1,9 +1,10 @@
-"""What a store holds of the papers being fetched, and what the services have been asked."""
+"""Tell a fetch what the store holds already, and remember what the services were asked."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import delete, select, tuple_
@@ -21,12 +22,12 @@ _PAGE_SIZE = 500
 
 @dataclass
 class Holding:
-    """What is known of one id. With no `name`, no paper is stored under it yet."""
+    """What the store knows of one id. With no `name`, no paper is stored under that id yet."""
 
     key: str
     name: str | None = None
     records: list[tuple[Summary, int]] = field(default_factory=list)
-    """Each with when it came."""
+    """Each of the paper's records, with the stamp of the import that brought it."""
     has_cited_contexts: dict[str, bool] = field(default_factory=dict)
     """By the digest of each record that tells of citing papers: whether it has their contexts."""
     notes: dict[str, tuple[int, Any]] = field(default_factory=dict)
@@ -34,11 +35,13 @@ class Holding:
 
 
 class FetchLog:
+    """Reads and writes what lets a fetch skip the questions that it has asked before."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def names(self) -> Iterator[list[str]]:
-        """Every stored paper's id, a page at a time."""
+        """Yield every stored paper's id, a page at a time."""
         after = ""
         while True:
             query = select(papers.c.id).where(papers.c.has_text, papers.c.id > after)
@@ -50,49 +53,52 @@ class FetchLog:
             after = page[-1]
 
     def holdings(self, names: Sequence[str]) -> dict[str, list[Holding]]:
-        """For each id: one for each paper that claims it, or an empty one."""
-        numbers = {key_number(name_key(name)): name for name in names}
-        owners = (
+        """Return for each id a holding for each paper that claims it, or else an empty holding."""
+        name_of_key = {key_number(name_key(name)): name for name in names}
+        claimants = (
             select(paper_keys.c.key, papers.c.pk, papers.c.id).join(papers).where(papers.c.has_text)
         )
-        own = records.c.pk
-        has_contexts = select(1).where(contexts.c.record == own, contexts.c.is_cited).exists()
-        has_citing = select(1).where(references.c.record == own, references.c.slot < 0).exists()
-        found: dict[str, list[Holding]] = defaultdict(list)
+        has_contexts = (
+            select(1).where(contexts.c.record == records.c.pk, contexts.c.is_cited).exists()
+        )
+        has_citing = (
+            select(1).where(references.c.record == records.c.pk, references.c.slot < 0).exists()
+        )
+        by_name: dict[str, list[Holding]] = defaultdict(list)
         by_paper: dict[int, list[Holding]] = defaultdict(list)
         with self._database.reading() as connection:
-            for key, pk, listed in connection.execute(
-                owners.where(paper_keys.c.key.in_(numbers)).order_by(papers.c.id)
+            for key, pk, paper_id in connection.execute(
+                claimants.where(paper_keys.c.key.in_(name_of_key)).order_by(papers.c.id)
             ):
-                holding = Holding(name_key(numbers[key]), listed)
-                found[numbers[key]].append(holding)
+                holding = Holding(name_key(name_of_key[key]), paper_id)
+                by_name[name_of_key[key]].append(holding)
                 by_paper[pk].append(holding)
-            for some in in_lists(by_paper):
+            for chunk in in_lists(by_paper):
                 query = select(records, has_contexts.label("quoted"), has_citing.label("cited"))
-                for row in connection.execute(query.where(records.c.paper.in_(some))):
+                for row in connection.execute(query.where(records.c.paper.in_(chunk))):
                     for holding in by_paper[row.paper]:
                         holding.records.append((summary_of(row), row.ingested or 0))
                         if row.quoted or row.cited:
                             holding.has_cited_contexts[row.digest] = bool(row.quoted)
             for name in names:
-                found[name] = found[name] or [Holding(name_key(name))]
+                by_name[name] = by_name[name] or [Holding(name_key(name))]
             by_key: dict[int, list[Holding]] = defaultdict(list)
-            for holding in (one for name in names for one in found[name]):
+            for holding in chain.from_iterable(by_name[name] for name in names):
                 for key in {holding.key, name_key(holding.name or ""), *identifiers_of(holding)}:
                     by_key[key_number(key)].append(holding)
-            for some in in_lists(by_key):
+            for chunk in in_lists(by_key):
                 query = (
-                    select(questions).where(questions.c.key.in_(some)).order_by(questions.c.asked)
+                    select(questions).where(questions.c.key.in_(chunk)).order_by(questions.c.asked)
                 )
                 for key, step, asked, note in connection.execute(query):
                     for holding in by_key[key]:
                         holding.notes[step] = asked, json.loads(note)
-        return found
+        return by_name
 
     def write(
-        self, ingest: Ingest, found: Sequence[Record], notes: Mapping[tuple[str, str], Any]
+        self, ingest: Ingest, fetched: Sequence[Record], notes: Mapping[tuple[str, str], Any]
     ) -> None:
-        """The records and the memory of having asked, together or not at all.
+        """Store the fetched records and the notes of what was asked, together or not at all.
 
         `notes` are by key and step.
         """
@@ -100,14 +106,14 @@ class FetchLog:
             (key_number(key), step, ingest.stamp, json.dumps(note))
             for (key, step), note in notes.items()
         ]
-        incoming = [Version.of(record, ingest.stamp) for record in found]
+        incoming = [Version.of(record, ingest.stamp) for record in fetched]
         with self._database.writing() as connection:
             ingest.write(connection, incoming)
-            for some in in_lists(row[:2] for row in rows):
+            for chunk in in_lists((key, step) for key, step, _, _ in rows):
                 connection.execute(
                     delete(questions).where(
-                        questions.c.key.in_([key for key, _ in some]),
-                        tuple_(questions.c.key, questions.c.step).in_(some),
+                        questions.c.key.in_([key for key, _ in chunk]),
+                        tuple_(questions.c.key, questions.c.step).in_(chunk),
                     )
                 )
             insert_rows(connection, questions, rows)
@@ -121,19 +127,20 @@ class FetchLog:
         earlier = earlier.where(
             records.c.format.startswith(FETCHED), records.c.ingested != ingest.stamp
         )
-        for some in in_lists(names):
+        for chunk in in_lists(names):
             with self._database.writing() as connection:
-                rows = connection.execute(earlier.where(papers.c.id.in_(some))).all()
+                rows = connection.execute(earlier.where(papers.c.id.in_(chunk))).all()
                 if rows:
                     ingest.write(connection, list(map(Version.stored, rows)))
 
 
 def identifiers_of(holding: Holding) -> list[str]:
-    """Its DOI, PMID and the like; first those that the user corrected, then the one asked for."""
-    keys = [name_key(doi) for one, _ in holding.records if (doi := one.corrections.get("doi"))]
-    is_corrected = any("doi" in one.corrections for one, _ in holding.records)
+    """Return a paper's DOI, PMID and the like: first any corrected DOI, then the id asked for."""
+    summaries = [summary for summary, _ in holding.records]
+    keys = [name_key(doi) for summary in summaries if (doi := summary.corrections.get("doi"))]
+    is_corrected = any("doi" in summary.corrections for summary in summaries)
     stated = sorted(
-        {key for one, _ in holding.records for key in one.keys if not key.startswith("title:")}
+        {key for summary in summaries for key in summary.keys if not key.startswith("title:")}
     )
     keys += [key for key in (holding.key, *stated) if not (is_corrected and key.startswith("doi:"))]
     return [key for key in dict.fromkeys(keys) if is_global(key) and not SUFFIXED.fullmatch(key)]

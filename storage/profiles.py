@@ -1,8 +1,11 @@
-"""Each paper's entry in the network method's index, as bytes. A changed paper loses its own."""
+"""Keep each paper's profile, its entry in the network method's index, as bytes.
+
+A paper that changes loses its profile.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, and_, delete, func, select
 
@@ -12,12 +15,18 @@ from storage.database import Database, insert_rows
 from storage.schema import papers, profiles, records
 
 _PAGE_SIZE = 1000
-Mark = tuple[Any, ...]
-"""A paper's number, and enough to tell whether it has changed since."""
 _LATEST = (
     select(func.max(records.c.ingested)).where(records.c.paper == papers.c.pk).scalar_subquery()
 )
 _MARKED = select(papers.c.pk, papers.c.fields, _LATEST)
+
+
+class Mark(NamedTuple):
+    """A paper's number, and enough to tell whether the paper has changed since."""
+
+    pk: int
+    fields: str
+    last_ingested: int | None
 
 
 class Profiles:
@@ -25,7 +34,7 @@ class Profiles:
         self._database = database
 
     def state(self) -> tuple[Any, ...]:
-        """Changes whenever the papers or their profiles do."""
+        """Return a value that changes whenever the papers or their profiles do."""
         with self._database.reading() as connection:
             return _state(connection)
 
@@ -34,34 +43,41 @@ class Profiles:
             return connection.scalar(select(func.count()).select_from(profiles)) or 0
 
     def lacking(self, model: str) -> Iterator[list[tuple[Mark, Paper]]]:
-        """Pages of the papers that have no profile by this model, with their own contexts only."""
-        has_one = and_(profiles.c.paper == papers.c.pk, profiles.c.model == model)
-        query = _MARKED.where(papers.c.has_text, ~select(1).where(has_one).exists())
+        """Yield pages of the papers that have no profile by this model.
+
+        They come without the contexts that other papers hold about them.
+        """
+        is_its_profile = and_(profiles.c.paper == papers.c.pk, profiles.c.model == model)
+        query = _MARKED.where(papers.c.has_text, ~select(1).where(is_its_profile).exists())
         after = 0
         while True:
             with self._database.reading() as connection:
                 rows = connection.execute(
                     query.where(papers.c.pk > after).order_by(papers.c.pk).limit(_PAGE_SIZE)
                 ).all()
-                page = list(
-                    zip(map(tuple, rows), loading.load(connection, rows, told=False), strict=True)
-                )
+                loaded = loading.load(connection, rows, from_others=False)
+                page = list(zip(map(Mark._make, rows), loaded, strict=True))
             if not page:
                 return
             yield page
             after = rows[-1].pk
 
     def save(self, model: str, contents: Sequence[tuple[Mark, bytes]]) -> None:
-        owners, made = [mark[0] for mark, _ in contents], time.time_ns() // 1000
+        """Store the profiles, except those of papers that have changed since they were read."""
+        paper_pks = [mark.pk for mark, _ in contents]
+        made = time.time_ns() // 1000
         with self._database.writing() as connection:
-            current = set(map(tuple, connection.execute(_MARKED.where(papers.c.pk.in_(owners)))))
-            connection.execute(delete(profiles).where(profiles.c.paper.in_(owners)))
+            current = set(
+                map(Mark._make, connection.execute(_MARKED.where(papers.c.pk.in_(paper_pks))))
+            )
+            connection.execute(delete(profiles).where(profiles.c.paper.in_(paper_pks)))
             rows = [
-                (mark[0], model, made, content) for mark, content in contents if mark in current
+                (mark.pk, model, made, content) for mark, content in contents if mark in current
             ]
             insert_rows(connection, profiles, rows)
 
     def contents(self, model: str) -> tuple[tuple[Any, ...], list[bytes]]:
+        """Return the `state` and every profile by this model, from one snapshot."""
         with self._database.reading() as connection:
             query = select(profiles.c.content).where(profiles.c.model == model)
             return _state(connection), list(connection.scalars(query))

@@ -1,4 +1,4 @@
-"""Saved results, as the method gave them. Decisions are laid over them when they are read."""
+"""Keep saved results as the method gave them. Decisions are laid over them when they are read."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ _HAS_CONTEXTS = exists().where(contexts.c.record == links.c.record, contexts.c.s
 
 
 class Saved(NamedTuple):
+    """A paper's result line, with a signature of its text, contexts, model and options."""
+
     id: str
     signature: str
     line: str
@@ -36,14 +38,17 @@ class Results:
             return {row.id: Saved(*row) for row in connection.execute(query)}
 
     def save(self, batch: Sequence[Saved], confirmed: Sequence[str] = ()) -> None:
-        """`confirmed` are the ids of papers whose outdated result has proved to be right still."""
+        """Store results.
+
+        `confirmed` are the ids of papers whose outdated result proved still right.
+        """
         with self._database.writing() as connection:
             names = [*(saved.id for saved in batch), *confirmed]
             query = select(papers.c.id, papers.c.pk).where(papers.c.id.in_(names))
             pks = dict(connection.execute(query).all())
             # The papers that are missing were removed meanwhile.
             rows = [(pks[new.id], new.signature, new.line) for new in batch if new.id in pks]
-            renewed = [row[0] for row in rows]
+            renewed = [pk for pk, _, _ in rows]
             connection.execute(delete(outdated).where(outdated.c.paper.in_(pks.values())))
             connection.execute(delete(results).where(results.c.paper.in_(renewed)))
             insert_rows(connection, results, rows)
@@ -73,22 +78,22 @@ def outdate_readers_of(connection: Connection, record_pks: Collection[int]) -> N
     if not record_pks or not any_saved(connection):
         return
     has_contexts = exists().where(contexts.c.record == records.c.pk)
-    for some in in_lists(record_pks):
-        _outdate(connection, select(records.c.paper).where(records.c.pk.in_(some), has_contexts))
-        quoting = select(links.c.key).where(links.c.record.in_(some), _HAS_CONTEXTS)
+    for chunk in in_lists(record_pks):
+        _outdate(connection, select(records.c.paper).where(records.c.pk.in_(chunk), has_contexts))
+        quoting = select(links.c.key).where(links.c.record.in_(chunk), _HAS_CONTEXTS)
         _outdate(connection, select(paper_keys.c.paper).where(paper_keys.c.key.in_(quoting)))
 
 
 def outdate_cited_as(connection: Connection, keys: Collection[int]) -> None:
     """Mark the results of papers that contexts name by these keys, whose holders have changed."""
     is_quoted = exists().where(links.c.key == paper_keys.c.key, _HAS_CONTEXTS)
-    for some in in_lists(keys):
-        holders = select(paper_keys.c.paper).where(paper_keys.c.key.in_(some))
+    for chunk in in_lists(keys):
+        holders = select(paper_keys.c.paper).where(paper_keys.c.key.in_(chunk))
         _outdate(connection, holders.where(is_quoted))
 
 
-def _outdate(connection: Connection, owners: Select[Any]) -> None:
+def _outdate(connection: Connection, paper_pks: Select[Any]) -> None:
     unmarked = select(results.c.paper).where(
-        results.c.paper.in_(owners.correlate(None)), ~IS_OUTDATED
+        results.c.paper.in_(paper_pks.correlate(None)), ~IS_OUTDATED
     )
     connection.execute(insert(outdated).from_select(["paper"], unmarked))

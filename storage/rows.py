@@ -1,10 +1,10 @@
-"""A version of a record as table rows, and back."""
+"""Turn a version of a record into table rows, and back."""
 
 import hashlib
 import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, select
 
@@ -22,6 +22,12 @@ Rows = list[tuple[Any, ...]]
 NO_PATH = key_number("")
 """The `source` of a record that was typed, piped, uploaded or fetched."""
 _json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class _Counts(NamedTuple):
+    references: int
+    citing_contexts: int
+    linked_contexts: int
 
 
 @dataclass(slots=True)
@@ -44,24 +50,24 @@ class Version:
 
     @classmethod
     def of(cls, record: Record, stamp: int | None) -> "Version":
+        """Make the version of an incoming record, with the rows that will store it."""
         paper = record.paper
-        listed: Rows = [
-            (slot, _json(reference_line(one))) for slot, one in enumerate(paper.references)
+        reference_rows: Rows = [
+            (slot, _json(reference_line(reference)))
+            for slot, reference in enumerate(paper.references)
         ]
-        linked, passages = _link_and_context_rows(paper)
-        for number, one in enumerate(paper.cited_by):
+        link_rows, context_rows = _link_and_context_rows(paper)
+        for number, reference in enumerate(paper.cited_by):
             slot = NO_SLOT - len(paper.cited_by) + number
-            listed.append((slot, _json(reference_line(one))))
-            linked += [
-                (slot, rank, True, key_number(key)) for rank, key in enumerate(reference_keys(one))
+            reference_rows.append((slot, _json(reference_line(reference))))
+            link_rows += [
+                (slot, rank, True, key_number(key))
+                for rank, key in enumerate(reference_keys(reference))
             ]
         fields = fields_json(paper)
-        # Texts apart from the rest: repr would spend most of its time escaping them.
-        texts = "\0".join([fields, *(row[1] for row in listed), *(row[5] for row in passages)])
-        places = [row[:5] if row[6:] == (None, None) else row[:5] + row[6:] for row in passages]
-        digest = hashlib.sha256(f"{places}{texts}".encode(errors="replace"))
-        summary = Summary.of(record, digest.hexdigest()[:32], key_number(record.source), stamp or 0)
-        parts = {references: listed, links: linked, contexts: passages}
+        digest = _digest(fields, reference_rows, context_rows)
+        summary = Summary.of(record, digest, key_number(record.source), stamp or 0)
+        parts = {references: reference_rows, links: link_rows, contexts: context_rows}
         key = key_number(version_key(record, summary.digest))
         file = storable(record.file) or None
         return cls(key, summary, fields, file, stamp, parts, paper.decisions)
@@ -77,17 +83,15 @@ class Version:
             row.fields,
             row.file,
             row.ingested,
-            None,
-            (),
-            row.delivered,
-            shares_key,
+            delivered=row.delivered,
+            shares_key=shares_key,
         )
 
     @classmethod
     def past(cls, row: Any) -> "Version":
         """Read it from a row of `past_records`."""
         paper = paper_from_fields(row.line)
-        summary = _summary(row, paper.bare(), (0, 0, 0))
+        summary = _summary(row, paper.bare(), _Counts(0, 0, 0))
         version = cls(row.version_key, summary, "", row.file, row.ingested, delivered=row.delivered)
         return version.holding(paper)
 
@@ -96,29 +100,31 @@ class Version:
         assert self.parts is not None, "`read_parts` comes first"
         listed = [(slot, reference_from_fields(text)) for slot, text in self.parts[references]]
         bibliography = tuple(reference for slot, reference in listed if slot >= 0)
-        passages: dict[bool, list[Context]] = {False: [], True: []}
+        cited: list[Context] = []
+        citing: list[Context] = []
         for slot, _, is_cited, name, section, text, title, year in self.parts[contexts]:
             reference = slot if 0 <= slot < len(bibliography) else None
-            passages[is_cited].append(Context(text, name, section, reference, title, year))
+            of_its_kind = cited if is_cited else citing
+            of_its_kind.append(Context(text, name, section, reference, title, year))
         return replace(
             self.summary.paper,
             references=bibliography,
             cited_by=tuple(reference for slot, reference in listed if slot < 0),
-            cited_contexts=tuple(passages[True]),
-            citing_contexts=tuple(passages[False]),
+            cited_contexts=tuple(cited),
+            citing_contexts=tuple(citing),
         )
 
     def holding(self, paper: Paper) -> "Version":
         """Return it with other content. Its digest stays, so its file still counts as unchanged."""
-        other = Version.of(Record(self.summary.format, paper), self.ingested)
+        content = Version.of(Record(self.summary.format, paper), self.ingested)
         summary = replace(
             self.summary,
-            paper=other.summary.paper,
-            references=other.summary.references,
-            citing_contexts=other.summary.citing_contexts,
-            linked_contexts=other.summary.linked_contexts,
+            paper=content.summary.paper,
+            references=content.summary.references,
+            citing_contexts=content.summary.citing_contexts,
+            linked_contexts=content.summary.linked_contexts,
         )
-        return replace(self, summary=summary, fields=other.fields, parts=other.parts)
+        return replace(self, summary=summary, fields=content.fields, parts=content.parts)
 
     def as_delivered(self) -> "Version":
         """Return it as its file gave it, without what it keeps of an earlier version."""
@@ -132,20 +138,22 @@ class Version:
         summary = replace(self.summary, source=source, stream=stream, arrived=arrived)
         return replace(self, summary=summary, file=file)
 
-    def with_corrections_of(self, other: Summary) -> "Version":
+    def with_corrections_of(self, corrected: Summary) -> "Version":
         """Return it with another record's corrections too. Of two on one field, the later holds."""
-        if not other.corrections:
+        if not corrected.corrections:
             return self
-        values, times = latest_corrections([self.summary, other])
+        values, times = latest_corrections([self.summary, corrected])
         summary = replace(self.summary, corrections=values, correction_times=times)
         return replace(self, summary=summary)
 
     def on_side(self, side: str | None) -> "Version":
+        """Return it as lying on that side of a split, or with None, in no split."""
         if side == self.summary.side:
             return self
         return replace(self, summary=replace(self.summary, side=side))
 
     def line(self) -> str:
+        """Return its whole paper as a paper line in JSON."""
         return _json(paper_to_line(self.whole()))
 
     def last_columns(self) -> tuple[Any, ...]:
@@ -163,25 +171,25 @@ class Version:
 def read_parts(connection: Connection, versions: dict[int, Version]) -> None:
     """Read the references and contexts of stored versions, which come by their records' numbers."""
     unread = [pk for pk, version in versions.items() if version.parts is None]
-    found: dict[int, dict[Table, Rows]] = defaultdict(
+    parts: dict[int, dict[Table, Rows]] = defaultdict(
         lambda: {references: [], links: [], contexts: []}
     )
     for table, order in (references, "slot"), (links, "slot"), (contexts, "position"):
-        for some in in_lists(unread):
-            query = select(table).where(table.c.record.in_(some)).order_by(table.c[order])
+        for chunk in in_lists(unread):
+            query = select(table).where(table.c.record.in_(chunk)).order_by(table.c[order])
             for pk, *rest in connection.execute(query):
-                found[pk][table].append(tuple(rest))
+                parts[pk][table].append(tuple(rest))
     for pk in unread:
-        versions[pk].parts = found[pk]
+        versions[pk].parts = parts[pk]
 
 
 def summary_of(row: Any, paper: Paper | None = None) -> Summary:
     """Read a row of `records`. A caller that has the `paper` of its fields saves parsing them."""
-    counts = row.reference_count, row.citing_count, row.linked_count
+    counts = _Counts(row.reference_count, row.citing_count, row.linked_count)
     return _summary(row, paper or paper_from_fields(row.fields), counts)
 
 
-def _summary(row: Any, paper: Paper, counts: tuple[int, int, int]) -> Summary:
+def _summary(row: Any, paper: Paper, counts: _Counts) -> Summary:
     values = json.loads(row.corrections) if row.corrections else {}
     return Summary(
         row.format,
@@ -198,6 +206,7 @@ def _summary(row: Any, paper: Paper, counts: tuple[int, int, int]) -> Summary:
 
 
 def _stream(file: str | None, source: int | None) -> str | None:
+    """Return the name of the pipe or upload that a record came in, or None if it had a path."""
     return (file or "") if source == NO_PATH else None
 
 
@@ -212,7 +221,7 @@ def reference_from_fields(text: str) -> Reference:
 
 
 def fields_json(paper: Paper) -> str:
-    """A paper's metadata, as its line holds it."""
+    """Return a paper's line in JSON, without its references and contexts."""
     return _json(paper_to_line(paper.bare()))
 
 
@@ -220,24 +229,45 @@ def paper_from_fields(fields: str) -> Paper:
     return paper_from_line(json.loads(fields), require_text=False)
 
 
+def _digest(fields: str, reference_rows: Rows, context_rows: Rows) -> str:
+    """Hash a record's content. Stores hold these digests, so what goes in must never change."""
+    # The texts are kept apart from the rest: repr would spend most of its time escaping them.
+    texts = [fields, *(line for _, line in reference_rows)]
+    places: Rows = []
+    for slot, position, is_cited, paper_id, section, text, title, year in context_rows:
+        texts.append(text)
+        if title is None and year is None:
+            places.append((slot, position, is_cited, paper_id, section))
+        else:
+            places.append((slot, position, is_cited, paper_id, section, title, year))
+    content = repr(places) + "\0".join(texts)
+    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
+
+
 def _link_and_context_rows(paper: Paper) -> tuple[Rows, Rows]:
-    keys = [reference_keys(reference) for reference in paper.references]
-    slots: dict[tuple[bool, str], int] = {}
-    passages: Rows = []
-    for is_cited, group_of_kind in ((False, paper.citing_contexts), (True, paper.cited_contexts)):
-        for context in group_of_kind:
-            slot, name = (
-                NO_SLOT if is_cited or context.reference is None else context.reference,
-                context.paper_id,
-            )
+    """Return a record's rows of `links` and of `contexts`, without the record's number.
+
+    Each reference has a slot. An id that only contexts name gets a further slot after those.
+    """
+    keys_by_slot = [reference_keys(reference) for reference in paper.references]
+    further_slots: dict[tuple[bool, str], int] = {}
+    context_rows: Rows = []
+    for is_cited, contexts_of_kind in (
+        (False, paper.citing_contexts),
+        (True, paper.cited_contexts),
+    ):
+        for context in contexts_of_kind:
+            slot = NO_SLOT if is_cited or context.reference is None else context.reference
+            name = context.paper_id
             if name and slot != NO_SLOT:
-                keys[slot] = list(dict.fromkeys([name_key(name), *keys[slot]]))
+                keys_by_slot[slot] = list(dict.fromkeys([name_key(name), *keys_by_slot[slot]]))
             elif name:
-                slot = slots.setdefault((is_cited, name), len(keys) + len(slots))
-            passages.append(
+                next_slot = len(keys_by_slot) + len(further_slots)
+                slot = further_slots.setdefault((is_cited, name), next_slot)
+            context_rows.append(
                 (
                     slot,
-                    len(passages),
+                    len(context_rows),
                     is_cited,
                     name,
                     context.section,
@@ -246,12 +276,13 @@ def _link_and_context_rows(paper: Paper) -> tuple[Rows, Rows]:
                     context.year,
                 )
             )
-    linked: Rows = [
+    link_rows: Rows = [
         (slot, rank, False, key_number(key))
-        for slot, own in enumerate(keys)
-        for rank, key in enumerate(own)
+        for slot, keys in enumerate(keys_by_slot)
+        for rank, key in enumerate(keys)
     ]
-    linked += [
-        (slot, 0, cited, key_number(name_key(name))) for (cited, name), slot in slots.items()
+    link_rows += [
+        (slot, 0, is_cited, key_number(name_key(name)))
+        for (is_cited, name), slot in further_slots.items()
     ]
-    return linked, passages
+    return link_rows, context_rows

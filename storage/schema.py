@@ -27,11 +27,13 @@ _Name = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def _owner(table: str, **options: Any) -> Column[int]:
+    """Make a column that names a row of another table. Deleting that row deletes this one too."""
     key = ForeignKey(f"{table}s.pk", ondelete="CASCADE")
     return Column(table, Integer, key, nullable=False, **options)
 
 
-# The merge of a paper's records. One with no text holds fragments until its paper comes.
+# Each row is the merge of a paper's records. A row with no text holds fragments, such as contexts,
+# until their paper comes.
 papers = Table(
     "papers",
     metadata,
@@ -86,7 +88,7 @@ Index(
     postgresql_where=_is_shared,
 )
 
-# Slots below `NO_SLOT` hold `cited_by`.
+# Each record's references. The slots below `NO_SLOT` hold its `cited_by`.
 references = Table(
     "cited_works",
     metadata,
@@ -208,6 +210,7 @@ results = Table(
 # The papers whose saved result may be out of date: their contexts, or the options, have changed.
 outdated = Table("outdated", metadata, _owner("paper", primary_key=True, autoincrement=False))
 
+# Each paper's entry in the network method's index.
 profiles = Table(
     "profiles",
     metadata,
@@ -336,5 +339,6 @@ uploads = Table(
 
 @lru_cache(maxsize=2**15)  # a batch looks its keys up, and then writes them
 def key_number(key: str) -> int:
+    """Hash a key to the signed 64-bit number that the tables hold in its place."""
     digest = hashlib.blake2b(key.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, "little", signed=True)

@@ -1,4 +1,4 @@
-"""Papers and models in a database."""
+"""Read and change the papers in a database. `Store` is the way in to all of this package."""
 
 import difflib
 import heapq
@@ -39,6 +39,7 @@ PAGE_SIZE = 200
 # Each commit rewrites most pages of the index of links, so large batches keep ingest linear.
 _BATCH_RECORDS = 4000
 _BATCH_ROWS = 240_000
+_CHARACTERS_PER_ROW = 400
 _NEAR_IDS = 2000
 _ENOUGH_NEIGHBOURS = 100
 _NAMED = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
@@ -51,25 +52,37 @@ _HAVING: dict[Labels, ColumnElement[bool]] = {
 
 
 class Listed(NamedTuple):
+    """A paper as a listing shows it."""
+
     id: str
     title: str
     year: int | None
 
 
 class Store:
+    """The papers of one database. Its attributes keep what else the database holds.
+
+    A method that takes a paper's `name` accepts any of that paper's ids.
+    """
+
     def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
         self._database = Database(location, create=create)
-        self.name, self.location = self._database.name, self._database.location
-        self.jobs, self.imports = Jobs(self._database), Imports(self._database)
-        self.results, self.fetched = Results(self._database), FetchLog(self._database)
-        self.profiles, self.shelf = Profiles(self._database), Shelf(self._database)
-        self.index, self.updating = Lookup(self._database), Updating(self._database)
+        self.name = self._database.name
+        self.location = self._database.location
+        self.jobs = Jobs(self._database)
+        self.imports = Imports(self._database)
+        self.results = Results(self._database)
+        self.fetched = FetchLog(self._database)
+        self.profiles = Profiles(self._database)
+        self.shelf = Shelf(self._database)
+        self.index = Lookup(self._database)
+        self.updating = Updating(self._database)
 
     def close(self) -> None:
         self._database.close()
 
     def together(self) -> AbstractContextManager[object]:
-        """The changes of the block are kept all or not at all."""
+        """Open a block whose changes are kept all or not at all."""
         return self._database.writing()
 
     def add(
@@ -78,12 +91,13 @@ class Store:
         ingest: Ingest | None = None,
         is_whole: Callable[[str], bool] = lambda file: True,
     ) -> Counter[Outcome]:
-        """Store the records as one import. Each batch is one transaction, so a kill leaves whole
-        papers only.
+        """Store the records as one import, and count what became of them.
 
-        `is_whole` tells, at the end, whether a file was read with nothing skipped.
+        Each batch is one transaction, so a kill leaves whole papers only. `is_whole` tells, at the
+        end, whether a file was read with nothing skipped.
         """
-        ingest, files = ingest or self.imports.begin("ingest"), dict[str, str]()
+        ingest = ingest or self.imports.begin("ingest")
+        files: dict[str, str] = {}
         for is_withdrawal, run in groupby(incoming, lambda item: isinstance(item, Withdrawal)):
             items: Any = run
             if is_withdrawal:
@@ -97,25 +111,26 @@ class Store:
         self.imports.finish(
             ingest, [ReadFile(path, name, is_whole(name)) for path, name in files.items()]
         )
-        return +ingest.outcomes
+        return +ingest.outcomes  # without the outcomes that nothing had
 
     def get(self, name: str, *, contexts: bool = True) -> Paper:
-        """The paper that has this as any of its ids."""
+        """Return the paper that has this as any of its ids."""
         with self._database.reading() as connection:
             return _loaded(connection, [_find(connection, name)], contexts)[0]
 
     def canonical_id(self, name: str) -> str:
+        """Return the id under which the paper is listed."""
         with self._database.reading() as connection:
             return str(_find(connection, name).id)
 
     def claimants(self, name: str) -> list[Listed]:
-        """The papers that have this as any of their ids."""
+        """Return the papers that have this as any of their ids."""
         name = storable(name.strip())
         keys = paper_keys.c.key.in_(list(map(key_number, possible_keys(name))))
         owners = select(paper_keys.c.paper).where(keys)
-        return self._listed(papers.c.id == name, 1) or self._listed(
-            papers.c.pk.in_(owners), PAGE_SIZE
-        )
+        if exact := self._listed(papers.c.id == name, limit=1):
+            return exact
+        return self._listed(papers.c.pk.in_(owners), limit=PAGE_SIZE)
 
     def remove(self, name: str) -> str:
         with self._database.writing() as connection:
@@ -140,7 +155,7 @@ class Store:
             return editing.unsplit(connection, _find(connection, name).pk)
 
     def lookalikes(self) -> list[Paper]:
-        """The papers that share an identifier or a title key with another, without contexts."""
+        """Return, without contexts, the papers that share an id or a title key with another."""
         shared = select(paper_keys.c.key).group_by(paper_keys.c.key).having(func.count() > 1)
         owners = select(paper_keys.c.paper).where(paper_keys.c.key.in_(shared))
         with self._database.reading() as connection:
@@ -155,8 +170,13 @@ class Store:
     def papers(
         self, *, awaited: bool = False, unsaved: bool = False, contexts: bool = True
     ) -> Iterator[Paper]:
-        """In order of id, a page in memory at a time. An outdated result counts as `unsaved`."""
-        after, among = "", ~papers.c.has_text if awaited else papers.c.has_text
+        """Yield the papers in order of id, with one page in memory at a time.
+
+        `awaited` asks for those that have no text yet instead. `unsaved` keeps to those with no
+        saved result, or an outdated one.
+        """
+        after = ""
+        among = ~papers.c.has_text if awaited else papers.c.has_text
         if unsaved:
             among = ~exists().where(results.c.paper == papers.c.pk, ~IS_OUTDATED) & among
         while page := self._load(papers.c.id > after, among, contexts=contexts):
@@ -166,14 +186,15 @@ class Store:
     def sample(
         self, size: int, *, having: Collection[Labels] = (), contexts: bool = True, seed: int = 0
     ) -> list[Paper]:
-        """Up to `size` papers in order of id, the same whatever the order of ingest.
+        """Draw up to `size` papers, and return them in order of id.
 
-        With `having`, only those that have one of these.
+        The draw does not depend on the order of ingest. With `having`, only papers that have one of
+        those kinds of label are drawn.
         """
         with self._database.reading() as connection:
             query = select(papers.c.id).where(papers.c.has_text)
             if having:
-                query = query.where(or_(*(_HAVING[one] for one in having)))
+                query = query.where(or_(*(_HAVING[labels] for labels in having)))
             names = connection.execution_options(yield_per=10_000).scalars(query)
             drawn = sorted(
                 heapq.nsmallest(size, names, key=lambda name: key_number(f"{seed}{name}"))
@@ -181,7 +202,7 @@ class Store:
         return list(self.named(drawn, contexts=contexts))
 
     def named(self, names: Sequence[str], *, contexts: bool = True) -> Iterator[Paper]:
-        """The papers that are listed under these ids, a page in memory at a time."""
+        """Yield the papers that are listed under these ids, with one page in memory at a time."""
         for start in range(0, len(names), PAGE_SIZE):
             yield from self._load(
                 papers.c.id.in_(names[start : start + PAGE_SIZE]), contexts=contexts
@@ -192,22 +213,24 @@ class Store:
             return connection.scalar(select(func.count()).where(papers.c.has_text)) or 0
 
     def has_neighbourhoods(self) -> bool:
-        """Whether enough papers have keywords or references to tell of each other."""
+        """Tell whether enough papers have keywords or references to inform each other's results."""
         labelled = select(papers.c.pk).where(papers.c.has_keyphrases)
         citing = select(records.c.pk).where(records.c.reference_count > 0)
         with self._database.reading() as connection:
             pages = (
-                connection.execute(one.limit(_ENOUGH_NEIGHBOURS)) for one in (labelled, citing)
+                connection.execute(query.limit(_ENOUGH_NEIGHBOURS)) for query in (labelled, citing)
             )
             return any(len(page.all()) == _ENOUGH_NEIGHBOURS for page in pages)
 
     def pending(self) -> dict[str, int]:
+        """Count the papers that lack a current result, and those whose text has yet to come."""
         with self._database.reading() as connection:
             query = select(papers.c.has_text, func.count()).group_by(papers.c.has_text)
-            by_text = Counter(dict(connection.execute(query).all()))
+            counts = dict(connection.execute(query).all())
             saved = connection.scalar(select(func.count()).select_from(results)) or 0
         saved -= self.results.outdated_count()
-        return {"unsaved": by_text[True] - saved, "awaited": by_text[False]}
+        with_text, without_text = counts.get(True, 0), counts.get(False, 0)
+        return {"unsaved": with_text - saved, "awaited": without_text}
 
     def ids(self) -> Iterator[str]:
         with self._database.reading() as connection:
@@ -221,17 +244,18 @@ class Store:
         return self._listed(papers.c.id.in_(names), len(names))
 
     def files(self, names: Sequence[str]) -> dict[str, list[str]]:
+        """Return the names of the files that each of these papers came from."""
         query = select(papers.c.id, records.c.file).join_from(papers, records).distinct()
-        found: dict[str, list[str]] = {name: [] for name in names}
+        files_by_id: dict[str, list[str]] = {name: [] for name in names}
         with self._database.reading() as connection:
-            for some in in_lists(names):
-                own = query.where(papers.c.id.in_(some), records.c.file.is_not(None))
-                for name, file in sorted(connection.execute(own)):
-                    found[name].append(file)
-        return found
+            for chunk in in_lists(names):
+                of_chunk = query.where(papers.c.id.in_(chunk), records.c.file.is_not(None))
+                for name, file in sorted(connection.execute(of_chunk)):
+                    files_by_id[name].append(file)
+        return files_by_id
 
     def citations(self, name: str | None = None) -> list[tuple[str, str, int]]:
-        """The citing id, cited id and number of contexts of every citation, or of one paper's."""
+        """Return every citation, or one paper's: the citing id, cited id and count of contexts."""
         with self._database.reading() as connection:
             if name is None:
                 return list(citations.edges(connection))
@@ -249,24 +273,26 @@ class Store:
     def stats(self) -> dict[str, int]:
         with self._database.reading() as connection:
             saved = connection.scalar(select(func.count()).select_from(results)) or 0
-            return counting.network_counts(connection) | {"saved_results": saved}
+            return counting.citation_graph_counts(connection) | {"saved_results": saved}
 
     def state(self) -> int:
-        """Changes whenever the papers or their decisions do."""
+        """Return a number that changes whenever the papers or their decisions do."""
         with self._database.reading() as connection:
             return change_count(connection, "papers")
 
-    def decide(self, name: str, made: Sequence[Decision]) -> None:
+    def decide(self, name: str, decided: Sequence[Decision]) -> None:
         with self._database.writing() as connection:
-            editing.decide(connection, _find(connection, name).pk, str(name), made)
+            editing.decide(connection, _find(connection, name).pk, str(name), decided)
 
     def past_decisions(self, name: str) -> list[Decision]:
         with self._database.reading() as connection:
             return past_decisions(connection, _find(connection, name).pk)
 
-    def decide_everywhere(self, made: Sequence[Decision], concepts: Collection[str] | None) -> None:
+    def decide_everywhere(
+        self, rules: Sequence[Decision], concepts: Collection[str] | None
+    ) -> None:
         with self._database.writing() as connection:
-            decide_everywhere(connection, made, concepts)
+            decide_everywhere(connection, rules, concepts)
 
     def store_decisions(self) -> list[Decision]:
         with self._database.reading() as connection:
@@ -284,7 +310,7 @@ class Store:
             return sorted(connection.scalars(query))
 
     def has_decisions(self) -> bool:
-        """Whether a person has vouched for any phrase."""
+        """Tell whether a person has accepted or added any phrase."""
         query = DECIDED_PAPERS.where(decisions.c.verdict.in_(("accept", "add")))
         with self._database.reading() as connection:
             return connection.scalar(query.limit(1)) is not None
@@ -304,21 +330,25 @@ class Store:
 
 
 def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> list[Paper]:
-    return (loading.load if contexts else loading.load_bare)(connection, rows)
+    return loading.load(connection, rows) if contexts else loading.load_bare(connection, rows)
 
 
 def _batches(
     incoming: Iterable[Record], files: dict[str, str], stamp: int
 ) -> Iterator[list[Version]]:
-    """Notes each file's name in `files`, by its path."""
+    """Yield the records as versions, in batches. Note each file's name in `files`, by its path."""
     batch: list[Version] = []
     rows = 0
     for record in incoming:
-        batch.append(version := Version.of(record, stamp))
+        version = Version.of(record, stamp)
+        batch.append(version)
         if record.source:
             files[record.source] = version.file or ""
         # Long abstracts count too, so that a batch's memory has a bound.
-        rows += sum(map(len, (version.parts or {}).values())) + len(version.fields) // 400
+        rows += (
+            sum(map(len, (version.parts or {}).values()))
+            + len(version.fields) // _CHARACTERS_PER_ROW
+        )
         if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
             yield batch
             batch, rows = [], 0

@@ -15,9 +15,9 @@ KEPT_RECORDS = 1_000_000
 
 def forget_records(connection: Connection, record_pks: Collection[int]) -> None:
     """Delete these records' history and decisions, so that no undo brings them back."""
-    for some in in_lists(record_pks):
+    for chunk in in_lists(record_pks):
         for table in (deliveries, past_records, decisions):
-            connection.execute(delete(table).where(table.c.record.in_(some)))
+            connection.execute(delete(table).where(table.c.record.in_(chunk)))
 
 
 def forget_oldest(connection: Connection) -> None:
@@ -35,6 +35,7 @@ def forget_oldest(connection: Connection) -> None:
 
 
 def _forget_up_to(connection: Connection, stamp: int) -> None:
+    """Delete the history of the import with this stamp, and of all earlier ones."""
     is_old = past_records.c.retired <= stamp
     later = past_records.alias()
     taken_away = select(past_records.c.record).where(

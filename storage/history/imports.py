@@ -49,13 +49,18 @@ class Import:
 
 
 class Imports:
+    """The history of a store's imports."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.job: int | None = None
         """The web app's job that this process does, if any."""
 
     def begin(self, kind: Kind, on_doubt: OnDoubt = lambda *_: None, about: str = "") -> Ingest:
-        """A job that was cut off goes on with its import, unless another has come since."""
+        """Start an import.
+
+        A job that was cut off resumes its last, unless another has come since.
+        """
         with self._database.reading() as connection:
             last = connection.execute(_KEPT.order_by(imports.c.stamp.desc()).limit(1)).first()
         if last and self.job is not None and last.job == self.job:
@@ -67,6 +72,7 @@ class Imports:
         return Ingest(kind, stamp, on_doubt, self.job, about)
 
     def finish(self, ingest: Ingest, files: Sequence[ReadFile] = ()) -> None:
+        """Close an import, and forget the oldest ones if the history has passed its bounds."""
         if ingest.number is None:  # it brought nothing
             return
         with self._database.writing() as connection:
@@ -75,7 +81,7 @@ class Imports:
         self._database.note_growth(ingest.outcomes.total() - ingest.outcomes["unchanged"])
 
     def listed(self) -> list[Import]:
-        """Return those that can be undone, oldest first."""
+        """Return the imports that can be undone, oldest first."""
         with self._database.reading() as connection:
             return list(map(_import, connection.execute(_KEPT.order_by(imports.c.pk))))
 
@@ -91,7 +97,7 @@ class Imports:
             return [(row.id, row.title, row.year) for row in rows]
 
     def undo(self, number: int, *, discard_decisions: bool) -> Undone:
-        """Do all of it in one transaction, so that a kill leaves the store as it was."""
+        """Undo an import in one transaction, so that a kill leaves the store as it was."""
         with self._database.writing() as connection:
             stamp = _find(connection, number).stamp
             done = undo(connection, number, stamp, discard_decisions=discard_decisions)

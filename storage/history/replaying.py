@@ -23,10 +23,14 @@ Content = tuple[int, str]
 
 
 class Replay:
-    """After `run`, `ledger` has the records as they would be, under numbers of their own."""
+    """Plays the history again without the import whose stamp is `skipped`.
+
+    After `run`, `ledger` has the records as they would be, under new numbers.
+    """
 
     def __init__(self, connection: Connection, skipped: int) -> None:
-        self._connection, self._skipped = connection, skipped
+        self._connection = connection
+        self._skipped = skipped
         query = select(imports.c.stamp, imports.c.files).where(imports.c.state != "undone")
         self._files = {
             stamp: [ReadFile(*file) for file in json.loads(files or "[]")]
@@ -60,19 +64,19 @@ class Replay:
         stamp = self._skipped
         brought = select(deliveries.c.record).where(deliveries.c.stamp == stamp)
         retired = select(past_records.c.record).where(past_records.c.retired == stamp)
-        found = set(self._connection.scalars(brought.union(retired)))
+        frontier = set(self._connection.scalars(brought.union(retired)))
         unseen_paths = {
             key_number(file.path): file
-            for other, files in self._files.items()
+            for file_stamp, files in self._files.items()
             for file in files
-            if other != stamp
+            if file_stamp != stamp
         }
         seen_keys: set[int] = set()
-        while found:
-            self.pks |= found
-            live = list(self._rows_with(records.c.pk, found))
-            past = list(self._rows_with(past_records.c.record, found))
-            delivered = list(self._rows_with(deliveries.c.record, found))
+        while frontier:
+            self.pks |= frontier
+            live = list(self._rows_with(records.c.pk, frontier))
+            past = list(self._rows_with(past_records.c.record, frontier))
+            delivered = list(self._rows_with(deliveries.c.record, frontier))
             self.rows |= {row.pk: row for row in live}
             self._past += past
             self._deliveries += delivered
@@ -82,11 +86,11 @@ class Replay:
             paths = {row.source for row in (*live, *past, *delivered)} & unseen_paths.keys()
             for path in paths:
                 del unseen_paths[path]
-            found = self._records_with(keys, paths) - self.pks
+            frontier = self._records_with(keys, paths) - self.pks
 
     def _rows_with(self, column: Any, values: Iterable[int]) -> Iterator[Any]:
-        for some in in_lists(values):
-            yield from self._connection.execute(select(column.table).where(column.in_(some)))
+        for chunk in in_lists(values):
+            yield from self._connection.execute(select(column.table).where(column.in_(chunk)))
 
     def _records_with(self, keys: set[int], paths: set[int]) -> set[int]:
         """Return the records that have, or once had, one of these version keys or files."""
@@ -100,25 +104,28 @@ class Replay:
         return {
             pk
             for number, column, values in lookups
-            for some in in_lists(values)
+            for chunk in in_lists(values)
             for pk in self._connection.scalars(
-                select(number).where(column.in_(some), column.is_not(None))
+                select(number).where(column.in_(chunk), column.is_not(None))
             )
         }
 
     def _versions(self) -> dict[Content, list[Version]]:
         """Return every version, past or present, oldest first, without people's corrections."""
         live = {pk: Version.stored(row) for pk, row in self.rows.items()}
-        others = {event.record for event in self._deliveries if event.stamp != self._skipped}
+        delivered_by_others = {
+            event.record for event in self._deliveries if event.stamp != self._skipped
+        }
         staying = {
             pk: version
             for pk, version in live.items()
-            if pk in others or version.ingested != self._skipped
+            if pk in delivered_by_others or version.ingested != self._skipped
         }
         read_parts(self._connection, staying)
         past = sorted(self._past, key=lambda row: (row.retired, row.pk))
         versions = defaultdict(list)
-        for pk, version in (*((row.record, Version.past(row)) for row in past), *staying.items()):
+        past_versions = ((row.record, Version.past(row)) for row in past)
+        for pk, version in (*past_versions, *staying.items()):
             summary = replace(version.summary, corrections={}, correction_times={})
             versions[pk, summary.digest].append(replace(version, summary=summary))
         return versions
@@ -128,7 +135,8 @@ class Replay:
         first_deliveries: dict[Content, list[Any]] = defaultdict(list)
         for event in sorted(self._deliveries, key=lambda event: (event.stamp, event.position)):
             first_deliveries[event.record, event.digest].append(event)
-        for (pk, digest), (version, *later) in sorted(versions.items(), key=lambda item: item[0]):
+        for pk, digest in sorted(versions):
+            version, *later = versions[pk, digest]
             if version.ingested not in self._files:
                 end = later[0].ingested if later else None
                 for event in first_deliveries[pk, digest]:
@@ -157,7 +165,8 @@ class Replay:
                 brought.add(lineage)
                 holders = None
                 continue
-            holders = self._by_identifier() if holders is None else holders
+            if holders is None:
+                holders = self._by_identifier()
             for lineage in holders.get(event.key, ()):
                 if lineage.current and is_withdrawn(lineage, event.format, event.key):
                     self.ledger.retire(lineage, stamp)
@@ -166,13 +175,17 @@ class Replay:
     def _by_identifier(self) -> dict[str, list[Lineage]]:
         holders = defaultdict(list)
         for lineage in self.ledger.lineages:
-            for key in lineage.current.summary.keys if lineage.current else ():
-                holders[key].append(lineage)
+            if lineage.current:
+                for key in lineage.current.summary.keys:
+                    holders[key].append(lineage)
         return holders
 
     def _supersede(self, stamp: int, files: Sequence[ReadFile], brought: set[Lineage]) -> None:
+        """Retire the records that an import's edited files replaced or dropped."""
+        if not files or not brought:
+            return
         by_file: dict[int | str | None, list[Lineage]] = defaultdict(list)
-        for lineage in self.ledger.lineages if files and brought else ():
+        for lineage in self.ledger.lineages:
             if version := lineage.current:
                 source = version.summary.source
                 by_file[version.file if source is None else source].append(lineage)
@@ -183,7 +196,8 @@ class Replay:
             current = [lineage for lineage in held if lineage in brought]
             if gone:
                 pairs = edits(gone, current)
-                for lineage in dropped_citations(gone, current, stamp) if file.is_whole else ():
+                dropped = dropped_citations(gone, current, stamp) if file.is_whole else []
+                for lineage in dropped:
                     self.ledger.retire(lineage, stamp)
                 for old, new in pairs:
                     self.ledger.absorb(old, new, stamp)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, select, update
 from citegraph.errors import DecisionsAtStakeError
 from citegraph.summary import Summary
 from storage.database import in_lists
-from storage.decisions import MADE_HERE, drop_imported, hand_on, standing
+from storage.decisions import MADE_HERE, drop_imported, hand_on, in_force
 from storage.history.replaying import Replay
 from storage.rows import Version, read_parts, summary_of
 from storage.schema import (
@@ -48,6 +48,10 @@ class Undone:
 
 
 def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: bool) -> Undone:
+    """Replay the history without one import, and write the records as they come out.
+
+    It fails if people's decisions or corrections would be lost, unless `discard_decisions`.
+    """
     replay = Replay(connection, stamp)
     replay.run()
     ledger = replay.ledger
@@ -60,17 +64,18 @@ def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: 
         for pk, row in replay.rows.items()
         if pk not in successors or successors[pk].current is None
     ]
-    others = _hold_other_records(connection, ledger, gone, replay.pks)
-    left = leave_to_others(gone, ledger.lineages)
-    read_parts(connection, {heir.pk: heir.version for heir in others if heir.must_write})
-    heirs |= {old.pk: heir.pk for old, heir in left.items()}
-    lost = _work_on(connection, [old.row for old in gone if old not in left])
+    other_records = _hold_other_records(connection, ledger, gone, replay.pks)
+    heir_of = leave_to_others(gone, ledger.lineages)
+    read_parts(connection, {heir.pk: heir.version for heir in other_records if heir.must_write})
+    heirs |= {old.pk: heir.pk for old, heir in heir_of.items()}
+    lost = _count_peoples_work(connection, [old.row for old in gone if old not in heir_of])
     if lost and not discard_decisions:
-        raise _at_stake(number, lost)
+        raise _at_stake_error(number, lost)
 
     drop_imported(connection, stamp)
     _clear_history(connection, stamp, replay.pks, kept=heirs.keys() | successors.keys())
-    changes, count = Changes(), _paper_count(connection)
+    count_before = _paper_count(connection)
+    changes = Changes()
     changes.first_new_paper = free_pk(connection, papers)
     written = {lineage.row.pk for lineage in ledger.lineages if lineage.row}
     for pk in replay.rows.keys() - written:
@@ -79,7 +84,7 @@ def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: 
     hand_on(connection, heirs)
     _close_lone_splits(connection, [old.row for old in gone])
     new_papers = _paper_count(connection, papers.c.pk >= changes.first_new_paper)
-    removed = count + new_papers - _paper_count(connection)
+    removed = count_before + new_papers - _paper_count(connection)
     return Undone(
         removed=max(removed, 0),
         restored=new_papers - min(removed, 0),
@@ -105,19 +110,20 @@ def _carry_edits(
 ) -> None:
     """Lay the user's corrections and splits, as they are now, over the replayed records."""
     latest = dict(rows)
-    for some in in_lists(successors.keys() - rows.keys()):  # these were taken away
-        query = select(past_records).where(past_records.c.record.in_(some))
+    for chunk in in_lists(successors.keys() - rows.keys()):  # these were taken away
+        query = select(past_records).where(past_records.c.record.in_(chunk))
         for row in connection.execute(query.order_by(past_records.c.retired)):
             latest[row.record] = row
-    last_retired = {lineage: at for at, (lineage, _, _) in enumerate(ledger.retired)}
+    last_retired = {retired.lineage: place for place, retired in enumerate(ledger.retired)}
     for pk, lineage in successors.items():
         row = latest[pk]
         edited = summary_of(row) if pk in rows else Version.past(row).summary
         if lineage.current is not None:
             lineage.current = _with_edits(lineage.current, edited)
         else:  # they wait in its last version, for an undo that brings it back
-            _, version, stamp = ledger.retired[last_retired[lineage]]
-            ledger.retired[last_retired[lineage]] = lineage, _with_edits(version, edited), stamp
+            place = last_retired[lineage]
+            retired = ledger.retired[place]
+            ledger.retired[place] = retired._replace(version=_with_edits(retired.version, edited))
     for lineage in ledger.lineages:
         lineage.must_write = not (
             lineage.current and lineage.row and _is_as_stored(lineage.current, lineage.row)
@@ -136,9 +142,11 @@ def _is_as_stored(version: Version, row: Any) -> bool:
     # A version that keeps more than its file gave may keep other contexts now.
     return (
         version.delivered is None
-        and (version.summary, version.key) == (stored.summary, stored.key)
-        and (version.file, version.ingested, None)
-        == (stored.file, stored.ingested, stored.delivered)
+        and stored.delivered is None
+        and version.summary == stored.summary
+        and version.key == stored.key
+        and version.file == stored.file
+        and version.ingested == stored.ingested
     )
 
 
@@ -148,34 +156,35 @@ def _hold_other_records(
     """Take in the other records of the papers that lose one, since those may be its heirs."""
     return [
         ledger.hold(Lineage.stored(row))
-        for some in in_lists({lineage.row.paper for lineage in gone})
-        for row in connection.execute(select(records).where(records.c.paper.in_(some)))
+        for chunk in in_lists({lineage.row.paper for lineage in gone})
+        for row in connection.execute(select(records).where(records.c.paper.in_(chunk)))
         if row.pk not in replayed
     ]
 
 
-def _work_on(connection: Connection, rows: Sequence[Any]) -> dict[str, int]:
+def _count_peoples_work(connection: Connection, rows: Sequence[Any]) -> dict[str, int]:
     """Count the decisions and corrections made here on these records, by their paper's id."""
     counts: dict[int, int] = defaultdict(int)
     for row in rows:
         if row.corrections:
             counts[row.paper] += len(summary_of(row).corrections)
-    paper_of, decided = {row.pk: row.paper for row in rows}, defaultdict(list)
-    for some in in_lists(paper_of):
-        for row in connection.execute(select(decisions).where(decisions.c.record.in_(some))):
+    paper_of = {row.pk: row.paper for row in rows}
+    decided = defaultdict(list)
+    for chunk in in_lists(paper_of):
+        for row in connection.execute(select(decisions).where(decisions.c.record.in_(chunk))):
             decided[paper_of[row.record]].append(row)
-    for paper, held in decided.items():
-        counts[paper] += sum(row.stamp == MADE_HERE for row in standing(held))
+    for paper, paper_rows in decided.items():
+        counts[paper] += sum(row.stamp == MADE_HERE for row in in_force(paper_rows))
     return {
         name: counts[pk]
-        for some in in_lists(paper for paper, count in counts.items() if count)
+        for chunk in in_lists(paper for paper, count in counts.items() if count)
         for pk, name in connection.execute(
-            select(papers.c.pk, papers.c.id).where(papers.c.pk.in_(some))
+            select(papers.c.pk, papers.c.id).where(papers.c.pk.in_(chunk))
         )
     }
 
 
-def _at_stake(number: int, lost: Mapping[str, int]) -> DecisionsAtStakeError:
+def _at_stake_error(number: int, lost: Mapping[str, int]) -> DecisionsAtStakeError:
     total, names = sum(lost.values()), sorted(lost)
     work = "1 decision or correction" if total == 1 else f"{total:,} decisions or corrections"
     more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
@@ -188,12 +197,15 @@ def _at_stake(number: int, lost: Mapping[str, int]) -> DecisionsAtStakeError:
 def _clear_history(
     connection: Connection, stamp: int, replayed: set[int], kept: Collection[int]
 ) -> None:
-    """The replay writes these records' history anew. `kept` are those whose decisions stay."""
-    for some in in_lists(replayed):
+    """Delete the history that the replay writes anew.
+
+    The records in `kept` keep their decisions.
+    """
+    for chunk in in_lists(replayed):
         for table in (deliveries, past_records):
-            connection.execute(delete(table).where(table.c.record.in_(some)))
-    for some in in_lists(replayed.difference(kept)):
-        connection.execute(delete(decisions).where(decisions.c.record.in_(some)))
+            connection.execute(delete(table).where(table.c.record.in_(chunk)))
+    for chunk in in_lists(replayed.difference(kept)):
+        connection.execute(delete(decisions).where(decisions.c.record.in_(chunk)))
     connection.execute(delete(withdrawals).where(withdrawals.c.stamp == stamp))
     # A later fetch then asks the services again.
     connection.execute(delete(questions).where(questions.c.asked == stamp))

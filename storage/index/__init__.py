@@ -1,4 +1,5 @@
-"""What is derived from saved results and decisions, to find and count papers by concept.
+"""The index that finds and counts papers by concept, derived from saved results and decisions.
 
-Keys come here ready-made. Whatever changes a paper's part puts it in a queue, in one transaction.
+Keys come here ready-made. Whatever changes a paper's part of the index puts the paper in a queue,
+in the same transaction.
 """

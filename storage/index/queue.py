@@ -13,6 +13,7 @@ DECIDED_PAPERS = select(records.c.paper).join(decisions, decisions.c.record == r
 
 
 def note_change(connection: Connection, *names: Changing) -> None:
+    """Count a change to the papers or the index, so that caches know that they are out of date."""
     named = changes.c.name.in_(names)
     connection.execute(update(changes).where(named).values(count=changes.c["count"] + 1))
 
@@ -21,13 +22,13 @@ def change_count(connection: Connection, name: Changing) -> int:
     return connection.scalar(select(changes.c["count"]).where(changes.c.name == name)) or 0
 
 
-def enqueue(connection: Connection, owners: Iterable[int] | Select[Any] | None = None) -> None:
-    """By default, every paper that the index holds."""
-    if owners is None:
+def enqueue(connection: Connection, paper_pks: Iterable[int] | Select[Any] | None = None) -> None:
+    """Queue these papers to be indexed again; by default, every paper that the index holds."""
+    if paper_pks is None:
         groups: Iterable[Any] = [union(select(results.c.paper), DECIDED_PAPERS)]
     else:
-        groups = [owners] if isinstance(owners, Select) else in_lists(owners)
+        groups = [paper_pks] if isinstance(paper_pks, Select) else in_lists(paper_pks)
     is_waiting = exists().where(unindexed.c.paper == papers.c.pk)
-    for some in groups:
-        new = select(papers.c.pk).where(papers.c.pk.in_(some), ~is_waiting)
+    for group in groups:
+        new = select(papers.c.pk).where(papers.c.pk.in_(group), ~is_waiting)
         connection.execute(insert(unindexed).from_select(["paper"], new))

@@ -30,6 +30,8 @@ _ACRONYMS_AT_ONCE = 1000
 
 
 class SearchKey(NamedTuple):
+    """A key under which a search finds one of a paper's keyphrases."""
+
     key: str
     is_whole: bool
     phrase: str
@@ -38,6 +40,8 @@ class SearchKey(NamedTuple):
 
 
 class Mention(NamedTuple):
+    """A concept that a paper has, as an extracted keyphrase or as its authors' keyword."""
+
     concept: str
     is_authors: bool
     phrase: str
@@ -46,12 +50,14 @@ class Mention(NamedTuple):
 
 
 class Acronym(NamedTuple):
+    """How a paper defines an acronym, if it does, and what the acronym stands for there."""
+
     definition: str | None
     meaning: str | None
 
 
 class Stale(NamedTuple):
-    """A paper without references and contexts, its result line, and its former acronyms."""
+    """A queued paper (without references and contexts), its result line and its old acronyms."""
 
     paper: Paper
     line: str | None
@@ -59,6 +65,8 @@ class Stale(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """All that the index holds about one paper."""
+
     keys: Sequence[SearchKey]
     mentions: Sequence[Mention]
     acronyms: Mapping[str, Acronym]
@@ -67,96 +75,117 @@ class Entry(NamedTuple):
 
 Describe = Callable[[Sequence[Stale]], Sequence[Entry]]
 Load = Callable[[Sequence[int]], Sequence[str]]
-"""Gives the title and abstract of each paper."""
+"""Takes papers' numbers, and returns the title and abstract of each."""
 Settle = Callable[[str, Mapping[int, str | None], Load], Mapping[int, str | None]]
-"""Gets an acronym, and each of its papers' definition; gives each one's meaning."""
+"""Takes an acronym and its definition in each paper, and returns its meaning in each."""
+
+
+class Waiting(NamedTuple):
+    """Which of the index's two queues hold work."""
+
+    has_papers: bool
+    has_acronyms: bool
 
 
 class Updating:
+    """Brings the index up to date, a page of a queue at a time."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def waiting(self) -> tuple[bool, bool]:
-        """Whether any papers do, and whether any acronyms do."""
+    def waiting(self) -> Waiting:
         with self._database.reading() as connection:
-            first = (connection.scalar(select(one).limit(1)) for one in (unindexed, unsettled))
-            return next(first) is not None, next(first) is not None
+            return Waiting(
+                has_papers=connection.scalar(select(unindexed).limit(1)) is not None,
+                has_acronyms=connection.scalar(select(unsettled).limit(1)) is not None,
+            )
 
     def index_page(self, describe: Describe) -> None:
+        """Index the next page of queued papers, and queue the acronyms whose use has changed."""
         with self._database.writing() as connection:
-            owners = list(connection.scalars(select(unindexed.c.paper).limit(_PAPERS_AT_ONCE)))
+            paper_pks = list(connection.scalars(select(unindexed.c.paper).limit(_PAPERS_AT_ONCE)))
             query = select(papers.c.pk, papers.c.fields, results.c.line).outerjoin(results)
-            rows = connection.execute(query.where(papers.c.pk.in_(owners), papers.c.has_text)).all()
+            rows = connection.execute(
+                query.where(papers.c.pk.in_(paper_pks), papers.c.has_text)
+            ).all()
             loaded = zip(rows, load_bare(connection, rows), strict=True)
-            known: dict[int, dict[str, Acronym]] = defaultdict(dict)
+            old_acronyms: dict[int, dict[str, Acronym]] = defaultdict(dict)
             for short, paper, *rest in connection.execute(
-                select(acronyms).where(acronyms.c.paper.in_(owners))
+                select(acronyms).where(acronyms.c.paper.in_(paper_pks))
             ):
-                known[paper][short] = Acronym(*rest)
-            stale = [Stale(paper, row.line, known[row.pk]) for row, paper in loaded]
-            new = describe(stale)
-            described = {row.pk: one for row, one in zip(rows, new, strict=True)}
-            _replace(connection, owners, described)
+                old_acronyms[paper][short] = Acronym(*rest)
+            stale = [Stale(paper, row.line, old_acronyms[row.pk]) for row, paper in loaded]
+            new_entries = describe(stale)
+            described = {row.pk: entry for row, entry in zip(rows, new_entries, strict=True)}
+            _replace(connection, paper_pks, described)
             _unsettle(
                 connection,
                 {
                     short
-                    for pk, one in described.items()
-                    for short in one.acronyms.keys() | known[pk].keys()
-                    if one.acronyms.get(short) != known[pk].get(short)
+                    for pk, entry in described.items()
+                    for short in entry.acronyms.keys() | old_acronyms[pk].keys()
+                    if entry.acronyms.get(short) != old_acronyms[pk].get(short)
                 },
             )
             note_change(connection, "index")
 
     def settle_page(self, settle: Settle) -> None:
+        """Settle what the next page of queued acronyms mean, and queue the papers affected."""
         with self._database.writing() as connection:
 
-            def load(owners: Sequence[int]) -> list[str]:
-                query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(owners))
+            def load(paper_pks: Sequence[int]) -> list[str]:
+                query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(paper_pks))
                 fields = dict(connection.execute(query).all())
-                lines = (json.loads(fields[owner]) for owner in owners)
-                return [f"{one['title']} {one['abstract']}" for one in lines]
+                lines = (json.loads(fields[pk]) for pk in paper_pks)
+                return [f"{line['title']} {line['abstract']}" for line in lines]
 
             shorts = list(connection.scalars(select(unsettled.c.short).limit(_ACRONYMS_AT_ONCE)))
             uses: dict[str, dict[int, Acronym]] = defaultdict(dict)
             query = select(acronyms).where(acronyms.c.short.in_(shorts))
             for short, paper, *rest in connection.execute(query.order_by(*acronyms.primary_key)):
                 uses[short][paper] = Acronym(*rest)
-            for short, own in uses.items():
-                moved = defaultdict(list)
-                definitions = {paper: one.definition for paper, one in own.items()}
+            for short, by_paper in uses.items():
+                by_new_meaning = defaultdict(list)
+                definitions = {paper: acronym.definition for paper, acronym in by_paper.items()}
                 for paper, meaning in settle(short, definitions, load).items():
-                    if meaning != own[paper].meaning:
-                        moved[meaning].append(paper)
-                for meaning, owners in moved.items():
-                    for some in in_lists(owners):
-                        these = acronyms.c.short == short, acronyms.c.paper.in_(some)
+                    if meaning != by_paper[paper].meaning:
+                        by_new_meaning[meaning].append(paper)
+                for meaning, paper_pks in by_new_meaning.items():
+                    for chunk in in_lists(paper_pks):
+                        these = acronyms.c.short == short, acronyms.c.paper.in_(chunk)
                         connection.execute(update(acronyms).where(*these).values(meaning=meaning))
-                    enqueue(connection, owners)
+                    enqueue(connection, paper_pks)
             connection.execute(delete(unsettled).where(unsettled.c.short.in_(shorts)))
 
 
-def _replace(connection: Connection, owners: list[int], described: dict[int, Entry]) -> None:
+def _replace(connection: Connection, paper_pks: list[int], described: dict[int, Entry]) -> None:
     for table in (search_keys, mentions, acronyms, entries, unindexed):
-        connection.execute(delete(table).where(table.c.paper.in_(owners)))
-    keys: Rows = []
-    said: Rows = []
-    shorts: Rows = []
+        connection.execute(delete(table).where(table.c.paper.in_(paper_pks)))
+    key_rows: Rows = []
+    mention_rows: Rows = []
+    acronym_rows: Rows = []
     for pk, entry in described.items():
-        keys += [(key, pk, whole, storable(text), *rest) for key, whole, text, *rest in entry.keys]
-        said += [(key, pk, own, storable(text), *rest) for key, own, text, *rest in entry.mentions]
-        shorts += [(short, pk, *one) for short, one in entry.acronyms.items()]
-    words: Rows = [(pk, entry.words) for pk, entry in described.items()]
+        key_rows += [
+            (key, pk, is_whole, storable(phrase), *rest)
+            for key, is_whole, phrase, *rest in entry.keys
+        ]
+        mention_rows += [
+            (key, pk, is_authors, storable(phrase), *rest)
+            for key, is_authors, phrase, *rest in entry.mentions
+        ]
+        acronym_rows += [(short, pk, *acronym) for short, acronym in entry.acronyms.items()]
+    entry_rows: Rows = [(pk, entry.words) for pk, entry in described.items()]
     for table, rows in (
-        (search_keys, keys),
-        (mentions, said),
-        (acronyms, shorts),
-        (entries, words),
+        (search_keys, key_rows),
+        (mentions, mention_rows),
+        (acronyms, acronym_rows),
+        (entries, entry_rows),
     ):
         insert_rows(connection, table, sorted(rows, key=itemgetter(0)))
 
 
 def _unsettle(connection: Connection, shorts: set[str]) -> None:
-    for some in in_lists(shorts):
-        connection.execute(delete(unsettled).where(unsettled.c.short.in_(some)))
-        insert_rows(connection, unsettled, [(short,) for short in some])
+    """Queue these acronyms to have their meanings settled again."""
+    for chunk in in_lists(shorts):
+        connection.execute(delete(unsettled).where(unsettled.c.short.in_(chunk)))
+        insert_rows(connection, unsettled, [(short,) for short in chunk])

@@ -1,4 +1,4 @@
-"""Run by Alembic on the caller's connection, so a migration and its record commit together."""
+"""Run the migrations on the caller's connection, so that each commits together with its record."""
 
 from alembic import context
 

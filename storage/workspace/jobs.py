@@ -17,6 +17,8 @@ _PART_BYTES = 2**20
 
 
 class Job(NamedTuple):
+    """A piece of background work: its task, its state and what it has done so far."""
+
     number: int
     task: dict[str, Any]
     state: State
@@ -27,17 +29,20 @@ class Job(NamedTuple):
 
 
 class Jobs:
+    """The queue of jobs, with the files that were uploaded for them."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def add(self, task: Mapping[str, Any], files: Sequence[IO[bytes]] = ()) -> int:
+        """Queue a job with its files, and return its number."""
         with self._database.writing() as connection:
             number = (connection.scalar(select(func.max(jobs.c.pk))) or 0) + 1
             row = number, json.dumps(task), "waiting", int(time.time()), 0, None
             insert_rows(connection, jobs, [row])
-            for at, file in enumerate(files):
+            for file_number, file in enumerate(files):
                 for part, content in enumerate(iter(partial(file.read, _PART_BYTES), b"")):
-                    insert_rows(connection, uploads, [(number, at, part, content)])
+                    insert_rows(connection, uploads, [(number, file_number, part, content)])
             return number
 
     def get(self, number: int) -> Job | None:
@@ -50,6 +55,7 @@ class Jobs:
         return self._listed(select(jobs).order_by(jobs.c.pk.desc()).limit(most))
 
     def content(self, number: int, file: int) -> Iterator[bytes]:
+        """Yield one of a job's files in parts. `file` is its place among them."""
         query = select(uploads.c.content).where(uploads.c.job == number, uploads.c.file == file)
         for part in count():
             with self._database.reading() as connection:
@@ -59,13 +65,18 @@ class Jobs:
             yield content
 
     def start(self, number: int) -> None:
+        """Count one more start of the job."""
         self._update(number, starts=jobs.c.starts + 1)
 
     def note(self, number: int, summary: Mapping[str, Any]) -> None:
+        """Replace the job's summary of what it has done."""
         self._update(number, summary=json.dumps(summary))
 
     def end(self, number: int, state: State, failure: str | None = None) -> None:
-        """Only the first ending counts. A failed job keeps its files, to be tried again."""
+        """End a job, unless it has ended already.
+
+        A failed job keeps its files, to be tried again.
+        """
         with self._database.writing() as connection:
             if (job := self.get(number)) and job.state == "waiting":
                 self.note(number, job.summary | {"failure": failure})

@@ -1,4 +1,4 @@
-"""Named things that are kept whole."""
+"""Keep a store's trained models, vocabularies and settings, each whole and under a name."""
 
 import json
 from typing import Any
@@ -37,14 +37,14 @@ class Shelf:
                 insert_rows(connection, vocabularies, [(digest, storable(name), content)])
 
     def vocabulary(self, digest: str) -> tuple[bytes, str] | None:
-        """Its content and its name."""
+        """Return the content and the name of the vocabulary with this digest, if it is kept."""
         query = select(vocabularies).where(vocabularies.c.digest == storable(digest))
         with self._database.reading() as connection:
             row = connection.execute(query).first()
             return None if row is None else (row.content, row.name)
 
     def vocabulary_names(self) -> dict[str, str]:
-        """By digest."""
+        """Return the name of each kept vocabulary, by its digest."""
         query = select(vocabularies.c.digest, vocabularies.c.name).order_by(vocabularies.c.name)
         with self._database.reading() as connection:
             return dict(connection.execute(query).all())
@@ -56,6 +56,7 @@ class Shelf:
                 insert_rows(connection, settings, [(name, json.dumps(value))])
 
     def setting(self, name: str) -> Any:
+        """Return a setting's value, or None if it has none."""
         with self._database.reading() as connection:
             query = select(settings.c.value).where(settings.c.name == name)
             return json.loads(connection.scalar(query) or "null")

@@ -25,6 +25,7 @@ def cut_or_whole(connection: Connection, changed: Sequence[Paper]) -> set[int]:
 
 
 def _cut_from(connection: Connection, wholes: list[Paper]) -> Iterator[int]:
+    """Yield the stored papers whose title is cut from the title of one of these."""
     by_key = defaultdict(list)
     for paper in wholes:
         by_key[key_number(CUT_KEY + first_surname(paper))].append(paper)
@@ -39,7 +40,10 @@ def _cut_from(connection: Connection, wholes: list[Paper]) -> Iterator[int]:
 
 
 def _completing(connection: Connection, cut: list[Paper]) -> Iterator[int]:
-    """This reads every stored title, which only an ingest with cut titles has to wait for."""
+    """Yield the stored papers whose title completes one of these cut titles.
+
+    This reads every stored title, which only an ingest with cut titles has to wait for.
+    """
     by_word = defaultdict(list)
     for paper in cut:
         # Another database may spell an accent differently.
@@ -52,7 +56,8 @@ def _completing(connection: Connection, cut: list[Paper]) -> Iterator[int]:
         for number, title in connection.execute(
             select(papers.c.pk, papers.c.title).where(has_word)
         ):
-            whole, folded = Paper("stored", title), title.lower()
+            whole = Paper("stored", title)
+            folded = title.lower()
             near = (paper for word in words if word.lower() in folded for paper in by_word[word])
             if any(is_cut_from(paper, whole) for paper in near):
                 yield number

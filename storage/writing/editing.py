@@ -1,4 +1,4 @@
-"""What the user changes by a paper's name: decide, correct, split and remove."""
+"""Make the changes that a user asks for by a paper's name: decide, correct, split and remove."""
 
 import time
 import uuid
@@ -38,58 +38,62 @@ class Origin(NamedTuple):
 
 
 def origins(connection: Connection, paper: int) -> list[Origin]:
+    """Describe each of a paper's records, starting with the one that names the paper."""
     rows = _records(connection, paper)
     summaries = list(map(summary_of, rows))
     return [
         Origin(
-            at + 1,
+            place + 1,
             row.format,
             row.file,
-            one.paper.id,
-            one.paper.title,
-            why_joined(one, summaries[:at] + summaries[at + 1 :]) if at else "",
-            one.corrections,
+            summary.paper.id,
+            summary.paper.title,
+            why_joined(summary, summaries[:place] + summaries[place + 1 :]) if place else "",
+            summary.corrections,
             datetime.fromtimestamp(row.ingested / 1e6, UTC).date() if row.ingested else None,
         )
-        for at, (row, one) in enumerate(zip(rows, summaries, strict=True))
+        for place, (row, summary) in enumerate(zip(rows, summaries, strict=True))
     ]
 
 
-def decide(connection: Connection, paper: int, name: str, made: Sequence[Decision]) -> None:
+def decide(connection: Connection, paper: int, name: str, decided: Sequence[Decision]) -> None:
     """Give new decisions to the record that `name` stands for, and undo old ones wherever held."""
     owner = _named_record(_records(connection, paper), name).pk
     holders = decisions.records_deciding(connection, paper)
-    decisions.decide(
-        connection,
-        [
-            (record, decision)
-            for decision in made
-            for record in (
-                holders[decisions.subject(decision)] if decision.verdict == "undo" else [owner]
-            )
-        ],
-    )
+    placed: list[tuple[int, Decision]] = []
+    for decision in decided:
+        if decision.verdict == "undo":
+            placed += [(record, decision) for record in holders[decisions.subject(decision)]]
+        else:
+            placed.append((owner, decision))
+    decisions.decide(connection, placed)
 
 
 def correct(
     connection: Connection, paper: int, name: str, values: Mapping[str, Any], undo: Sequence[str]
 ) -> str:
-    """Give corrections to the record that `name` stands for. The others keep their own."""
+    """Give corrections to the record that `name` stands for, and return the paper's id.
+
+    The paper's other records keep their corrections, except on the fields in `undo`.
+    """
     rows = _records(connection, paper)
     owner = _named_record(rows, name)
     _, earlier = latest_corrections(list(map(summary_of, rows)))
     now = max(time.time_ns() // 1000, max(earlier.values(), default=0) + 1)
     for row in rows:
         summary = summary_of(row)
-        held, times = dict(summary.corrections), dict(summary.correction_times)
+        corrections, times = dict(summary.corrections), dict(summary.correction_times)
         if row is owner:
-            held |= values
+            corrections |= values
             times |= dict.fromkeys(values, now)
         for field in undo:
-            held.pop(field, None)
+            corrections.pop(field, None)
             times.pop(field, None)
-        if row is owner or held != summary.corrections:
-            columns = {"corrections": optional_json(held), "correction_times": optional_json(times)}
+        if row is owner or corrections != summary.corrections:
+            columns = {
+                "corrections": optional_json(corrections),
+                "correction_times": optional_json(times),
+            }
             connection.execute(update(records).where(records.c.pk == row.pk).values(columns))
     for members, merged in regroup(connection, touched=[paper]):
         if any(member.pk == owner.pk for member in members):
@@ -100,18 +104,23 @@ def correct(
 
 
 def split(connection: Connection, paper: int, numbers: Sequence[int]) -> list[str]:
-    """Make these records one paper of their own; with none, make each record one."""
+    """Split the numbered records off as one paper; with no numbers, make each record a paper.
+
+    Return the ids of the papers that result.
+    """
     rows = _records(connection, paper)
-    whole = [at for at, row in enumerate(rows, 1) if summary_of(row).paper.has_text]
-    if len(whole) < 2:
+    with_text = [number for number, row in enumerate(rows, 1) if summary_of(row).paper.has_text]
+    if len(with_text) < 2:
         raise OptionError("the paper has only one record, so there is nothing to split")
-    if not set(numbers) < set(whole):
-        listed = ", ".join(map(str, whole))
+    if not set(numbers) < set(with_text):
+        listed = ", ".join(map(str, with_text))
         raise OptionError(f"`records` takes some, but not all, of {listed}")
-    name = uuid.uuid4().hex
-    for at in whole:
-        side = f"{name}:{int(at in numbers) if numbers else at}"
-        connection.execute(update(records).where(records.c.pk == rows[at - 1].pk).values(side=side))
+    split_name = uuid.uuid4().hex
+    for number in with_text:
+        side = f"{split_name}:{int(number in numbers) if numbers else number}"
+        connection.execute(
+            update(records).where(records.c.pk == rows[number - 1].pk).values(side=side)
+        )
     return _regrouped(connection, rows)
 
 
@@ -124,44 +133,50 @@ def unsplit(connection: Connection, paper: int) -> list[str]:
     near = select(paper_keys.c.paper).where(
         paper_keys.c.key.in_(select(paper_keys.c.key).where(paper_keys.c.paper == paper))
     )
-    alike, splits = set(connection.scalars(near)), names - {""}
-    rows = [one for one in apart if one.paper in alike or one.side.rpartition(":")[0] in splits]
-    for some in in_lists(row.pk for row in rows):
-        connection.execute(update(records).where(records.c.pk.in_(some)).values(side=None))
+    alike = set(connection.scalars(near))
+    splits = names - {""}
+    rows = [row for row in apart if row.paper in alike or row.side.rpartition(":")[0] in splits]
+    for chunk in in_lists(row.pk for row in rows):
+        connection.execute(update(records).where(records.c.pk.in_(chunk)).values(side=None))
     return _regrouped(connection, rows)
 
 
 def remove(connection: Connection, paper: int) -> None:
-    """Its citing contexts go too where the cited papers hold copies, as after an export."""
-    own_records = connection.scalars(select(records.c.pk).where(records.c.paper == paper)).all()
-    outdate_readers_of(connection, own_records)
-    own = (
+    """Delete a paper and its history.
+
+    Its citing contexts go too where the cited papers hold copies, as they do after an export.
+    """
+    record_pks = connection.scalars(select(records.c.pk).where(records.c.paper == paper)).all()
+    outdate_readers_of(connection, record_pks)
+    citing_texts = (
         select(contexts.c.text).join(records).where(records.c.paper == paper, ~contexts.c.is_cited)
     )
     slot = slots_naming([paper])
     naming = select(slot.c.record, slot.c.slot).where(
         slot.c.other == paper, slot.c.is_cited, slot.c.slot >= 0
     )
-    for some in in_lists(map(tuple, connection.execute(naming))):
+    for chunk in in_lists(map(tuple, connection.execute(naming))):
         is_copy = (
-            tuple_(contexts.c.record, contexts.c.slot).in_(some),
-            contexts.c.text.in_(own.correlate(None)),
+            tuple_(contexts.c.record, contexts.c.slot).in_(chunk),
+            contexts.c.text.in_(citing_texts.correlate(None)),
         )
         connection.execute(delete(contexts).where(*is_copy))
         is_used = exists().where(
             contexts.c.record == links.c.record, contexts.c.slot == links.c.slot
         )
         connection.execute(
-            delete(links).where(tuple_(links.c.record, links.c.slot).in_(some), ~is_used)
+            delete(links).where(tuple_(links.c.record, links.c.slot).in_(chunk), ~is_used)
         )
     keys = select(paper_keys.c.key).where(paper_keys.c.paper == paper)
     connection.execute(delete(questions).where(questions.c.key.in_(keys)))
     connection.execute(delete(papers).where(papers.c.pk == paper))
-    forget_records(connection, own_records)
+    forget_records(connection, record_pks)
     note_change(connection, "papers", "index")
 
 
 def _records(connection: Connection, paper: int) -> list[Any]:
+    """Return a paper's rows of `records`, starting with the one that names the paper."""
+
     def order(row: Any) -> tuple[Any, ...]:
         summary = summary_of(row)
         return not summary.paper.has_text, naming_order(summary), row.file or ""
@@ -180,9 +195,10 @@ def _named_record(rows: Sequence[Any], name: str) -> Any:
 
 
 def _regrouped(connection: Connection, rows: Sequence[Any]) -> list[str]:
-    own = {row.pk for row in rows}
+    """Merge these records' papers again, and return the ids of the papers that hold them."""
+    record_pks = {row.pk for row in rows}
     return sorted(
         paper.id
         for members, paper in regroup(connection, touched={row.paper for row in rows})
-        if paper.has_text and any(one.pk in own for one in members)
+        if paper.has_text and any(member.pk in record_pks for member in members)
     )

@@ -1,4 +1,4 @@
-"""One import: each record is new, unchanged, or a new version of a stored one."""
+"""Carry out one import, in which each record is new, unchanged, or a new version of one stored."""
 
 import json
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ from storage.writing.superseding import ReadFile, dropped_citations, edits
 Outcome = Literal["added", "updated", "merged", "unchanged", "fragments", "withdrawn"]
 Kind = Literal["ingest", "fetch"]
 OnDoubt = Callable[[str, str, str], object]
-"""Gets a file, a paper's id, and what the user should know of it."""
+"""Takes a file, a paper's id, and what the user should know of it."""
 
 SHARED_ID = "different papers have one id, so each is kept under a longer id of its own"
 SHARED_IDENTIFIER = "papers that differ have one DOI or other identifier, and are kept apart"
@@ -55,7 +55,9 @@ class Ingest:
     def __init__(
         self, kind: Kind, stamp: int, on_doubt: OnDoubt, job: int | None = None, about: str = ""
     ) -> None:
-        self.stamp, self._on_doubt, self._job = stamp, on_doubt, job
+        self.stamp = stamp
+        self._on_doubt = on_doubt
+        self._job = job
         self.number: int | None = None
         self.size = 0
         self.outcomes: Counter[Outcome] = Counter()
@@ -65,6 +67,7 @@ class Ingest:
         self._changes = Changes()
 
     def write(self, connection: Connection, batch: Sequence[Version]) -> None:
+        """Store a batch of incoming versions, and merge them with the papers that they match."""
         if not batch:
             return
         ledger = self._ledger(connection)
@@ -86,7 +89,7 @@ class Ingest:
                 self.outcomes["updated"] += 1
         self.size += len(batch)
         self._files |= {version.file: None for version in batch}
-        groups = self._written(connection, ledger)
+        groups = self._write_ledger(connection, ledger)
         self._keep_decisions(connection, ledger)
         self._count(groups)
         self._tell_doubts(groups)
@@ -106,12 +109,15 @@ class Ingest:
                     ledger.retire(lineage, self.stamp)
                 heirs = leave_to_others(gone, lineages)
                 hand_on(connection, {old.pk: heir.pk for old, heir in heirs.items()})
-                self._written(connection, ledger)
+                self._write_ledger(connection, ledger)
                 self.outcomes["withdrawn"] += 1
                 cause = f"{item.cause}, so it was withdrawn; other records stay"
                 self._on_doubt(item.file, item.id, cause)
-        said = [(self.stamp, at, item.format, item.id) for at, item in enumerate(items, self.size)]
-        insert_rows(connection, withdrawals, said)
+        withdrawal_rows = [
+            (self.stamp, position, item.format, item.id)
+            for position, item in enumerate(items, self.size)
+        ]
+        insert_rows(connection, withdrawals, withdrawal_rows)
         self.size += len(items)
         self._files |= {item.file: None for item in items}
         self._log(connection)
@@ -128,18 +134,21 @@ class Ingest:
             self._changes.first_new_paper = free_pk(connection, papers)
         return Ledger(free_record_pk(connection), self._tell_kept)
 
-    def _written(self, connection: Connection, ledger: Ledger) -> Grouped:
-        for lineage, old, _ in ledger.retired:
+    def _write_ledger(self, connection: Connection, ledger: Ledger) -> Grouped:
+        for retired in ledger.retired:
+            lineage = retired.lineage
             if lineage.row is not None and lineage.current is not None:
-                self._changes.note_version(lineage.row.paper, old, lineage.current)
+                self._changes.note_version(lineage.row.paper, retired.version, lineage.current)
         return ledger.write(connection, self._changes.note_fields)
 
     def _supersede(self, connection: Connection, file: ReadFile, gone_rows: list[Any]) -> None:
-        ledger, left = self._ledger(connection), {row.pk for row in gone_rows}
+        """Retire the records that have left a file, where it edited them or dropped a citation."""
+        ledger = self._ledger(connection)
+        gone_pks = {row.pk for row in gone_rows}
         gone = [ledger.hold(Lineage.stored(row)) for row in gone_rows]
         query = select(records).where(records.c.source == key_number(file.path))
         rows = connection.execute(query.order_by(records.c.pk))
-        brought = [ledger.hold(Lineage.stored(row)) for row in rows if row.pk not in left]
+        brought = [ledger.hold(Lineage.stored(row)) for row in rows if row.pk not in gone_pks]
         dropped = dropped_citations(gone, brought, self.stamp) if file.is_whole else []
         pairs = edits(gone, brought)
         ledger.read_parts(connection, [*dropped, *(lineage for pair in pairs for lineage in pair)])
@@ -151,7 +160,7 @@ class Ingest:
                 self.outcomes["merged" if was_merged else "added"] -= 1
                 self.outcomes["updated"] += 1
             ledger.absorb(old, new, self.stamp)
-        self._written(connection, ledger)
+        self._write_ledger(connection, ledger)
 
     def _log(self, connection: Connection, **values: Any) -> None:
         """Write the import's entry, in the same transaction as what it describes."""
@@ -172,20 +181,26 @@ class Ingest:
             raise StoreError(f"import {self.number} was undone while it ran, so it has stopped")
 
     def _keep_decisions(self, connection: Connection, ledger: Ledger) -> None:
+        """Store the decisions and rules that came with the records."""
         brought = [
             (delivery.lineage.pk, decision)
             for delivery in ledger.deliveries
             for decision in delivery.version.decisions
         ]
-        own = [(record, decision) for record, decision in brought if not decision.everywhere]
-        decide(connection, own, self.stamp)
+        on_papers = [(record, decision) for record, decision in brought if not decision.everywhere]
+        decide(connection, on_papers, self.stamp)
         rules = [decision for _, decision in brought if decision.everywhere]
         decide_everywhere(connection, rules, stamp=self.stamp)
 
     def _count(self, groups: Grouped) -> None:
+        """Count each incoming record as added, merged, updated or a fragment."""
         for members, _ in groups:
-            is_known = any(one.paper is not None and one.summary.paper.has_text for one in members)
-            for member in filter(lambda one: one.incoming, members):
+            is_known = any(
+                member.paper is not None and member.summary.paper.has_text for member in members
+            )
+            for member in members:
+                if not member.incoming:
+                    continue
                 if not member.summary.paper.has_text:
                     self.outcomes["fragments"] += 1
                 elif member.paper is not None:
@@ -199,21 +214,24 @@ class Ingest:
         self._on_doubt(version.file or "", version.summary.paper.id, KEPT_FIELDS.format(lacking))
 
     def _tell_doubts(self, groups: Grouped) -> None:
-        every = [key for members, _ in groups for one in members for key in one.summary.keys]
-        if len(set(every)) == len(every):
+        """Warn of papers that share a key but stay apart, and of fuller abstracts that stay."""
+        all_keys = [
+            key for members, _ in groups for member in members for key in member.summary.keys
+        ]
+        if len(set(all_keys)) == len(all_keys):
             return
-        keys = [
-            {key for one in members for key in one.summary.keys} if paper.has_text else set()
+        keys_by_group = [
+            {key for member in members for key in member.summary.keys} if paper.has_text else set()
             for members, paper in groups
         ]
-        claims = Counter(key for own in keys for key in own)
-        for (members, paper), own in zip(groups, keys, strict=True):
-            shared = [key for key in own if claims[key] > 1 and not key.startswith(CUT_KEY)]
-            new = [one.incoming for one in members if one.incoming and not one.summary.side]
+        claims = Counter(key for keys in keys_by_group for key in keys)
+        for (members, paper), keys in zip(groups, keys_by_group, strict=True):
+            shared = [key for key in keys if claims[key] > 1 and not key.startswith(CUT_KEY)]
+            new = [
+                member.incoming for member in members if member.incoming and not member.summary.side
+            ]
             if shared and new:
-                key = min(shared, key=key_order)
-                cause = SHARED_ID if key.startswith(LOCAL_KEY) else SHARED_IDENTIFIER
-                cause = SHARED_TITLE if key.startswith(TITLE_KEY) else cause
+                cause = _cause_of_sharing(min(shared, key=key_order))
                 self._on_doubt(new[0].file or "", paper.id, cause)
             for line in (version for version in new if version.summary.format == "paper-lines"):
                 given = line.summary.paper
@@ -221,19 +239,27 @@ class Ingest:
                     self._on_doubt(line.file or "", paper.id, KEPT_ABSTRACT)
 
 
+def _cause_of_sharing(key: str) -> str:
+    if key.startswith(TITLE_KEY):
+        return SHARED_TITLE
+    return SHARED_ID if key.startswith(LOCAL_KEY) else SHARED_IDENTIFIER
+
+
 def is_withdrawn(lineage: Lineage, format: str, key: str) -> bool:
+    """Tell whether a withdrawal of this identifier, in this format, applies to the record."""
     summary = lineage.version.summary
     return summary.format == format and key in summary.keys
 
 
 def _stored_versions(connection: Connection, keys: set[int]) -> list[Any]:
-    found = {
+    """Return the rows of `records` that have one of these version keys, in order of number."""
+    rows_by_pk = {
         row.pk: row
         for column in records.c["version_key", "shared_key"]
-        for some in in_lists(keys)
-        for row in connection.execute(select(records).where(column.in_(some), column.is_not(None)))
+        for chunk in in_lists(keys)
+        for row in connection.execute(select(records).where(column.in_(chunk), column.is_not(None)))
     }
-    return [found[pk] for pk in sorted(found)]
+    return [rows_by_pk[pk] for pk in sorted(rows_by_pk)]
 
 
 def _gone_records(
@@ -250,8 +276,8 @@ def _gone_records(
     ]
     gone = defaultdict(list)
     for column, wanted, where in lookups:
-        for some in in_lists(wanted):
-            query = select(records).where(where, column.in_(some), ~was_brought)
+        for chunk in in_lists(wanted):
+            query = select(records).where(where, column.in_(chunk), ~was_brought)
             for row in connection.execute(query.order_by(records.c.pk)):
                 gone[wanted[getattr(row, column.name)]].append(row)
     return gone

@@ -20,7 +20,7 @@ def leave_to_others(gone: Sequence[Lineage], others: Iterable[Lineage]) -> dict[
     heirs = {}
     for lineage in gone:
         if candidates := staying.get(lineage.row.paper):
-            heir = min(candidates, key=lambda other: naming_order(other.version.summary))
+            heir = min(candidates, key=lambda candidate: naming_order(candidate.version.summary))
             heirs[lineage] = heir
             if lineage.row.corrections:
                 heir.current = heir.version.with_corrections_of(summary_of(lineage.row))

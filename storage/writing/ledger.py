@@ -21,7 +21,7 @@ from storage.writing.regrouping import Grouped, Member, OnRewrite, free_pk, regr
 
 Fate = Literal["new", "unchanged", "replaced"]
 OnKept = Callable[[Version, Sequence[str]], object]
-"""Gets a new version, and the names of the fields that it keeps from the one before."""
+"""Takes a new version, and the names of the fields that it keeps from the one before."""
 # Beyond this many different papers under one id, only their latest are compared with a new one.
 _MOST_COMPARED = 40
 
@@ -63,15 +63,26 @@ class Delivery(NamedTuple):
     lineage: Lineage
     version: Version
     before: str | None
+    """The `file`, `source` and `arrived` that this delivery overwrote, as JSON."""
+
+
+class Retired(NamedTuple):
+    """The import with this stamp replaced this version of a record, or took it away."""
+
+    lineage: Lineage
+    version: Version
+    stamp: int
 
 
 class Ledger:
+    """Holds some records in memory, applies deliveries to them, and writes the outcome."""
+
     def __init__(self, next_pk: int, on_kept: OnKept = lambda *_: None) -> None:
-        self.next_pk, self._on_kept = next_pk, on_kept
+        self.next_pk = next_pk
+        self._on_kept = on_kept
         self.lineages: list[Lineage] = []
         self.deliveries: list[Delivery] = []
-        self.retired: list[tuple[Lineage, Version, int]] = []
-        """Each version that was replaced or taken away, with the stamp of the import that did."""
+        self.retired: list[Retired] = []
         self._by_key: dict[int, list[Lineage]] = defaultdict(list)
         self._by_digest: dict[tuple[int, str], Lineage] = {}
         self._moved: set[Lineage] = set()
@@ -87,15 +98,17 @@ class Ledger:
         self, version: Version, stamp: int, position: int, digests: set[str]
     ) -> tuple[Lineage, Fate]:
         """Place an incoming version. `digests` are those of all that come with it."""
-        summary, before = version.summary, None
+        before = None
         fate: Fate
-        if lineage := self._by_digest.get((version.key, summary.digest)):
-            fate, before = "unchanged", self._repeat(lineage, version, stamp)
+        if lineage := self._by_digest.get((version.key, version.summary.digest)):
+            fate = "unchanged"
+            before = self._repeat(lineage, version, stamp)
         elif lineage := self._replaced_by(version, digests):
             fate = "replaced"
             self._succeed(lineage, version, stamp)
         else:
-            fate, lineage = "new", self.hold(Lineage(self.next_pk, version, must_write=True))
+            fate = "new"
+            lineage = self.hold(Lineage(self.next_pk, version, must_write=True))
             self.next_pk += 1
         self.deliveries.append(Delivery(stamp, position, lineage, version, before))
         return lineage, fate
@@ -108,7 +121,8 @@ class Ledger:
         self._succeed(old, version, stamp)
 
     def retire(self, lineage: Lineage, stamp: int) -> None:
-        self.retired.append((lineage, lineage.version, stamp))
+        """Move a record's current version into the history, which leaves the record with none."""
+        self.retired.append(Retired(lineage, lineage.version, stamp))
         self._leave(lineage)
 
     def read_parts(self, connection: Connection, lineages: Iterable[Lineage]) -> None:
@@ -120,8 +134,8 @@ class Ledger:
         changed = [lineage for lineage in self.lineages if lineage.must_write]
         old_rows = [lineage.row for lineage in changed if lineage.row is not None]
         outdate_readers_of(connection, [row.pk for row in old_rows])
-        for some in in_lists(row.pk for row in old_rows):
-            connection.execute(delete(records).where(records.c.pk.in_(some)))
+        for chunk in in_lists(row.pk for row in old_rows):
+            connection.execute(delete(records).where(records.c.pk.in_(chunk)))
         touched = {row.paper for row in old_rows} | self._write_moves(connection)
         members = [self._member(lineage) for lineage in changed if lineage.current is not None]
         groups = regroup(connection, members, touched, on_rewrite)
@@ -137,9 +151,11 @@ class Ledger:
         version = lineage.version
         self._by_key[version.key].remove(lineage)
         self._by_digest.pop((version.key, version.summary.digest), None)
-        lineage.current, lineage.must_write = None, True
+        lineage.current = None
+        lineage.must_write = True
 
     def _replaced_by(self, version: Version, digests: set[str]) -> Lineage | None:
+        """Return the record that this is a new version of, if there is one."""
         if version.key not in self._by_key:  # as with most
             return None
         # Records that come again unchanged are tried last: they have their own lines.
@@ -152,7 +168,8 @@ class Ledger:
     def _repeat(self, lineage: Lineage, again: Version, stamp: int) -> str | None:
         """Note where and when a record came again. Return what that overwrote, as JSON."""
         held = lineage.version
-        file, source, arrived = before = held.file, held.summary.source, held.summary.arrived
+        before = held.file, held.summary.source, held.summary.arrived
+        file, source, arrived = before
         if again.file:
             file, source = again.file, again.summary.source
         if _is_given_anew(again):
@@ -164,6 +181,11 @@ class Ledger:
         return optional_json(before)
 
     def _succeed(self, lineage: Lineage, new: Version, stamp: int) -> None:
+        """Make `new` the record's current version.
+
+        It keeps the old version's corrections and side, and the fields that it would otherwise
+        lose.
+        """
         old = lineage.version
         self.retire(lineage, stamp)
         is_same_file = new.summary.source == old.summary.source != NO_PATH
@@ -190,12 +212,12 @@ class Ledger:
                 version = lineage.version
                 arrived = version.summary.arrived or None
                 moved[version.file, version.summary.source, arrived].append(lineage.pk)
-        other = records.alias()
-        has_rival = select(1).where(other.c.paper == records.c.paper, other.c.pk != records.c.pk)
+        rival = records.alias()
+        has_rival = select(1).where(rival.c.paper == records.c.paper, rival.c.pk != records.c.pk)
         touched: set[int] = set()
         for (file, source, arrived), pks in moved.items():
-            for some in in_lists(pks):
-                these = records.c.pk.in_(some)
+            for chunk in in_lists(pks):
+                these = records.c.pk.in_(chunk)
                 values = {"file": file, "source": source, "arrived": arrived}
                 connection.execute(update(records).where(these).values(values))
                 merged = select(records.c.paper).where(these, has_rival.exists())
@@ -213,8 +235,17 @@ class Ledger:
         first_pk = free_pk(connection, past_records)
         past = [
             (
-                *(pk, lineage.survivor.pk, stamp, old.key, old.summary.digest, old.summary.format),
-                *(old.line(), old.file, old.summary.source, old.ingested, *old.last_columns()),
+                pk,
+                lineage.survivor.pk,
+                stamp,
+                old.key,
+                old.summary.digest,
+                old.summary.format,
+                old.line(),
+                old.file,
+                old.summary.source,
+                old.ingested,
+                *old.last_columns(),
             )
             for pk, (lineage, old, stamp) in enumerate(self.retired, first_pk)
         ]

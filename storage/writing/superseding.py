@@ -1,4 +1,4 @@
-"""After a file has been ingested again: retire the records that its edits replaced."""
+"""Find the records that a file's edits have replaced, once the file has been ingested again."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

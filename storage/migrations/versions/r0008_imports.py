@@ -33,7 +33,7 @@ def upgrade() -> None:
     _move_decisions()
     _move_rules()
     _mark_mixed_results()
-    # The keys of concepts now hold their signs, so the index is made again at its next use.
+    # The keys of concepts hold their signs from this revision on, so the index is made again.
     op.execute(
         "INSERT INTO unindexed SELECT paper FROM entries "
         "WHERE paper NOT IN (SELECT paper FROM unindexed)"
@@ -86,7 +86,7 @@ def _decision_table(name: str, *owner: sa.Column[Any]) -> sa.Table:
 
 
 def _move_decisions() -> None:
-    """Each goes to the record that gave its paper its id, or else to its first with a text."""
+    """Give each decision to the record that names its paper, or else to the first with a text."""
     connection = op.get_bind()
     owners: dict[int, tuple[bool, bool, int]] = {}
     for paper, name, record, fields in connection.exec_driver_sql(
@@ -124,7 +124,10 @@ def _move_rules() -> None:
 
 
 def _mark_mixed_results() -> None:
-    """An interrupted run may have left results of two methods. The last one asked for stays."""
+    """Mark as outdated the results of any method but the one last asked for.
+
+    An interrupted run may have left results of two methods.
+    """
     paper = sa.ForeignKey("papers.pk", ondelete="CASCADE")
     outdated = op.create_table(
         "outdated", sa.Column("paper", sa.Integer, paper, primary_key=True, autoincrement=False)
