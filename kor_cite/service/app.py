@@ -44,7 +44,10 @@ _STATUS = {
 
 
 def create_app(library: Library, *, token: str | None = None, read_only: bool = False) -> FastAPI:
-    """Without a token it answers only to loopback names."""
+    """Make the web app and the API over a library.
+
+    Without a token, it answers only to loopback names.
+    """
     site = Site(library, read_only)
 
     @asynccontextmanager
@@ -87,7 +90,7 @@ def serve(
     read_only: bool,
     on_ready: Callable[[str], object],
 ) -> None:
-    """Runs until it is interrupted. `on_ready` gets the address."""
+    """Serve a store until the process is interrupted. `on_ready` is called with the address."""
     if not token and not is_loopback(host):
         raise OptionError(
             f"`host={host!r}` is open to other machines, so set KOR_CITE_TOKEN to a secret first"
@@ -110,11 +113,12 @@ def serve(
 
 
 def _failure(site: Site, request: Request, error: Exception) -> Response:
+    """Answer an error: in JSON for a route of the API, and otherwise as a page."""
     headers = None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
-        causes = (f"{one['loc'][-1]}: {one['msg']}" for one in error.errors())
+        causes = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
         status, message = 422, "; ".join(causes)
     else:
         status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 422)

@@ -32,7 +32,7 @@ def is_loopback(host: str | None) -> bool:
 
 
 def writing(read_only: bool) -> list[Any]:
-    """The dependencies of a route that changes the store."""
+    """Return the dependencies of a route that changes the store. A read-only server refuses it."""
 
     async def refuse() -> None:
         raise HTTPException(403, "this server is read-only, so nothing can be changed")
@@ -41,10 +41,15 @@ def writing(read_only: bool) -> list[Any]:
 
 
 class Guard:
-    """A body waits on disk until it is whole, and only a few large ones are worked on at once."""
+    """Middleware that checks each request's host, token, origin and size.
+
+    A body waits on disk until it is whole, and only a few large ones are worked on at once.
+    """
 
     def __init__(self, app: ASGIApp, token: str | None, refuse: Refuse) -> None:
-        self._app, self._token, self._refuse = app, token, refuse
+        self._app = app
+        self._token = token
+        self._refuse = refuse
         self._heavy = asyncio.Semaphore(HEAVY_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -73,6 +78,7 @@ class Guard:
                 await self._app(scope, _replay(body, receive), send_marked)
 
     def _refusal(self, scope: Scope, headers: Headers) -> HTTPException | None:
+        """Return why the request must be refused, if its headers show a reason."""
         host = headers.get("host", "")
         if self._token is None:
             # Another site can point a name of its own at 127.0.0.1.
@@ -81,7 +87,7 @@ class Guard:
                     403, "without KOR_CITE_TOKEN, the Host must be localhost or 127.0.0.1"
                 )
         elif scope["path"] != "/health" and not secrets.compare_digest(
-            _offered(headers), self._token.encode()
+            _offered_token(headers), self._token.encode()
         ):
             return HTTPException(
                 401,
@@ -91,12 +97,13 @@ class Guard:
         if scope["method"] not in ("GET", "HEAD") and _is_from_another_site(headers, host):
             return HTTPException(403, "a page on another site may not post to this server")
         length = headers.get("content-length", "")
-        return (
-            body_too_large() if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES else None
-        )
+        if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES:
+            return body_too_large()
+        return None
 
 
 async def _spool(request: Request, body: IO[bytes]) -> HTTPException | None:
+    """Copy the request's body into a file. Return the refusal, if it cannot be kept."""
     try:
         async for chunk in request.stream():
             body.write(chunk)
@@ -108,7 +115,9 @@ async def _spool(request: Request, body: IO[bytes]) -> HTTPException | None:
 
 
 def _replay(body: IO[bytes], receive: Receive) -> Receive:
-    size, has_more = body.tell(), True
+    """Return a `receive` that gives the app the spooled body, and then the real messages."""
+    size = body.tell()
+    has_more = True
     body.seek(0)
 
     async def again() -> Message:
@@ -128,7 +137,8 @@ def _hostname(host: str) -> str | None:
     return None
 
 
-def _offered(headers: Headers) -> bytes:
+def _offered_token(headers: Headers) -> bytes:
+    """Return the Bearer token, or the password of Basic authentication."""
     scheme, _, credentials = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):

@@ -5,7 +5,9 @@ from fastapi import HTTPException
 from citegraph.paper import Paper
 
 MAX_BODY_BYTES = 32 * 2**20
-LIGHT_BODY_BYTES, HEAVY_AT_ONCE = 2**20, 2
+LIGHT_BODY_BYTES = 2**20
+HEAVY_AT_ONCE = 2
+"""How many requests with a body over `LIGHT_BODY_BYTES` are worked on at once."""
 MAX_BATCH = 1000
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_CONTEXTS = 50_000
@@ -17,6 +19,7 @@ def body_too_large() -> HTTPException:
 
 
 def within_limits(papers: list[Paper]) -> list[Paper]:
+    """Return the papers, or refuse the request if one has too much text or too many contexts."""
     for paper in papers:
         if (length := len(paper.title) + len(paper.abstract)) > MAX_TEXT_CHARACTERS:
             raise HTTPException(

@@ -1,4 +1,4 @@
-"""Uploads as the readers want them: binary files with a name that is only ever shown."""
+"""Wrap an upload as the readers want it: a binary file, with a name that is only ever shown."""
 
 import io
 from pathlib import PureWindowsPath

@@ -28,7 +28,10 @@ class Json(JSONResponse):
 
 
 def download(chunks: Chunks, name: str, *, bom: bool = False) -> StreamingResponse:
-    """`name` is ours, never a user's. What fails at once is still answered as a failure."""
+    """Stream the chunks as a file to save. `name` is ours, never a user's.
+
+    The first block is made here, so that what fails at once is still answered as a failure.
+    """
     blocks = _blocks(encoded(chunks, bom=bom))
     kind = _MEDIA_TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0]
     return StreamingResponse(

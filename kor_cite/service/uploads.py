@@ -1,9 +1,9 @@
-"""Request bodies as the readers want them."""
+"""Read request bodies into what the readers want."""
 
 import json
 from collections.abc import AsyncIterator
 from tempfile import SpooledTemporaryFile
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, NamedTuple
 
 from fastapi import File, Form, Request
 from starlette.concurrency import run_in_threadpool
@@ -19,16 +19,24 @@ Text = Annotated[str, Form()]
 Files = Annotated[tuple[Any, ...], File()]
 
 
-async def json_and_vocabulary(request: Request) -> tuple[Any, Vocabulary | None]:
+class ExtractBody(NamedTuple):
+    value: Any
+    """The decoded JSON."""
+    vocabulary: Vocabulary | None
+
+
+async def json_and_vocabulary(request: Request) -> ExtractBody:
+    """Read a JSON body, or a form that holds the JSON and a vocabulary's file."""
     if not request.headers.get("content-type", "").startswith("multipart/"):
-        return _decoded(await request.body()), None
+        return ExtractBody(_decoded(await request.body()), None)
     async with request.form(max_part_size=MAX_BODY_BYTES) as form:
-        file, papers = form.get("vocabulary"), form.get("papers") or form.get("paper")
+        file = form.get("vocabulary")
+        papers = form.get("papers") or form.get("paper")
         if not isinstance(file, UploadFile) or papers is None:
             raise InputError("the form needs the JSON as `papers`, and a file as `vocabulary`")
         value = _decoded(await papers.read() if isinstance(papers, UploadFile) else papers)
         stream = named_stream(await file.read(), file.filename)
-    return value, await run_in_threadpool(read_vocabulary, stream)
+    return ExtractBody(value, await run_in_threadpool(read_vocabulary, stream))
 
 
 def _decoded(content: bytes | str) -> Any:
@@ -39,7 +47,7 @@ def _decoded(content: bytes | str) -> Any:
 
 
 async def uploaded_files(request: Request) -> AsyncIterator[list[IO[bytes]]]:
-    """The files of a form, or else the body itself. Large ones wait on disk."""
+    """Yield the files of a form, or else the body itself. Large ones wait on disk."""
     if not request.headers.get("content-type", "").startswith("multipart/"):
         with SpooledTemporaryFile(LIGHT_BODY_BYTES) as body:
             async for chunk in request.stream():
@@ -55,6 +63,6 @@ async def uploaded_files(request: Request) -> AsyncIterator[list[IO[bytes]]]:
 
 
 def chosen_files(uploads: Files) -> list[IO[bytes]]:
-    """A form sends an empty part for a control in which no file was chosen."""
-    chosen = (one for one in uploads if isinstance(one, UploadFile) and one.filename)
-    return [named_stream(one.file, one.filename) for one in chosen]
+    """Return the uploads, without the empty part that a form sends if no file was chosen."""
+    chosen = (upload for upload in uploads if isinstance(upload, UploadFile) and upload.filename)
+    return [named_stream(upload.file, upload.filename) for upload in chosen]

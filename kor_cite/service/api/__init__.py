@@ -14,6 +14,7 @@ from kor_cite.service.responses import Json
 
 
 def api_routes(library: Library, read_only: bool) -> APIRouter:
+    """Make the router of the whole JSON API."""
     failures: dict[int | str, Any] = {
         code: {"model": Failure} for code in (400, 401, 403, 404, 409, 413, 422)
     }

@@ -1,4 +1,4 @@
-"""Vocabularies, decisions, the thesaurus, and the results in every format."""
+"""The routes for vocabularies, decisions, the thesaurus, and the results in every format."""
 
 from dataclasses import replace
 from typing import IO, Annotated, Any, Literal
@@ -23,13 +23,13 @@ FILE_ANSWER: dict[str, Any] = {
 }
 
 
-def _one_file(files: Annotated[list[IO[bytes]], Depends(uploaded_files)]) -> IO[bytes]:
+def _single_file(files: Annotated[list[IO[bytes]], Depends(uploaded_files)]) -> IO[bytes]:
     if len(files) > 1:
         raise InputError("send one file at a time")
     return files[0]
 
 
-File = Annotated[IO[bytes], Depends(_one_file)]
+File = Annotated[IO[bytes], Depends(_single_file)]
 
 
 def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None:

@@ -1,4 +1,4 @@
-"""Past imports, and undoing one."""
+"""The routes that list past imports and undo one."""
 
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -15,7 +15,7 @@ def import_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     @router.get("/imports")
     def list_imports() -> dict[str, Any]:
         """The ingests, uploads and fetches that can be undone, oldest first."""
-        return {"imports": [made.to_json() for made in library.imports()]}
+        return {"imports": [entry.to_json() for entry in library.imports()]}
 
     @router.get("/imports/{number}")
     def imported_papers(number: Number) -> dict[str, Any]:
@@ -30,5 +30,5 @@ def import_routes(router: APIRouter, library: Library, read_only: bool) -> None:
         ] = False,
     ) -> dict[str, Any]:
         """Make the store what it would be without that import."""
-        done = library.undo_import(number, discard_decisions=discard_decisions)
-        return asdict(done) | {"changes": [change._asdict() for change in done.changes]}
+        undone = library.undo_import(number, discard_decisions=discard_decisions)
+        return asdict(undone) | {"changes": [change._asdict() for change in undone.changes]}

@@ -1,4 +1,4 @@
-"""The map, the trends, the search string and the report, from the saved results."""
+"""The routes for the map, the trends, the search string and the report, from saved results."""
 
 from typing import Annotated, Any, Literal
 
@@ -20,8 +20,9 @@ class Scope(BaseModel):
     keywords: Keywords = "ours"
     years: str | None = Field(None, max_length=20, examples=["2010-2020"])
 
-    def options(self, *others: str) -> dict[str, Any]:
-        return self.model_dump(exclude=set(others)) | {"saved_only": True}
+    def options(self, *excluded: str) -> dict[str, Any]:
+        """Return the fields, except the `excluded` ones, as options for the library."""
+        return self.model_dump(exclude=set(excluded)) | {"saved_only": True}
 
 
 class Drawing(Scope):
@@ -52,37 +53,41 @@ class SearchStringQuery(Scope):
 
 
 def overview_routes(router: APIRouter, library: Library) -> None:
-    def warned(file: Response) -> Response:
-        """Another program's format has no place for a warning, so a header carries it."""
+    def with_warning(file: Response) -> Response:
+        """Put any warning in a header, since another program's format has no place for it."""
         file.headers.update({f"x-{name}": text for name, text in outdated_warning(library).items()})
         return file
 
     @router.get("/map", **FILE_ANSWER)
     def topic_map(asked: Annotated[MapQuery, Query()]) -> Response:
         """The network of keyphrases with its topics. The JSON is VOSviewer's."""
-        found = library.map(**asked.options("format"))
-        return warned(download([MAP_FORMATS[asked.format](found)], f"map.{asked.format}"))
+        drawn = library.map(**asked.options("format"))
+        return with_warning(download([MAP_FORMATS[asked.format](drawn)], f"map.{asked.format}"))
 
     @router.get("/trends", **FILE_ANSWER)
     def trends(asked: Annotated[TrendsQuery, Query()]) -> Response:
         """The phrases whose share of each year's papers is new, rising or fading."""
-        found = library.trends(**asked.options("format"))
+        trending = library.trends(**asked.options("format"))
         if asked.format == "json":
-            return Json(found.to_json() | outdated_warning(library))
+            return Json(trending.to_json() | outdated_warning(library))
         if asked.format == "csv":
-            return warned(download(table_chunks(found.rows(), "csv"), "trends.csv", bom=True))
+            return with_warning(
+                download(table_chunks(trending.rows(), "csv"), "trends.csv", bom=True)
+            )
         from kor_cite.overview.writing.plots import trends_picture
 
-        return warned(download([trends_picture(found, asked.format)], f"trends.{asked.format}"))
+        return with_warning(
+            download([trends_picture(trending, asked.format)], f"trends.{asked.format}")
+        )
 
     @router.get("/search-string")
     def search_string(asked: Annotated[SearchStringQuery, Query()]) -> dict[str, Any]:
         """A Boolean query for PubMed, Scopus and Web of Science, and how it fares on the seeds."""
         options = asked.options("seed", "concept")
-        found = library.search_string(asked.seed, concepts=asked.concept, **options)
-        return found.to_json() | outdated_warning(library)
+        proposal = library.search_string(asked.seed, concepts=asked.concept, **options)
+        return proposal.to_json() | outdated_warning(library)
 
     @router.get("/report", **FILE_ANSWER)
     def report(asked: Annotated[ReportQuery, Query()]) -> Response:
         """One HTML file with the topics, the map, the trends and the method."""
-        return warned(download([library.report(**asked.options())], "report.html"))
+        return with_warning(download([library.report(**asked.options())], "report.html"))

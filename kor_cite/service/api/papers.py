@@ -1,4 +1,4 @@
-"""Extract, store and find papers."""
+"""The routes that extract, store and find papers."""
 
 import threading
 from dataclasses import asdict
@@ -25,20 +25,23 @@ from kor_cite.service.api.schemas import (
 from kor_cite.service.guard import writing
 from kor_cite.service.limits import MAX_BATCH, within_limits
 from kor_cite.service.responses import Json, outdated_warning
-from kor_cite.service.uploads import json_and_vocabulary, uploaded_files
+from kor_cite.service.uploads import ExtractBody, json_and_vocabulary, uploaded_files
 
 Asked = Annotated[ExtractQuery, Query()]
-Body = Annotated[tuple[Any, Vocabulary | None], Depends(json_and_vocabulary)]
+Body = Annotated[ExtractBody, Depends(json_and_vocabulary)]
 
 
 def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
-    writes, saving = writing(read_only), threading.Lock()
+    writes = writing(read_only)
+    saving = threading.Lock()
 
     def results(
         papers: list[Paper], asked: ExtractQuery, upload: Vocabulary | None = None
     ) -> list[ResultLine]:
         options = asked.options(library, upload)
-        return [one.to_line() for one in library.extract_batch(within_limits(papers), **options)]
+        return [
+            result.to_line() for result in library.extract_batch(within_limits(papers), **options)
+        ]
 
     @router.post(
         "/extract",
@@ -47,7 +50,8 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     )
     def extract(body: Body, asked: Asked) -> Json:
         """The keyphrases of one paper line. Nothing is stored."""
-        return Json(results([paper_from_line(body[0])], asked, body[1])[0])
+        [line] = results([paper_from_line(body.value)], asked, body.vocabulary)
+        return Json(line)
 
     batch = {"type": "array", "items": PAPER_LINE, "maxItems": MAX_BATCH}
 
@@ -58,7 +62,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     )
     def extract_batch(body: Body, asked: Asked) -> Json:
         """The keyphrases of a list of paper lines, in the same order."""
-        return Json(results(_papers(body[0]), asked, body[1]))
+        return Json(results(_papers(body.value), asked, body.vocabulary))
 
     @router.post("/papers", dependencies=writes, openapi_extra=request_body(UPLOADS))
     def ingest(
@@ -80,9 +84,8 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
             encoding=encoding,
         )
         summary = asdict(done) | {"changes": [change._asdict() for change in done.changes]}
-        if done.problems and not any(
-            (done.added, done.updated, done.merged, done.unchanged, done.fragments)
-        ):
+        stored_any = any((done.added, done.updated, done.merged, done.unchanged, done.fragments))
+        if done.problems and not stored_any:
             return Json({"detail": str(done.problems[0]), **summary}, 422)
         if save:
             with saving:
@@ -92,7 +95,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     @router.get("/papers")
     def list_papers(limit: Limit = 100, offset: Offset = 0) -> dict[str, Any]:
         """A page of papers, in order of id."""
-        page = [one._asdict() for one in library.listing(limit=limit, offset=offset)]
+        page = [paper._asdict() for paper in library.listing(limit=limit, offset=offset)]
         return {"total": library.count(), "limit": limit, "offset": offset, "papers": page}
 
     @router.get("/papers/{id:path}/keyphrases", response_model=ResultLine)
@@ -103,8 +106,8 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     @router.get("/papers/{id:path}/related")
     def related(id: str, limit: Limit = 10) -> dict[str, Any]:
         """Papers that share keyphrases with this one, cite it or are cited by it."""
-        found = library.related(id, limit=limit, saved_only=True)
-        return {"papers": [paper._asdict() for paper in found]} | outdated_warning(library)
+        related_papers = library.related(id, limit=limit, saved_only=True)
+        return {"papers": [paper._asdict() for paper in related_papers]} | outdated_warning(library)
 
     @router.get("/papers/{id:path}")
     def get_paper(id: str) -> dict[str, Any]:

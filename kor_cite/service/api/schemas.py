@@ -46,12 +46,17 @@ class ExtractQuery(BaseModel):
     seed: int = Field(0, ge=0, lt=2**32)
 
     def options(self, library: Library, upload: Vocabulary | None = None) -> dict[str, Any]:
+        """Return the query as the options of an extraction.
+
+        `upload` is a vocabulary sent with it.
+        """
         kept = library.saved.options.vocabulary(self.vocabulary_id) if self.vocabulary_id else None
-        given = [one for one in (self.vocabulary or None, kept, upload) if one is not None]
+        sources = self.vocabulary or None, kept, upload
+        given = [source for source in sources if source is not None]
         if len(given) > 1:
             raise OptionError("give only one of `vocabulary`, `vocabulary_id` and an uploaded file")
-        own = {"top": parse_top(self.top), "vocabulary": given[0] if given else None}
-        return self.model_dump(exclude={"vocabulary_id"}) | own
+        parsed = {"top": parse_top(self.top), "vocabulary": given[0] if given else None}
+        return self.model_dump(exclude={"vocabulary_id"}) | parsed
 
 
 class StoreReview(BaseModel):
@@ -100,13 +105,16 @@ UPLOADS = {
 
 
 def with_vocabulary(schema: dict[str, Any]) -> dict[str, Any]:
-    """A JSON body, or a form that holds it beside a vocabulary's file."""
+    """Describe a JSON body that may also come in a form, beside a vocabulary's file."""
     parts = {"papers": _TEXT | {"description": "The JSON."}, "vocabulary": _FILE}
     form = {"type": "object", "required": list(parts), "properties": parts}
     return {"application/json": schema, "multipart/form-data": form}
 
 
 def request_body(schemas: dict[str, Any]) -> dict[str, Any]:
-    """Bodies are checked by the same code as files are, so FastAPI is only told their shape."""
+    """Describe a body for the OpenAPI document.
+
+    Bodies are checked by the same code as files are, so FastAPI is only told their shape.
+    """
     content = {kind: {"schema": schema} for kind, schema in schemas.items()}
     return {"requestBody": {"required": True, "content": content}}

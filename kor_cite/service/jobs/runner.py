@@ -27,6 +27,8 @@ class Progress(NamedTuple):
 
 
 class Runner:
+    """Starts a worker process for each waiting job in turn, and follows its progress."""
+
     def __init__(self, library: Library) -> None:
         self._library, self._jobs = library, library.jobs
         self._lock = threading.Lock()
@@ -37,12 +39,13 @@ class Runner:
         self.progress = Progress()
 
     def submit(self, task: Mapping[str, Any], files: Sequence[IO[bytes]] = ()) -> int:
-        """Once this returns, the job and its files are in the store."""
+        """Queue a job and return its number. By then, the job and its files are in the store."""
         number = self._jobs.add({**task, "files": [file.name for file in files]}, files)
         self.wake()
         return number
 
     def wake(self) -> None:
+        """Start working off the queue, unless that is under way."""
         with self._lock:
             if self._thread is None and not self._is_stopping:
                 self._thread = threading.Thread(target=self._work, daemon=True)
@@ -55,9 +58,13 @@ class Runner:
             self._jobs.end(number, "cancelled")
 
     def stop(self) -> None:
-        """What is under way stays in the queue, for the next start."""
+        """Stop for the server's shutdown.
+
+        The current job stays in the queue, for the next start.
+        """
         with self._lock:
-            self._is_stopping, thread = True, self._thread
+            self._is_stopping = True
+            thread = self._thread
             if self._process:
                 self._process.kill()
         if thread:
@@ -79,7 +86,8 @@ class Runner:
     def _start_next(self) -> "subprocess.Popen[str] | None":
         with self._lock:
             self._process = self.current = None
-            for job in () if self._is_stopping else self._jobs.waiting():
+            waiting = [] if self._is_stopping else self._jobs.waiting()
+            for job in waiting:
                 if job.starts < _MOST_STARTS:
                     return self._start(job)
                 self._jobs.end(job.number, "failed", _KEEPS_STOPPING)
@@ -97,7 +105,7 @@ class Runner:
         return self._process
 
     def _follow(self, process: "subprocess.Popen[str]") -> str | None:
-        """Gives the cause of any failure."""
+        """Tell the worker its job, and read its reports to the end. Return why it failed, if so."""
         assert process.stdin
         assert process.stdout
         failure: str | None = _STOPPED

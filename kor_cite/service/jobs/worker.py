@@ -1,4 +1,4 @@
-"""Do one job. It reads the store's place and the job's number, and prints JSON lines."""
+"""Do one job. The store's location and the job's number come on stdin; reports go to stdout."""
 
 import json
 import os
@@ -22,28 +22,34 @@ from kor_cite.library import Library
 from kor_cite.service.named_files import named_stream
 from storage.workspace.jobs import Job
 
-_NOTED = 200
+_MOST_NOTES = 200
 _SECONDS_BETWEEN_REPORTS = 0.2
 _sending = threading.Lock()
 Summary = dict[str, Any]
 
 
 def work(library: Library, job: Job, on_progress: OnProgress) -> None:
-    """Every step may be done twice, so a job that was cut off simply starts again."""
+    """Do a job: read or fetch its papers if it has any, and then find their keyphrases.
+
+    Every step may be done twice, so a job that was cut off simply starts again.
+    """
     task, summary = job.task, job.summary
     library.store.imports.job = job.number  # so that a resumed job makes only one import
     if task["kind"] != "extract" and (not summary.get("is_read") or summary.get("undone")):
-        summary = (_import if task["kind"] == "import" else _fetch)(library, job, on_progress)
-        library.jobs.note(job.number, summary := summary | {"is_read": True})
+        bring_papers = _import if task["kind"] == "import" else _fetch
+        summary = bring_papers(library, job, on_progress) | {"is_read": True}
+        library.jobs.note(job.number, summary)
     if "options" in task or summary.get("has_contexts"):  # other papers' results may change too
         saved = library.saved.options
         options = saved.from_json(task["options"]) if "options" in task else saved.get()
-        total, empty = library.count(), 0
+        total = library.count()
+        empty = 0
         on_progress("Getting ready", 0, 0)
         pairs = extract_from(library.source, options, saver=library.saved.saver())
         for done, (_, result) in enumerate(pairs, 1):
             on_progress("Finding keyphrases", done, total)
-            empty += not result
+            if not result:
+                empty += 1
         library.jobs.note(job.number, summary | {"empty": empty, "total": total})
     else:
         library.save_pending(on_progress=on_progress)
@@ -55,18 +61,21 @@ def work(library: Library, job: Job, on_progress: OnProgress) -> None:
 
 
 def _import(library: Library, job: Job, on_progress: OnProgress) -> Summary:
-    read, citing = count(1), set()
+    records_read = count(1)
+    has_contexts = False
 
     def note(record: Record) -> None:
-        citing.add(bool(record.paper.citing_contexts or record.paper.cited_contexts))
-        on_progress("Reading papers", next(read), 0)
+        nonlocal has_contexts
+        if record.paper.citing_contexts or record.paper.cited_contexts:
+            has_contexts = True
+        on_progress("Reading papers", next(records_read), 0)
 
     def files() -> Iterator[IO[bytes]]:
-        for at, name in enumerate(job.task["files"]):
-            yield named_stream(b"".join(library.jobs.content(job.number, at)), name)
+        for place, name in enumerate(job.task["files"]):
+            yield named_stream(b"".join(library.jobs.content(job.number, place)), name)
 
     done = library.ingest(files(), on_record=note, **job.task["reading"])
-    return asdict(done) | _notes(done.problems, done.warnings) | {"has_contexts": any(citing)}
+    return asdict(done) | _notes(done.problems, done.warnings) | {"has_contexts": has_contexts}
 
 
 def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
@@ -74,16 +83,20 @@ def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
     with TemporaryDirectory() as folder:
         # What was typed goes through a file too, so that it is never taken for a path.
         paths = [
-            Path(folder, f"{at}{Path(name).suffix[:6]}") for at, name in enumerate(task["files"])
+            Path(folder, f"{place}{Path(name).suffix[:6]}")
+            for place, name in enumerate(task["files"])
         ]
-        for at, path in enumerate(paths):
-            path.write_bytes(b"".join(library.jobs.content(job.number, at)))
+        for place, path in enumerate(paths):
+            path.write_bytes(b"".join(library.jobs.content(job.number, place)))
         done = library.fetch(paths, **task["asked"], on_progress=on_progress)
     names = {str(path): name for path, name in zip(paths, task["files"], strict=True)}
-    problems, warnings = (
-        [Problem(names.get(one.file, one.file) or one.place, one.cause, one.line) for one in own]
-        for own in (done.problems, done.warnings)
-    )
+
+    def under_given_name(problem: Problem) -> Problem:
+        file = names.get(problem.file, problem.file) or problem.place
+        return Problem(file, problem.cause, problem.line)
+
+    problems = list(map(under_given_name, done.problems))
+    warnings = list(map(under_given_name, done.warnings))
     problems += [Problem(name, "no service knows it") for name in done.missing]
     problems += [Problem(name, "not found yet") for name in done.unfinished]
     undone = ", ".join(f"{name}: {cause}" for name, cause in done.failures.items())
@@ -96,8 +109,8 @@ def _fetch(library: Library, job: Job, on_progress: OnProgress) -> Summary:
 
 def _notes(problems: Sequence[Problem], warnings: Sequence[Problem]) -> Summary:
     return {
-        name: [(one.place, one.cause) for one in own[:_NOTED]]
-        for name, own in (("problems", problems), ("warnings", warnings))
+        "problems": [(problem.place, problem.cause) for problem in problems[:_MOST_NOTES]],
+        "warnings": [(warning.place, warning.cause) for warning in warnings[:_MOST_NOTES]],
     }
 
 
@@ -113,7 +126,10 @@ def _exit_with_parent() -> None:
 
 
 def _send(line: str) -> None:
-    """It bypasses Python's buffer, whose lock a daemon thread must not hold at exit."""
+    """Write a line to the server.
+
+    It bypasses Python's buffer, whose lock a daemon thread must not hold at exit.
+    """
     content = f"{line}\n".encode()
     try:
         with _sending:
@@ -125,7 +141,10 @@ def _send(line: str) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to act on
-    location, number = json.loads(sys.stdin.readline() or sys.exit(1))
+    order = sys.stdin.readline()
+    if not order:
+        sys.exit(1)
+    location, number = json.loads(order)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     last = 0.0
 

@@ -20,14 +20,21 @@ _MOST_FETCHED = 10_000
 def add_routes(router: APIRouter, site: Site) -> None:
     library, runner = site.library, site.runner
 
-    def started(task: dict[str, Any], files: Any = ()) -> Response:
+    def start_job(task: dict[str, Any], files: Any = ()) -> Response:
+        """Queue a job, and send the browser to its page."""
         return see(f"/jobs/{runner.submit(task, files)}")
 
-    def activity(request: Request, jobs: list[Job], *, is_one: bool) -> Response:
-        """A job's card has the buttons of its imports. Those from elsewhere are listed below."""
-        imports, shown = library.imports()[::-1], {job.number for job in jobs}
-        others = [] if is_one else [made for made in imports if made.job not in shown]
-        values = {"jobs": jobs, "imports": imports, "other_imports": others, "is_one": is_one}
+    def activity(request: Request, jobs: list[Job], *, is_single_job: bool) -> Response:
+        """Show the jobs, each with the buttons of its imports, and then any other imports."""
+        imports = library.imports()[::-1]
+        shown = {job.number for job in jobs}
+        others = [] if is_single_job else [entry for entry in imports if entry.job not in shown]
+        values = {
+            "jobs": jobs,
+            "imports": imports,
+            "other_imports": others,
+            "is_single_job": is_single_job,
+        }
         return site.page(request, "jobs.html", 200, **values)
 
     @router.get("/add", dependencies=site.writes)
@@ -44,7 +51,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             check_encoding(encoding)
         named = {"title": title_column.strip(), "abstract": abstract_column.strip()}
         columns = {name: header for name, header in named.items() if header}
-        return started(
+        return start_job(
             {"kind": "import", "reading": {"encoding": encoding or None, "columns": columns}}, files
         )
 
@@ -52,29 +59,31 @@ def add_routes(router: APIRouter, site: Site) -> None:
     def fetch(
         ids: Text = "", file: Files = (), query: Text = "", limit: Text = "", all: Text = ""
     ) -> Response:
-        files = [named_stream(ids.encode(errors="replace"), "the typed ids")] * bool(ids.strip())
-        files += chosen_files(file)
-        if bool(files) + bool(query.strip()) + bool(all) != 1:
+        files = chosen_files(file)
+        if ids.strip():
+            files.insert(0, named_stream(ids.encode(errors="replace"), "the typed ids"))
+        ways_of_asking = [way for way in (files, query.strip(), all) if way]
+        if len(ways_of_asking) != 1:
             raise InputError("type some ids, choose a file of them, or type a search")
         most = number(limit, int, "limit", 1, _MOST_FETCHED)
         asked = {"query": query.strip() or None, "all": bool(all), "limit": most}
-        return started({"kind": "fetch", "asked": asked}, files)
+        return start_job({"kind": "fetch", "asked": asked}, files)
 
     @router.post("/jobs", dependencies=site.writes)
     def extract_pending() -> Response:
-        return started({"kind": "extract"})
+        return start_job({"kind": "extract"})
 
     @router.get("/jobs")
     def jobs(request: Request) -> Response:
-        return activity(request, library.jobs.latest(_LISTED_JOBS), is_one=False)
+        return activity(request, library.jobs.latest(_LISTED_JOBS), is_single_job=False)
 
     @router.get("/jobs/{job}")
     def one_job(request: Request, job: Number) -> Response:
-        if (found := library.jobs.get(job)) is None:
+        if (stored_job := library.jobs.get(job)) is None:
             raise HTTPException(404)
-        if found.state == "waiting" and not site.read_only:
+        if stored_job.state == "waiting" and not site.read_only:
             runner.wake()  # a locked or full store may have paused it
-        return activity(request, [found], is_one=True)
+        return activity(request, [stored_job], is_single_job=True)
 
     @router.post("/jobs/{job}/cancel", dependencies=site.writes)
     def cancel(job: Number) -> Response:

@@ -1,6 +1,7 @@
 """The controls of an extraction, as they come from a form. An empty one means the default."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,42 +21,49 @@ NO_VOCABULARY = "none"
 
 
 def number(text: str, kind: type, keyword: str, least: float, most: float) -> Any:
-    """None for an empty field. A decimal comma is as good as a point."""
+    """Parse a form's number as an int or a float within bounds. An empty field gives None.
+
+    A decimal comma is as good as a point. The error names the field by its `keyword`.
+    """
     if not text.strip():
         return None
-    try:
-        if least <= (value := kind(text.replace(",", ".", kind is float))) <= most:
+    if kind is float:
+        text = text.replace(",", ".", 1)
+    with suppress(ValueError):
+        value = kind(text)
+        if least <= value <= most:
             return value
-    except ValueError:
-        pass
-    whole = "whole " * (kind is int)
+    whole = "whole " if kind is int else ""
     raise OptionError(f"`{keyword}` must be a {whole}number from {least:,g} to {most:,g}")
 
 
 def offered_methods(library: Library) -> list[str]:
+    """Return the names of the methods that can run on this store without training first."""
     trained = library.models.names()
     return [
         name
-        for name, one in METHODS.items()
-        if (one.bundled or not one.supervised or name in trained) and name != "random"
+        for name, method in METHODS.items()
+        if (method.bundled or not method.supervised or name in trained) and name != "random"
     ]
 
 
 @dataclass(frozen=True)
 class Choices:
+    """The method, length, threshold and vocabulary that a form chose, as typed."""
+
     method: str = ""
     top: str = ""
     threshold: str = ""
     vocabulary: str = ""
 
     def over(self, base: Options, library: Library) -> Options:
-        """What is left empty stays as in `base`."""
+        """Return `base` with these choices laid over it. What is left empty stays as it was."""
         changes: dict[str, Any] = {}
         if self.method and self.method != (base.method or DEFAULT_METHOD):
             top = None if base.top == "auto" else base.top
             changes |= {"method": self.method, "model": None, "absent": False, "top": top}
         top = number(self.top, int, "top", 1, MOST_PHRASES)
-        if top is not None and top != (base.top or (base.threshold is None and DEFAULT_TOP)):
+        if top is not None and top != _effective_top(base):
             changes["top"] = top
         if self.vocabulary and self.vocabulary != vocabulary_id(base):
             chosen = (
@@ -67,15 +75,24 @@ class Choices:
         return replace(base, **changes)
 
     def cut(self, result: Result) -> Result:
-        """The threshold only ever shortens a list."""
+        """Drop the keyphrases that score under the threshold. It only ever shortens a list."""
         least = number(self.threshold, float, "threshold", 0, 1) or 0
-        return replace(result, keyphrases=tuple(one for one in result if one.score >= least))
+        kept = tuple(keyphrase for keyphrase in result if keyphrase.score >= least)
+        return replace(result, keyphrases=kept)
 
     def shown(self, options: Options) -> "Choices":
-        """With the defaults filled in."""
-        top = options.top or (options.threshold is None and DEFAULT_TOP)
-        method, top_text = options.method or DEFAULT_METHOD, str(top) if type(top) is int else ""
+        """Return what the form shows for these options, with the defaults filled in."""
+        top = _effective_top(options)
+        top_text = str(top) if type(top) is int else ""
+        method = options.method or DEFAULT_METHOD
         return Choices(method, top_text, self.threshold, vocabulary_id(options))
+
+
+def _effective_top(options: Options) -> int | str | None:
+    """Return the length of a list under these options, or None if a threshold alone cuts it."""
+    if options.top:
+        return options.top
+    return DEFAULT_TOP if options.threshold is None else None
 
 
 def vocabulary_id(options: Options) -> str:
@@ -83,6 +100,6 @@ def vocabulary_id(options: Options) -> str:
 
 
 def results_file(pairs: Iterable[tuple[Paper, Result]], format: str, layout: Layout) -> Response:
-    # The mark is for Excel. Programs that import the other formats may not expect it.
+    # The byte order mark is for Excel. Programs that import the other formats may not expect it.
     bom = format in ("csv", "paper-csv")
     return download(*one_download(format, pairs, layout), bom=bom)

@@ -1,8 +1,9 @@
 """Browse, search and download the collection."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -15,8 +16,16 @@ from kor_cite.service.responses import download
 
 PAGE_SIZE = 25
 MOST_FOUND = 2000
-_LEADING, _MOST_LEADING = 20, 1000
+_LEADING_SHOWN = 20
+_LEADING_DOWNLOADED = 1000
+_RULES_SHOWN = 3
 Search = Annotated[str, Query(max_length=1000)]
+
+
+class _Route(NamedTuple):
+    verb: str
+    path: str
+    description: str
 
 
 def add_routes(router: APIRouter, site: Site) -> None:
@@ -35,13 +44,16 @@ def add_routes(router: APIRouter, site: Site) -> None:
         page: Annotated[int, Query(ge=1, le=10**7)] = 1,
     ) -> Response:
         q = q.strip()
-        order = order if order and (q or order != "best") else "best" if q else "newest"
-        found = library.find(q, order=order, most=MOST_FOUND)
-        page = min(page, max(-(-len(found) // PAGE_SIZE), 1))
-        shown = {one.id: one for one in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]}
+        if not order or (order == "best" and not q):
+            order = "best" if q else "newest"
+        matches = library.find(q, order=order, most=MOST_FOUND)
+        last_page = max(math.ceil(len(matches) / PAGE_SIZE), 1)
+        page = min(page, last_page)
+        shown = {match.id: match for match in matches[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]}
         papers = list(library.finder.papers_of(list(shown.values())))
-        results = {paper.id: one for paper, one in library.saved.pairs(papers, saved_only=True)}
-        phrases = any(one.phrase for one in found)
+        pairs = library.saved.pairs(papers, saved_only=True)
+        results = {paper.id: result for paper, result in pairs}
+        matched_a_phrase = any(match.phrase for match in matches)
         return site.page(
             request,
             "collection.html",
@@ -49,16 +61,16 @@ def add_routes(router: APIRouter, site: Site) -> None:
             order=order,
             page=page,
             page_size=PAGE_SIZE,
-            count=len(found),
-            is_cut=bool(q) and len(found) >= MOST_FOUND,
+            count=len(matches),
+            is_cut=bool(q) and len(matches) >= MOST_FOUND,
             total=len(library.find(order="newest")),
             rows=[(paper, shown[paper.id], results.get(paper.id)) for paper in papers],
-            suggestion=library.finder.suggestion(q) if q and not found else None,
-            is_keyphrase=phrases and " OR " not in q and "*" not in q,
-            exact=sum(one.ground == "keyphrase" for one in found),
+            suggestion=library.finder.suggestion(q) if q and not matches else None,
+            is_keyphrase=matched_a_phrase and " OR " not in q and "*" not in q,
+            exact=sum(match.ground == "keyphrase" for match in matches),
             rule=library.reviews.rule_on(q) if q else None,
-            topics=leading(_LEADING),
-            latest_rules=library.decisions()[:-4:-1],
+            topics=leading(_LEADING_SHOWN),
+            latest_rules=library.decisions()[-_RULES_SHOWN:][::-1],
         )
 
     @router.get("/download")
@@ -72,11 +84,10 @@ def add_routes(router: APIRouter, site: Site) -> None:
     ) -> Response:
         papers = library.finder.papers_of(library.find(q, order=order))
         layout = replace(library.saved.layout(), dspace_field=dspace_field.strip() or None)
-        pairs, choices = (
-            library.saved.pairs(papers, only_reviewed=only_reviewed),
-            Choices(threshold=threshold),
-        )
-        return results_file(((paper, choices.cut(one)) for paper, one in pairs), format, layout)
+        pairs = library.saved.pairs(papers, only_reviewed=only_reviewed)
+        choices = Choices(threshold=threshold)
+        cut_pairs = ((paper, choices.cut(result)) for paper, result in pairs)
+        return results_file(cut_pairs, format, layout)
 
     @router.get("/keyphrases.csv")
     def download_csv() -> Response:
@@ -84,9 +95,12 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.get("/leading.csv")
     def download_leading() -> Response:
-        topics = leading(_MOST_LEADING)
+        topics = leading(_LEADING_DOWNLOADED)
         years = sorted({year for topic in topics for year in topic.by_year})
-        rows = ((*one[:2], *(one.by_year.get(year, 0) for year in years)) for one in topics)
+        rows = (
+            (topic.phrase, topic.papers, *(topic.by_year.get(year, 0) for year in years))
+            for topic in topics
+        )
         chunks = table_chunks([("phrase", "papers", *years), *rows], "csv")
         return download(chunks, "leading-keyphrases.csv", bom=True)
 
@@ -97,9 +111,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
     @router.get("/api")
     def api_page(request: Request) -> Response:
         routes = [
-            (verb.upper(), path, operation.get("description", ""))
+            _Route(verb.upper(), path, operation.get("description", ""))
             for path, verbs in request.app.openapi()["paths"].items()
             for verb, operation in verbs.items()
             if path.startswith("/v1")
         ]
-        return site.page(request, "api.html", routes=sorted(routes, key=lambda one: one[1]))
+        return site.page(request, "api.html", routes=sorted(routes, key=lambda route: route.path))

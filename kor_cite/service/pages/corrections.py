@@ -11,14 +11,16 @@ from kor_cite.concepts.reviewing import asked
 from kor_cite.service.pages.site import Site, see
 from kor_cite.service.uploads import Text
 
-_OWN_PAGE = re.compile(r"/(?:collection|settings|papers/)[\w%.~/?=&+*@:,;!$'()#-]*", re.ASCII)
+_PAGE_OF_THIS_SITE = re.compile(
+    r"/(?:collection|settings|papers/)[\w%.~/?=&+*@:,;!$'()#-]*", re.ASCII
+)
 
 
 def add_routes(router: APIRouter, site: Site) -> None:
     library = site.library
 
     def back_to(page: str) -> Response:
-        return see(page if _OWN_PAGE.fullmatch(page) else "/collection")
+        return see(page if _PAGE_OF_THIS_SITE.fullmatch(page) else "/collection")
 
     @router.post("/review", dependencies=site.writes)
     def review(
@@ -28,9 +30,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
         uri: Text = "",
         back: Text = "",
     ) -> Response:
-        phrases = (
-            [one for one in phrase.split(";") if one.strip()] if verdict == "add" else [phrase]
-        )
+        phrases = [phrase]
+        if verdict == "add":
+            phrases = [part for part in phrase.split(";") if part.strip()]
         if not any(phrases):
             raise InputError("type the keyphrase to add")
         decisions: dict[str, Any] = {verdict: Concept(phrase, uri) if uri else phrases}
@@ -47,11 +49,12 @@ def add_routes(router: APIRouter, site: Site) -> None:
         if not phrase.strip() or (verdict == "replace" and not by.strip()):
             raise InputError("type the phrase, and for a merge what it is to be counted as")
         if back == "/settings" and verdict != "undo":
-            grounds = {one.ground for one in library.find(phrase, most=1)}
-            back += "" if grounds & {"keyphrase", "keyword"} else "?unused=true#rules"
+            grounds = {match.ground for match in library.find(phrase, most=1)}
+            if not grounds & {"keyphrase", "keyword"}:
+                back += "?unused=true#rules"
         if verdict == "replace":
-            [label], [other] = asked(add=phrase), asked(add=by)
-            library.set_rules([(label.phrase, other.phrase)])
+            [label], [replacement] = asked(add=phrase), asked(add=by)
+            library.set_rules([(label.phrase, replacement.phrase)])
         else:
             library.review_everywhere(**{verdict: phrase})
         return back_to(back)

@@ -10,10 +10,13 @@ from typing import IO, NamedTuple
 
 from kor_cite.service.named_files import named_stream
 
-_MOST_BYTES, _MOST_FILES = 2**29, 2000
+_MOST_BYTES = 2**29
+_MOST_FILES = 2000
 
 
 class Kept(NamedTuple):
+    """A copy of an uploaded file, which a form names by its token."""
+
     token: str
     name: str
     path: Path
@@ -24,13 +27,18 @@ class Kept(NamedTuple):
 
 
 class KeptFiles:
+    """The latest uploads, in a temporary folder. The oldest go when there are too many."""
+
     def __init__(self) -> None:
         self._folder: TemporaryDirectory[str] | None = None
         self._files: OrderedDict[str, Kept] = OrderedDict()
         self._lock = threading.Lock()
 
     def keep(self, file: IO[bytes]) -> Kept:
-        """The same file gets the same token, which only someone who has the file can know."""
+        """Keep a copy of the file.
+
+        The same content gets the same token, which only someone who has the file can know.
+        """
         with self._lock:
             self._folder = self._folder or TemporaryDirectory(ignore_cleanup_errors=True)
         with NamedTemporaryFile(dir=self._folder.name, delete=False) as copy:
@@ -42,11 +50,9 @@ class KeptFiles:
             if old := self._files.pop(token, None):
                 path = path.replace(old.path)
             self._files[token] = kept = Kept(token, file.name, path, size)
-            while (
-                len(self._files) > _MOST_FILES
-                or sum(one.size for one in self._files.values()) > _MOST_BYTES
-            ):
-                self._files.popitem(last=False)[1].path.unlink()
+            while self._is_overfull():
+                _, oldest = self._files.popitem(last=False)
+                oldest.path.unlink()
         return kept
 
     def get(self, token: str) -> Kept | None:
@@ -55,3 +61,7 @@ class KeptFiles:
     def close(self) -> None:
         if self._folder:
             self._folder.cleanup()
+
+    def _is_overfull(self) -> bool:
+        total_bytes = sum(kept.size for kept in self._files.values())
+        return len(self._files) > _MOST_FILES or total_bytes > _MOST_BYTES

@@ -1,9 +1,9 @@
-"""One stored paper. Its list, its highlights, its ticks and its downloads are all one result."""
+"""The page of one stored paper. Its list, highlights, ticks and downloads are all one result."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -13,6 +13,7 @@ from kor.keyphrase import Keyphrase
 from kor.text.lemmas import idea_key
 from kor_cite.concepts.decisions import names_of
 from kor_cite.extraction.extracting import extract_from
+from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -24,41 +25,63 @@ _NEIGHBOURS = 6
 _SUGGESTED = 5
 
 
+class _Listing(NamedTuple):
+    result: Result
+    suggested: Sequence[Keyphrase]
+    """Further phrases, which only the paper's contexts or neighbours have."""
+    is_explained: bool
+
+
+def _listing(library: Library, paper: Paper, options: Options, why: bool) -> _Listing:
+    """Find the keyphrases to show for a paper. `why` asks for reasons even where they are slow.
+
+    The collection's own options give the saved list, which is the one that people review.
+    """
+    method = method_named(options.method or DEFAULT_METHOD)
+    saved = None
+    if options == library.saved.options.get():
+        pairs = library.saved.pairs([paper], saved_only=True)
+        saved = next((result for _, result in pairs), None)
+    if saved is not None and method.needs_collection and not why:
+        return _Listing(saved, suggested=(), is_explained=False)
+    if not library.source.is_ready(options):
+        raise InputError(NOT_READY)
+    can_suggest = method.absent and options.vocabulary is None and not options.absent
+    asked = replace(options, explain=True, absent=options.absent or can_suggest)
+    [(_, fresh)] = extract_from(library.source.choosing([paper]), asked)
+    absent = []
+    if can_suggest:
+        absent = [keyphrase for keyphrase in fresh if not (keyphrase.present or keyphrase.decision)]
+    listed = tuple(keyphrase for keyphrase in fresh if keyphrase not in absent)
+    if saved is None:
+        shown = replace(fresh, keyphrases=listed)
+    else:
+        shown = _with_reasons(saved, [*listed, *absent])
+    return _Listing(shown, absent[:_SUGGESTED], is_explained=True)
+
+
+def _with_reasons(saved: Result, explained: Sequence[Keyphrase]) -> Result:
+    """Give each saved keyphrase the reasons and contexts of the explained one with its term."""
+    by_term = {keyphrase.term: keyphrase for keyphrase in explained}
+    keyphrases = []
+    for keyphrase in saved:
+        source = by_term.get(keyphrase.term, keyphrase)
+        keyphrases.append(replace(keyphrase, reasons=source.reasons, contexts=source.contexts))
+    return replace(saved, keyphrases=tuple(keyphrases))
+
+
+def _citing_and_cited(library: Library, paper_id: str) -> tuple[list[str], list[str]]:
+    """Return the ids that cite a paper, and those that it cites, with the most contexts first."""
+    contexts = {(citing, cited): count for citing, cited, count in library.citations(paper_id)}
+    citations = sorted(contexts, key=lambda ends: -contexts[ends])
+    return (
+        [citing for citing, cited in citations if cited == paper_id],
+        [cited for citing, cited in citations if citing == paper_id],
+    )
+
+
 def add_routes(router: APIRouter, site: Site) -> None:
     library = site.library
-
-    def listed(
-        paper: Paper, options: Options, why: bool
-    ) -> tuple[Result, Sequence[Keyphrase], bool]:
-        """The result, any further phrases of its contexts, and whether it has been explained.
-
-        The collection's own options give the saved list, which is the one that people review.
-        """
-        method = method_named(options.method or DEFAULT_METHOD)
-        saved = None
-        if options == library.saved.options.get():
-            saved = next((one for _, one in library.saved.pairs([paper], saved_only=True)), None)
-        if saved is not None and method.needs_collection and not why:
-            return saved, (), False
-        if not library.source.is_ready(options):
-            raise InputError(NOT_READY)
-        proposes = method.absent and options.vocabulary is None and not options.absent
-        asked = replace(options, explain=True, absent=options.absent or proposes)
-        [(_, fresh)] = extract_from(library.source.choosing([paper]), asked)
-        more = [one for one in fresh if proposes and not (one.present or one.decision)]
-        fresh = replace(fresh, keyphrases=tuple(one for one in fresh if one not in more))
-        if saved is None:
-            return fresh, more[:_SUGGESTED], True
-        told = {one.term: one for one in (*fresh, *more)}
-        explained = (
-            replace(
-                one,
-                reasons=told.get(one.term, one).reasons,
-                contexts=told.get(one.term, one).contexts,
-            )
-            for one in saved
-        )
-        return replace(saved, keyphrases=tuple(explained)), more[:_SUGGESTED], True
 
     @router.get("/papers/{id:path}")
     def paper_page(
@@ -68,20 +91,23 @@ def add_routes(router: APIRouter, site: Site) -> None:
         why: bool = False,
         format: str = "",
     ) -> Response:
-        paper, options = library.get(id), choices.over(library.saved.options.get(), library)
-        result, suggested, is_explained = listed(paper, options, why)
+        paper = library.get(id)
+        options = choices.over(library.saved.options.get(), library)
+        result, suggested, is_explained = _listing(library, paper, options, why)
         result = choices.cut(result)
         if format:
             return results_file([(paper, result)], format, library.saved.layout(options))
-        edges = sorted(library.citations(paper.id), key=lambda edge: -edge[2])
-        citing = [source for source, target, _ in edges if target == paper.id]
-        cited = [target for source, target, _ in edges if source == paper.id]
-        quoted = (context.paper_id for one in (*result, *suggested) for context in one.contexts)
+        citing, cited = _citing_and_cited(library, paper.id)
+        quoted = (
+            context.paper_id
+            for keyphrase in (*result, *suggested)
+            for context in keyphrase.contexts
+        )
         linked_ids = [*citing[:_NEIGHBOURS], *cited[:_NEIGHBOURS], *filter(None, quoted)]
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
-        ours = {idea_key(name) for one in result for name in names_of(one)}
+        extracted_keys = {idea_key(name) for keyphrase in result for name in names_of(keyphrase)}
         return site.page(
             request,
             "paper.html",
@@ -96,8 +122,10 @@ def add_routes(router: APIRouter, site: Site) -> None:
             citing=citing,
             cited=cited,
             most=_NEIGHBOURS,
-            titles={other.id: other.title for other in library.store.titles(linked_ids)},
+            titles={linked.id: linked.title for linked in library.store.titles(linked_ids)},
             related=related,
-            found_too=[one for one in paper.keyphrases if idea_key(one) in ours],
+            found_too=[
+                keyword for keyword in paper.keyphrases if idea_key(keyword) in extracted_keys
+            ],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),
         )

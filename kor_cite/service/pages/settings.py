@@ -1,4 +1,4 @@
-"""How the collection's keyphrases are found, its thesaurus, and review in a spreadsheet."""
+"""The settings page: how keyphrases are found, the thesaurus, and review in a spreadsheet."""
 
 from dataclasses import replace
 from typing import IO, Annotated
@@ -28,7 +28,8 @@ def add_routes(router: APIRouter, site: Site) -> None:
         saved: bool = False,
         unused: bool = False,
     ) -> Response:
-        options, rules = library.saved.options.get(), library.decisions()
+        options = library.saved.options.get()
+        rules = library.decisions()
         return site.page(
             request,
             "settings.html",
@@ -38,7 +39,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             methods=[name for name in offered_methods(library) if not METHODS[name].registration],
             vocabularies=library.saved.options.vocabulary_names(),
             suits_network=options.method is None and library.store.has_neighbourhoods(),
-            rules=rules[: -_LISTED_RULES - 1 : -1],
+            rules=rules[-_LISTED_RULES:][::-1],
             rule_count=len(rules),
             saved=saved,
             unused=unused,
@@ -55,7 +56,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         file: Files = (),
     ) -> Response:
         if chosen_files(file):
-            vocabulary = library.saved.options.keep_vocabulary(read_vocabulary(_one(file)))
+            vocabulary = library.saved.options.keep_vocabulary(read_vocabulary(_single_file(file)))
         options = Choices(method, top, "", vocabulary).over(library.saved.options.get(), library)
         if options.vocabulary is not None:
             options = replace(options, label_language=language.strip() or None)
@@ -69,16 +70,15 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.post("/settings/sheet", dependencies=site.writes)
     def read_sheet(file: Files = ()) -> Response:
-        return see(f"/settings?decisions={library.read_sheet(_one(file))}#sheet")
+        return see(f"/settings?decisions={library.read_sheet(_single_file(file))}#sheet")
 
     @router.post("/settings/thesaurus", dependencies=site.writes)
     def read_thesaurus(file: Files = (), drop: Text = "") -> Response:
-        return see(
-            f"/settings?new_rules={library.read_thesaurus(_one(file), replace=bool(drop))}#rules"
-        )
+        new_rules = library.read_thesaurus(_single_file(file), replace=bool(drop))
+        return see(f"/settings?new_rules={new_rules}#rules")
 
 
-def _one(uploads: Files) -> IO[bytes]:
+def _single_file(uploads: Files) -> IO[bytes]:
     if len(files := chosen_files(uploads)) != 1:
         raise InputError("choose one file")
     return files[0]

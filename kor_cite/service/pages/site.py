@@ -29,11 +29,10 @@ _KEPT_ANSWERS = 6
 
 
 def url(path: str, *values: Mapping[str, Any], **more: Any) -> str:
-    """With a query of the values that are filled."""
-    merged = {name: one for own in (*values, more) for name, one in own.items()}
-    query = urlencode(
-        {name: one for name, one in merged.items() if one not in (None, "")}, True, errors="replace"
-    )
+    """Return the path with a query of the values that are not empty. Later values win."""
+    merged = {name: value for mapping in (*values, more) for name, value in mapping.items()}
+    filled = {name: value for name, value in merged.items() if value not in (None, "")}
+    query = urlencode(filled, doseq=True, errors="replace")
     return f"{path}?{query}" if query else path
 
 
@@ -42,14 +41,21 @@ def paper_url(name: str) -> str:
 
 
 def see(address: str) -> RedirectResponse:
+    """Send the browser on to a page, after a form has been posted."""
     return RedirectResponse(address, 303)
 
 
 class Site:
+    """Renders the pages, and holds what they share: the library, the jobs and kept files."""
+
     def __init__(self, library: Library, read_only: bool) -> None:
-        self.library, self.read_only, self.writes = library, read_only, writing(read_only)
-        self.runner, self.kept_files = Runner(library), KeptFiles()
-        self._thinker, self._lock = ThreadPoolExecutor(2), Lock()
+        self.library = library
+        self.read_only = read_only
+        self.writes = writing(read_only)
+        self.runner = Runner(library)
+        self.kept_files = KeptFiles()
+        self._pool = ThreadPoolExecutor(2)
+        self._lock = Lock()
         self._answers: OrderedDict[Hashable, Future[Any]] = OrderedDict()
         self._templates = environment(PackageLoader("kor_cite.service"))
         self._templates.globals |= {
@@ -66,6 +72,7 @@ class Site:
     def page(
         self, request: Request, template: str, status: int = 200, **values: Any
     ) -> HTMLResponse:
+        """Render a template with these values, and with those that every page needs."""
         here = f"{quote(request.url.path)}?{request.url.query}".removesuffix("?")
         shared = {
             "here": here,
@@ -77,15 +84,21 @@ class Site:
         return self._rendered(template, status, shared | values)
 
     def failure_page(self, status: int, error: Exception, message: str) -> HTMLResponse:
-        """It reads nothing of the store, since its reader may have been refused."""
+        """Render an error.
+
+        It reads nothing of the store, since its reader may have been refused.
+        """
         values = {"message": failure_words(status, error, message), "path": "", "current_job": None}
         return self._rendered("failure.html", status, values)
 
     def patiently(self, question: Hashable, answer: Callable[[], T]) -> T | None:
-        """None if it takes more than a few seconds. The work goes on, for the page to ask again."""
+        """Return `answer()`, or None if that takes more than a few seconds.
+
+        The work goes on, and the page gets its result by asking the same `question` again.
+        """
         with self._lock:
             if question not in self._answers:
-                self._answers[question] = self._thinker.submit(answer)
+                self._answers[question] = self._pool.submit(answer)
                 if len(self._answers) > _KEPT_ANSWERS:
                     self._answers.popitem(last=False)
             future = self._answers[question]
@@ -93,12 +106,12 @@ class Site:
             return None
         with self._lock:
             self._answers.pop(question, None)
-        found: T = future.result()
-        return found
+        result: T = future.result()
+        return result
 
     def close(self) -> None:
         self.runner.stop()
-        self._thinker.shutdown(wait=False, cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
         self.kept_files.close()
 
     def _rendered(self, template: str, status: int, values: Mapping[str, Any]) -> HTMLResponse:

@@ -34,6 +34,11 @@ NOT_READY = (
 
 @dataclass
 class _Input:
+    """The text and the files that the form sent.
+
+    Reading `papers` counts them and notes problems.
+    """
+
     typed: Paper
     files: list[Kept]
     notes: list[str]
@@ -78,7 +83,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
     def store(given: _Input) -> Response:
         if site.read_only:
             raise HTTPException(403, "this server is read-only, so nothing can be changed")
-        files = [one.open() for one in given.files]
+        files = [kept.open() for kept in given.files]
         if given.typed.has_text:
             files.append(
                 named_stream(json.dumps(paper_to_line(given.typed)).encode(), "typed text")
@@ -111,7 +116,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         choices = Choices(method, top, threshold, vocabulary)
         given = _gathered(site, typed_paper(abstract, title), kept, file)
         try:
-            _require_some(given)
+            _require_input(given)
             if action == "add":
                 return store(given)
             options = choices.over(Options(), library)
@@ -125,23 +130,29 @@ def add_routes(router: APIRouter, site: Site) -> None:
             papers = list(islice(stream, (page - 1) * PAGE_SIZE, page * PAGE_SIZE))
             for _ in stream:  # to count them, and to hear of every problem
                 pass
-            told = extract_from(library.source.choosing(papers), replace(options, explain=True))
-            found = [(paper, choices.cut(result)) for paper, result in told]
+            explained = extract_from(
+                library.source.choosing(papers), replace(options, explain=True)
+            )
+            shown = [(paper, choices.cut(result)) for paper, result in explained]
         except KorCiteError as error:
             given.notes.append(str(error))
             return form_page(request, given, choices, 422)
-        status = 200 if found else 422
-        return form_page(request, given, choices.shown(options), status, found=found, page=page)
+        status = 200 if shown else 422
+        return form_page(request, given, choices.shown(options), status, found=shown, page=page)
 
 
 def _gathered(site: Site, typed: Paper, tokens: tuple[str, ...], uploads: Files) -> _Input:
+    """Put together the typed paper, the files kept from earlier posts, and the new uploads."""
     earlier = [site.kept_files.get(token) for token in tokens]
-    new = [site.kept_files.keep(one) for one in chosen_files(uploads)]
-    notes = ["a file from earlier is no longer held; please choose it again"] * (None in earlier)
-    return _Input(typed, list({one.token: one for one in (*earlier, *new) if one}.values()), notes)
+    new = [site.kept_files.keep(file) for file in chosen_files(uploads)]
+    notes = []
+    if None in earlier:
+        notes.append("a file from earlier is no longer held; please choose it again")
+    by_token = {kept.token: kept for kept in (*earlier, *new) if kept}
+    return _Input(typed, list(by_token.values()), notes)
 
 
-def _require_some(given: _Input) -> None:
+def _require_input(given: _Input) -> None:
     text = f"{given.typed.title} {given.typed.abstract}".strip()
     if not text and not given.files:
         raise InputError("paste a title or an abstract, or choose a file")

@@ -1,4 +1,4 @@
-"""The library's messages, in the words of the pages."""
+"""Put the library's messages in the words of the pages."""
 
 import re
 
@@ -48,22 +48,27 @@ _BY_STATUS = {
 
 
 def plainly(message: str) -> str:
-    """A sentence with no keyword, flag or command. Advice that only a program can follow goes."""
+    """Reword a message as a sentence with no keyword, flag or command.
+
+    Advice that only a program can follow is dropped.
+    """
     for pattern, words in _REWORDED.items():
         message = re.sub(pattern, words, message)
     message = re.sub(r"`(\w+)`", lambda match: _FIELDS.get(match[1], match[0]), message)
-    first, *others = message.split("; ")
-    text = "; ".join([first.replace("`", ""), *(one for one in others if one and "`" not in one)])
-    is_name = "." in text.partition(" ")[0].rstrip(".")  # of a file, whose case matters
-    return (text if is_name else text[:1].upper() + text[1:]) + "." * (
-        not text.endswith((".", "?"))
-    )
+    cause, *advice = message.split("; ")
+    for_people = [clause for clause in advice if clause and "`" not in clause]
+    text = "; ".join([cause.replace("`", ""), *for_people])
+    starts_with_file_name = "." in text.partition(" ")[0].rstrip(".")
+    if not starts_with_file_name:  # whose case matters
+        text = text[:1].upper() + text[1:]
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def failure_words(status: int, error: Exception, message: str) -> str:
+    """Return what the page of a failure tells its reader."""
     if isinstance(error, RequestValidationError):
-        names = (str(one["loc"][-1]) for one in error.errors())
-        fields = " and ".join(dict.fromkeys(_FIELDS.get(one, f"“{one}”") for one in names))
+        names = (str(fault["loc"][-1]) for fault in error.errors())
+        fields = " and ".join(dict.fromkeys(_FIELDS.get(name, f"“{name}”") for name in names))
         return f"Please check {fields}: it is missing, or not what this page expects."
     is_general = status in (401, 405) or message == "Not Found" or "request body" in message
     return _BY_STATUS[status] if is_general else plainly(message)

@@ -28,12 +28,12 @@ function show(page) {
   const name = (details) => details.id || details.querySelector("summary").textContent;
   const open = new Set(all("details[open]", main).map(name));
   const active = document.activeElement;
-  const mark = (one) => [one.form?.getAttribute("action"), one.form?.elements.id?.value, one.closest(".act") ? one.form.elements.phrase.value : one.name || one.textContent].join();
+  const mark = (control) => [control.form?.getAttribute("action"), control.form?.elements.id?.value, control.closest(".act") ? control.form.elements.phrase.value : control.name || control.textContent].join();
   const was = main.contains(active) && mark(active);
   const place = all(".act", main).indexOf(active.closest(".act"));
   main.replaceChildren(...page.childNodes);
   for (const details of all("details", main)) details.open ||= open.has(name(details));
-  const same = all("a, button, input:not([type=hidden]), summary", main).find((one) => mark(one) === was);
+  const same = all("a, button, input:not([type=hidden]), summary", main).find((control) => mark(control) === was);
   if (same?.type === "text") same.value = active.value;
   const near = all(".act", main)[place]?.parentElement;
   if (near) near.tabIndex = -1;
@@ -85,7 +85,7 @@ async function sendInParts(form, files, most) {
   const parts = [];
   for (const file of files) {
     const last = parts.at(-1);
-    const fits = last && last.length < 500 && last.reduce((sum, one) => sum + one.size, file.size) < most;
+    const fits = last && last.length < 500 && last.reduce((sum, earlier) => sum + earlier.size, file.size) < most;
     fits ? last.push(file) : parts.push([file]);
   }
   for (const [at, part] of parts.entries()) {
@@ -151,9 +151,9 @@ if (dropForm) {
   const isOurs = (event) => event.dataTransfer.types.includes("Files") && (event.target.type !== "file" || event.target === input);
   const filesOf = async (entry) => {
     if (entry.isFile) return [await new Promise((done, fail) => entry.file(done, fail))];
-    const [reader, found] = [entry.createReader(), []];
-    for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) found.push(...some);
-    return (await Promise.all(found.filter((one) => !one.name.startsWith(".")).map(filesOf))).flat();
+    const [reader, children] = [entry.createReader(), []];
+    for (let batch; (batch = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) children.push(...batch);
+    return (await Promise.all(children.filter((child) => !child.name.startsWith(".")).map(filesOf))).flat();
   };
   document.addEventListener("dragover", (event) => {
     if (!isOurs(event)) return;
