@@ -15,6 +15,7 @@ PROGRAMS = ROOT / ".venv" / ("Scripts" if sys.platform == "win32" else "bin")
 
 
 def call(program: str, *arguments: str) -> None:
+    """Run one of `.venv`'s programs, and exit if it fails."""
     if code := subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT):
         sys.exit(code)
 

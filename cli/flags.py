@@ -10,6 +10,7 @@ from typer import Argument, Option
 from kor_cite import METHODS, OptionError, ReadingOptions
 
 DEFAULT_DB = "kor-cite.db"
+DEFAULT_CONTEXT_WORDS = 30
 METHODS_HELP = "\b\nMethods:\n" + "\n".join(
     f"  {name:14}{method.description}" for name, method in METHODS.items()
 )
@@ -85,16 +86,18 @@ About = Annotated[
 
 
 def inputs(paths: Sequence[str]) -> list[str | IO[bytes]]:
+    """Return the paths, with stdin in place of any "-"."""
     return [sys.stdin.buffer if path == "-" else path for path in paths]
 
 
 def read_options(
     input_format: str | None,
-    context_words: int,
-    columns: Sequence[str] | None,
-    about: str | None,
-    encoding: str | None,
+    context_words: int = DEFAULT_CONTEXT_WORDS,
+    columns: Sequence[str] | None = None,
+    about: str | None = None,
+    encoding: str | None = None,
 ) -> ReadingOptions:
+    """Turn the flags that say how to read files into the library's options."""
     pairs = [column.partition("=") for column in columns or ()]
     if not all(field and header for field, _, header in pairs):
         raise OptionError("--column takes FIELD=HEADER, such as abstract=Summary")

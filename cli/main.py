@@ -69,6 +69,8 @@ _TASKS: dict[str, dict[str, Callable[..., None]]] = {
 
 
 class _ByTask(TyperGroup):
+    """Lists the commands in --help under the headings of `_TASKS`."""
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for task, names in _TASKS.items():
             with formatter.section(task):
@@ -117,7 +119,10 @@ def _root(
 
 
 def _guard(arguments: dict[str, Any]) -> AbstractContextManager[None]:
-    """Every argument that names a file is an input, unless it is one of the outputs."""
+    """Keep a command from writing over its inputs or its store.
+
+    Every argument that names a file is an input, unless it is one of the outputs.
+    """
     outputs = [arguments[flag] for flag in _OUTPUTS if arguments.get(flag)]
     given = [*(arguments.get("paths") or ())]
     given += [
@@ -129,6 +134,8 @@ def _guard(arguments: dict[str, Any]) -> AbstractContextManager[None]:
 
 
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command so that a failure gives a message and an exit code, not a traceback."""
+
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
@@ -160,9 +167,14 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _name, _command in (item for own in _TASKS.values() for item in own.items()):
-    _epilog = flags.METHODS_HELP if _name in ("extract", "evaluate") else None
-    app.command(_name, epilog=_epilog)(_reporting(_command))
+def _register_commands() -> None:
+    for commands in _TASKS.values():
+        for name, command in commands.items():
+            epilog = flags.METHODS_HELP if name in ("extract", "evaluate") else None
+            app.command(name, epilog=epilog)(_reporting(command))
+
+
+_register_commands()
 
 
 def main() -> None:

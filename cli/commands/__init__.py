@@ -1,1 +1,1 @@
-"""One function a command: it parses flags, calls a use case and prints."""
+"""Each command is one function, which parses flags, calls a use case and prints."""

@@ -18,6 +18,7 @@ from kor_cite.io.output import csv_rows, json_line, write_file
 
 _PAGE_SIZE = 1000
 _SHOWN_CONTEXTS = 3
+_LABEL_WIDTH = 17
 
 
 def show(
@@ -53,20 +54,24 @@ def list_papers(
     kor-cite list --limit 20
     """
     with kor_cite.Library(db, create=False) as library:
-        left, after = limit or sys.maxsize, ""
+        left = limit or sys.maxsize
+        after = ""
         if format == "csv":
             write_file([csv_rows([("id", "title", "year", "files")])])
         while left and (page := library.listing(limit=min(left, _PAGE_SIZE), after=after)):
-            files = {} if format == "table" else library.files(one.id for one in page)
+            files = {} if format == "table" else library.files(paper.id for paper in page)
             if format in ("table", "csv"):
                 page = [listed._replace(title=displayed(listed.title)) for listed in page]
             if format == "table":
-                write_file([table((one.id, one.year, one.title) for one in page)])
+                write_file([table((paper.id, paper.year, paper.title) for paper in page)])
             elif format == "csv":
-                write_file([csv_rows((*one, "; ".join(files[one.id])) for one in page)])
+                write_file([csv_rows((*paper, "; ".join(files[paper.id])) for paper in page)])
             else:
-                write_file(json_line(one._asdict() | {"files": files[one.id]}) for one in page)
-            left, after = left - len(page), page[-1].id
+                write_file(
+                    json_line(paper._asdict() | {"files": files[paper.id]}) for paper in page
+                )
+            left -= len(page)
+            after = page[-1].id
 
 
 def stats(format: flags.Format = "table", db: flags.Db = flags.DEFAULT_DB) -> None:
@@ -127,8 +132,8 @@ def graph(
 
     is_gexf = format == "gexf" or (not format and (output or Path()).suffix.lower() == ".gexf")
     with kor_cite.Library(db, create=False) as library:
-        network = library.graph()
-    content = as_gexf(network) if is_gexf else as_graphml(network)
+        citation_graph = library.graph()
+    content = as_gexf(citation_graph) if is_gexf else as_graphml(citation_graph)
     if output is None:
         sys.stdout.buffer.write(content)
     else:
@@ -136,6 +141,7 @@ def graph(
 
 
 def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
+    """Yield the lines that `show` prints for a paper."""
     origins = library.records(paper.id)
     fields = {
         "id": paper.id,
@@ -148,21 +154,24 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
         "files": "; ".join(library.files([paper.id])[paper.id]),
         "keyphrases": displayed("; ".join(paper.keyphrases)),
         "subjects": displayed("; ".join(paper.subjects)),
-        "decisions": "; ".join(f"{one.verdict} {one.phrase}" for one in paper.decisions),
+        "decisions": "; ".join(
+            f"{decision.verdict} {decision.phrase}" for decision in paper.decisions
+        ),
         "abstract": displayed(paper.abstract),
         "references": len(paper.references),
         "cited by": len(paper.cited_by),
         "corrected": ", ".join({name: None for origin in origins for name in origin.corrections}),
     }
     yield from (_labelled(name, value) for name, value in fields.items() if value)
-    for one in origins:
-        facts = " ".join(filter(None, [one.format, one.file]))
-        if one.format.startswith("fetched "):
-            part = one.format.split(" ", 2)[2:] or ["metadata"]
-            facts = f"{part[0]} from {one.file}, fetched on {one.date}"
-        title = f', "{one.title}"' if one.title and one.title != paper.title else ""
-        why = f" (joined by the {one.joined_by})" if one.joined_by else ""
-        yield _labelled(f"record {one.number}", facts + title + why)
+    for origin in origins:
+        facts = " ".join(filter(None, [origin.format, origin.file]))
+        if origin.format.startswith("fetched "):
+            _, _service, *named_part = origin.format.split(" ", 2)
+            part = named_part[0] if named_part else "metadata"
+            facts = f"{part} from {origin.file}, fetched on {origin.date}"
+        title = f', "{origin.title}"' if origin.title and origin.title != paper.title else ""
+        why = f" (joined by the {origin.joined_by})" if origin.joined_by else ""
+        yield _labelled(f"record {origin.number}", facts + title + why)
     for name, contexts in (
         ("cited contexts", paper.cited_contexts),
         ("citing contexts", paper.citing_contexts),
@@ -173,9 +182,6 @@ def _described(paper: Paper, library: "kor_cite.Library") -> Iterator[str]:
 
 
 def _labelled(name: str, value: object) -> str:
-    return (
-        textwrap.fill(
-            printable(value), 100, initial_indent=name.ljust(17), subsequent_indent=" " * 17
-        )
-        + "\n"
-    )
+    label, indent = name.ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH
+    text = textwrap.fill(printable(value), 100, initial_indent=label, subsequent_indent=indent)
+    return f"{text}\n"

@@ -30,10 +30,13 @@ def correct(
         raise OptionError("give either a VALUE or --undo")
     field = field.strip().lower()
     with kor_cite.Library(db, create=False) as library:
-        fields = {} if undo else {field: value}
-        paper = library.correct(paper_id, undo=[field] * undo, **fields)
+        if undo:
+            paper = library.correct(paper_id, undo=[field])
+        else:
+            paper = library.correct(paper_id, undo=[], **{field: value})
     now = getattr(paper, field)
-    now = "; ".join(now) if isinstance(now, tuple) else now
+    if isinstance(now, tuple):
+        now = "; ".join(now)
     print(printable(f"The {field} of {paper.id}: {now or '(none)'}"))
 
 

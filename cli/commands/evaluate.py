@@ -124,7 +124,7 @@ def evaluate(
             "information_gain": information_gain,
         }
         if paths:
-            reading = flags.read_options(input_format, 30, columns, None, encoding)
+            reading = flags.read_options(input_format, columns=columns, encoding=encoding)
             papers = kor_cite.read_papers(flags.inputs(paths), **reading, **problems.callbacks)
             evaluation = kor_cite.evaluate(papers, systems, **settings)
         else:
@@ -148,6 +148,7 @@ def evaluate(
 
 
 def _values(flag: str, given: Sequence[str] | None, parse: Callable[[str], Any]) -> list[Any]:
+    """Parse the values of a flag that may be repeated, or given a list with commas."""
     try:
         return [parse(value.strip()) for listed in given or () for value in listed.split(",")]
     except ValueError:
@@ -156,11 +157,11 @@ def _values(flag: str, given: Sequence[str] | None, parse: Callable[[str], Any])
 
 
 def _write_predictions(evaluation: "kor_cite.Evaluation", path: Path) -> None:
-    """A scorer expects one line a paper, so each of several systems gets its own file."""
+    """Write the result lines. A scorer expects one line a paper, so each system gets a file."""
     for system, results in evaluation.predictions.items():
-        own = path
+        system_path = path
         if len(evaluation.predictions) > 1:
             name = re.sub(r"[^\w.=,]+", "-", system)
-            own = path.with_stem(f"{path.stem}.{name}")
-            say(f"Predictions of {system}: {own}")
-        write_file((json_line(result.to_line()) for result in results), own)
+            system_path = path.with_stem(f"{path.stem}.{name}")
+            say(f"Predictions of {system}: {system_path}")
+        write_file((json_line(result.to_line()) for result in results), system_path)

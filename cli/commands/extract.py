@@ -90,7 +90,7 @@ def extract(
     neighbour_keywords: flags.NeighbourKeywords = True,
     seed: flags.Seed = 0,
     input_format: flags.InputFormat = None,
-    context_words: flags.ContextWords = 30,
+    context_words: flags.ContextWords = flags.DEFAULT_CONTEXT_WORDS,
     columns: flags.Columns = None,
     about: flags.About = None,
     encoding: flags.Encoding = None,
@@ -142,9 +142,9 @@ def extract(
         extraction(sources, options, save=save, jobs=jobs, scheduler=scheduler) as run,
         progress(shown=output is not None or not sys.stdout.isatty()) as report,
     ):
-        written = result_tables if chosen == "table" else chosen
+        writer = result_tables if chosen == "table" else chosen
         run.write(
-            written,
+            writer,
             output,
             bom=bom,
             only_reviewed=only_reviewed,
@@ -155,8 +155,9 @@ def extract(
     if run.redone is not None:
         summary += f" {run.redone:,} extracted and saved, {run.count - run.redone:,} up to date."
     say(summary)
-    for advice in run.last.advice if run.last else ():
-        say(f"Warning: {with_flags(advice)}.")
+    if run.last:
+        for advice in run.last.advice:
+            say(f"Warning: {with_flags(advice)}.")
     if run.suits_network and not vocabulary:
         say("These papers have keywords or references, so --method network would do better.")
     problems.finish()

@@ -78,7 +78,7 @@ def fetch(
         say(f"{service} left some undone: {cause}. The same command goes on from here.")
     counts = (done.papers, "paper"), (done.abstracts, "abstract"), (done.contexts, "context")
     requests = counted(sum(done.requests.values()), "request")
-    held = ", ".join(counted(*one) for one in counts)
+    held = ", ".join(counted(count, noun) for count, noun in counts)
     print(f"{held}, after {requests}. {library.name} holds {total}.")
     print_changes(done.changes, done.number)
     problems.finish()

@@ -48,7 +48,7 @@ def imports(
             papers = [paper._asdict() for paper in library.imported(number)]
             write_file([records(papers, ["id", "year", "title"], format)])
         else:
-            rows = [_row(library, made, format) for made in library.imports()]
+            rows = [_row(library, entry, format) for entry in library.imports()]
             if rows or format != "table":
                 write_file([records(rows, ["number", "time", "from", "records", "papers"], format)])
             else:
@@ -75,25 +75,26 @@ def _undo(library: "kor_cite.Library", number: int, is_sure: bool) -> None:
     print_changes(done.changes)
 
 
-def _row(library: "kor_cite.Library", made: "Import", format: str) -> dict[str, Any]:
-    names = [paper.id for paper in library.imported(made.number)]
+def _row(library: "kor_cite.Library", entry: "Import", format: str) -> dict[str, Any]:
+    names = [paper.id for paper in library.imported(entry.number)]
     if format in ("json", "jsonl"):
-        return made.to_json() | {"papers": names}
-    source = _some(made.files, made.file_count) or "a program"
-    if made.kind == "fetch":
-        source = f'fetch of "{made.about}"' if made.about else f"fetch from {source}"
-    outcomes = [f"{count:,} {name}" for name, count in made.outcomes.items()]
-    if not made.is_finished:
+        return entry.to_json() | {"papers": names}
+    source = _and_more(entry.files, entry.file_count) or "a program"
+    if entry.kind == "fetch":
+        source = f'fetch of "{entry.about}"' if entry.about else f"fetch from {source}"
+    outcomes = [f"{count:,} {name}" for name, count in entry.outcomes.items()]
+    if not entry.is_finished:
         outcomes.append("not finished")
     return {
-        "number": made.number,
-        "time": made.time.astimezone().strftime("%Y-%m-%d %H:%M"),
+        "number": entry.number,
+        "time": entry.time.astimezone().strftime("%Y-%m-%d %H:%M"),
         "from": source,
         "records": ", ".join(outcomes),
-        "papers": _some(names[:_NAMED_PAPERS], len(names)),
+        "papers": _and_more(names[:_NAMED_PAPERS], len(names)),
     }
 
 
-def _some(names: Sequence[str], count: int) -> str:
+def _and_more(names: Sequence[str], count: int) -> str:
+    """List the names, and say how many of `count` they leave out."""
     more = f" and {count - len(names):,} more" if count > len(names) else ""
     return ", ".join(names) + more

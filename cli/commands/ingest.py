@@ -16,7 +16,7 @@ def ingest(
         list[str], Argument(metavar="PATH...", help="Files, folders or archives; - for stdin.")
     ],
     input_format: flags.InputFormat = None,
-    context_words: flags.ContextWords = 30,
+    context_words: flags.ContextWords = flags.DEFAULT_CONTEXT_WORDS,
     columns: flags.Columns = None,
     about: flags.About = None,
     encoding: flags.Encoding = None,
@@ -29,7 +29,8 @@ def ingest(
     kor-cite ingest articles/ scopus.csv --db review.db
     """
     options = flags.read_options(input_format, context_words, columns, about, encoding)
-    problems, read = Problems(), count(1)
+    problems = Problems()
+    read = count(1)
     with kor_cite.Library(db) as library, progress() as report:
         done = library.ingest(
             flags.inputs(paths),

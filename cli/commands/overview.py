@@ -40,14 +40,15 @@ def _collection(
     reading: "kor_cite.ReadingOptions",
     problems: Problems,
 ) -> Iterator[tuple["kor_cite.Library", Progress]]:
+    """Open the store, or the files as a temporary one, under a progress bar."""
     from kor_cite.sources import collection
 
     settings: dict[str, Any] = {**problems.callbacks, **reading, "thesaurus": thesaurus}
     with (
-        progress() as shown,
-        collection(db, flags.inputs(paths or ()), on_progress=shown, **settings) as library,
+        progress() as on_progress,
+        collection(db, flags.inputs(paths or ()), on_progress=on_progress, **settings) as library,
     ):
-        yield library, shown
+        yield library, on_progress
 
 
 def map_topics(
@@ -82,26 +83,24 @@ def map_topics(
     from kor_cite.overview.writing.formats import MAP_FORMATS, map_format
 
     is_table = format == "table" or not (format or output)
-    chosen, problems = None if is_table else map_format(format, output), Problems()
-    reading = flags.read_options(input_format, 30, columns, None, encoding)
-    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
-        found = library.map(
+    chosen = None if is_table else map_format(format, output)
+    problems = Problems()
+    reading = flags.read_options(input_format, columns=columns, encoding=encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
+        topic_map = library.map(
             size=size,
             min_count=min_count,
             resolution=resolution,
             seed=seed,
             keywords=keywords,
             years=years,
-            on_progress=shown,
+            on_progress=on_progress,
         )
-    content = MAP_FORMATS[chosen](found).decode() if chosen else topics_table(found)
+    content = MAP_FORMATS[chosen](topic_map).decode() if chosen else topics_table(topic_map)
     write_file([content], output)
-    sizes = (
-        (len(found.nodes), "phrase"),
-        (len(found.clusters), "topic"),
-        (len(found.papers), "paper"),
-    )
-    say("{} in {}, from {}.".format(*(counted(*one) for one in sizes)))
+    phrases = counted(len(topic_map.nodes), "phrase")
+    topics = counted(len(topic_map.clusters), "topic")
+    say(f"{phrases} in {topics}, from {counted(len(topic_map.papers), 'paper')}.")
     problems.finish()
 
 
@@ -135,28 +134,29 @@ def trends(
     """
     if output and not (plot or format) and output.suffix.lower() in (".png", ".svg", ".pdf"):
         plot, output = output, None
-    chosen, problems = chosen_format(format, output, get_args(flags.Formats)), Problems()
+    chosen = chosen_format(format, output, get_args(flags.Formats))
+    problems = Problems()
     if plot is not None:
         from kor_cite.evaluation.plots import plot_format
 
         plot_format(plot)
-    reading = flags.read_options(input_format, 30, columns, None, encoding)
-    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
-        found = library.trends(
-            min_count=min_count, keywords=keywords, years=years, on_progress=shown
+    reading = flags.read_options(input_format, columns=columns, encoding=encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
+        all_trends = library.trends(
+            min_count=min_count, keywords=keywords, years=years, on_progress=on_progress
         )
-    listed = found.leading(limit or (20 if chosen == "table" else len(found)))
+    listed = all_trends.leading(limit or (20 if chosen == "table" else len(all_trends)))
     if chosen == "table":
         write_file([trends_table(listed)], output)
     elif chosen == "csv":
         write_file([csv_rows(listed.rows())], output)
     else:
-        write_file([records([one._asdict() for one in listed], (), chosen)], output)
+        write_file([records([trend._asdict() for trend in listed], (), chosen)], output)
     if plot is not None:
-        found.plot(plot)
-    if len(listed) < len(found):
-        say(f"These are the surest {len(listed):,} of {len(found):,}; --limit shows more.")
-    say(f"Papers with no year, left out: {found.undated:,}.")
+        all_trends.plot(plot)
+    if len(listed) < len(all_trends):
+        say(f"These are the surest {len(listed):,} of {len(all_trends):,}; --limit shows more.")
+    say(f"Papers with no year, left out: {all_trends.undated:,}.")
     problems.finish()
 
 
@@ -197,18 +197,19 @@ def search_string(
     kor-cite search-string --paper-id example-1 --paper-id example-2
     kor-cite search-string known.ris --concept "graph kernels" --concept molecules
     """
-    chosen, problems = chosen_format(format, output, ("table", "json")), Problems()
+    chosen = chosen_format(format, output, ("table", "json"))
+    problems = Problems()
     names = [*(paper_id or ()), *(read_ids(seeds) if seeds else ())]
-    reading = flags.read_options(input_format, 30, columns, None, encoding)
-    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
-        found = library.search_string(
-            names, concepts=concept or (), keywords=keywords, years=years, on_progress=shown
+    reading = flags.read_options(input_format, columns=columns, encoding=encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
+        proposal = library.search_string(
+            names, concepts=concept or (), keywords=keywords, years=years, on_progress=on_progress
         )
-    queries, account = search_string_text(found)
+    queries, account = search_string_text(proposal)
     if chosen == "json":
-        write_file([json_line(found.to_json())], output)
+        write_file([json_line(proposal.to_json())], output)
     elif database:
-        write_file([found.queries[database], "\n"], output)
+        write_file([proposal.queries[database], "\n"], output)
         for line in account.splitlines():
             say(line)
     else:
@@ -242,8 +243,8 @@ def report(
     if output.suffix.lower() not in (".html", ".htm", ""):
         raise OptionError("a report is an .html file; a browser prints it to PDF")
     problems = Problems()
-    reading = flags.read_options(input_format, 30, columns, None, encoding)
-    with _collection(paths, db, thesaurus, reading, problems) as (library, shown):
+    reading = flags.read_options(input_format, columns=columns, encoding=encoding)
+    with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
         library.report(
             output,
             title=title,
@@ -253,7 +254,7 @@ def report(
             seed=seed,
             keywords=keywords,
             years=years,
-            on_progress=shown,
+            on_progress=on_progress,
         )
     say(f"Wrote {output}. Open it in a browser.")
     problems.finish()

@@ -46,14 +46,15 @@ def review(
     """
     if sum(map(bool, (paper_id, everywhere, output, sheet))) != 1:
         raise OptionError("name exactly one of ID, --everywhere, --output and --sheet")
-    if not paper_id and (accept or add or (not everywhere and (reject or undo))):
+    needs_paper = accept or add or ((reject or undo) and not everywhere)
+    if needs_paper and not paper_id:
         raise OptionError("those decisions need a paper's ID")
     with kor_cite.Library(db, create=False) as library:
         if paper_id:
             _review_paper(library, paper_id, accept or [], reject or [], add or [], undo or [])
         elif everywhere:
             library.review_everywhere(reject=reject or (), undo=undo or ())
-            rejected = "; ".join(one.phrase for one in library.decisions() if not one.by)
+            rejected = "; ".join(rule.phrase for rule in library.decisions() if not rule.by)
             print(printable(f"Rejected for every paper: {rejected or '(nothing)'}"))
         elif output:
             library.write_sheet(output)

@@ -28,27 +28,25 @@ def search(
     kor-cite search "graph kernels"
     """
     chosen = chosen_format(format, output, get_args(flags.Formats))
+    query = " ".join(phrase)
     with kor_cite.Library(db, create=False) as library:
-        near = None
-        hits = [
-            hit.to_json() for hit in library.search(" ".join(phrase), limit=limit, saved_only=True)
-        ]
-        if library.search(" ".join(phrase), limit=1, offset=limit, saved_only=True):
+        hits = [hit.to_json() for hit in library.search(query, limit=limit, saved_only=True)]
+        if library.search(query, limit=1, offset=limit, saved_only=True):
             say(f"These are the best {limit:,}; --limit shows more.")
         _warn_of_unsaved(library)
-        if not hits and (near := library.finder.suggestion(" ".join(phrase))):
-            near = near if library.search(near, limit=1, saved_only=True) else None
+        suggestion = None if hits else _suggestion(library, query)
     if chosen in ("table", "csv"):
         hits = [hit | {"title": displayed(hit["title"])} for hit in hits]
     if chosen == "table":
         hits = [hit | {"score": f"{hit['score']:.2f}"} for hit in hits]
     if not hits:
-        say("No paper has that keyphrase." + f' Did you mean "{near}"?' * bool(near))
+        hint = f' Did you mean "{suggestion}"?' if suggestion else ""
+        say(f"No paper has that keyphrase.{hint}")
     if hits or output or chosen != "table":
-        decided = ["decision"] * any("decision" in hit for hit in hits)
-        write_file(
-            [records(hits, ["id", "year", "score", "phrase", "title", *decided], chosen)], output
-        )
+        columns = ["id", "year", "score", "phrase", "title"]
+        if any("decision" in hit for hit in hits):
+            columns.append("decision")
+        write_file([records(hits, columns, chosen)], output)
 
 
 def keyphrases(
@@ -82,10 +80,19 @@ def keyphrases(
     write_file([records(rows, ["phrase", "papers", *map(str, years)], chosen)], output)
 
 
+def _suggestion(library: "kor_cite.Library", query: str) -> str | None:
+    """Return a query close to this one, if there is one that finds a paper."""
+    suggestion = library.finder.suggestion(query)
+    if suggestion and library.search(suggestion, limit=1, saved_only=True):
+        return suggestion
+    return None
+
+
 def _warn_of_unsaved(library: "kor_cite.Library") -> None:
     from kor_cite.library.saved import outdated_note
 
-    outdated, notes = library.saved.outdated_count(), []
+    outdated = library.saved.outdated_count()
+    notes = []
     if unsaved := library.pending()["unsaved"] - outdated:
         notes.append(f"this leaves out {counted(unsaved, 'paper')}")
     if outdated:

@@ -7,8 +7,8 @@ from kor_cite import EvaluateOptions, ReadingOptions, RunOptions
 _KEYWORDS = (
     *(
         name
-        for one in (EvaluateOptions, ReadingOptions, RunOptions)
-        for name in one.__annotations__
+        for options in (EvaluateOptions, ReadingOptions, RunOptions)
+        for name in options.__annotations__
     ),
     *(
         "all",
@@ -57,7 +57,10 @@ _MENTION = re.compile(r"`(\w+)(?:=([^`]+)|\(([^`]*)\))?`")
 
 
 def with_flags(message: str) -> str:
-    """`method="kor"` becomes --method kor, and `train(cv=2)` `kor-cite train --cv 2`."""
+    """Rewrite the Python in a message as flags and commands.
+
+    `method="kor"` becomes --method kor, and `train(cv=2)` becomes `kor-cite train --cv 2`.
+    """
     return _MENTION.sub(_translated, message)
 
 
@@ -67,7 +70,7 @@ def _translated(mention: re.Match[str]) -> str:
         return _flag(name, value) if name in _FLAGS else mention.group()
     if name not in _COMMANDS:
         return mention.group()
-    flags = (_flag(*pair) for pair in re.findall(r"(\w+)=([^,]+)", arguments))
+    flags = (_flag(keyword, given) for keyword, given in re.findall(r"(\w+)=([^,]+)", arguments))
     return f"`{' '.join(['kor-cite', _COMMANDS[name], *flags])}`"
 
 

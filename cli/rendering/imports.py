@@ -1,4 +1,4 @@
-"""What an import did, in words."""
+"""Say what an import changed."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ Changes = Sequence[tuple[str, int, Sequence[str]]]
 
 
 def print_changes(changes: Changes, number: int | None = None) -> None:
+    """Print each changed field, and how to undo the import if its `number` is given."""
     for field, count, examples in changes:
         more = f" and {count - len(examples):,} more" if count > len(examples) else ""
         names = printable(", ".join(examples))

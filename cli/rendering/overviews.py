@@ -13,47 +13,51 @@ if TYPE_CHECKING:
 _NAMED_MISSES = 20
 
 
-def topics_table(found: "TopicMap") -> str:
-    rows = ((one.number, one.papers, one.mean_year, one.name) for one in found.clusters)
+def topics_table(topic_map: "TopicMap") -> str:
+    rows = (
+        (topic.number, topic.papers, topic.mean_year, topic.name) for topic in topic_map.clusters
+    )
     return table([("topic", "papers", "mean year", "name"), *rows], right=range(3))
 
 
-def trends_table(found: "Trends") -> str:
-    if not found.papers_by_year:
+def trends_table(trends: "Trends") -> str:
+    if not trends.papers_by_year:
         return "None of these papers has a year.\n"
-    test = textwrap.fill(found.test, 100) + "\n"
-    if not found:
-        return "Nothing is clearly rising or fading.\n" + test * bool(found.tested)
+    test = textwrap.fill(trends.test, 100) + "\n"
+    if not trends:
+        return "Nothing is clearly rising or fading.\n" + (test if trends.tested else "")
     rows = (
         (
-            one.kind,
-            one.phrase,
-            one.papers,
-            f"{one.early_share:.1%}",
-            f"{one.late_share:.1%}",
-            f"{one.q:.1g}",
+            trend.kind,
+            trend.phrase,
+            trend.papers,
+            f"{trend.early_share:.1%}",
+            f"{trend.late_share:.1%}",
+            f"{trend.q:.1g}",
         )
-        for one in found
+        for trend in trends
     )
-    header = "trend", "phrase", "papers", f"share to {found.middle}", "since", "q"
+    header = "trend", "phrase", "papers", f"share to {trends.middle}", "since", "q"
     return f"{table([header, *rows], right=range(2, 6))}\n{test}"
 
 
-def search_string_text(found: "SearchString") -> tuple[str, str]:
-    """The queries, and how they fare."""
+def search_string_text(proposal: "SearchString") -> tuple[str, str]:
+    """Return two texts: the queries, and an account of how they fare on the seeds."""
     from kor_cite.overview.search_string.syntax import DATABASES
 
     queries = "".join(
-        f"{DATABASES[name][0]}:\n{query}\n\n" for name, query in found.queries.items()
+        f"{DATABASES[name][0]}:\n{query}\n\n" for name, query in proposal.queries.items()
     )
-    lines = [f"It finds {found.found:,} of {counted(found.seeds, 'seed')}, by title and abstract."]
-    missed = found.missed[:_NAMED_MISSES]
+    lines = [
+        f"It finds {proposal.found:,} of {counted(proposal.seeds, 'seed')}, by title and abstract."
+    ]
+    missed = proposal.missed[:_NAMED_MISSES]
     lines += [f"Missed: {paper.id}  {displayed(paper.title)}" for paper in missed]
-    if more := len(found.missed[_NAMED_MISSES:]):
+    if more := len(proposal.missed[_NAMED_MISSES:]):
         lines.append(f"Missed: {more:,} more, which --format json names.")
-    if best := found.recovery:
-        place = f" to group {best.group}" * (len(found.groups) > 1)
+    if best := proposal.recovery:
+        place = f" to group {best.group}" if len(proposal.groups) > 1 else ""
         lines.append(f'Adding "{best.term}"{place} would recover {best.seeds:,} of them.')
-    if found.warning:
-        lines.append(f"Warning: {with_flags(found.warning)}.")
+    if proposal.warning:
+        lines.append(f"Warning: {with_flags(proposal.warning)}.")
     return queries, "".join(f"{printable(line)}\n" for line in lines)

@@ -1,4 +1,4 @@
-"""An evaluation as tables for people."""
+"""Lay out an evaluation as tables for people."""
 
 import textwrap
 from typing import TYPE_CHECKING
@@ -10,19 +10,20 @@ if TYPE_CHECKING:
 
 
 def evaluation_text(evaluation: "Evaluation") -> str:
+    """Return the protocol and the scores, then any differences and information gains."""
     header = ["method", "k", "precision", "recall", "F1", "MRR", "micro P", "micro R", "micro F1"]
     rows = [
         [
-            one.system,
-            one.k or "all",
-            _percent(one.precision, one.precision_sd),
-            _percent(one.recall, one.recall_sd),
-            _percent(one.f1, one.f1_sd),
-            *map(_percent, (one.mrr, one.micro_precision, one.micro_recall, one.micro_f1)),
+            score.system,
+            score.k or "all",
+            _percent(score.precision, score.precision_sd),
+            _percent(score.recall, score.recall_sd),
+            _percent(score.f1, score.f1_sd),
+            *map(_percent, (score.mrr, score.micro_precision, score.micro_recall, score.micro_f1)),
         ]
-        for one in evaluation.scores
+        for score in evaluation.scores
     ]
-    has_spread = any(one.f1_sd is not None for one in evaluation.scores)
+    has_spread = any(score.f1_sd is not None for score in evaluation.scores)
     spread = ", ± the standard deviation between folds" if has_spread else ""
     protocol = textwrap.fill(
         f"{evaluation.protocol} Per cent, macro-averaged unless marked{spread}.", 100
@@ -38,13 +39,13 @@ def evaluation_text(evaluation: "Evaluation") -> str:
         ]
         rows = [
             [
-                one.system,
-                one.k or "all",
-                f"{100 * one.difference:+.1f}",
-                f"{100 * one.low:+.1f} to {100 * one.high:+.1f}",
-                "<0.001" if one.p_value < 0.001 else f"{one.p_value:.3f}",
+                gap.system,
+                gap.k or "all",
+                f"{100 * gap.difference:+.1f}",
+                f"{100 * gap.low:+.1f} to {100 * gap.high:+.1f}",
+                "<0.001" if gap.p_value < 0.001 else f"{gap.p_value:.3f}",
             ]
-            for one in evaluation.differences
+            for gap in evaluation.differences
         ]
         parts.append(table([header, *rows], right=range(1, 5)))
     for system, gains in evaluation.information_gain.items():

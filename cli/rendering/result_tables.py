@@ -11,6 +11,10 @@ DECIDED = {"accept": "accepted by a person", "add": "added by a person"}
 
 
 def result_tables(pairs: Iterable[tuple[Paper, Result]], _: object = None) -> Iterator[str]:
+    """Yield each result as a heading and a numbered list.
+
+    The second argument is the layout that every writer of results is given, which a table ignores.
+    """
     for number, (_, result) in enumerate(pairs):
         if number:
             yield "\n"
@@ -26,12 +30,9 @@ def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
     absent = "" if keyphrase.present else "  [absent]"
     name = keyphrase.phrase + variants
     if concept := keyphrase.concept:
-        is_same = name.casefold() == concept.label.casefold()
-        name = (
-            concept.label
-            + f" <{concept.uri}>" * bool(concept.uri)
-            + f' as "{name}"' * (not is_same)
-        )
+        uri = f" <{concept.uri}>" if concept.uri else ""
+        wording = "" if name.casefold() == concept.label.casefold() else f' as "{name}"'
+        name = concept.label + uri + wording
     decided = f"  [{DECIDED[keyphrase.decision]}]" if keyphrase.decision else ""
     yield f"{rank:4}  {keyphrase.score:5.3f}  {name}{absent}{decided}"
     indent = " " * 13
@@ -43,7 +44,10 @@ def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
 
 
 def quotation(context: Context) -> str:
-    source = ", ".join(str(one) for one in (context.title, context.year, context.paper_id) if one)
+    """Return a context in quotes, followed by where it comes from."""
+    source = ", ".join(
+        str(fact) for fact in (context.title, context.year, context.paper_id) if fact
+    )
     if context.is_own:
         source = f"this paper, citing {source}" if source else "this paper"
     return f'"{displayed(context.printed)}"' + (f" ({displayed(source)})" if source else "")

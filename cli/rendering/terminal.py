@@ -22,32 +22,37 @@ Progress = Callable[[str, int, int | None], None]
 
 
 def printable(text: object) -> str:
+    """Return the text with its control characters replaced by spaces."""
     return _CONTROLS.sub(" ", str(text))
 
 
 def say(message: str) -> None:
+    """Print a message to stderr, apart from the results."""
     print(printable(message), file=sys.stderr)
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 paper" or "2,000 papers"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def table(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> str:
-    """Aligned columns; those in `right` hold numbers."""
+    """Lay out rows in aligned columns. Those numbered in `right` are aligned to the right."""
     cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]
-    widths, numeric = [max(map(len, column)) for column in zip(*cells, strict=True)], set(right)
-    return "".join(
-        "  ".join(
-            (cell.rjust if column in numeric else cell.ljust)(widths[column])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    numeric = set(right)
+    lines = []
+    for row in cells:
+        padded = [
+            cell.rjust(widths[column]) if column in numeric else cell.ljust(widths[column])
             for column, cell in enumerate(row)
-        ).rstrip()
-        + "\n"
-        for row in cells
-    )
+        ]
+        lines.append("  ".join(padded).rstrip() + "\n")
+    return "".join(lines)
 
 
 def records(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], format: str) -> str:
+    """Format rows as JSON, JSON lines, CSV or a table. The last two show only `columns`."""
     if format == "json":
         return json_line(list(rows))
     if format == "jsonl":
@@ -58,7 +63,10 @@ def records(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], format: s
 
 @contextmanager
 def progress(shown: bool = True) -> Iterator[Progress]:
-    """A bar that only a terminal gets, and that leaves nothing behind."""
+    """Yield a callback that draws a progress bar.
+
+    Only a terminal gets the bar, and it leaves nothing behind.
+    """
     if not (shown and sys.stderr.isatty()):
         yield lambda *_: None
         return
@@ -101,6 +109,7 @@ class Problems:
             self._examples[warning].append(example)
 
     def finish(self) -> None:
+        """Print the warnings, and exit with 1 if anything was skipped."""
         for warning, count in self._warnings.items():
             more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
             say(f"Warning: {with_flags(warning)} ({'; '.join(self._examples[warning])}{more})")
