@@ -31,21 +31,21 @@ def main() -> None:
             "none": Options(contexts="none"),
             "hybrid": Options(method="hybrid"),
         }
-        found, automatic = evaluate(papers, systems), evaluate(papers, top="auto")
+        evaluation, automatic = evaluate(papers, systems), evaluate(papers, top="auto")
         absent = (
             percent(evaluate(papers, gold="absent").score("boosted").f1)
             if name in WITH_CONTEXTS
             else ""
         )
-        scores = [found.score(*cut) for cut in (("boosted", 5), ("boosted", 10), ("none", 5))]
-        error = calibration_error(papers, found.predictions["boosted"])
-        rest = [
+        scores = [evaluation.score(*cut) for cut in (("boosted", 5), ("boosted", 10), ("none", 5))]
+        error = calibration_error(papers, evaluation.predictions["boosted"])
+        more_cells = [
             percent(automatic.scores[0].f1),
             absent,
             f"{error:.3f}",
-            percent(found.score("hybrid").f1),
+            percent(evaluation.score("hybrid").f1),
         ]
-        rows.append([name, *(percent(score.f1) for score in scores), *rest])
+        rows.append([name, *(percent(score.f1) for score in scores), *more_cells])
     header = [
         "F1@5",
         "F1@10",
@@ -59,7 +59,8 @@ def main() -> None:
 
     if not options.no_peers:
         rows = [
-            [one, peers.scores(options.peers, one, folder, names[0])] for one in ("yake", "keybert")
+            [peer, peers.scores(options.peers, peer, folder, names[0])]
+            for peer in ("yake", "keybert")
         ]
         print_table(f"F1@5, F1@10 on {names[0]}", ["package", names[0]], rows)
 
@@ -80,12 +81,12 @@ def main() -> None:
 
 
 def calibration_error(papers: Sequence[Paper], results: Sequence[Result]) -> float:
-    """Over every paper's top ten: the mean gap between score and hit rate in ten equal bins."""
+    """Return the mean gap between score and hit rate, in ten bins, over each paper's top ten."""
     keys = {paper.id: AnswerKey(paper, "all", set()) for paper in papers}
     listed = [
-        (one.score, keys[result.id].hits([one.phrase])[0])
+        (keyphrase.score, keys[result.id].hits([keyphrase.phrase])[0])
         for result in results
-        for one in result[:10]
+        for keyphrase in result[:10]
     ]
     score, hit = np.array(listed).T
     gaps = np.bincount(np.minimum(score * BINS, BINS - 1).astype(int), weights=score - hit)

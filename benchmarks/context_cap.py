@@ -12,13 +12,17 @@ FILES = ("kdd-extra.jsonl", "www-extra.jsonl", "plants-train.jsonl.xz")
 
 def main() -> None:
     folder = parser(__doc__).parse_args().corpora
-    every = read_papers([folder / name for name in FILES])
-    papers = [one for one in every if len(one.cited_contexts + one.citing_contexts) > MANY]
+    all_papers = read_papers([folder / name for name in FILES])
+    papers = [
+        paper for paper in all_papers if len(paper.cited_contexts + paper.citing_contexts) > MANY
+    ]
     rows = (
         [
             "none" if cap is None else cap,
             *(
-                percent(evaluate([capped(one, cap) for one in papers], gold=gold, k=5).scores[0].f1)
+                percent(
+                    evaluate([capped(paper, cap) for paper in papers], gold=gold, k=5).scores[0].f1
+                )
                 for gold in ("present", "absent")
             ),
         ]

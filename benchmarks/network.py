@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,13 +28,18 @@ SIZES = (20_000, 200_000)
 REFERENCES = 30
 
 
+class _Scores(NamedTuple):
+    present_f1: float
+    absent_f1: float
+    calibration_error: float
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("part", choices=["accuracy", "hybrid", "speed", "scale"])
     options = arguments.parse_args()
-    {"accuracy": accuracy, "hybrid": hybrid, "speed": speed, "scale": scale}[options.part](
-        options.corpora
-    )
+    parts = {"accuracy": accuracy, "hybrid": hybrid, "speed": speed, "scale": scale}
+    parts[options.part](options.corpora)
 
 
 def accuracy(folder: Path) -> None:
@@ -48,28 +53,38 @@ def accuracy(folder: Path) -> None:
         ("and keywords", True, True),
         ("text and keywords, without citations", True, False),
     ):
-        found = [_scores(papers, keywords, references) for papers in sets.values()]
+        by_set = [_scores(papers, keywords, references) for papers in sets.values()]
+        means = _Scores(*np.mean(by_set, axis=0))
         cells = [
-            f"{percent(own[0])} / {percent(own[1])}" for own in (*found, np.mean(found, axis=0))
+            f"{percent(scores.present_f1)} / {percent(scores.absent_f1)}"
+            for scores in (*by_set, means)
         ]
-        rows.append([label, *cells, f"{max(own[2] for own in found):.3f}"])
+        worst_error = max(scores.calibration_error for scores in by_set)
+        rows.append([label, *cells, f"{worst_error:.3f}"])
     print_table(
         "F1@5, present / absent", ["evidence", *sets, "mean", "worst calibration error"], rows
     )
 
 
-def _scores(papers: Sequence[Paper], keywords: bool | None, references: bool) -> list[float]:
+def _scores(papers: Sequence[Paper], keywords: bool | None, references: bool) -> _Scores:
+    """Score the network method with or without each kind of evidence.
+
+    `keywords=None` scores `boosted` instead.
+    """
     given = papers if references else [replace(paper, references=()) for paper in papers]
     method = "boosted" if keywords is None else "network"
     results = list(
         extract_batch(given, method=method, neighbour_keywords=bool(keywords), absent=True)
     )
-    present = [replace(one, keyphrases=tuple(own for own in one if own.present)) for one in results]
-    return [
+    present = [
+        replace(result, keyphrases=tuple(keyphrase for keyphrase in result if keyphrase.present))
+        for result in results
+    ]
+    return _Scores(
         _f1(papers, present, "present"),
         _f1(papers, results, "absent"),
         calibration_error(papers, present),
-    ]
+    )
 
 
 def _f1(papers: Sequence[Paper], results: Sequence[Result], gold: Gold) -> float:
@@ -127,15 +142,18 @@ def scale(folder: Path) -> None:
 
 
 def _mixed(real: Sequence[Paper], count: int) -> Iterator[dict[str, Any]]:
-    """Each has two sentences of a real paper and one of another, so that none is a duplicate."""
-    draw, sentences = random.Random(0), [paper.abstract.split(". ") for paper in real]
+    """Yield papers with two sentences of a real one and one of another, so none is a duplicate."""
+    draw = random.Random(0)
+    sentences = [paper.abstract.split(". ") for paper in real]
     for number in range(count):
-        own, other = (draw.randrange(len(real)) for _ in range(2))
+        base, second = (draw.randrange(len(real)) for _ in range(2))
         yield {
             "id": f"p{number}",
-            "title": f"{number} {real[own].title}",
-            "abstract": ". ".join(draw.choice(sentences[at]) for at in (own, own, other)),
-            "keyphrases": real[own].keyphrases,
+            "title": f"{number} {real[base].title}",
+            "abstract": ". ".join(
+                draw.choice(sentences[source]) for source in (base, base, second)
+            ),
+            "keyphrases": real[base].keyphrases,
             # Squared, so that a few works are much cited, and some are outside the collection.
             "references": [f"p{int(2 * count * draw.random() ** 2)}" for _ in range(REFERENCES)],
         }

@@ -26,6 +26,7 @@ def add_environment_option(arguments: argparse.ArgumentParser) -> None:
 
 
 def peer_command(environment: Path, peer: str, *files: Path) -> Command:
+    """Return the command that runs a peer on the files. Make its environment if need be."""
     python = environment / "bin" / "python"
     if not python.exists():
         venv.create(environment, with_pip=True)
@@ -46,14 +47,16 @@ def main() -> None:
 
 
 def scores(environment: Path, peer: str, folder: Path, name: str) -> str:
+    """Return a peer's present F1@5 and F1@10 on a corpus, as a table's cell."""
     lines = subprocess.check_output(
         peer_command(environment, peer, folder / f"{name}.jsonl")
     ).splitlines()
-    found = {
-        line["id"]: [one["phrase"] for one in line["keyphrases"]] for line in map(json.loads, lines)
+    predicted = {
+        line["id"]: [keyphrase["phrase"] for keyphrase in line["keyphrases"]]
+        for line in map(json.loads, lines)
     }
     keys = {paper.id: AnswerKey(paper, "present", set()) for paper in corpus(folder, name)}
-    hits = [key.hits(found[paper]) for paper, key in keys.items()]
+    hits = [key.hits(predicted[paper]) for paper, key in keys.items()]
     gold = np.array([len(key.keys) for key in keys.values()])
     return ", ".join(percent(Tallies.of(hits, gold, k).macro()["f1"]) for k in (5, 10))
 

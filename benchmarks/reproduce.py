@@ -68,7 +68,7 @@ def ceke_supervised(sets: Sets) -> None:
     systems["ceke, cited only"] = Options(method="ceke", threshold=0.9, contexts="cited")
     systems["ceke, citing only"] = Options(method="ceke", threshold=0.9, contexts="citing")
     systems["ceke, no contexts"] = Options(method="ceke", threshold=0.9, contexts="none")
-    found = {
+    evaluations = {
         name: evaluate(sets[name], systems, cv=10, gold="candidate", information_gain=True)
         for name in CEKE_SETS
     }
@@ -81,12 +81,12 @@ def ceke_supervised(sets: Sets) -> None:
                 *(
                     cell
                     for name in CEKE_SETS
-                    for cell in _beside(found[name].score(system, None), theirs.get(name))
+                    for cell in _beside(evaluations[name].score(system, None), theirs.get(name))
                 ),
             ]
         )
     print_table("CeKE, Tables 3 and 6: precision, recall, F1", ["system", *BESIDE], rows)
-    gains = found["www"].information_gain["ceke"]
+    gains = evaluations["www"].information_gain["ceke"]
     places = {feature: place for place, feature in enumerate(published.CEKE_TABLE_4, 1)}
     print_table(
         "CeKE, Table 4: information gain on WWW",
@@ -114,7 +114,7 @@ def ceke_unsupervised(sets: Sets) -> None:
         for count in (1, 5, 10)
     }
     systems["citetextrank"] = Options(method="citetextrank")
-    found = {name: evaluate(sets[name], systems, gold="all") for name in CEKE_SETS}
+    evaluations = {name: evaluate(sets[name], systems, gold="all") for name in CEKE_SETS}
     rows = []
     for system, k in ((system, k) for system in systems for k in (5, 10)):
         theirs = published.CEKE_TABLE_5.get((system, k), {})
@@ -125,7 +125,7 @@ def ceke_unsupervised(sets: Sets) -> None:
                 *(
                     cell
                     for name in CEKE_SETS
-                    for cell in _beside(found[name].score(system, k), theirs.get(name))
+                    for cell in _beside(evaluations[name].score(system, k), theirs.get(name))
                 ),
             ]
         )
@@ -135,31 +135,30 @@ def ceke_unsupervised(sets: Sets) -> None:
 def kor_datasets(sets: Sets) -> None:
     ours = {name: _statistics(papers) for name, papers in sets.items()}
     rows = (
-        [row, *(f"{round(ours[name][at], 2)} ({theirs[name]})" for name in sets)]
-        for at, (row, theirs) in enumerate(published.KOR_TABLE_3_1.items())
+        [row, *(f"{round(ours[name][place], 2)} ({theirs[name]})" for name in sets)]
+        for place, (row, theirs) in enumerate(published.KOR_TABLE_3_1.items())
     )
     print_table("KOR, Table 3.1: ours (theirs)", ["", *NAMES.values()], rows)
 
 
 def kor_results(sets: Sets, plots: Path) -> None:
     methods = ["kor", "textrank", "positionrank", "singlerank", "random"]
-    found = {name: evaluate(papers, methods, k=KS) for name, papers in sets.items()}
+    evaluations = {name: evaluate(papers, methods, k=KS) for name, papers in sets.items()}
     rows = []
     for (name, method), theirs in published.KOR_TABLE_4_2.items():
         cells = []
-        for at, score in enumerate(found[name].score(method, k) for k in KS):
+        for place, k in enumerate(KS):
+            score = evaluations[name].score(method, k)
             ours = " ".join(map(percent, (score.precision, score.recall)))
-            cells.append(
-                f"{ours} **{percent(score.f1)}** "
-                f"({' '.join(map(str, theirs[3 * at : 3 * at + 3]))})"
-            )
+            their_triple = theirs[3 * place : 3 * place + 3]
+            cells.append(f"{ours} **{percent(score.f1)}** ({' '.join(map(str, their_triple))})")
         rows.append([NAMES[name], method, *cells])
     print_table(
         "KOR, Table 4.2: precision, recall, F1, ours (theirs)",
         ["set", "system", *(f"top {k}" for k in KS)],
         rows,
     )
-    _draw(found, ["mrr"], plots / "baselines.png")
+    _draw(evaluations, ["mrr"], plots / "baselines.png")
 
 
 def kor_variants(sets: Sets, encoder: str | None) -> None:
@@ -194,12 +193,14 @@ def kor_curves(sets: Sets, plots: Path) -> None:
 
 
 def _statistics(papers: list[Paper]) -> list[float]:
+    """Return a corpus's figures, in the order of the rows of `KOR_TABLE_3_1`."""
     present = [len(AnswerKey(paper, "present", set()).keys) for paper in papers]
     every = sum(len(AnswerKey(paper, "all", set()).keys) for paper in papers)
     analysis = analyse(
         [paper for paper, count in zip(papers, present, strict=True) if count], load_tagger()
     )
-    present, words = list(filter(None, present)), analysis.token_counts.tolist()
+    present = list(filter(None, present))
+    words = analysis.token_counts.tolist()
     distinct = len(set(zip(analysis.paper.tolist(), analysis.key.tolist(), strict=True)))
     sentences = len(np.unique(analysis.sentence))
     count = len(present)
@@ -216,36 +217,46 @@ def _statistics(papers: list[Paper]) -> list[float]:
 
 
 def _beside(ours: Score, theirs: Iterable[float] | None) -> list[str]:
+    """Return two cells of precision, recall and F1: ours, and the published ones if any."""
     figures = (ours.micro_precision, ours.micro_recall, ours.micro_f1), theirs or ()
-    return [" ".join(f"{figure:.3f}".removeprefix("0") for figure in own) for own in figures]
+    return [" ".join(f"{figure:.3f}".removeprefix("0") for figure in triple) for triple in figures]
 
 
-def _print_f1(title: str, found: Mapping[str, Evaluation]) -> None:
-    """A star marks a difference from the first row whose 95% interval excludes 0."""
+def _print_f1(title: str, evaluations: Mapping[str, Evaluation]) -> None:
+    """Print each system's F1 on each set.
+
+    A star marks a difference from the first row whose 95% interval excludes 0.
+    """
 
     def cell(evaluation: Evaluation, system: str) -> str:
         clear = {
-            one.k
-            for one in evaluation.differences
-            if one.system == system and one.low * one.high > 0
+            gap.k
+            for gap in evaluation.differences
+            if gap.system == system and gap.low * gap.high > 0
         }
         return ", ".join(
-            percent(one.f1) + "\\*" * (one.k in clear)
-            for one in evaluation.scores
-            if one.system == system
+            percent(score.f1) + ("\\*" if score.k in clear else "")
+            for score in evaluation.scores
+            if score.system == system
         )
 
-    systems = next(iter(found.values())).predictions
+    systems = next(iter(evaluations.values())).predictions
     print_table(
         title,
-        ["system", *map(NAMES.__getitem__, found)],
-        ([system, *(cell(one, system) for one in found.values())] for system in systems),
+        ["system", *(NAMES[name] for name in evaluations)],
+        (
+            [system, *(cell(evaluation, system) for evaluation in evaluations.values())]
+            for system in systems
+        ),
     )
 
 
-def _draw(found: Mapping[str, Evaluation], measures: list[str], path: Path) -> None:
+def _draw(evaluations: Mapping[str, Evaluation], measures: list[str], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    save(grid([(NAMES[name], evaluation) for name, evaluation in found.items()], measures), path)
+    save(
+        grid([(NAMES[name], evaluation) for name, evaluation in evaluations.items()], measures),
+        path,
+    )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ def main() -> None:
     options = arguments.parse_args()
     # Real abstracts, so that the number of distinct phrases grows as it does for users.
     papers = kor_cite.read_papers(options.corpora / "fields-train.jsonl.xz")
-    real, costs = list(islice(papers, max(options.sizes))), []
+    real = list(islice(papers, max(options.sizes)))
+    costs = []
     with tempfile.TemporaryDirectory() as scratch:
         for size in options.sizes:
             folder = Path(options.work or scratch, str(size))
@@ -67,8 +68,8 @@ def main() -> None:
     rows = (
         [
             f"`{name}`",
-            *(f"{one[name].seconds:.2f}" for one in costs),
-            *(f"{one[name].megabytes:.0f}" for one in costs),
+            *(f"{at_size[name].seconds:.2f}" for at_size in costs),
+            *(f"{at_size[name].megabytes:.0f}" for at_size in costs),
         ]
         for name in costs[0]
     )
@@ -77,10 +78,12 @@ def main() -> None:
 
 
 def costs_at(real: list[kor_cite.Paper], size: int, *, trains: bool) -> dict[str, Cost]:
+    """Build a store of this size in the current folder, and time each command and page on it."""
     write_lines(Path("papers.jsonl"), generated(real, size, contexts=CONTEXTS))
     new = next(generated(real[-1:], size, contexts=CONTEXTS)) | {"id": "new", "title": "New"}
     write_lines(Path("one.jsonl"), [new])
-    costs, store = {}, Path("store.db")
+    costs = {}
+    store = Path("store.db")
 
     def run(command: str) -> None:
         costs[command] = measure([KOR_CITE, *shlex.split(command), "--db", store])
@@ -96,7 +99,7 @@ def costs_at(real: list[kor_cite.Paper], size: int, *, trains: bool) -> dict[str
 
 
 def page_costs(store: Path) -> dict[str, Cost]:
-    """Each page's first request, the slowest of five more, and the server's memory by then."""
+    """Time each page's first request and the slowest of five more, with the server's memory."""
     costs = {}
     with served(store) as (port, server):
         connection = HTTPConnection("127.0.0.1", port)
@@ -109,7 +112,7 @@ def page_costs(store: Path) -> dict[str, Cost]:
 
 
 def seconds_to_load(connection: HTTPConnection, page: str) -> float:
-    """Asks again, as a browser would, while the page says that it is still at work."""
+    """Time a page, asking again as a browser would while it says that it is still at work."""
     started = time.perf_counter()
     while True:
         status, content = request(connection, page)

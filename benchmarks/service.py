@@ -56,13 +56,16 @@ def main() -> None:
 
 
 def latency(port: int, bodies: list[str]) -> None:
-    connection, posted, direct = HTTPConnection("127.0.0.1", port), [], []
+    """Print the median time of an extraction over HTTP, beside that of a call in this process."""
+    connection = HTTPConnection("127.0.0.1", port)
+    posted, direct = [], []
     kor_cite.extract("Warm up")
     for body in bodies:
         started = time.perf_counter()
         kor_cite.extract(**json.loads(body))
         between = time.perf_counter()
-        assert request(connection, "/v1/extract", body)[0] == 200
+        status, _ = request(connection, "/v1/extract", body)
+        assert status == 200
         posted.append(time.perf_counter() - between)
         direct.append(between - started)
     over_http, in_process = 1000 * median(posted), 1000 * median(direct)
@@ -73,10 +76,12 @@ def latency(port: int, bodies: list[str]) -> None:
 
 
 def load(port: int, bodies: list[str], server: psutil.Process) -> None:
+    """Send requests from many clients at once, and print the statuses and the server's memory."""
     deadline = time.monotonic() + SECONDS
 
     def client(number: int) -> Counter[int]:
-        connection, statuses = HTTPConnection("127.0.0.1", port, timeout=30), Counter[int]()
+        connection = HTTPConnection("127.0.0.1", port, timeout=30)
+        statuses = Counter[int]()
         routes = (
             "/v1/papers?limit=20",
             f"/v1/papers/p{number}/keyphrases",

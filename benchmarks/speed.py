@@ -33,7 +33,8 @@ def main() -> None:
     arguments.add_argument("--repeats", type=int, default=3)
     arguments.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = arguments.parse_args()
-    real, dev = corpus(options.corpora, "acm-dev"), options.corpora / "fields-dev.jsonl"
+    real = corpus(options.corpora, "acm-dev")
+    dev = options.corpora / "fields-dev.jsonl"
     with tempfile.TemporaryDirectory() as folder:
         if "yake" in options.only:
             commands = {"kor-cite": extract(dev), "yake": peer_command(options.peers, "yake", dev)}
@@ -86,7 +87,7 @@ def one_call(file: Path, peers: Path, repeats: int) -> None:
         ]
         for _ in range(repeats)
     ]
-    ours, theirs = (1000 * median(own) for own in zip(*rounds, strict=True))
+    ours, theirs = (1000 * median(seconds) for seconds in zip(*rounds, strict=True))
     row = f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}"
     print_table("One warm call, one core", ["kor-cite: ms", "yake: ms", "ratio"], [row])
 
@@ -110,7 +111,7 @@ def with_contexts(corpora: Path, peers: Path, folder: Path, repeats: int) -> Non
     papers = (paper for name in KDD_AND_WWW for paper in corpus(corpora, name))
     bare = write_lines(
         folder / "bare.jsonl",
-        [{"id": one.id, "title": one.title, "abstract": one.abstract} for one in papers],
+        [{"id": paper.id, "title": paper.title, "abstract": paper.abstract} for paper in papers],
     )
     commands = {
         "yake, abstracts alone": peer_command(peers, "yake", bare),
@@ -134,7 +135,8 @@ def two_jobs(real: list[Paper], folder: Path, repeats: int) -> None:
 
 
 def long_inputs(real: list[Paper], folder: Path, repeats: int) -> None:
-    words, draw = " ".join(paper.abstract for paper in real).split(), random.Random(0)
+    words = " ".join(paper.abstract for paper in real).split()
+    draw = random.Random(0)
     paper = {"title": real[0].title, "abstract": real[0].abstract}
     lines = {"one abstract": paper}
     lines |= {
@@ -147,8 +149,8 @@ def long_inputs(real: list[Paper], folder: Path, repeats: int) -> None:
     }
     files = {name: write_lines(folder / f"{name}.jsonl", [line]) for name, line in lines.items()}
     files |= {
-        name: write_lines(folder / f"{name}.jsonl", [{**paper, "cited_contexts": own}])
-        for name, own in contexts.items()
+        name: write_lines(folder / f"{name}.jsonl", [{**paper, "cited_contexts": passages}])
+        for name, passages in contexts.items()
     }
     compare("Long inputs, one core", {name: extract(file) for name, file in files.items()}, repeats)
 

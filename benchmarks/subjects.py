@@ -17,16 +17,20 @@ from benchmarks.harness.invented_mesh import DESCRIPTORS, descriptors, write_tri
 
 
 def all_gold_f1(corpora: Path, mesh: Path, *, learning: bool) -> dict[int, float]:
-    """In per cent, at 5 and 10, by label."""
+    """Return F1 at 5 and 10, in per cent, matching by label.
+
+    With `learning`, the indexed papers are in the collection for the network method to learn from.
+    """
     indexed, tested = corpus(corpora, "mesh-train"), corpus(corpora, "mesh-test")
     stripped = [replace(paper, keyphrases=()) for paper in tested]
     results = kor_cite.extract_batch(
-        stripped + indexed * learning,
+        stripped + indexed if learning else stripped,
         method="network" if learning else None,
         vocabulary=mesh,
     )
     pairs = [
-        (set(paper.keyphrases), found.terms) for paper, found in zip(tested, results, strict=False)
+        (set(paper.keyphrases), result.terms)
+        for paper, result in zip(tested, results, strict=False)
     ]
     return {
         k: 100
@@ -64,7 +68,8 @@ def loading_rows(mesh: Path) -> Iterator[list[str]]:
     writers = {"MeSH XML": write_xml, "MeSH N-Triples": write_triples, "SKOS Turtle": write_skos}
     for form, write in writers.items():
         with tempfile.TemporaryDirectory() as folder:
-            os.environ["KOR_CITE_CACHE"], path = folder, Path(folder, "invented")
+            os.environ["KOR_CITE_CACHE"] = folder
+            path = Path(folder, "invented")
             write(path, words)
             with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
                 (compiling, megabytes), (loading, _) = pool.map(loading_cost, [path, path])

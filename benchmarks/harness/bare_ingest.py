@@ -20,21 +20,21 @@ def main() -> None:
                     "INSERT INTO papers VALUES (?, ?, ?, ?, ?)",
                     (
                         (
-                            one["id"],
-                            one["title"],
-                            one["abstract"],
-                            one["year"],
-                            json.dumps(one["keyphrases"]),
+                            paper["id"],
+                            paper["title"],
+                            paper["abstract"],
+                            paper["year"],
+                            json.dumps(paper["keyphrases"]),
                         )
-                        for one in papers
+                        for paper in papers
                     ),
                 )
                 connection.executemany(
                     "INSERT INTO contexts VALUES (?, ?, ?)",
                     (
-                        (one["id"], own["paper_id"], own["text"])
-                        for one in papers
-                        for own in one["citing_contexts"]
+                        (paper["id"], context["paper_id"], context["text"])
+                        for paper in papers
+                        for context in paper["citing_contexts"]
                     ),
                 )
     connection.close()

@@ -18,6 +18,7 @@ Command = Sequence[str | Path]
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
+    """Make a parser of arguments that takes the folder of the corpora."""
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("corpora", type=Path, help="the folder that holds the corpora")
     return arguments
@@ -28,7 +29,7 @@ def corpus(folder: Path, name: str) -> list[kor_cite.Paper]:
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """As Markdown, for the docs."""
+    """Print a table as Markdown, for the docs."""
     print(f"\n### {title}\n")
     for row in chain([header, ["---"] * len(header)], rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
@@ -45,12 +46,12 @@ class Cost(NamedTuple):
 
 
 def pinned() -> list[str]:
-    """Keeps the command that follows to one core."""
+    """Return the prefix that keeps a command to one core."""
     return ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 
 
 def measure(command: Command, *, one_core: bool = False) -> Cost:
-    """One whole process, start-up included. Linux only."""
+    """Time one whole process, start-up included. This works only on Linux."""
     pin = pinned() if one_core else []
     timer = sys.executable, HARNESS / "timer.py"
     done = subprocess.run([*timer, *pin, *command], capture_output=True, text=True, check=False)
@@ -63,14 +64,18 @@ def measure(command: Command, *, one_core: bool = False) -> Cost:
 def side_by_side(
     commands: Mapping[str, Command], repeats: int, *, one_core: bool = False
 ) -> dict[str, Cost]:
-    """Medians. The commands take turns, so that a slow minute costs all of them alike."""
+    """Return each command's median seconds and highest peak of memory.
+
+    The commands take turns, so that a slow minute costs all of them alike.
+    """
     rounds = [
         {name: measure(command, one_core=one_core) for name, command in commands.items()}
         for _ in range(repeats)
     ]
     return {
         name: Cost(
-            median(one[name].seconds for one in rounds), max(one[name].megabytes for one in rounds)
+            median(costs[name].seconds for costs in rounds),
+            max(costs[name].megabytes for costs in rounds),
         )
         for name in commands
     }

@@ -12,7 +12,7 @@ CONTEXT_LENGTH = 400
 
 
 def generated(real: Sequence[Paper], count: int, *, contexts: int = 0) -> Iterator[dict[str, Any]]:
-    """Each context cites one of the other papers, drawn at random."""
+    """Yield paper lines made from real papers. Each context cites another, drawn at random."""
     draw = random.Random(0)
     for number in range(count):
         base = real[number % len(real)]
@@ -30,9 +30,11 @@ def generated(real: Sequence[Paper], count: int, *, contexts: int = 0) -> Iterat
 
 
 def passage(real: Sequence[Paper], draw: random.Random) -> str:
-    text, half = draw.choice(real).abstract, CONTEXT_LENGTH // 2
-    at = draw.randrange(max(len(text) - CONTEXT_LENGTH, 1))
-    return f"{text[at : at + half]} =-=[1]-=- {text[at + half : at + CONTEXT_LENGTH]}"
+    """Cut a stretch from a random abstract, and put a citation's marker in its middle."""
+    text = draw.choice(real).abstract
+    start = draw.randrange(max(len(text) - CONTEXT_LENGTH, 1))
+    middle, end = start + CONTEXT_LENGTH // 2, start + CONTEXT_LENGTH
+    return f"{text[start:middle]} =-=[1]-=- {text[middle:end]}"
 
 
 def write_lines(path: Path, lines: Iterable[dict[str, Any]]) -> Path:

@@ -25,20 +25,30 @@ _QUALIFIER = """   <AllowableQualifier>
 """
 
 
+class Term(NamedTuple):
+    text: str
+    permuted: str
+    """The text with its last word in front, as MeSH permutes it."""
+
+
 class Descriptor(NamedTuple):
     id: str
     tree_number: str
-    terms: list[tuple[str, str]]
-    """Each term, and the same with its last word in front, as MeSH permutes them."""
+    terms: list[Term]
     note: str
 
 
 def descriptors(words: Sequence[str], count: int) -> Iterator[Descriptor]:
-    draw, tree = random.Random(0), ["C01"]
+    draw = random.Random(0)
+    tree = ["C01"]
     for number in range(count):
         tree.append(f"{tree[number // _CHILDREN_EACH]}.{number % _CHILDREN_EACH:03}")
-        phrases = [draw.sample(words, 3) for _ in range(_TERMS_EACH + (number % 5 == 0))]
-        terms = [(" ".join(phrase), f"{phrase[2]}, {phrase[0]} {phrase[1]}") for phrase in phrases]
+        term_count = _TERMS_EACH + 1 if number % 5 == 0 else _TERMS_EACH
+        phrases = [draw.sample(words, 3) for _ in range(term_count)]
+        terms = [
+            Term(f"{first} {second} {last}", f"{last}, {first} {second}")
+            for first, second, last in phrases
+        ]
         yield Descriptor(f"D{number:06}", tree[-1], terms, " ".join(draw.sample(words, 30)))
 
 
@@ -60,7 +70,7 @@ def _record(descriptor: Descriptor) -> str:
         for pair in descriptor.terms
         for text, is_permuted in zip(pair, "NY", strict=True)
     )
-    name = f"<String>{escape(descriptor.terms[0][0])}</String>"
+    name = f"<String>{escape(descriptor.terms[0].text)}</String>"
     return f"""<DescriptorRecord DescriptorClass = "1">
   <DescriptorUI>{descriptor.id}</DescriptorUI>
   <DescriptorName>{name}</DescriptorName>
@@ -95,7 +105,8 @@ def _iri(name: str) -> str:
 
 
 def _statements(record: Descriptor) -> Iterator[tuple[str, str, str]]:
-    concept, is_descriptor = f"M{record.id}", record.id.startswith("D")
+    concept = f"M{record.id}"
+    is_descriptor = record.id.startswith("D")
     terms = [f"T{record.id}{number}" for number in range(len(record.terms))]
     yield record.id, "preferredConcept", f"<{_MESH}{concept}>"
     if is_descriptor:
@@ -106,7 +117,7 @@ def _statements(record: Descriptor) -> Iterator[tuple[str, str, str]]:
         if is_descriptor:
             yield term, "altLabel", f'"{permuted}"@en'
     for subject in (record.id, concept, *terms):
-        yield subject, "label", f'"{record.terms[0][0]}"@en'
+        yield subject, "label", f'"{record.terms[0].text}"@en'
         yield subject, "active", '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'
         for name in ("identifier", "dateCreated", "dateRevised", "lastActiveYear", "source"):
             yield subject, name, '"A value that is read past"'

@@ -21,7 +21,7 @@ def yake(texts: Sequence[str]) -> Lists:
 
 
 def keybert(texts: Sequence[str]) -> Lists:
-    """With noun-phrase candidates, which suit it far better than its default n-grams."""
+    """Run KeyBERT on noun phrases, which suit it far better than its default n-grams."""
     model = import_module("keybert").KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
     nlp = import_module("spacy").load("en_core_web_sm", exclude=["parser", "ner", "lemmatizer"])
     vectorizer = import_module("sklearn.feature_extraction.text").CountVectorizer
@@ -32,11 +32,11 @@ def keybert(texts: Sequence[str]) -> Lists:
         doc.text: [span.text.lower() for span in matcher(doc, as_spans=True)]
         for doc in nlp.pipe(texts)
     }
-    found = model.extract_keywords(
+    lists = model.extract_keywords(
         list(texts), vectorizer=vectorizer(analyzer=phrases.get), top_n=TOP
     )
-    for own in found:
-        yield [phrase for phrase, _ in own]
+    for keywords in lists:
+        yield [phrase for phrase, _ in keywords]
 
 
 def pytextrank(texts: Sequence[str]) -> Lists:
@@ -57,7 +57,11 @@ def main() -> None:
     with redirect_stdout(sys.stderr):  # PyTextRank prints as it is imported
         lists = list(PEERS[peer](texts))
     for paper, phrases in zip(papers, lists, strict=True):
-        print(json.dumps({"id": paper["id"], "keyphrases": [{"phrase": one} for one in phrases]}))
+        print(
+            json.dumps(
+                {"id": paper["id"], "keyphrases": [{"phrase": phrase} for phrase in phrases]}
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A server on loopback, for the benchmarks that ask one."""
+"""Run a server on loopback, for the benchmarks that ask one."""
 
 import subprocess
 from collections.abc import Iterator
@@ -11,18 +11,19 @@ from benchmarks.harness.common import KOR_CITE
 
 @contextmanager
 def served(store: Path) -> Iterator[tuple[int, int]]:
-    """Gives its port and its process id."""
+    """Serve a store for the length of the block. Yield the server's port and process id."""
     command: list[str | Path] = [KOR_CITE, "serve", "--port", "0", "--db", store]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr is not None
-            yield int(server.stderr.readline().split()[2].rpartition(":")[2]), server.pid
+            address, *_ = server.stderr.readline().removeprefix("Serving at ").split()
+            yield int(address.rpartition(":")[2]), server.pid
         finally:
             server.terminate()
 
 
 def request(connection: HTTPConnection, route: str, body: str | None = None) -> tuple[int, bytes]:
-    """The answer's status and content."""
+    """Send a GET, or a POST if there is a body. Return the answer's status and content."""
     connection.request("GET" if body is None else "POST", route, body)
     response = connection.getresponse()
     return response.status, response.read()
