@@ -77,7 +77,7 @@ def test_phrase_lists_are_read_as_people_save_them(ingested):
             "extract", "--paper-id", "example-1", "--vocabulary", "keep.txt", "--format", "jsonl"
         ).stdout
     )
-    assert [one["phrase"] for one in line["keyphrases"]] == ["graph kernel", "toxicity"]
+    assert [keyphrase["phrase"] for keyphrase in line["keyphrases"]] == ["graph kernel", "toxicity"]
 
 
 def test_export_piped_into_ingest_moves_a_store(ingested, db):
@@ -103,7 +103,7 @@ def test_show_list_stats_and_remove(ingested):
 def test_graph_points_from_citing_to_cited(ingested, examples, name, read):
     ingested("graph", "--output", name)
     assert set(read(name).edges) == {
-        (one.id, context.paper_id) for one in examples for context in one.citing_contexts
+        (paper.id, context.paper_id) for paper in examples for context in paper.citing_contexts
     }
 
 

@@ -235,9 +235,9 @@ def test_a_damaged_model_is_refused_or_ranks_as_before(tmp_path, model, where, c
         (tmp_path / "m").write_bytes(content)
         return kor_cite.extract("Graph kernels for molecular search", model=tmp_path / "m")
 
-    expected, at = ranked(model), int(where * len(model))
+    expected, offset = ranked(model), int(where * len(model))
     try:
-        found = ranked(model[:at] + inserted + model[at + cut :])
+        found = ranked(model[:offset] + inserted + model[offset + cut :])
     except kor_cite.ModelError:
         return
     assert found == expected
@@ -277,7 +277,7 @@ SAMPLES = [
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(SAMPLES), st.integers(0, 130), st.integers(0, 8), st.binary(max_size=4))
 def test_mutated_input_is_stored_or_reported_but_never_a_traceback(
-    library, sample, at, cut, inserted
+    library, sample, offset, cut, inserted
 ):
-    done = library.ingest(io.BytesIO(sample[:at] + inserted + sample[at + cut :]))
+    done = library.ingest(io.BytesIO(sample[:offset] + inserted + sample[offset + cut :]))
     assert done.added + done.updated + done.merged + done.unchanged + done.skipped > 0

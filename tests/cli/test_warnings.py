@@ -54,7 +54,7 @@ def test_files_with_no_abstract_at_all_are_named(run):
     with kor_cite.Library("s.db") as library:
         done = library.ingest(["none.csv", "some.csv", "none.ris"])
     assert (done.added, done.skipped) == (5, 0)
-    assert [one.file for one in done.warnings] == ["none.csv", "none.ris"]
+    assert [warning.file for warning in done.warnings] == ["none.csv", "none.ris"]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +120,6 @@ def test_a_copy_saved_in_a_narrower_encoding_does_not_spoil_the_store(run, order
     Path("a.csv").write_text(table, encoding="utf-8")
     Path("b.csv").write_text(table, encoding="cp1252", errors="replace")
     run("ingest", *["a.csv", "b.csv"][::order])
-    assert [(one["title"], one["abstract"]) for one in stored(run)] == [
+    assert [(line["title"], line["abstract"]) for line in stored(run)] == [
         ("Moss of Akdağ", "The β form.")
     ]

@@ -31,12 +31,14 @@ def _written(suffix, rows):
             ",\n".join(f"{name.removesuffix('s')} = {{{value}}}" for name, value in row.items())
             for row in rows
         )
-        return "".join(f"@article{{key{at},\n{one}\n}}\n" for at, one in enumerate(entries))
+        return "".join(
+            f"@article{{key{number},\n{entry}\n}}\n" for number, entry in enumerate(entries)
+        )
     tagged = (
         "".join(f"{tag}  - {row[name]}\n" for name, tag in _RIS_TAGS.items() if name in row)
         for row in rows
     )
-    return "".join(f"TY  - JOUR\n{one}ER  - \n\n" for one in tagged)
+    return "".join(f"TY  - JOUR\n{record}ER  - \n\n" for record in tagged)
 
 
 @pytest.fixture(scope="session")
@@ -45,18 +47,18 @@ def written():
 
 
 @pytest.fixture
-def shelf(db):
+def fresh_library(db):
     with kor_cite.Library(db) as library:
         yield library
 
 
 @pytest.fixture
-def ingest(shelf, tmp_path):
+def ingest(fresh_library, tmp_path):
     """Saves rows under a file name, in the format of its suffix, and ingests the file."""
 
     def save_and_ingest(name, *rows):
         path = tmp_path / name
         path.write_text(_written(path.suffix, rows), encoding="utf-8")
-        return shelf.ingest(path)
+        return fresh_library.ingest(path)
 
     return save_and_ingest

@@ -35,12 +35,12 @@ def scholar(title, **fields):
     ],
     ids=lambda row: row["title"],
 )
-def test_a_cut_title_joins_the_whole_one(shelf, ingest, cut, is_cut_first):
+def test_a_cut_title_joins_the_whole_one(fresh_library, ingest, cut, is_cut_first):
     for name, row in [("scholar.ris", cut), ("scopus.csv", WHOLE)][:: 1 if is_cut_first else -1]:
         assert ingest(name, row).warnings == ()
-    [paper] = shelf.papers()
+    [paper] = fresh_library.papers()
     assert (paper.title, paper.abstract, paper.venue) == (TITLE, ABSTRACT, WHOLE["venue"])
-    assert "cut short" in shelf.records(paper.id)[1].joined_by
+    assert "cut short" in fresh_library.records(paper.id)[1].joined_by
 
 
 @pytest.mark.parametrize(
@@ -54,19 +54,19 @@ def test_a_cut_title_joins_the_whole_one(shelf, ingest, cut, is_cut_first):
         scholar("Moss cushions …"),
     ],
 )
-def test_a_cut_title_that_does_not_fit_stays_apart(shelf, ingest, other):
+def test_a_cut_title_that_does_not_fit_stays_apart(fresh_library, ingest, other):
     ingest("scopus.csv", WHOLE)
     ingest("scholar.ris", other)
-    assert shelf.count() == 2
+    assert fresh_library.count() == 2
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_a_cut_title_that_fits_two_papers_joins_neither(shelf, ingest, order):
+def test_a_cut_title_that_fits_two_papers_joins_neither(fresh_library, ingest, order):
     parts = [WHOLE | {"title": f"{TITLE}. Part {number}"} for number in (1, 2)]
     rows = [*parts, scholar("Moss cushions hold rain water …")]
-    for at in order:
-        ingest(f"{at}.ris", rows[at])
-    assert shelf.count() == 3
+    for number in order:
+        ingest(f"{number}.ris", rows[number])
+    assert fresh_library.count() == 3
 
 
 def test_two_cut_titles_of_one_author_are_no_cause_for_a_warning(ingest):
@@ -78,10 +78,10 @@ def test_two_cut_titles_of_one_author_are_no_cause_for_a_warning(ingest):
 @pytest.mark.parametrize(
     "title", [TITLE.replace("Moss", "<i>Moss</i>"), f"[{TITLE}]. [German]", f"[PDF] {TITLE}"]
 )
-def test_tags_and_notes_in_a_line_hide_no_duplicate(shelf, ingest, title):
+def test_tags_and_notes_in_a_line_hide_no_duplicate(fresh_library, ingest, title):
     ingest("a.jsonl", WHOLE | {"title": title})
     ingest("b.ris", WHOLE)
-    assert shelf.count() == 1
+    assert fresh_library.count() == 1
 
 
 TALK = "Cushions of moss soak up rain. We weighed some on slate roofs, and report early findings."
@@ -99,11 +99,11 @@ TALK = "Cushions of moss soak up rain. We weighed some on slate roofs, and repor
         ({"year": 2019, "venue": "Roof Letters", "abstract": ""}, 1),
     ],
 )
-def test_a_talk_and_its_article_are_two_papers(shelf, ingest, other, count):
+def test_a_talk_and_its_article_are_two_papers(fresh_library, ingest, other, count):
     ingest("a.ris", WHOLE | other)
     ingest("b.csv", WHOLE)
     ingest("c.bib", WHOLE)
-    assert shelf.count() == count
+    assert fresh_library.count() == count
 
 
 @pytest.mark.parametrize(

@@ -68,22 +68,24 @@ def save(folder, number, rows, written):
 def test_no_paper_vanishes_and_an_export_is_exact(tmp_path_factory, written, steps):
     folder = tmp_path_factory.mktemp("steps")
     with kor_cite.Library(folder / "a.db") as library, kor_cite.Library(folder / "b.db") as copy:
-        for action, number, own in steps:
+        for action, number, rows in steps:
             before = list(library.papers())
             expected = works(before)
             if action == "ingest":
-                library.ingest(save(folder, number, own, written))
-                expected |= {row["abstract"] for row in own if "abstract" in row}
+                library.ingest(save(folder, number, rows, written))
+                expected |= {row["abstract"] for row in rows if "abstract" in row}
             elif before:
                 chosen = before.pop(number % len(before))
                 assert library.get(chosen.id) == chosen
                 if action == "remove":
                     library.remove(chosen.id)
-                    assert [one.id for one in library.papers()] == [one.id for one in before]
+                    assert [paper.id for paper in library.papers()] == [
+                        paper.id for paper in before
+                    ]
                     expected = works(before)
                 elif action == "correct":
                     library.correct(chosen.id, year=2020)
-                elif sum(bool(one.title) for one in library.records(chosen.id)) > 1:
+                elif sum(bool(origin.title) for origin in library.records(chosen.id)) > 1:
                     assert len(library.split(chosen.id)) > 1
             assert works(library.papers()) == expected
         lines = list(library.export(awaited=True))
@@ -95,7 +97,7 @@ def test_no_paper_vanishes_and_an_export_is_exact(tmp_path_factory, written, ste
 @given(st.lists(FILES, min_size=2, max_size=4), CITATIONS, st.randoms(use_true_random=False))
 def test_the_order_of_files_does_not_matter(tmp_path_factory, written, files, citations, random):
     folder = tmp_path_factory.mktemp("orders")
-    paths = [save(folder, *one, written) for one in (*enumerate(files), (4, citations))]
+    paths = [save(folder, *numbered, written) for numbered in (*enumerate(files), (4, citations))]
     with kor_cite.Library(folder / "a.db") as library, kor_cite.Library(folder / "b.db") as other:
         library.ingest(paths)
         for path in random.sample(paths, len(paths)):

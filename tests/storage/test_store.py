@@ -63,8 +63,8 @@ def test_ingesting_twice_changes_nothing_and_a_changed_record_updates(store, exa
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_a_citing_context_becomes_a_cited_one_in_either_order(store, order):
     papers = Paper("a", "A", citing_contexts=(Context("see b", "b"),)), Paper("b", "B")
-    for at in order:
-        store.add(lines(papers[at]))
+    for number in order:
+        store.add(lines(papers[number]))
     assert store.get("b").cited_contexts == (Context("see b", "a"),)
     assert store.citations() == store.citations("a") == store.citations("b") == [("a", "b", 1)]
     assert store.remove("a") == "a"
@@ -125,7 +125,7 @@ def test_sources_merge_in_any_order_and_keep_the_best_of_each(tmp_path_factory):
         ),
     ]
     outcomes = {
-        tuple(stored(tmp_path_factory, *([one] for one in order)))
+        tuple(stored(tmp_path_factory, *([record] for record in order)))
         for order in permutations(records)
     }
     [(paper,)] = outcomes
@@ -179,7 +179,7 @@ def test_a_record_that_tells_two_papers_apart_splits_them_again(store):
 def test_fragments_wait_for_their_papers(store):
     store.add([Record("context-table", Paper("a", citing_contexts=(Context("x", "b"),)))])
     store.add(lines(Paper("b", "B")))
-    assert [one.id for one in store.papers()] == ["b"]
+    assert [paper.id for paper in store.papers()] == ["b"]
     assert store.get("b").cited_contexts == (Context("x", "a"),)
     assert store.add(lines(Paper("a", "A"))) == {"added": 1}
     assert store.get("a").citing_contexts == (Context("x", "b"),)
@@ -192,7 +192,7 @@ def test_stats_count_the_examples(store, examples):
     assert stats["contexts"] == stats["references"] == stats["resolved_references"] == len(contexts)
     assert stats["papers_with_cited_contexts"] == len({context.paper_id for context in contexts})
     assert stats["papers_with_citing_contexts"] == sum(
-        bool(one.citing_contexts) for one in examples
+        bool(paper.citing_contexts) for paper in examples
     )
 
 
@@ -241,7 +241,7 @@ def test_the_order_of_ingest_does_not_matter(tmp_path_factory, papers, random):
     records = [Record(random.choice(["paper-lines", "tei"]), paper) for paper in papers]
     shuffled = random.sample(records, len(records))
     assert stored(tmp_path_factory, records) == stored(
-        tmp_path_factory, *([one] for one in shuffled)
+        tmp_path_factory, *([record] for record in shuffled)
     )
 
 
@@ -267,9 +267,9 @@ def test_two_spreadsheets_that_both_number_their_rows_stay_apart(tmp_path_factor
         Record("context-table", Paper("1", citing_contexts=(Context("whose?"),))),
     ]
     [papers] = {
-        tuple(stored(tmp_path_factory, *([one] for one in order)))
+        tuple(stored(tmp_path_factory, *([record] for record in order)))
         for order in permutations(records)
     }
-    assert {(one.title, one.abstract, one.citing_contexts) for one in papers} == {
-        (one.paper.title, one.paper.abstract, ()) for one in records[:2]
+    assert {(paper.title, paper.abstract, paper.citing_contexts) for paper in papers} == {
+        (record.paper.title, record.paper.abstract, ()) for record in records[:2]
     }

@@ -45,7 +45,7 @@ def test_a_paper_whose_id_has_slashes_is_added_read_and_removed(client):
     assert client.get(f"/v1/papers/{DOI}").json()["title"] == "Graph kernels"
     assert client.get(f"/v1/papers/{DOI}/keyphrases").json()["id"] == DOI
     page = client.get("/v1/papers?limit=2&offset=0").json()
-    assert (page["total"], [one["id"] for one in page["papers"]]) == (13, [DOI, "example-1"])
+    assert (page["total"], [paper["id"] for paper in page["papers"]]) == (13, [DOI, "example-1"])
     assert client.delete(f"/v1/papers/{DOI}").json() == {"removed": DOI}
     assert client.get(f"/v1/papers/{DOI}").status_code == 404
 

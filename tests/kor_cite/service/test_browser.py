@@ -25,8 +25,12 @@ def visiting(browser, address):
     permissions = ["clipboard-read", "clipboard-write"]
     with browser.new_context(base_url=address, viewport=PHONE, permissions=permissions) as context:
         page = context.new_page()
-        page.on("request", lambda one: one.url.startswith(address) or faults.append(one.url))
-        page.on("console", lambda one: "status of 4" in one.text or faults.append(one.text))
+        page.on(
+            "request", lambda request: request.url.startswith(address) or faults.append(request.url)
+        )
+        page.on(
+            "console", lambda message: "status of 4" in message.text or faults.append(message.text)
+        )
         page.on("pageerror", faults.append)
         yield page
         assert_usable(page)
@@ -36,8 +40,10 @@ def visiting(browser, address):
 def assert_usable(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
     found = Axe().run(page).response["violations"]
-    serious = [one for one in found if one["impact"] in ("serious", "critical")]
-    assert [(page.url, one["id"], one["nodes"][0]["html"]) for one in serious] == []
+    serious = [violation for violation in found if violation["impact"] in ("serious", "critical")]
+    assert [
+        (page.url, violation["id"], violation["nodes"][0]["html"]) for violation in serious
+    ] == []
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def test_a_vocabulary_is_uploaded_once_or_with_the_paper(client):
         "files": {"vocabulary": TERMS},
     }
     for answer in (listed, client.post("/v1/extract", **form)):
-        assert [one["concept"] for one in answer.json()["keyphrases"]] == [CONCEPT]
+        assert [keyphrase["concept"] for keyphrase in answer.json()["keyphrases"]] == [CONCEPT]
 
 
 def test_a_path_is_only_ever_a_phrase(client, tmp_path):
@@ -40,7 +40,7 @@ def test_decisions_reach_search_and_downloads(client):
     ).raise_for_status()
     client.post("/v1/thesaurus", content="label\treplace by\nbrewing\tzymurgy\n").raise_for_status()
     hits = client.get("/v1/search?q=zymurgy").json()["papers"]
-    assert [(one["id"], one["decision"]) for one in hits] == [
+    assert [(hit["id"], hit["decision"]) for hit in hits] == [
         ("example-1", "add"),
         ("example-2", "add"),
     ]

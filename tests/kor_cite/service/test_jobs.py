@@ -18,7 +18,9 @@ from kor_cite.service.app import create_app
 
 
 def lines(count):
-    papers = ({"id": f"p{at}", "title": f"Moss cushions at site {at}"} for at in range(count))
+    papers = (
+        {"id": f"p{number}", "title": f"Moss cushions at site {number}"} for number in range(count)
+    )
     return "".join(json.dumps(paper) + "\n" for paper in papers)
 
 
@@ -53,7 +55,7 @@ def test_new_settings_redo_every_paper_and_hold_for_later_ones(pages, library, f
     }
     finished(pages, pages.post("/settings", data={"top": "1"}, files=terms).url)
     pages.post("/v1/papers?save=true", content=lines(1))
-    results = {one.id: one.terms for one in library.saved_results()}
+    results = {result.id: result.terms for result in library.saved_results()}
     assert (results["example-1"], results["p0"]) == (["Graphs"], ["Mosses"])
 
 
@@ -124,8 +126,8 @@ def test_lost_and_simultaneous_uploads_leave_the_log_quiet_and_memory_bounded(se
         with ThreadPoolExecutor(20) as pool:
             url = f"{server.address}/v1/extract"
             sent = [pool.submit(httpx.post, url, content=body, timeout=120) for _ in range(20)]
-            while not all(one.done() for one in sent):
+            while not all(upload.done() for upload in sent):
                 peak = max(peak, process.memory_info().rss)
                 time.sleep(0.01)
-        assert {one.result().status_code for one in sent} == {200}
+        assert {upload.result().status_code for upload in sent} == {200}
     assert peak - before < 12 * len(body)

@@ -21,7 +21,8 @@ CHANGES = """/add /fetch /jobs /jobs/1/cancel /jobs/1/retry /review /rules /remo
 
 def texts(answer, path):
     return [
-        " ".join(one.text_content().split()) for one in html.fromstring(answer.text).xpath(path)
+        " ".join(element.text_content().split())
+        for element in html.fromstring(answer.text).xpath(path)
     ]
 
 
@@ -54,11 +55,13 @@ def test_a_quotation_names_its_source_and_its_direction(pages, library):
 
 
 def test_every_paper_of_an_upload_is_shown_or_paged_and_downloaded(pages):
-    rows = "Title,Abstract\n" + "".join(f"Moss {at},Moss cushions grow.\n" for at in range(158))
+    rows = "Title,Abstract\n" + "".join(
+        f"Moss {number},Moss cushions grow.\n" for number in range(158)
+    )
     first = pages.post("/", files={"file": ("export.csv", rows)})
     kept = html.fromstring(first.text).xpath("//input[@name='kept']/@value")
     second = pages.post("/", data={"kept": kept, "page": 2})
-    assert [len(texts(one, "//article")) for one in (first, second)] == [100, 58]
+    assert [len(texts(answer, "//article")) for answer in (first, second)] == [100, 58]
     asked = {"kept": kept, "action": "download", "format": "paper-csv"}
     assert len(table(pages.post("/", data=asked))) == 158
 
@@ -74,7 +77,7 @@ def test_a_method_is_described_and_gives_plain_reasons_or_says_that_it_has_none(
     assert texts(answer, "//*[@class='hint']") == [f"{METHODS[method].description}."]
     reasons = texts(answer, "//ul[@class='reasons']/li")
     assert bool(reasons) != ("This method gives no reasons" in answer.text)
-    assert [one for one in reasons if re.search(r"tf-idf|KOR|\d\.\d", one)] == []
+    assert [reason for reason in reasons if re.search(r"tf-idf|KOR|\d\.\d", reason)] == []
 
 
 @pytest.mark.parametrize(
@@ -126,25 +129,27 @@ def test_each_format_is_downloaded_for_a_paper_and_for_a_search(saved, format):
 
 
 def test_a_threshold_stays_and_the_list_the_ticks_and_the_csv_agree(saved):
-    whole, answer = (saved.get(f"/papers/example-1?threshold={one}") for one in ("", "0.55"))
+    whole, answer = (
+        saved.get(f"/papers/example-1?threshold={threshold}") for threshold in ("", "0.55")
+    )
     page, listed = html.fromstring(answer.text), "//section[@class='listed']/ol//*[@class='phrase']"
     assert page.xpath("//input[@name='threshold'][@type='number']/@value") == ["0.55"]
-    form = next(one for one in page.forms if "format" in one.fields)
+    form = next(candidate for candidate in page.forms if "format" in candidate.fields)
     rows = table(
         saved.get("/papers/example-1", params=dict(form.form_values()) | {"format": "csv"})
     )
     assert texts(answer, listed) == [row["phrase"] for row in rows]
     assert all(float(row["score"]) >= 0.55 for row in rows)
     ticks = [
-        sum("✓" in one for one in texts(own, "//ul[contains(@class, 'keywords')]/li"))
-        for own in (answer, whole)
+        sum("✓" in keyword for keyword in texts(response, "//ul[contains(@class, 'keywords')]/li"))
+        for response in (answer, whole)
     ]
     assert 0 < ticks[0] <= len(rows) < len(texts(whole, listed))
     assert ticks[0] < ticks[1]
 
 
 def test_browsing_has_counts_sorting_dois_and_every_author(saved, library):
-    authors = [f"Author {at}" for at in range(12)]
+    authors = [f"Author {number}" for number in range(12)]
     library.add(
         [{"id": "old", "title": "Zebra", "year": 1950, "doi": "10.1234/z", "authors": authors}]
     )

@@ -141,7 +141,7 @@ def test_no_decision_moves_or_vanishes(seed, new_library, tmp_path, written):
     dice, imports, marks = random.Random(seed), {}, []
     steps = ["ingest"] * 4 + ["review"] * 3 + ["correct", "split", "thesaurus", "undo", "undo"]
     with new_library() as library:
-        for at in range(16):
+        for turn in range(16):
             papers = list(library.papers())
             step = dice.choice(steps) if papers else "ingest"
             paper = dice.choice(papers) if papers else None
@@ -149,15 +149,18 @@ def test_no_decision_moves_or_vanishes(seed, new_library, tmp_path, written):
                 made = random_import(dice, written)
                 imports[make(library, tmp_path, *made)] = made
             elif step == "review":
-                library.review(paper.id, **{dice.choice(["add", "reject"]): f"mark {at}"})
-                marks.append((f"mark {at}", work_of(paper)))
+                library.review(paper.id, **{dice.choice(["add", "reject"]): f"mark {turn}"})
+                marks.append((f"mark {turn}", work_of(paper)))
             elif step == "correct":
                 library.correct(paper.id, subjects=[f"subject {work_of(paper)}"])
-            elif step == "split" and sum(bool(one.title) for one in library.records(paper.id)) > 1:
+            elif (
+                step == "split"
+                and sum(bool(origin.title) for origin in library.records(paper.id)) > 1
+            ):
                 library.split(paper.id)
             elif step == "thesaurus" and marks:
                 label = dice.choice(marks)[0]
-                library.set_rules([(label, f"other {at}")])
+                library.set_rules([(label, f"other {turn}")])
                 library.set_rules([], undo=[label] if dice.random() < 0.5 else [])
             elif step == "undo":
                 number = dice.choice(list(imports))
