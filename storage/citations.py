@@ -84,3 +84,13 @@ def edges(connection: Connection, among: Subquery | None = None) -> Iterator[tup
     # Both papers may hold the same passages.
     for citing_id, cited_id, *counts in connection.execute(query.group_by(*ends).order_by(*ends)):
         yield citing_id, cited_id, int(max(counts))
+
+
+def edges_of(connection: Connection, pk: int, paper_id: str) -> list[tuple[str, str, int]]:
+    """Return those of the `edges` that have this paper at either end."""
+    counts: dict[tuple[str, str], int] = {}
+    for among in (slots(records.c.paper == pk), slots_naming([pk])):
+        for citing, cited, count in edges(connection, among):
+            if paper_id in (citing, cited):
+                counts[citing, cited] = max(count, counts.get((citing, cited), 0))
+    return [(*ends, count) for ends, count in sorted(counts.items())]

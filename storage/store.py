@@ -1,6 +1,5 @@
 """Read and change the papers in a database. `Store` is the way in to all of this package."""
 
-import difflib
 import heapq
 import os
 from collections import Counter
@@ -11,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
-from citegraph.errors import AmbiguousIdError, UnknownPaperError
 from citegraph.identifiers import name_key, possible_keys
 from citegraph.lines import storable
 from citegraph.paper import Decision, Paper, Record
@@ -21,28 +19,24 @@ from storage.database import Database, in_lists
 from storage.decisions import decide_everywhere, last_rule_times, past_decisions, store_decisions
 from storage.fetched import FetchLog
 from storage.history.imports import Imports
+from storage.identifying import find_paper, papers_claiming
 from storage.index.lookup import Lookup
 from storage.index.queue import DECIDED_PAPERS, change_count
 from storage.index.updating import Updating
 from storage.profiles import Profiles
 from storage.results import IS_OUTDATED, Results
-from storage.rows import Version, paper_from_fields
+from storage.rows import paper_from_fields
 from storage.schema import decisions, key_number, paper_keys, papers, records, results
 from storage.workspace.jobs import Jobs
 from storage.workspace.shelf import Shelf
 from storage.writing import editing
+from storage.writing.batching import batches
 from storage.writing.editing import Origin
 from storage.writing.ingesting import Ingest, Outcome
 from storage.writing.superseding import ReadFile
 
 PAGE_SIZE = 200
-# Each commit rewrites most pages of the index of links, so large batches keep ingest linear.
-_BATCH_RECORDS = 4000
-_BATCH_ROWS = 240_000
-_CHARACTERS_PER_ROW = 400
-_NEAR_IDS = 2000
 _ENOUGH_NEIGHBOURS = 100
-_NAMED = select(papers.c.pk, papers.c.id, papers.c.fields).where(papers.c.has_text)
 Labels = Literal["keyphrases", "subjects", "decisions"]
 _HAVING: dict[Labels, ColumnElement[bool]] = {
     "keyphrases": papers.c.has_keyphrases,
@@ -105,7 +99,7 @@ class Store:
                 with self._database.writing() as connection:
                     ingest.withdraw(connection, withdrawn)
                 continue
-            for batch in _batches(items, files, ingest.stamp):
+            for batch in batches(items, files, ingest.stamp):
                 with self._database.writing() as connection:
                     ingest.write(connection, batch)
         self.imports.finish(
@@ -116,12 +110,12 @@ class Store:
     def get(self, name: str, *, contexts: bool = True) -> Paper:
         """Return the paper that has this as any of its ids."""
         with self._database.reading() as connection:
-            return _loaded(connection, [_find(connection, name)], contexts)[0]
+            return _loaded(connection, [find_paper(connection, name)], contexts)[0]
 
     def canonical_id(self, name: str) -> str:
         """Return the id under which the paper is listed."""
         with self._database.reading() as connection:
-            return str(_find(connection, name).id)
+            return str(find_paper(connection, name).id)
 
     def claimants(self, name: str) -> list[Listed]:
         """Return the papers that have this as any of their ids."""
@@ -134,25 +128,27 @@ class Store:
 
     def remove(self, name: str) -> str:
         with self._database.writing() as connection:
-            row = _find(connection, name)
+            row = find_paper(connection, name)
             editing.remove(connection, row.pk)
             return str(row.id)
 
     def origins(self, name: str) -> list[Origin]:
         with self._database.reading() as connection:
-            return editing.origins(connection, _find(connection, name).pk)
+            return editing.origins(connection, find_paper(connection, name).pk)
 
     def correct(self, name: str, values: Mapping[str, Any], undo: Sequence[str] = ()) -> str:
         with self._database.writing() as connection:
-            return editing.correct(connection, _find(connection, name).pk, str(name), values, undo)
+            return editing.correct(
+                connection, find_paper(connection, name).pk, str(name), values, undo
+            )
 
     def split(self, name: str, numbers: Sequence[int]) -> list[str]:
         with self._database.writing() as connection:
-            return editing.split(connection, _find(connection, name).pk, numbers)
+            return editing.split(connection, find_paper(connection, name).pk, numbers)
 
     def unsplit(self, name: str) -> list[str]:
         with self._database.writing() as connection:
-            return editing.unsplit(connection, _find(connection, name).pk)
+            return editing.unsplit(connection, find_paper(connection, name).pk)
 
     def lookalikes(self) -> list[Paper]:
         """Return, without contexts, the papers that share an id or a title key with another."""
@@ -165,7 +161,7 @@ class Store:
     def unshared_ids(self, names: Sequence[str]) -> list[str]:
         """Return those of the ids that at most one paper claims."""
         with self._database.reading() as connection:
-            return [name for name in names if len(_claimants(connection, name_key(name))) < 2]
+            return [name for name in names if len(papers_claiming(connection, name_key(name))) < 2]
 
     def papers(
         self, *, awaited: bool = False, unsaved: bool = False, contexts: bool = True
@@ -259,16 +255,8 @@ class Store:
         with self._database.reading() as connection:
             if name is None:
                 return list(citations.edges(connection))
-            row = _find(connection, name)
-            counts: dict[tuple[str, str], int] = {}
-            for slots in (
-                citations.slots(records.c.paper == row.pk),
-                citations.slots_naming([row.pk]),
-            ):
-                for citing, cited, count in citations.edges(connection, slots):
-                    if row.id in (citing, cited):
-                        counts[citing, cited] = max(count, counts.get((citing, cited), 0))
-            return [(*ends, count) for ends, count in sorted(counts.items())]
+            row = find_paper(connection, name)
+            return citations.edges_of(connection, row.pk, row.id)
 
     def stats(self) -> dict[str, int]:
         with self._database.reading() as connection:
@@ -282,11 +270,11 @@ class Store:
 
     def decide(self, name: str, decided: Sequence[Decision]) -> None:
         with self._database.writing() as connection:
-            editing.decide(connection, _find(connection, name).pk, str(name), decided)
+            editing.decide(connection, find_paper(connection, name).pk, str(name), decided)
 
     def past_decisions(self, name: str) -> list[Decision]:
         with self._database.reading() as connection:
-            return past_decisions(connection, _find(connection, name).pk)
+            return past_decisions(connection, find_paper(connection, name).pk)
 
     def decide_everywhere(
         self, rules: Sequence[Decision], concepts: Collection[str] | None
@@ -331,57 +319,3 @@ class Store:
 
 def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> list[Paper]:
     return loading.load(connection, rows) if contexts else loading.load_bare(connection, rows)
-
-
-def _batches(
-    incoming: Iterable[Record], files: dict[str, str], stamp: int
-) -> Iterator[list[Version]]:
-    """Yield the records as versions, in batches. Note each file's name in `files`, by its path."""
-    batch: list[Version] = []
-    rows = 0
-    for record in incoming:
-        version = Version.of(record, stamp)
-        batch.append(version)
-        if record.source:
-            files[record.source] = version.file or ""
-        # Long abstracts count too, so that a batch's memory has a bound.
-        rows += (
-            sum(map(len, (version.parts or {}).values()))
-            + len(version.fields) // _CHARACTERS_PER_ROW
-        )
-        if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
-            yield batch
-            batch, rows = [], 0
-    if batch:
-        yield batch
-
-
-def _claimants(connection: Connection, key: str) -> Sequence[Any]:
-    query = _NAMED.join(paper_keys).where(paper_keys.c.key == key_number(key))
-    return connection.execute(query.order_by(papers.c.id).limit(3)).all()
-
-
-def _find(connection: Connection, name: str) -> Any:
-    name = str(name).strip().replace("\0", "").encode(errors="replace").decode()
-    if row := connection.execute(_NAMED.where(papers.c.id == name)).first():
-        return row
-    for key in possible_keys(name):
-        claimants = _claimants(connection, key)
-        if len(claimants) > 1:
-            listed = ", ".join(row.id for row in claimants)
-            raise AmbiguousIdError(
-                f"several papers have the id {name!r}; name one, such as {listed}"
-            )
-        if claimants:
-            return claimants[0]
-    # Its neighbours in the index: a mistyped id usually starts right, and a store may be huge.
-    ids = select(papers.c.id).where(papers.c.has_text).limit(_NEAR_IDS)
-    near = [
-        *connection.scalars(ids.where(papers.c.id >= name).order_by(papers.c.id)),
-        *connection.scalars(ids.where(papers.c.id < name).order_by(papers.c.id.desc())),
-    ]
-    close = difflib.get_close_matches(name[:200], near, n=3)
-    hint = f"did you mean {', '.join(close)}?" if close else "`kor-cite list` shows the ids"
-    if name_key(name).startswith("doi:"):
-        hint = f"`kor-cite fetch` gets a paper by its DOI; {hint}"
-    raise UnknownPaperError(f"no paper has the id {name[:200]!r}; {hint}")
