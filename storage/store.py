@@ -12,23 +12,23 @@ from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from citegraph.identifiers import name_key, possible_keys
 from citegraph.lines import storable
-from citegraph.paper import Decision, Paper, Record
+from citegraph.paper import Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
 from storage.database import Database, in_lists
-from storage.decisions import decide_everywhere, last_rule_times, past_decisions, store_decisions
 from storage.fetched import FetchLog
 from storage.history.imports import Imports
 from storage.identifying import find_paper, papers_claiming
+from storage.index.indexer import Indexer
 from storage.index.lookup import Lookup
 from storage.index.queue import DECIDED_PAPERS, change_count
-from storage.index.updating import Updating
 from storage.profiles import Profiles
 from storage.results import IS_OUTDATED, Results
+from storage.reviews import Reviews
 from storage.rows import paper_from_fields
-from storage.schema import decisions, key_number, paper_keys, papers, records, results
+from storage.schema import key_number, paper_keys, papers, records, results
+from storage.workspace.assets import Assets
 from storage.workspace.jobs import Jobs
-from storage.workspace.shelf import Shelf
 from storage.writing import editing
 from storage.writing.batching import batches
 from storage.writing.editing import Origin
@@ -68,9 +68,10 @@ class Store:
         self.results = Results(self._database)
         self.fetched = FetchLog(self._database)
         self.profiles = Profiles(self._database)
-        self.shelf = Shelf(self._database)
+        self.reviews = Reviews(self._database)
+        self.assets = Assets(self._database)
         self.index = Lookup(self._database)
-        self.updating = Updating(self._database)
+        self.indexer = Indexer(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -267,41 +268,6 @@ class Store:
         """Return a number that changes whenever the papers or their decisions do."""
         with self._database.reading() as connection:
             return change_count(connection, "papers")
-
-    def decide(self, name: str, decided: Sequence[Decision]) -> None:
-        with self._database.writing() as connection:
-            editing.decide(connection, find_paper(connection, name).pk, str(name), decided)
-
-    def past_decisions(self, name: str) -> list[Decision]:
-        with self._database.reading() as connection:
-            return past_decisions(connection, find_paper(connection, name).pk)
-
-    def decide_everywhere(
-        self, rules: Sequence[Decision], concepts: Collection[str] | None
-    ) -> None:
-        with self._database.writing() as connection:
-            decide_everywhere(connection, rules, concepts)
-
-    def store_decisions(self) -> list[Decision]:
-        with self._database.reading() as connection:
-            return store_decisions(connection)
-
-    def last_rule_times(self) -> dict[str, int]:
-        with self._database.reading() as connection:
-            return last_rule_times(connection)
-
-    def with_rejections(self, since: int) -> list[str]:
-        """Return the ids of the papers on which a person has rejected a phrase since that time."""
-        rejecting = DECIDED_PAPERS.where(decisions.c.verdict == "reject", decisions.c.time > since)
-        query = select(papers.c.id).where(papers.c.has_text, papers.c.pk.in_(rejecting))
-        with self._database.reading() as connection:
-            return sorted(connection.scalars(query))
-
-    def has_decisions(self) -> bool:
-        """Tell whether a person has accepted or added any phrase."""
-        query = DECIDED_PAPERS.where(decisions.c.verdict.in_(("accept", "add")))
-        with self._database.reading() as connection:
-            return connection.scalar(query.limit(1)) is not None
 
     def _load(self, *conditions: ColumnElement[bool], contexts: bool) -> list[Paper]:
         query = select(papers.c.pk, papers.c.fields).where(*conditions).order_by(papers.c.id)

@@ -17,7 +17,7 @@ from kor_cite.concepts.acronyms import defined, short_key, shorts_in, spelt_out
 from kor_cite.concepts.decisions import Reviewer, names_of
 from kor_cite.concepts.naming import Naming, label_key
 from kor_cite.result import Result
-from storage.index.updating import Acronym, Entry, Mention, SearchKey, Stale
+from storage.index.indexer import Acronym, Entry, Mention, SearchKey, Stale
 
 _WITH_ACRONYM = re.compile(r"(.+?) ?\(([^()\s]+)\)")
 _MOST_WORDS = 12

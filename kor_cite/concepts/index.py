@@ -30,14 +30,14 @@ class ConceptIndex:
 
     def update(self, most_pages: int = sys.maxsize) -> None:
         """Index the papers that have changed, and then settle what their acronyms stand for."""
-        updating = self._store.updating
+        indexer = self._store.indexer
         for _ in range(most_pages):
-            has_papers, has_acronyms = updating.waiting()
+            has_papers, has_acronyms = indexer.waiting()
             if has_papers:
-                updating.index_page(lambda stale: entries(stale, self._thesaurus.reviewer()))
+                indexer.index_page(lambda stale: entries(stale, self._thesaurus.reviewer()))
             # Settling after each batch of a saving run would take quadratic time.
             elif has_acronyms and not self._cache.is_saving:
-                updating.settle_page(settle)
+                indexer.settle_page(settle)
             else:
                 return
 
@@ -49,5 +49,5 @@ class ConceptIndex:
         except StoreError:
             if not store.index.exists():
                 raise
-        if not store.index.exists() or not (store.results.exist() or store.has_decisions()):
+        if not store.index.exists() or not (store.results.exist() or store.reviews.has_decisions()):
             raise NothingExtractedError("no keyphrases are saved yet; run `extract_all(save=True)`")

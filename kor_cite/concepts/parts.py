@@ -22,7 +22,7 @@ class Concepts:
 
     @classmethod
     def of(cls, store: Store) -> "Concepts":
-        saved_options, cache = SavedOptions(store.shelf), AnswerCache(store.index)
+        saved_options, cache = SavedOptions(store.assets), AnswerCache(store.index)
         thesaurus = StoredThesaurus(store, saved_options, cache)
         index = ConceptIndex(store, thesaurus, cache)
         return cls(saved_options, cache, thesaurus, index, ConceptSearch(store, thesaurus, cache))

@@ -61,7 +61,7 @@ def set_rules(
         touched = _concepts_touched([*gone, *new], before, concepts)
     _keep_rejections(store, before, after, [rule for rule in gone if rule.by])
     undoings = [replace(rule, verdict="undo", time=now) for rule in gone]
-    store.decide_everywhere([*undoings, *new], touched)
+    store.reviews.decide_everywhere([*undoings, *new], touched)
 
 
 def require_consistent(wishes: Sequence[Decision], thesaurus: Thesaurus) -> None:
@@ -131,7 +131,7 @@ def _keep_rejections(
     if not merges:
         return
     since = min(merge.time for merge in merges)
-    for paper in store.named(store.with_rejections(since), contexts=False):
+    for paper in store.named(store.reviews.with_rejections(since), contexts=False):
         if (saved := store.results.saved([paper.id]).get(paper.id)) is None:
             listed = [_wording(merge, before) for merge in merges]
         else:
@@ -147,7 +147,7 @@ def _keep_rejections(
                 uri = concept.uri if concept else None
                 rejections.append(replace(decision, phrase=listed[place].term, uri=uri))
         if rejections:
-            store.decide(paper.id, rejections)
+            store.reviews.decide(paper.id, rejections)
 
 
 def _wording(rule: Decision, thesaurus: Thesaurus) -> Keyphrase:

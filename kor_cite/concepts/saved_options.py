@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from citegraph.errors import OptionError
 from kor_cite.methods import METHODS
 from kor_cite.options import Options
-from storage.workspace.shelf import Shelf
+from storage.workspace.assets import Assets
 
 if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
@@ -18,24 +18,24 @@ _NAMES = [one.name for one in fields(Options) if one.name not in ("vocabulary", 
 
 
 class SavedOptions:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, assets: Assets) -> None:
+        self._assets = assets
         self.vocabulary = lru_cache(maxsize=2)(self._vocabulary)
 
     def put(self, options: Options) -> None:
-        self._shelf.put_setting(_SETTING, self.to_json(options))
+        self._assets.put_setting(_SETTING, self.to_json(options))
 
     def are(self, options: Options, model: str) -> bool:
         """Tell whether the saved results are by these options, and by the model of that digest."""
-        is_same_model = self._shelf.setting(_MODEL_SETTING) in (None, model)
-        return is_same_model and self._values(options) == (self._shelf.setting(_SETTING) or {})
+        is_same_model = self._assets.setting(_MODEL_SETTING) in (None, model)
+        return is_same_model and self._values(options) == (self._assets.setting(_SETTING) or {})
 
     def put_model(self, model: str) -> None:
-        self._shelf.put_setting(_MODEL_SETTING, model)
+        self._assets.put_setting(_MODEL_SETTING, model)
 
     def get(self) -> Options:
         """The defaults, for a store that has none."""
-        return self.from_json(self._shelf.setting(_SETTING) or {})
+        return self.from_json(self._assets.setting(_SETTING) or {})
 
     def to_json(self, options: Options) -> dict[str, Any]:
         """The store keeps their vocabulary, which is named by its digest."""
@@ -66,16 +66,16 @@ class SavedOptions:
 
     def vocabulary_names(self) -> dict[str, str]:
         """Return the names of the vocabularies that the store keeps, by their ids."""
-        return self._shelf.vocabulary_names()
+        return self._assets.vocabulary_names()
 
     def keep_vocabulary(self, vocabulary: "Vocabulary") -> str:
         """Keep it in the store, and return the id by which `vocabulary` gives it back."""
-        self._shelf.put_vocabulary(vocabulary.digest, vocabulary.name, vocabulary.content)
+        self._assets.put_vocabulary(vocabulary.digest, vocabulary.name, vocabulary.content)
         return vocabulary.digest
 
     def _vocabulary(self, digest: str) -> "Vocabulary":
         from kor.vocabulary.compiled import Vocabulary
 
-        if (found := self._shelf.vocabulary(digest)) is None:
+        if (found := self._assets.vocabulary(digest)) is None:
             raise OptionError(f"the store has no vocabulary {digest[:40]!r}")
         return Vocabulary(*found)

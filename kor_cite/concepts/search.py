@@ -73,7 +73,7 @@ class ConceptSearch:
     def keys(self, phrase: str) -> set[str]:
         """Return the keys of the concepts that a query may mean, once the thesaurus is applied."""
         # Reading the thesaurus loads the vocabulary, which is slow.
-        if self._store.store_decisions():
+        if self._store.reviews.store_decisions():
             phrase = self._thesaurus.current().replacement(phrase)
         return self.plain_keys(phrase)
 

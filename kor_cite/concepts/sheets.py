@@ -67,7 +67,9 @@ def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: List
     changes: Changes = []
     for paper, listed in lister(store.named(sorted(rows_of), contexts=False)):
         review = PaperReview(paper, listed, reviewer)
-        rows = _PaperRows(review, reviewer, store.past_decisions(paper.id), rows_of[paper.id])
+        rows = _PaperRows(
+            review, reviewer, store.reviews.past_decisions(paper.id), rows_of[paper.id]
+        )
         if wishes := rows.wishes(faults):
             changes.append((review, wishes))
     if faults:

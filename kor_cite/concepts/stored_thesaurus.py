@@ -22,10 +22,10 @@ class StoredThesaurus:
         """Return the rules as they apply under these options; by default, the saved results'."""
         options = options or self._saved_options.get()
         naming = Naming(options.concepts, options.label_language)
-        rules = self._store.store_decisions()
+        rules = self._store.reviews.store_decisions()
         if not rules:
             return Thesaurus(naming=naming)
-        if self._meanings is None or not any(self._store.updating.waiting()):
+        if self._meanings is None or not any(self._store.indexer.waiting()):
             # While the index is being worked on, each page would read them all again.
             self._meanings = self._cache.get("meanings", self._store.index.meanings)
         meanings, last = self._meanings, self._last

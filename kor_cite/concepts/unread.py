@@ -54,7 +54,9 @@ def _has_unread_decisions(
     source: Source, saved: int, store: Store, concepts: Concepts, lister: Lister
 ) -> bool:
     for review, wishes in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
-        later = [made for made in store.past_decisions(review.paper.id) if made.time >= saved]
+        later = [
+            made for made in store.reviews.past_decisions(review.paper.id) if made.time >= saved
+        ]
         for wish in wishes:
             is_done = any(made.verdict == wish.verdict for made in review.earlier(wish))
             if not (is_done or review.earlier(wish, later)):
@@ -63,7 +65,7 @@ def _has_unread_decisions(
 
 
 def _has_unread_rules(source: Source, saved: int, store: Store, concepts: Concepts) -> bool:
-    times = store.last_rule_times()
+    times = store.reviews.last_rule_times()
     return any(
         times.get(label.lower(), 0) < saved and idea_key(label) != idea_key(by or "")
         for label, by in new_rules(read_thesaurus(source), every_rule(store, concepts))

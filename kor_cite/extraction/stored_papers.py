@@ -39,7 +39,7 @@ class StoredPapers:
         return self._store.papers() if self._chosen is None else self._chosen
 
     def model(self, method: str) -> bytes | None:
-        return self._store.shelf.model(method)
+        return self._store.assets.model(method)
 
     def neighbours(self) -> Sequence[Paper]:
         return self._sample(

@@ -27,7 +27,7 @@ def correct(store: Store, name: str, fields: Mapping[str, Any], undo: Sequence[s
 
 def export(store: Store, *, awaited: bool) -> Iterator[dict[str, Any]]:
     """Yield a line for each paper. The first also carries the rules of the whole store."""
-    kept_apart, rules = needing_marks(store.lookalikes()), store.store_decisions()
+    kept_apart, rules = needing_marks(store.lookalikes()), store.reviews.store_decisions()
     for paper in chain(store.papers(), store.papers(awaited=True) if awaited else ()):
         if rules:
             paper, rules = replace(paper, decisions=(*paper.decisions, *rules)), []

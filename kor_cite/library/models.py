@@ -23,7 +23,7 @@ class Models:
 
     def names(self) -> list[str]:
         """Return the methods that have a model in this store."""
-        return self._store.shelf.model_names()
+        return self._store.assets.model_names()
 
     def train(self, max_papers: int, options: TrainOptions) -> "Training":
         """Learn from the authors' keyphrases as people have amended them, and keep the models."""
@@ -47,7 +47,7 @@ class Models:
         if options.get("vocabulary") is not None or _any_has_vocabulary(systems):
             labels.append("subjects")
         papers = self._sample(max_papers, options.get("seed", 0), labels)
-        return evaluate(papers, systems, stored_model=self._store.shelf.model, **options)
+        return evaluate(papers, systems, stored_model=self._store.assets.model, **options)
 
     def _sample(self, max_papers: int, seed: int, labels: list[Labels]) -> list[Paper]:
         require_whole("max_papers", max_papers, 1)
@@ -57,7 +57,7 @@ class Models:
         from ceke.model_file import read_models, write_models
 
         models, _ = read_models(content, name)
-        self._store.shelf.put_models(
+        self._store.assets.put_models(
             {method: write_models([model], method) for method, model in models.items()}
         )
         return list(models)

@@ -53,8 +53,8 @@ class Overviews:
             self._citations(),
             title=title or DEFAULT_TITLE,
             options=self._saved.options.get(),
-            rules=len(self._store.store_decisions()),
-            is_reviewed=self._store.has_decisions(),
+            rules=len(self._store.reviews.store_decisions()),
+            is_reviewed=self._store.reviews.has_decisions(),
             outdated=self._saved.outdated_count(),
             **_drawing_options(options),
         )

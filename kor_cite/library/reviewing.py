@@ -24,7 +24,7 @@ class Reviews:
         review = self._review_of(name)
         if wishes:
             with self._concepts.index.changing():
-                self._store.decide(name, review.decisions_for(wishes))
+                self._store.reviews.decide(name, review.decisions_for(wishes))
         reviewer = self._concepts.thesaurus.reviewer()
         return reviewer(self._store.get(name, contexts=False), review.listed)
 
@@ -90,7 +90,7 @@ class Reviews:
             changes = sheets.sheet_changes(source, self._store, reviewer, lister)
         with self._concepts.index.changing():
             for review, wishes in changes:
-                self._store.decide(review.paper.id, review.decisions_for(wishes))
+                self._store.reviews.decide(review.paper.id, review.decisions_for(wishes))
         return sum(len(wishes) for _, wishes in changes)
 
     def require_read(self, output: Path) -> None:

@@ -102,4 +102,4 @@ class SavedResults:
     def layout(self, options: Options | None = None) -> Layout:
         """Return the layout for writing results of these options; by default, the saved ones."""
         authority = authority_of(options or self.options.get())
-        return Layout(authority=authority, has_decisions=self._store.has_decisions())
+        return Layout(authority=authority, has_decisions=self._store.reviews.has_decisions())

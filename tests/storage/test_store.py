@@ -203,9 +203,9 @@ def test_an_unknown_id_suggests_near_ones(store, examples):
 
 
 def test_models_are_replaced_by_method(store):
-    store.shelf.put_models({"kea": b"\0old", "ceke": b"kept"})
-    store.shelf.put_models({"kea": b"\0new"})
-    assert (store.shelf.model("kea"), store.shelf.model("ceke"), store.shelf.model("hulth")) == (
+    store.assets.put_models({"kea": b"\0old", "ceke": b"kept"})
+    store.assets.put_models({"kea": b"\0new"})
+    assert (store.assets.model("kea"), store.assets.model("ceke"), store.assets.model("hulth")) == (
         b"\0new",
         b"kept",
         None,

@@ -10,7 +10,9 @@ from storage.database import Database, insert_rows
 from storage.schema import models, settings, vocabularies
 
 
-class Shelf:
+class Assets:
+    """The models, vocabularies and settings that a store keeps beside its papers."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

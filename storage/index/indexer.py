@@ -87,7 +87,7 @@ class Waiting(NamedTuple):
     has_acronyms: bool
 
 
-class Updating:
+class Indexer:
     """Brings the index up to date, a page of a queue at a time."""
 
     def __init__(self, database: Database) -> None:
