@@ -22,7 +22,7 @@ class Concepts:
 
     @classmethod
     def of(cls, store: Store) -> "Concepts":
-        saved_options = SavedOptions(store.shelf)
+        saved_options = SavedOptions(store.assets)
         cache = AnswerCache(store.index)
         thesaurus = StoredThesaurus(store, saved_options, cache)
         index = ConceptIndex(store, thesaurus, cache)

@@ -28,7 +28,7 @@ def correct(store: Store, name: str, fields: Mapping[str, Any], undo: Sequence[s
 def export(store: Store, *, awaited: bool) -> Iterator[dict[str, Any]]:
     """Yield a line for each paper. The first also carries the rules of the whole store."""
     kept_apart = needing_marks(store.lookalikes())
-    rules = store.store_decisions()
+    rules = store.reviews.store_decisions()
     for paper in chain(store.papers(), store.papers(awaited=True) if awaited else ()):
         if rules:
             paper = replace(paper, decisions=(*paper.decisions, *rules))
