@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -26,10 +25,17 @@ from storage.store import Store
 SHEET_HEADER = ("id", "title", "phrase", "decision", "uri", "score", "recorded")
 Lister = Callable[[Iterable[Paper]], Iterable[tuple[Paper, Result]]]
 """Gives each paper the list of its method, before any decision or rule."""
-Changes = list[tuple[PaperReview, list[Decision]]]
 _MOST_FAULTS_NAMED = 1000
 # A spreadsheet may save a score as it shows it, to two places.
 _ROUNDING = 0.005
+
+
+class SheetChange(NamedTuple):
+    """What the rows with one id ask for. A merged paper has several ids, each of one record."""
+
+    name: str
+    review: PaperReview
+    wishes: list[Decision]
 
 
 class _RowWish(NamedTuple):
@@ -55,7 +61,9 @@ def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[objec
         yield from ((paper.id, displayed(paper.title), *row) for row in rows)
 
 
-def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: Lister) -> Changes:
+def sheet_changes(
+    source: Source, store: Store, reviewer: Reviewer, lister: Lister
+) -> list[SheetChange]:
     """Return what each paper's rows ask for. At any fault, raise an error that names them all."""
     try:
         sheet = read_sheet(source)
@@ -73,14 +81,16 @@ def sheet_changes(source: Source, store: Store, reviewer: Reviewer, lister: List
         except LineError as error:
             if row.verdict or row.recorded:
                 faults.append(error)
-    changes: Changes = []
+    changes = []
     for paper, listed in lister(store.named(sorted(rows_of), contexts=False)):
         review = PaperReview(paper, listed, reviewer)
         rows = _PaperRows(
             review, reviewer, store.reviews.past_decisions(paper.id), rows_of[paper.id]
         )
-        if wishes := rows.wishes(faults):
-            changes.append((review, wishes))
+        by_name = defaultdict(list)
+        for row, wish in rows.wishes(faults):
+            by_name[finder.known_id(row.id)].append(wish)
+        changes += [SheetChange(name, review, wishes) for name, wishes in by_name.items()]
     if faults:
         raise InputError(_fault_message(source.name, faults))
     return changes
@@ -130,10 +140,12 @@ class _PaperFinder:
                 )
         return paper.id
 
+    def known_id(self, name: str) -> str:
+        """Return the id as the store knows it, which is 7 where a spreadsheet wrote 7.0."""
+        return name if plain_id(name) == name or self._store.claimants(name) else plain_id(name)
+
     def _paper(self, name: str) -> Paper:
-        with suppress(UnknownPaperError):
-            return self._store.get(name, contexts=False)
-        return self._store.get(plain_id(name), contexts=False)
+        return self._store.get(self.known_id(name), contexts=False)
 
     def _has_title(self, paper: Paper, title: str, *, exactly: bool) -> bool:
         """Tell whether the title is the paper's, or that of any of its records.
@@ -169,7 +181,7 @@ class _PaperRows:
     ) -> None:
         self._review, self._reviewer, self._past, self._rows = review, reviewer, past, rows
 
-    def wishes(self, faults: list[LineError]) -> list[Decision]:
+    def wishes(self, faults: list[LineError]) -> list[_RowWish]:
         """Return each change once, and add to `faults` the rows that cannot be followed."""
         wanted: list[_RowWish] = []
         standing: list[_RowWish] = []
@@ -198,7 +210,7 @@ class _PaperRows:
                     break
             if not twins:
                 distinct.append(_RowWish(row, wish))
-        return [wish for _, wish in distinct]
+        return distinct
 
     def _subject(self, row: SheetRow) -> Decision:
         """Return what the row is on. A retyped copy still has the URI of the row that it copies."""

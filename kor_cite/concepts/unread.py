@@ -53,7 +53,7 @@ def _kind(source: Source) -> str | None:
 def _has_unread_decisions(
     source: Source, saved: int, store: Store, concepts: Concepts, lister: Lister
 ) -> bool:
-    for review, wishes in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
+    for _, review, wishes in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
         later = [
             made for made in store.reviews.past_decisions(review.paper.id) if made.time >= saved
         ]

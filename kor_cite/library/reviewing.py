@@ -90,9 +90,9 @@ class Reviews:
             lister = self._saved.unreviewed_pairs
             changes = sheets.sheet_changes(source, self._store, reviewer, lister)
         with self._concepts.index.changing():
-            for review, wishes in changes:
-                self._store.reviews.decide(review.paper.id, review.decisions_for(wishes))
-        return sum(len(wishes) for _, wishes in changes)
+            for name, review, wishes in changes:
+                self._store.reviews.decide(name, review.decisions_for(wishes))
+        return sum(len(change.wishes) for change in changes)
 
     def require_read(self, output: Path) -> None:
         """Refuse an output that is a sheet or thesaurus with work that the store has not read."""

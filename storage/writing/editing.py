@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, exists, select, tuple_, update
 
 from citegraph.errors import OptionError
-from citegraph.identifiers import name_key
+from citegraph.identifiers import name_key, possible_keys
+from citegraph.linking import identifier_keys
 from citegraph.merging import latest_corrections, naming_order, why_joined
 from citegraph.paper import Decision
 from storage import decisions
@@ -185,12 +186,18 @@ def _records(connection: Connection, paper: int) -> list[Any]:
 
 
 def _named_record(rows: Sequence[Any], name: str) -> Any:
-    """Return the first record whose own id is `name`, or else the one that names the paper."""
-    key = name_key(name.strip())
-    for row in rows:
-        paper = summary_of(row).paper
-        if paper.has_text and name_key(paper.id) == key:
-            return row
+    """Return the record whose own id is `name`, or else the oldest that has it among its ids.
+
+    If no record has it, that is the one which names the paper.
+    """
+    papers_with_text = {row: paper for row in rows if (paper := summary_of(row).paper).has_text}
+    for key in possible_keys(name.strip()):
+        for row, paper in papers_with_text.items():
+            if name_key(paper.id) == key:
+                return row
+        holders = [row for row, paper in papers_with_text.items() if key in identifier_keys(paper)]
+        if holders:
+            return min(holders, key=lambda row: row.pk)
     return rows[0]
 
 

@@ -1,5 +1,7 @@
 """What a later record may do to a stored paper, and who keeps people's work on it."""
 
+import io
+
 import pytest
 
 TITLE = "Evening light and the sleep of shift workers"
@@ -84,3 +86,17 @@ def test_a_split_returns_decisions_and_corrections_to_their_owners(fresh_library
         "b": (None, "Roofing", ["second"]),
         "c": (None, None, []),
     }
+
+
+@pytest.mark.parametrize("name", ["PMC777", "123456", "pmid:123456"])
+@pytest.mark.parametrize("by_sheet", [False, True])
+def test_a_decision_belongs_to_the_record_with_that_id(fresh_library, ingest, name, by_sheet):
+    ingest("a.ris", FULL | {"doi": "10.1234/s"})
+    medline = f"PMID- 123456\nTI  - {TITLE}\nAB  - {ABSTRACT}\nDP  - 2020\nPMC - PMC777\n"
+    assert fresh_library.ingest(io.BytesIO(medline.encode())).merged == 1
+    if by_sheet:
+        fresh_library.read_sheet(io.BytesIO(f"id,phrase,decision\n{name},naps,add\n".encode()))
+    else:
+        fresh_library.review(name, add="naps")
+    fresh_library.split("10.1234/s")
+    assert [len(fresh_library.decisions(key)) for key in ("10.1234/s", "PMC777")] == [0, 1]
