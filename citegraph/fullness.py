@@ -11,10 +11,12 @@ from citegraph.readers.cleanup.fields import is_placeholder
 # Up to this many characters, an abstract is a sentence or two.
 _STUB_LENGTH = 300
 _SENTENCE_LENGTH = 80
+_ABRIDGED_SHARE = 0.9
 _FIELDS = (
     *("title", "abstract", "doi", "year", "venue", "authors", "keyphrases", "subjects"),
     *("ids", "originals", "cited_contexts", "cited_by"),
 )
+_PARTIAL = ("title", "abstract", "authors", "keyphrases", "subjects")
 _CITATIONS = ("references", "citing_contexts")
 
 
@@ -28,7 +30,7 @@ def is_thinner(field: str, paper: Paper, other: Paper, *, other_is_guessed: bool
         is_short = _is_much_shorter(value, fuller)
         if other_is_guessed:
             return is_short and len(value) <= _STUB_LENGTH
-        return is_short or _is_excerpt(value, fuller)
+        return is_short or _is_excerpt(value, fuller) or _is_abridged(value, fuller)
     if other_is_guessed:
         return False
     if field == "title":
@@ -40,24 +42,38 @@ def is_thinner(field: str, paper: Paper, other: Paper, *, other_is_guessed: bool
     return False
 
 
-def cuts_abstract(new: Paper, old: Paper) -> bool:
+def thinned_fields(new: Paper, old: Paper) -> list[str]:
+    """Return the fields in which a new version has only a part of the old one, and is no edit.
+
+    Beside a whole abstract, fewer authors or keywords are a person's edit. So is a short new
+    abstract, if all else is as full as before.
+    """
+    thinner = [name for name in _PARTIAL if getattr(new, name) and is_thinner(name, new, old)]
+    is_cut = bool(new.abstract) and _cuts_abstract(new, old)
+    lacks_abstract = bool(old.abstract) and not new.abstract
+    is_stub_throughout = "abstract" in thinner and len(thinner) > 1
+    return thinner if is_cut or lacks_abstract or is_stub_throughout else []
+
+
+def _cuts_abstract(new: Paper, old: Paper) -> bool:
     """Tell whether a new version's abstract is the old one cut short, rather than a new text."""
-    is_short = _is_much_shorter(new.abstract, old.abstract)
-    return _is_excerpt(new.abstract, old.abstract) or bool(is_short and abstracts_match(new, old))
+    if _is_excerpt(new.abstract, old.abstract) or _is_abridged(new.abstract, old.abstract):
+        return True
+    return _is_much_shorter(new.abstract, old.abstract) and bool(abstracts_match(new, old))
 
 
 def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]:
     """Return what a record keeps from its earlier version: all that the new one leaves out.
 
-    A shortened abstract counts as left out, unless it was shortened in the record's own file.
+    A thinned field counts as left out, unless it was thinned in the record's own file.
     """
     kept = {
         name: getattr(old, name)
         for name in _FIELDS
         if getattr(old, name) and not getattr(new, name)
     }
-    if new.abstract and not is_same_file and cuts_abstract(new, old):
-        kept["abstract"] = old.abstract
+    if not is_same_file:
+        kept |= {name: getattr(old, name) for name in thinned_fields(new, old)}
     if is_placeholder(kept.get("abstract", "")):
         kept.pop("abstract", None)
     if "keyphrases" in kept and _are_index_terms_of(new, old.keyphrases):
@@ -82,6 +98,14 @@ def _words(terms: Iterable[str]) -> set[str]:
 def _is_much_shorter(text: str, fuller: str) -> bool:
     """Tell whether the text has under half the length, and lacks at least a sentence's worth."""
     return 2 * len(text) < len(fuller) and len(text) + _SENTENCE_LENGTH <= len(fuller)
+
+
+def _is_abridged(text: str, fuller: str) -> bool:
+    """Tell whether the text lacks at least a sentence's worth, and has hardly a word of its own."""
+    if len(text) + _SENTENCE_LENGTH > len(fuller):
+        return False
+    words, known = title_words(text), set(title_words(fuller))
+    return sum(word in known for word in words) >= _ABRIDGED_SHARE * len(words)
 
 
 def _is_excerpt(text: str, fuller: str) -> bool:

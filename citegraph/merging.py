@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from citegraph.cut_titles import is_cut
-from citegraph.fullness import cuts_abstract, is_thinner
+from citegraph.fullness import is_thinner, thinned_fields
 from citegraph.grouping import LOCAL_KEY, group, key_order
 from citegraph.identifiers import name_key
 from citegraph.linking import TITLE_KEY, TYPED_ENDING, abstract_opening, identifier_keys
@@ -192,14 +192,14 @@ def _latest_versions(records: Sequence[Summary], field: str) -> list[Summary]:
 
 
 def _latest(versions: Sequence[Summary], field: str) -> list[Summary]:
-    """Return the versions that arrived last, unless they only cut an earlier abstract short."""
+    """Return the versions that arrived last, unless they only thin that field out."""
     latest: list[Summary] = []
     in_order = sorted(versions, key=lambda record: record.arrived)
     for _, together in groupby(in_order, key=lambda record: record.arrived):
         newer = [
             new
             for new in together
-            if field != "abstract" or not any(cuts_abstract(new.paper, old.paper) for old in latest)
+            if not any(field in thinned_fields(new.paper, old.paper) for old in latest)
         ]
         latest = newer or latest
     return latest

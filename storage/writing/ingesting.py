@@ -32,7 +32,7 @@ SHARED_ID = "different papers have one id, so each is kept under a longer id of 
 SHARED_IDENTIFIER = "papers that differ have one DOI or other identifier, and are kept apart"
 SHARED_TITLE = "papers have one title but differ otherwise, and are kept apart"
 KEPT_FIELDS = (
-    "the new version of a record has no {}, so it keeps what the earlier one had; "
+    "the new version of a record has less of its {}, so it keeps what the earlier one had; "
     "`kor-cite correct` empties or shortens a field"
 )
 KEPT_ABSTRACT = (
@@ -40,7 +40,6 @@ KEPT_ABSTRACT = (
     "`kor-cite correct` replaces it"
 )
 _FIELD_WORDS = {
-    "abstract": "full abstract",
     "doi": "DOI",
     "ids": "identifiers",
     "originals": "other fields",
@@ -210,7 +209,7 @@ class Ingest:
                     is_known = True
 
     def _tell_kept(self, version: Version, fields: Sequence[str]) -> None:
-        lacking = " or ".join(_FIELD_WORDS.get(name, name.replace("_", " ")) for name in fields)
+        lacking = " and ".join(_FIELD_WORDS.get(name, name.replace("_", " ")) for name in fields)
         self._on_doubt(version.file or "", version.summary.paper.id, KEPT_FIELDS.format(lacking))
 
     def _tell_doubts(self, groups: Grouped) -> None:

@@ -33,8 +33,32 @@ def test_a_thinner_version_keeps_what_it_leaves_out_and_says_so(fresh_library):
     before = fresh_library.get("s")
     done = fresh_library.add([{"id": "s", "title": TITLE, "abstract": OPENING}])
     assert fresh_library.get("s") == before
-    assert "no abstract" not in done.warnings[0].cause
-    assert all(word in done.warnings[0].cause for word in ("full abstract", "year", "venue"))
+    assert all(word in done.warnings[0].cause for word in ("abstract", "year", "venue"))
+
+
+@pytest.mark.parametrize(
+    "part", [ABSTRACT[:170] + "... Read more", OPENING + ABSTRACT[ABSTRACT.index(" Bright") + 30 :]]
+)
+def test_nor_does_an_abridged_abstract(fresh_library, ingest, part):
+    ingest("a.ris", FULL)
+    fresh_library.add([{"title": TITLE, "abstract": part}])
+    assert [paper.abstract for paper in fresh_library.papers()] == [ABSTRACT]
+
+
+@pytest.mark.parametrize("abstract", ["", OPENING, "A survey of rest."])
+def test_a_record_that_is_thin_throughout_displaces_no_field(fresh_library, abstract):
+    lists = {"authors": ["Kay, B", "Lee, C"], "keyphrases": ["sleep", "light"]}
+    fresh_library.add([FULL | lists | {"id": "s", "title": f"{TITLE}: a diary study"}])
+    before = fresh_library.get("s")
+    thin = {"title": TITLE, "abstract": abstract, "authors": ["Kay, B"], "keyphrases": ["sleep"]}
+    fresh_library.add([thin | {"id": "s"}])
+    assert fresh_library.get("s") == before
+
+
+def test_a_whole_record_may_drop_a_keyword(fresh_library):
+    for keyphrases in (["sleep", "light"], ["sleep"]):
+        fresh_library.add([FULL | {"id": "s", "keyphrases": keyphrases}])
+    assert fresh_library.get("s").keyphrases == ("sleep",)
 
 
 def test_a_correction_may_shorten_it(fresh_library):
