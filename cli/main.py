@@ -118,7 +118,7 @@ def _root(
     """
 
 
-def _guard(arguments: dict[str, Any]) -> AbstractContextManager[None]:
+def _guard(command: Callable[..., None], arguments: dict[str, Any]) -> AbstractContextManager[None]:
     """Keep a command from writing over its inputs or its store.
 
     Every argument that names a file is an input, unless it is one of the outputs.
@@ -130,7 +130,9 @@ def _guard(arguments: dict[str, Any]) -> AbstractContextManager[None]:
         for name, value in arguments.items()
         if value and name not in _OUTPUTS and (isinstance(value, Path) or name in _FILES_BY_NAME)
     ]
-    return guarding(arguments["db"], flags.inputs(given), outputs)
+    return guarding(
+        arguments["db"], flags.inputs(given), outputs, writes_model=command is train.train
+    )
 
 
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:
@@ -140,7 +142,7 @@ def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         try:
             try:
-                with _guard(arguments):
+                with _guard(command, arguments):
                     command(**arguments)
             finally:
                 sys.stdout.flush()

@@ -1,18 +1,20 @@
 """Check, before a command does its work, that its outputs will destroy nothing."""
 
 import sys
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from citegraph.errors import MissingStoreError, OptionError
 from kor_cite.io.protection import Source, is_protected, protecting, require_replaceable
-
-_HEAD_SIZE = 4096
+from kor_cite.io.typed_work import may_hold_work, require_no_work
 
 
 @contextmanager
-def guarding(db: str, inputs: Sequence[Source], outputs: Sequence[Path]) -> Iterator[None]:
+def guarding(
+    db: str, inputs: Sequence[Source], outputs: Sequence[Path], *, writes_model: bool = False
+) -> Iterator[None]:
     """Protect the store and the inputs from the `outputs`, and from any other that is written."""
     with protecting([*_store_files(db), *inputs]):
         if len({output.resolve() for output in outputs}) < len(outputs):
@@ -21,6 +23,8 @@ def guarding(db: str, inputs: Sequence[Source], outputs: Sequence[Path]) -> Iter
             raise OptionError("the output is being added to the store or to an input; name another")
         for output in outputs:
             require_replaceable(output)
+            if not writes_model and _is_model_file(output):
+                raise OptionError(f"writing {output} would overwrite a model; name another file")
             _require_read(db, output)
         yield
 
@@ -40,17 +44,20 @@ def _store_files(db: str) -> list[Path]:
 
 
 def _require_read(db: str, output: Path) -> None:
-    if _may_hold_work(output):
+    if may_hold_work(output):
         from kor_cite.library import Library
 
-        with suppress(MissingStoreError), Library(db, create=False) as library:
-            library.reviews.require_read(output)
+        try:
+            with Library(db, create=False) as library:
+                library.reviews.require_read(output)
+        except MissingStoreError:
+            require_no_work(output)
 
 
-def _may_hold_work(path: Path) -> bool:
-    """Rule out at a glance most files that are no sheet or thesaurus: a store is slow to open."""
+def _is_model_file(path: Path) -> bool:
+    """A store may name such a file in its saved options, and read it for any command."""
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        start = file.read(_HEAD_SIZE).replace(b"\0", b"").lower()
-    return start.startswith(b"pk\x03\x04") or b"decision" in start or b"replace" in start
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "header.npy" in archive.namelist()
+    return False

@@ -13,6 +13,7 @@ from cli.rendering.reports import evaluation_text
 from cli.rendering.terminal import Problems, progress, records, say
 from kor_cite import OptionError, Options
 from kor_cite.io.output import chosen_format, json_line, write_file
+from kor_cite.io.protection import protecting
 
 Many = list[str] | None
 
@@ -141,7 +142,8 @@ def evaluate(
     for warning in evaluation.warnings:
         say(f"Warning: {warning}")
     if predictions is not None:
-        _write_predictions(evaluation, predictions)
+        with protecting([output] if output else []):  # a system's file may get its name
+            _write_predictions(evaluation, predictions)
     if plot is not None:
         kor_cite.plot(evaluation, plot)
     problems.finish()

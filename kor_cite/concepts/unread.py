@@ -1,19 +1,16 @@
 """Tell whether a file is a sheet or a thesaurus whose work the store has not read yet."""
 
-import csv
-from contextlib import suppress
 from pathlib import Path
 
-from citegraph.errors import InputError, OptionError
+from citegraph.errors import InputError
 from citegraph.readers.base import Source
-from citegraph.readers.files.archives import READ_FAILURES
 from citegraph.readers.lists.opening import opened
-from citegraph.readers.lists.review_sheet import is_sheet
-from citegraph.readers.lists.thesaurus import is_thesaurus, read_thesaurus
+from citegraph.readers.lists.thesaurus import read_thesaurus
 from kor.text.lemmas import idea_key
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.rules import every_rule, new_rules
 from kor_cite.concepts.sheets import Lister, sheet_changes
+from kor_cite.io.typed_work import kind_of_list, unread_error
 from storage.store import Store
 
 
@@ -26,7 +23,7 @@ def require_read(path: Path, store: Store, concepts: Concepts, lister: Lister) -
         return
     saved = path.stat().st_mtime_ns // 1000
     with opened(path) as source:
-        kind = _kind(source)
+        kind = kind_of_list(source)
         try:
             if kind == "sheet":
                 is_unread = _has_unread_decisions(source, saved, store, concepts, lister)
@@ -34,20 +31,8 @@ def require_read(path: Path, store: Store, concepts: Concepts, lister: Lister) -
                 is_unread = kind is not None and _has_unread_rules(source, saved, store, concepts)
         except InputError:  # we write no faults, so a person has worked on it
             is_unread = True
-    if is_unread:
-        raise OptionError(
-            f"{path} is a {kind} with changes that the store has not read, and writing it would "
-            f"lose them; read it with `read_{kind}()`, delete it, or name another file"
-        )
-
-
-def _kind(source: Source) -> str | None:
-    with suppress(*READ_FAILURES, csv.Error):
-        if is_sheet(source):
-            return "sheet"
-        if is_thesaurus(source):
-            return "thesaurus"
-    return None
+    if kind and is_unread:
+        raise unread_error(path, kind)
 
 
 def _has_unread_decisions(

@@ -15,6 +15,7 @@ from citegraph.readers.base import Caveat, Problem
 from citegraph.tags import displayed
 from citegraph.writers.terms import Authority, Term
 from kor_cite.io.output import Chunks, chosen_format, json_line, table_chunks, write_file
+from kor_cite.io.typed_work import require_no_work
 from kor_cite.options import Options
 from kor_cite.result import Result
 
@@ -262,6 +263,7 @@ def write_results(
     dspace_field: str | None = None,
 ) -> None:
     """Write each paper with its result. `options` are the extraction's, and name its vocabulary."""
+    require_no_work(Path(output))
     pairs = list(zip(papers, results, strict=True))
     keyphrases = [keyphrase for _, result in pairs for keyphrase in result]
     authority = authority_of(options) if options else None

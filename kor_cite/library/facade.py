@@ -412,6 +412,7 @@ class Library:
         """Return one HTML page that needs no other file. It is also written to any `output`."""
         page = self.overviews.report(title, options)
         if output is not None:
+            self.reviews.require_read(Path(output))
             write_file([page], Path(output))
         return page.decode()
 

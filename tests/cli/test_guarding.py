@@ -105,3 +105,24 @@ def test_so_is_a_thesaurus(stored):
     assert "has not read" in refused(stored, "thesaurus --output t.txt --db s.db", "t.txt")
     stored("thesaurus", "t.txt", "--db", "s.db")
     stored("thesaurus", "--output", "t.txt", "--db", "s.db")
+
+
+def test_a_filled_in_sheet_is_kept_where_there_is_no_store(run):
+    Path("a.csv").write_text(TABLE)
+    Path("sheet.csv").write_text("id,phrase,decision\n1,moss,accept\n")
+    assert "has not read" in refused(run, "extract a.csv --output sheet.csv", "sheet.csv")
+    with pytest.raises(kor_cite.OptionError, match="has not read"):
+        kor_cite.write_results([], [], "sheet.csv")
+
+
+def test_only_training_replaces_a_model_file(ingested):
+    for _ in range(2):
+        ingested("train", "--method", "kea", "--cv", 0, "--output", "m.model")
+    assert "a model" in refused(ingested, "export --output m.model", "m.model")
+
+
+def test_predictions_never_replace_their_report(ingested):
+    ingested(
+        "evaluate", "--method", "kor,tfidf", "--predictions", "r.jsonl", "-o", "r.kor.jsonl", code=2
+    )
+    assert '"f1"' in Path("r.kor.jsonl").read_text()
