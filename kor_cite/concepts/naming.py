@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from citegraph.paper import Decision
 from kor.keyphrase import Concept
 from kor.text.lemmas import idea_key
 
@@ -30,6 +31,13 @@ class Naming:
 
     def identity(self, phrase: str) -> Identity:
         return self.concept(phrase) or idea_key(phrase)
+
+    def sole_name(self, decision: Decision) -> str:
+        """Return its phrase, or its URI where another concept has that label too."""
+        meant = self.concept(decision.uri)
+        if decision.uri and meant and self.concept(decision.phrase) != meant:
+            return decision.uri
+        return decision.phrase
 
     def has_lookalike(self, label: str) -> bool:
         """Tell whether it is the label of a concept that `idea_key` would take for another."""

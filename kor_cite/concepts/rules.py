@@ -30,7 +30,7 @@ def set_rules(
     concepts: Concepts,
     rules: Sequence[Rule],
     *,
-    undo: Iterable[str] = (),
+    undo: Sequence[str] = (),
     drop: Iterable[str] = (),
 ) -> None:
     """Add rules, `undo` the latest on some labels, and `drop` all on others.
@@ -49,6 +49,7 @@ def set_rules(
     merged = {identity(rule.phrase) for rule in new if rule.by}
     dropped |= {identity(rule.phrase) for rule in new if not rule.by}
     gone = {rule for rule in before.standing if identity(rule.phrase) in undone}
+    gone.update(filter(None, map(before.first_rule, undo)))  # it may be on the label's acronym
     new += _lasting_rejections(gone, before, merged | dropped, now + 1)
     for rule in before.rules:
         key = identity(rule.phrase)
@@ -60,7 +61,7 @@ def set_rules(
     touched = None
     if len(gone) + len(new) <= _MOST_TRACED and before.unexpanded == after.unexpanded:
         touched = _concepts_touched([*gone, *new], before, concepts)
-    _keep_rejections(store, before, after, [rule for rule in gone if rule.by])
+    keep_rejections(store, before, after, [rule for rule in gone if rule.by])
     undoings = [replace(rule, verdict="undo", time=now) for rule in gone]
     store.reviews.decide_everywhere([*undoings, *new], touched)
 
@@ -125,7 +126,7 @@ def _lasting_rejections(
     ]
 
 
-def _keep_rejections(
+def keep_rejections(
     store: Store, before: Thesaurus, after: Thesaurus, merges: Sequence[Decision]
 ) -> None:
     """For each paper, reject by name what it rejected through one of these undone merges."""

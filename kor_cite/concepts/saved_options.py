@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citegraph.errors import OptionError
-from kor_cite.methods import METHODS
+from kor_cite.methods import DEFAULT_METHOD, METHODS
 from kor_cite.options import Options
 from storage.workspace.assets import Assets
 
@@ -27,21 +27,36 @@ class SavedOptions:
 
     def are(self, options: Options, model: str) -> bool:
         """Tell whether the saved results are by these options, and by the model of that digest."""
-        is_same_model = self._assets.setting(_MODEL_SETTING) in (None, model)
-        return is_same_model and self._values(options) == (self._assets.setting(_SETTING) or {})
+        return self.are_by(model) and self._values(options) == self._saved_values()
+
+    def are_by(self, model: str) -> bool:
+        """Tell whether the saved results are by the model of that digest, as far as is known."""
+        return self._assets.setting(_MODEL_SETTING) in (None, model)
+
+    def method(self) -> str:
+        """Return the saved method, without loading a vocabulary as `get` does."""
+        method = self._saved_values().get("method")
+        return str(method) if method in METHODS else DEFAULT_METHOD
+
+    def model(self) -> str | None:
+        """Return the path of the saved options' model file, or "bundled", if they name either."""
+        return self._saved_values().get("model")
 
     def put_model(self, model: str) -> None:
         self._assets.put_setting(_MODEL_SETTING, model)
 
     def get(self) -> Options:
         """Return the saved options, or the defaults for a store that has none."""
-        return self.from_json(self._assets.setting(_SETTING) or {})
+        return self.from_json(self._saved_values())
 
     def to_json(self, options: Options) -> dict[str, Any]:
         """Return the options as JSON. Their vocabulary is put in the store, and named by digest."""
         if options.concepts is not None:
             self.keep_vocabulary(options.concepts)
         return self._values(options)
+
+    def _saved_values(self) -> dict[str, Any]:
+        return self._assets.setting(_SETTING) or {}
 
     def _values(self, options: Options) -> dict[str, Any]:
         values = {

@@ -65,14 +65,14 @@ class Thesaurus:
         if not self._rules:
             return None
         if concept is None:
-            last = next(filter(None, map(self._first_rule, phrases)), None)
+            last = next(filter(None, map(self.first_rule, phrases)), None)
         else:
             on_wordings = filter(None, (self._rules.get(idea_key(phrase)) for phrase in phrases))
             exclusion = next((rule for rule in on_wordings if not rule.by), None)
             last = self._rules.get(concept) or exclusion
         seen = {last}
         while last and last.by:
-            following = self._first_rule(last.by)
+            following = self.first_rule(last.by)
             if following is None or following in seen:
                 break
             if concept is not None and self.leaves_vocabulary(following):
@@ -99,5 +99,5 @@ class Thesaurus:
                     f'"{first.phrase}" and "{last.phrase}" replace each other; keep one'
                 )
 
-    def _first_rule(self, phrase: str) -> Decision | None:
+    def first_rule(self, phrase: str) -> Decision | None:
         return self._rules.get(self.naming.identity(phrase)) or self._rules.get(idea_key(phrase))

@@ -16,6 +16,11 @@ from storage.store import Store
 _LARGEST_BATCH = 1500
 
 
+def model_digest(content: bytes | None) -> str:
+    """Return what stands for the bundled models together with a user's model file, if any."""
+    return hashlib.sha256(bundled_digest().encode() + (content or b"")).hexdigest()
+
+
 class Saver:
     """It serves one run of `extract_from`. `redone` counts the results that had to be computed.
 
@@ -30,8 +35,7 @@ class Saver:
 
     def begin(self, plan: Plan) -> None:
         self._plan = plan
-        models = bundled_digest().encode() + (plan.content or b"")
-        self._model_digest = hashlib.sha256(models).hexdigest()
+        self._model_digest = model_digest(plan.content)
         self._changes_options = not self._is_stores_plan()
 
     def take_over(self) -> None:

@@ -74,7 +74,7 @@ class Library:
         self.saved = SavedResults(self.store, self._concepts, self.source)
         self.reviews = Reviews(self.store, self._concepts, self.saved)
         self.finder = Finder(self.store, self._concepts)
-        self.models = Models(self.store)
+        self.models = Models(self.store, self.saved)
         self.overviews = Overviews(self.store, self._concepts, self.saved)
 
     def __enter__(self) -> Self:
@@ -159,7 +159,10 @@ class Library:
         `DecisionsAtStakeError` and changes nothing, unless told to `discard_decisions`.
         """
         require_whole("number", number, 1, _LARGEST_NUMBER - 1)
-        return self.store.imports.undo(number, discard_decisions=discard_decisions)
+        with self.store.together(), self.reviews.keeping_rejections():
+            undone = self.store.imports.undo(number, discard_decisions=discard_decisions)
+            self.saved.notice_lost_papers()
+        return undone
 
     def correct(self, id: str, /, *, undo: Sequence[str] = (), **fields: Any) -> Paper:
         """Give a paper line's fields values that outlive every ingest, or `undo` that."""

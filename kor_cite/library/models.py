@@ -8,6 +8,7 @@ from citegraph.paper import Paper
 from kor_cite.concepts.decisions import taught
 from kor_cite.extraction.plan import read_model_file
 from kor_cite.keywords import EvaluateOptions, TrainOptions
+from kor_cite.library.saved import SavedResults
 from kor_cite.options import Options, require_whole
 from storage.store import Labels, Store
 
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
 
 
 class Models:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, saved: SavedResults) -> None:
+        self._store, self._saved = store, saved
 
     def names(self) -> list[str]:
         """Return the methods that have a model in this store."""
@@ -57,9 +58,10 @@ class Models:
         from ceke.model_file import read_models, write_models
 
         models, _ = read_models(content, name)
-        self._store.assets.put_models(
-            {method: write_models([model], method) for method, model in models.items()}
-        )
+        files = {method: write_models([model], method) for method, model in models.items()}
+        with self._store.together():
+            self._store.assets.put_models(files)
+            self._saved.notice_new_models(files)
         return list(models)
 
 

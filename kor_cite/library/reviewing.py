@@ -1,6 +1,8 @@
 """Record and read back what people decide about phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from citegraph.paper import Decision
@@ -40,11 +42,22 @@ class Reviews:
 
     def decide_everywhere(self, wishes: Sequence[Decision]) -> None:
         """Turn rejections into rules for the whole store, and undo the rules that are named."""
-        rules.require_consistent(wishes, self._concepts.thesaurus.current())
+        thesaurus = self._concepts.thesaurus.current()
+        named = [replace(wish, phrase=thesaurus.naming.sole_name(wish)) for wish in wishes]
+        rules.require_consistent(named, thesaurus)
         self.set_rules(
-            [(wish.phrase, None) for wish in wishes if wish.verdict == "reject"],
-            undo=[wish.phrase for wish in wishes if wish.verdict == "undo"],
+            [(wish.phrase, None) for wish in named if wish.verdict == "reject"],
+            undo=[wish.phrase for wish in named if wish.verdict == "undo"],
         )
+
+    @contextmanager
+    def keeping_rejections(self) -> Iterator[None]:
+        """If the block takes a merge away, keep rejected what papers rejected under its name."""
+        before = self._concepts.thesaurus.current()
+        yield
+        after = self._concepts.thesaurus.current()
+        lost_merges = [rule for rule in set(before.rules) - set(after.rules) if rule.by]
+        rules.keep_rejections(self._store, before, after, lost_merges)
 
     def set_rules(
         self, new: Sequence[rules.Rule], *, undo: Sequence[str] = (), drop: Sequence[str] = ()

@@ -210,7 +210,7 @@ def test_search_and_export_say_what_they_leave_out(ingested):
     assert ingested("search", "graph", "--limit", 1).stderr.splitlines() == [
         "These are the best 1; --limit shows more.",
         "Warning: this leaves out 1 paper, and the saved keyphrases of 1 paper are out of date: "
-        "they were found with other options, or before the citations changed; run `kor-cite "
+        "their options, model, citations or neighbours have changed; run `kor-cite "
         "extract --all --save`.",
     ]
     assert "leaves out 1 id with citations" in ingested("export").stderr

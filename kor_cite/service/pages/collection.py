@@ -33,7 +33,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     def leading(most: int) -> list[Any]:
         with suppress(NothingExtractedError):
-            return library.keyphrases(limit=most)
+            return library.keyphrases(limit=most, saved_only=True)
         return []
 
     @router.get("/collection")

@@ -149,3 +149,34 @@ def test_our_apostrophe_never_enters_the_thesaurus(roofs, db, run, name):
     run("thesaurus", "--output", name, "--db", db)
     assert roofs.read_thesaurus(name) == 0
     assert roofs.decisions() == before
+
+
+def test_concepts_stay_apart_under_a_vocabulary_that_is_not_the_saved_one(roofs):
+    roofs.review("p0", accept=kor_cite.Concept("Amphetamine", uri("drug")))
+    roofs.review("p0", reject=kor_cite.Concept("Amphetamines", uri("class")))
+    assert [decision.verdict for decision in roofs.decisions("p0")] == ["accept", "reject"]
+
+
+def test_a_rule_on_one_of_two_concepts_with_one_label(about, tmp_path):
+    (tmp_path / "terms.tsv").write_text(f"<{uri('metal')}>\tMercury\n<{uri('planet')}>\tMercury\n")
+    library = about(("Mercury in fish", "Mercury harms fish."))
+    list(library.extract_all(vocabulary=tmp_path / "terms.tsv", save=True))
+    library.review_everywhere(reject=kor_cite.Concept("Mercury", uri("planet")))
+    [result] = library.saved_results()
+    assert [keyphrase.concept.uri for keyphrase in result] == [uri("metal")]
+
+
+def test_a_rule_on_an_acronym_is_undone_by_its_long_form(library):
+    library.save_pending()
+    library.review_everywhere(reject="LSH")
+    library.review_everywhere(undo="locality-sensitive hashing")
+    assert library.decisions() == []
+
+
+def test_nor_does_undoing_the_import_of_a_merge_bring_a_phrase_back(roofs):
+    merge = {"phrase": "moss cushions", "verdict": "replace", "by": "tufts", "everywhere": True}
+    number = roofs.add([{"title": "Barn owls", "decisions": [merge]}]).number
+    assert "tufts" in listed(roofs)
+    roofs.review("p0", reject="tufts")
+    roofs.undo_import(number)
+    assert not {"moss cushions", "tufts"} & set(map(str.lower, listed(roofs)))

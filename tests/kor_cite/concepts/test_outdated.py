@@ -58,3 +58,30 @@ def test_a_result_is_pending_when_its_paper_gains_or_loses_a_context(about):
         library.save_pending(),
         library.saved.outdated_count(),
     ) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("in_file", [False, True])
+def test_a_newly_trained_model_makes_its_results_outdated(library, tmp_path, in_file):
+    def train(max_papers):
+        training = library.train(method="kea", cv=0, max_papers=max_papers)
+        (tmp_path / "m.model").write_bytes(training.to_bytes())
+
+    options = {"method": "kea", "model": tmp_path / "m.model" if in_file else None}
+    train(6)
+    old = list(library.extract_all(save=True, **options))
+    train(12)
+    assert list(library.saved_results()) == list(library.extract_all(**options)) != old
+
+
+def test_an_undone_import_leaves_no_keyword_in_its_neighbours(library):
+    paper = library.get("example-1")
+    alike = [
+        {"title": f"{paper.title} in {kind}", "abstract": paper.abstract.replace("molecules", kind)}
+        | {"id": kind, "keyphrases": ["zebra stripes"]}
+        for kind in ("cats", "dogs", "mice", "rats")
+    ]
+    number = library.add(alike).number
+    list(library.extract_all(method="network", absent=True, save=True))
+    assert "example-1" in [hit.id for hit in library.search("zebra stripes")]
+    library.undo_import(number)
+    assert library.search("zebra stripes") == []

@@ -55,4 +55,6 @@ def test_answers_say_when_results_are_out_of_date(pages, library):
     passage = {"text": "Kernels are useful.", "paper_id": "example-1"}
     library.add([{"title": "Citing", "citing_contexts": [passage]}])
     assert "1 paper are out of date" in pages.get("/v1/keyphrases").json()["warning"]
-    assert "out of date" in pages.get("/v1/report").text
+    for address in ("/v1/report", "/collection"):
+        assert "out of date" in pages.get(address).text
+    assert library.saved.outdated_count() == 1
