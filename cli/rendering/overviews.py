@@ -46,7 +46,7 @@ def search_string_text(proposal: "SearchString") -> tuple[str, str]:
     from kor_cite.overview.search_string.syntax import DATABASES
 
     queries = "".join(
-        f"{DATABASES[name][0]}:\n{query}\n\n" for name, query in proposal.queries.items()
+        f"{DATABASES[name].title}:\n{query}\n\n" for name, query in proposal.queries.items()
     )
     lines = [
         f"It finds {proposal.found:,} of {counted(proposal.seeds, 'seed')}, by title and abstract."

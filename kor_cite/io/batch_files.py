@@ -86,7 +86,7 @@ def _left_out_text(items: list[LeftOut]) -> str:
     entries = [
         f"Item: {one_line(item.id)}\nTitle: {one_line(displayed(item.title))}\n"
         f"Subjects to add: {'; '.join(item.subjects)}\n"
-        f"Why: {item.cause.replace('`dspace_field`', '--dspace-field')}.\n"
+        f"Why: {item.cause.replace('`dspace_field`', 'the option for the DSpace field')}.\n"
         for item in items
     ]
     return visible("\n".join([f"{_LEFT_OUT_HEADING}\n", *entries]))
