@@ -232,7 +232,7 @@ class Library:
 
     def graph(self) -> Any:
         """Return the citation graph as a `networkx.DiGraph`."""
-        from citegraph.network import citation_graph
+        from citegraph.citation_graph import citation_graph
 
         return citation_graph(self.store.papers(contexts=False), self.citations())
 
