@@ -126,7 +126,7 @@ def graph(
     """Write the citation network, for Gephi, Cytoscape or networkx.
 
     \b
-    kor-cite graph --output network.gexf
+    kor-cite graph --output citations.gexf
     """
     from kor_cite.io.graph_files import as_gexf, as_graphml
 

@@ -117,7 +117,7 @@ def fetch(
         asked_services
     ):
         titles = ", ".join(services[name].title for name in asked_services)
-        raise ServiceError(f"cannot reach {titles}; check the network")
+        raise ServiceError(f"cannot reach {titles}; check the connection")
     account.failures = {services[name].title: str(error) for name, error in failures.items()}
     account.requests = {service.title: service.client.requests for service in services.values()}
     _count(store, wanted, account)

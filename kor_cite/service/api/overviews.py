@@ -60,7 +60,7 @@ def overview_routes(router: APIRouter, library: Library) -> None:
 
     @router.get("/map", **FILE_ANSWER)
     def topic_map(asked: Annotated[MapQuery, Query()]) -> Response:
-        """The network of keyphrases with its topics. The JSON is VOSviewer's."""
+        """The map of keyphrases with its topics. The JSON is VOSviewer's."""
         drawn = library.map(**asked.options("format"))
         return with_warning(download([MAP_FORMATS[asked.format](drawn)], f"map.{asked.format}"))
 
