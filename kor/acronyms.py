@@ -4,26 +4,24 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from kor.analysis import FIELDS, Analysis
+from kor.analysis import Analysis
 from kor.arrays import Ints, is_among
 from kor.candidates import Candidates, token_bounds
+from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor.text.words import Gap, Shape, mend
 
 _MAX_LETTERS = 10
-_MINOR_WORDS = frozenset({"of", "and", "for", "the", "in", "on", "to", "by", "with", "a", "an"})
 _found: WeakKeyDictionary[Analysis, Ints] = WeakKeyDictionary()
 
 
 def spelling(analysis: Analysis, start: int, end: int) -> str:
-    """The words `start:end` as the paper has them."""
-    text: str = getattr(
-        analysis.papers[analysis.paper[start]], FIELDS[not analysis.in_title[start]]
-    )
-    return mend(text[analysis.start[start] : analysis.end[end - 1]])
+    """Return the words `start:end` as the paper has them."""
+    text = analysis.field_text(start)[analysis.start[start] : analysis.end[end - 1]]
+    return mend(text, analysis.language)
 
 
-def is_initials(short: str, long: str) -> bool:
+def is_initials(short: str, long: str, language: Language) -> bool:
     """ "SVMs" for "support vector machine"; "QoS" and "QS" for "quality of service"."""
     if short.islower() or len(short) > _MAX_LETTERS or " " in short:
         return False
@@ -31,7 +29,7 @@ def is_initials(short: str, long: str) -> bool:
     letters = _letters(short)
     return len(letters) > 1 and letters in (
         "".join(word[0] for word in words),
-        "".join(word[0] for word in words if word not in _MINOR_WORDS),
+        "".join(word[0] for word in words if word not in language.minor_words.in_acronyms),
     )
 
 

@@ -16,24 +16,26 @@ from numpy.typing import NDArray
 
 from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys, is_among, ranges
+from kor.keyphrase import Span
+from kor.languages.english import ENGLISH
 from kor.tagging.tagger import Tagger
 from kor.text.boilerplate import without_boilerplate
-from kor.text.keys import SpanKeys
+from kor.text.keys import SpanKeys, word_keys
+from kor.text.language import Language
 from kor.text.markup import printed_with_origins
-from kor.text.signs import find_signs, marks_of, sign_code
-from kor.text.stems import word_key
+from kor.text.quantities import numeric_by_rule
+from kor.text.signs import marks_of, sign_code
 from kor.text.tokens import split_tokens, with_plain_quotes
-from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, describe
+from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, token_describer
 
 FIELDS = ("title", "abstract")
+"""A word's `field` is an index into these attributes of its paper."""
+TITLE = FIELDS.index("title")
+ABSTRACT = FIELDS.index("abstract")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
 _PAPERS_AT_ONCE = 200
 _GAPS_BESIDE_SIGNS = {"": Gap.HYPHEN, "-": Gap.HYPHEN, "/": Gap.SLASH, " ": Gap.SPACE}
-# What is named after a person, whose name alone is then no keyphrase.
-_NAMED = """disease syndrome lymphoma sarcoma palsy thyroiditis ophthalmopathy orbitopathy esophagus
-    oesophagus encephalopathy phenomenon alpha kappa law theorem lemma equation inequality test"""
-_EPONYMS = np.array(list(map(word_key, _NAMED.split())), dtype=np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +46,11 @@ class Analysis:
     """
 
     papers: Sequence[Paper]
+    language: Language
     paper: Ints
     """By word: its paper, as an index into `papers`."""
-    in_title: Bools
-    """By word: whether its field is the title rather than the abstract."""
+    field: Ints
+    """By word: its field, as an index into `FIELDS`."""
     start: Ints
     """By word: the offset of its first character in its field."""
     end: Ints
@@ -65,7 +68,7 @@ class Analysis:
     is_function_word: Bools
     """By word: "of", "the" and their like."""
     is_stop_word: Bools
-    """By word: whether its token is in spaCy's longer list, which has "call" and "third" too."""
+    """By word: whether its token is in the longer list, which has "call" and "third" too."""
     form: Keys
     """By word: a key that only its plural and its other spellings share."""
     is_bound: Bools
@@ -81,11 +84,30 @@ class Analysis:
     def subset(self, papers: Sequence[Paper], numbers: Ints) -> "Analysis":
         """The papers with these ascending numbers; `papers` stands in for them, with their text."""
         paper, words = ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
-        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[2:-1]}
+        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[3:-1]}
         own["gap"] = np.append(own["gap"], self.gap[-1])
         return Analysis(
-            papers, paper, **own, tagging=lambda: (self.tag[words], self.is_numeric[words])
+            papers,
+            self.language,
+            paper,
+            **own,
+            tagging=lambda: (self.tag[words], self.is_numeric[words]),
         )
+
+    def field_text(self, word: int) -> str:
+        """Return the whole text of the field that a word is in."""
+        text: str = getattr(self.papers[self.paper[word]], FIELDS[self.field[word]])
+        return text
+
+    def span(self, start: int, end: int) -> Span:
+        """Return where the words `start:end` stand in their paper."""
+        return Span(FIELDS[self.field[start]], int(self.start[start]), int(self.end[end - 1]))
+
+    @cached_property
+    def in_title(self) -> Bools:
+        """By word: whether its `field` is the title. To find a word's text, use `field_text`."""
+        in_title: Bools = self.field == TITLE
+        return in_title
 
     @property
     def tag(self) -> Ints:
@@ -149,15 +171,17 @@ class Analysis:
         return sentence
 
 
-def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
+def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLISH) -> Analysis:
     """Tokenise the titles and abstracts."""
     readings = [printed_with_origins(getattr(paper, field)) for paper in papers for field in FIELDS]
     cleaned = [
-        with_plain_quotes(without_boilerplate(text) if at % len(FIELDS) else text)
+        with_plain_quotes(
+            without_boilerplate(text, language) if at % len(FIELDS) == ABSTRACT else text
+        )
         for at, (text, _) in enumerate(readings)
     ]
-    texts = list(map(split_tokens, cleaned))
-    described = list(map(describe, chain.from_iterable(texts)))
+    texts = [split_tokens(text, language) for text in cleaned]
+    described = list(map(token_describer(language), chain.from_iterable(texts)))
     tokens, words = (
         np.frombuffer(b"".join(map(itemgetter(at), described)), row)
         for at, row in ((1, TOKEN_ROW), (2, WORD_ROW))
@@ -179,7 +203,7 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     starts, ends = offsets + words["start"], offsets + words["end"]
     bounds = np.searchsorted(text[token], np.arange(len(texts) + 1))
     gap = _word_gaps(gaps, token, of_words("gap"))
-    sign = _take_in_signs(cleaned, bounds, starts, ends, gap)
+    sign = _take_in_signs(cleaned, language, bounds, starts, ends, gap)
     for at, (_, origins) in enumerate(readings):
         if origins is not None:
             own = slice(bounds[at], bounds[at + 1])
@@ -194,6 +218,8 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
         kinds = (numbers.setdefault(spelling, len(numbers)) for spelling in spellings)
         kind = np.fromiter(kinds, dtype=np.intp, count=len(described))
         tags, is_numeric = tagger(list(numbers), kind, text)
+        if is_numeric is None:
+            is_numeric = numeric_by_rule(list(numbers), kind, text, tags, language.quantities)
         return tags[token].astype(np.uint8), is_numeric[token]
 
     key, is_function_word = of_words("key"), of_words("is_function_word")
@@ -203,11 +229,13 @@ def analyse(papers: Sequence[Paper], tagger: Tagger) -> Analysis:
     is_bound[1:] |= abbreviates[:-1] & (gap[1:-1] == Gap.SPACE) & ~is_function_word[1:]
     shape = of_words("shape")
     owned = np.flatnonzero(gap[:-1] == Gap.POSSESSIVE)
-    is_bound[owned] = is_among(key[owned], _EPONYMS) & (shape[owned - 1] != Shape.LOWER)
+    eponymous = word_keys(language, language.grammar.eponymous)
+    is_bound[owned] = is_among(key[owned], eponymous) & (shape[owned - 1] != Shape.LOWER)
     return Analysis(
         papers=papers,
+        language=language,
         paper=text[token] // len(FIELDS),
-        in_title=text[token] % len(FIELDS) == 0,
+        field=(text[token] % len(FIELDS)).astype(np.uint8),
         start=starts,
         end=ends,
         gap=gap,
@@ -229,14 +257,16 @@ def in_batches(numbers: Ints) -> list[Ints]:
     return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
 
 
-def _take_in_signs(texts: Sequence[str], bounds: Ints, starts: Ints, ends: Ints, gap: Ints) -> Keys:
+def _take_in_signs(
+    texts: Sequence[str], language: Language, bounds: Ints, starts: Ints, ends: Ints, gap: Ints
+) -> Keys:
     """Widen each word over its signs, which then part it from no neighbour, and return their codes.
 
     `bounds` has each text's first word. The other arrays run over words, and are changed in place.
     """
     codes = np.zeros(len(starts), dtype=np.uint64)
     for number, text in enumerate(texts):
-        for sign in find_signs(text):
+        for sign in language.find_signs(text):
             first, last = bounds[number : number + 2].tolist()
             if sign.opens:
                 word = first + int(ends[first:last].searchsorted(sign.end, side="right"))

@@ -1,9 +1,9 @@
 """Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from struct import Struct
 from typing import Any
@@ -13,10 +13,11 @@ import numpy as np
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
 from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
-from kor.text.keys import SpanKeys, mix
-from kor.text.signs import SIGNS, find_signs, sign_code
-from kor.text.stems import WORD, word_key
-from kor.text.words import FUNCTION_WORDS, mend
+from kor.text.keys import SpanKeys, mix, word_keys
+from kor.text.language import Language
+from kor.text.signs import SIGNS, sign_code
+from kor.text.stems import WORD
+from kor.text.words import mend
 
 PUNCTUATION, MARKER, EDGE = 1, 2, 3
 """The keys of the tokens that are not words. No phrase spans them."""
@@ -59,18 +60,19 @@ class Passages:
         context = self.contexts[number]
         return context if self.is_cited[number] else replace(context, is_own=True)
 
-    def chunks(self) -> Iterator["ContextWords"]:
+    def chunks(self, language: Language) -> Iterator["ContextWords"]:
         """A part at a time, so that memory does not grow with a paper's number of contexts."""
         sizes = np.cumsum([len(context.text) for context in self.contexts], dtype=np.int64)
         firsts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
         for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
-            yield ContextWords.of(self.contexts[first:end], first)
+            yield ContextWords.of(self.contexts[first:end], language, first)
 
 
 @dataclass(frozen=True, eq=False)
 class ContextWords:
     """One entry a token, with an `EDGE` before and after each context."""
 
+    language: Language
     key: Keys
     """By token: the key of its stem."""
     context: Ints
@@ -79,23 +81,26 @@ class ContextWords:
     """By token: the `sign_code` of its signs."""
 
     @classmethod
-    def of(cls, contexts: Sequence[Context], first: int = 0) -> "ContextWords":
+    def of(cls, contexts: Sequence[Context], language: Language, first: int = 0) -> "ContextWords":
         # The pattern is slow, so it sees each distinct run between spaces once. Runs are told
         # apart by the keys of their bytes, which spares making a string of each.
-        parts = [f" \3 {_plain(one.text)} \3 ".encode(errors="replace") for one in contexts]
+        parts = [
+            f" \3 {_plain(one.text, language)} \3 ".encode(errors="replace") for one in contexts
+        ]
         data = b"".join(parts)
         characters = np.frombuffer(data, dtype=np.uint8)
         starts, ends = (np.flatnonzero(np.diff(characters == ord(" "))) + 1).reshape(-1, 2).T
         sample, kind = distinct(SpanKeys(characters)(starts, ends))
         runs = zip(starts[sample].tolist(), ends[sample].tolist(), strict=True)
-        rows = [_run_rows(data[start:end]) for start, end in runs]
+        rows_of = _run_reader(language)
+        rows = [rows_of(data[start:end]) for start, end in runs]
         table = np.frombuffer(b"".join(rows), dtype=_TOKEN_ROW)
         sizes = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows)) // table.itemsize
         bounds = np.cumsum(sizes)
         run, token = ranges((bounds - sizes)[kind], bounds[kind])
         counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, parts)])))
         context = np.repeat(np.arange(first, first + len(parts)), counts)
-        return cls(table["key"][token], context[run], table["sign"][token])
+        return cls(language, table["key"][token], context[run], table["sign"][token])
 
     @cached_property
     def span_keys(self) -> SpanKeys:
@@ -106,7 +111,8 @@ class ContextWords:
         return SpanKeys(self.key + self.sign) if self.sign.any() else self.span_keys
 
     def is_content(self, at: Ints) -> Bools:
-        return (self.key[at] > EDGE) & (find(_FUNCTION_KEYS, self.key[at]) < 0)
+        function_keys = word_keys(self.language, self.language.function_words)
+        return (self.key[at] > EDGE) & (find(function_keys, self.key[at]) < 0)
 
     def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
         """The fields of `ContextMatches` from `context` on, for these spans."""
@@ -199,12 +205,13 @@ class ContextMatches:
 
 def find_in_contexts(candidates: Candidates) -> ContextMatches:
     """Find the candidates in their papers' contexts."""
+    language = candidates.analysis.language
     passages = Passages.of(candidates.analysis.papers)
     longest = int((candidates.end - candidates.start).max(initial=1))
     first_words = mix(candidates.analysis.key[candidates.start], candidates.paper)
     nothing = np.zeros(0, dtype=np.intp)
-    found = [(nothing, *ContextWords.of([]).describe(nothing, nothing))]
-    for words in passages.chunks():
+    found = [(nothing, *ContextWords.of([], language).describe(nothing, nothing))]
+    for words in passages.chunks(language):
         paper = passages.paper[words.context]
         own = first_words[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
         starts, ends = words.spans_from(own, paper, longest)
@@ -214,38 +221,44 @@ def find_in_contexts(candidates: Candidates) -> ContextMatches:
     return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
 
 
-def phrase_in(text: str, words: list[int]) -> str:
+def phrase_in(text: str, words: list[int], language: Language) -> str:
     """How a context spells the phrase with these word keys, which it is known to hold."""
-    text = _plain(text)
+    text = _plain(text, language)
     tokens = list(_TOKEN.finditer(text))
-    keys = [_token_key(token.group()) for token in tokens]
+    keys = [_token_key(token.group(), language) for token in tokens]
     at = next(at for at in range(len(keys)) if keys[at : at + len(words)] == words)
     phrase = text[tokens[at].start() : tokens[at + len(words) - 1].end()]
     return " ".join(_OPENING_SIGNS.sub(r"(\g<0>)-", phrase).translate(_SHOW_SIGNS).split())
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, language: Language) -> str:
     if not text.isascii():
-        text = mend(_ACCENTS.sub("", text))
+        text = mend(_ACCENTS.sub("", text), language)
     elif "\n" in text:
-        text = mend(text)
-    return _with_hidden_signs(_MARKER.sub("\2", text))
+        text = mend(text, language)
+    return _with_hidden_signs(_MARKER.sub("\2", text), language)
 
 
-def _with_hidden_signs(text: str) -> str:
+def _with_hidden_signs(text: str, language: Language) -> str:
     parts, done = [], 0
-    for sign in find_signs(text):
+    for sign in language.find_signs(text):
         before, marks = text[done : sign.start], sign.marks.translate(_HIDE_SIGNS)
         parts += [before, marks] if sign.opens else [before.rstrip(), marks]
         done = sign.end + (sign.opens and not text[sign.end : sign.end + 1].isalnum())
     return "".join([*parts, text[done:]])
 
 
-@lru_cache(maxsize=2**17)
-def _run_rows(run: bytes) -> bytes:
+@cache
+def _run_reader(language: Language) -> Callable[[bytes], bytes]:
+    return lru_cache(maxsize=2**17)(partial(_run_rows, language))
+
+
+def _run_rows(language: Language, run: bytes) -> bytes:
     """Return a `_TOKEN_ROW` for each of its tokens."""
     tokens = _TOKEN.findall(run.decode())
-    return b"".join([_pack_token(_token_key(token), _token_sign(token)) for token in tokens])
+    return b"".join(
+        [_pack_token(_token_key(token, language), _token_sign(token)) for token in tokens]
+    )
 
 
 def _token_sign(token: str) -> int:
@@ -255,14 +268,11 @@ def _token_sign(token: str) -> int:
     return sign_code(marks.translate(_SHOW_SIGNS))
 
 
-def _token_key(token: str) -> int:
+def _token_key(token: str, language: Language) -> int:
     token = token.strip(_SIGN_CHARACTERS) or token
     if not token[0].isalnum():
         return {"\2": MARKER, "\3": EDGE}.get(token, PUNCTUATION)
-    return word_key(token[:-2] if token[-2:-1] in ("'", "’") else token) or PUNCTUATION
-
-
-_FUNCTION_KEYS = np.array(sorted(map(word_key, FUNCTION_WORDS)), dtype=np.uint64)
+    return language.word_key(token[:-2] if token[-2:-1] in ("'", "’") else token) or PUNCTUATION
 
 
 def without_marker(text: str) -> str:

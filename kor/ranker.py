@@ -1,8 +1,8 @@
 """The interface of every method, and what comes out of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from kor.arrays import Bools, Floats, Ints, Keys, find
 from kor.candidates import Candidates
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase, Reason
+from kor.languages.english import ENGLISH
 from kor.tagging.tagger import Tagger
-from kor.text.signs import signed_key
+from kor.text.language import Language
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,21 +40,12 @@ class Selection:
             allowed &= ~junk
         return allowed
 
-    def excludes(self, *phrases: str) -> bool:
+    def excludes(self, phrases: Sequence[str], language: Language) -> bool:
         """Whether the user has ruled out any of these wordings."""
         if self.exclude is None:
             return False
-        keys = np.array(list(map(signed_key, phrases)), dtype=np.uint64)
+        keys = np.array(list(map(language.signed_key, phrases)), dtype=np.uint64)
         return bool((find(self.exclude, keys) >= 0).any())
-
-
-class Nesting(NamedTuple):
-    """Authors seldom choose both a phrase and a part of it, so the second must score this much."""
-
-    overlapping: float = 0.2
-    """If it only occurs overlapping the first, as "Markov chain" in "hidden Markov chain"."""
-    inside: float = 0.12
-    """If it lies inside the first, but also occurs on its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +65,6 @@ class Ranking:
     """By candidate: to be listed only if the user's vocabulary has them."""
     is_noun: Bools | None = None
     """By word, from a method that can tell without the tagger. It guides each phrase's spelling."""
-    nesting: Nesting = field(default_factory=Nesting)
 
 
 class Ranker(Protocol):
@@ -100,3 +91,5 @@ class Setup:
     index: Any = None
     """For the network method: its `Collection` of those papers."""
     neighbour_keywords: bool = True
+    language: Language = ENGLISH
+    """The language in which a method analyses the `collection`."""

@@ -15,12 +15,15 @@ from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Span
 from kor.ranker import Ranking, Selection
 from kor.tagging.tagger import NOUNS
-from kor.text.signs import signed_spelling, signs_in
+from kor.text.language import Language
 from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
 # "e-governance" beside "e-government" gets this part of its share of their stem's score.
 _OTHER_WORD = 0.3
+# Authors seldom choose both a phrase and a part of it, so the part needs this score to be listed:
+_LEAST_IF_OVERLAPPING = 0.2  # if it only occurs overlapping the phrase
+_LEAST_IF_INSIDE = 0.12  # if it lies inside the phrase, but also occurs on its own
 _IN_TITLE, _NO_NOUN = 2, 4
 _Holders = dict[int, list[tuple[int, int]]]
 """For a word: the row and the length of each listed phrase that holds it."""
@@ -69,7 +72,14 @@ def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
         found = _explained(ranking, found, [entry.row for entries in lists for entry in entries])
     if selection.absent and ranking.absent:
         found = [
-            [*present, *(phrase for phrase in absent if not selection.excludes(phrase.phrase))]
+            [
+                *present,
+                *(
+                    phrase
+                    for phrase in absent
+                    if not selection.excludes([phrase.phrase], candidates.analysis.language)
+                ),
+            ]
             for present, absent in zip(found, ranking.absent(selection), strict=True)
         ]
     return found
@@ -96,7 +106,8 @@ class _Lister:
     def __init__(self, ranking: Ranking, threshold: float | None) -> None:
         self._is_bound = ranking.candidates.analysis.is_bound
         self._signed = set(np.flatnonzero(ranking.candidates.analysis.sign).tolist())
-        self._least, self._nesting = threshold or 0, ranking.nesting
+        self._least = threshold or 0
+        self._language = ranking.candidates.analysis.language
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
         self._papers, self._merges = analysis.papers, ranking.merge_related
         self._scores, self._token, self._keys = ranking.scores, analysis.token, candidates.key
@@ -112,7 +123,16 @@ class _Lister:
             + (analysis.gap[starts] >= Gap.SENTENCE)
         )
         self._occurrences = np.stack(
-            [starts, ends, analysis.start[starts], analysis.end[ends - 1], doubt, forms], axis=1
+            [
+                starts,
+                ends,
+                analysis.field[starts],
+                analysis.start[starts],
+                analysis.end[ends - 1],
+                doubt,
+                forms,
+            ],
+            axis=1,
         )
         self._partners = defaultdict(set)
         if self._merges:
@@ -130,12 +150,12 @@ class _Lister:
         by_initial: dict[str, list[_Entry]] = defaultdict(list)
         holders: _Holders = defaultdict(list)
         for entry in self._in_order(paper, rows):
-            row, spelling = entry.row, signed_spelling(entry.phrase)
+            row, spelling = entry.row, self._language.signed_spelling(entry.phrase)
             same = by_name.get(spelling)
             if same is None and row in self._partners:
                 same = next(filter(None, map(by_name.get, self._partners[row])), None)
             alike = by_initial[entry.phrase[0].lower()]
-            same = same or _with_same_initials(entry.phrase, alike)
+            same = same or _with_same_initials(entry.phrase, alike, self._language)
             if same is not None:
                 same.variants.append(entry.phrase)
             elif self._adds_nothing(entry, holders):
@@ -158,8 +178,8 @@ class _Lister:
         return listed
 
     def _adds_nothing(self, entry: _Entry, holders: _Holders) -> bool:
-        if not _is_fragment(entry, holders, int(entry.score >= self._nesting.overlapping)) and (
-            entry.score >= self._nesting.inside or not _lies_inside(entry, holders)
+        if not _is_fragment(entry, holders, int(entry.score >= _LEAST_IF_OVERLAPPING)) and (
+            entry.score >= _LEAST_IF_INSIDE or not _lies_inside(entry, holders)
         ):
             return False
         # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
@@ -215,16 +235,17 @@ class _Lister:
         occurrences: list[list[int]],
         spelt_as: list[list[int]],
     ) -> _Entry:
-        texts = self._papers[paper].abstract, self._papers[paper].title
         spans, places = [], []
-        for first, last, start, end, doubt, _ in occurrences:
-            spans.append(Span(FIELDS[not doubt & _IN_TITLE], start, end))
+        for first, last, field_number, start, end, _, _ in occurrences:
+            spans.append(Span(FIELDS[field_number], start, end))
             places.append(range(first, last))
         spellings = [
-            (doubt, texts[bool(doubt & _IN_TITLE)][start:end])
-            for _, _, start, end, doubt, _ in spelt_as
+            (doubt, getattr(self._papers[paper], FIELDS[field_number])[start:end])
+            for _, _, field_number, start, end, doubt, _ in spelt_as
         ]
-        return _Entry(row, score, mend(_best_spelling(spellings)), tuple(spans), places)
+        return _Entry(
+            row, score, mend(_best_spelling(spellings), self._language), tuple(spans), places
+        )
 
 
 def _best_spelling(spellings: list[tuple[int, str]]) -> str:
@@ -239,12 +260,16 @@ def _best_spelling(spellings: list[tuple[int, str]]) -> str:
     return best if 2 * texts.count(best) >= len(texts) else Counter(texts).most_common(1)[0][0]
 
 
-def _with_same_initials(phrase: str, listed: list[_Entry]) -> _Entry | None:
+def _with_same_initials(phrase: str, listed: list[_Entry], language: Language) -> _Entry | None:
     """For an acronym that the paper uses without defining it."""
     for other in listed[:100]:
         short, long = sorted((phrase, other.phrase), key=len)
         # Two letters match by chance too often.
-        if len(short) > 2 and is_initials(short, long) and signs_in(short) == signs_in(long):
+        if (
+            len(short) > 2
+            and is_initials(short, long, language)
+            and language.signs_in(short) == language.signs_in(long)
+        ):
             return other
     return None
 

@@ -135,7 +135,7 @@ def test_the_guide_draws_the_real_arrays(analysed):
     owners = {"analysis": analysis, "candidates": ceke_candidates(analysis)}
     guide = (ROOT / "docs" / "architecture.md").read_text()
     rows = re.findall(r"^(analysis|candidates)\.(\w+)  +(.*)", guide, re.MULTILINE)
-    assert len(rows) == 13
+    assert len(rows) == 14
     for owner, name, cells in rows:
         drawn = [int(cell) if cell.isdigit() else Gap[cell] for cell in cells.split()]
         assert getattr(owners[owner], name).tolist() == drawn, name

@@ -7,4 +7,4 @@ from kor.text.word_vectors import bundled_vectors
 
 def static_vectors(analysis: Analysis) -> Floats:
     first, word = distinct(analysis.key)
-    return bundled_vectors().of(analysis.key[first]).take(word, axis=0)
+    return bundled_vectors(analysis.language).of(analysis.key[first]).take(word, axis=0)

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from thinc.api import NumpyOps, prefer_gpu
 
 from citegraph.errors import ModelError
-from kor.analysis import FIELDS, Analysis
+from kor.analysis import Analysis
 from kor.arrays import Floats
 from kor.text.words import MAX_WORD_LENGTH, mend
 
@@ -46,10 +46,8 @@ class TransformerEncoder:
 
     def __call__(self, analysis: Analysis) -> Floats:
         words = [
-            mend(getattr(analysis.papers[paper], FIELDS[not in_title])[start:end])[:MAX_WORD_LENGTH]
-            for paper, in_title, start, end in zip(
-                analysis.paper, analysis.in_title, analysis.start, analysis.end, strict=True
-            )
+            mend(analysis.field_text(word)[start:end], analysis.language)[:MAX_WORD_LENGTH]
+            for word, (start, end) in enumerate(zip(analysis.start, analysis.end, strict=True))
         ]
         bounds = analysis.paper_starts
         with self._lock:

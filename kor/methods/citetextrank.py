@@ -24,7 +24,7 @@ class CiteTextRank:
     def rank(self, analysis: Analysis) -> Ranking:
         passages, own = Passages.of(analysis.papers), Words.of(analysis)
         texts = [Paper("context", abstract=without_marker(one.text)) for one in passages.contexts]
-        words = own.then(Words.of(analyse(texts, self._tagger)))
+        words = own.then(Words.of(analyse(texts, self._tagger, analysis.language)))
         vectors = words.tfidf_rows(np.unique(words.key), self._frequencies)
         cosines = vectors[own.texts :].multiply(vectors[passages.paper]).sum(axis=1)
         kind = np.where(passages.is_cited, CITED_WEIGHT, CITING_WEIGHT)

@@ -23,7 +23,9 @@ class ExpandRank:
         parts = (
             papers[at : at + _PAPERS_AT_ONCE] for at in range(0, len(papers) + 1, _PAPERS_AT_ONCE)
         )
-        self._words = reduce(Words.then, (Words.of(analyse(part, setup.tagger)) for part in parts))
+        self._words = reduce(
+            Words.then, (Words.of(analyse(part, setup.tagger, setup.language)) for part in parts)
+        )
         self._rows = {paper.id: row for row, paper in enumerate(papers)}
         self._frequencies, self._vocabulary = self._words.frequencies(), np.unique(self._words.key)
         self._vectors = self._words.tfidf_rows(self._vocabulary, self._frequencies).T.tocsr()

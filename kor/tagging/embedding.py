@@ -16,10 +16,7 @@ from kor.arrays import Floats, Keys
 
 TAGGER_PATH = Path(__file__).parents[1] / "data" / "tagger"
 LEXEMES_PATH = TAGGER_PATH / "lexemes.json"
-_LEXEMES = json.loads(LEXEMES_PATH.read_bytes())
-STOP_WORDS = frozenset(_LEXEMES["stop_words"])
-"""spaCy's, as they were when the models were trained."""
-_SYMBOLS: Mapping[str, int] = _LEXEMES["symbols"]
+_SYMBOLS: Mapping[str, int] = json.loads(LEXEMES_PATH.read_bytes())["symbols"]
 
 _MURMUR = 0xC6A4A7935BD1E995
 _64_BITS = 2**64 - 1

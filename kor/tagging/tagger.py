@@ -23,18 +23,6 @@ NUMERIC_ENTITIES = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "
 
 _MAX_DOC_TOKENS = 2000
 _DOCS_AT_ONCE = 32
-_NUMBER_WORDS = frozenset(
-    """first second third fourth fifth sixth seventh eighth ninth tenth half dozens hundreds
-    thousands millions billions today yesterday tomorrow decades january february april june july
-    august september october november december monday tuesday wednesday thursday friday saturday
-    sunday""".split()  # noqa: SIM905
-)
-_UNITS = frozenset(
-    """ms seconds second min minutes minute h hours hour days day weeks week months month years
-    year decade century centuries percent dollars euros nm mm cm km meters metres miles mg g kg ml
-    µg μg µm μm kb mb gb tb hz khz mhz ghz db""".split()  # noqa: SIM905
-)
-_COUNTING_WORDS = frozenset({"recent", "last", "past", "next", "few", "several", "many"})
 
 
 def tag_numbers(*names: str) -> list[int]:
@@ -48,9 +36,9 @@ ADJECTIVES = tag_numbers("JJ", "JJR", "JJS")
 class Tagger(Protocol):
     name: str
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         """For each `tokens[token[i]]`, which is in text number `text[i]`: its index in `TAGS`, and
-        whether it is part of a numeric entity."""
+        whether it is part of a numeric entity, or None if it cannot tell."""
 
 
 @cache
@@ -59,7 +47,7 @@ def load_tagger(name: str = BUNDLED) -> Tagger:
 
 
 class BundledTagger:
-    """The small tagger that ships in the package. It finds numeric entities by rule."""
+    """The small tagger that ships in the package. It does not mark numeric entities."""
 
     name = BUNDLED
 
@@ -76,10 +64,10 @@ class BundledTagger:
     def _numbers(self) -> Ints:
         return np.array([_tag_number(label) for label in self._network.labels])
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         with self._lock:
             tags = self._numbers[self._network(tokens, token, text)]
-        return tags, _numeric_by_rule(tokens, token, text, tags)
+        return tags, None
 
 
 class PipelineTagger:
@@ -98,7 +86,7 @@ class PipelineTagger:
         if "NN" not in self._nlp.pipe_labels.get("tagger", ()):
             raise ModelError(f"the spaCy pipeline {name!r} has no English part-of-speech tagger")
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         from spacy.tokens import Doc
 
         texts = np.split(token, np.flatnonzero(np.diff(text)) + 1)
@@ -111,23 +99,9 @@ class PipelineTagger:
         pairs = [(one.tag_, one.ent_type_) for doc in docs for one in doc]
         tags = np.array([_tag_number(tag) for tag, _ in pairs], dtype=int)
         if not self._nlp.has_pipe("ner"):
-            return tags, _numeric_by_rule(tokens, token, text, tags)
+            return tags, None
         return tags, np.array([entity in NUMERIC_ENTITIES for _, entity in pairs], dtype=bool)
 
 
 def _tag_number(tag: str) -> int:
     return TAGS.index(tag) if tag in TAGS else 0
-
-
-def _numeric_by_rule(tokens: Sequence[str], token: Ints, text: Ints, tags: Ints) -> Bools:
-    lower = list(map(str.lower, tokens))
-
-    def among(words: frozenset[str]) -> Bools:
-        return np.fromiter(map(words.__contains__, lower), dtype=bool, count=len(lower))[token]
-
-    numeric: Bools = (tags == TAGS.index("CD")) | among(_NUMBER_WORDS)
-    counts = numeric | among(_COUNTING_WORDS)
-    quantity = counts[:-1] & among(_UNITS)[1:] & (text[:-1] == text[1:])
-    numeric[:-1] |= quantity
-    numeric[1:] |= quantity
-    return numeric

@@ -1,1 +1,1 @@
-"""Words before any grammar: tokens, stems and their keys, spelling, and word vectors."""
+"""Words before any grammar: tokens, stems and their keys, word vectors, and what a language is."""

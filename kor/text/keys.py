@@ -1,12 +1,13 @@
-"""The keys of `kor.text.stems`, for whole arrays of word spans."""
+"""The keys of words and phrases, for whole arrays of them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kor.arrays import Ints, Keys
+from kor.text.language import Language
 from kor.text.stems import KEY_BASE
 
 Spread = NDArray[np.unsignedinteger[Any]]
@@ -16,14 +17,20 @@ _MIXER, _ONE, _FOLD = map(np.uint64, (0xD6E8FEB86659FD93, 1, 29))
 _FEW_KEYS = 64
 
 
+@cache
+def word_keys(language: Language, words: frozenset[str]) -> Keys:
+    """Return the sorted keys of one of a language's word lists."""
+    return np.array(sorted(map(language.word_key, words)), dtype=np.uint64)
+
+
 class SpanKeys:
     """Gives the `phrase_key` of any run of words in constant time, from prefix sums."""
 
-    def __init__(self, word_keys: Keys | NDArray[np.uint8]) -> None:
-        bits = len(word_keys).bit_length()
+    def __init__(self, keys: Keys | NDArray[np.uint8]) -> None:
+        bits = len(keys).bit_length()
         self._powers, inverses = _powers(KEY_BASE, bits), _powers(_INVERSE_BASE, bits)
-        self._sums = np.zeros(len(word_keys) + 1, dtype=np.uint64)
-        np.cumsum(word_keys * inverses[1 : len(word_keys) + 1], out=self._sums[1:])
+        self._sums = np.zeros(len(keys) + 1, dtype=np.uint64)
+        np.cumsum(keys * inverses[1 : len(keys) + 1], out=self._sums[1:])
 
     def __call__(self, starts: Ints, ends: Ints) -> Keys:
         keys: Keys = (self._sums[ends] - self._sums[starts]) * self._powers[ends]

@@ -1,26 +1,215 @@
-"""Tell text that is plainly not English, on which the tagger and the models are of little use."""
+"""All that depends on the language of a text, in one object.
+
+It compares words at three strengths. A stem joins most, even "organization" with "organs", and is
+what models know a word by. A form and a lemma join only numbers and spellings: the form is a
+cheap key for extraction, and the lemma is the careful one behind concepts and labels.
+
+Searching a store needs this module, so it must not load NumPy or any model.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 from citegraph.paper import Paper
+from kor.text import tables
+from kor.text.signs import Sign, find_signs, may_have_signs, sign_code, words_with_signs
+from kor.text.stems import joined_key, plain_words, snowball_stem, text_key, without_accents
 
-_SAMPLE = 500
-_WORD = re.compile(r"[^\W\d_]+")
-_NOT_LATIN = re.compile("[\u0400-\u1dff\u2e80-\ud7ff]")
-_ENGLISH = frozenset("the of and to for with is are that we on by this from an at as be".split())  # noqa: SIM905
-_FOREIGN = frozenset(
-    """der die das und für von mit ist eine einer wir zur den des la le les et une dans pour sur du
-    est de el los las del en una para por con que il della di per che um uma em do da dos het een
-    van voor och att är bir ve için się nie jest dan yang""".split()  # noqa: SIM905
-)
+_LONGEST_ACRONYM = 5
+_SAMPLE_CHARACTERS = 500
+_MOST_FOREIGN_SHARE = 0.25
+_TELLING_WORDS = 30  # a sample of this many words should hold a common one
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CACHE_SIZES = {
+    "respelt": 4,  # a word's stem and its form are asked for in turn
+    "word_key": 2**16,
+    "form_key": 2**16,
+    "closed_up": 2**14,
+    "lemma": 2**17,
+    "closing": 2**17,
+    "idea_key": 2**17,
+}
 
 
-def is_foreign(paper: Paper) -> bool:
-    sample = f"{paper.title[:_SAMPLE]} {paper.abstract[:_SAMPLE]}"
-    if not sample.isascii() and len(_NOT_LATIN.findall(sample)) > 0.25 * len(sample):
-        return True
-    words = sample.lower().split()
-    english = sum(map(_ENGLISH.__contains__, words))
-    if sum(map(_FOREIGN.__contains__, words)) > english + 1:
-        return True
-    return english == 0 and len(_WORD.findall(sample)) >= 30
+class GrammarKeys(NamedTuple):
+    """Holds the `word_key` of each single word of `Grammar`, or 0 if the language has none."""
+
+    genitive: int
+    article: int
+    byline: int
+    conjunction: int
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Language:
+    """Holds a language's word lists and rules, and makes keys of its words and phrases."""
+
+    code: str
+    """Its ISO 639-1 code."""
+    stemmer: str
+    """The name of its Snowball algorithm."""
+    function_words: tables.WordSet
+    """No phrase starts or ends with one of these."""
+    stop_words: tables.WordSet = frozenset()
+    """This longer list may have nouns too. The methods that tag pass over both lists."""
+    acronyms: frozenset[str] = frozenset()
+    """In capitals, these are neither function words nor stop words: "WHO"."""
+    fixed_tokens: str = tables.NEVER
+    """This pattern matches tokens that the usual rules would cut elsewhere, such as "Fig."."""
+    vectors_path: Path | None = None
+    """This file has a vector for each of its common stems."""
+    spelling: tables.Spelling = field(default_factory=tables.Spelling)
+    minor_words: tables.MinorWords = field(default_factory=tables.MinorWords)
+    grammar: tables.Grammar = field(default_factory=tables.Grammar)
+    hyphens: tables.HyphenRules = field(default_factory=tables.HyphenRules)
+    quantities: tables.Quantities = field(default_factory=tables.Quantities)
+    boilerplate: tables.Boilerplate = field(default_factory=tables.Boilerplate)
+    labels: tables.LabelRules = field(default_factory=tables.LabelRules)
+    usage: tables.UsageRules = field(default_factory=tables.UsageRules)
+    telltales: tables.Telltales = field(default_factory=tables.Telltales)
+
+    def __post_init__(self) -> None:
+        # A cache for each instance is keyed by the word alone, which is faster than a shared one.
+        for name, size in _CACHE_SIZES.items():
+            object.__setattr__(self, name, lru_cache(size)(getattr(self, name)))
+
+    def __repr__(self) -> str:
+        return f"Language({self.code!r})"
+
+    @cached_property
+    def grammar_keys(self) -> GrammarKeys:
+        words = (getattr(self.grammar, name) for name in GrammarKeys._fields)
+        return GrammarKeys(*map(self.word_key, words))
+
+    def is_foreign(self, paper: Paper) -> bool:
+        """Tell whether the paper is plainly in another language."""
+        common_words, foreign_words, foreign_letter = self.telltales
+        sample = f"{paper.title[:_SAMPLE_CHARACTERS]} {paper.abstract[:_SAMPLE_CHARACTERS]}"
+        foreign_letters = re.findall(foreign_letter, sample)
+        if len(foreign_letters) > _MOST_FOREIGN_SHARE * len(sample):
+            return True
+        words = sample.lower().split()
+        common_count = sum(map(common_words.__contains__, words))
+        if sum(map(foreign_words.__contains__, words)) > common_count + 1:
+            return True
+        if common_count or not common_words:
+            return False
+        return len(_LETTERS.findall(sample)) >= _TELLING_WORDS
+
+    # Stems and forms. The keys in trained models are made from these.
+
+    def respelt(self, word: str) -> str:
+        """Return the word in lower case, with no accents, and in its commonest spelling."""
+        return self.spelling.for_stems.respell(without_accents(word).lower())
+
+    def bare_stem(self, word: str) -> str:
+        """Return the stemmer's own answer, with no respelling."""
+        return snowball_stem(self.stemmer, word)
+
+    def stem(self, word: str) -> str:
+        """Return a stem that is blind to letter case, accents, irregular plurals and spelling."""
+        word = self.respelt(word)
+        return snowball_stem(self.stemmer, word) or word  # the "S" of "S. aureus" is no plural
+
+    def singular(self, word: str) -> str:
+        """Return a key that is as blind as `stem`, but keeps "organ" from "organization"."""
+        return self.spelling.cut_number(self.respelt(word))
+
+    def stemmed(self, phrase: str) -> str:
+        """Return the phrase's stems: "markov chain" for "Markov Chains" and "markov-chain"."""
+        return " ".join(filter(None, map(self.stem, plain_words(phrase))))
+
+    def word_key(self, word: str) -> int:
+        """Return the 64-bit key of the word's stem, or 0 if it has none, as a lone accent."""
+        stem = self.stem(word)
+        return text_key(stem) if stem else 0
+
+    def form_key(self, word: str) -> int:
+        """Return the 64-bit key of the word's `singular`."""
+        return text_key(self.singular(word))
+
+    def phrase_key(self, phrase: str) -> int:
+        """Return the 64-bit key of the phrase's stems."""
+        return joined_key(map(self.word_key, plain_words(phrase)))
+
+    def closed_up(self, phrase: str) -> str:
+        """Return a key that "e-mail" shares with "emails", and "data set" with "dataset"."""
+        return self.singular("".join(plain_words(phrase)))
+
+    # Lemmas. Concepts and the labels of vocabularies are keyed by these.
+
+    def lemma(self, word: str) -> str:
+        """Return the singular in lower case and in one spelling, or near enough for a key."""
+        short = word.removesuffix("s")
+        if 1 < len(short) <= _LONGEST_ACRONYM and short.isupper():
+            return short.lower()  # "AIDS" is no plural, but "SVMs" is
+        variants = self.spelling.for_lemmas
+        word = self.respelt(word)
+        word = variants.irregular.get(word, word)
+        if variants.apply_rules(word) not in self.spelling.no_plurals:
+            for pattern, ending in self.spelling.plurals:
+                word, count = pattern.subn(ending, word)
+                if count:
+                    break
+        return variants.respell(word)
+
+    def closing(self, lemma: str, follows: bool) -> str:
+        """Return a lemma as it ends a key, in which it `follows` other words or stands alone."""
+        return self.spelling.close_key(lemma, follows)
+
+    def joined(self, lemmas: Iterable[str]) -> str:
+        """Close lemmas up into a key, so that "data set" is "dataset". Numbers stay apart."""
+        unsaid = self.minor_words.in_keys
+        *words, last = [lemma for lemma in lemmas if lemma not in unsaid] or [""]
+        key = ""
+        for word in (*words, self.closing(last, bool(words))):
+            # Digits and signs sort before the colon.
+            key += "." + word if word < ":" and key[-1:].isdigit() else word
+        return key
+
+    def idea_key(self, phrase: str) -> str:
+        """Return the key that all wordings of one idea share, whatever their number or spelling.
+
+        "Data-sets" has the key of "dataset", and "tumour" of "tumors", but not "ER+" of "ER-".
+        """
+        is_shouted = " " in phrase and phrase.isupper()
+        words = self.words_and_signs(phrase.lower() if is_shouted else phrase)
+        return self.joined(map(self.lemma, words)) or phrase.strip().casefold()
+
+    # Signs, as in "CD4+".
+
+    def find_signs(self, text: str) -> Iterator[Sign]:
+        """Yield the signs of the names in running text."""
+        return find_signs(text, self.hyphens)
+
+    def words_and_signs(self, phrase: str) -> list[str]:
+        """Return the words of `plain_words`, with each sign as a word of its own."""
+        if not may_have_signs(phrase):
+            return plain_words(phrase)
+        words = words_with_signs(phrase, self.hyphens)
+        return [part for before, word, after in words for part in (*before, word, *after)]
+
+    def signed_words(self, phrase: str) -> list[str]:
+        """Return the phrase's words, each with its signs: "ER-", or "+catechin"."""
+        return ["".join(parts) for parts in words_with_signs(phrase, self.hyphens)]
+
+    def signs_in(self, phrase: str) -> str:
+        """Return the phrase's signs in order: "+-" for "ER+/PR− tumours"."""
+        if not may_have_signs(phrase):
+            return ""
+        return "".join(word.before + word.after for word in words_with_signs(phrase, self.hyphens))
+
+    def signed_spelling(self, phrase: str) -> str:
+        """Return a key that "ER+ cell-line" shares with "ER+ cell lines", but not with "ER-"."""
+        return self.closed_up(phrase) + self.signs_in(phrase)
+
+    def signed_key(self, phrase: str) -> int:
+        """Return a key that tells "ER+" from "ER-". With no sign, it is the `phrase_key`."""
+        return joined_key(
+            self.word_key(word) + sign_code(before + after)
+            for before, word, after in words_with_signs(phrase, self.hyphens)
+        )

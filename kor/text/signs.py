@@ -8,16 +8,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kor.text.stems import closed_up, joined_key, plain_words, word_key
+from kor.text.stems import plain_words
+from kor.text.tables import HyphenRules
 
 SIGNS = ("+", "-", "±")
 _PLAIN = str.maketrans("⁺＋⁻−–‐‑", "++-----", "()/ ")
-_PLUS, _MINUS, _HYPHEN = "+⁺＋±", "−⁻", "‐‑–-"
-_ANY = f"[{_PLUS}{_MINUS}{_HYPHEN}]"
+PLUSES, MINUSES, HYPHENS = "+⁺＋±", "−⁻", "‐‑–-"
+_ANY = f"[{PLUSES}{MINUSES}{HYPHENS}]"
 # It passes over the hyphens of compounds, but for those that may join markers: "CD4-CD8+".
 _MAY_BE_SIGN = re.compile(
     rf"""{_ANY}(?:
-        (?<=[{_PLUS}{_MINUS}]) | (?![^\W_]) | (?<![^ ].)
+        (?<=[{PLUSES}{MINUSES}]) | (?![^\W_]) | (?<![^ ].)
         | (?=[^\W_]{{1,12}}+{_ANY})(?![a-z]{{3,}}+-[a-z]{{3}})
     )""",
     re.VERBOSE,
@@ -28,24 +29,6 @@ _WORD_BEFORE = re.compile(r"[^\W_]+(?=[)\]]?\Z)")
 _NEXT_IS_SIGNED = re.compile(rf"[^\W\d_][^\W_]{{0,11}}(?:{_ANY}[^\W_]{{1,12}}){{0,6}}{_ANY}(?!\w)")
 _CELL_MARKER = re.compile(r"CD\d+[a-z]{0,2}", re.IGNORECASE)
 _LONGEST_WORD, _LONGEST_ACRONYM, _LONGEST_ELEMENT = 30, 6, 2
-# A stray space or a second compound leaves a hyphen after these: "pre- and postnatal".
-_PREFIXES = frozenset(
-    """anti bi bio co cross de ex extra high hyper hypo in inter intra long low macro micro mid mono
-    multi nano non of off on one out over peri poly post pre pro re real self semi short sub super
-    the trans tri two un under uni up well""".split()  # noqa: SIM905
-)
-_NO_NAME_GOES_ON = re.compile(
-    rf"""[^\s)\],.;:/?!"”] | [ \t]*[\r\n]              # a dash, or a word split at a line's end
-    | \ (?:an?|the)\b                                # "ADHD- a review"
-    | \ (?:associated|based|dependent|derived|driven|free|induced|infected|like|mediated|negative
-        |positive|related|specific|treated)\b        # "HIV- infected"
-    | (?:(?:,\ |/)\w{{1,30}}[{_HYPHEN}]){{0,6}}       # "Th1-, Th2- and Th17-type"
-        (?:/|,?\ (?:and|or|to|vs\.?|versus|and/or|&)\ )
-        \w{{1,30}}[{_HYPHEN}](?![\w-]{{1,20}}(?:[{_PLUS}{_MINUS}]|-(?!\w)))\w
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_COMPOUND_SOON = re.compile(r"(?:, \w+-){0,6},? (?:and|or|than|but) (?:\w+ ){1,2}\w+-[a-z]{3}")
 _MOST_MARKS = 4
 
 
@@ -60,7 +43,20 @@ class Sign(NamedTuple):
     """Whether it belongs to the word after it, and not to the word before."""
 
 
-def find_signs(text: str, *, is_phrase: bool = False) -> Iterator[Sign]:
+class SignedWord(NamedTuple):
+    """A word between the signs that stand before it and those that follow it."""
+
+    before: str
+    word: str
+    after: str
+
+
+def may_have_signs(phrase: str) -> bool:
+    """Tell quickly whether `words_with_signs` could find any."""
+    return _MAY_BE_SIGN.search(phrase) is not None
+
+
+def find_signs(text: str, rules: HyphenRules, *, is_phrase: bool = False) -> Iterator[Sign]:
     """A phrase may have lost its capitals, and has no dashes, so more of its hyphens are signs."""
     if not is_phrase and text.isascii() and "+" not in text and not _LOOSE_HYPHEN.search(text):
         return  # most texts, spared the slower search
@@ -69,7 +65,10 @@ def find_signs(text: str, *, is_phrase: bool = False) -> Iterator[Sign]:
         if found.start() >= done and (marks := _MARKS.match(text, found.start())):
             start, end = marks.span()
             is_bracketed = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
-            sign = (_bracketed if is_bracketed else _bare)(text, start, end, is_phrase)
+            if is_bracketed:
+                sign = _bracketed(text, start, end, is_phrase)
+            else:
+                sign = _bare(text, start, end, is_phrase, rules)
             if sign:
                 yield sign
             done = end
@@ -84,19 +83,19 @@ def _bracketed(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
     start, end = start - 1, end + 1
     if _word_before(text, start):
         return _sign(text, start, end)
-    if re.match(rf"[{_HYPHEN}]?[^\W_]", text[end : end + 2]) or start == 0:
+    if re.match(rf"[{HYPHENS}]?[^\W_]", text[end : end + 2]) or start == 0:
         return _sign(text, start, end, opens=True)
     word = _word_before(text, start - 1) if text[start - 1] == " " else ""
     return _sign(text, start, end) if _is_symbol(word) or (word and is_phrase) else None
 
 
-def _bare(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
+def _bare(text: str, start: int, end: int, is_phrase: bool, rules: HyphenRules) -> Sign | None:
     word, following = _word_before(text, start), text[end : end + 1]
     if not word:
         return _detached(text, start, end, is_phrase)
     if len(word) == 1 and word.isalpha() and text.startswith("++", start):  # C++ is a word
         return None
-    is_hyphen = text[start:end] in _HYPHEN
+    is_hyphen = text[start:end] in HYPHENS
     if following.isalnum():
         # "CD4+CD8-" and "CD4+T cells" have signs, but not "IL-17+" at its hyphen, nor "LPS+IFN".
         is_numbered = word[0].isalpha() and not word.isalpha()
@@ -107,7 +106,7 @@ def _bare(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
     elif word.isdigit():  # "65+" and "SO4(2-)", but not "5± 2" or "10- to"
         is_sign = text[start:end] in ("+", "⁺") or following == ")" or not following
     else:
-        is_sign = not is_hyphen or _is_minus(text, word, end, is_phrase)
+        is_sign = not is_hyphen or _is_minus(text, word, end, is_phrase, rules)
     return _sign(text, start, end) if is_sign else None
 
 
@@ -117,7 +116,7 @@ def _detached(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
         return None
     following = text[end : end + 1]
     if following.isalnum():
-        opens = is_phrase if following.isdigit() else text[start] in f"+{_MINUS}"
+        opens = is_phrase if following.isdigit() else text[start] in f"+{MINUSES}"
         return _sign(text, start, end, opens=True) if opens else None
     word = _word_before(text, start - 1) if start else ""
     # Databases leave a space where they strip the tags of a superscript.
@@ -126,13 +125,13 @@ def _detached(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
     return None
 
 
-def _is_minus(text: str, word: str, end: int, is_phrase: bool) -> bool:
+def _is_minus(text: str, word: str, end: int, is_phrase: bool, rules: HyphenRules) -> bool:
     """Whether the hyphen that ends at `end`, after `word`, is a sign."""
     if word[-1].isdigit() and re.match(r"-[A-Za-z](?![\w-])", text[end : end + 3]):  # NO3--N
         return True
-    if word.lower() in _PREFIXES or _NO_NAME_GOES_ON.match(text, end):
+    if word.lower() in rules.prefixes or rules.never_after_sign.match(text, end):
         return False
-    if text[end - 2] in ")]" or (_COMPOUND_SOON.match(text, end) and f"{word}+" not in text):
+    if text[end - 2] in ")]" or (rules.compound_soon.match(text, end) and f"{word}+" not in text):
         return False  # "DNA- and small RNA-based"
     if len(word) == 1:  # "O-" is a blood group, but "T- cell" a slip
         return text[end : end + 1] in ("", ")", ".")
@@ -154,45 +153,21 @@ def _word_before(text: str, at: int) -> str:
     return found[0] if found else ""
 
 
-def _words_with_marks(phrase: str) -> list[list[str]]:
-    """Return each word between the marks that stand before it and those that follow it."""
-    words: list[list[str]] = []
+def words_with_signs(phrase: str, rules: HyphenRules) -> list[SignedWord]:
+    """Return the words of `plain_words`, each with its signs."""
+    words: list[SignedWord] = []
     opening, done = "", 0
-    for sign in (*find_signs(phrase, is_phrase=True), Sign(len(phrase), len(phrase), "")):
+    end_of_phrase = Sign(len(phrase), len(phrase), "")
+    for sign in (*find_signs(phrase, rules, is_phrase=True), end_of_phrase):
         for word in plain_words(phrase[done : sign.start]):
-            words.append([opening, word, ""])
+            words.append(SignedWord(opening, word, ""))
             opening = ""
         if sign.opens or not words:
             opening += sign.marks
-        else:
-            words[-1][2] += sign.marks
+        elif sign.marks:
+            words[-1] = words[-1]._replace(after=words[-1].after + sign.marks)
         done = sign.end
     return words
-
-
-def words_and_signs(phrase: str) -> list[str]:
-    """Return the words of `plain_words`, with each sign as a word of its own."""
-    if not _MAY_BE_SIGN.search(phrase):
-        return plain_words(phrase)
-    words = _words_with_marks(phrase)
-    return [part for before, word, after in words for part in (*before, word, *after)]
-
-
-def signed_words(phrase: str) -> list[str]:
-    """Return its words, each with its signs: "ER-", or "+catechin"."""
-    return ["".join(parts) for parts in _words_with_marks(phrase)]
-
-
-def signs_in(phrase: str) -> str:
-    """Return its signs in order: "+-" for "ER+/PR− tumours"."""
-    if not _MAY_BE_SIGN.search(phrase):
-        return ""
-    return "".join(before + after for before, _, after in _words_with_marks(phrase))
-
-
-def signed_spelling(phrase: str) -> str:
-    """Return the same for "ER+ cell-line" and "ER+ cell lines", but not for "ER- cell lines"."""
-    return closed_up(phrase) + signs_in(phrase)
 
 
 def sign_code(marks: str) -> int:
@@ -203,9 +178,3 @@ def sign_code(marks: str) -> int:
 def marks_of(code: int) -> str:
     """Return the signs that `sign_code` gave this number for."""
     return code.to_bytes(_MOST_MARKS).lstrip(b"\0").decode("latin-1")
-
-
-def signed_key(phrase: str) -> int:
-    """Return a key that tells "ER+" from "ER-". Where there is no sign, it is the `phrase_key`."""
-    words = _words_with_marks(phrase)
-    return joined_key(word_key(word) + sign_code(before + after) for before, word, after in words)

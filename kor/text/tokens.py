@@ -5,6 +5,9 @@ One regular expression does it, in time linear in the text: spaCy's own tokenize
 """
 
 import re
+from functools import cache
+
+from kor.text.language import Language
 
 LINE_END_HYPHEN = r"[-‐‑\u00ad][ \t]{0,3}(?:\r\n?|\n)[ \t]{0,20}"
 LETTER_RUN = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
@@ -26,12 +29,17 @@ _JOINER = rf"""
     | (?<=\d)['’′][-‐] | \+[-‐/]
 """
 _NAME_PART = rf"(?:{_LOCANT}(?:,{_LOCANT}){{1,5}}(?=-\w)|{_RUN})"
-_TOKEN = re.compile(
-    rf"""\s*+(?:
+_QUOTED_PLURAL = re.compile(r"((?<!\w)['‘`][^'’\n]{1,80}s)['’](?= )")
+
+
+@cache
+def _token_pattern(language: Language) -> re.Pattern[str]:
+    return re.compile(
+        rf"""\s*+(?:
         [a-z]++(?=[\ ,])  # most tokens, spared the trials below
         | [,;:)%] | \.(?!N) | [A-Za-z][a-z]++(?=[\ ,]|(?<=[a-z]{{4}})\.\ )
         | (?:https?://|www\.)\S*[^\s.,;)]
-        | (?:e\.g|i\.e|al|vs|cf|Figs?|Eqs?|spp?|var|cv)\.(?!\w)
+        | {language.fixed_tokens}
         | [A-Z]\.(?=\ [a-z])
         | (?:\((?:[-+±RSEZ]|\d[RSEZ](?:,\d[RSEZ])*)\)- | \[\d{{1,3}}[A-Z][a-z]?\]-?
             | (?<!\S)\.(?=NET\b))?
@@ -41,14 +49,13 @@ _TOKEN = re.compile(
         | ['’][sS]\b
         | \S
     )""",
-    re.VERBOSE,
-)
-_QUOTED_PLURAL = re.compile(r"((?<!\w)['‘`][^'’\n]{1,80}s)['’](?= )")
+        re.VERBOSE,
+    )
 
 
-def split_tokens(text: str) -> list[str]:
+def split_tokens(text: str, language: Language) -> list[str]:
     """The tokens, each with the white space before it, so that their lengths add up to offsets."""
-    return _TOKEN.findall(text.rstrip())
+    return _token_pattern(language).findall(text.rstrip())
 
 
 def with_plain_quotes(text: str) -> str:

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kor.arrays import Floats, Keys, find
-from kor.text.stems import word_key
+from kor.text.language import Language
 
-VECTORS_PATH = Path(__file__).parents[1] / "data" / "vectors.npz"
 WIDTH = 64
 SCALE = 256
 
@@ -32,11 +30,15 @@ class WordVectors:
         vectors[rows < 0] = (np.unpackbits(unknown, axis=1) - 0.5) / 4
         return vectors
 
-    def knows(self, word: str) -> bool:
-        return bool(find(self.keys, np.array([word_key(word)], dtype=np.uint64))[0] >= 0)
+    def has(self, key: int) -> bool:
+        return bool(find(self.keys, np.array([key], dtype=np.uint64))[0] >= 0)
 
 
 @cache
-def bundled_vectors() -> WordVectors:
-    with np.load(VECTORS_PATH) as arrays:
+def bundled_vectors(language: Language) -> WordVectors:
+    """Load the language's vectors. If it has none, every word is unknown."""
+    if language.vectors_path is None:
+        # `of` reads the last row for an unknown word, and then overwrites what it read.
+        return WordVectors(np.zeros(0, dtype=np.uint64), np.zeros((1, WIDTH), dtype=np.int8))
+    with np.load(language.vectors_path) as arrays:
         return WordVectors(arrays["keys"], arrays["vectors"])

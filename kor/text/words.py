@@ -1,16 +1,17 @@
 """What a token is by its spelling alone: its words, their shapes, and the break that it makes."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
-from kor.tagging.embedding import STOP_WORDS
+from kor.text.language import Language
 from kor.text.markup import printed
-from kor.text.stems import form_key, text_key, word_key
+from kor.text.stems import text_key
 from kor.text.tokens import LETTER_RUN, LINE_END_HYPHEN
 from kor.text.word_vectors import bundled_vectors
 
@@ -85,14 +86,6 @@ _pack_token, _pack_place, _pack_spelling = (
 )
 
 
-# spaCy's stop words include nouns and adjectives ("call", "front", "third") that keyphrases use.
-_CONTENT_WORDS = """amount back bottom call empty first front full last move name next part serious
-    side third top whole one two three four five six eight nine ten well show go make put take used
-    keep give see say made alone former latter least"""
-_CITATION_WORDS = "al et etc cf vs ie eg fig figs eq eqs"
-FUNCTION_WORDS = frozenset(STOP_WORDS - set(_CONTENT_WORDS.split()) | set(_CITATION_WORDS.split()))
-_STOP_WORDS = FUNCTION_WORDS | STOP_WORDS
-_ACRONYMS = frozenset({"IT", "US", "WHO", "CAN", "CA", "AM", "CF", "NO"})
 _MARKS = {
     mark: gap
     for marks, gap in [
@@ -115,28 +108,31 @@ _LIGATURES = str.maketrans(
 )
 _PLAIN_JOINS = re.compile(rf"[-‐‑–/]|{LINE_END_HYPHEN}")
 _GREEK = frozenset({"alpha", "beta", "gamma", "delta", "kappa", "omega"})
-# "IL-6-induced" and "pH-7-dependent" are a name and a word about it.
-_COMPOUND_ENDINGS = ("ed", "ing", "ent", "ant", "ive", "like", "specific", "free", "rich")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
 
 
-@lru_cache(maxsize=2**16)
-def describe(spaced: str) -> Token:
+@cache
+def token_describer(language: Language) -> Callable[[str], Token]:
+    """Return a function that describes a token of `split_tokens`, and remembers its answers."""
+    return lru_cache(maxsize=2**16)(partial(_describe, language))
+
+
+def _describe(language: Language, spaced: str) -> Token:
     token, length = spaced.lstrip(), len(spaced)
     indent = length - len(token)
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
     if token.isascii() and token.isalnum():  # nearly every token
-        row = _pack_token(length, 1, before, Gap.SPACE, _is_among(_STOP_WORDS, token), False)
-        place = _pack_place(indent, length, Gap.HYPHEN, False, _is_among(FUNCTION_WORDS, token))
-        return Token(token, row, place + _spelling(token))
-    words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent)
+        row = _pack_token(length, 1, before, Gap.SPACE, _is_stop_word(token, language), False)
+        place = _pack_place(indent, length, Gap.HYPHEN, False, _is_function_word(token, language))
+        return Token(token, row, place + _spelling(token, language))
+    words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent, language)
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
     elif token[-1] in "'’":
         token, after = token[:-1], Gap.POSSESSIVE
-    is_stop_word = _is_among(_STOP_WORDS, token if is_initial(token) else token.rstrip("."))
-    text = mend(token) or token
+    is_stop_word = _is_stop_word(token if is_initial(token) else token.rstrip("."), language)
+    text = mend(token, language) or token
     return Token(
         text,
         _pack_token(length, len(words), before, after, is_stop_word, is_initial(text)),
@@ -144,13 +140,13 @@ def describe(spaced: str) -> Token:
     )
 
 
-def mend(text: str) -> str:
+def mend(text: str, language: Language) -> str:
     """The text as it prints, on one line, with the words that a line end split put together."""
     if text.isascii() and text.isalnum():
         return text
     text = printed(text, is_fragment=True)
     if "\n" in text or "\r" in text:
-        text = _SPLIT_WORD.sub(lambda split: _joiner(split).join(split.groups()), text)
+        text = _SPLIT_WORD.sub(lambda split: _joiner(split, language).join(split.groups()), text)
     return " ".join((text if text.isascii() else text.translate(_LIGATURES)).split())
 
 
@@ -159,43 +155,56 @@ def is_initial(token: str) -> bool:
     return len(token) == 2 and token[1] == "." and token[0].isupper()
 
 
-def _joiner(split: re.Match[str]) -> str:
+def _joiner(split: re.Match[str], language: Language) -> str:
     """ "algo-rithm" loses its hyphen, and "high-dimensional" keeps it."""
     head, tail = split.groups()
-    knows = bundled_vectors().knows
+
+    def knows(word: str) -> bool:
+        return bundled_vectors(language).has(language.word_key(word))
+
     if "\u00ad" in split.group() or knows(head + tail):
         return ""
     return "-" if not tail.islower() or (knows(head) and knows(tail)) else ""
 
 
-def _words(token: str, indent: int) -> tuple[Word, ...]:
+def _words(token: str, indent: int, language: Language) -> tuple[Word, ...]:
     spans: list[tuple[int, int]] = []
     for run in _RUN.finditer(token):
         start, end = run.span()
-        if spans and token[start - 1].isspace() and "-" not in mend(token[spans[-1][0] : end]):
+        if (
+            spans
+            and token[start - 1].isspace()
+            and "-" not in mend(token[spans[-1][0] : end], language)
+        ):
             start = spans.pop()[0]
         spans.append((start, end))
     words: list[Word] = []
     previous, previous_end = "", 0
     for number, (start, end) in enumerate(spans, 1):
-        text, is_last = mend(token[start:end]), number == len(spans)
+        text, is_last = mend(token[start:end], language), number == len(spans)
         if is_last and len(text) == 1 and token[end:] in ("++", "#"):
             text += token[end:]
-        if word_key(text.lower() if text.isascii() else text):
+        if language.word_key(text.lower() if text.isascii() else text):
             gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
-            is_bound = bool(words) and _is_one_name(previous, text, token, previous_end, start)
+            is_bound = bool(words) and _is_one_name(
+                previous, text, token, previous_end, start, language
+            )
             previous, previous_end = text, end
             # A name's own signs and brackets belong to its words: "(+)-catechin", "Cr(VI)".
             end += len(token[end:]) - len(token[end:].lstrip("+#)]"))
             start = start if words or token[0] not in "([." else 0
-            is_minor = _is_among(FUNCTION_WORDS, text) and not is_initial(token)
+            is_minor = _is_function_word(text, language) and not is_initial(token)
             words.append(
-                Word(indent + start, indent + end, gap, is_bound, is_minor, _spelling(text))
+                Word(
+                    indent + start, indent + end, gap, is_bound, is_minor, _spelling(text, language)
+                )
             )
     return tuple(words)
 
 
-def _is_one_name(left: str, right: str, token: str, end: int, start: int) -> bool:
+def _is_one_name(
+    left: str, right: str, token: str, end: int, start: int, language: Language
+) -> bool:
     """Whether no phrase may begin or end between two words of a token, as in "IL-6"."""
     between, before = token[end:start].lstrip(")]+"), token[max(start - 100, 0) : start]
     if before.count("(") + before.count("[") > before.count(")") + before.count("]"):
@@ -207,26 +216,32 @@ def _is_one_name(left: str, right: str, token: str, end: int, start: int) -> boo
     closes_name = end > len(left) and token[end - len(left) - 1] != ","
     opens_name = len(left) == 1 or left.rstrip("αβ").isdigit() or left.lower() in _GREEK
     return (
-        (opens_name and not (closes_name and right.endswith(_COMPOUND_ENDINGS)))
+        (opens_name and not (closes_name and right.endswith(language.grammar.compound_endings)))
         or len(right) == 1
         or right[0].isdigit()
         or right.lower() in _GREEK
     )
 
 
-def _spelling(text: str) -> bytes:
+def _spelling(text: str, language: Language) -> bytes:
     lower = text.lower()
-    key = word_key(lower if text.isascii() else text)
+    key = language.word_key(lower if text.isascii() else text)
     return _pack_spelling(
-        _shape(text), ord(lower[0]), _ending_key(lower[-3:]), key, form_key(lower)
+        _shape(text), ord(lower[0]), _ending_key(lower[-3:]), key, language.form_key(lower)
     )
 
 
 _ending_key = lru_cache(maxsize=2**14)(text_key)
 
 
-def _is_among(words: frozenset[str], text: str) -> bool:
-    return text.lower() in words and text not in _ACRONYMS
+def _is_function_word(word: str, language: Language) -> bool:
+    return word.lower() in language.function_words and word not in language.acronyms
+
+
+def _is_stop_word(token: str, language: Language) -> bool:
+    lower = token.lower()
+    is_listed = lower in language.function_words or lower in language.stop_words
+    return is_listed and token not in language.acronyms
 
 
 def _shape(text: str) -> Shape:

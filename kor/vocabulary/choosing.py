@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 
-from kor.text.signs import signs_in
+from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor.vocabulary.compiled import Sense
 from kor.vocabulary.usage import LONGEST_HOMOGRAPH, Case, Usage, is_everyday_plural
 
 
-def with_signs(senses: Sequence[Sense], signs: str, *, is_whole: bool) -> list[Sense]:
+def with_signs(
+    senses: Sequence[Sense], signs: str, language: Language, *, is_whole: bool
+) -> list[Sense]:
     """Return the labels with exactly the text's signs, or failing those, the ones with none.
 
     "Na+ channels" are "Na channels". The text `is_whole` unless a minus parts it.
     """
-    same = [sense for sense in senses if signs_in(sense.wording) == signs]
+    same = [sense for sense in senses if language.signs_in(sense.wording) == signs]
     if same or not is_whole:
         return same
-    return [sense for sense in senses if not signs_in(sense.wording)]
+    return [sense for sense in senses if not language.signs_in(sense.wording)]
 
 
 def as_used(senses: Sequence[Sense], word: str, at: int, usage: Usage) -> list[Sense]:
@@ -32,7 +34,7 @@ def as_used(senses: Sequence[Sense], word: str, at: int, usage: Usage) -> list[S
         return [sense for sense in senses if not sense.is_name]
     if case is Case.UNKNOWN:
         return list(senses)
-    names = [sense for sense in senses if _may_be_name(sense, word)]
+    names = [sense for sense in senses if _may_be_name(sense, word, usage.language)]
     # A capital alone does not make a name of a word that the paper also writes without one.
     return names or (list(senses) if usage.is_ever_common(at) else [])
 
@@ -53,11 +55,11 @@ def nearest_in_form(senses: Sequence[Sense], text: str) -> list[Sense]:
     return [sense for sense in senses if not spelt or sense.concept in spelt or sense.qualifier]
 
 
-def _may_be_name(sense: Sense, word: str) -> bool:
+def _may_be_name(sense: Sense, word: str, language: Language) -> bool:
     """A typed list may have "turkey" for the country, but no label has "turkeys" for it."""
     if sense.is_name or not sense.wording:
         return True
-    if sense.is_word and not sense.qualifier and is_everyday_plural(sense.wording):
+    if sense.is_word and not sense.qualifier and is_everyday_plural(sense.wording, language):
         return False
     is_lower_case = sense.is_word and sense.wording.islower()
     has_other_number = sense.wording.endswith("s") != word.endswith("s")

@@ -15,8 +15,9 @@ from citegraph.errors import OptionError
 from citegraph.readers.lists.scheme import Heading, Scheme
 from kor.arrays import Keys
 from kor.keyphrase import Concept
-from kor.text.signs import signs_in
-from kor.text.stems import phrase_key, plain_words
+from kor.languages.english import ENGLISH
+from kor.text.language import Language
+from kor.text.stems import plain_words
 from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
 
 VERSION = 2
@@ -78,7 +79,7 @@ class Vocabulary:
     def compile(cls, scheme: Scheme, name: str = "") -> "Vocabulary":
         headings = scheme.headings
         numbers = {one.uri: at for at, one in enumerate(headings)}
-        senses, stems, longest = _senses(scheme)
+        senses, stems, longest = _senses(scheme, ENGLISH)
         senses = dict(sorted(senses.items()))  # so that `_sorted_keys` has little to do
         languages = sorted({tag for one in headings for tag in one.translations})
         parts = {
@@ -201,12 +202,13 @@ class Vocabulary:
         """Yield the concepts that the name may stand for, by ever looser rules."""
         if (number := self._numbers_by_uri.get(name.strip("<> "))) is not None:
             yield {number}
-        text = next(wordings(name)).text
+        text = next(wordings(name, ENGLISH)).text
         senses = [
             sense
-            for key in keys(text)
+            for key in keys(text, ENGLISH)
             for sense in self.senses(key)
-            if not sense.is_loose and signs_in(sense.wording or text) == signs_in(text)
+            if not sense.is_loose
+            and ENGLISH.signs_in(sense.wording or text) == ENGLISH.signs_in(text)
         ]
         plain = [sense for sense in senses if not sense.qualifier]
         labelled = self._preferred_labels.get(name.casefold(), [])
@@ -244,7 +246,7 @@ def fits(sense: Sense, text: str) -> bool:
     return not (sense.is_word and acronyms_in(text))
 
 
-def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
+def _senses(scheme: Scheme, language: Language) -> tuple[dict[str, list[Sense]], set[int], int]:
     labels = [label for heading in scheme.headings for label in heading.labels]
     # Some thesauri are all in capitals, which then say nothing.
     shouted = sum(label.isupper() and len(label) > 6 for label in labels) > len(labels) / 3
@@ -258,7 +260,7 @@ def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
         matched = (label for label in heading.labels if len(label) <= _LONGEST_MATCHED)
         for label in sorted(matched, key=lambda label: label != heading.label):
             is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
-            for wording in wordings(label.lower() if is_plain else label):
+            for wording in wordings(label.lower() if is_plain else label, language):
                 if wording in seen:
                     continue
                 seen.add(wording)
@@ -278,9 +280,11 @@ def _senses(scheme: Scheme) -> tuple[dict[str, list[Sense]], set[int], int]:
                     wording=text,
                     is_name=is_word and (heading.is_name or is_marked),
                 )
-                as_acronym = keys(text.upper()) if len(words) == 1 and not is_cased else set()
-                for key in sorted(keys(text) | as_acronym):
+                as_acronym = (
+                    keys(text.upper(), language) if len(words) == 1 and not is_cased else set()
+                )
+                for key in sorted(keys(text, language) | as_acronym):
                     senses[key].append(sense)
-                stems.add(phrase_key(text))
+                stems.add(language.phrase_key(text))
                 longest = max(longest, len(words) + 2)  # a text may open a closed compound
     return senses, stems, longest

@@ -6,13 +6,12 @@ from itertools import permutations
 from typing import NamedTuple
 
 from kor.acronyms import is_initials
-from kor.text.lemmas import joined, lemma
+from kor.text.language import Language
 from kor.text.stems import WORD, plain_words
 
 BREAK = ","
 """Stands in a key for the punctuation that no phrase spans, unless its label does."""
 _QUALIFIED = re.compile(r"(.+?)\s+[(\[]([^()\[\]]+)[)\]]")
-_LINKED = re.compile(r"(.+) (?:of|with) (?:the )?(.+)", re.IGNORECASE)
 _PARTS = re.compile(r"[^\w\s'’+#/\-‐‑–&\u0300-\u036f]+")
 _WORD = re.compile(WORD)
 _MOST_PARTS = 4
@@ -27,34 +26,42 @@ class Wording(NamedTuple):
     """Whether its words are in an order that the label does not vouch for."""
 
 
-def wordings(label: str) -> Iterator[Wording]:
+def wordings(label: str, language: Language) -> Iterator[Wording]:
     """ "Pain, Postoperative" gives "Postoperative Pain", and "Mercury (planet)" "Mercury"."""
     qualifier = ""
     if match := _QUALIFIED.fullmatch(label):
         yield Wording(label)
         label, qualifier = match.groups()
-        if is_initials(qualifier, label) or is_initials(label, qualifier):
+        if is_initials(qualifier, label, language) or is_initials(label, qualifier, language):
             yield Wording(qualifier)
             qualifier = ""
     head, *rest = label.split(", ")
-    is_list = any(part.lower().startswith(("and ", "or ", "& ")) for part in rest)
+    is_list = any(part.lower().startswith(language.labels.list_openers) for part in rest)
     if not rest or is_list or len(rest) >= _MOST_PARTS:
         yield Wording(label, qualifier)
     else:
         yield from (Wording(" ".join([*one, head]), qualifier) for one in permutations(rest))
         # "Diabetes Mellitus, Type 2" is also said in that order, but "Art, Modern" is not.
-        if any(map(str.isdigit, rest[-1])) or rest[-1].lower().startswith("type "):
+        if any(map(str.isdigit, rest[-1])) or rest[-1].lower().startswith(
+            language.labels.kind_openers
+        ):
             yield Wording(" ".join([head, *rest]), qualifier)
-    if not rest and (match := _LINKED.fullmatch(label)):
+    if not rest and (match := re.fullmatch(language.labels.linked, label, re.IGNORECASE)):
         *before, last = match[1].split()
         yield Wording(" ".join([*before, match[2], last]), qualifier, is_loose=True)
 
 
-def keys(text: str) -> set[str]:
+def keys(text: str, language: Language) -> set[str]:
     """With its punctuation, and without."""
-    parts = [list(map(lemma, words)) for part in _PARTS.split(text) if (words := plain_words(part))]
+    parts = [
+        list(map(language.lemma, words))
+        for part in _PARTS.split(text)
+        if (words := plain_words(part))
+    ]
     broken = [word for words in parts for word in (BREAK, *words)][1:]
-    return {joined(broken), joined(word for word in broken if word != BREAK)} - {""}
+    return {language.joined(broken), language.joined(word for word in broken if word != BREAK)} - {
+        ""
+    }
 
 
 def acronyms_in(text: str) -> list[str]:

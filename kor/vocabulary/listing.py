@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kor.acronyms import spelling
-from kor.analysis import FIELDS, Analysis
+from kor.analysis import Analysis
 from kor.arrays import Ints
 from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Reason, Span
 from kor.ranker import Ranking, Selection
 from kor.selection import MAX_AUTO, best_length
-from kor.text.signs import signed_spelling
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.matching import Match, matches
 
@@ -89,7 +88,10 @@ class ConceptLister:
             if one.score < (selection.threshold or -np.inf):
                 break
             keyphrase = self._keyphrase(ranking, one)
-            if not selection.excludes(keyphrase.phrase, keyphrase.term, *keyphrase.variants):
+            if not selection.excludes(
+                [keyphrase.phrase, keyphrase.term, *keyphrase.variants],
+                ranking.candidates.analysis.language,
+            ):
                 chosen.append((one, keyphrase))
             if len(chosen) == (MAX_AUTO if selection.auto else selection.top):
                 break
@@ -110,21 +112,14 @@ class ConceptLister:
             scored.match.places, key=lambda one: (one.start - one.end, analysis.in_title[one.start])
         ):
             text = spelling(analysis, start, end)
-            spellings.setdefault(signed_spelling(text), text)
+            spellings.setdefault(analysis.language.signed_spelling(text), text)
         phrase, *variants = spellings.values()
         spans = spans_of(analysis, scored.match)
         return Keyphrase(phrase, score, True, spans, tuple(variants), concept=concept)
 
 
 def spans_of(analysis: Analysis, match: Match) -> tuple[Span, ...]:
-    return tuple(
-        Span(
-            FIELDS[not analysis.in_title[start]],
-            int(analysis.start[start]),
-            int(analysis.end[end - 1]),
-        )
-        for start, end, _ in match.places
-    )
+    return tuple(analysis.span(place.start, place.end) for place in match.places)
 
 
 def _explained(

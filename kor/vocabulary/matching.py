@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kor.acronyms import definitions
-from kor.analysis import FIELDS, Analysis
-from kor.text.lemmas import UNSAID, closing, lemma
+from kor.analysis import FIELDS, TITLE, Analysis
+from kor.text.language import Language
 from kor.text.signs import marks_of
 from kor.text.stems import plain_words
 from kor.text.words import Gap, mend
@@ -49,7 +49,7 @@ def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]
         spans = finder.spans(first, last)
         for bounds in defined[paper]:
             _follow_definition(spans, finder.words, range(first, last), *bounds)
-        found.append(_settled(spans, vocabulary, set(finder.lemmas[first:last])))
+        found.append(_settled(spans, vocabulary, set(finder.lemmas[first:last]), analysis.language))
         for match in found[-1].values():
             match.in_title = bool(analysis.in_title[match.places[0].start])
     return found
@@ -62,7 +62,7 @@ class _Finder:
         self._analysis, self._vocabulary = analysis, vocabulary
         self._goes_on, self._senses_of = cache(vocabulary.goes_on), cache(vocabulary.senses)
         self.words = list(_words(analysis))
-        self.lemmas = [lemma(word) for word in self.words]
+        self.lemmas = [analysis.language.lemma(word) for word in self.words]
         self._gaps = analysis.gap.tolist()
         self._is_bound = [*analysis.is_bound.tolist(), False]
         self._signs = [marks_of(code) if code else "" for code in analysis.sign.tolist()]
@@ -79,8 +79,10 @@ class _Finder:
         """Yield the start, end and key of each run whose key the vocabulary has."""
         gaps, lemmas, is_bound = self._gaps, self.lemmas, self._is_bound
         index, longest = self._vocabulary.index, self._vocabulary.longest
+        unsaid = self._analysis.language.minor_words.in_keys
+        closing = self._analysis.language.closing
         for start in range(first, last):
-            if is_bound[start] or lemmas[start] in UNSAID:
+            if is_bound[start] or lemmas[start] in unsaid:
                 continue
             key = ""
             for at in range(start, min(start + longest, last)):
@@ -89,7 +91,7 @@ class _Finder:
                     if gaps[at] >= Gap.FIELD or key not in self._vocabulary.openings:
                         break
                     key += BREAK
-                if word in UNSAID:
+                if word in unsaid:
                     continue
                 key += "." * (key[-1:].isdigit() and word[0].isdigit())
                 if (whole := key + closing(word, at > start)) in index and not is_bound[at + 1]:
@@ -106,7 +108,9 @@ class _Finder:
             if fits(sense, text) and not (is_chance and sense.is_word)
         ]
         signs = self._signs[start:end]
-        senses = with_signs(senses, "".join(signs), is_whole="-" not in signs[:-1])
+        senses = with_signs(
+            senses, "".join(signs), self._analysis.language, is_whole="-" not in signs[:-1]
+        )
         if senses and end == start + 1 and not any(signs):
             senses = as_used(senses, text, start, usage)
         return nearest_in_form(senses, text)
@@ -121,13 +125,15 @@ class _Finder:
 
 
 def _words(analysis: Analysis) -> Iterator[str]:
-    texts = [[getattr(paper, name) for name in reversed(FIELDS)] for paper in analysis.papers]
-    places = analysis.paper, analysis.in_title, analysis.start, analysis.end
-    for paper, in_title, start, end in zip(*(one.tolist() for one in places), strict=True):
-        word = texts[paper][in_title][start:end]
-        word = word if word.isalnum() else "".join(plain_words(mend(word))) or word
+    texts = [[getattr(paper, name) for name in FIELDS] for paper in analysis.papers]
+    places = analysis.paper, analysis.field, analysis.start, analysis.end
+    for paper, field_number, start, end in zip(*(one.tolist() for one in places), strict=True):
+        word = texts[paper][field_number][start:end]
+        word = (
+            word if word.isalnum() else "".join(plain_words(mend(word, analysis.language))) or word
+        )
         # A title in capitals is not made of acronyms.
-        yield word.lower() if in_title and _is_shouted(texts[paper][1]) else word
+        yield word.lower() if field_number == TITLE and _is_shouted(texts[paper][TITLE]) else word
 
 
 def _is_shouted(title: str) -> bool:
@@ -156,7 +162,10 @@ def _follow_definition(
 
 
 def _settled(
-    spans: dict[tuple[int, int], list[Sense]], vocabulary: Vocabulary, said: set[str]
+    spans: dict[tuple[int, int], list[Sense]],
+    vocabulary: Vocabulary,
+    said: set[str],
+    language: Language,
 ) -> dict[int, Match]:
     sure = {own[0].concept for own in spans.values() if len({one.concept for one in own}) == 1}
 
@@ -166,7 +175,10 @@ def _settled(
         )
         return (
             sense.concept in sure,
-            len(said.intersection(map(lemma, plain_words(sense.qualifier))) - UNSAID - {"of"})
+            len(
+                said.intersection(map(language.lemma, plain_words(sense.qualifier)))
+                - language.minor_words.in_qualifiers
+            )
             + len(sure.intersection(kin)),
             not sense.is_loose,
             not sense.qualifier,

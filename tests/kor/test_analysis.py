@@ -6,15 +6,16 @@ from hypothesis import strategies as st
 from citegraph.paper import Context, Paper
 from kor.candidates import ceke_candidates, kor_candidates
 from kor.citation_contexts import find_in_contexts
+from kor.languages.english import ENGLISH
 from kor.text.keys import SpanKeys, SpreadIndex
-from kor.text.language import is_foreign
-from kor.text.stems import phrase_key, stemmed, word_key
 from kor.text.tokens import split_tokens
 from kor.text.words import mend
 
 
 def test_hyphenated_words_and_abbreviations_are_single_tokens():
-    tokens = split_tokens("A state-of-the-art C++ tool (Fig. 2), e.g. for E. coli's 3.5 genes.")
+    tokens = split_tokens(
+        "A state-of-the-art C++ tool (Fig. 2), e.g. for E. coli's 3.5 genes.", ENGLISH
+    )
     assert [token.strip() for token in tokens] == [
         *("A", "state-of-the-art", "C++", "tool", "(", "Fig.", "2", ")", ",", "e.g.", "for"),
         *("E.", "coli", "'s", "3.5", "genes", "."),
@@ -23,7 +24,7 @@ def test_hyphenated_words_and_abbreviations_are_single_tokens():
 
 @given(st.text())
 def test_tokens_add_up_to_the_text(text):
-    assert "".join(split_tokens(text)) == text.rstrip()
+    assert "".join(split_tokens(text, ENGLISH)) == text.rstrip()
 
 
 @pytest.mark.parametrize(
@@ -41,15 +42,15 @@ def test_tokens_add_up_to_the_text(text):
     ],
 )
 def test_inflections_and_spellings_share_a_stem(one, other):
-    assert stemmed(one) == stemmed(other)
+    assert ENGLISH.stemmed(one) == ENGLISH.stemmed(other)
 
 
 def test_span_keys_equal_phrase_keys():
     words = ["hidden", "Markov", "models", "help"]
-    keys = SpanKeys(np.array([word_key(word) for word in words], dtype=np.uint64))
+    keys = SpanKeys(np.array([ENGLISH.word_key(word) for word in words], dtype=np.uint64))
     assert keys(np.array([1, 0]), np.array([3, 4])).tolist() == [
-        phrase_key("markov model"),
-        phrase_key(" ".join(words)),
+        ENGLISH.phrase_key("markov model"),
+        ENGLISH.phrase_key(" ".join(words)),
     ]
 
 
@@ -64,7 +65,7 @@ def test_span_keys_equal_phrase_keys():
     ],
 )
 def test_a_word_split_at_a_line_end_is_one_word(split, whole, analysed):
-    assert mend(split) == whole
+    assert mend(split, ENGLISH) == whole
     assert (
         analysed(f"the {split} works").key.tolist() == analysed(f"the {whole} works").key.tolist()
     )
@@ -125,7 +126,7 @@ def test_phrases_are_found_in_contexts_but_not_across_punctuation(analysed, spel
     ],
 )
 def test_foreign_text_is_noticed(title, foreign):
-    assert is_foreign(Paper(title=title)) == foreign
+    assert ENGLISH.is_foreign(Paper(title=title)) == foreign
 
 
 @given(st.sets(st.integers(0, 2**32 - 2)), st.lists(st.integers(0, 2**32 - 2)))

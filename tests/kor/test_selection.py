@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ceke.ngrams import Ngrams
-from kor.ranker import Nesting, Ranking, Selection
+from kor.ranker import Ranking, Selection
 from kor.selection import best_length, keyphrases
 
 
@@ -61,10 +61,10 @@ def test_the_automatic_length_maximises_expected_f1():
     assert best_length(np.array([0.9, 0.8, 0.1, 0.1]), 1.9) == 2
 
 
-@pytest.mark.parametrize(("nesting", "length"), [(Nesting(), 1), (Nesting(0.08, 0), 2)])
-def test_a_ranking_says_how_likely_a_part_must_be(analysed, spelt, nesting, length):
+@pytest.mark.parametrize(("chance", "length"), [(0.1, 1), (0.3, 2)])
+def test_a_part_of_a_listed_phrase_must_be_likely(analysed, spelt, chance, length):
     candidates = Ngrams.of(analysed("A hidden Markov model.")).all
-    chances = {"hidden Markov model": 0.9, "Markov model": 0.1}
-    scores = np.array([chances.get(one, 0) for one in spelt(candidates)])
-    ranking = Ranking(candidates, scores, merge_related=True, nesting=nesting)
+    chances = {"hidden Markov model": 0.9, "Markov model": chance}
+    scores = np.array([chances.get(phrase, 0) for phrase in spelt(candidates)])
+    ranking = Ranking(candidates, scores, merge_related=True)
     assert len(keyphrases(ranking, Selection(top=5, threshold=0.05))[0]) == length

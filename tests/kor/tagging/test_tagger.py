@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
+from kor.languages.english import ENGLISH
 from kor.tagging import network as tagger_network
 from kor.tagging.embedding import TAGGER_PATH
 from kor.text.tokens import split_tokens
@@ -27,7 +28,9 @@ def test_the_fast_network_tags_as_spacy_does(nlp, examples, monkeypatch):
     monkeypatch.setattr(tagger_network, "_MAX_KNOWN_TOKENS", 50)
     fast = tagger_network.TaggerNetwork(TAGGER_PATH)
     for papers in (examples, examples[:1], examples[1:]):
-        texts = [[token.strip() for token in split_tokens(paper.abstract)] for paper in papers]
+        texts = [
+            [token.strip() for token in split_tokens(paper.abstract, ENGLISH)] for paper in papers
+        ]
         tokens = [token for text in texts for token in text]
         found = fast(
             tokens, np.arange(len(tokens)), np.repeat(range(len(texts)), list(map(len, texts)))

@@ -1,6 +1,6 @@
 import pytest
 
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 
 SAME = """tumour=tumors; haemodynamics=hemodynamics; anaesthesia=anesthesia; paediatrics=pediatrics;
 oedema=edema; foetus=fetuses; diarrhoea=diarrhea; leukaemia=leukemia; colonisation=colonization;
@@ -25,9 +25,9 @@ def pairs(text):
 
 @pytest.mark.parametrize(("one", "other"), pairs(SAME))
 def test_wordings_of_one_idea_share_a_key(one, other):
-    assert idea_key(one) == idea_key(other)
+    assert ENGLISH.idea_key(one) == ENGLISH.idea_key(other)
 
 
 @pytest.mark.parametrize(("one", "other"), pairs(DIFFERENT))
 def test_other_words_do_not(one, other):
-    assert idea_key(one) != idea_key(other)
+    assert ENGLISH.idea_key(one) != ENGLISH.idea_key(other)

@@ -4,7 +4,7 @@ import pytest
 
 import kor_cite
 from ceke.ngrams import Ngrams
-from kor.text.stems import singular
+from kor.languages.english import ENGLISH
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_markup_is_read_as_it_prints_and_spans_index_the_original(method, writte
     ],
 )
 def test_a_plural_is_the_same_word(pair):
-    assert len(set(map(singular, pair.split()))) == 1
+    assert len(set(map(ENGLISH.singular, pair.split()))) == 1
 
 
 def test_words_of_one_stem_are_listed_apart_and_the_commonest_first():

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 import kor_cite
 from citegraph.paper import Context, Paper
 from kor.citation_contexts import phrase_in
-from kor.text.lemmas import idea_key
-from kor.text.signs import SIGNS, find_signs, signed_key, signed_words, signs_in, words_and_signs
-from kor.text.stems import phrase_key, word_key
+from kor.languages.english import ENGLISH
+from kor.text.signs import SIGNS
 
 SIGNED = {
     "ER+ breast cancer": "+", "ER- breast cancer": "-", "HER2−": "-", "HER2– tumours": "-",
@@ -34,22 +33,31 @@ UNSIGNED = [
 
 @pytest.mark.parametrize(("name", "signs"), [*SIGNED.items(), *((name, "") for name in UNSIGNED)])
 def test_a_phrase_and_a_sentence_give_the_same_signs(name, signs):
-    assert signs_in(name) == signs_in(name.lower()) == signs
-    assert "".join(sign.marks for sign in find_signs(f"We studied {name} in mice.")) == signs
+    assert ENGLISH.signs_in(name) == ENGLISH.signs_in(name.lower()) == signs
+    assert (
+        "".join(sign.marks for sign in ENGLISH.find_signs(f"We studied {name} in mice.")) == signs
+    )
 
 
 @pytest.mark.parametrize("text", ["An algo- rithm.", "Results- none.", "It is ER-\npositive."])
 def test_a_split_word_or_a_dash_in_running_text_is_no_sign(text):
-    assert not list(find_signs(text))
+    assert not list(ENGLISH.find_signs(text))
 
 
 def test_each_sign_stays_with_its_word():
-    assert words_and_signs("ER+/PR− (+)-catechin") == ["ER", "+", "PR", "-", "+", "catechin"]
-    assert signed_words("ER+/PR− (+)-catechin") == ["ER+", "PR-", "+catechin"]
-    assert signed_words("-1 frameshift") == ["-1", "frameshift"]
+    assert ENGLISH.words_and_signs("ER+/PR− (+)-catechin") == [
+        "ER",
+        "+",
+        "PR",
+        "-",
+        "+",
+        "catechin",
+    ]
+    assert ENGLISH.signed_words("ER+/PR− (+)-catechin") == ["ER+", "PR-", "+catechin"]
+    assert ENGLISH.signed_words("-1 frameshift") == ["-1", "frameshift"]
 
 
-@pytest.mark.parametrize("key", [idea_key, signed_key])
+@pytest.mark.parametrize("key", [ENGLISH.idea_key, ENGLISH.signed_key])
 def test_keys_heed_a_sign_and_not_its_spelling(key):
     assert len({key(f"ER{sign} tumour") for sign in ("+", "-", "")}) == 3
     assert len({key(f"ER{sign} tumours") for sign in ("-", "−", "⁻", "(-)", " (−)")}) == 1
@@ -58,8 +66,8 @@ def test_keys_heed_a_sign_and_not_its_spelling(key):
 
 @given(st.text("aBC41 +-−±/().,\n", max_size=14))
 def test_a_phrase_without_signs_keeps_its_key(phrase):
-    if not set(words_and_signs(phrase)) & set(SIGNS):
-        assert signed_key(phrase) == phrase_key(phrase)
+    if not set(ENGLISH.words_and_signs(phrase)) & set(SIGNS):
+        assert ENGLISH.signed_key(phrase) == ENGLISH.phrase_key(phrase)
 
 
 @given(st.text("aBCD41 +-−±/().,\n", max_size=30))
@@ -122,4 +130,7 @@ def test_a_context_supports_only_the_phrase_with_its_sign():
     [("naive CD4+", "naive CD4"), ("ER- tumours", "ER tumours"), ("(-)-catechin", "catechin")],
 )
 def test_a_phrase_taken_from_a_context_keeps_its_sign(name, words):
-    assert phrase_in(f"They saw {name}, too.", list(map(word_key, words.split()))) == name
+    assert (
+        phrase_in(f"They saw {name}, too.", list(map(ENGLISH.word_key, words.split())), ENGLISH)
+        == name
+    )
