@@ -9,7 +9,7 @@ from kor.analysis import Analysis
 from kor.arrays import Bools, Ints, is_among
 from kor.candidates import Candidates
 from kor.tagging.tagger import ADJECTIVES, NOUNS, tag_numbers
-from kor.text.stems import word_key
+from kor.text.keys import word_keys
 from kor.text.words import Gap, Shape
 
 MAX_WORDS = 6
@@ -17,13 +17,6 @@ _MAX_TOKENS = 5
 _HEADS = [*NOUNS, *tag_numbers("VBG", "FW")]
 _MODIFIERS = [*_HEADS, *ADJECTIVES, *tag_numbers("VBN", "VBD", "CD")]
 _MAX_NAME_WORDS = 8
-_OF, _THE = word_key("of"), word_key("the")
-_LINKS = "of and in for to on by as at with from against per"
-_LINK_KEYS = np.array([word_key(word) for word in _LINKS.split()], dtype=np.uint64)
-# The "ontology" of "ontology-based" is a phrase of its own.
-_SUFFIXES = """based aware driven oriented induced mediated like specific related dependent centric
-    level enabled assisted resistant tolerant responsive associated treated derived infected"""
-_SUFFIX_KEYS = np.array([word_key(word) for word in _SUFFIXES.split()], dtype=np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +51,12 @@ class Ngrams:
         # The "A" of "vitamin A", and the "I" of "type I".
         is_letter = (analysis.end - analysis.start == 1) & (analysis.shape == Shape.CAPITALISED)
         stops = is_function_word & alone & ~(is_letter & (analysis.gap[:-1] == Gap.SPACE))
-        is_link = is_among(analysis.key, _LINK_KEYS)
-        is_article = (analysis.key == _THE) & (np.roll(analysis.key, 1) == _OF)
+        is_link = is_among(
+            analysis.key, word_keys(analysis.language, analysis.language.minor_words.in_phrases)
+        )
+        is_article = (analysis.key == analysis.language.grammar_keys.article) & (
+            np.roll(analysis.key, 1) == analysis.language.grammar_keys.genitive
+        )
         links = _running_count(stops * np.where(is_link, 1, 2 * ~is_article))
         tokens = _running_count(opens)
         may_end = ~stops & (~is_function_word | closes)
@@ -84,10 +81,16 @@ class Ngrams:
     def is_noun_phrase(self) -> Bools:
         """Whether any occurrence is modifiers and a head, with at most one "of"."""
         analysis, starts, ends = self.all.analysis, self.all.starts, self.all.ends
-        is_of = (analysis.key == _OF) & analysis.starts_token[:-1]
+        is_of = (analysis.key == analysis.language.grammar_keys.genitive) & analysis.starts_token[
+            :-1
+        ]
         misfits = _running_count(~is_nominal(analysis) & ~is_of)
         ofs = _running_count(is_of)
-        before_suffix = np.isin(np.append(analysis.key, 0), _SUFFIX_KEYS, kind="sort")
+        before_suffix = np.isin(
+            np.append(analysis.key, 0),
+            word_keys(analysis.language, analysis.language.grammar.suffix_words),
+            kind="sort",
+        )
         before_suffix &= ~analysis.starts_token
         is_head = np.isin(analysis.tag, _HEADS) | (analysis.shape >= Shape.UPPER)
         is_head |= analysis.gap[:-1] == Gap.HYPHEN

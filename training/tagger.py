@@ -14,6 +14,7 @@ from spacy.symbols import IDS
 from spacy.tokens import Doc, DocBin
 
 from citegraph.paper import Paper
+from kor.languages.english import ENGLISH
 from kor.tagging.embedding import LEXEMES_PATH, TAGGER_PATH
 from kor.tagging.tagger import ADJECTIVES, NOUNS, BundledTagger, PipelineTagger
 from kor.text.tokens import split_tokens
@@ -71,7 +72,7 @@ def agreement(papers: Sequence[Paper], teacher: str) -> float:
 
 def _texts(papers: Sequence[Paper]) -> list[list[str]]:
     fields = (text for paper in papers for text in (paper.title, paper.abstract) if text)
-    return [[token.lstrip() for token in split_tokens(text)] for text in fields]
+    return [[token.lstrip() for token in split_tokens(text, ENGLISH)] for text in fields]
 
 
 if __name__ == "__main__":

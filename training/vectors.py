@@ -7,8 +7,10 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from kor.arrays import find, unit_rows
-from kor.text.stems import plain_words, word_key
-from kor.text.word_vectors import SCALE, VECTORS_PATH, WIDTH
+from kor.languages.english import ENGLISH
+from kor.languages.english.words import VECTORS_PATH
+from kor.text.stems import plain_words
+from kor.text.word_vectors import SCALE, WIDTH
 from training.corpora import ACM, EXTRA, PLANTS, load, parser
 
 MIN_COUNT = 8
@@ -25,7 +27,10 @@ def main(arguments: list[str] | None = None) -> None:
     texts = [f"{paper.title} {paper.abstract}" for paper in papers]
     # Every third context: neighbours overlap, and they are most of the plant-science text.
     texts += [context.text for paper in papers for context in paper.citing_contexts[::3]]
-    words = [[word_key(word) for word in plain_words(text) if not word.isdigit()] for text in texts]
+    words = [
+        [ENGLISH.word_key(word) for word in plain_words(text) if not word.isdigit()]
+        for text in texts
+    ]
     text = np.repeat(np.arange(len(words)), [len(keys) for keys in words])
     stream = np.fromiter((key for keys in words for key in keys), dtype=np.uint64)
 

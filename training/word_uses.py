@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from kor.vocabulary.usage import LONGEST_HOMOGRAPH, NAMES_PATH, VERBS_PATH
+from kor.languages.english.words import NAMES_PATH, VERBS_PATH
+from kor.vocabulary.usage import LONGEST_HOMOGRAPH
 from training.corpora import ACM, FIELDS, parser, with_sources
 
 MIN_PAPERS = 3

@@ -25,14 +25,13 @@ from kor.analysis import Analysis, in_batches
 from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum, probability
 from kor.candidates import Candidates
 from kor.citation_contexts import find_in_contexts
-from kor.ranker import Nesting, Ranking, Setup
+from kor.ranker import Ranking, Setup
 from kor.tagging.tagger import BUNDLED
 
 _TALLIES = ("phrase", "keyword", "word", "first word", "last word")
 _INNER_FOLDS = 5
 _FROM_LEXICON = ("keyphraseness", "known words")
 OTHER_BASE = "the model was adapted from another bundled model than this one; train it again"
-_FIRST_NESTING = Nesting(overlapping=0.08, inside=0)  # as 0.1.0 listed phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +58,7 @@ class Adapted:
             text, scoring = self.base.score(analysis)
             columns = _general_features(text, scoring)
         scoring.add(self.forest, columns | _collection_features(scoring.phrases, self.lexicon))
-        ranking = self.base.ranking(scoring, word_classes(analysis))
-        return replace(ranking, nesting=_FIRST_NESTING) if self.is_of_first_release else ranking
+        return self.base.ranking(scoring, word_classes(analysis))
 
     def saved(self) -> SavedModel:
         arrays = nested("forest", self.forest.to_arrays()) | nested(

@@ -13,7 +13,6 @@ from ceke.boosted.network.word_classes import ADJECTIVE, DETERMINER, GERUND, NAM
 from ceke.lexicon.tallies import Lexicon
 from kor.arrays import Bools, Floats, Ints, is_among
 from kor.candidates import Candidates
-from kor.text.stems import word_key
 from kor.text.words import Gap, Shape
 
 # Above these probabilities the model's own judgement stands.
@@ -23,7 +22,6 @@ _STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 3000, 0.004, 0.01
 # Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
 _LONE_WORD_USES, _LONE_WORD_RATE = 3, 0.03
 _HOPELESS = 0.005
-_ET, _BY, _AND = map(word_key, ("et", "by", "and"))
 
 
 def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Floats) -> Bools:
@@ -99,7 +97,9 @@ def _is_common(columns: Columns, rate: float) -> Bools:
 
 def _before_et_al(phrases: Candidates) -> Bools:
     analysis, ends = phrases.analysis, phrases.ends
-    cited: Bools = (_padded(analysis.key)[ends] == _ET) & (analysis.shape[ends - 1] != Shape.LOWER)
+    cited: Bools = (_padded(analysis.key)[ends] == analysis.language.word_key("et")) & (
+        analysis.shape[ends - 1] != Shape.LOWER
+    )
     return cited
 
 
@@ -110,11 +110,11 @@ def _as_author(phrases: Candidates) -> Bools:
     is_name = _padded((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title)
     is_number = _padded(is_among(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]))
     is_cited = (
-        (key[starts - 1] == _BY)
+        (key[starts - 1] == analysis.language.grammar_keys.byline)
         | (after == Gap.POSSESSIVE)
         | (is_among(after, [Gap.OPENING, Gap.COMMA]) & (is_number[ends] | is_name[ends]))
-        | ((key[ends] == _AND) & is_name[ends + 1])
-        | ((key[starts - 1] == _AND) & is_name[starts - 2])
+        | ((key[ends] == analysis.language.grammar_keys.conjunction) & is_name[ends + 1])
+        | ((key[starts - 1] == analysis.language.grammar_keys.conjunction) & is_name[starts - 2])
     )
     named: Bools = is_cited & is_name[starts] & is_name[ends - 1]
     return named

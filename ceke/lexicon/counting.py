@@ -13,7 +13,7 @@ from ceke.lexicon.tallies import Lexicon, Tally
 from ceke.ngrams import Ngrams
 from kor.arrays import Bools, Floats, Ints, Keys, ranges, ratio
 from kor.frequencies import short_keys
-from kor.text.stems import plain_words, word_key
+from kor.text.stems import plain_words
 
 # A key seen less often than this is dropped: it would fill the table and tell little.
 _MIN_SEEN = {
@@ -114,7 +114,11 @@ def _observe(ngrams: Ngrams) -> Iterator[tuple[str, _Observed]]:
     keys, paper = gold_keys(analysis.papers)
     yield "keyword", _Observed(keys, paper, every.find(keys, paper) >= 0, 0 * paper)
     own_words = [
-        {word_key(word) for phrase in own.keyphrases for word in plain_words(phrase)}
+        {
+            analysis.language.word_key(word)
+            for phrase in own.keyphrases
+            for word in plain_words(phrase)
+        }
         for own in analysis.papers
     ]
     keys = np.array([key for own in own_words for key in own], dtype=np.uint64)

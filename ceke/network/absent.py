@@ -14,8 +14,9 @@ from ceke.network.collection import strongest_entries
 from ceke.network.features import Poll
 from kor.arrays import Floats, Ints, Keys, find, group_rank
 from kor.candidates import Candidates
+from kor.languages.english import ENGLISH
 from kor.text.keys import mix
-from kor.text.stems import plain_words, word_key
+from kor.text.stems import plain_words
 
 _PROPOSALS, _MAX_WORDS = 50, 6
 
@@ -66,6 +67,6 @@ def proposed(poll: Poll, present: Candidates, chance: Floats, lexicon: Lexicon) 
 @lru_cache(maxsize=2**16)
 def _word_keys(phrase: str) -> tuple[int, ...]:
     """Padded with zeros, to one more than a proposal may have."""
-    return (*filter(None, map(word_key, plain_words(phrase))), *[0] * (_MAX_WORDS + 1))[
+    return (*filter(None, map(ENGLISH.word_key, plain_words(phrase))), *[0] * (_MAX_WORDS + 1))[
         : _MAX_WORDS + 1
     ]

@@ -136,7 +136,7 @@ class Poll:
             for paper in self.analysis.papers
         ]
         sizes = np.array(list(map(len, titles)), dtype=np.intp)
-        words = ContextWords.of([one for own in titles for one in own])
+        words = ContextWords.of([one for own in titles for one in own], self.analysis.language)
         paper = np.repeat(np.arange(len(sizes)), sizes)
         starts, found = np.flatnonzero(words.is_content(np.arange(len(words.key)))), []
         for length in range(1, _TITLE_PHRASE_WORDS + 1):

@@ -16,8 +16,9 @@ from citegraph.paper import Context, Reference
 from kor.acronyms import spelling
 from kor.arrays import Ints, Keys, distinct_in_order, group_sum, probability
 from kor.frequencies import short_keys
+from kor.languages.english import ENGLISH
 from kor.text.keys import mix
-from kor.text.stems import phrase_key, text_key
+from kor.text.stems import text_key
 from kor.text.words import Shape
 
 TERM = np.dtype([("key", "<u4"), ("weight", "<f4")])
@@ -54,7 +55,9 @@ class Profile(NamedTuple):
         if not rejected:
             return self
         phrases = self.phrases.copy()
-        gone = np.isin(phrases["key"], np.array(list(map(phrase_key, rejected)), dtype=np.uint64))
+        gone = np.isin(
+            phrases["key"], np.array(list(map(ENGLISH.phrase_key, rejected)), dtype=np.uint64)
+        )
         phrases["chance"][gone] = phrases["in_title"][gone] = 0
         return self._replace(phrases=phrases)
 
@@ -95,7 +98,11 @@ def profiles_of(text: TextScores, *, votes: bool = True) -> list[Profile]:
         pairwise(bounds),
         strict=True,
     ):
-        keywords = {phrase_key(one): one for one in reversed(paper.keyphrases)} if votes else {}
+        keywords = (
+            {analysis.language.phrase_key(one): one for one in reversed(paper.keyphrases)}
+            if votes
+            else {}
+        )
         keywords.pop(0, None)
         spelt = range(first, min(first + SPELT, last)) if votes else ()
         names = paper_keys(paper)

@@ -12,9 +12,10 @@ from scipy import linalg, sparse
 from ceke.gold import fingerprints
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, Keys, find
+from kor.languages.english import ENGLISH
 from kor.text.keys import mix
-from kor.text.stems import plain_words, word_key
-from kor.text.words import FUNCTION_WORDS, Gap
+from kor.text.stems import plain_words
+from kor.text.words import Gap
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.listing import Scored
 
@@ -179,7 +180,7 @@ class Indexed:
 
     def _label_words(self, concept: int) -> list[int]:
         words = plain_words(self._vocabulary.concept(concept).label.lower())
-        return [word_key(word) for word in words if word not in FUNCTION_WORDS]
+        return [ENGLISH.word_key(word) for word in words if word not in ENGLISH.function_words]
 
     def _kin_columns(self, concepts: Ints, belief: Floats) -> dict[str, Floats]:
         places = {concept: at for at, concept in enumerate(concepts.tolist())}

@@ -8,15 +8,13 @@ from functools import cache, lru_cache
 from itertools import islice
 
 from citegraph.paper import Paper
-from kor.text.lemmas import idea_key, lemma
-from kor.text.signs import signs_in
+from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
 
 _TOKEN = re.compile(r"[^\s/(),;]+")
 _PART = re.compile(r"[^-‐‑–]+")
 _BRACKETED = re.compile(r"\((?=[^()]{0,12}[A-Z])|(?<=[A-Z\ds]) ?\((?=[a-z])")
 _LONGEST = 12
-_MINOR = frozenset({"a", "an", "and", "by", "for", "in", "of", "on", "the", "to", "with"})
 _OPENING = re.compile(r"(\w{1,5})\w*")
 _COMPARED, _MOST_MEANINGS, _READ_CHARACTERS = 12, 10, 4000
 _LEAST_LIKENESS, _CLEAR_LEAD = 0.1, 1.15
@@ -27,7 +25,7 @@ def short_key(token: str) -> str | None:
     """The same for "SVM" and "SVMs", but not for "ER+" and "ER-". None if it is no acronym."""
     if len(token) > _LONGEST or sum(map(str.isupper, token)) < 2:
         return None
-    return "".join(filter(str.isalnum, token.removesuffix("s"))).lower() + signs_in(token)
+    return "".join(filter(str.isalnum, token.removesuffix("s"))).lower() + ENGLISH.signs_in(token)
 
 
 @lru_cache(maxsize=2**16)
@@ -52,7 +50,7 @@ def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:
     def token(match: re.Match[str]) -> str:
         if meaning := meanings.get(short_key(match[0]) or ""):
             return meaning
-        return match[0] if signs_in(match[0]) else _PART.sub(part, match[0])
+        return match[0] if ENGLISH.signs_in(match[0]) else _PART.sub(part, match[0])
 
     return _TOKEN.sub(token, phrase)
 
@@ -112,12 +110,16 @@ def _by_meaning(short: str, definitions: Mapping[int, str]) -> dict[str, list[in
     """Commonest first. "Species distribution models" and "… modelling" are one meaning."""
     wordings = defaultdict(list)
     for paper, text in definitions.items():
-        wordings[idea_key(text)].append(paper)
+        wordings[ENGLISH.idea_key(text)].append(paper)
     meanings: dict[str, list[int]] = {}
     outlines: dict[tuple[str, ...], str] = {}
     for _, own in sorted(wordings.items(), key=lambda item: (-len(item[1]), item[0])):
         text = max(definitions[paper] for paper in own)  # lower case sorts last
-        words = [word for word in map(lemma, plain_words(text)) if word not in _MINOR]
+        words = [
+            word
+            for word in map(ENGLISH.lemma, plain_words(text))
+            if word not in ENGLISH.minor_words.in_acronyms
+        ]
         outline = tuple(word[:5] for word in words if not word.isdigit() or word in short)
         meanings.setdefault(outlines.setdefault(outline, text), []).extend(own)
     return dict(sorted(meanings.items(), key=lambda item: -len(item[1])))
@@ -136,9 +138,8 @@ def _topic(texts: Sequence[str]) -> dict[str, float]:
 
 @cache
 def _common() -> frozenset[str]:
-    from kor.text.words import FUNCTION_WORDS
 
-    return frozenset(_openings(" ".join(FUNCTION_WORDS)))
+    return frozenset(_openings(" ".join(ENGLISH.function_words)))
 
 
 def _nearest(

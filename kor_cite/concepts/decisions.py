@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from citegraph.paper import Decision, Paper
 from kor.keyphrase import Keyphrase, Span
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.naming import Identity, Naming
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
@@ -19,7 +19,7 @@ def names_of(keyphrase: Keyphrase) -> tuple[str, ...]:
 
 
 def identity_of(keyphrase: Keyphrase) -> Identity:
-    return keyphrase.concept or idea_key(keyphrase.phrase)
+    return keyphrase.concept or ENGLISH.idea_key(keyphrase.phrase)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Reviewer:
     def places(self, decision: Decision, shown: Sequence[Keyphrase]) -> list[int]:
         """Return where a list has what the decision is on. Concepts match by identity alone."""
         subject = self.subject(decision)
-        keys = {idea_key(decision.phrase), idea_key(subject.term)}
+        keys = {ENGLISH.idea_key(decision.phrase), ENGLISH.idea_key(subject.term)}
         phrases: list[int] = []
         concepts: list[int] = []
         same_concept: list[int] = []
@@ -96,7 +96,7 @@ class Reviewer:
             elif concept and concept.uri and decision.uri:
                 if concept.uri == decision.uri:
                     same_concept.append(place)
-            elif not keys.isdisjoint(map(idea_key, names_of(keyphrase))):
+            elif not keys.isdisjoint(map(ENGLISH.idea_key, names_of(keyphrase))):
                 (concepts if concept else phrases).append(place)
         # A wording that is no label stands for a concept only where the list has just one for it.
         is_clear = len({shown[place].concept for place in concepts}) == 1
@@ -111,7 +111,11 @@ class Reviewer:
             return None
         if keyphrase.concept:
             return replace(keyphrase, concept=self.naming.concept(rule.by))
-        others = (name for name in names_of(keyphrase)[1:] if idea_key(name) != idea_key(rule.by))
+        others = (
+            name
+            for name in names_of(keyphrase)[1:]
+            if ENGLISH.idea_key(name) != ENGLISH.idea_key(rule.by)
+        )
         return replace(keyphrase, phrase=rule.by, variants=tuple(others))
 
 
@@ -119,12 +123,12 @@ def taught(paper: Paper) -> Paper:
     """With the keyphrases to learn from: its authors', as a person has amended them."""
     if not paper.decisions:
         return paper
-    phrases = {idea_key(one): one for one in paper.keyphrases}
+    phrases = {ENGLISH.idea_key(one): one for one in paper.keyphrases}
     for decision in _standing(paper.decisions):
         if decision.verdict in VOUCHED:
-            phrases.setdefault(idea_key(decision.phrase), decision.phrase)
+            phrases.setdefault(ENGLISH.idea_key(decision.phrase), decision.phrase)
         else:
-            phrases.pop(idea_key(decision.phrase), None)
+            phrases.pop(ENGLISH.idea_key(decision.phrase), None)
     return replace(paper, keyphrases=tuple(phrases.values()))
 
 

@@ -10,9 +10,8 @@ from itertools import combinations
 from citegraph.paper import Paper
 from citegraph.tags import displayed
 from kor.keyphrase import Keyphrase
-from kor.text.lemmas import UNSAID, idea_key, joined, lemma
-from kor.text.signs import signs_in, words_and_signs
-from kor.text.stems import plain_words, stemmed
+from kor.languages.english import ENGLISH
+from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import defined, short_key, shorts_in, spelt_out
 from kor_cite.concepts.decisions import Reviewer, names_of
 from kor_cite.concepts.naming import Naming, label_key
@@ -32,12 +31,14 @@ def entries(stale: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
 @lru_cache(maxsize=2**15)
 def stem_key(phrase: str) -> str:
     """For a search that finds no concept: "clustered" then finds "clustering"."""
-    return f"~{stemmed(phrase)}{signs_in(phrase)}"
+    return f"~{ENGLISH.stemmed(phrase)}{ENGLISH.signs_in(phrase)}"
 
 
 def lookup_words(text: str) -> list[str]:
     """Blind to case, accents and number."""
-    return [lemma(word) for word in plain_words(unicodedata.normalize("NFKD", text).lower())]
+    return [
+        ENGLISH.lemma(word) for word in plain_words(unicodedata.normalize("NFKD", text).lower())
+    ]
 
 
 def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Entry:
@@ -100,7 +101,7 @@ class _Namer:
         self._naming = naming
         self._meanings = {short: one.meaning for short, one in acronyms.items() if one.meaning}
         self._reworded = {
-            idea_key(one.definition): idea_key(one.meaning)
+            ENGLISH.idea_key(one.definition): ENGLISH.idea_key(one.meaning)
             for one in acronyms.values()
             if one.definition and one.meaning
         }
@@ -108,7 +109,7 @@ class _Namer:
     def __call__(self, phrase: str) -> str:
         if self._naming.has_lookalike(phrase):
             return label_key(phrase)
-        key = idea_key(spelt_out(phrase, self._meanings))
+        key = ENGLISH.idea_key(spelt_out(phrase, self._meanings))
         return self._reworded.get(key, key)
 
     def parts(self, keyphrase: Keyphrase) -> Iterator[str]:
@@ -122,7 +123,11 @@ class _Namer:
 
 @lru_cache(maxsize=2**15)
 def _runs(phrase: str) -> list[str]:
-    words = [word for word in map(lemma, words_and_signs(phrase)) if word not in UNSAID][
-        :_MOST_WORDS
+    words = [
+        word
+        for word in map(ENGLISH.lemma, ENGLISH.words_and_signs(phrase))
+        if word not in ENGLISH.minor_words.in_keys
+    ][:_MOST_WORDS]
+    return [
+        ENGLISH.joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)
     ]
-    return [joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]

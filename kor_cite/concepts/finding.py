@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
-from kor.text.lemmas import idea_key, lemma
+from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
 from kor_cite.concepts.entries import lookup_words
 from kor_cite.concepts.parts import Concepts
@@ -19,9 +19,6 @@ Order = Literal["best", "newest", "oldest", "title"]
 Ground = Literal["id", "keyphrase", "part", "keyword", "words", "all"]
 _MOST_WORDS = 30
 _LEAST_LIKENESS = 0.75
-_MINOR = frozenset(
-    {"a", "an", "and", "by", "et", "al", "for", "in", "of", "on", "the", "to", "with"}
-)
 
 
 class Match(NamedTuple):
@@ -56,11 +53,13 @@ class Finder:
         """A query with its misspelt words mended, or else its most telling word that is known."""
         known, alike = self._concepts.cache.get("spelling", self._dictionary)
         words = plain_words(query.lower())[:8]
-        mended = [one if lemma(one) in known else _nearest(one, known, alike) for one in words]
+        mended = [
+            one if ENGLISH.lemma(one) in known else _nearest(one, known, alike) for one in words
+        ]
         whole = " ".join(filter(None, mended))
         rarest = sorted(
-            {one for one in mended if one and len(one) > 3} - _MINOR,
-            key=lambda one: (known[lemma(one)], one),
+            {one for one in mended if one and len(one) > 3} - ENGLISH.minor_words.in_queries,
+            key=lambda one: (known[ENGLISH.lemma(one)], one),
         )
         tries = dict.fromkeys(one for one in (whole, *rarest[:2]) if one and one != " ".join(words))
         return next((one for one in tries if next(iter(self._matches(one, 1)), None)), None)
@@ -83,7 +82,7 @@ class Finder:
         with suppress(NothingExtractedError):
             self._concepts.index.require()
             keys = (
-                self._index.keys_from(idea_key(query))
+                self._index.keys_from(ENGLISH.idea_key(query))
                 if is_open
                 else self._concepts.search.indexed_keys(query)
             )
@@ -94,7 +93,11 @@ class Finder:
             for row in self._index.by_authors(self._concepts.search.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
         # Initials are written in too many ways to be required.
-        words = [one for one in lookup_words(query) if one not in _MINOR and len(one) > 1]
+        words = [
+            one
+            for one in lookup_words(query)
+            if one not in ENGLISH.minor_words.in_queries and len(one) > 1
+        ]
         if words := words[:_MOST_WORDS]:
             rows = list(self._index.by_words(words, most, is_open=is_open))
             if self._concepts.cache.get("pending", self._store.pending)["unsaved"]:
@@ -117,7 +120,7 @@ class Finder:
 
 def _nearest(word: str, known: Counter[str], alike: dict[tuple[str, int], list[str]]) -> str | None:
     """A word that is ten times as common may be a little less like it."""
-    matcher, best = SequenceMatcher(b=(word := lemma(word))), (0.0, "")
+    matcher, best = SequenceMatcher(b=(word := ENGLISH.lemma(word))), (0.0, "")
     for length in range(len(word) - 2, len(word) + 3):
         for other in alike.get((word[0], length), ()):
             if len(set(word) ^ set(other)) <= 3:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from kor.keyphrase import Concept
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 
 if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
@@ -29,7 +29,7 @@ class Naming:
         return None
 
     def identity(self, phrase: str) -> Identity:
-        return self.concept(phrase) or idea_key(phrase)
+        return self.concept(phrase) or ENGLISH.idea_key(phrase)
 
     def has_lookalike(self, label: str) -> bool:
         """Tell whether it is the label of a concept that `idea_key` would take for another."""
@@ -38,7 +38,7 @@ class Naming:
 
 def label_key(label: str) -> str:
     """Return the index's key for a label that has a lookalike, as "Amphetamines" has."""
-    return f"{idea_key(label)}#{' '.join(label.casefold().split())}"
+    return f"{ENGLISH.idea_key(label)}#{' '.join(label.casefold().split())}"
 
 
 @lru_cache(maxsize=2)
@@ -47,6 +47,6 @@ def _lookalikes(naming: Naming) -> frozenset[str]:
     assert vocabulary is not None
     language = vocabulary.language(naming.language)
     labels = (vocabulary.concept(number, language).label for number in range(len(vocabulary)))
-    keys = {label.casefold(): idea_key(label) for label in labels}
+    keys = {label.casefold(): ENGLISH.idea_key(label) for label in labels}
     uses = Counter(keys.values())
     return frozenset(label for label, key in keys.items() if uses[key] > 1)

@@ -8,7 +8,7 @@ from typing import Any
 from citegraph.errors import OptionError
 from citegraph.paper import MAX_ID_LENGTH, Decision, Paper
 from kor.keyphrase import Concept, Keyphrase
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
 from kor_cite.concepts.decisions import VOUCHED, Reviewer, identity_of, names_of
 from kor_cite.concepts.thesaurus import Thesaurus
@@ -115,11 +115,11 @@ class PaperReview:
         named = self._reviewer.naming.concept(phrase)
         meant = {concept for concept in concepts if concept.label == phrase}
         if not meant and not (named and named.label.casefold() == phrase.casefold()):
-            key = idea_key(phrase)
+            key = ENGLISH.idea_key(phrase)
             meant = {
                 entry.concept
                 for entry in entries
-                if entry.concept and key in map(idea_key, names_of(entry))
+                if entry.concept and key in map(ENGLISH.idea_key, names_of(entry))
             }
             meant = {named} if named in meant and named else meant
         if len(meant) > 1:

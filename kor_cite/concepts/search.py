@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from citegraph.paper import Verdict
-from kor.text.lemmas import idea_key
-from kor.text.signs import signed_words
+from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import short_key
 from kor_cite.concepts.cache import AnswerCache
@@ -84,13 +83,13 @@ class ConceptSearch:
 
     def plain_keys(self, phrase: str) -> set[str]:
         """Return a query's keys without the thesaurus. Its acronyms may be in lower case."""
-        words = signed_words(phrase)[:_MOST_WORDS]
+        words = ENGLISH.signed_words(phrase)[:_MOST_WORDS]
         long_forms_of_whole, *long_forms_of_words = self._long_forms(["".join(words), *words])
         spelt_out = " ".join(
             long_forms.most_common(1)[0][0] if long_forms else word
             for word, long_forms in zip(words, long_forms_of_words, strict=True)
         )
-        keys = set(map(idea_key, (phrase, phrase.lower(), spelt_out, *long_forms_of_whole)))
+        keys = set(map(ENGLISH.idea_key, (phrase, phrase.lower(), spelt_out, *long_forms_of_whole)))
         if self._lookup.has([label_key(phrase)]):
             keys.add(label_key(phrase))
         return keys
@@ -101,17 +100,20 @@ class ConceptSearch:
         is_ordinary_word = (
             len(plain_words(phrase)) == 1
             and not short_key(phrase)
-            and bool(self._lookup.spellings([idea_key(phrase)]))
+            and bool(self._lookup.spellings([ENGLISH.idea_key(phrase)]))
         )
         if is_ordinary_word or len(keys) > _MOST_KEYS_OF_ONE_MEANING:  # "art" is not "ART"
-            keys = {idea_key(phrase)}
+            keys = {ENGLISH.idea_key(phrase)}
         spellings = self._lookup.spellings(sorted(keys))
         wordings = {text for counts in spellings.values() for text in counts}
         for acronym, long_forms in self._cache.get("meanings", self._lookup.meanings).items():
-            if len(long_forms) == 1 and idea_key(long_form := next(iter(long_forms))) in keys:
+            if (
+                len(long_forms) == 1
+                and ENGLISH.idea_key(long_form := next(iter(long_forms))) in keys
+            ):
                 wordings |= {acronym, long_form}
         for rule in self._thesaurus.current().standing:
-            if rule.by and idea_key(rule.by) in keys:
+            if rule.by and ENGLISH.idea_key(rule.by) in keys:
                 wordings |= {rule.phrase, rule.by}
         return wordings
 

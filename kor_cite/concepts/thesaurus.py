@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from citegraph.errors import InputError
 from citegraph.paper import Decision
 from kor.keyphrase import Concept
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.acronyms import short_key
 from kor_cite.concepts.naming import Identity, Naming
 
@@ -39,12 +39,12 @@ class Thesaurus:
         twins: dict[Identity, set[str]] = defaultdict(set)
         for short, longs in (meanings or {}).items():
             if len(longs) == 1 and short not in self.unexpanded:
-                long = idea_key(next(iter(longs)))
+                long = ENGLISH.idea_key(next(iter(longs)))
                 twins[short].add(long)
                 twins[long].add(short)
         # A concept is never renamed to a free phrase, so such a rule holds for wordings alone.
         applied = {
-            idea_key(rule.phrase) if self.leaves_vocabulary(rule) else key: rule
+            ENGLISH.idea_key(rule.phrase) if self.leaves_vocabulary(rule) else key: rule
             for key, rule in latest.items()
         }
         self._rules: dict[Identity, Decision] = {
@@ -67,7 +67,9 @@ class Thesaurus:
         if concept is None:
             found = next(filter(None, map(self._first_rule, phrases)), None)
         else:
-            on_wordings = filter(None, (self._rules.get(idea_key(phrase)) for phrase in phrases))
+            on_wordings = filter(
+                None, (self._rules.get(ENGLISH.idea_key(phrase)) for phrase in phrases)
+            )
             exclusion = next((rule for rule in on_wordings if not rule.by), None)
             found = self._rules.get(concept) or exclusion
         seen = {found}
@@ -96,4 +98,6 @@ class Thesaurus:
                 )
 
     def _first_rule(self, phrase: str) -> Decision | None:
-        return self._rules.get(self.naming.identity(phrase)) or self._rules.get(idea_key(phrase))
+        return self._rules.get(self.naming.identity(phrase)) or self._rules.get(
+            ENGLISH.idea_key(phrase)
+        )

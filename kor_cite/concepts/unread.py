@@ -10,7 +10,7 @@ from citegraph.readers.files.archives import READ_FAILURES
 from citegraph.readers.lists.opening import opened
 from citegraph.readers.lists.review_sheet import is_sheet
 from citegraph.readers.lists.thesaurus import is_thesaurus, read_thesaurus
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.rules import every_rule, new_rules
 from kor_cite.concepts.sheets import Lister, sheet_changes
@@ -65,6 +65,7 @@ def _has_unread_decisions(
 def _has_unread_rules(source: Source, saved: int, store: Store, concepts: Concepts) -> bool:
     times = store.last_rule_times()
     return any(
-        times.get(label.lower(), 0) < saved and idea_key(label) != idea_key(by or "")
+        times.get(label.lower(), 0) < saved
+        and ENGLISH.idea_key(label) != ENGLISH.idea_key(by or "")
         for label, by in new_rules(read_thesaurus(source), every_rule(store, concepts))
     )

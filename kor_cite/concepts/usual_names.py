@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.acronyms import short_key
 
 # Titles and keyword lists add capitals, so a spelling without them counts this many times.
@@ -13,12 +13,14 @@ _PLAIN_WEIGHT = 8
 def usual_names(spellings: Mapping[str, Counter[str]]) -> dict[str, str]:
     """Return each concept's commonest wording, unless that is an acronym of another one too."""
     ranked = {key: _by_use(counts) for key, counts in spellings.items() if counts}
-    claims = Counter(idea_key(wordings[0]) for wordings in ranked.values())
+    claims = Counter(ENGLISH.idea_key(wordings[0]) for wordings in ranked.values())
     names = {}
     for key, wordings in ranked.items():
         names[key] = commonest = wordings[0]
-        if claims[idea_key(commonest)] > 1:
-            names[key] = next((text for text in wordings if idea_key(text) == key), commonest)
+        if claims[ENGLISH.idea_key(commonest)] > 1:
+            names[key] = next(
+                (text for text in wordings if ENGLISH.idea_key(text) == key), commonest
+            )
     return names
 
 

@@ -10,13 +10,13 @@ from scipy import stats
 
 from citegraph.paper import Paper
 from kor.arrays import Bools, Floats, Ints, ratio
-from kor.text.stems import porter
+from kor.languages.english import ENGLISH
 from kor_cite.keywords import Gold
 
 MRR_DEPTH = 10
 _RESAMPLES = 2000
 _WORD = re.compile(r"[^\W_]+")
-_porter = lru_cache(maxsize=2**16)(porter)
+_porter = lru_cache(maxsize=2**16)(ENGLISH.bare_stem)
 
 
 def match_key(text: str) -> str:

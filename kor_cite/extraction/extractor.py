@@ -14,11 +14,10 @@ from kor.analysis import Analysis, analyse
 from kor.arrays import Keys
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase
+from kor.languages.english import ENGLISH
 from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
 from kor.tagging.tagger import load_tagger
-from kor.text.language import is_foreign
-from kor.text.signs import signed_key
 from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
 from kor_cite.extraction.plan import STORE, Plan
 from kor_cite.methods import DEFAULT_METHOD, method_named
@@ -90,7 +89,7 @@ class Extractor:
                 tuple(own),
                 paper.title,
                 self._source,
-                (*warnings, NOT_ENGLISH) if is_foreign(paper) else warnings,
+                (*warnings, NOT_ENGLISH) if analysis.language.is_foreign(paper) else warnings,
                 abstract=paper.abstract,
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
@@ -145,7 +144,7 @@ def make_setup(
 
 
 def _keys(phrases: Sequence[str]) -> Keys:
-    return np.array(sorted(set(map(signed_key, phrases))), dtype=np.uint64)
+    return np.array(sorted(set(map(ENGLISH.signed_key, phrases))), dtype=np.uint64)
 
 
 def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:

@@ -11,7 +11,7 @@ from scipy import sparse
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.tags import displayed
 from kor.arrays import Bools, Floats, Ints
-from kor.text.stems import stemmed
+from kor.languages.english import ENGLISH
 from kor_cite.options import require_whole
 from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
@@ -151,7 +151,7 @@ def _name(phrases: Sequence[str]) -> str:
     """Leaves out "games" after "video games", which would say nothing more."""
     chosen: dict[str, set[str]] = {}
     for phrase in phrases:
-        words = {word[:6] for word in stemmed(phrase).split()}
+        words = {word[:6] for word in ENGLISH.stemmed(phrase).split()}
         if len(chosen) < _NAMING_PHRASES and not any(
             words <= other or other <= words for other in chosen.values()
         ):

@@ -13,6 +13,7 @@ from ceke.boosted.network.scorer import Scorer
 from ceke.lexicon.tallies import unpacked
 from ceke.model_file import under
 from kor.analysis import analyse
+from kor.languages.english import ENGLISH
 from kor.tagging.tagger import load_tagger
 from training import corpora, folds, vectors
 
@@ -40,14 +41,13 @@ def folder(tmp_path_factory, example_file):
 
 
 def test_a_source_stays_in_one_fold_and_out_of_its_lexicon(folder, tmp_path, examples):
-    from kor.text.stems import phrase_key
 
     work = folds.Work(tmp_path)
     folds.deal(folder, work)
     folds.count_lexicons(work)
     dealt = [{one.corpus for one in work.load(f"papers-{fold}")} for fold in range(folds.FOLDS)]
     assert sorted(name for own in dealt for name in own) == sorted(NAMES)
-    key = np.array([phrase_key("recommender systems")], dtype=np.uint64)
+    key = np.array([ENGLISH.phrase_key("recommender systems")], dtype=np.uint64)
     each = sum("recommender systems" in paper.keyphrases for paper in examples)
     for fold, own in enumerate(dealt):
         assert work.load(f"lexicon-{fold}")["keyword"](key).seen == each * (len(NAMES) - len(own))

@@ -9,7 +9,8 @@ import numpy as np
 import torch
 
 from kor.arrays import Floats, unit_rows
-from kor.text.stems import form_key, plain_words
+from kor.languages.english import ENGLISH
+from kor.text.stems import plain_words
 from training.folds import FOLDS, Work
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -24,7 +25,7 @@ def write_meanings(work: Work, encoder: str = ENCODER) -> None:
             uses.update(set(plain_words(f"{one.paper.title} {one.paper.abstract}".lower())))
     words = sorted(uses, key=lambda word: (uses[word], word))
     vocabulary = work.load("vocabularies")["form"]
-    numbers = vocabulary(np.array(list(map(form_key, words)), dtype=np.uint64)).tolist()
+    numbers = vocabulary(np.array(list(map(ENGLISH.form_key, words)), dtype=np.uint64)).tolist()
     commonest = {number: word for number, word in zip(numbers, words, strict=True) if number}
     known = sorted(commonest, key=lambda number: len(commonest[number]))
     vectors = _encoded([commonest[number] for number in known], encoder)

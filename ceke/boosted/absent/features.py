@@ -93,7 +93,7 @@ def said_word_features(
 
     word_vectors = static_vectors(analysis)
     vectors = np.zeros((*phrases.shape, word_vectors.shape[1]), dtype=np.float32)
-    vectors[row, place] = bundled_vectors().of(words)
+    vectors[row, place] = bundled_vectors(analysis.language).of(words)
     meanings = unit_rows(vectors.sum(axis=1))
     return {
         "said words": ratio(group_sum(row, said > 0, size), length),

@@ -11,8 +11,8 @@ from ceke.lexicon.tallies import Lexicon
 from kor.analysis import Analysis
 from kor.arrays import Ints, Keys, distinct_in_order, find
 from kor.citation_contexts import EDGE, ContextMatches, ContextWords, Passages
+from kor.languages.english import ENGLISH
 from kor.text.keys import mix
-from kor.text.stems import word_key
 
 MAX_WORDS = 4
 
@@ -33,7 +33,11 @@ class Proposals:
 def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
     passages = Passages.of(analysis.papers)
     said = said_keys(analysis, MAX_WORDS)
-    chunks = passages.chunks() if passages.contexts else [ContextWords.of([])]
+    chunks = (
+        passages.chunks(analysis.language)
+        if passages.contexts
+        else [ContextWords.of([], analysis.language)]
+    )
     found = [_known_phrases(words, passages.paper, said, lexicon) for words in chunks]
     key, words, context, *rest = map(np.concatenate, zip(*found, strict=True))
     first, row = distinct_in_order(mix(key, passages.paper[context]))
@@ -43,7 +47,7 @@ def propose(analysis: Analysis, lexicon: Lexicon) -> Proposals:
 
 @cache
 def _letters_and_numbers() -> Keys:
-    keys = [word_key(str(one)) for one in (*ascii_lowercase, *range(2100))]
+    keys = [ENGLISH.word_key(str(one)) for one in (*ascii_lowercase, *range(2100))]
     return np.array(keys, dtype=np.uint64)
 
 

@@ -19,9 +19,9 @@ from kor.arrays import Floats, probability
 from kor.candidates import Candidates
 from kor.citation_contexts import phrase_in
 from kor.keyphrase import Keyphrase
+from kor.languages.english import ENGLISH
 from kor.ranker import Selection
 from kor.selection import best_length
-from kor.text.stems import closed_up
 
 ABSENT_PATH = DATA / "absent.npz"
 
@@ -46,7 +46,9 @@ def absent_keyphrases(
 
     def keyphrase(row: int) -> Keyphrase:
         words = [int(word) for word in proposals.words[row] if word]
-        phrase = min((phrase_in(one.text, words) for one in supports[row]), key=_capitals)
+        phrase = min(
+            (phrase_in(one.text, words, analysis.language) for one in supports[row]), key=_capitals
+        )
         if not selection.explain:
             return Keyphrase(phrase, round(float(chance[row]), 6), present=False)
         own = {name: column[row : row + 1] for name, column in columns.items()}
@@ -84,5 +86,5 @@ def _first(columns: Columns) -> dict[str, float]:
 def distinct_spellings(found: list[Keyphrase]) -> list[Keyphrase]:
     spellings: dict[str, Keyphrase] = {}
     for keyphrase in found:
-        spellings.setdefault(closed_up(keyphrase.phrase), keyphrase)
+        spellings.setdefault(ENGLISH.closed_up(keyphrase.phrase), keyphrase)
     return list(spellings.values())

@@ -13,7 +13,7 @@ import numpy as np
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
 from kor.arrays import Bools
-from kor.text.stems import stemmed
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.decisions import names_of
 from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
@@ -154,7 +154,8 @@ def propose(
     groups = list(map(_needed, groups))
     papers = studied if len(studied) == len(names) else store.named(names, contexts=False)
     rates = (
-        {stemmed(one): speller.rate(one.rstrip("*")) for one in own}.values() for own in groups
+        {ENGLISH.stemmed(one): speller.rate(one.rstrip("*")) for one in own}.values()
+        for own in groups
     )
     breadth = math.prod(min(sum(own), 1) for own in rates)
     return replace(_tried(groups, papers, terms), breadth=float(f"{breadth:.2g}"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kor.arrays import Bools, Floats, unit_rows
-from kor.text.stems import word_key
+from kor.languages.english import ENGLISH
 from kor.text.word_vectors import WIDTH, bundled_vectors
 from kor_cite.concepts.parts import Concepts
 from kor_cite.overview.search_string.terms import Term, finds, rate_of, words_of
@@ -45,6 +45,8 @@ def near_synonyms(
 
 
 def _vectors(phrases: Sequence[str]) -> Floats:
-    keys = (np.array(list(map(word_key, words_of(one))), dtype=np.uint64) for one in phrases)
-    sums = [bundled_vectors().of(own).sum(axis=0) for own in keys]
+    keys = (
+        np.array(list(map(ENGLISH.word_key, words_of(one))), dtype=np.uint64) for one in phrases
+    )
+    sums = [bundled_vectors(ENGLISH).of(own).sum(axis=0) for own in keys]
     return unit_rows(np.array(sums).reshape(len(phrases), WIDTH))

@@ -12,10 +12,9 @@ import numpy as np
 from ceke.lexicon.tallies import bundled_lexicon
 from citegraph.paper import Paper
 from kor.arrays import Bools
-from kor.text.lemmas import idea_key, lemma
+from kor.languages.english import ENGLISH
 from kor.text.markup import printed
-from kor.text.stems import WORD, phrase_key, porter
-from kor.text.words import FUNCTION_WORDS
+from kor.text.stems import WORD
 
 # Without their symbols, C++ and C# would be the letter C, and .NET a net.
 _WORD = re.compile(rf"(?<![^\s(])\.net\b|{WORD}")
@@ -58,9 +57,13 @@ def finds(wordings: Iterable[str], texts: Sequence[str]) -> Bools:
 
 def rate_of(phrase: str) -> float:
     lexicon = bundled_lexicon()
-    seen = lexicon["phrase"](np.array([phrase_key(phrase)], dtype=np.uint64)).seen[0]
+    seen = lexicon["phrase"](np.array([ENGLISH.phrase_key(phrase)], dtype=np.uint64)).seen[0]
     # The lexicon holds no function word, and "betweenness" has the stem of one.
-    return 0.1 if porter(phrase) in FUNCTION_WORDS else (float(seen) + 5) / lexicon.papers
+    return (
+        0.1
+        if ENGLISH.bare_stem(phrase) in ENGLISH.function_words
+        else (float(seen) + 5) / lexicon.papers
+    )
 
 
 def parts_of(phrase: str) -> Iterable[str]:
@@ -69,7 +72,9 @@ def parts_of(phrase: str) -> Iterable[str]:
     for start, first in enumerate(words):
         for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
             text = " ".join(words[start:end])
-            is_loose = any(one in FUNCTION_WORDS or one == "s" for one in (first, words[end - 1]))
+            is_loose = any(
+                one in ENGLISH.function_words or one == "s" for one in (first, words[end - 1])
+            )
             is_long_enough = len(text) > 2 or has_symbol(text)
             if not is_loose and is_long_enough and not text.replace(" ", "").isdigit():
                 yield text
@@ -77,7 +82,7 @@ def parts_of(phrase: str) -> Iterable[str]:
 
 def _form_key(phrase: str) -> tuple[str, bool]:
     """The wordings of one term share this key, which ".net" and "nets" do not."""
-    return idea_key(phrase), has_symbol(phrase)
+    return ENGLISH.idea_key(phrase), has_symbol(phrase)
 
 
 class Speller:
@@ -94,10 +99,14 @@ class Speller:
         """Its spellings in both numbers; or for one long word, the trunk of its family."""
         forms = {phrase, *self._forms.get(_form_key(phrase), ())}
         forms |= {other for one in forms for other in self._other_endings(one)}
-        trunk = porter(phrase).removesuffix("i")
+        trunk = ENGLISH.bare_stem(phrase).removesuffix("i")
         while not phrase.startswith(trunk):
             trunk = trunk[:-1]
-        if phrase.isalpha() and len(trunk) >= _SHORTEST_TRUNK and trunk not in FUNCTION_WORDS:
+        if (
+            phrase.isalpha()
+            and len(trunk) >= _SHORTEST_TRUNK
+            and trunk not in ENGLISH.function_words
+        ):
             return (f"{trunk}*", *sorted(one for one in forms if not one.startswith(trunk)))
         return tuple(sorted(forms, key=lambda one: (one != phrase, one)))
 
@@ -106,14 +115,18 @@ class Speller:
         if not (trunk := self.wordings(phrase)[0]).endswith("*"):
             return rate_of(phrase)
         first, last = (bisect_left(self._sorted, trunk[:-1] + end) for end in ("", "\uffff"))
-        kin = {porter(word): word for word in (*self._sorted[first:last], phrase)}
+        kin = {ENGLISH.bare_stem(word): word for word in (*self._sorted[first:last], phrase)}
         return sum(map(rate_of, kin.values()))
 
     def _other_endings(self, phrase: str) -> list[str]:
         """The last word as the texts have it elsewhere, and a regular plural's singular."""
         head, space, last = phrase.rpartition(" ")
         others = self._forms.get(_form_key(last), set()) & self._words
-        if len(last) > 4 and last == f"{lemma(last)}s" and not last.endswith(("ics", "ses", "oes")):
+        if (
+            len(last) > 4
+            and last == f"{ENGLISH.lemma(last)}s"
+            and not last.endswith(("ics", "ses", "oes"))
+        ):
             others.add(last[:-1])
         return [head + space + one for one in others]
 

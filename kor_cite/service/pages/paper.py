@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from citegraph.errors import InputError, NothingExtractedError
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.decisions import names_of
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.methods import DEFAULT_METHOD, method_named
@@ -81,7 +81,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
-        ours = {idea_key(name) for one in result for name in names_of(one)}
+        ours = {ENGLISH.idea_key(name) for one in result for name in names_of(one)}
         return site.page(
             request,
             "paper.html",
@@ -98,6 +98,6 @@ def add_routes(router: APIRouter, site: Site) -> None:
             most=_NEIGHBOURS,
             titles={other.id: other.title for other in library.store.titles(linked_ids)},
             related=related,
-            found_too=[one for one in paper.keyphrases if idea_key(one) in ours],
+            found_too=[one for one in paper.keyphrases if ENGLISH.idea_key(one) in ours],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),
         )

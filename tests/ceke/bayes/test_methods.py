@@ -15,7 +15,7 @@ from citegraph.errors import ModelError, OptionError
 from citegraph.paper import Context
 from kor.candidates import ceke_candidates
 from kor.frequencies import Frequencies
-from kor.text.stems import phrase_key
+from kor.languages.english import ENGLISH
 
 
 @pytest.fixture
@@ -23,7 +23,9 @@ def features_of(analysed, spelt):
     def compute(names, **contexts):
         text = "The graph has a node, the graph has an edge, and the graph is old."
         candidates = ceke_candidates(analysed(text, **contexts))
-        keys = np.array([phrase_key(word) for word in ("graph", "graph", "node")], dtype=np.uint64)
+        keys = np.array(
+            [ENGLISH.phrase_key(word) for word in ("graph", "graph", "node")], dtype=np.uint64
+        )
         features = Features(
             candidates, Frequencies.count(keys, np.array([0, 1, 0]), 9), 1.0, "static", 10
         )

@@ -9,8 +9,8 @@ from ceke.lexicon.counting import Observations
 from ceke.ngrams import Ngrams
 from ceke.trees.fitting import Growth, grow
 from kor.analysis import analyse
+from kor.languages.english import ENGLISH
 from kor.tagging.tagger import load_tagger
-from kor.text.stems import phrase_key, stemmed
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_contributions_add_up_to_the_prediction(grown):
 
 def test_a_lexicon_counts_only_the_papers_it_is_given(examples):
     observations = Observations([Ngrams.of(analyse(examples, load_tagger()))])
-    key = np.array([phrase_key("recommender systems")], dtype=np.uint64)
+    key = np.array([ENGLISH.phrase_key("recommender systems")], dtype=np.uint64)
     chose = np.array(["recommender systems" in paper.keyphrases for paper in examples])
     assert observations.lexicon()["keyword"](key).seen == chose.sum() == 4
     assert observations.lexicon(~chose)["keyword"](key).seen == 0
@@ -73,17 +73,18 @@ def test_absent_phrases_come_from_the_contexts_after_the_present_ones(library):
     assert [one.present for one in found][:4] == [True, True, True, False]
     absent = [one for one in found if not one.present]
     assert len(absent) <= 3
-    assert stemmed("recommender systems") in [stemmed(one.phrase) for one in absent]
+    assert ENGLISH.stemmed("recommender systems") in [ENGLISH.stemmed(one.phrase) for one in absent]
     for one in absent:
         assert one.spans == ()
         assert (
-            f" {stemmed(one.phrase)} " not in f" {stemmed(paper.title)} {stemmed(paper.abstract)} "
+            f" {ENGLISH.stemmed(one.phrase)} "
+            not in f" {ENGLISH.stemmed(paper.title)} {ENGLISH.stemmed(paper.abstract)} "
         )
 
 
 def test_explanations_state_true_facts_and_quote_contexts(library):
     best = library.extract("example-1", explain=True)[0]
-    assert stemmed(best.phrase) == "graph kernel"
+    assert ENGLISH.stemmed(best.phrase) == "graph kernel"
     assert 1 <= len(best.reasons) <= 4
     assert "it is not in the title" not in [reason.text for reason in best.reasons]
     assert {context.paper_id for context in best.contexts} == {

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 import kor_cite
 from ceke.bayes.features import Features
 from ceke.bayes.methods import FeatureTrainer
-from kor.text.stems import phrase_key
+from kor.languages.english import ENGLISH
 from kor_cite import Options, Paper
 from kor_cite.evaluation.experiment import Experiment
 from kor_cite.evaluation.metrics import AnswerKey, Tallies, paired_test
@@ -80,7 +80,7 @@ def test_folds_do_not_leak(random_gold, method):
 
 
 def test_the_leak_test_catches_a_feature_that_knows_the_test_fold(random_gold, monkeypatch):
-    answers = {paper.id: set(map(phrase_key, paper.keyphrases)) for paper in random_gold}
+    answers = {paper.id: set(map(ENGLISH.phrase_key, paper.keyphrases)) for paper in random_gold}
 
     def leaky(features):
         own, papers = features.candidates, features.candidates.analysis.papers

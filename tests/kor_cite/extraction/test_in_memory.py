@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kor_cite
-from kor.text.stems import stemmed
+from kor.languages.english import ENGLISH
 from kor.text.words import mend
 
 READY = [
@@ -55,7 +55,7 @@ def test_a_paper_gets_the_same_result_alone_and_in_a_batch(method, library):
 def test_phrases_respect_sentences_titles_determiners_and_plurals(method):
     text = "Kernel methods rank a graph. Graphs need the other matrices\n\nMatrix theory helps."
     keys = [
-        stemmed(one)
+        ENGLISH.stemmed(one)
         for one in kor_cite.extract("We like protein", text, method=method, top=100).phrases
     ]
     assert len(keys) == len(set(keys))
@@ -88,9 +88,11 @@ def test_spans_point_at_their_phrase_in_any_text(title, abstract, method):
     )
     [found] = kor_cite.extract_batch([paper], method=method, absent=method == "boosted")
     for one in (one for one in found if one.present):
-        spelt = [mend(getattr(paper, span.field)[span.start : span.end]) for span in one.spans]
+        spelt = [
+            mend(getattr(paper, span.field)[span.start : span.end], ENGLISH) for span in one.spans
+        ]
         assert one.phrase in spelt
-        assert set(map(stemmed, spelt)) == {stemmed(one.phrase)}
+        assert set(map(ENGLISH.stemmed, spelt)) == {ENGLISH.stemmed(one.phrase)}
 
 
 def test_a_threshold_alone_returns_all_that_pass(examples):
