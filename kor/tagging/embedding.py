@@ -24,9 +24,9 @@ _LONG_TOKEN, _LONGEST_RUN = 100, 4
 
 
 def hashed_features(tokens: Sequence[str], tables: Sequence[tuple[Floats, int]]) -> Floats:
-    """For each token, the vectors of its lower case, suffix and shape, side by side.
+    """Return a row for each token: the vectors of its lower case, suffix and shape, side by side.
 
-    Each table comes with its seed.
+    Each table is hash rows by dimensions, and comes with its seed.
     """
     columns = (
         [_string_id(token.lower()) for token in tokens],
@@ -41,7 +41,7 @@ def hashed_features(tokens: Sequence[str], tables: Sequence[tuple[Floats, int]])
 
 
 def _shape(token: str) -> str:
-    """ "Xxxxx-dd" for "Markov-16"."""
+    """Return spaCy's shape of a token: "Xxxxx-dd" for "Markov-16"."""
     if len(token) >= _LONG_TOKEN:
         return "LONG"
     if token.isascii() and token.isalpha() and token.islower():  # nearly every token
@@ -57,7 +57,7 @@ def _kind(character: str) -> str:
 
 
 def _string_id(text: str) -> int:
-    """spaCy's own labels have fixed numbers. Any other string has its MurmurHash64A, seed 1."""
+    """Return spaCy's id: a fixed number for its own labels, or else MurmurHash64A with seed 1."""
     if text in _SYMBOLS:
         return _SYMBOLS[text]
     data = text.encode(errors="replace")
@@ -76,7 +76,10 @@ _common_id = lru_cache(maxsize=2**14)(_string_id)
 
 
 def _four_hashes(ids: Keys, seed: int) -> Keys:
-    """The 32-bit quarters of each id's 128-bit MurmurHash3: its four rows in a table."""
+    """Return the 32-bit quarters of each id's 128-bit MurmurHash3, as 4 rows by ids.
+
+    They are the id's four rows in a table.
+    """
     block = ids * np.uint64(0x87C37B91114253D5)
     block = (block << 31 | block >> 33) * np.uint64(0x4CF5AD432745937F)
     start = np.uint64(seed ^ ids.itemsize)

@@ -12,7 +12,7 @@ from kor.arrays import Bools, Ints
 from kor.tagging.embedding import TAGGER_PATH
 
 if TYPE_CHECKING:
-    from kor.tagging.network import TaggerNetwork
+    from kor.tagging.model import TaggerModel
 
 BUNDLED = "bundled"
 TAGS = (
@@ -37,8 +37,11 @@ class Tagger(Protocol):
     name: str
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
-        """For each `tokens[token[i]]`, which is in text number `text[i]`: its index in `TAGS`, and
-        whether it is part of a numeric entity, or None if it cannot tell."""
+        """Return, by token, its index in `TAGS` and whether it is part of a numeric entity.
+
+        The second is None if the tagger cannot tell. `token` and `text` run over tokens too: they
+        have each one's index in `tokens`, and the number of its text.
+        """
 
 
 @cache
@@ -55,18 +58,18 @@ class BundledTagger:
         self._lock = threading.Lock()
 
     @cached_property
-    def _network(self) -> "TaggerNetwork":
-        from kor.tagging.network import TaggerNetwork
+    def _model(self) -> "TaggerModel":
+        from kor.tagging.model import TaggerModel
 
-        return TaggerNetwork(TAGGER_PATH)
+        return TaggerModel(TAGGER_PATH)
 
     @cached_property
     def _numbers(self) -> Ints:
-        return np.array([_tag_number(label) for label in self._network.labels])
+        return np.array([_tag_number(label) for label in self._model.labels])
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         with self._lock:
-            tags = self._numbers[self._network(tokens, token, text)]
+            tags = self._numbers[self._model(tokens, token, text)]
         return tags, None
 
 
@@ -91,12 +94,15 @@ class PipelineTagger:
 
         texts = np.split(token, np.flatnonzero(np.diff(text)) + 1)
         untagged = (
-            Doc(self._nlp.vocab, words=[tokens[at] for at in own[start : start + _MAX_DOC_TOKENS]])
-            for own in texts
-            for start in range(0, len(own), _MAX_DOC_TOKENS)
+            Doc(
+                self._nlp.vocab,
+                words=[tokens[index] for index in indexes[start : start + _MAX_DOC_TOKENS]],
+            )
+            for indexes in texts
+            for start in range(0, len(indexes), _MAX_DOC_TOKENS)
         )
         docs = self._nlp.pipe(untagged, batch_size=_DOCS_AT_ONCE)
-        pairs = [(one.tag_, one.ent_type_) for doc in docs for one in doc]
+        pairs = [(tagged.tag_, tagged.ent_type_) for doc in docs for tagged in doc]
         tags = np.array([_tag_number(tag) for tag, _ in pairs], dtype=int)
         if not self._nlp.has_pipe("ner"):
             return tags, None

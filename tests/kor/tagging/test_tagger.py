@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from kor.languages.english import ENGLISH
-from kor.tagging import network as tagger_network
+from kor.tagging import model as tagger_model
 from kor.tagging.embedding import TAGGER_PATH
 from kor.text.tokens import split_tokens
 
@@ -20,13 +20,13 @@ def nlp():
 
 
 @pytest.fixture(scope="module")
-def network():
-    return tagger_network.TaggerNetwork(TAGGER_PATH)
+def model():
+    return tagger_model.TaggerModel(TAGGER_PATH)
 
 
-def test_the_fast_network_tags_as_spacy_does(nlp, examples, monkeypatch):
-    monkeypatch.setattr(tagger_network, "_MAX_KNOWN_TOKENS", 50)
-    fast = tagger_network.TaggerNetwork(TAGGER_PATH)
+def test_the_fast_model_tags_as_spacy_does(nlp, examples, monkeypatch):
+    monkeypatch.setattr(tagger_model, "_MAX_KNOWN_TOKENS", 50)
+    fast = tagger_model.TaggerModel(TAGGER_PATH)
     for papers in (examples, examples[:1], examples[1:]):
         texts = [
             [token.strip() for token in split_tokens(paper.abstract, ENGLISH)] for paper in papers
@@ -42,10 +42,10 @@ def test_the_fast_network_tags_as_spacy_does(nlp, examples, monkeypatch):
 
 @given(st.lists(st.text(min_size=1), min_size=1))
 @example(["agent", "Agent", "X", "A", "NUM", "eightchr", "Markov-16", "x" * 99, "y" * 100, "İ"])
-def test_any_token_gets_the_vector_that_spacy_gives_it(nlp, network, tokens):
+def test_any_token_gets_the_vector_that_spacy_gives_it(nlp, model, tokens):
     embed = nlp.get_pipe("tagger").model.get_ref("tok2vec").get_ref("embed")
     (expected,) = embed.predict([Doc(nlp.vocab, words=tokens)])
-    assert network.embedded(tokens) == pytest.approx(expected, abs=1e-4)
+    assert model.embedded(tokens) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_default_method_does_not_import_spacy():

@@ -1,4 +1,4 @@
-"""Run the bundled spaCy tagger's network several times faster than spaCy does, with the same tags.
+"""Run the bundled spaCy tagger's model several times faster than spaCy does, with the same tags.
 
 A token's embedding depends only on its spelling, so it is computed once for each distinct token.
 The two convolutions and the output layer are three matrix products.
@@ -19,34 +19,38 @@ _MAX_KNOWN_TOKENS = 100_000
 _ROWS_AT_ONCE = 512  # stays in the processor's cache
 
 
-class TaggerNetwork:
+class TaggerModel:
     def __init__(self, path: Path) -> None:
         self.labels: Sequence[str] = srsly.read_json(path / "tagger" / "cfg")["labels"]
         layers = _layers(path / "tagger" / "model")
-        self._hash_tables = [(one["E"], one["seed"]) for one in layers["hashembed"]]
+        self._hash_tables = [(layer["E"], layer["seed"]) for layer in layers["hashembed"]]
         self._mixer, *self._convolutions = map(_Maxout, layers["maxout"], layers["layernorm"])
         (softmax,) = layers["softmax"]
         self._weights, self._bias = softmax["W"].T, softmax["b"]
         self._forget(_MAX_KNOWN_TOKENS)
 
     def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> Ints:
-        """The label of each `tokens[token[i]]`, which is in text number `text[i]`."""
+        """Return each token's index in `labels`.
+
+        The arrays run over tokens: each one's index in `tokens`, and the number of its text.
+        """
         reach = len(self._convolutions)
+        # The stream has each token's row in `embedded`, with rows of padding between texts.
         places = np.arange(len(token)) + reach * (text + 1)
         stream = np.zeros(int(places.max(initial=0)) + reach + 1, dtype=np.intp)
         stream[places] = token + 1
         embedded = self.embedded(["", *tokens])
-        first, *others = self._convolutions
-        before, own, after = first.products_by_place(embedded)
+        first, *later = self._convolutions
+        from_before, from_itself, from_after = first.products_by_place(embedded)
         labels: Ints = np.zeros(len(stream), dtype=np.intp)
         for start in range(0, len(stream) - 2 * reach, _ROWS_AT_ONCE):
             window = stream[start : start + _ROWS_AT_ONCE + 2 * reach]
-            pieces = before.take(window[:-2], axis=1)
-            pieces += own.take(window[1:-1], axis=1)
-            pieces += after.take(window[2:], axis=1)
+            pieces = from_before.take(window[:-2], axis=1)
+            pieces += from_itself.take(window[1:-1], axis=1)
+            pieces += from_after.take(window[2:], axis=1)
             vectors = first.finish(pieces)
             vectors += embedded.take(window[1:-1], axis=0)
-            for convolution in others:  # each gives a row fewer at both ends
+            for convolution in later:  # each gives a row fewer at both ends
                 inner = vectors[1:-1]
                 vectors = convolution(np.hstack([vectors[:-2], inner, vectors[2:]]))
                 vectors += inner
@@ -55,6 +59,7 @@ class TaggerNetwork:
         return labels.take(places)
 
     def embedded(self, tokens: Sequence[str]) -> Floats:
+        """Return a matrix of tokens by dimensions, computing only the rows that are new."""
         new = [token for token in dict.fromkeys(tokens) if token not in self._rows]
         if len(self._rows) + len(new) > len(self._table):
             new = list(dict.fromkeys(filter(None, tokens)))
@@ -73,14 +78,14 @@ class TaggerNetwork:
 
 
 def _layers(path: Path) -> dict[str, list[dict[str, Any]]]:
-    """The weights and settings of a saved Thinc model's layers, by their kind."""
+    """Read the weights and settings of a saved Thinc model's layers, by their kind."""
     model = srsly.read_msgpack(path)
     layers = defaultdict(list)
     for node, settings, weights in zip(
         model["nodes"], model["attrs"], model["params"], strict=True
     ):
-        own = {name: srsly.msgpack_loads(value) for name, value in settings.items()}
-        layers[node["name"]].append(own | weights)
+        unpacked = {name: srsly.msgpack_loads(value) for name, value in settings.items()}
+        layers[node["name"]].append(unpacked | weights)
     return layers
 
 
@@ -98,12 +103,16 @@ class _Maxout:
         return self.finish(pieces)
 
     def products_by_place(self, vectors: Floats) -> list[Floats]:
-        """What each vector adds to the pieces from before a token, at it, and after it."""
+        """Return what each vector adds to the pieces from before a token, at it, and after it.
+
+        Each of the three arrays is pieces by vectors by dimensions.
+        """
         products: list[Floats] = [vectors @ part for part in np.split(self._weights, 3, axis=1)]
         products[1] += self._bias
         return products
 
     def finish(self, pieces: Floats) -> Floats:
+        """Take the best piece and normalise it. `pieces` is pieces by tokens by dimensions."""
         best: Floats = pieces.max(axis=0)
         width = best.shape[1]
         best -= np.einsum("ij->i", best)[:, None] / width
