@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from kor.text.keys import SpanKeys, word_keys
 from kor.text.language import Language
 from kor.text.markup import printed_with_origins
 from kor.text.quantities import numeric_by_rule
-from kor.text.signs import marks_of, sign_code
+from kor.text.signs import Sign, marks_of, sign_code
 from kor.text.tokens import split_tokens, with_plain_quotes
 from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, token_describer
 
@@ -76,23 +76,28 @@ class Analysis:
     sign: Keys
     """By word: the `sign_code` of its signs. They are within `start:end`, but not in `key`."""
     tagging: Callable[[], tuple[Ints, Bools]]
-    """Gives `tag` and `is_numeric`. Tagging is slow, so it waits until a method asks."""
+    """This gives `tag` and `is_numeric`. Tagging is slow, so it waits until a method asks."""
 
     def __len__(self) -> int:
         return len(self.key)
 
     def subset(self, papers: Sequence[Paper], numbers: Ints) -> "Analysis":
-        """The papers with these ascending numbers; `papers` stands in for them, with their text."""
+        """Return the analysis of the papers with these ascending numbers.
+
+        `papers` stands in for them, and must have the same texts.
+        """
         paper, words = ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
-        own = {field.name: getattr(self, field.name)[words] for field in fields(self)[3:-1]}
-        own["gap"] = np.append(own["gap"], self.gap[-1])
-        return Analysis(
-            papers,
-            self.language,
-            paper,
-            **own,
-            tagging=lambda: (self.tag[words], self.is_numeric[words]),
-        )
+        arrays = {
+            attribute.name: getattr(self, attribute.name)[words]
+            for attribute in fields(self)
+            if attribute.name not in ("papers", "language", "paper", "tagging")
+        }
+        arrays["gap"] = np.append(arrays["gap"], self.gap[-1])
+
+        def tagging() -> tuple[Ints, Bools]:
+            return self.tag[words], self.is_numeric[words]
+
+        return Analysis(papers, self.language, paper, **arrays, tagging=tagging)
 
     def field_text(self, word: int) -> str:
         """Return the whole text of the field that a word is in."""
@@ -112,12 +117,14 @@ class Analysis:
     @property
     def tag(self) -> Ints:
         """By word: its token's part of speech, as an index into `TAGS`."""
-        return self._tagged[0]
+        tag, _ = self._tagged
+        return tag
 
     @property
     def is_numeric(self) -> Bools:
         """By word: whether its token is part of a number, a date or a quantity."""
-        return self._tagged[1]
+        _, is_numeric = self._tagged
+        return is_numeric
 
     @cached_property
     def _tagged(self) -> tuple[Ints, Bools]:
@@ -125,46 +132,48 @@ class Analysis:
 
     @cached_property
     def form_keys(self) -> SpanKeys:
+        """This gives the key of the forms of any run of words."""
         return SpanKeys(self.form)
 
     @cached_property
     def span_keys(self) -> SpanKeys:
+        """This gives the key of the stems of any run of words, which is its `phrase_key`."""
         return SpanKeys(self.key)
 
     @cached_property
     def signed_keys(self) -> SpanKeys:
-        """As `span_keys`, but "ER+" is not "ER-". Lexicons and models know only the stems."""
+        """These keys tell "ER+" from "ER-". Lexicons and models know only `span_keys`."""
         return SpanKeys(self.key + self.sign) if self.sign.any() else self.span_keys
 
     @cached_property
     def starts_token(self) -> Bools:
-        """By word, and one more after the last."""
+        """By word, and one more after the last: whether a token starts at it."""
         return self.gap >= Gap.SPACE
 
     @cached_property
     def paper_starts(self) -> Ints:
-        """Each paper's first word, and one more index after the last paper."""
+        """By paper, and one more after the last: its first word."""
         return np.searchsorted(self.paper, np.arange(len(self.papers) + 1))
 
     @cached_property
     def token(self) -> Ints:
-        """Each word's token, counted through the batch, punctuation aside."""
+        """By word: its token, counted through the batch, punctuation aside."""
         return np.cumsum(self.starts_token[:-1]) - 1
 
     @cached_property
     def position(self) -> Ints:
-        """The same, counted from 1 in each paper."""
+        """By word: its token, counted from 1 in its paper."""
         position: Ints = self.token - self.token[self.paper_starts[self.paper]] + 1
         return position
 
     @cached_property
     def token_counts(self) -> Ints:
-        """By paper."""
+        """By paper: its number of tokens."""
         return np.bincount(self.paper[self.starts_token[:-1]], minlength=len(self.papers))
 
     @cached_property
     def sentence(self) -> Ints:
-        """Each word's sentence, counted through the batch."""
+        """By word: its sentence, counted through the batch."""
         index = np.arange(len(self))
         opening = np.maximum.accumulate(np.where(self.gap[:-1] >= Gap.SENTENCE, index, 0))
         sentence: Ints = np.cumsum((index - opening) % MAX_SENTENCE_WORDS == 0) - 1
@@ -172,70 +181,69 @@ class Analysis:
 
 
 def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLISH) -> Analysis:
-    """Tokenise the titles and abstracts."""
+    """Split the papers' fields into words, and describe each word."""
+    # A text is one field of one paper. They are numbered through the batch.
     readings = [printed_with_origins(getattr(paper, field)) for paper in papers for field in FIELDS]
-    cleaned = [
-        with_plain_quotes(
-            without_boilerplate(text, language) if at % len(FIELDS) == ABSTRACT else text
-        )
-        for at, (text, _) in enumerate(readings)
+    texts = [
+        _cleaned(reading.text, number % len(FIELDS), language)
+        for number, reading in enumerate(readings)
     ]
-    texts = [split_tokens(text, language) for text in cleaned]
-    described = list(map(token_describer(language), chain.from_iterable(texts)))
-    tokens, words = (
-        np.frombuffer(b"".join(map(itemgetter(at), described)), row)
-        for at, row in ((1, TOKEN_ROW), (2, WORD_ROW))
-    )
-    sizes = np.array([len(text) for text in texts], dtype=np.intp)
-    text = np.arange(len(texts)).repeat(sizes)
-    first_tokens = sizes.cumsum() - sizes
-    token = np.arange(len(tokens)).repeat(tokens["words"])
+    tokens_by_text = [split_tokens(text, language) for text in texts]
+    described = list(map(token_describer(language), chain.from_iterable(tokens_by_text)))
+    tokens = np.frombuffer(b"".join(map(attrgetter("row"), described)), TOKEN_ROW)
+    words = np.frombuffer(b"".join(map(attrgetter("word_rows"), described)), WORD_ROW)
 
     def of_words(name: str) -> NDArray[Any]:
         return words[name].copy()
 
-    offsets = tokens["length"].cumsum(dtype=np.intp) - tokens["length"]
-    offsets = (offsets - offsets[first_tokens[text]])[token]
+    token_counts = np.array(list(map(len, tokens_by_text)), dtype=np.intp)
+    first_tokens = token_counts.cumsum() - token_counts
+    text_of_token = np.arange(len(texts)).repeat(token_counts)
+    token_of_word = np.arange(len(tokens)).repeat(tokens["words"])
+    text_of_word = text_of_token[token_of_word]
+    first_words = np.searchsorted(text_of_word, np.arange(len(texts) + 1))
 
-    gaps = tokens["gap_before"].astype(np.intp)
-    gaps[1:] = np.maximum(gaps[1:], tokens["gap_after"][:-1])
-    gaps[first_tokens[sizes > 0]] = Gap.FIELD
+    token_offsets = tokens["length"].cumsum(dtype=np.intp) - tokens["length"]
+    token_offsets = token_offsets - token_offsets[first_tokens[text_of_token]]
+    offsets = token_offsets[token_of_word]
     starts, ends = offsets + words["start"], offsets + words["end"]
-    bounds = np.searchsorted(text[token], np.arange(len(texts) + 1))
-    gap = _word_gaps(gaps, token, of_words("gap"))
-    sign = _take_in_signs(cleaned, language, bounds, starts, ends, gap)
-    for at, (_, origins) in enumerate(readings):
-        if origins is not None:
-            own = slice(bounds[at], bounds[at + 1])
-            starts[own], ends[own] = origins[0, starts[own]], origins[1, ends[own] - 1]
+
+    token_gaps = tokens["gap_before"].astype(np.intp)
+    token_gaps[1:] = np.maximum(token_gaps[1:], tokens["gap_after"][:-1])
+    token_gaps[first_tokens[token_counts > 0]] = Gap.FIELD
+    gap = _word_gaps(token_gaps, token_of_word, of_words("gap"))
+
+    sign = _take_in_signs(texts, language, first_words, starts, ends, gap)
+    for number, (_, origins) in enumerate(readings):
+        if origins is not None:  # offsets must count the markup too
+            source_starts, source_ends = origins
+            in_text = slice(first_words[number], first_words[number + 1])
+            starts[in_text] = source_starts[starts[in_text]]
+            ends[in_text] = source_ends[ends[in_text] - 1]
 
     @cache
     def tagging() -> tuple[Ints, Bools]:
         spellings = [description.text for description in described]
-        for at in token[sign > 0].tolist():  # the tagger takes "ER+" for a number
-            spellings[at] = spellings[at].rstrip("+")
-        numbers: dict[str, int] = {}
-        kinds = (numbers.setdefault(spelling, len(numbers)) for spelling in spellings)
-        kind = np.fromiter(kinds, dtype=np.intp, count=len(described))
-        tags, is_numeric = tagger(list(numbers), kind, text)
-        if is_numeric is None:
-            is_numeric = numeric_by_rule(list(numbers), kind, text, tags, language.quantities)
-        return tags[token].astype(np.uint8), is_numeric[token]
+        for token in token_of_word[sign > 0].tolist():  # the tagger takes "ER+" for a number
+            spellings[token] = spellings[token].rstrip("+")
+        tags, is_numeric = _tag_tokens(spellings, text_of_token, tagger, language)
+        return tags[token_of_word].astype(np.uint8), is_numeric[token_of_word]
 
-    key, is_function_word = of_words("key"), of_words("is_function_word")
+    key = of_words("key")
+    shape = of_words("shape")
+    is_function_word = of_words("is_function_word")
     is_bound = of_words("is_bound")
     # "S. aureus" and "Graves' disease" are names too, but not "vitamin D. and".
-    abbreviates = tokens["is_initial"][token]
+    abbreviates = tokens["is_initial"][token_of_word]
     is_bound[1:] |= abbreviates[:-1] & (gap[1:-1] == Gap.SPACE) & ~is_function_word[1:]
-    shape = of_words("shape")
-    owned = np.flatnonzero(gap[:-1] == Gap.POSSESSIVE)
-    eponymous = word_keys(language, language.grammar.eponymous)
-    is_bound[owned] = is_among(key[owned], eponymous) & (shape[owned - 1] != Shape.LOWER)
+    possessed = np.flatnonzero(gap[:-1] == Gap.POSSESSIVE)
+    is_eponymous = is_among(key[possessed], word_keys(language, language.grammar.eponymous))
+    is_bound[possessed] = is_eponymous & (shape[possessed - 1] != Shape.LOWER)
     return Analysis(
         papers=papers,
         language=language,
-        paper=text[token] // len(FIELDS),
-        field=(text[token] % len(FIELDS)).astype(np.uint8),
+        paper=text_of_word // len(FIELDS),
+        field=(text_of_word % len(FIELDS)).astype(np.uint8),
         start=starts,
         end=ends,
         gap=gap,
@@ -244,7 +252,7 @@ def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLIS
         initial=of_words("initial"),
         ending=of_words("ending"),
         is_function_word=is_function_word,
-        is_stop_word=tokens["is_stop_word"][token],
+        is_stop_word=tokens["is_stop_word"][token_of_word],
         form=of_words("form"),
         is_bound=is_bound,
         sign=sign,
@@ -253,31 +261,45 @@ def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLIS
 
 
 def in_batches(numbers: Ints) -> list[Ints]:
-    """Papers' numbers, few enough at a time that their features take little memory."""
+    """Split papers' numbers into batches so small that their features take little memory."""
     return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
 
 
+def _cleaned(text: str, field: int, language: Language) -> str:
+    """Return the text as it is tokenised. Every character keeps its place."""
+    if field == ABSTRACT:
+        text = without_boilerplate(text, language)
+    return with_plain_quotes(text)
+
+
+def _tag_tokens(
+    spellings: Sequence[str], text: Ints, tagger: Tagger, language: Language
+) -> tuple[Ints, Bools]:
+    """Return, by token, its tag and whether it is numeric. `text` has each token's text."""
+    numbers: dict[str, int] = {}
+    numbered = (numbers.setdefault(spelling, len(numbers)) for spelling in spellings)
+    token = np.fromiter(numbered, dtype=np.intp, count=len(spellings))
+    tags, is_numeric = tagger(list(numbers), token, text)
+    if is_numeric is None:
+        is_numeric = numeric_by_rule(list(numbers), token, text, tags, language.quantities)
+    return tags, is_numeric
+
+
 def _take_in_signs(
-    texts: Sequence[str], language: Language, bounds: Ints, starts: Ints, ends: Ints, gap: Ints
+    texts: Sequence[str], language: Language, first_words: Ints, starts: Ints, ends: Ints, gap: Ints
 ) -> Keys:
     """Widen each word over its signs, which then part it from no neighbour, and return their codes.
 
-    `bounds` has each text's first word. The other arrays run over words, and are changed in place.
+    `first_words` runs over texts. The other arrays run over words, and are changed in place.
     """
     codes = np.zeros(len(starts), dtype=np.uint64)
     for number, text in enumerate(texts):
         for sign in language.find_signs(text):
-            first, last = bounds[number : number + 2].tolist()
-            if sign.opens:
-                word = first + int(ends[first:last].searchsorted(sign.end, side="right"))
-            else:
-                word = first + int(starts[first:last].searchsorted(sign.start)) - 1
-            # One further off belongs to text that has no words, such as an address.
-            if (
-                not first <= word < last
-                or max(sign.start - ends[word], starts[word] - sign.end) > 1
-            ):
+            first, last = first_words[number : number + 2].tolist()
+            in_text = _word_of_sign(sign, starts[first:last], ends[first:last])
+            if in_text is None:
                 continue
+            word = first + in_text
             starts[word], ends[word] = min(starts[word], sign.start), max(ends[word], sign.end)
             codes[word] = sign_code(marks_of(int(codes[word])) + sign.marks)
             for after in range(max(word, first + 1), min(word + 2, last)):
@@ -287,8 +309,24 @@ def _take_in_signs(
     return codes
 
 
+def _word_of_sign(sign: Sign, starts: Ints, ends: Ints) -> int | None:
+    """Return the word that a sign belongs to. The arrays run over the words of its text."""
+    if sign.opens:
+        word = int(ends.searchsorted(sign.end, side="right"))
+    else:
+        word = int(starts.searchsorted(sign.start)) - 1
+    if not 0 <= word < len(starts):
+        return None
+    # A sign further off belongs to text that has no words, such as an address.
+    distance = max(sign.start - ends[word], starts[word] - sign.end)
+    return word if distance <= 1 else None
+
+
 def _word_gaps(token_gaps: Ints, token: Ints, inner_gaps: Ints) -> Ints:
-    """A token's first word gets the widest break since the word before it."""
+    """Return `Analysis.gap`. A token's first word gets the widest break since the word before.
+
+    `token_gaps` runs over tokens, and the other two arrays over words.
+    """
     gaps = np.append(inner_gaps, np.uint8(Gap.FIELD))
     if len(token):
         firsts = np.flatnonzero(np.diff(token, prepend=-1))

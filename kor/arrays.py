@@ -1,4 +1,8 @@
-"""Array types, and sums over groups that give a paper the same result in any batch."""
+"""Array types, and sums over groups that give a paper the same result in any batch.
+
+In the `group_` functions, `groups` and `values` run over the same items, and `groups` has each
+item's group, a number below `size`.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,21 +17,24 @@ Keys = NDArray[np.uint64]
 
 
 def group_sum(groups: Ints, values: NDArray[Any], size: int) -> Floats:
+    """Return, by group, the sum of its values."""
     return np.bincount(groups, weights=values, minlength=size).astype(np.float64, copy=False)
 
 
 def group_max(groups: Ints, values: NDArray[Any], size: int, empty: float = 0) -> Floats:
+    """Return, by group, the largest of its values and `empty`."""
     largest = np.full(size, empty, dtype=np.float64)
     np.maximum.at(largest, groups, values.astype(np.float64, copy=False))
     return largest
 
 
 def group_min(groups: Ints, values: NDArray[Any], size: int, empty: float) -> Floats:
+    """Return, by group, the smallest of its values and `empty`."""
     return -group_max(groups, -values.astype(np.float64), size, -empty)
 
 
 def group_rank(groups: Ints, values: NDArray[Any]) -> Ints:
-    """Each value's place in its group, 0 for the largest. Ties keep their order."""
+    """Return, by item, its place in its group: 0 for the largest. Ties keep their order."""
     order = np.lexsort((-values, groups))
     ranks = np.empty(len(order), dtype=np.int64)
     ordered = groups[order]
@@ -36,38 +43,44 @@ def group_rank(groups: Ints, values: NDArray[Any]) -> Ints:
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
-    """`top / bottom`, and 0 where `bottom` is 0."""
+    """Return `top / bottom`, and 0 where `bottom` is 0."""
     quotient: Floats = top / np.where(bottom == 0, np.inf, bottom)
     return quotient
 
 
 def is_among(values: NDArray[Any], few: Sequence[int] | Keys) -> Bools:
-    """`np.isin` for a handful of values, without its cost for each call."""
-    found: Bools = (np.array(few, dtype=values.dtype)[:, None] == values).any(axis=0)
-    return found
+    """Do as `np.isin` does for a handful of values, without its cost for each call."""
+    is_member: Bools = (np.array(few, dtype=values.dtype)[:, None] == values).any(axis=0)
+    return is_member
 
 
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Every index of every half-open range: which range it is in, and the index."""
+    """Lay half-open ranges end to end, and return each index's range and the index itself.
+
+    The ranges 3:5 and 7:8 give [0, 0, 1] and [3, 4, 7].
+    """
     lengths = ends - starts
     owner = np.arange(len(starts)).repeat(lengths)
     return owner, np.arange(len(owner)) + (starts - (lengths.cumsum() - lengths))[owner]
 
 
 def find(sorted_keys: NDArray[Any], keys: NDArray[Any]) -> Ints:
-    """The index of each key, or -1. A table with one spare last row then needs no mask."""
+    """Return each key's index in `sorted_keys`, or -1.
+
+    A table with one spare last row then needs no mask.
+    """
     if not len(sorted_keys):
         return np.full(len(keys), -1)
     # Searching in order keeps the table in the processor's cache.
     order = np.argsort(keys)
-    at = np.empty(len(keys), dtype=np.intp)
-    at[order] = np.searchsorted(sorted_keys, keys[order])
-    at[at == len(sorted_keys)] = 0
-    return np.where(sorted_keys[at] == keys, at, -1)
+    index = np.empty(len(keys), dtype=np.intp)
+    index[order] = np.searchsorted(sorted_keys, keys[order])
+    index[index == len(sorted_keys)] = 0
+    return np.where(sorted_keys[index] == keys, index, -1)
 
 
 def distinct(keys: Keys) -> tuple[Ints, Ints]:
-    """Where each distinct key first occurs, and each entry's number among those.
+    """Return where each distinct key first occurs, and each entry's number among those keys.
 
     `np.unique` gives the same, but with a stable sort that is several times slower.
     """
@@ -81,7 +94,7 @@ def distinct(keys: Keys) -> tuple[Ints, Ints]:
 
 
 def distinct_in_order(keys: Keys) -> tuple[Ints, Ints]:
-    """`distinct` in reading order rather than the keys', so that sums add up alike in any batch."""
+    """Do as `distinct` does, but in reading order, so that sums add up alike in any batch."""
     first, group = distinct(keys)
     is_first = np.zeros(len(keys), dtype=bool)
     is_first[first] = True
@@ -89,12 +102,14 @@ def distinct_in_order(keys: Keys) -> tuple[Ints, Ints]:
 
 
 def unit_rows(vectors: Floats) -> Floats:
+    """Scale each row of a matrix to length 1. A row of zeros stays as it is."""
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     unit: Floats = vectors / np.maximum(norms, 1e-9)[:, None]
     return unit
 
 
 def row_dots(left: Floats, right: Floats) -> Floats:
+    """Return, by row, the dot product of two matrices of one shape."""
     dots: Floats = np.einsum("ij,ij->i", left, right)
     return dots
 

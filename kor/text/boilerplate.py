@@ -17,6 +17,8 @@ _MARK = r"(?:\s{0,4}[.–—-]){1,4}\s{0,4}"
 _RUN_START = re.compile(rf"{_OPENING}(?=[A-Z])")
 _WORD = re.compile(r"[A-Z]?[a-z]+(?:['’](?= ))?|[A-Z]+(?![a-z])(?:['’](?= ))?")
 _MOST_HEADING_WORDS = 7
+# These say how many characters to look back from a colon, and from a comparison's sign.
+_LONGEST_LABEL, _LONGEST_SYMBOL = 75, 10
 _SPACED_DASH = re.compile(r"\s?[–—-]\s(?![a-z])")
 _NEXT_CAPITAL = re.compile(r"\s{1,4}[A-Z]")
 
@@ -40,7 +42,7 @@ _REGISTRY_NUMBER = re.compile(
     r"\b(?:NCT|ISRCTN|CRD|ACTRN|DRKS|UMIN|NTR|IRCT|PACTR|[KT]CTR?|ChiCTR|EudraCT|CTRI)"
     r"[-:/ #A-Z]{0,8}\d[\w/-]{4,30}|\b(?i:clinical ?trials?\.gov)(?i: identifier| number)?"
 )
-_REGISTRY_SIGNS = ("CT", "CRD", "DRKS", "UMIN", "NTR", ".gov")
+_REGISTRY_CUES = ("CT", "CRD", "DRKS", "UMIN", "NTR", ".gov")
 
 
 class _Patterns:
@@ -78,49 +80,55 @@ _patterns_of = cache(_Patterns)
 
 
 def without_boilerplate(abstract: str, language: Language) -> str:
-    """Text of the same length, with a break in place of each piece of boilerplate."""
+    """Return text of the same length, with a break in place of each piece of boilerplate."""
     patterns = _patterns_of(language)
     spans = [(*span, ".") for span in _headings(abstract, patterns) + _notices(abstract, patterns)]
     spans += [(*match.span(), ".") for match in patterns.funders.finditer(abstract)]
     spans += [(*span, ";") for span in _statistics(abstract)]
-    spans += [(*one.span(one.lastindex or 0), ";") for one in _AFTER_DIGIT.finditer(abstract)]
-    if any(sign in abstract for sign in _REGISTRY_SIGNS):
+    spans += [(*unit.span(unit.lastindex or 0), ";") for unit in _AFTER_DIGIT.finditer(abstract)]
+    if any(cue in abstract for cue in _REGISTRY_CUES):
         spans += [(*match.span(), ";") for match in _REGISTRY_NUMBER.finditer(abstract)]
     parts, done = [], 0
     for start, end, mark in sorted(spans):
-        if end > (start := max(start, done)):
+        start = max(start, done)
+        if end > start:
             parts += [abstract[done:start], mark.ljust(end - start)]
             done = end
     return "".join([*parts, abstract[done:]])
 
 
 def _headings(text: str, patterns: _Patterns) -> list[tuple[int, int]]:
-    spans: list[tuple[int, int]] = []
+    """Return the start and end of each section heading."""
+    sure: list[tuple[int, int]] = []
     likely: list[tuple[int, int]] = []
     colon = -1
     while (colon := text.find(":", colon + 1)) >= 0:
-        label = _BEFORE_COLON.search(text, max(colon - 75, 0), colon)
+        label = _BEFORE_COLON.search(text, max(colon - _LONGEST_LABEL, 0), colon)
         share = _known_share(label[1], patterns) if label else 0
         if label and share >= 0.5:
-            is_sure = share == 1 or label[1].isupper()
-            (spans if is_sure else likely).append((label.start(1), colon + 1))
+            if share == 1 or label[1].isupper():
+                sure.append((label.start(1), colon + 1))
+            else:
+                likely.append((label.start(1), colon + 1))
     bare = []
     if patterns.may_be_bare.search(text):
         bare = [match.span(1) for match in patterns.bare_heading.finditer(text)]
         bare += _long_headings(text, patterns)
     # One such word may as well open a sentence: "Design Science is ...".
-    if len({start for start, _ in spans + bare}) > 1:
-        spans += bare + likely + [match.span(1) for match in patterns.open_heading.finditer(text)]
-        spans += [match.span() for match in patterns.paper_type.finditer(text)]
-    return spans
+    if len({start for start, _ in sure + bare}) <= 1:
+        return sure
+    open_headings = [match.span(1) for match in patterns.open_heading.finditer(text)]
+    paper_types = [match.span() for match in patterns.paper_type.finditer(text)]
+    return sure + bare + likely + open_headings + paper_types
 
 
 def _long_headings(text: str, patterns: _Patterns) -> Iterator[tuple[int, int]]:
     """Yield the longest run of heading words that ends as a heading, at each sentence's start."""
     for opening in _RUN_START.finditer(text):
         words: list[str] = []
-        at, end = opening.end(), None
-        while len(words) < _MOST_HEADING_WORDS and (word := _WORD.match(text, at)):
+        offset = opening.end()
+        end = None
+        while len(words) < _MOST_HEADING_WORDS and (word := _WORD.match(text, offset)):
             if not patterns.heading_word.fullmatch(word[0]):
                 break
             words.append(word[0])
@@ -128,12 +136,13 @@ def _long_headings(text: str, patterns: _Patterns) -> Iterator[tuple[int, int]]:
                 end = word.end()
             if not (joint := patterns.joint.match(text, word.end())):
                 break
-            at = joint.end()
+            offset = joint.end()
         if end is not None:
             yield opening.end(), end
 
 
 def _ends_heading(words: list[str], text: str, end: int, patterns: _Patterns) -> bool:
+    """Tell whether these heading words, which end at `end`, are a whole heading."""
     if _SPACED_DASH.match(text, end):
         return True
     if len(words) == 1 and not patterns.lone_word.fullmatch(words[0].lower()):
@@ -151,6 +160,7 @@ def _ends_heading(words: list[str], text: str, end: int, patterns: _Patterns) ->
 
 
 def _known_share(label: str, patterns: _Patterns) -> float:
+    """Return the share of a label's words that are heading words, minor ones aside."""
     words = [
         word for word in re.findall("[a-z]+", label.lower()) if word not in patterns.minor_words
     ]
@@ -160,20 +170,23 @@ def _known_share(label: str, patterns: _Patterns) -> float:
 
 
 def _statistics(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each statistic, such as "OR 1.2" or "p < 0.05"."""
     spans = []
     for match in _LABELLED.finditer(text):
         start = match.start()
-        start -= text[start - 1 : start] in ("a", "c", "p")  # adjusted, crude or pooled
+        if text[start - 1 : start] in ("a", "c", "p"):  # adjusted, crude or pooled
+            start -= 1
         if _LABELS.fullmatch(match[1]) and not text[start - 1 : start].isalnum():
             spans.append((start, match.end()))
     for match in _COMPARED.finditer(text):
-        if symbol := _SYMBOL.search(text, max(match.start() - 10, 0), match.start()):
+        if symbol := _SYMBOL.search(text, max(match.start() - _LONGEST_SYMBOL, 0), match.start()):
             spans.append((symbol.start(), match.end()))
     return spans
 
 
 def _notices(text: str, patterns: _Patterns) -> list[tuple[int, int]]:
-    if not any(sign in text for sign in patterns.notice_cues):
+    """Return the start and end of each copyright notice."""
+    if not any(cue in text for cue in patterns.notice_cues):
         return []
     text = re.sub(r"\s", " ", text)
     kept = without_notices(text)

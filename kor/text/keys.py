@@ -33,6 +33,7 @@ class SpanKeys:
         np.cumsum(keys * inverses[1 : len(keys) + 1], out=self._sums[1:])
 
     def __call__(self, starts: Ints, ends: Ints) -> Keys:
+        """Return, by span, the key of the words `start:end`."""
         keys: Keys = (self._sums[ends] - self._sums[starts]) * self._powers[ends]
         return keys
 
@@ -43,7 +44,7 @@ def _powers(base: int, bits: int) -> Keys:
 
 
 def mix(*columns: NDArray[Any]) -> Keys:
-    """One well-spread key for each row of the columns."""
+    """Return one well-spread key for each row of the columns."""
     keys = columns[0].astype(np.uint64)
     for number, column in enumerate(columns):
         if number:
@@ -55,10 +56,11 @@ def mix(*columns: NDArray[Any]) -> Keys:
 
 
 class SpreadIndex:
-    """`find` for sorted, evenly spread keys: their top bits say where to start looking."""
+    """Does as `find` does for sorted, evenly spread keys, whose top bits say where to look."""
 
     def __init__(self, keys: Spread) -> None:
-        bits, kind = max(len(keys), 1).bit_length(), np.iinfo(keys.dtype)
+        bits = max(len(keys), 1).bit_length()
+        kind = np.iinfo(keys.dtype)
         self._shift = kind.bits - bits
         sizes = np.bincount(self._buckets(keys), minlength=2**bits)
         self._starts = np.zeros(len(sizes), dtype=np.int32)
@@ -69,10 +71,10 @@ class SpreadIndex:
         return (keys >> self._shift).astype(np.intp)
 
     def __call__(self, keys: Spread) -> Ints:
-        at = self._starts.take(self._buckets(keys)).astype(np.intp)
-        behind = (self._keys.take(at) < keys).nonzero()[0]
+        index = self._starts.take(self._buckets(keys)).astype(np.intp)
+        behind = (self._keys.take(index) < keys).nonzero()[0]
         while len(behind) > _FEW_KEYS:
-            at[behind] += 1
-            behind = behind[self._keys.take(at[behind]) < keys[behind]]
-        at[behind] = self._keys.searchsorted(keys[behind])
-        return np.where(self._keys.take(at) == keys, at, -1)
+            index[behind] += 1
+            behind = behind[self._keys.take(index[behind]) < keys[behind]]
+        index[behind] = self._keys.searchsorted(keys[behind])
+        return np.where(self._keys.take(index) == keys, index, -1)

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +40,17 @@ _NAME = re.compile(r"(?!\d\d+[a-z])[^\W_]{1,30}\+?|[%&]")
 _LONGEST_NAME = 80
 
 
+class Reading(NamedTuple):
+    text: str
+    origins: Ints | None
+    """Two rows by characters: where each starts and ends in the source, if it has markup."""
+
+
 def printed(text: str, *, is_fragment: bool = False) -> str:
-    """A fragment is a phrase cut from a text, so it may hold half of a pair of tags."""
+    """Return the text as it prints.
+
+    A fragment is a phrase cut from a text, so it may hold half of a pair of tags.
+    """
     parts, done = [], 0
     for start, end, reading in _readings(text, is_fragment):
         parts += [text[done:start], reading]
@@ -48,34 +58,34 @@ def printed(text: str, *, is_fragment: bool = False) -> str:
     return "".join([*parts, text[done:]])
 
 
-def printed_with_origins(text: str) -> tuple[str, Ints | None]:
-    """Also, if there is any markup, two rows: where each character starts and ends in `text`."""
-    found = list(_readings(text, is_fragment=False))
-    if not found:
-        return text, None
+def printed_with_origins(text: str) -> Reading:
+    """Return the text as it prints, with the way back to its source."""
+    pieces = list(_readings(text, is_fragment=False))
+    if not pieces:
+        return Reading(text, None)
     origins = np.arange(len(text)) + np.array([[0], [1]])
     parts, columns, done = [], [], 0
-    for start, end, reading in found:
+    for start, end, reading in pieces:
         parts += [text[done:start], reading]
         whole = np.array([[start], [end]])
         columns += [origins[:, done:start], whole.repeat(len(reading), axis=1)]
         done = end
-    return "".join([*parts, text[done:]]), np.hstack([*columns, origins[:, done:]])
+    return Reading("".join([*parts, text[done:]]), np.hstack([*columns, origins[:, done:]]))
 
 
 def _readings(text: str, is_fragment: bool) -> Iterator[tuple[int, int, str]]:
     """Yield where each piece of markup starts and ends, and what it reads as."""
     if not _OPENERS.search(text):
         return
-    found = [(*match.span(), _latex_reading(match)) for match in _LATEX.finditer(text)]
+    pieces = [(*match.span(), _latex_reading(match)) for match in _LATEX.finditer(text)]
     for start, end, reading, kind in find_markup(text, is_fragment=is_fragment):
         if kind == "block":
             reading = _SENTENCE_BREAK
         elif kind == "formula" and not _NAME.fullmatch(reading):
             reading = _BREAK
-        found.append((start, end, reading))
+        pieces.append((start, end, reading))
     done = 0
-    for start, end, reading in sorted(found):
+    for start, end, reading in sorted(pieces):
         # One kind of markup may lie inside the other, which then stands for both.
         if end > done:
             yield (start, end, reading) if start >= done else (done, end, "")

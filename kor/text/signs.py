@@ -57,12 +57,16 @@ def may_have_signs(phrase: str) -> bool:
 
 
 def find_signs(text: str, rules: HyphenRules, *, is_phrase: bool = False) -> Iterator[Sign]:
-    """A phrase may have lost its capitals, and has no dashes, so more of its hyphens are signs."""
+    """Yield the signs of the names in a text.
+
+    A phrase may have lost its capitals, and has no dashes, so more of its hyphens are signs.
+    """
     if not is_phrase and text.isascii() and "+" not in text and not _LOOSE_HYPHEN.search(text):
         return  # most texts, spared the slower search
     done = 0
-    for found in _MAY_BE_SIGN.finditer(text):
-        if found.start() >= done and (marks := _MARKS.match(text, found.start())):
+    for possible in _MAY_BE_SIGN.finditer(text):
+        marks = _MARKS.match(text, possible.start())
+        if marks and marks.start() >= done:
             start, end = marks.span()
             is_bracketed = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
             if is_bracketed:
@@ -90,6 +94,7 @@ def _bracketed(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
 
 
 def _bare(text: str, start: int, end: int, is_phrase: bool, rules: HyphenRules) -> Sign | None:
+    """Read a mark with no brackets around it."""
     word, following = _word_before(text, start), text[end : end + 1]
     if not word:
         return _detached(text, start, end, is_phrase)
@@ -100,9 +105,9 @@ def _bare(text: str, start: int, end: int, is_phrase: bool, rules: HyphenRules) 
         # "CD4+CD8-" and "CD4+T cells" have signs, but not "IL-17+" at its hyphen, nor "LPS+IFN".
         is_numbered = word[0].isalpha() and not word.isalpha()
         is_chained = bool(_NEXT_IS_SIGNED.match(text, end))
-        is_sign = (is_chained and (is_numbered or not is_hyphen)) or (
-            is_numbered and following.isalpha() and text[start] in "+⁺＋"
-        )
+        is_plus_before_word = following.isalpha() and text[start] in "+⁺＋"
+        is_chained_sign = is_chained and (is_numbered or not is_hyphen)
+        is_sign = is_chained_sign or (is_numbered and is_plus_before_word)
     elif word.isdigit():  # "65+" and "SO4(2-)", but not "5± 2" or "10- to"
         is_sign = text[start:end] in ("+", "⁺") or following == ")" or not following
     else:
@@ -126,7 +131,7 @@ def _detached(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
 
 
 def _is_minus(text: str, word: str, end: int, is_phrase: bool, rules: HyphenRules) -> bool:
-    """Whether the hyphen that ends at `end`, after `word`, is a sign."""
+    """Tell whether the hyphen that ends at `end`, after `word`, is a sign."""
     if word[-1].isdigit() and re.match(r"-[A-Za-z](?![\w-])", text[end : end + 3]):  # NO3--N
         return True
     if word.lower() in rules.prefixes or rules.never_after_sign.match(text, end):
@@ -139,18 +144,18 @@ def _is_minus(text: str, word: str, end: int, is_phrase: bool, rules: HyphenRule
 
 
 def _is_symbol(word: str) -> bool:
-    """This holds for "HER2", "ER", "HBsAg" and "Cl", but not for "cell" or "Results"."""
+    """Tell whether it looks like "HER2", "ER", "HBsAg" or "Cl", and not "cell" or "Results"."""
     if not word.isalpha():
         return bool(word) and not word.isdigit()
     longest = _LONGEST_ELEMENT if word.istitle() else _LONGEST_ACRONYM
     return not word.islower() and len(word) <= longest
 
 
-def _word_before(text: str, at: int) -> str:
-    if not at or not (text[at - 1].isalnum() or text[at - 1] in ")]"):
+def _word_before(text: str, end: int) -> str:
+    if not end or not (text[end - 1].isalnum() or text[end - 1] in ")]"):
         return ""
-    found = _WORD_BEFORE.search(text, max(at - _LONGEST_WORD, 0), at)
-    return found[0] if found else ""
+    match = _WORD_BEFORE.search(text, max(end - _LONGEST_WORD, 0), end)
+    return match[0] if match else ""
 
 
 def words_with_signs(phrase: str, rules: HyphenRules) -> list[SignedWord]:

@@ -54,10 +54,13 @@ def _token_pattern(language: Language) -> re.Pattern[str]:
 
 
 def split_tokens(text: str, language: Language) -> list[str]:
-    """The tokens, each with the white space before it, so that their lengths add up to offsets."""
+    """Return the tokens, each with the white space before it, so that lengths add up to offsets."""
     return _token_pattern(language).findall(text.rstrip())
 
 
 def with_plain_quotes(text: str) -> str:
-    """So that the end of "the 'smart cities' idea" does not pass for that of "Graves' disease"."""
+    """Change the closing quote of "the 'smart cities' idea", lest it pass for a possessive.
+
+    That of "Graves' disease" stays.
+    """
     return _QUOTED_PLURAL.sub(r'\1"', text) if "s' " in text or "s’ " in text else text

@@ -15,14 +15,15 @@ SCALE = 256
 
 @dataclass(frozen=True, eq=False)
 class WordVectors:
-    """One vector a stem, times `SCALE`. Common words have short vectors, so they count for less."""
+    """Holds a vector a stem, times `SCALE`. Common words have short ones, and count for less."""
 
     keys: Keys
-    """By stem, ascending."""
+    """By stem: its key, ascending."""
     vectors: NDArray[np.int8]
     """Stems by `WIDTH`."""
 
     def of(self, keys: Keys) -> Floats:
+        """Return a matrix of these keys by `WIDTH`."""
         rows = find(self.keys, keys)
         vectors = self.vectors[rows].astype(np.float32) / SCALE
         # An unknown word's 64 key bits give it a direction of its own: like itself and no other.

@@ -16,6 +16,7 @@ from kor.text.tokens import LETTER_RUN, LINE_END_HYPHEN
 from kor.text.word_vectors import bundled_vectors
 
 MAX_WORD_LENGTH = 45
+_LONGEST_BRACKET = 100
 
 
 class Gap(IntEnum):
@@ -45,16 +46,6 @@ class Shape(IntEnum):
     UNREADABLE = 6
 
 
-class Word(NamedTuple):
-    start: int
-    end: int
-    gap: int
-    is_bound: bool
-    is_function_word: bool
-    spelling: bytes
-    """The last fields of `WORD_ROW`."""
-
-
 class Token(NamedTuple):
     """A token with the white space before it. Offsets count from the start of that space.
 
@@ -81,9 +72,10 @@ WORD_ROW = np.dtype(
         *(("ending", "<u8"), ("key", "<u8"), ("form", "<u8")),
     ]
 )
-_pack_token, _pack_place, _pack_spelling = (
-    Struct(one).pack for one in ("<iiBB??", "<iiB??", "<BiQQQ")
-)
+_pack_token = Struct("<iiBB??").pack
+# A `WORD_ROW` is packed in two halves.
+_pack_place = Struct("<iiB??").pack
+_pack_spelling = Struct("<BiQQQ").pack
 
 
 _MARKS = {
@@ -118,14 +110,17 @@ def token_describer(language: Language) -> Callable[[str], Token]:
 
 
 def _describe(language: Language, spaced: str) -> Token:
-    token, length = spaced.lstrip(), len(spaced)
+    token = spaced.lstrip()
+    length = len(spaced)
     indent = length - len(token)
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
     if token.isascii() and token.isalnum():  # nearly every token
         row = _pack_token(length, 1, before, Gap.SPACE, _is_stop_word(token, language), False)
         place = _pack_place(indent, length, Gap.HYPHEN, False, _is_function_word(token, language))
         return Token(token, row, place + _spelling(token, language))
-    words = () if token in _MARKS or _NOT_WORDS.match(token) else _words(token, indent, language)
+    words = (
+        [] if token in _MARKS or _NOT_WORDS.match(token) else _word_rows(token, indent, language)
+    )
     after = Gap.SPACE
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
@@ -136,12 +131,12 @@ def _describe(language: Language, spaced: str) -> Token:
     return Token(
         text,
         _pack_token(length, len(words), before, after, is_stop_word, is_initial(text)),
-        b"".join([_pack_place(*word[:-1]) + word.spelling for word in words]),
+        b"".join(words),
     )
 
 
 def mend(text: str, language: Language) -> str:
-    """The text as it prints, on one line, with the words that a line end split put together."""
+    """Return the text as it prints, on one line, with words that a line end split put together."""
     if text.isascii() and text.isalnum():
         return text
     text = printed(text, is_fragment=True)
@@ -151,12 +146,12 @@ def mend(text: str, language: Language) -> str:
 
 
 def is_initial(token: str) -> bool:
-    """The "S." of "S. aureus"."""
+    """Tell whether the token is like the "S." of "S. aureus"."""
     return len(token) == 2 and token[1] == "." and token[0].isupper()
 
 
 def _joiner(split: re.Match[str], language: Language) -> str:
-    """ "algo-rithm" loses its hyphen, and "high-dimensional" keeps it."""
+    """Return what joins a split word: nothing in "algo-rithm", a hyphen in "high-dimensional"."""
     head, tail = split.groups()
 
     def knows(word: str) -> bool:
@@ -167,63 +162,66 @@ def _joiner(split: re.Match[str], language: Language) -> str:
     return "-" if not tail.islower() or (knows(head) and knows(tail)) else ""
 
 
-def _words(token: str, indent: int, language: Language) -> tuple[Word, ...]:
+def _word_spans(token: str, language: Language) -> list[tuple[int, int]]:
+    """Return the start and end of each word. One that a line end split is a single word."""
     spans: list[tuple[int, int]] = []
     for run in _RUN.finditer(token):
         start, end = run.span()
-        if (
-            spans
-            and token[start - 1].isspace()
-            and "-" not in mend(token[spans[-1][0] : end], language)
-        ):
-            start = spans.pop()[0]
+        if spans and token[start - 1].isspace():
+            earlier_start, _ = spans[-1]
+            if "-" not in mend(token[earlier_start:end], language):
+                spans.pop()
+                start = earlier_start
         spans.append((start, end))
-    words: list[Word] = []
+    return spans
+
+
+def _word_rows(token: str, indent: int, language: Language) -> list[bytes]:
+    """Return a `WORD_ROW` for each word of a token that follows `indent` characters of space."""
+    spans = _word_spans(token, language)
+    rows: list[bytes] = []
     previous, previous_end = "", 0
     for number, (start, end) in enumerate(spans, 1):
-        text, is_last = mend(token[start:end], language), number == len(spans)
-        if is_last and len(text) == 1 and token[end:] in ("++", "#"):
+        text = mend(token[start:end], language)
+        if number == len(spans) and len(text) == 1 and token[end:] in ("++", "#"):
             text += token[end:]
-        if language.word_key(text.lower() if text.isascii() else text):
-            gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
-            is_bound = bool(words) and _is_one_name(
-                previous, text, token, previous_end, start, language
-            )
-            previous, previous_end = text, end
-            # A name's own signs and brackets belong to its words: "(+)-catechin", "Cr(VI)".
-            end += len(token[end:]) - len(token[end:].lstrip("+#)]"))
-            start = start if words or token[0] not in "([." else 0
-            is_minor = _is_function_word(text, language) and not is_initial(token)
-            words.append(
-                Word(
-                    indent + start, indent + end, gap, is_bound, is_minor, _spelling(text, language)
-                )
-            )
-    return tuple(words)
+        if not language.word_key(text.lower() if text.isascii() else text):
+            continue
+        gap = Gap.SLASH if token[start - 1] == "/" else Gap.HYPHEN
+        is_bound = bool(rows) and _is_one_name(previous, text, token, previous_end, start, language)
+        previous, previous_end = text, end
+        # A name's own signs and brackets belong to its words: "(+)-catechin", "Cr(VI)".
+        end = len(token) - len(token[end:].lstrip("+#)]"))
+        if not rows and token[0] in "([.":
+            start = 0
+        is_function_word = _is_function_word(text, language) and not is_initial(token)
+        place = _pack_place(indent + start, indent + end, gap, is_bound, is_function_word)
+        rows.append(place + _spelling(text, language))
+    return rows
 
 
 def _is_one_name(
-    left: str, right: str, token: str, end: int, start: int, language: Language
+    left: str, right: str, token: str, left_end: int, right_start: int, language: Language
 ) -> bool:
-    """Whether no phrase may begin or end between two words of a token, as in "IL-6"."""
-    between, before = token[end:start].lstrip(")]+"), token[max(start - 100, 0) : start]
+    """Tell whether no phrase may begin or end between two words of a token, as in "IL-6"."""
+    before = token[max(right_start - _LONGEST_BRACKET, 0) : right_start]
     if before.count("(") + before.count("[") > before.count(")") + before.count("]"):
         return True
+    between = token[left_end:right_start].lstrip(")]+")
     if not _PLAIN_JOINS.fullmatch(between):
         return True
     if between == "/":
         return left.isdigit() and right.isdigit()
-    closes_name = end > len(left) and token[end - len(left) - 1] != ","
-    opens_name = len(left) == 1 or left.rstrip("αβ").isdigit() or left.lower() in _GREEK
-    return (
-        (opens_name and not (closes_name and right.endswith(language.grammar.compound_endings)))
-        or len(right) == 1
-        or right[0].isdigit()
-        or right.lower() in _GREEK
-    )
+    if len(right) == 1 or right[0].isdigit() or right.lower() in _GREEK:
+        return True
+    may_open_name = len(left) == 1 or left.rstrip("αβ").isdigit() or left.lower() in _GREEK
+    may_close_name = left_end > len(left) and token[left_end - len(left) - 1] != ","
+    describes_name = may_close_name and right.endswith(language.grammar.compound_endings)
+    return may_open_name and not describes_name
 
 
 def _spelling(text: str, language: Language) -> bytes:
+    """Pack the fields of `WORD_ROW` from "shape" on."""
     lower = text.lower()
     key = language.word_key(lower if text.isascii() else text)
     return _pack_spelling(
