@@ -9,7 +9,7 @@ from kor.encoders.static import static_vectors
 
 STATIC = "static"
 Encoder = Callable[[Analysis], Floats]
-"""Gives one vector for each word of the batch."""
+"""An encoder returns a matrix of the batch's words by its dimensions."""
 
 
 @cache

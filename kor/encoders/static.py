@@ -6,5 +6,6 @@ from kor.text.word_vectors import bundled_vectors
 
 
 def static_vectors(analysis: Analysis) -> Floats:
+    """Return a matrix of the batch's words by `WIDTH`."""
     first, word = distinct(analysis.key)
     return bundled_vectors(analysis.language).of(analysis.key[first]).take(word, axis=0)

@@ -18,6 +18,8 @@ from kor.text.words import MAX_WORD_LENGTH, mend
 
 ALIASES = {"scibert": "allenai/scibert_scivocab_uncased"}
 _WORDS_AT_ONCE = 2000
+_MOST_PIECES = 512
+_SPARE_PIECES = 8  # the tokenizer adds special ones
 
 
 class TransformerEncoder:
@@ -60,7 +62,7 @@ class TransformerEncoder:
         return np.concatenate(vectors) if vectors else np.zeros((0, 1), dtype=np.float32)
 
     def _encode(self, words: list[str]) -> Floats:
-        """Each word is the mean of its word pieces."""
+        """Return a matrix of words by dimensions. Each word is the mean of its word pieces."""
         data = self._model.predict([Doc(self._vocab, words=words)]).doc_data[0]
         as_array: Any = NumpyOps().asarray
         hidden = as_array(data.model_output.last_hidden_state)
@@ -75,9 +77,9 @@ class TransformerEncoder:
         return [list(self._fitting_spans(doc)) for doc in docs]
 
     def _fitting_spans(self, doc: Doc) -> Iterator[Span]:
-        """Spans measured in word pieces, so that the encoder truncates none of them."""
+        """Yield spans measured in word pieces, so that the encoder truncates none of them."""
         tokenizer = self._model.tokenizer
-        room = min(tokenizer.model_max_length, 512) - 8
+        room = min(tokenizer.model_max_length, _MOST_PIECES) - _SPARE_PIECES
         words = [f" {token.text}" for token in doc]
         sizes = np.cumsum(
             [len(ids) for ids in tokenizer(words, add_special_tokens=False).input_ids]

@@ -18,20 +18,24 @@ CITING_WEIGHT = 1.0
 
 class CiteTextRank:
     def __init__(self, setup: Setup) -> None:
-        self._window, self._tagger = setup.window or 10, setup.tagger
+        self._window = setup.window or 10
+        self._tagger = setup.tagger
         self._frequencies = setup.frequencies()
 
     def rank(self, analysis: Analysis) -> Ranking:
-        passages, own = Passages.of(analysis.papers), Words.of(analysis)
-        texts = [Paper("context", abstract=without_marker(one.text)) for one in passages.contexts]
-        words = own.then(Words.of(analyse(texts, self._tagger, analysis.language)))
+        passages = Passages.of(analysis.papers)
+        paper_words = Words.of(analysis)
+        texts = [
+            Paper("context", abstract=without_marker(context.text)) for context in passages.contexts
+        ]
+        words = paper_words.then(Words.of(analyse(texts, self._tagger, analysis.language)))
         vectors = words.tfidf_rows(np.unique(words.key), self._frequencies)
-        cosines = vectors[own.texts :].multiply(vectors[passages.paper]).sum(axis=1)
-        kind = np.where(passages.is_cited, CITED_WEIGHT, CITING_WEIGHT)
+        cosines = vectors[paper_words.texts :].multiply(vectors[passages.paper]).sum(axis=1)
+        kind_weights = np.where(passages.is_cited, CITED_WEIGHT, CITING_WEIGHT)
         scores = word_ranks(
             words,
             self._window,
-            paper=np.append(np.arange(own.texts), passages.paper),
-            weights=np.append(np.ones(own.texts), cosines * kind),
+            paper=np.append(np.arange(paper_words.texts), passages.paper),
+            weights=np.append(np.ones(paper_words.texts), cosines * kind_weights),
         )
         return summed(noun_phrases(analysis), scores)

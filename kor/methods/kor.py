@@ -56,7 +56,10 @@ class Kor:
 def kor_scores(
     candidates: Candidates, word_vectors: Floats, window: int = WINDOW
 ) -> tuple[Floats, Floats]:
-    """The position-biased and the theme-biased PageRank of any set of candidates."""
+    """Return, by candidate, its position-biased and its theme-biased PageRank.
+
+    Here and below, `word_vectors` is a matrix of the batch's words by dimensions.
+    """
     analysis, paper = candidates.analysis, candidates.paper
     cooccurrences = position_graph(candidates, window)
 
@@ -71,12 +74,12 @@ def kor_scores(
 
 
 def position_bias(candidates: Candidates) -> Floats:
-    """Equation 2.1."""
+    """Return, by candidate, the sum of the inverses of its positions (equation 2.1)."""
     return candidates.sum_over_occurrences(1 / candidates.analysis.position[candidates.starts])
 
 
 def position_graph(candidates: Candidates, window: int) -> sparse.csr_array:
-    """How often each two candidates begin within one window."""
+    """Count, candidates by candidates, how often two begin within one window."""
     analysis, starts = candidates.analysis, candidates.starts
     left, right = window_pairs(analysis.paper[starts], analysis.position[starts], window)
     owner = candidates.owner
@@ -86,7 +89,10 @@ def position_graph(candidates: Candidates, window: int) -> sparse.csr_array:
 def theme_graph(
     candidates: Candidates, cooccurrences: sparse.csr_array, vectors: Floats
 ) -> sparse.csr_array:
-    """The same pairs, weighted by cosine times PMI over sentences (equations 2.5 to 2.10)."""
+    """Weigh the same pairs by cosine times PMI over sentences (equations 2.5 to 2.10).
+
+    `vectors` is candidates by dimensions, and the result is candidates by candidates.
+    """
     analysis = candidates.analysis
     sentence = analysis.sentence[candidates.starts]
     occurs = sparse.csr_array(
@@ -95,10 +101,14 @@ def theme_graph(
     ).sign()
     together = sparse.triu((occurs @ occurs.T).multiply(cooccurrences.sign()), format="coo")
     left, right = together.coords
-    alone = np.diff(occurs.indptr).astype(np.float64)
-    opens = np.diff(analysis.sentence, prepend=-1) > 0
-    sentences = np.bincount(analysis.paper[opens], minlength=candidates.paper_count)
-    pmi = np.log2(together.data * sentences[candidates.paper[left]] / (alone[left] * alone[right]))
+    sentences_holding = np.diff(occurs.indptr).astype(np.float64)
+    opens_sentence = np.diff(analysis.sentence, prepend=-1) > 0
+    sentence_counts = np.bincount(analysis.paper[opens_sentence], minlength=candidates.paper_count)
+    pmi = np.log2(
+        together.data
+        * sentence_counts[candidates.paper[left]]
+        / (sentences_holding[left] * sentences_holding[right])
+    )
     cosine = np.empty(len(left))
     for start in range(0, len(left), _EDGES_AT_ONCE):
         part = slice(start, start + _EDGES_AT_ONCE)
@@ -108,12 +118,12 @@ def theme_graph(
 
 
 def phrase_vectors(candidates: Candidates, word_vectors: Floats) -> Floats:
-    """Unit vectors, averaged over each candidate's words and occurrences."""
+    """Return a unit vector for each candidate, averaged over its words and occurrences."""
     return unit_rows(candidates.word_matrix() @ word_vectors)
 
 
 def theme_vectors(analysis: Analysis, word_vectors: Floats) -> Floats:
-    """A unit vector for each paper's title, or for its first sentence where it has no title."""
+    """Return a unit vector for each paper: of its title, or else of its first sentence."""
     first = analysis.paper_starts[analysis.paper]
     in_theme = np.where(
         analysis.in_title[first], analysis.in_title, analysis.sentence == analysis.sentence[first]
@@ -122,7 +132,7 @@ def theme_vectors(analysis: Analysis, word_vectors: Floats) -> Floats:
 
 
 def text_vectors(analysis: Analysis, word_vectors: Floats, words: Ints) -> Floats:
-    """A unit vector for each paper, from the given words."""
+    """Return a unit vector for each paper, from those of `words` that are in it."""
     members = sparse.csr_array(
         (np.ones(len(words), dtype=np.float32), (analysis.paper[words], words)),
         shape=(len(analysis.papers), len(analysis)),

@@ -12,10 +12,13 @@ _STEPS = 26
 
 
 def pagerank(weights: sparse.csr_array, bias: Floats, paper: Ints) -> Floats:
-    """Scores that sum to 1 in each paper, for an undirected graph with no edge between papers.
+    """Return, by node, scores that sum to 1 in each paper.
 
-    A node without edges hands its mass to the bias vector. That only rescales the solution, so
-    the last line accounts for it.
+    `weights` is an undirected graph, nodes by nodes, with no edge between papers. `bias` and
+    `paper` run over nodes.
+
+    A node without edges hands its mass to the bias vector. That only rescales the solution, so the
+    last line accounts for it.
     """
     papers = int(paper.max(initial=-1)) + 1
     bias = normalised(bias, paper, papers)
@@ -30,19 +33,25 @@ def pagerank(weights: sparse.csr_array, bias: Floats, paper: Ints) -> Floats:
 
 
 def normalised(values: Floats, paper: Ints, papers: int) -> Floats:
-    """Values that sum to 1 in each paper; equal ones where they were all 0."""
+    """Scale the values to sum to 1 in each paper. Where they are all 0, make them equal."""
     values = np.where(group_sum(paper, values, papers)[paper] > 0, values, 1.0)
     return values / group_sum(paper, values, papers)[paper]
 
 
 def window_pairs(text: Ints, position: Ints, window: int) -> tuple[Ints, Ints]:
-    """Pairs of items, given in reading order, that a window of that many tokens holds together."""
+    """Return the earlier and the later item of each pair within a window of that many tokens.
+
+    `text` and `position` run over items, in reading order.
+    """
     place = text * (int(position.max(initial=0)) + window) + position
     return ranges(np.arange(1, len(place) + 1), np.searchsorted(place, place + window))
 
 
 def undirected(left: Ints, right: Ints, weights: Floats, size: int) -> sparse.csr_array:
-    """Adds up the weights of repeated pairs, and leaves out loops."""
+    """Build a graph of `size` nodes, adding up repeated edges and leaving out loops.
+
+    The three arrays run over edges.
+    """
     kept = left != right
     edges = sparse.csr_array((weights[kept], (left[kept], right[kept])), shape=(size, size))
     return edges + edges.T

@@ -18,7 +18,7 @@ class Tfidf:
 
     def rank(self, analysis: Analysis) -> Ranking:
         words = Words.of(analysis)
-        _, same, counts = np.unique(
+        _, term, counts = np.unique(
             mix(words.key, words.text), return_inverse=True, return_counts=True
         )
-        return summed(ceke_candidates(analysis), counts[same] * self._frequencies.idf(words.key))
+        return summed(ceke_candidates(analysis), counts[term] * self._frequencies.idf(words.key))

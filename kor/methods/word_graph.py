@@ -17,7 +17,7 @@ from kor.text.keys import mix
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """The nouns and adjectives of some texts, in reading order; a hyphenated word is one."""
+    """Holds the nouns and adjectives of some texts, in reading order. A hyphenated word is one."""
 
     texts: int
     text: Ints
@@ -33,35 +33,36 @@ class Words:
         keys = analysis.span_keys(starts, ends)
         return cls(len(analysis.papers), analysis.paper[starts], analysis.position[starts], keys)
 
-    def then(self, other: "Words") -> "Words":
+    def then(self, later: "Words") -> "Words":
+        """Return these texts followed by the later ones."""
         return Words(
-            self.texts + other.texts,
-            np.append(self.text, other.text + self.texts),
-            np.append(self.position, other.position),
-            np.append(self.key, other.key),
+            self.texts + later.texts,
+            np.append(self.text, later.text + self.texts),
+            np.append(self.position, later.position),
+            np.append(self.key, later.key),
         )
 
     def pick(self, texts: Ints) -> "Words":
-        """These texts in this order, repeats included."""
-        text, at = ranges(np.searchsorted(self.text, texts), np.searchsorted(self.text, texts + 1))
-        return Words(len(texts), text, self.position[at], self.key[at])
+        """Return the texts with these numbers, in this order, repeats included."""
+        text, words = ranges(
+            np.searchsorted(self.text, texts), np.searchsorted(self.text, texts + 1)
+        )
+        return Words(len(texts), text, self.position[words], self.key[words])
 
     def frequencies(self) -> Frequencies:
         return Frequencies.count(self.key, self.text, self.texts)
 
     def tfidf_rows(self, vocabulary: Keys, frequencies: Frequencies) -> sparse.csr_array:
-        """A unit vector for each text, over the sorted vocabulary."""
+        """Return a matrix of texts by the sorted vocabulary, with a unit vector in each row."""
         idf = frequencies.idf(self.key)
         _, first, counts = np.unique(
             mix(self.key, self.text), return_index=True, return_counts=True
         )
         order = np.argsort(first)
         first, counts = first[order], counts[order]
-        text, weight, column = (
-            self.text[first],
-            counts * idf[first],
-            find(vocabulary, self.key[first]),
-        )
+        text = self.text[first]
+        weight = counts * idf[first]
+        column = find(vocabulary, self.key[first])
         weight = weight / np.maximum(np.sqrt(group_sum(text, weight**2, self.texts)), 1e-12)[text]
         known = column >= 0
         return sparse.csr_array(
@@ -78,9 +79,9 @@ def word_ranks(
     bias: Floats | None = None,
     counted: bool = True,
 ) -> Floats:
-    """The PageRank of each word, in one co-occurrence graph for each paper.
+    """Return, by word, its PageRank in its paper's graph of co-occurrences.
 
-    `paper` and `weights` are by text, for a paper with several; `bias` is by word.
+    `paper` and `weights` run over texts, for a paper with several, and `bias` runs over words.
     """
     owner = words.text if paper is None else paper[words.text]
     first, node = distinct_in_order(mix(words.key, owner))
@@ -92,7 +93,10 @@ def word_ranks(
 
 
 def summed(candidates: Candidates, word_scores: Floats) -> Ranking:
-    """`word_scores` starts with those of `Words.of(candidates.analysis)`."""
+    """Score each candidate by the sum of its words' scores.
+
+    `word_scores` runs over the words of `Words.of(candidates.analysis)`, and may go on past them.
+    """
     starts, _ = _content_tokens(candidates.analysis)
     scores = np.zeros(len(candidates.analysis))
     scores[starts] = word_scores[: len(starts)]

@@ -12,16 +12,21 @@ WORDS = {"graph": [2], "network": [5, 7], "protein": [10, 13], "gene": [16]}
 
 def scores(method, **options):
     return {
-        one.phrase: one.score for one in kor_cite.extract(abstract=TEXT, method=method, **options)
+        keyphrase.phrase: keyphrase.score
+        for keyphrase in kor_cite.extract(abstract=TEXT, method=method, **options)
     }
 
 
 def word_graph(window=10):
     graph = nx.Graph()
-    for one, places in WORDS.items():
-        for other, others in WORDS.items():
-            if one < other and (count := sum(abs(a - b) < window for a in places for b in others)):
-                graph.add_edge(one, other, weight=count)
+    for word, places in WORDS.items():
+        for neighbour, neighbour_places in WORDS.items():
+            if word < neighbour and (
+                count := sum(
+                    abs(place - nearby) < window for place in places for nearby in neighbour_places
+                )
+            ):
+                graph.add_edge(word, neighbour, weight=count)
     return graph
 
 
@@ -54,15 +59,17 @@ def test_tfidf_counts_documents_in_the_evaluated_collection():
         "network": 2 * math.log(1.5),
         "graph": math.log(1.5),
     }
-    assert {one.phrase: one.score for one in found} == pytest.approx(expected, abs=1e-5)
+    assert {keyphrase.phrase: keyphrase.score for keyphrase in found} == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 def test_expandrank_borrows_edges_from_similar_papers_only():
-    own = Paper("own", abstract=TEXT)
+    paper = Paper("own", abstract=TEXT)
 
     def gene(*others):
-        found = next(kor_cite.extract_batch([own, *others], method="expandrank", neighbours=1))
-        return {one.phrase: one.score for one in found}["gene"]
+        found = next(kor_cite.extract_batch([paper, *others], method="expandrank", neighbours=1))
+        return {keyphrase.phrase: keyphrase.score for keyphrase in found}["gene"]
 
     assert (
         gene()

@@ -27,7 +27,7 @@ def test_pagerank_of_a_batch_equals_networkx_graph_by_graph():
         biases.append(random.random(len(graph)))
         ranks = nx.pagerank(graph, 0.85, dict(enumerate(biases[-1])), max_iter=500, tol=1e-12)
         expected += ranks.values()
-    weights = sparse.block_diag([nx.to_scipy_sparse_array(one, dtype=float) for one in graphs])
+    weights = sparse.block_diag([nx.to_scipy_sparse_array(graph, dtype=float) for graph in graphs])
     paper = np.repeat(np.arange(3), [len(graph) for graph in graphs])
     found = pagerank(sparse.csr_array(weights), np.concatenate(biases), paper)
     assert found == pytest.approx(expected, abs=1e-6)
@@ -46,8 +46,8 @@ def test_both_scores_follow_the_equations_of_the_thesis(analysed):
     words = [word for sentence in sentences for word in sentence]
     vectors = dict(zip(words, word_vectors, strict=True))
 
-    def cosine(one, other):
-        return float(one @ other / np.linalg.norm(one) / np.linalg.norm(other))
+    def cosine(left, right):
+        return float(left @ right / np.linalg.norm(left) / np.linalg.norm(right))
 
     def share(*wanted):
         return sum(set(wanted) <= set(sentence) for sentence in sentences) / len(sentences)
@@ -55,21 +55,23 @@ def test_both_scores_follow_the_equations_of_the_thesis(analysed):
     by_position, by_theme = nx.Graph(), nx.Graph()
     for graph in (by_position, by_theme):
         graph.add_nodes_from(vectors)
-    for (at, one), (later, other) in combinations(enumerate(words), 2):
-        if one != other and later - at < 3:
-            weight = by_position.get_edge_data(one, other, {"weight": 0})["weight"]
-            by_position.add_edge(one, other, weight=weight + 1)
+    for (position, left), (later, right) in combinations(enumerate(words), 2):
+        if left != right and later - position < 3:
+            weight = by_position.get_edge_data(left, right, {"weight": 0})["weight"]
+            by_position.add_edge(left, right, weight=weight + 1)
             lift, alike = (
-                share(one, other) / share(one) / share(other),
-                cosine(vectors[one], vectors[other]),
+                share(left, right) / share(left) / share(right),
+                cosine(vectors[left], vectors[right]),
             )
             if lift > 1 and alike > 0:
-                by_theme.add_edge(one, other, weight=alike * math.log2(lift))
+                by_theme.add_edge(left, right, weight=alike * math.log2(lift))
     early = {
-        word: sum(1 / at for at, own in enumerate(words, 1) if own == word) for word in vectors
+        word: sum(1 / position for position, used in enumerate(words, 1) if used == word)
+        for word in vectors
     }
     near = {
-        word: cosine(own, vectors["graph"] + vectors["kernel"]) for word, own in vectors.items()
+        word: cosine(vector, vectors["graph"] + vectors["kernel"])
+        for word, vector in vectors.items()
     }
     near = {word: value - min(near.values()) for word, value in near.items()}
 
@@ -86,7 +88,7 @@ def test_bias_mixes_the_two_scores(examples, analysed, spelt):
     candidates = kor_candidates(analysed(paper.abstract, paper.title), nested_words=False)
     position, theme = kor_scores(candidates, static_vectors(candidates.analysis))
     found = kor_cite.extract(paper.title, paper.abstract, method="kor", bias=0.25, top=100)
-    assert [one.score for one in found] == pytest.approx(
+    assert [keyphrase.score for keyphrase in found] == pytest.approx(
         sorted(0.25 * position + 0.75 * theme)[::-1], abs=1e-6
     )
 
@@ -99,7 +101,7 @@ def test_the_spacy_component_gives_the_same_phrases_and_leaves_tokens_alone(exam
     nlp.add_pipe("kor", config={"top": 4})
     doc = nlp(text)
     expected = kor_cite.extract(paper.title, paper.abstract, method="kor", top=4).phrases
-    assert [one.phrase for one in doc._.keyphrases] == expected
+    assert [keyphrase.phrase for keyphrase in doc._.keyphrases] == expected
     assert {span.text for span in doc.spans["kor"]} >= set(expected)
     assert [token.text for token in doc] == tokens
 
