@@ -21,28 +21,28 @@ def with_signs(
     return [sense for sense in senses if not language.signs_in(sense.wording)]
 
 
-def as_used(senses: Sequence[Sense], word: str, at: int, usage: Usage) -> list[Sense]:
-    """Return the labels that the single word at `at` can mean there."""
+def as_used(senses: Sequence[Sense], word: str, index: int, usage: Usage) -> list[Sense]:
+    """Return the labels that the single word at this index of the batch can mean there."""
     if not word[1:].islower():  # an acronym is a noun
         return list(senses)
-    if not usage.may_be_noun(at):
+    if not usage.may_be_noun(index):
         return []
     if len(word) > LONGEST_HOMOGRAPH:
         return list(senses)
-    case = usage.case(at)
+    case = usage.case(index)
     if case is Case.COMMON:
         return [sense for sense in senses if not sense.is_name]
     if case is Case.UNKNOWN:
         return list(senses)
     names = [sense for sense in senses if _may_be_name(sense, word, usage.language)]
     # A capital alone does not make a name of a word that the paper also writes without one.
-    return names or (list(senses) if usage.is_ever_common(at) else [])
+    return names or (list(senses) if usage.is_ever_common(index) else [])
 
 
 def nearest_in_form(senses: Sequence[Sense], text: str) -> list[Sense]:
-    """MeSH has both "Amphetamine" and "Amphetamines", and a text means the one that it spells.
+    """Keep the concepts whose label the text spells: "Amphetamine", or else "Amphetamines".
 
-    A label with a qualifier stays, since the rest of the text may speak for it.
+    MeSH has both. A label with a qualifier stays, since the rest of the text may speak for it.
     """
     if len({sense.concept for sense in senses}) < 2:
         return list(senses)
@@ -56,7 +56,10 @@ def nearest_in_form(senses: Sequence[Sense], text: str) -> list[Sense]:
 
 
 def _may_be_name(sense: Sense, word: str, language: Language) -> bool:
-    """A typed list may have "turkey" for the country, but no label has "turkeys" for it."""
+    """Tell whether the label may be the name that the word is.
+
+    A typed list may have "turkey" for the country, but no label has "turkeys" for it.
+    """
     if sense.is_name or not sense.wording:
         return True
     if sense.is_word and not sense.qualifier and is_everyday_plural(sense.wording, language):

@@ -21,10 +21,12 @@ from kor.text.stems import plain_words
 from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
 
 VERSION = 2
-"""Of the compiled form, and of the rules behind its keys."""
+"""This changes with the compiled form, and with the rules behind its keys."""
 _MOST_WORDS = 16
 _LONGEST_MATCHED = 1000
-"""In characters. No text says a longer label, and its wordings would be slow to make."""
+"""This counts characters. No text says a longer label, and its wordings would be slow to make."""
+# In capitals, a longer label is no acronym: for judging a whole thesaurus, and for a single phrase.
+_LONGEST_ACRONYM, _LONGEST_SPACED_ACRONYM = 6, 9
 _COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -44,6 +46,12 @@ class Sense(NamedTuple):
     """Its label, in the order in which a text says it."""
     is_name: bool = False
     """Whether its label is a proper name, which a text gives a capital."""
+
+
+class _Label(NamedTuple):
+    concept: int
+    text: str
+    is_english: bool
 
 
 class Vocabulary:
@@ -73,27 +81,29 @@ class Vocabulary:
 
     @classmethod
     def of_phrases(cls, phrases: Iterable[str]) -> "Vocabulary":
-        return cls.compile(Scheme([Heading(one, labels=(one,)) for one in dict.fromkeys(phrases)]))
+        return cls.compile(
+            Scheme([Heading(phrase, labels=(phrase,)) for phrase in dict.fromkeys(phrases)])
+        )
 
     @classmethod
     def compile(cls, scheme: Scheme, name: str = "") -> "Vocabulary":
         headings = scheme.headings
-        numbers = {one.uri: at for at, one in enumerate(headings)}
+        numbers = {heading.uri: number for number, heading in enumerate(headings)}
         senses, stems, longest = _senses(scheme, ENGLISH)
         senses = dict(sorted(senses.items()))  # so that `_sorted_keys` has little to do
-        languages = sorted({tag for one in headings for tag in one.translations})
+        languages = sorted({tag for heading in headings for tag in heading.translations})
         parts = {
             "title": scheme.title,
             "uri": scheme.uri,
-            "labels": [one.label for one in headings],
-            "uris": [one.uri for one in headings],
+            "labels": [heading.label for heading in headings],
+            "uris": [heading.uri for heading in headings],
             "languages": {
-                tag: [one.translations.get(tag) for one in headings] for tag in languages
+                tag: [heading.translations.get(tag) for heading in headings] for tag in languages
             },
             **{
                 kind: [
-                    [numbers[uri] for uri in getattr(one, kind) if uri in numbers]
-                    for one in headings
+                    [numbers[uri] for uri in getattr(heading, kind) if uri in numbers]
+                    for heading in headings
                 ]
                 for kind in ("broader", "related")
             },
@@ -113,23 +123,23 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, str]:
-        """Holds every key; `senses` reads one."""
+        """By key: its senses as JSON, which `senses` reads."""
         return dict(zip(self._parts["keys"], self._parts["senses"], strict=True))
 
     @cached_property
     def openings(self) -> set[str]:
-        """The starts of keys that go on past some punctuation."""
+        """These are the starts of keys that go on past some punctuation."""
         broken = (key for key in self._parts["keys"] if BREAK in key)
-        return {key[:at] for key in broken for at, mark in enumerate(key) if mark == BREAK}
+        return {key[:offset] for key in broken for offset, mark in enumerate(key) if mark == BREAK}
 
     @cached_property
     def _sorted_keys(self) -> list[str]:
         return sorted(self._parts["keys"])
 
     def goes_on(self, start: str) -> bool:
-        """Whether some longer key starts with this."""
-        at = bisect_right(self._sorted_keys, start)
-        return at < len(self._sorted_keys) and self._sorted_keys[at].startswith(start)
+        """Tell whether some longer key starts with this."""
+        following = bisect_right(self._sorted_keys, start)
+        return following < len(self._sorted_keys) and self._sorted_keys[following].startswith(start)
 
     def senses(self, key: str) -> list[Sense]:
         senses = [Sense(*fields) for fields in json.loads(self.index.get(key, "[]"))]
@@ -155,30 +165,30 @@ class Vocabulary:
 
     @property
     def longest(self) -> int:
-        """The most words that a label has."""
+        """No label has more words than this."""
         return int(self._parts["longest"])
 
     @cached_property
     def stems(self) -> Keys:
-        """Sorted: the candidates that a method should score, however unlikely they look."""
+        """These are the sorted keys of phrases to score, however unlikely they look."""
         return np.frombuffer(bytes.fromhex(self._parts["stems"]), dtype="<u8")
 
     def concept(self, number: int, language: str | None = None) -> Concept:
-        """With its English label, where it has none in the language."""
+        """Return a concept with its label in that language, or else with its English one."""
         translated = self._parts["languages"].get(language)
         label = (translated and translated[number]) or self._parts["labels"][number]
         return Concept(label, self._parts["uris"][number])
 
     def links(self, kind: str) -> list[list[int]]:
-        """By concept: those that are "broader" than it, or "related" to it."""
+        """Return, by concept, those that are "broader" than it, or "related" to it."""
         linked: list[list[int]] = self._parts[kind]
         return linked
 
     def language(self, asked: str | None) -> str:
-        """The tag of its labels in that language."""
+        """Return the tag that the vocabulary gives to its labels in the language asked for."""
         tag = (asked or "en").strip().lower().replace("_", "-")
         base = tag.partition("-")[0]
-        near = [one for one in self.languages if one.partition("-")[0] == base]
+        near = [offered for offered in self.languages if offered.partition("-")[0] == base]
         if not near:
             raise OptionError(
                 f"the vocabulary has no labels in {asked!r}; `label_language` takes "
@@ -212,12 +222,12 @@ class Vocabulary:
         ]
         plain = [sense for sense in senses if not sense.qualifier]
         labelled = self._preferred_labels.get(name.casefold(), [])
-        english = [(concept, label) for concept, label, is_english in labelled if is_english]
-        yield {concept for concept, label in english if label == name}
-        yield {concept for concept, label, _ in labelled if label == name}
+        english = [label for label in labelled if label.is_english]
+        yield {label.concept for label in english if label.text == name}
+        yield {label.concept for label in labelled if label.text == name}
         yield {sense.concept for sense in plain if sense.wording == text}
-        yield {concept for concept, _ in english}
-        yield {concept for concept, _, _ in labelled}
+        yield {label.concept for label in english}
+        yield {label.concept for label in labelled}
         fitting = [sense for sense in senses if fits(sense, text)]
         best = [sense for sense in fitting if not sense.qualifier] or fitting
         yield {sense.concept for sense in best if sense.wording.casefold() == text.casefold()}
@@ -229,27 +239,31 @@ class Vocabulary:
         return {uri: number for number, uri in enumerate(self._parts["uris"]) if uri}
 
     @cached_property
-    def _preferred_labels(self) -> dict[str, list[tuple[int, str, bool]]]:
-        """By label without its case: each concept, its label, and whether that is the English."""
-        found = defaultdict(list)
+    def _preferred_labels(self) -> dict[str, list[_Label]]:
+        """By text without its case: the preferred labels that have it, in any language."""
+        by_text = defaultdict(list)
         for labels in (self._parts["labels"], *self._parts["languages"].values()):
+            is_english = labels is self._parts["labels"]
             for number, label in enumerate(labels):
                 if label:
-                    found[label.casefold()].append((number, label, labels is self._parts["labels"]))
-        return found
+                    by_text[label.casefold()].append(_Label(number, label, is_english))
+        return by_text
 
 
 def fits(sense: Sense, text: str) -> bool:
-    """Whether the text's letter case allows the sense."""
+    """Tell whether the text's letter case allows the sense."""
     if sense.acronyms:
         return all(word in text for word in sense.acronyms.split())
     return not (sense.is_word and acronyms_in(text))
 
 
 def _senses(scheme: Scheme, language: Language) -> tuple[dict[str, list[Sense]], set[int], int]:
+    """Return the senses of each key, the stems of all wordings, and the most words in one."""
     labels = [label for heading in scheme.headings for label in heading.labels]
     # Some thesauri are all in capitals, which then say nothing.
-    shouted = sum(label.isupper() and len(label) > 6 for label in labels) > len(labels) / 3
+    all_shouted = (
+        sum(label.isupper() and len(label) > _LONGEST_ACRONYM for label in labels) > len(labels) / 3
+    )
     # Others keep capitals for proper names.
     lower_case = sum(heading.label[:1].islower() for heading in scheme.headings)
     marks_names = lower_case > len(scheme.headings) / 2
@@ -259,15 +273,16 @@ def _senses(scheme: Scheme, language: Language) -> tuple[dict[str, list[Sense]],
         seen: set[Wording] = set()  # MeSH lists a term in each of its orders
         matched = (label for label in heading.labels if len(label) <= _LONGEST_MATCHED)
         for label in sorted(matched, key=lambda label: label != heading.label):
-            is_plain = label.isupper() and (shouted or (" " in label and len(label) > 9))
-            for wording in wordings(label.lower() if is_plain else label, language):
+            is_long_phrase = " " in label and len(label) > _LONGEST_SPACED_ACRONYM
+            is_shouted = label.isupper() and (all_shouted or is_long_phrase)
+            for wording in wordings(label.lower() if is_shouted else label, language):
                 if wording in seen:
                     continue
                 seen.add(wording)
                 text, qualifier, is_loose = wording
                 words, acronyms = plain_words(text), " ".join(acronyms_in(text))
                 # A typed list may have "svm" for "SVM".
-                is_cased = not is_plain and (bool(heading.uri) or not text.islower())
+                is_cased = not is_shouted and (bool(heading.uri) or not text.islower())
                 is_word = len(words) == 1 and is_cased and not acronyms
                 is_marked = marks_names and bool(heading.uri) and text.istitle()
                 sense = Sense(

@@ -10,7 +10,7 @@ from kor.text.language import Language
 from kor.text.stems import WORD, plain_words
 
 BREAK = ","
-"""Stands in a key for the punctuation that no phrase spans, unless its label does."""
+"""This stands in a key for the punctuation that no phrase spans, unless its label does."""
 _QUALIFIED = re.compile(r"(.+?)\s+[(\[]([^()\[\]]+)[)\]]")
 _PARTS = re.compile(r"[^\w\s'’+#/\-‐‑–&\u0300-\u036f]+")
 _WORD = re.compile(WORD)
@@ -27,7 +27,10 @@ class Wording(NamedTuple):
 
 
 def wordings(label: str, language: Language) -> Iterator[Wording]:
-    """ "Pain, Postoperative" gives "Postoperative Pain", and "Mercury (planet)" "Mercury"."""
+    """Yield the ways to say a label.
+
+    "Pain, Postoperative" gives "Postoperative Pain", and "Mercury (planet)" gives "Mercury".
+    """
     qualifier = ""
     if match := _QUALIFIED.fullmatch(label):
         yield Wording(label)
@@ -40,7 +43,7 @@ def wordings(label: str, language: Language) -> Iterator[Wording]:
     if not rest or is_list or len(rest) >= _MOST_PARTS:
         yield Wording(label, qualifier)
     else:
-        yield from (Wording(" ".join([*one, head]), qualifier) for one in permutations(rest))
+        yield from (Wording(" ".join([*order, head]), qualifier) for order in permutations(rest))
         # "Diabetes Mellitus, Type 2" is also said in that order, but "Art, Modern" is not.
         if any(map(str.isdigit, rest[-1])) or rest[-1].lower().startswith(
             language.labels.kind_openers
@@ -52,7 +55,7 @@ def wordings(label: str, language: Language) -> Iterator[Wording]:
 
 
 def keys(text: str, language: Language) -> set[str]:
-    """With its punctuation, and without."""
+    """Return the keys of a wording: one with its punctuation, and one without."""
     parts = [
         list(map(language.lemma, words))
         for part in _PARTS.split(text)
@@ -65,12 +68,14 @@ def keys(text: str, language: Language) -> set[str]:
 
 
 def acronyms_in(text: str) -> list[str]:
-    """The words that letter case tells from others: "AIDS", "pH", the "A" of a vitamin."""
+    """Return the words that letter case tells from others: "AIDS", "pH", the "A" of a vitamin."""
     words = _WORD.findall(text)
-    return [
-        short
-        for word in words
-        if (short := word.removesuffix("s")).isalpha()
-        and len(short) <= _LONGEST_ACRONYM
-        and (not short[1:].islower() if len(short) > 1 else short == "A" and word != words[0])
-    ]
+    acronyms = []
+    for word in words:
+        short = word.removesuffix("s")
+        if len(short) > _LONGEST_ACRONYM or not short.isalpha():
+            continue
+        has_later_capital = len(short) > 1 and not short[1:].islower()
+        if has_later_capital or (short == "A" and word != words[0]):
+            acronyms.append(short)
+    return acronyms

@@ -21,6 +21,8 @@ _NESTED = 0.2
 
 
 class Scored(NamedTuple):
+    """A concept with its score in one paper."""
+
     concept: int
     score: float
     match: Match | None = None
@@ -30,16 +32,22 @@ class Scored(NamedTuple):
     reasons: Callable[[], tuple[Reason, ...]] | None = None
 
 
+class _Chosen(NamedTuple):
+    scored: Scored
+    keyphrase: Keyphrase
+
+
 def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]]:
-    """By paper. A concept has the score of the best of its wordings."""
+    """Return, by paper, the concepts that it says, each with the score of its best wording."""
     analysis = ranking.candidates.analysis
-    found = matches(analysis, vocabulary)
-    places = [place[:2] for own in found for one in own.values() for place in one.places]
+    matches_by_paper = matches(analysis, vocabulary)
+    all_matches = (match for by_concept in matches_by_paper for match in by_concept.values())
+    places = [(place.start, place.end) for match in all_matches for place in match.places]
     starts, ends = np.array(places, dtype=np.intp).reshape(-1, 2).T
     rows = ranking.candidates.find_spans(starts, ends)
     scores = np.append(ranking.scores, 0)[rows]
-    for at in np.flatnonzero(rows < 0):
-        scores[at] = _best_ending(ranking, starts[at], ends[at])
+    for unranked in np.flatnonzero(rows < 0):
+        scores[unranked] = _best_ending(ranking, starts[unranked], ends[unranked])
     scored = zip(scores.tolist(), rows.tolist(), strict=True)
 
     def best(concept: int, match: Match) -> Scored:
@@ -47,69 +55,75 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
         share = (_NESTED if match.nested == len(match.places) else 1) / match.rivals
         return Scored(concept, score * share, match, row)
 
-    return [[best(*item) for item in own.items()] for own in found]
+    return [
+        [best(concept, match) for concept, match in by_concept.items()]
+        for by_concept in matches_by_paper
+    ]
 
 
 def _best_ending(ranking: Ranking, start: int, end: int) -> float:
-    """No candidate spans a mark, so "ear, nose and throat" is scored as its best ending is."""
+    """Score "ear, nose and throat" as its best ending, since no candidate spans a mark."""
     starts = np.arange(start, end)
     rows = ranking.candidates.find_spans(starts, np.full_like(starts, end))
     return float(ranking.scores[rows[rows >= 0]].max(initial=0))
 
 
 class ConceptLister:
+    """Lists scored concepts as keyphrases, with their labels in one language."""
+
     def __init__(self, vocabulary: Vocabulary, language: str | None, selection: Selection) -> None:
         self._vocabulary, self._selection = vocabulary, selection
-        self._language = vocabulary.language(language)
+        self._label_language = vocabulary.language(language)
 
     def lists(self, ranking: Ranking, scored: Sequence[Sequence[Scored]]) -> list[list[Keyphrase]]:
-        """Best first; equal scores keep the order of the text."""
-        chosen = [self._chosen(ranking, own) for own in scored]
+        """Return each paper's concepts, best first. Equal scores keep the order of the text."""
+        chosen_by_paper = [self._chosen(ranking, concepts) for concepts in scored]
         if self._selection.explain:
-            chosen = _explained(ranking, chosen)
-        return [[keyphrase for _, keyphrase in own] for own in chosen]
+            return _explained(ranking, chosen_by_paper)
+        return [[choice.keyphrase for choice in chosen] for chosen in chosen_by_paper]
 
     def with_absent(self, ranking: Ranking, lists: list[list[Keyphrase]]) -> list[list[Keyphrase]]:
-        """Adds the concepts that only the contexts name."""
+        """Add to each paper's list the concepts that only its contexts name."""
         if not (self._selection.absent and ranking.absent):
             return lists
         wanted = replace(self._selection, vocabulary=self._vocabulary.stems)
-        for own, told in zip(lists, ranking.absent(wanted), strict=True):
-            for one in told:
-                if (number := self._vocabulary.named(one.phrase)) is not None:
-                    concept = self._vocabulary.concept(number, self._language)
-                    if all(other.concept != concept for other in own):
-                        own.append(replace(one, concept=concept))
+        for listed, absent in zip(lists, ranking.absent(wanted), strict=True):
+            for proposal in absent:
+                if (number := self._vocabulary.named(proposal.phrase)) is not None:
+                    concept = self._vocabulary.concept(number, self._label_language)
+                    if all(keyphrase.concept != concept for keyphrase in listed):
+                        listed.append(replace(proposal, concept=concept))
         return lists
 
-    def _chosen(self, ranking: Ranking, scored: Sequence[Scored]) -> list[tuple[Scored, Keyphrase]]:
-        selection, chosen = self._selection, []
-        for one in sorted(scored, key=lambda one: -one.score):
-            if one.score < (selection.threshold or -np.inf):
+    def _chosen(self, ranking: Ranking, scored: Sequence[Scored]) -> list[_Chosen]:
+        selection = self._selection
+        chosen = []
+        for concept in sorted(scored, key=lambda concept: -concept.score):
+            if concept.score < (selection.threshold or -np.inf):
                 break
-            keyphrase = self._keyphrase(ranking, one)
-            if not selection.excludes(
-                [keyphrase.phrase, keyphrase.term, *keyphrase.variants],
-                ranking.candidates.analysis.language,
-            ):
-                chosen.append((one, keyphrase))
+            keyphrase = self._keyphrase(ranking, concept)
+            names = [keyphrase.phrase, keyphrase.term, *keyphrase.variants]
+            if not selection.excludes(names, ranking.candidates.analysis.language):
+                chosen.append(_Chosen(concept, keyphrase))
             if len(chosen) == (MAX_AUTO if selection.auto else selection.top):
                 break
         if selection.auto and chosen:
-            chances = np.array([one.score for one, _ in chosen])
-            del chosen[best_length(chances, sum(one.score for one in scored)) :]
+            chances = np.array([choice.scored.score for choice in chosen])
+            del chosen[best_length(chances, sum(concept.score for concept in scored)) :]
         return chosen
 
     def _keyphrase(self, ranking: Ranking, scored: Scored) -> Keyphrase:
-        concept = self._vocabulary.concept(scored.concept, self._language)
-        score, analysis = round(scored.score, 6), ranking.candidates.analysis
+        concept = self._vocabulary.concept(scored.concept, self._label_language)
+        score = round(scored.score, 6)
+        analysis = ranking.candidates.analysis
         if scored.match is None:
             english = self._vocabulary.concept(scored.concept).label
             return Keyphrase(english, score, present=False, concept=concept)
         spellings: dict[str, str] = {}
         # The longest wording leads, spelt as away from the capitals of a title.
         for start, end, _ in sorted(
-            scored.match.places, key=lambda one: (one.start - one.end, analysis.in_title[one.start])
+            scored.match.places,
+            key=lambda place: (place.start - place.end, analysis.in_title[place.start]),
         ):
             text = spelling(analysis, start, end)
             spellings.setdefault(analysis.language.signed_spelling(text), text)
@@ -122,16 +136,17 @@ def spans_of(analysis: Analysis, match: Match) -> tuple[Span, ...]:
     return tuple(analysis.span(place.start, place.end) for place in match.places)
 
 
-def _explained(
-    ranking: Ranking, chosen: list[list[tuple[Scored, Keyphrase]]]
-) -> list[list[tuple[Scored, Keyphrase]]]:
-    rows: Ints = np.array([one.row for own in chosen for one, _ in own if one.row >= 0], np.intp)
+def _explained(ranking: Ranking, chosen_by_paper: list[list[_Chosen]]) -> list[list[Keyphrase]]:
+    """Return the keyphrases with their reasons and contexts."""
+    all_rows = [choice.scored.row for chosen in chosen_by_paper for choice in chosen]
+    rows: Ints = np.array([row for row in all_rows if row >= 0], np.intp)
     reasons = iter(ranking.explain(rows) if ranking.explain else [()] * len(rows))
     contexts = iter(find_in_contexts(ranking.candidates).supporting(rows))
 
-    def told(one: Scored, keyphrase: Keyphrase) -> Keyphrase:
-        if one.row >= 0:
+    def explained(choice: _Chosen) -> Keyphrase:
+        scored, keyphrase = choice
+        if scored.row >= 0:
             keyphrase = replace(keyphrase, reasons=next(reasons), contexts=next(contexts))
-        return replace(keyphrase, reasons=one.reasons()) if one.reasons else keyphrase
+        return replace(keyphrase, reasons=scored.reasons()) if scored.reasons else keyphrase
 
-    return [[(one, told(one, keyphrase)) for one, keyphrase in own] for own in chosen]
+    return [list(map(explained, chosen)) for chosen in chosen_by_paper]

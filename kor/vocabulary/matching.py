@@ -18,6 +18,22 @@ from kor.vocabulary.compiled import Sense, Vocabulary, fits
 from kor.vocabulary.labels import BREAK
 from kor.vocabulary.usage import Usage
 
+_LONGEST_ACRONYM_TITLE = 20
+_READ_TITLE_CHARACTERS = 200
+_Spans = dict[tuple[int, int], list[Sense]]
+"""By the start and end of a run of words: what it may mean."""
+
+
+class _Merit(NamedTuple):
+    """Ranks the senses of one run of words. An earlier field outweighs all later ones."""
+
+    is_said_elsewhere: bool
+    support: int
+    """How many of its qualifier's words, and of its related concepts, the paper says."""
+    is_in_order: bool
+    is_unqualified: bool
+    is_preferred: bool
+
 
 class Place(NamedTuple):
     """The words `start:end` of the batch."""
@@ -40,19 +56,22 @@ class Match:
 
 
 def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]]:
-    """By paper, and then by concept in the order of the text."""
-    finder, found = _Finder(analysis, vocabulary), []
+    """Return each paper's matches, by concept in the order of the text."""
+    finder = _Finder(analysis, vocabulary)
+    matches_by_paper = []
     defined = defaultdict(list)
-    for bounds in definitions(analysis).T.tolist():
-        defined[analysis.paper[bounds[0]]].append(bounds)
+    for start, *other_bounds in definitions(analysis).T.tolist():
+        defined[analysis.paper[start]].append((start, *other_bounds))
     for paper, (first, last) in enumerate(pairwise(analysis.paper_starts.tolist())):
         spans = finder.spans(first, last)
         for bounds in defined[paper]:
             _follow_definition(spans, finder.words, range(first, last), *bounds)
-        found.append(_settled(spans, vocabulary, set(finder.lemmas[first:last]), analysis.language))
-        for match in found[-1].values():
+        matches_by_paper.append(
+            _settled(spans, vocabulary, set(finder.lemmas[first:last]), analysis.language)
+        )
+        for match in matches_by_paper[-1].values():
             match.in_title = bool(analysis.in_title[match.places[0].start])
-    return found
+    return matches_by_paper
 
 
 class _Finder:
@@ -67,9 +86,10 @@ class _Finder:
         self._is_bound = [*analysis.is_bound.tolist(), False]
         self._signs = [marks_of(code) if code else "" for code in analysis.sign.tolist()]
 
-    def spans(self, first: int, last: int) -> dict[tuple[int, int], list[Sense]]:
+    def spans(self, first: int, last: int) -> _Spans:
         """Return what each run among one paper's words may mean, by its start and end."""
-        usage, spans = Usage(self._analysis, self.words, first, last), {}
+        usage = Usage(self._analysis, self.words, first, last)
+        spans = {}
         for start, end, key in self._runs(first, last):
             if senses := self._senses(start, end, key, usage):
                 spans[start, end] = senses
@@ -85,23 +105,26 @@ class _Finder:
             if is_bound[start] or lemmas[start] in unsaid:
                 continue
             key = ""
-            for at in range(start, min(start + longest, last)):
-                word = lemmas[at]
-                if at > start and gaps[at] > Gap.POSSESSIVE:
-                    if gaps[at] >= Gap.FIELD or key not in self._vocabulary.openings:
+            for current in range(start, min(start + longest, last)):
+                word = lemmas[current]
+                if current > start and gaps[current] > Gap.POSSESSIVE:
+                    if gaps[current] >= Gap.FIELD or key not in self._vocabulary.openings:
                         break
                     key += BREAK
                 if word in unsaid:
                     continue
-                key += "." * (key[-1:].isdigit() and word[0].isdigit())
-                if (whole := key + closing(word, at > start)) in index and not is_bound[at + 1]:
-                    yield start, at + 1, whole
+                if key[-1:].isdigit() and word[0].isdigit():
+                    key += "."  # as in `Language.joined`
+                whole = key + closing(word, current > start)
+                if whole in index and not is_bound[current + 1]:
+                    yield start, current + 1, whole
                 key += word
                 if not self._goes_on(key):
                     break
 
     def _senses(self, start: int, end: int, key: str, usage: Usage) -> list[Sense]:
-        text, is_chance = " ".join(self.words[start:end]), self._is_chance(start, end)
+        text = " ".join(self.words[start:end])
+        is_chance = self._is_chance(start, end)
         senses = [
             sense
             for sense in self._senses_of(key)
@@ -116,7 +139,7 @@ class _Finder:
         return nearest_in_form(senses, text)
 
     def _is_chance(self, start: int, end: int) -> bool:
-        """ "In take" is no "intake", and the pronoun "who" is no label at all."""
+        """Tell whether a run only spells a label by chance, as "in take" or the pronoun "who"."""
         is_minor = self._analysis.is_function_word
         is_open = any(gap >= Gap.SPACE for gap in self._gaps[start + 1 : end])
         if is_minor[start] and (is_open or end == start + 1):
@@ -125,23 +148,25 @@ class _Finder:
 
 
 def _words(analysis: Analysis) -> Iterator[str]:
+    """Yield the text of each word of the batch, without markup or signs."""
     texts = [[getattr(paper, name) for name in FIELDS] for paper in analysis.papers]
     places = analysis.paper, analysis.field, analysis.start, analysis.end
-    for paper, field_number, start, end in zip(*(one.tolist() for one in places), strict=True):
+    for paper, field_number, start, end in zip(
+        *(column.tolist() for column in places), strict=True
+    ):
         word = texts[paper][field_number][start:end]
-        word = (
-            word if word.isalnum() else "".join(plain_words(mend(word, analysis.language))) or word
-        )
+        if not word.isalnum():
+            word = "".join(plain_words(mend(word, analysis.language))) or word
         # A title in capitals is not made of acronyms.
         yield word.lower() if field_number == TITLE and _is_shouted(texts[paper][TITLE]) else word
 
 
 def _is_shouted(title: str) -> bool:
-    return len(title) > 20 and title[:200].isupper()
+    return len(title) > _LONGEST_ACRONYM_TITLE and title[:_READ_TITLE_CHARACTERS].isupper()
 
 
 def _follow_definition(
-    spans: dict[tuple[int, int], list[Sense]],
+    spans: _Spans,
     words: list[str],
     among: range,
     start: int,
@@ -149,54 +174,69 @@ def _follow_definition(
     long_start: int,
     long_end: int,
 ) -> None:
-    """An acronym means what its own paper says that it means."""
+    """Give each use of an acronym `among` its paper's words the senses of its long form."""
     if not (senses := spans.get((long_start, long_end))):
         return
-    short, size = "".join(words[start:end]).removesuffix("s"), end - start
-    for at in among:
+    short = "".join(words[start:end]).removesuffix("s")
+    size = end - start
+    for first in among:
         if (
-            words[at].startswith(short[0])
-            and "".join(words[at : at + size]).removesuffix("s") == short
+            words[first].startswith(short[0])
+            and "".join(words[first : first + size]).removesuffix("s") == short
         ):
-            spans[at, at + size] = senses
+            spans[first, first + size] = senses
 
 
 def _settled(
-    spans: dict[tuple[int, int], list[Sense]],
-    vocabulary: Vocabulary,
-    said: set[str],
-    language: Language,
+    spans: _Spans, vocabulary: Vocabulary, said: set[str], language: Language
 ) -> dict[int, Match]:
-    sure = {own[0].concept for own in spans.values() if len({one.concept for one in own}) == 1}
+    """Choose among the senses of each run in a paper, which has the lemmas `said`."""
+    unambiguous = {
+        senses[0].concept
+        for senses in spans.values()
+        if len({sense.concept for sense in senses}) == 1
+    }
 
-    def merit(sense: Sense) -> tuple[bool, int, bool, bool, bool]:
+    def merit(sense: Sense) -> _Merit:
         kin = (
-            one for kind in ("broader", "related") for one in vocabulary.links(kind)[sense.concept]
+            vocabulary.links("broader")[sense.concept] + vocabulary.links("related")[sense.concept]
         )
-        return (
-            sense.concept in sure,
-            len(
-                said.intersection(map(language.lemma, plain_words(sense.qualifier)))
-                - language.minor_words.in_qualifiers
-            )
-            + len(sure.intersection(kin)),
-            not sense.is_loose,
-            not sense.qualifier,
-            sense.is_preferred,
+        qualifying = said.intersection(map(language.lemma, plain_words(sense.qualifier)))
+        qualifying -= language.minor_words.in_qualifiers
+        return _Merit(
+            is_said_elsewhere=sense.concept in unambiguous,
+            support=len(qualifying) + len(unambiguous.intersection(kin)),
+            is_in_order=not sense.is_loose,
+            is_unqualified=not sense.qualifier,
+            is_preferred=sense.is_preferred,
         )
 
-    found: dict[int, Match] = defaultdict(Match)
-    reach, holders = 0, set[int]()
-    for (start, end), senses in sorted(spans.items(), key=lambda one: (one[0][0], -one[0][1])):
-        best = max(map(merit, senses))
-        chosen = {one.concept: one for one in reversed(senses) if merit(one) == best}
-        is_nested = end <= reach
+    by_concept: dict[int, Match] = defaultdict(Match)
+    # These are of the last run that lay inside no other.
+    outer_end = 0
+    outer_concepts: set[int] = set()
+    for start, end in sorted(spans, key=_earliest_then_longest):
+        senses = spans[start, end]
+        merits = list(map(merit, senses))
+        best = max(merits)
+        chosen: dict[int, Sense] = {}
+        for sense, sense_merit in zip(senses, merits, strict=True):
+            if sense_merit == best:
+                chosen.setdefault(sense.concept, sense)
+        is_nested = end <= outer_end
         for concept, sense in sorted(chosen.items()):
-            if not (is_nested and concept in holders):
-                match = found[concept]
-                match.rivals = min(match.rivals, len(chosen)) if match.places else len(chosen)
-                match.places.append(Place(start, end, sense))
-                match.nested += is_nested
+            if is_nested and concept in outer_concepts:
+                continue
+            match = by_concept[concept]
+            match.rivals = min(match.rivals, len(chosen)) if match.places else len(chosen)
+            match.places.append(Place(start, end, sense))
+            if is_nested:
+                match.nested += 1
         if not is_nested:
-            reach, holders = end, set(chosen)
-    return dict(found)
+            outer_end, outer_concepts = end, set(chosen)
+    return dict(by_concept)
+
+
+def _earliest_then_longest(span: tuple[int, int]) -> tuple[int, int]:
+    start, end = span
+    return start, -end

@@ -76,7 +76,7 @@ def test_each_concept_is_listed_once_with_every_place_that_says_it(skos, method)
     text = "Tombs and barrows were opened. Each grave, or sepulchre, held bones."
     [found] = kor_cite.extract(abstract=text, vocabulary=skos, method=method)
     assert found.concept == Concept("graves", "http://example.org/graves")
-    assert [text[one.start : one.end] for one in found.spans] == ["Tombs", "grave", "sepulchre"]
+    assert [text[span.start : span.end] for span in found.spans] == ["Tombs", "grave", "sepulchre"]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_each_concept_is_listed_once_with_every_place_that_says_it(skos, method)
     [("The planet Mercury is hot.", "(planet)"), ("Mercury stains the pottery.", "(element)")],
 )
 def test_the_qualifier_or_a_related_concept_tells_homographs_apart(skos, text, label):
-    assert [one for one in labels(text, skos) if "(" in one] == [f"Mercury {label}"]
+    assert [name for name in labels(text, skos) if "(" in name] == [f"Mercury {label}"]
 
 
 def test_a_label_inside_a_longer_one_ranks_below_it():
