@@ -12,7 +12,9 @@ from kor.text.stems import plain_words
 from kor.text.words import Gap, Shape, mend
 
 _MAX_LETTERS = 10
-_found: WeakKeyDictionary[Analysis, Ints] = WeakKeyDictionary()
+_MOST_BRACKETED_WORDS = 11
+_MOST_SPARE_WORDS = 3  # by which a long form may be longer than its acronym
+_definitions_by_analysis: WeakKeyDictionary[Analysis, Ints] = WeakKeyDictionary()
 
 
 def spelling(analysis: Analysis, start: int, end: int) -> str:
@@ -22,7 +24,11 @@ def spelling(analysis: Analysis, start: int, end: int) -> str:
 
 
 def is_initials(short: str, long: str, language: Language) -> bool:
-    """ "SVMs" for "support vector machine"; "QoS" and "QS" for "quality of service"."""
+    """Tell whether `short` is made of the initials of `long`, with or without its minor words.
+
+    It holds for "SVMs" and "support vector machine", and for "QoS" or "QS" and "quality of
+    service".
+    """
     if short.islower() or len(short) > _MAX_LETTERS or " " in short:
         return False
     words = plain_words(long.lower())
@@ -34,20 +40,27 @@ def is_initials(short: str, long: str, language: Language) -> bool:
 
 
 def defined_acronyms(candidates: Candidates) -> tuple[Ints, Ints]:
-    """The rows of the short and the long form of each "long form (SF)" and "SF (long form)"."""
-    bounds = definitions(candidates.analysis)
-    if not bounds.size:
-        return bounds[0], bounds[2]
-    short, long = candidates.find_spans(*bounds[:2]), candidates.find_spans(*bounds[2:])
-    both = (short >= 0) & (long >= 0) & (short != long)
-    return short[both], long[both]
+    """Return, by definition, the candidates that are its short form and its long form.
+
+    A definition is "long form (SF)" or "SF (long form)".
+    """
+    short_starts, short_ends, long_starts, long_ends = definitions(candidates.analysis)
+    if not len(short_starts):
+        return short_starts, long_starts
+    short = candidates.find_spans(short_starts, short_ends)
+    long = candidates.find_spans(long_starts, long_ends)
+    is_pair = (short >= 0) & (long >= 0) & (short != long)
+    return short[is_pair], long[is_pair]
 
 
 def definitions(analysis: Analysis) -> Ints:
-    """Four rows: the start and end of each short form, then of its long form."""
-    if analysis not in _found:
-        _found[analysis] = _definitions(analysis)
-    return _found[analysis]
+    """Return the words that bound each definition, as an array of 4 rows by definitions.
+
+    The rows are the start and end of the short form, and then those of the long form.
+    """
+    if analysis not in _definitions_by_analysis:
+        _definitions_by_analysis[analysis] = _definitions(analysis)
+    return _definitions_by_analysis[analysis]
 
 
 def _definitions(analysis: Analysis) -> Ints:
@@ -64,7 +77,8 @@ def _definitions(analysis: Analysis) -> Ints:
         if before[token] == Gap.OPENING and after[token] > Gap.POSSESSIVE:
             long_end = start
         elif after[token] == Gap.OPENING:
-            long_end = end + 1 + int(np.argmax(analysis.gap[end + 1 : end + 12] > Gap.POSSESSIVE))
+            gaps_inside = analysis.gap[end + 1 : end + 1 + _MOST_BRACKETED_WORDS]
+            long_end = end + 1 + int(np.argmax(gaps_inside > Gap.POSSESSIVE))
         else:
             continue
         long_start = _long_form_start(analysis, letters, long_end)
@@ -78,19 +92,18 @@ def _letters(short: str) -> str:
 
 
 def _long_form_start(analysis: Analysis, letters: str, end: int) -> int | None:
-    """The nearest word before `end` from which the letters can be read in order."""
-    for start in range(end - 1, max(end - len(letters) - 4, -1), -1):
-        if analysis.initial[start] == ord(letters[0]) and not analysis.is_function_word[start]:
-            long = spelling(analysis, start, end).lower()
-            rest = iter(long)
-            # An earlier word with the same initial is the better start while letters outnumber
-            # words.
-            earlier = analysis.gap[start] <= Gap.SPACE and analysis.initial[start - 1] == ord(
-                letters[0]
-            )
-            if earlier and end - start < len(letters) and letters[1] == letters[0]:
+    """Return the nearest word before `end` from which the letters can be read in order."""
+    initial = ord(letters[0])
+    earliest = max(end - len(letters) - _MOST_SPARE_WORDS, 0)
+    for start in reversed(range(earliest, end)):
+        if analysis.initial[start] == initial and not analysis.is_function_word[start]:
+            # While letters outnumber words, an earlier word with that initial is the better start.
+            repeats = analysis.gap[start] <= Gap.SPACE and analysis.initial[start - 1] == initial
+            if repeats and end - start < len(letters) and letters[1] == letters[0]:
                 continue
-            if len(long) > len(letters) + 1 and all(letter in rest for letter in letters):
+            long = spelling(analysis, start, end).lower()
+            unread = iter(long)  # each `in` goes on from where the last one stopped
+            if len(long) > len(letters) + 1 and all(letter in unread for letter in letters):
                 return start
         if analysis.gap[start] > Gap.POSSESSIVE:
             break

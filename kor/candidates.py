@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,9 +21,25 @@ _MAX_REPEATED_TOKENS = 8
 CEKE_MAX_TOKENS = 3
 
 
+class CandidateWords(NamedTuple):
+    """Both arrays run over the words of every candidate's first occurrence."""
+
+    candidate: Ints
+    word: Ints
+
+
+class Overlaps(NamedTuple):
+    """Each array runs over ordered pairs of occurrences that share a word."""
+
+    occurrence: Ints
+    rival: Ints
+    is_inside: Bools
+    """Whether the occurrence lies inside its rival."""
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """One row a distinct phrase of a paper, in order of first occurrence.
+    """Holds a row for each distinct phrase of a paper, in order of first occurrence.
 
     Occurrence `i` is the words `starts[i]:ends[i]` and belongs to candidate `owner[i]`.
     """
@@ -46,13 +63,13 @@ class Candidates:
         Spans with no letter or only one character, and those that cut a name, are left out.
         """
         is_bound = np.append(analysis.is_bound, False)
-        is_lettered = np.append(0, np.cumsum(analysis.shape != Shape.NUMBER))
-        is_unreadable = np.append(0, np.cumsum(analysis.shape == Shape.UNREADABLE))
+        lettered_before = np.append(0, np.cumsum(analysis.shape != Shape.NUMBER))
+        unreadable_before = np.append(0, np.cumsum(analysis.shape == Shape.UNREADABLE))
         kept = (
-            (is_lettered[ends] > is_lettered[starts])
+            (lettered_before[ends] > lettered_before[starts])
             & ~is_bound[starts]
             & ~is_bound[ends]
-            & (is_unreadable[ends] == is_unreadable[starts])
+            & (unreadable_before[ends] == unreadable_before[starts])
             & (analysis.end[ends - 1] - analysis.start[starts] > 1)
         )
         width = len(analysis) + 1
@@ -95,20 +112,17 @@ class Candidates:
         return np.bincount(self.owner, minlength=len(self))
 
     @cached_property
-    def words(self) -> tuple[Ints, Ints]:
-        """The candidate and the index of every word of every first occurrence."""
-        return ranges(self.start, self.end)
+    def words(self) -> CandidateWords:
+        return CandidateWords(*ranges(self.start, self.end))
 
     @cached_property
-    def overlaps(self) -> tuple[Ints, Ints, Bools]:
-        """Pairs of occurrences that share a word, and whether the first lies inside the second.
-
-        The second half holds the pairs of the first, the other way round.
-        """
+    def overlaps(self) -> Overlaps:
+        """The second half holds the pairs of the first, the other way round."""
         starts, ends = self.starts, self.ends
         early, late = ranges(np.arange(1, len(starts) + 1), np.searchsorted(starts, ends))
-        one, other = np.append(early, late), np.append(late, early)
-        return one, other, (starts[other] <= starts[one]) & (ends[one] <= ends[other])
+        occurrence, rival = np.append(early, late), np.append(late, early)
+        is_inside = (starts[rival] <= starts[occurrence]) & (ends[occurrence] <= ends[rival])
+        return Overlaps(occurrence, rival, is_inside)
 
     @cached_property
     def _index(self) -> tuple[SpreadIndex, Ints]:
@@ -119,6 +133,7 @@ class Candidates:
         return self._indexed(self.signed_key) if self.analysis.sign.any() else self._index
 
     def _indexed(self, phrase_keys: Keys) -> tuple[SpreadIndex, Ints]:
+        """Return an index of the keys, and the candidate at each of its places, then a last -1."""
         keys = mix(phrase_keys, self.paper)
         order = np.argsort(keys)
         keys = keys[order]
@@ -129,24 +144,26 @@ class Candidates:
         return SpreadIndex(keys), np.append(order, -1)
 
     def find(self, keys: Keys, papers: Ints) -> Ints:
-        """The first row with these stems among the candidates of each paper, or -1."""
+        """Return, by key, the first row with those stems in the paper beside it, or -1."""
         index, rows = self._index
         return rows[index(mix(keys, papers))]
 
     def find_signed(self, signed_keys: Keys, papers: Ints) -> Ints:
-        """The row with these stems and these very signs, or -1."""
+        """Return, by key, the row with those stems and those very signs, or -1."""
         index, rows = self._signed_index
         return rows[index(mix(signed_keys, papers))]
 
     def find_spans(self, starts: Ints, ends: Ints) -> Ints:
-        """The row of the phrase that each span of words says, or -1."""
+        """Return, by span of words, the row of the phrase that it says, or -1."""
         analysis = self.analysis
         return self.find_signed(analysis.signed_keys(starts, ends), analysis.paper[starts])
 
     def sum_over_occurrences(self, values: Floats | Bools) -> Floats:
+        """Add up values that run over occurrences, and return their sums by candidate."""
         return group_sum(self.owner, values, len(self))
 
     def subset(self, kept: Bools) -> "Candidates":
+        """Keep the marked candidates and their occurrences. `kept` runs over candidates."""
         occurs = kept[self.owner]
         first = (np.cumsum(occurs) - 1)[self.first[kept]]
         owner = (np.cumsum(kept) - 1)[self.owner[occurs]]
@@ -155,7 +172,7 @@ class Candidates:
         )
 
     def word_matrix(self) -> sparse.csr_array:
-        """Candidates by words: 1 for each word of each occurrence."""
+        """Return a matrix of candidates by words, with 1 for each word of each occurrence."""
         occurrence, word = ranges(self.starts, self.ends)
         ones = np.ones(len(word), dtype=np.float32)
         shape = len(self), len(self.analysis)
@@ -170,19 +187,20 @@ def sorted_unique(values: Ints) -> Ints:
 
 
 def token_bounds(analysis: Analysis) -> tuple[Ints, Ints]:
-    """The first word of each token, and the word after its last."""
+    """Return, by token, its first word and the word after its last."""
     bounds = np.flatnonzero(analysis.starts_token)
     return bounds[:-1], bounds[1:]
 
 
 def is_content(analysis: Analysis, tags: list[int]) -> Bools:
-    """For each word: its token has one of the tags, and is no stop word or numeric entity."""
+    """Tell, by word, whether its token has one of the tags, and is no stop word or number."""
     return np.isin(analysis.tag, tags) & ~analysis.is_stop_word & ~analysis.is_numeric
 
 
 def kor_spans(analysis: Analysis) -> tuple[Ints, Ints]:
-    """The noun phrases of the thesis's section 2.3, as word spans."""
+    """Return the first word and the end of each noun phrase of the thesis's section 2.3."""
     starts, ends = token_bounds(analysis)
+    # Tokens by two: a letter for the break before it, if there is one, and a letter for itself.
     letters = np.full((len(starts), 2), ord(" "), dtype=np.uint8)
     letters[analysis.gap[starts] == Gap.POSSESSIVE, 0] = ord("P")
     for letter, tags in (("N", NOUNS), ("J", ADJECTIVES), ("V", [TAGS.index("RB")])):
@@ -196,39 +214,43 @@ def kor_spans(analysis: Analysis) -> tuple[Ints, Ints]:
 
 
 def kor_candidates(analysis: Analysis, *, nested_words: bool) -> Candidates:
-    """Noun phrases, and single nouns and adjectives: with `nested_words`, also the ones that
-    stand inside a noun phrase."""
+    """Find the noun phrases, and the single nouns and adjectives outside them.
+
+    With `nested_words`, the single words inside a noun phrase are candidates too.
+    """
     phrase_starts, phrase_ends = kor_spans(analysis)
     starts, ends = token_bounds(analysis)
-    single = is_content(analysis, [*NOUNS, TAGS.index("JJ")])
+    is_single = is_content(analysis, [*NOUNS, TAGS.index("JJ")])
     if not nested_words:
-        single[ranges(phrase_starts, phrase_ends)[1]] = False
-    single = single[starts]
-    found = Candidates.from_spans(
-        analysis, np.append(phrase_starts, starts[single]), np.append(phrase_ends, ends[single])
+        is_single[ranges(phrase_starts, phrase_ends)[1]] = False
+    is_single = is_single[starts]
+    candidates = Candidates.from_spans(
+        analysis,
+        np.append(phrase_starts, starts[is_single]),
+        np.append(phrase_ends, ends[is_single]),
     )
     # Equation 2.1 counts every position of a phrase, so also those inside a longer one.
-    return _with_nested_occurrences(found)
+    return _with_nested_occurrences(candidates)
 
 
 def _with_nested_occurrences(candidates: Candidates) -> Candidates:
-    """Every other place where a candidate of several words occurs."""
+    """Add every other place where a candidate of several words occurs."""
     analysis = candidates.analysis
     starts, ends = token_bounds(analysis)
     spans = [(candidates.starts, candidates.ends)]
     first = last = np.arange(len(starts))
     for _ in range(_MAX_REPEATED_TOKENS):
         start, end = starts[first], ends[last]
-        again = candidates.find_spans(start, end) >= 0
-        again &= end - start > 1
-        spans.append((start[again], end[again]))
+        is_repeat = candidates.find_spans(start, end) >= 0
+        is_repeat &= end - start > 1
+        spans.append((start[is_repeat], end[is_repeat]))
         goes_on = analysis.gap[end] <= Gap.POSSESSIVE
         first, last = first[goes_on], last[goes_on] + 1
     return Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True)))
 
 
 def ceke_candidates(analysis: Analysis) -> Candidates:
-    """Up to three adjacent nouns and adjectives that end in a noun (the paper's section 3.2)."""
+    """Find up to three adjacent nouns and adjectives that end in a noun (CeKE, section 3.2)."""
     starts, ends = token_bounds(analysis)
     usable = is_content(analysis, [*NOUNS, TAGS.index("JJ")])[starts]
     follows = np.append(False, usable[:-1] & (analysis.gap[starts[1:]] == Gap.SPACE))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from struct import Struct
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from kor.text.stems import WORD
 from kor.text.words import mend
 
 PUNCTUATION, MARKER, EDGE = 1, 2, 3
-"""The keys of the tokens that are not words. No phrase spans them."""
+"""These are the keys of the tokens that are not words. No phrase spans them."""
 FAR = 999
 
 _MARKER = re.compile(f"{MARKER_OPEN}.{{0,200}}?{MARKER_CLOSE}", re.DOTALL)
@@ -36,11 +36,23 @@ _pack_token = Struct("<QQ").pack
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
 _FILTER_BITS = 20
+# Overlapping contexts repeat a text, so more matches are read than contexts are shown.
+_READ_PER_SHOWN = 8
+
+
+class Surroundings(NamedTuple):
+    """Holds the fields of `ContextMatches` from `context` on. Each array runs over spans."""
+
+    context: Ints
+    to_marker: Ints
+    stands_alone: Bools
+    before: Keys
+    after: Keys
 
 
 @dataclass(frozen=True, eq=False)
 class Passages:
-    """The contexts of a batch, cited ones first within each paper."""
+    """Holds the contexts of a batch, with the cited ones first within each paper."""
 
     contexts: list[Context]
     paper: Ints
@@ -57,11 +69,12 @@ class Passages:
         return cls(list(chain.from_iterable(groups)), group // 2, group % 2 == 0)
 
     def quoted(self, number: int) -> Context:
+        """Return a context as a result shows it, marked if it is the paper's own sentence."""
         context = self.contexts[number]
         return context if self.is_cited[number] else replace(context, is_own=True)
 
     def chunks(self, language: Language) -> Iterator["ContextWords"]:
-        """A part at a time, so that memory does not grow with a paper's number of contexts."""
+        """Yield the words a part at a time, so that memory does not grow with the contexts."""
         sizes = np.cumsum([len(context.text) for context in self.contexts], dtype=np.int64)
         firsts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
         for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
@@ -70,7 +83,7 @@ class Passages:
 
 @dataclass(frozen=True, eq=False)
 class ContextWords:
-    """One entry a token, with an `EDGE` before and after each context."""
+    """Holds one entry a token, with an `EDGE` before and after each context."""
 
     language: Language
     key: Keys
@@ -82,25 +95,30 @@ class ContextWords:
 
     @classmethod
     def of(cls, contexts: Sequence[Context], language: Language, first: int = 0) -> "ContextWords":
+        """Tokenise the contexts, and number them from `first`."""
         # The pattern is slow, so it sees each distinct run between spaces once. Runs are told
         # apart by the keys of their bytes, which spares making a string of each.
-        parts = [
-            f" \3 {_plain(one.text, language)} \3 ".encode(errors="replace") for one in contexts
+        texts = [
+            f" \3 {_plain(context.text, language)} \3 ".encode(errors="replace")
+            for context in contexts
         ]
-        data = b"".join(parts)
+        data = b"".join(texts)
         characters = np.frombuffer(data, dtype=np.uint8)
         starts, ends = (np.flatnonzero(np.diff(characters == ord(" "))) + 1).reshape(-1, 2).T
-        sample, kind = distinct(SpanKeys(characters)(starts, ends))
-        runs = zip(starts[sample].tolist(), ends[sample].tolist(), strict=True)
+        first_uses, kind = distinct(SpanKeys(characters)(starts, ends))
+
+        # The table has the tokens of each distinct run, one run after another.
+        distinct_runs = zip(starts[first_uses].tolist(), ends[first_uses].tolist(), strict=True)
         rows_of = _run_reader(language)
-        rows = [rows_of(data[start:end]) for start, end in runs]
+        rows = [rows_of(data[start:end]) for start, end in distinct_runs]
         table = np.frombuffer(b"".join(rows), dtype=_TOKEN_ROW)
         sizes = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows)) // table.itemsize
-        bounds = np.cumsum(sizes)
-        run, token = ranges((bounds - sizes)[kind], bounds[kind])
-        counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, parts)])))
-        context = np.repeat(np.arange(first, first + len(parts)), counts)
-        return cls(language, table["key"][token], context[run], table["sign"][token])
+        table_ends = np.cumsum(sizes)
+        run, table_row = ranges((table_ends - sizes)[kind], table_ends[kind])
+
+        run_counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, texts)])))
+        context_of_run = np.repeat(np.arange(first, first + len(texts)), run_counts)
+        return cls(language, table["key"][table_row], context_of_run[run], table["sign"][table_row])
 
     @cached_property
     def span_keys(self) -> SpanKeys:
@@ -110,14 +128,15 @@ class ContextWords:
     def signed_keys(self) -> SpanKeys:
         return SpanKeys(self.key + self.sign) if self.sign.any() else self.span_keys
 
-    def is_content(self, at: Ints) -> Bools:
+    def is_content(self, tokens: Ints) -> Bools:
+        """Tell, for each of these tokens, whether it is a word and no function word."""
         function_keys = word_keys(self.language, self.language.function_words)
-        return (self.key[at] > EDGE) & (find(function_keys, self.key[at]) < 0)
+        return (self.key[tokens] > EDGE) & (find(function_keys, self.key[tokens]) < 0)
 
-    def describe(self, starts: Ints, ends: Ints) -> tuple[Any, ...]:
-        """The fields of `ContextMatches` from `context` on, for these spans."""
+    def describe(self, starts: Ints, ends: Ints) -> Surroundings:
+        """Return what stands around each of these spans of tokens."""
         alone = ~self.is_content(starts - 1) & ~self.is_content(ends)
-        return (
+        return Surroundings(
             self.context[starts],
             self._to_marker(starts, ends),
             alone,
@@ -126,22 +145,24 @@ class ContextWords:
         )
 
     def _to_marker(self, starts: Ints, ends: Ints) -> Ints:
-        """Tokens from a span to its context's marker: above 0 before it, below 0 after it."""
+        """Count tokens from each span to its context's marker: above 0 before it, below 0 after."""
         markers = np.concatenate([[0], np.flatnonzero(self.key == MARKER), [len(self.key) - 1]])
-        at = np.searchsorted(markers, starts)
-        ahead, behind = markers[at], markers[at - 1]
+        following = np.searchsorted(markers, starts)
+        ahead, behind = markers[following], markers[following - 1]
 
-        def is_own(marker: Ints) -> Bools:
-            own: Bools = (self.key[marker] == MARKER) & (
-                self.context[marker] == self.context[starts]
-            )
-            return own
+        def is_marker_of_span(token: Ints) -> Bools:
+            in_same_context: Bools = self.context[token] == self.context[starts]
+            return in_same_context & np.equal(self.key[token], MARKER)
 
-        distance = np.where(is_own(behind), behind - starts, FAR)
-        return np.where(is_own(ahead), ahead - ends + 1, distance)
+        distance = np.where(is_marker_of_span(behind), behind - starts, FAR)
+        return np.where(is_marker_of_span(ahead), ahead - ends + 1, distance)
 
     def spans_from(self, first_words: Keys, paper: Ints, longest: int) -> tuple[Ints, Ints]:
-        """Spans that may start with one of the words, each mixed with its paper: a quick filter."""
+        """Return the starts and ends of the spans that may start with one of the words.
+
+        This is a quick filter, which lets a few others through. Each of `first_words` is mixed with
+        its paper, and `paper` runs over tokens.
+        """
         shift = np.uint64(64 - _FILTER_BITS)
         may_start = np.zeros(2**_FILTER_BITS, dtype=bool)
         may_start[first_words >> shift] = True
@@ -156,7 +177,7 @@ class ContextWords:
 
 @dataclass(frozen=True, eq=False)
 class ContextMatches:
-    """One entry for each occurrence of a phrase in a context of its paper."""
+    """Holds an entry for each occurrence of a phrase in a context of its paper."""
 
     passages: Passages
     phrases: int
@@ -174,31 +195,38 @@ class ContextMatches:
     """By match: the key of the token after it."""
 
     def count(self, where: Bools | None = None) -> Ints:
+        """Count, by phrase, its matches. `where` runs over matches, and picks some."""
         return np.bincount(self.row if where is None else self.row[where], minlength=self.phrases)
 
     def contexts_holding(self, where: Bools | None = None) -> Ints:
+        """Count, by phrase, the contexts that hold it. `where` runs over matches."""
         width = max(len(self.passages.contexts), 1)
         pairs = self.row * width + self.context
         rows = sorted_unique(pairs if where is None else pairs[where]) // width
         return np.bincount(rows, minlength=self.phrases)
 
     def variety(self, *neighbours: Keys) -> Ints:
-        """How many different neighbours each phrase has. Overlapping contexts repeat theirs."""
+        """Count, by phrase, its different neighbours, since overlapping contexts repeat theirs.
+
+        Each of `neighbours` runs over matches.
+        """
         first, _ = distinct(mix(self.row, *neighbours))
         return np.bincount(self.row[first], minlength=self.phrases)
 
     def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
-        """For each phrase, contexts that hold it: cited ones first, then nearest the marker."""
+        """Return contexts that hold each phrase: cited ones first, then nearest the marker."""
         order = np.lexsort((abs(self.to_marker), ~self.passages.is_cited[self.context], self.row))
         bounds = np.searchsorted(self.row[order], np.stack([rows, rows + 1]))
         supports = []
         for start, end in bounds.T:
-            found = map(self.passages.quoted, self.context[order[start:end][: 8 * most]].tolist())
-            supports.append(tuple({context.text: context for context in found}.values())[:most])
+            best_matches = order[start:end][: _READ_PER_SHOWN * most]
+            contexts = map(self.passages.quoted, self.context[best_matches].tolist())
+            by_text = {context.text: context for context in contexts}
+            supports.append(tuple(by_text.values())[:most])
         return supports
 
     def per_paper(self, papers: int, where: Bools | None = None) -> Ints:
-        """How many contexts each paper has."""
+        """Count, by paper, its contexts. `where` runs over contexts, and picks some."""
         ones = np.ones(len(self.passages.paper)) if where is None else where
         return group_sum(self.passages.paper, ones, papers).astype(np.int64)
 
@@ -209,29 +237,30 @@ def find_in_contexts(candidates: Candidates) -> ContextMatches:
     passages = Passages.of(candidates.analysis.papers)
     longest = int((candidates.end - candidates.start).max(initial=1))
     first_words = mix(candidates.analysis.key[candidates.start], candidates.paper)
-    nothing = np.zeros(0, dtype=np.intp)
-    found = [(nothing, *ContextWords.of([], language).describe(nothing, nothing))]
+    nothing: Ints = np.zeros(0, dtype=np.intp)
+    parts = [(nothing, *ContextWords.of([], language).describe(nothing, nothing))]
     for words in passages.chunks(language):
         paper = passages.paper[words.context]
-        own = first_words[slice(*np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1]))]
-        starts, ends = words.spans_from(own, paper, longest)
+        first_row, end_row = np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1])
+        starts, ends = words.spans_from(first_words[first_row:end_row], paper, longest)
         rows = candidates.find_signed(words.signed_keys(starts, ends), paper[starts])
         starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
-        found.append((rows, *words.describe(starts, ends)))
-    return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*found, strict=True)))
+        parts.append((rows, *words.describe(starts, ends)))
+    return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def phrase_in(text: str, words: list[int], language: Language) -> str:
-    """How a context spells the phrase with these word keys, which it is known to hold."""
+    """Return how a context spells the phrase with these word keys, which it must hold."""
     text = _plain(text, language)
     tokens = list(_TOKEN.finditer(text))
     keys = [_token_key(token.group(), language) for token in tokens]
-    at = next(at for at in range(len(keys)) if keys[at : at + len(words)] == words)
-    phrase = text[tokens[at].start() : tokens[at + len(words) - 1].end()]
+    start = next(start for start in range(len(keys)) if keys[start : start + len(words)] == words)
+    phrase = text[tokens[start].start() : tokens[start + len(words) - 1].end()]
     return " ".join(_OPENING_SIGNS.sub(r"(\g<0>)-", phrase).translate(_SHOW_SIGNS).split())
 
 
 def _plain(text: str, language: Language) -> str:
+    """Return a context as it is tokenised, with control characters for its markers and signs."""
     if not text.isascii():
         text = mend(_ACCENTS.sub("", text), language)
     elif "\n" in text:
@@ -244,7 +273,9 @@ def _with_hidden_signs(text: str, language: Language) -> str:
     for sign in language.find_signs(text):
         before, marks = text[done : sign.start], sign.marks.translate(_HIDE_SIGNS)
         parts += [before, marks] if sign.opens else [before.rstrip(), marks]
-        done = sign.end + (sign.opens and not text[sign.end : sign.end + 1].isalnum())
+        done = sign.end
+        if sign.opens and not text[done : done + 1].isalnum():
+            done += 1  # the hyphen of "(+)-catechin"
     return "".join([*parts, text[done:]])
 
 
@@ -276,4 +307,5 @@ def _token_key(token: str, language: Language) -> int:
 
 
 def without_marker(text: str) -> str:
+    """Return a context with a break in place of each citation mark."""
     return _MARKER.sub(";", text)

@@ -18,7 +18,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """Something that raised (`effect` above 0) or lowered a score: in log odds for a classifier."""
+    """Says what raised (`effect` above 0) or lowered a score: in log odds, for a classifier."""
 
     text: str
     effect: float
@@ -34,8 +34,9 @@ class Concept:
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
-    """`variants` are the acronym, long form or other spellings that the entry also stands for.
+    """A phrase of a paper's list, with its score.
 
+    `variants` are the acronym, long form or other spellings that the entry also stands for.
     `reasons` and `contexts` are filled when an explanation is asked for.
     """
 
@@ -54,5 +55,5 @@ class Keyphrase:
 
     @property
     def term(self) -> str:
-        """What a catalogue would hold: its concept's label, or else the phrase."""
+        """This is what a catalogue would hold: its concept's label, or else the phrase."""
         return self.concept.label if self.concept else self.phrase

@@ -19,7 +19,11 @@ from kor.text.language import Language
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Selection:
-    """Which candidates to list. `top` is None for no limit; `auto` lets probabilities choose."""
+    """Says which candidates to list.
+
+    `top` is None for no limit, and `auto` lets the probabilities choose the length. `exclude` and
+    `vocabulary` are sorted keys, and those of `exclude` include their signs.
+    """
 
     top: int | None = 10
     auto: bool = False
@@ -30,7 +34,7 @@ class Selection:
     absent: bool = False
 
     def allows(self, keys: Keys, scores: Floats, junk: Bools | None) -> Bools:
-        """`exclude` and `vocabulary` are sorted, and `exclude` holds keys with their signs."""
+        """Tell, by candidate, whether it may be listed. All three arrays run over candidates."""
         allowed = scores >= (-np.inf if self.threshold is None else self.threshold)
         if self.exclude is not None:
             allowed &= find(self.exclude, keys) < 0
@@ -41,7 +45,7 @@ class Selection:
         return allowed
 
     def excludes(self, phrases: Sequence[str], language: Language) -> bool:
-        """Whether the user has ruled out any of these wordings."""
+        """Tell whether the user has ruled out any of these wordings."""
         if self.exclude is None:
             return False
         keys = np.array(list(map(language.signed_key, phrases)), dtype=np.uint64)
@@ -50,21 +54,21 @@ class Selection:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """A score for each candidate; higher is better."""
+    """Holds a score for each candidate; higher is better."""
 
     candidates: Candidates
     scores: Floats
-    """By candidate."""
+    """By candidate: its score."""
     explain: Callable[[Ints], Sequence[tuple[Reason, ...]]] | None = None
-    """Gives the reasons behind the scores of the given candidates."""
+    """This gives the reasons behind the scores of the given candidates."""
     absent: Callable[[Selection], Sequence[Sequence[Keyphrase]]] | None = None
-    """Gives, for each paper, keyphrases that its text never says."""
+    """This gives, for each paper, keyphrases that its text never says."""
     merge_related: bool = False
     """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None
-    """By candidate: to be listed only if the user's vocabulary has them."""
+    """By candidate: whether to list it only if the user's vocabulary has it."""
     is_noun: Bools | None = None
-    """By word, from a method that can tell without the tagger. It guides each phrase's spelling."""
+    """By word: whether it is a noun, if the method can tell with no tagger. It guides spelling."""
 
 
 class Ranker(Protocol):
@@ -73,7 +77,7 @@ class Ranker(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """What a method is built from. Each takes what it needs."""
+    """Holds all that a method may be built from. Each takes what it needs."""
 
     tagger: Tagger
     encoder: str

@@ -1,171 +1,168 @@
 """Turn scored candidates into each paper's list of keyphrases."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from operator import itemgetter
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kor.acronyms import defined_acronyms, is_initials
-from kor.analysis import FIELDS
-from kor.arrays import Floats, group_sum
+from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
-from kor.keyphrase import Keyphrase, Span
+from kor.entries import Entry, EntryMaker
+from kor.keyphrase import Keyphrase
 from kor.ranker import Ranking, Selection
-from kor.tagging.tagger import NOUNS
 from kor.text.language import Language
-from kor.text.words import Gap, mend
 
 MAX_AUTO = 30
-# "e-governance" beside "e-government" gets this part of its share of their stem's score.
-_OTHER_WORD = 0.3
 # Authors seldom choose both a phrase and a part of it, so the part needs this score to be listed:
 _LEAST_IF_OVERLAPPING = 0.2  # if it only occurs overlapping the phrase
 _LEAST_IF_INSIDE = 0.12  # if it lies inside the phrase, but also occurs on its own
-_IN_TITLE, _NO_NOUN = 2, 4
-_Holders = dict[int, list[tuple[int, int]]]
-"""For a word: the row and the length of each listed phrase that holds it."""
+_MOST_COMPARED = 100
 
 
-@dataclass(slots=True)
-class _Entry:
+class _Holder(NamedTuple):
+    """A listed phrase that holds some word."""
+
     row: int
-    score: float
-    phrase: str
-    spans: tuple[Span, ...]
-    places: list[range]
-    variants: list[str] = field(default_factory=list)
+    length: int
+
+
+_Holders = dict[int, list[_Holder]]
+"""By word of the batch: the listed phrases that hold it."""
+
+
+class _Waiting(NamedTuple):
+    """An entry in a heap that gives the best first, and then the earliest."""
+
+    negated_score: float
+    first_word: int
+    entry: Entry
 
 
 def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
-    """Best first; equal scores keep the order of the text."""
+    """Return each paper's keyphrases, best first. Equal scores keep the order of the text."""
+    entries_by_paper = _listed_entries(ranking, selection)
+    lists = [list(map(_keyphrase, entries)) for entries in entries_by_paper]
+    if selection.explain:
+        rows = [entry.row for entries in entries_by_paper for entry in entries]
+        lists = _explained(ranking, lists, rows)
+    if selection.absent and ranking.absent:
+        language = ranking.candidates.analysis.language
+        for listed, absent in zip(lists, ranking.absent(selection), strict=True):
+            listed.extend(
+                keyphrase
+                for keyphrase in absent
+                if not selection.excludes([keyphrase.phrase], language)
+            )
+    return lists
+
+
+def best_length(chances: Floats, expected: float) -> int:
+    """Return the length of list with the highest expected F1.
+
+    `chances` runs over one paper's phrases, best first. It has `expected` keyphrases in all.
+    """
+    return int(np.argmax(np.cumsum(chances) / (np.arange(1, len(chances) + 1) + expected))) + 1
+
+
+def _listed_entries(ranking: Ranking, selection: Selection) -> list[list[Entry]]:
     candidates, scores = ranking.candidates, ranking.scores
     order = np.lexsort((-scores, candidates.paper))
-    allowed = selection.allows(candidates.signed_key, scores, ranking.junk)
-    if ranking.merge_related and selection.exclude is not None:
-        forms = np.stack(defined_acronyms(candidates))  # one entry, so both go
-        allowed[forms[::-1][np.isin(candidates.signed_key[forms], selection.exclude)]] = False
-    order = order[allowed[order]]
+    order = order[_is_allowed(ranking, selection)[order]]
     bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
     expected = group_sum(candidates.paper, scores, candidates.paper_count)
     lister = _Lister(ranking, selection.threshold)
-    lists = []
+    entries_by_paper = []
     for paper in range(candidates.paper_count):
         rows = order[bounds[paper] : bounds[paper + 1]].tolist()
         entries = lister.entries(paper, rows, MAX_AUTO if selection.auto else selection.top)
         if selection.auto and entries:
-            del entries[
-                best_length(np.array([entry.score for entry in entries]), expected[paper]) :
-            ]
-        lists.append(entries)
-
-    found = [
-        [
-            Keyphrase(one.phrase, round(one.score, 6), True, one.spans, tuple(one.variants))
-            for one in entries
-        ]
-        for entries in lists
-    ]
-    if selection.explain:
-        found = _explained(ranking, found, [entry.row for entries in lists for entry in entries])
-    if selection.absent and ranking.absent:
-        found = [
-            [
-                *present,
-                *(
-                    phrase
-                    for phrase in absent
-                    if not selection.excludes([phrase.phrase], candidates.analysis.language)
-                ),
-            ]
-            for present, absent in zip(found, ranking.absent(selection), strict=True)
-        ]
-    return found
+            chances = np.array([entry.score for entry in entries])
+            del entries[best_length(chances, expected[paper]) :]
+        entries_by_paper.append(entries)
+    return entries_by_paper
 
 
-def best_length(chances: Floats, expected: float) -> int:
-    """The length of list with the highest expected F1."""
-    return int(np.argmax(np.cumsum(chances) / (np.arange(1, len(chances) + 1) + expected))) + 1
+def _is_allowed(ranking: Ranking, selection: Selection) -> Bools:
+    """Tell, by candidate, whether it may be listed."""
+    keys = ranking.candidates.signed_key
+    is_allowed = selection.allows(keys, ranking.scores, ranking.junk)
+    if ranking.merge_related and selection.exclude is not None:
+        # An acronym and its long form are one entry, so excluding either excludes both.
+        short, long = defined_acronyms(ranking.candidates)
+        forms, partners = np.append(short, long), np.append(long, short)
+        is_allowed[partners[np.isin(keys[forms], selection.exclude)]] = False
+    return is_allowed
+
+
+def _keyphrase(entry: Entry) -> Keyphrase:
+    return Keyphrase(entry.phrase, round(entry.score, 6), True, entry.spans, tuple(entry.variants))
 
 
 def _explained(
-    ranking: Ranking, found: list[list[Keyphrase]], rows: list[int]
+    ranking: Ranking, lists: list[list[Keyphrase]], rows: list[int]
 ) -> list[list[Keyphrase]]:
-    listed = np.array(rows, dtype=np.intp)
-    reasons = iter(ranking.explain(listed) if ranking.explain else [()] * len(rows))
-    contexts = iter(find_in_contexts(ranking.candidates).supporting(listed))
+    """Add reasons and contexts. `rows` has the candidate of each keyphrase, paper after paper."""
+    listed_rows = np.array(rows, dtype=np.intp)
+    reasons = iter(ranking.explain(listed_rows) if ranking.explain else [()] * len(rows))
+    contexts = iter(find_in_contexts(ranking.candidates).supporting(listed_rows))
     return [
-        [replace(one, reasons=next(reasons), contexts=next(contexts)) for one in own]
-        for own in found
+        [replace(keyphrase, reasons=next(reasons), contexts=next(contexts)) for keyphrase in listed]
+        for listed in lists
     ]
 
 
 class _Lister:
+    """Fills a paper's list, so that it says each idea once if the ranking asks for that."""
+
     def __init__(self, ranking: Ranking, threshold: float | None) -> None:
-        self._is_bound = ranking.candidates.analysis.is_bound
-        self._signed = set(np.flatnonzero(ranking.candidates.analysis.sign).tolist())
-        self._least = threshold or 0
-        self._language = ranking.candidates.analysis.language
         candidates, analysis = ranking.candidates, ranking.candidates.analysis
-        self._papers, self._merges = analysis.papers, ranking.merge_related
-        self._scores, self._token, self._keys = ranking.scores, analysis.token, candidates.key
-        order = np.argsort(candidates.owner, kind="stable")
-        starts, ends = candidates.starts[order], candidates.ends[order]
-        self._bounds = np.append(0, np.cumsum(candidates.counts)).tolist()
-        # The best spelling is a noun, away from the capitals of a title or a sentence's start.
-        is_noun = np.isin(analysis.tag, NOUNS) if ranking.is_noun is None else ranking.is_noun
-        forms = analysis.form_keys(starts, ends).view(np.int64)
-        doubt = (
-            _NO_NOUN * ~is_noun[ends - 1]
-            + _IN_TITLE * analysis.in_title[starts]
-            + (analysis.gap[starts] >= Gap.SENTENCE)
-        )
-        self._occurrences = np.stack(
-            [
-                starts,
-                ends,
-                analysis.field[starts],
-                analysis.start[starts],
-                analysis.end[ends - 1],
-                doubt,
-                forms,
-            ],
-            axis=1,
-        )
+        self._maker = EntryMaker(ranking)
+        self._language = analysis.language
+        self._is_bound = analysis.is_bound
+        self._signed_words = set(np.flatnonzero(analysis.sign).tolist())
+        self._keys = candidates.key
+        self._least_score = threshold or 0
+        self._merges = ranking.merge_related
+        # By candidate: the rows of its acronyms or of its long forms.
         self._partners = defaultdict(set)
         if self._merges:
-            for short, long in zip(
-                *(rows.tolist() for rows in defined_acronyms(candidates)), strict=True
-            ):
+            shorts, longs = defined_acronyms(candidates)
+            for short, long in zip(shorts.tolist(), longs.tolist(), strict=True):
                 self._partners[short].add(long)
                 self._partners[long].add(short)
 
-    def entries(self, paper: int, rows: list[int], most: int | None) -> list[_Entry]:
+    def entries(self, paper: int, rows: list[int], most: int | None) -> list[Entry]:
+        """Return the paper's list, given the rows of its candidates, best first."""
         if not self._merges:
-            return [self._words_of(paper, row)[0] for row in rows[:most]]
-        listed: list[_Entry] = []
-        by_name: dict[str | int, _Entry] = {}
-        by_initial: dict[str, list[_Entry]] = defaultdict(list)
+            return [self._maker.main_entry(paper, row) for row in rows[:most]]
+        listed: list[Entry] = []
+        by_row: dict[int, Entry] = {}
+        by_spelling: dict[str, Entry] = {}
+        by_initial: dict[str, list[Entry]] = defaultdict(list)
         holders: _Holders = defaultdict(list)
-        for entry in self._in_order(paper, rows):
-            row, spelling = entry.row, self._language.signed_spelling(entry.phrase)
-            same = by_name.get(spelling)
-            if same is None and row in self._partners:
-                same = next(filter(None, map(by_name.get, self._partners[row])), None)
-            alike = by_initial[entry.phrase[0].lower()]
-            same = same or _with_same_initials(entry.phrase, alike, self._language)
-            if same is not None:
-                same.variants.append(entry.phrase)
+        for entry in self._best_first(paper, rows):
+            spelling = self._language.signed_spelling(entry.phrase)
+            with_same_initial = by_initial[entry.phrase[0].lower()]
+            shown_as = by_spelling.get(spelling)
+            if shown_as is None and entry.row in self._partners:
+                shown_as = next(filter(None, map(by_row.get, self._partners[entry.row])), None)
+            if shown_as is None:
+                shown_as = _with_same_initials(entry.phrase, with_same_initial, self._language)
+            if shown_as is not None:
+                shown_as.variants.append(entry.phrase)
             elif self._adds_nothing(entry, holders):
                 continue
             else:
+                shown_as = entry
                 listed.append(entry)
-                alike.append(entry)
-            by_name[row] = by_name[spelling] = same = same or entry
+                with_same_initial.append(entry)
+            by_row[entry.row] = by_spelling[spelling] = shown_as
             for place in entry.places:
-                holder = same.row, len(place)
+                holder = _Holder(shown_as.row, len(place))
                 for word in place:
                     holders[word].append(holder)
             if len(listed) == most:
@@ -173,124 +170,76 @@ class _Lister:
         for entry in listed:
             # The other form may rank below the end of the list.
             if entry.row in self._partners:
-                unseen = sorted(self._partners[entry.row] - by_name.keys())
-                entry.variants += [self._words_of(paper, row)[0].phrase for row in unseen]
+                unseen = sorted(self._partners[entry.row] - by_row.keys())
+                entry.variants += [self._maker.main_entry(paper, row).phrase for row in unseen]
         return listed
 
-    def _adds_nothing(self, entry: _Entry, holders: _Holders) -> bool:
-        if not _is_fragment(entry, holders, int(entry.score >= _LEAST_IF_OVERLAPPING)) and (
-            entry.score >= _LEAST_IF_INSIDE or not _lies_inside(entry, holders)
-        ):
-            return False
+    def _adds_nothing(self, entry: Entry, holders: _Holders) -> bool:
+        """Tell whether the entry is only a part of phrases that are listed already."""
+        allowed_overlaps = 1 if entry.score >= _LEAST_IF_OVERLAPPING else 0
+        is_part = _is_fragment(entry, holders, allowed_overlaps) or (
+            entry.score < _LEAST_IF_INSIDE and _lies_inside(entry, holders)
+        )
         # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
-        if self._contrasts(entry, holders):
+        if not is_part or self._contrasts(entry, holders):
             return False
         # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".
         later_words = self._is_bound[entry.places[0].start + 1 : entry.places[0].stop]
         return not (len(later_words) and later_words.all())
 
-    def _contrasts(self, entry: _Entry, holders: _Holders) -> bool:
-        """Whether it has a sign that is not yet shown, and its stems are listed with another."""
-        unshown = self._signed.intersection(entry.places[0]) - holders.keys()
+    def _contrasts(self, entry: Entry, holders: _Holders) -> bool:
+        """Tell whether it has a sign not yet shown, and its stems are listed with another."""
+        unshown = self._signed_words.intersection(entry.places[0]) - holders.keys()
         if not unshown:
             return False
-        listed = {row for held in holders.values() for row, _ in held}
-        return any(self._keys[row] == self._keys[entry.row] for row in listed)
+        listed_rows = {holder.row for of_word in holders.values() for holder in of_word}
+        return any(self._keys[row] == self._keys[entry.row] for row in listed_rows)
 
-    def _in_order(self, paper: int, rows: list[int]) -> Iterator[_Entry]:
-        waiting: list[tuple[float, int, _Entry]] = []
+    def _best_first(self, paper: int, rows: list[int]) -> Iterator[Entry]:
+        """Yield the candidates' entries by score. A stem's lesser words wait for their turn."""
+        waiting: list[_Waiting] = []
         for row in rows:
-            entry, *others = self._words_of(paper, row)
-            while waiting and waiting[0][2].score > entry.score:
-                yield heapq.heappop(waiting)[2]
-            yield entry
-            for other in others:
-                if other.score >= self._least:
-                    heapq.heappush(waiting, (-other.score, other.places[0].start, other))
-        yield from (entry for *_, entry in sorted(waiting, key=itemgetter(0, 1)))
-
-    def _words_of(self, paper: int, row: int) -> list[_Entry]:
-        """A stem may stand for several words. The noun that the paper uses most comes first."""
-        occurrences = self._occurrences[self._bounds[row] : self._bounds[row + 1]].tolist()
-        score = float(self._scores[row])
-        if len({one[-1] for one in occurrences}) == 1:
-            return [self._entry(paper, row, score, occurrences, occurrences)]
-        forms = defaultdict(list)
-        for occurrence in occurrences:
-            forms[occurrence[-1]].append(occurrence)
-        nouns = [own for own in forms.values() if any(not one[-2] & _NO_NOUN for one in own)]
-        main, *others = sorted(nouns or forms.values(), key=len, reverse=True)
-        # Its other words keep a phrase to one meaning: "mixture model" and "mixture modeling".
-        if not self._merges or self._token[main[0][0]] != self._token[main[0][1] - 1]:
-            return [self._entry(paper, row, score, occurrences, main)]
-        share = score * _OTHER_WORD / len(occurrences)
-        lesser = [self._entry(paper, row, share * len(own), own, own) for own in others if nouns]
-        return [self._entry(paper, row, score, main, main), *lesser]
-
-    def _entry(
-        self,
-        paper: int,
-        row: int,
-        score: float,
-        occurrences: list[list[int]],
-        spelt_as: list[list[int]],
-    ) -> _Entry:
-        spans, places = [], []
-        for first, last, field_number, start, end, _, _ in occurrences:
-            spans.append(Span(FIELDS[field_number], start, end))
-            places.append(range(first, last))
-        spellings = [
-            (doubt, getattr(self._papers[paper], FIELDS[field_number])[start:end])
-            for _, _, field_number, start, end, doubt, _ in spelt_as
-        ]
-        return _Entry(
-            row, score, mend(_best_spelling(spellings), self._language), tuple(spans), places
-        )
+            main, *lesser = self._maker.entries(paper, row)
+            while waiting and waiting[0].entry.score > main.score:
+                yield heapq.heappop(waiting).entry
+            yield main
+            for entry in lesser:
+                if entry.score >= self._least_score:
+                    heapq.heappush(waiting, _Waiting(-entry.score, entry.places[0].start, entry))
+        waiting.sort(key=lambda item: (item.negated_score, item.first_word))
+        yield from (item.entry for item in waiting)
 
 
-def _best_spelling(spellings: list[tuple[int, str]]) -> str:
-    """The commonest of those with the least doubt."""
-    if len(spellings) == 1:
-        return spellings[0][1]
-    least, best = min(spellings, key=itemgetter(0))
-    if least & _IN_TITLE:  # its capitals may only be the title's
-        same = (text for doubt, text in spellings if not doubt & _IN_TITLE)
-        return next((text for text in same if text.lower() == best.lower()), best)
-    texts = [text for doubt, text in spellings if doubt == least]
-    return best if 2 * texts.count(best) >= len(texts) else Counter(texts).most_common(1)[0][0]
-
-
-def _with_same_initials(phrase: str, listed: list[_Entry], language: Language) -> _Entry | None:
-    """For an acronym that the paper uses without defining it."""
-    for other in listed[:100]:
-        short, long = sorted((phrase, other.phrase), key=len)
+def _with_same_initials(phrase: str, listed: list[Entry], language: Language) -> Entry | None:
+    """Find the phrase's acronym or long form, where the paper uses both with no definition."""
+    for entry in listed[:_MOST_COMPARED]:
+        short, long = sorted((phrase, entry.phrase), key=len)
         # Two letters match by chance too often.
-        if (
-            len(short) > 2
-            and is_initials(short, long, language)
-            and language.signs_in(short) == language.signs_in(long)
-        ):
-            return other
+        is_pair = len(short) > 2 and is_initials(short, long, language)
+        if is_pair and language.signs_in(short) == language.signs_in(long):
+            return entry
     return None
 
 
-def _is_fragment(entry: _Entry, holders: _Holders, allowed: int) -> bool:
-    """Whether each of its occurrences overlaps more than the allowed number of listed phrases.
+def _is_fragment(entry: Entry, holders: _Holders, allowed: int) -> bool:
+    """Tell whether each of its occurrences overlaps more than `allowed` listed phrases.
 
     A listed word does not displace a phrase: "flow algorithm" says more than "flow".
     """
     for place in entry.places:
         if holders.keys().isdisjoint(place):
             return False
-        held = (holder for word in place for holder in holders.get(word, ()))
-        if len({row for row, words in held if words > 1 or len(place) == 1}) <= allowed:
+        overlapping = (holder for word in place for holder in holders.get(word, ()))
+        rows = {holder.row for holder in overlapping if holder.length > 1 or len(place) == 1}
+        if len(rows) <= allowed:
             return False
     return True
 
 
-def _lies_inside(entry: _Entry, holders: _Holders) -> bool:
+def _lies_inside(entry: Entry, holders: _Holders) -> bool:
+    """Tell whether some occurrence lies inside a longer listed phrase."""
     return any(
-        words > len(place) and (row, words) in holders.get(place[-1], ())
+        holder.length > len(place) and holder in holders.get(place[-1], ())
         for place in entry.places
-        for row, words in holders.get(place[0], ())
+        for holder in holders.get(place[0], ())
     )

@@ -28,7 +28,7 @@ def test_tokens_add_up_to_the_text(text):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"),
+    ("phrase", "variant"),
     [
         ("Markov Chains", "markov-chain"),
         ("sparse matrices", "sparse matrix"),
@@ -41,8 +41,8 @@ def test_tokens_add_up_to_the_text(text):
         ("classiﬁer", "classifier"),
     ],
 )
-def test_inflections_and_spellings_share_a_stem(one, other):
-    assert ENGLISH.stemmed(one) == ENGLISH.stemmed(other)
+def test_inflections_and_spellings_share_a_stem(phrase, variant):
+    assert ENGLISH.stemmed(phrase) == ENGLISH.stemmed(variant)
 
 
 def test_span_keys_equal_phrase_keys():

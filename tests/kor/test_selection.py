@@ -11,11 +11,14 @@ def listed(analysed, spelt):
     def list_in_order(text, wanted, top=10):
         candidates = Ngrams.of(analysed(text)).all
         scores = np.array(
-            [1 - wanted.index(one) / 100 if one in wanted else 0 for one in spelt(candidates)]
+            [
+                1 - wanted.index(phrase) / 100 if phrase in wanted else 0
+                for phrase in spelt(candidates)
+            ]
         )
         ranking = Ranking(candidates, scores, merge_related=True)
         found = keyphrases(ranking, Selection(top=top, threshold=0.5))[0]
-        return [(one.phrase, *one.variants) for one in found]
+        return [(keyphrase.phrase, *keyphrase.variants) for keyphrase in found]
 
     return list_in_order
 
@@ -53,7 +56,7 @@ def test_pieces_of_one_phrase_do_not_fill_the_list(listed):
 
 def test_its_own_words_do_not_displace_a_phrase(listed):
     wanted = ["flow", "algorithm", "flow algorithm"]
-    assert listed("A flow algorithm.", wanted) == [(one,) for one in wanted]
+    assert listed("A flow algorithm.", wanted) == [(phrase,) for phrase in wanted]
 
 
 def test_the_automatic_length_maximises_expected_f1():

@@ -72,7 +72,7 @@ def test_a_language_with_no_vectors_mends_a_split_word():
 
 def test_a_third_field_gives_its_own_text(monkeypatch):
     fields = ("title", "abstract", "venue")
-    for module in ("kor.analysis", "kor.selection"):
+    for module in ("kor.analysis", "kor.entries"):
         monkeypatch.setattr(f"{module}.FIELDS", fields)
     paper = Paper(title="Graphs", abstract="Kernels", venue="Chemistry")
     candidates = Ngrams.of(analyse([paper], load_tagger())).all

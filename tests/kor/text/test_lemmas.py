@@ -23,11 +23,11 @@ def pairs(text):
     return [pair.strip().split("=") for pair in text.split(";")]
 
 
-@pytest.mark.parametrize(("one", "other"), pairs(SAME))
-def test_wordings_of_one_idea_share_a_key(one, other):
-    assert ENGLISH.idea_key(one) == ENGLISH.idea_key(other)
+@pytest.mark.parametrize(("left", "right"), pairs(SAME))
+def test_wordings_of_one_idea_share_a_key(left, right):
+    assert ENGLISH.idea_key(left) == ENGLISH.idea_key(right)
 
 
-@pytest.mark.parametrize(("one", "other"), pairs(DIFFERENT))
-def test_other_words_do_not(one, other):
-    assert ENGLISH.idea_key(one) != ENGLISH.idea_key(other)
+@pytest.mark.parametrize(("left", "right"), pairs(DIFFERENT))
+def test_other_words_do_not(left, right):
+    assert ENGLISH.idea_key(left) != ENGLISH.idea_key(right)

@@ -100,7 +100,9 @@ def test_a_subject_stays_among_real_headings(candidates, subject):
 )
 def test_markup_is_read_as_it_prints_and_spans_index_the_original(method, written, read):
     text = f"Aims: At $T = 9$, we study the {written}. The {written} is of use."
-    found = {one.phrase: one for one in kor_cite.extract(abstract=text, method=method)}
+    found = {
+        keyphrase.phrase: keyphrase for keyphrase in kor_cite.extract(abstract=text, method=method)
+    }
     assert [text[span.start : span.end] for span in found[read].spans] == [written] * 2
 
 
@@ -123,5 +125,10 @@ def test_a_plural_is_the_same_word(pair):
 def test_words_of_one_stem_are_listed_apart_and_the_commonest_first():
     text = "The university grew. Each university studies the universe, as universities do."
     found = kor_cite.extract("Funding a university", text, top=30)
-    words = [one for one in found if one.phrase.lower() in ("university", "universe")]
-    assert [(one.phrase, len(one.spans)) for one in words] == [("university", 4), ("universe", 1)]
+    words = [
+        keyphrase for keyphrase in found if keyphrase.phrase.lower() in ("university", "universe")
+    ]
+    assert [(keyphrase.phrase, len(keyphrase.spans)) for keyphrase in words] == [
+        ("university", 4),
+        ("universe", 1),
+    ]
