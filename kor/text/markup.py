@@ -37,6 +37,9 @@ _OPENERS = re.compile(r"[$\\<&{}]")
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
 _SCRIPT_MARKS = re.compile(r"[\s_^]")
 _NAME = re.compile(r"(?!\d\d+[a-z])[^\W_]{1,30}\+?|[%&]")
+# Only a raised sign belongs to a name, as in `CD4$^+$`. One on the line is an operator.
+_ENDS_IN_RAISED_SIGN = re.compile(r"\^\s*(?:[-+]|\{[^{}]*[-+]\s*\})\s*(?:\$\$?|\\\))\Z")
+_SIGNED_NAME = re.compile(r"[^\W_]{0,30}(?:\+{1,3}|-|[-+]/[-+])")
 _LONGEST_NAME = 80
 
 
@@ -112,4 +115,6 @@ def _name_or_break(formula: str) -> str:
         name = _SCRIPT_MARKS.sub("", LatexNodes2Text().latex_to_text(formula))
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):  # a macro lacks arguments
         return _BREAK
+    if _ENDS_IN_RAISED_SIGN.search(formula) and _SIGNED_NAME.fullmatch(name):
+        return name.replace("-", "−")  # a true minus cannot be taken for a hyphen
     return name if _NAME.fullmatch(name) else _BREAK

@@ -8,6 +8,7 @@ import kor_cite
 from citegraph.paper import Context, Paper
 from kor.citation_contexts import phrase_in
 from kor.languages.english import ENGLISH
+from kor.text.markup import printed
 from kor.text.signs import SIGNS
 
 SIGNED = {
@@ -134,3 +135,27 @@ def test_a_phrase_taken_from_a_context_keeps_its_sign(name, words):
         phrase_in(f"They saw {name}, too.", list(map(ENGLISH.word_key, words.split())), ENGLISH)
         == name
     )
+
+
+@pytest.mark.parametrize(
+    ("latex", "name"),
+    [
+        ("CD4$^+$", "CD4+"),
+        ("ER$^-$", "ER−"),
+        (r"ER\(^{-}\)", "ER−"),
+        ("p53$^{+/-}$", "p53+/−"),
+        ("SO$_4^{2-}$", "SO42−"),
+        ("CD4$^+$CD8$^-$", "CD4+CD8−"),
+    ],
+)
+def test_a_raised_sign_in_latex_stays_with_its_name(latex, name):
+    text = f"We count {latex} cells."
+    keyphrases = kor_cite.extract(abstract=text, method="kor", top=20)
+    spans = {keyphrase.phrase: keyphrase.spans[0] for keyphrase in keyphrases}
+    span = spans[f"{name} cells"]
+    assert text[span.start : span.end] == f"{latex} cells"
+
+
+@pytest.mark.parametrize("latex", ["$+$", "$-$", "$^{-1}$", "$x^2-$"])
+def test_an_operator_in_latex_is_a_break(latex):
+    assert printed(f"salt{latex}water") == "salt ; water"
