@@ -12,7 +12,7 @@ from kor.arrays import Bools, Ints
 from kor.tagging.embedding import TAGGER_PATH
 
 if TYPE_CHECKING:
-    from kor.tagging.network import TaggerNetwork
+    from kor.tagging.model import TaggerModel
 
 BUNDLED = "bundled"
 TAGS = (
@@ -23,18 +23,6 @@ NUMERIC_ENTITIES = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "
 
 _MAX_DOC_TOKENS = 2000
 _DOCS_AT_ONCE = 32
-_NUMBER_WORDS = frozenset(
-    """first second third fourth fifth sixth seventh eighth ninth tenth half dozens hundreds
-    thousands millions billions today yesterday tomorrow decades january february april june july
-    august september october november december monday tuesday wednesday thursday friday saturday
-    sunday""".split()  # noqa: SIM905
-)
-_UNITS = frozenset(
-    """ms seconds second min minutes minute h hours hour days day weeks week months month years
-    year decade century centuries percent dollars euros nm mm cm km meters metres miles mg g kg ml
-    µg μg µm μm kb mb gb tb hz khz mhz ghz db""".split()  # noqa: SIM905
-)
-_COUNTING_WORDS = frozenset({"recent", "last", "past", "next", "few", "several", "many"})
 
 
 def tag_numbers(*names: str) -> list[int]:
@@ -48,9 +36,12 @@ ADJECTIVES = tag_numbers("JJ", "JJR", "JJS")
 class Tagger(Protocol):
     name: str
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
-        """For each `tokens[token[i]]`, which is in text number `text[i]`: its index in `TAGS`, and
-        whether it is part of a numeric entity."""
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
+        """Return, by token, its index in `TAGS` and whether it is part of a numeric entity.
+
+        The second is None if the tagger cannot tell. `token` and `text` run over tokens too: they
+        have each one's index in `tokens`, and the number of its text.
+        """
 
 
 @cache
@@ -59,7 +50,7 @@ def load_tagger(name: str = BUNDLED) -> Tagger:
 
 
 class BundledTagger:
-    """The small tagger that ships in the package. It finds numeric entities by rule."""
+    """The small tagger that ships in the package. It does not mark numeric entities."""
 
     name = BUNDLED
 
@@ -67,19 +58,19 @@ class BundledTagger:
         self._lock = threading.Lock()
 
     @cached_property
-    def _network(self) -> "TaggerNetwork":
-        from kor.tagging.network import TaggerNetwork
+    def _model(self) -> "TaggerModel":
+        from kor.tagging.model import TaggerModel
 
-        return TaggerNetwork(TAGGER_PATH)
+        return TaggerModel(TAGGER_PATH)
 
     @cached_property
     def _numbers(self) -> Ints:
-        return np.array([_tag_number(label) for label in self._network.labels])
+        return np.array([_tag_number(label) for label in self._model.labels])
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         with self._lock:
-            tags = self._numbers[self._network(tokens, token, text)]
-        return tags, _numeric_by_rule(tokens, token, text, tags)
+            tags = self._numbers[self._model(tokens, token, text)]
+        return tags, None
 
 
 class PipelineTagger:
@@ -98,36 +89,25 @@ class PipelineTagger:
         if "NN" not in self._nlp.pipe_labels.get("tagger", ()):
             raise ModelError(f"the spaCy pipeline {name!r} has no English part-of-speech tagger")
 
-    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools]:
+    def __call__(self, tokens: Sequence[str], token: Ints, text: Ints) -> tuple[Ints, Bools | None]:
         from spacy.tokens import Doc
 
         texts = np.split(token, np.flatnonzero(np.diff(text)) + 1)
         untagged = (
-            Doc(self._nlp.vocab, words=[tokens[at] for at in own[start : start + _MAX_DOC_TOKENS]])
-            for own in texts
-            for start in range(0, len(own), _MAX_DOC_TOKENS)
+            Doc(
+                self._nlp.vocab,
+                words=[tokens[index] for index in indexes[start : start + _MAX_DOC_TOKENS]],
+            )
+            for indexes in texts
+            for start in range(0, len(indexes), _MAX_DOC_TOKENS)
         )
         docs = self._nlp.pipe(untagged, batch_size=_DOCS_AT_ONCE)
-        pairs = [(one.tag_, one.ent_type_) for doc in docs for one in doc]
+        pairs = [(tagged.tag_, tagged.ent_type_) for doc in docs for tagged in doc]
         tags = np.array([_tag_number(tag) for tag, _ in pairs], dtype=int)
         if not self._nlp.has_pipe("ner"):
-            return tags, _numeric_by_rule(tokens, token, text, tags)
+            return tags, None
         return tags, np.array([entity in NUMERIC_ENTITIES for _, entity in pairs], dtype=bool)
 
 
 def _tag_number(tag: str) -> int:
     return TAGS.index(tag) if tag in TAGS else 0
-
-
-def _numeric_by_rule(tokens: Sequence[str], token: Ints, text: Ints, tags: Ints) -> Bools:
-    lower = list(map(str.lower, tokens))
-
-    def among(words: frozenset[str]) -> Bools:
-        return np.fromiter(map(words.__contains__, lower), dtype=bool, count=len(lower))[token]
-
-    numeric: Bools = (tags == TAGS.index("CD")) | among(_NUMBER_WORDS)
-    counts = numeric | among(_COUNTING_WORDS)
-    quantity = counts[:-1] & among(_UNITS)[1:] & (text[:-1] == text[1:])
-    numeric[:-1] |= quantity
-    numeric[1:] |= quantity
-    return numeric

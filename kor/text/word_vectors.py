@@ -2,29 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kor.arrays import Floats, Keys, find
-from kor.text.stems import word_key
+from kor.text.language import Language
 
-VECTORS_PATH = Path(__file__).parents[1] / "data" / "vectors.npz"
 WIDTH = 64
 SCALE = 256
 
 
 @dataclass(frozen=True, eq=False)
 class WordVectors:
-    """One vector a stem, times `SCALE`. Common words have short vectors, so they count for less."""
+    """Holds a vector a stem, times `SCALE`. Common words have short ones, and count for less."""
 
     keys: Keys
-    """By stem, ascending."""
+    """By stem: its key, ascending."""
     vectors: NDArray[np.int8]
     """Stems by `WIDTH`."""
 
     def of(self, keys: Keys) -> Floats:
+        """Return a matrix of these keys by `WIDTH`."""
         rows = find(self.keys, keys)
         vectors = self.vectors[rows].astype(np.float32) / SCALE
         # An unknown word's 64 key bits give it a direction of its own: like itself and no other.
@@ -32,11 +31,15 @@ class WordVectors:
         vectors[rows < 0] = (np.unpackbits(unknown, axis=1) - 0.5) / 4
         return vectors
 
-    def knows(self, word: str) -> bool:
-        return bool(find(self.keys, np.array([word_key(word)], dtype=np.uint64))[0] >= 0)
+    def has(self, key: int) -> bool:
+        return bool(find(self.keys, np.array([key], dtype=np.uint64))[0] >= 0)
 
 
 @cache
-def bundled_vectors() -> WordVectors:
-    with np.load(VECTORS_PATH) as arrays:
+def bundled_vectors(language: Language) -> WordVectors:
+    """Load the language's vectors. If it has none, every word is unknown."""
+    if language.vectors_path is None:
+        # `of` reads the last row for an unknown word, and then overwrites what it read.
+        return WordVectors(np.zeros(0, dtype=np.uint64), np.zeros((1, WIDTH), dtype=np.int8))
+    with np.load(language.vectors_path) as arrays:
         return WordVectors(arrays["keys"], arrays["vectors"])

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
-from kor.text.lemmas import idea_key, lemma
+from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
 from kor_cite.concepts.entries import lookup_words
 from kor_cite.concepts.parts import Concepts
@@ -19,9 +19,6 @@ Order = Literal["best", "newest", "oldest", "title"]
 Ground = Literal["id", "keyphrase", "part", "keyword", "words", "all"]
 _MOST_WORDS = 30
 _LEAST_LIKENESS = 0.75
-_MINOR = frozenset(
-    {"a", "an", "and", "by", "et", "al", "for", "in", "of", "on", "the", "to", "with"}
-)
 
 
 class Match(NamedTuple):
@@ -68,11 +65,13 @@ class Finder:
         dictionary = self._concepts.cache.get("spelling", self._dictionary)
         known = dictionary.counts
         words = plain_words(query.lower())[:8]
-        mended = [word if lemma(word) in known else _nearest(word, dictionary) for word in words]
+        mended = [
+            word if ENGLISH.lemma(word) in known else _nearest(word, dictionary) for word in words
+        ]
         whole = " ".join(filter(None, mended))
         rarest = sorted(
-            {word for word in mended if word and len(word) > 3} - _MINOR,
-            key=lambda word: (known[lemma(word)], word),
+            {word for word in mended if word and len(word) > 3} - ENGLISH.minor_words.in_queries,
+            key=lambda word: (known[ENGLISH.lemma(word)], word),
         )
         for attempt in dict.fromkeys([whole, *rarest[:2]]):
             if attempt and attempt != " ".join(words) and any(self._matches(attempt, 1)):
@@ -98,7 +97,7 @@ class Finder:
         with suppress(NothingExtractedError):
             self._concepts.index.require()
             keys = (
-                self._index.keys_from(idea_key(query))
+                self._index.keys_from(ENGLISH.idea_key(query))
                 if is_open
                 else self._concepts.search.indexed_keys(query)
             )
@@ -108,7 +107,11 @@ class Finder:
             for row in self._index.by_authors(self._concepts.search.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
         # Initials are written in too many ways to be required.
-        words = [word for word in lookup_words(query) if word not in _MINOR and len(word) > 1]
+        words = [
+            word
+            for word in lookup_words(query)
+            if word not in ENGLISH.minor_words.in_queries and len(word) > 1
+        ]
         if words := words[:_MOST_WORDS]:
             rows = list(self._index.by_words(words, most, is_open=is_open))
             if self._concepts.cache.get("pending", self._store.pending)["unsaved"]:
@@ -130,7 +133,7 @@ class Finder:
 
 def _nearest(word: str, dictionary: _Dictionary) -> str | None:
     """Return the known word most like this one. One ten times as common may be a little less so."""
-    word = lemma(word)
+    word = ENGLISH.lemma(word)
     matcher = SequenceMatcher(b=word)
     merits = {}
     for length in range(len(word) - 2, len(word) + 3):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from citegraph.paper import Decision
 from kor.keyphrase import Concept
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 
 if TYPE_CHECKING:
     from kor.vocabulary.compiled import Vocabulary
@@ -30,7 +30,7 @@ class Naming:
         return None
 
     def identity(self, phrase: str) -> Identity:
-        return self.concept(phrase) or idea_key(phrase)
+        return self.concept(phrase) or ENGLISH.idea_key(phrase)
 
     def sole_name(self, decision: Decision) -> str:
         """Return its phrase, or its URI where another concept has that label too."""
@@ -46,7 +46,7 @@ class Naming:
 
 def label_key(label: str) -> str:
     """Return the index's key for a label that has a lookalike, as "Amphetamines" has."""
-    return f"{idea_key(label)}#{' '.join(label.casefold().split())}"
+    return f"{ENGLISH.idea_key(label)}#{' '.join(label.casefold().split())}"
 
 
 @lru_cache(maxsize=2)
@@ -55,6 +55,6 @@ def _lookalikes(naming: Naming) -> frozenset[str]:
     assert vocabulary is not None
     language = vocabulary.language(naming.language)
     labels = (vocabulary.concept(number, language).label for number in range(len(vocabulary)))
-    keys = {label.casefold(): idea_key(label) for label in labels}
+    keys = {label.casefold(): ENGLISH.idea_key(label) for label in labels}
     uses = Counter(keys.values())
     return frozenset(label for label, key in keys.items() if uses[key] > 1)

@@ -11,7 +11,7 @@ from scipy import sparse
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.tags import displayed
 from kor.arrays import Floats, Ints
-from kor.text.stems import stemmed
+from kor.languages.english import ENGLISH
 from kor_cite.options import require_whole
 from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
@@ -179,7 +179,7 @@ def _topic_name(phrases: Sequence[str]) -> str:
     """Join the first few phrases, but leave out "games" after "video games": it adds nothing."""
     chosen: dict[str, set[str]] = {}
     for phrase in phrases:
-        words = {word[:6] for word in stemmed(phrase).split()}
+        words = {word[:6] for word in ENGLISH.stemmed(phrase).split()}
         is_repeat = any(words <= earlier or earlier <= words for earlier in chosen.values())
         if len(chosen) < _NAMING_PHRASES and not is_repeat:
             chosen[phrase] = words

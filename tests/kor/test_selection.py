@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ceke.ngrams import Ngrams
-from kor.ranker import Nesting, Ranking, Selection
+from kor.ranker import Ranking, Selection
 from kor.selection import best_length, keyphrases
 
 
@@ -11,11 +11,14 @@ def listed(analysed, spelt):
     def list_in_order(text, wanted, top=10):
         candidates = Ngrams.of(analysed(text)).all
         scores = np.array(
-            [1 - wanted.index(one) / 100 if one in wanted else 0 for one in spelt(candidates)]
+            [
+                1 - wanted.index(phrase) / 100 if phrase in wanted else 0
+                for phrase in spelt(candidates)
+            ]
         )
         ranking = Ranking(candidates, scores, merge_related=True)
         found = keyphrases(ranking, Selection(top=top, threshold=0.5))[0]
-        return [(one.phrase, *one.variants) for one in found]
+        return [(keyphrase.phrase, *keyphrase.variants) for keyphrase in found]
 
     return list_in_order
 
@@ -53,7 +56,7 @@ def test_pieces_of_one_phrase_do_not_fill_the_list(listed):
 
 def test_its_own_words_do_not_displace_a_phrase(listed):
     wanted = ["flow", "algorithm", "flow algorithm"]
-    assert listed("A flow algorithm.", wanted) == [(one,) for one in wanted]
+    assert listed("A flow algorithm.", wanted) == [(phrase,) for phrase in wanted]
 
 
 def test_the_automatic_length_maximises_expected_f1():
@@ -61,10 +64,10 @@ def test_the_automatic_length_maximises_expected_f1():
     assert best_length(np.array([0.9, 0.8, 0.1, 0.1]), 1.9) == 2
 
 
-@pytest.mark.parametrize(("nesting", "length"), [(Nesting(), 1), (Nesting(0.08, 0), 2)])
-def test_a_ranking_says_how_likely_a_part_must_be(analysed, spelt, nesting, length):
+@pytest.mark.parametrize(("chance", "length"), [(0.1, 1), (0.3, 2)])
+def test_a_part_of_a_listed_phrase_must_be_likely(analysed, spelt, chance, length):
     candidates = Ngrams.of(analysed("A hidden Markov model.")).all
-    chances = {"hidden Markov model": 0.9, "Markov model": 0.1}
-    scores = np.array([chances.get(one, 0) for one in spelt(candidates)])
-    ranking = Ranking(candidates, scores, merge_related=True, nesting=nesting)
+    chances = {"hidden Markov model": 0.9, "Markov model": chance}
+    scores = np.array([chances.get(phrase, 0) for phrase in spelt(candidates)])
+    ranking = Ranking(candidates, scores, merge_related=True)
     assert len(keyphrases(ranking, Selection(top=5, threshold=0.05))[0]) == length

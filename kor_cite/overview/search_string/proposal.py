@@ -13,7 +13,7 @@ import numpy as np
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
 from kor.arrays import Bools
-from kor.text.stems import stemmed
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
 from kor_cite.overview.corpus import require_keywords, year_range
@@ -184,7 +184,7 @@ def _breadth(groups: Sequence[Sequence[str]], speller: Speller) -> float:
     """Estimate the share of all papers that the query finds, as if its groups were independent."""
     breadth = 1.0
     for group in groups:
-        rates = {stemmed(wording): speller.rate(wording.rstrip("*")) for wording in group}
+        rates = {ENGLISH.stemmed(wording): speller.rate(wording.rstrip("*")) for wording in group}
         breadth *= min(sum(rates.values()), 1)
     return float(f"{breadth:.2g}")
 

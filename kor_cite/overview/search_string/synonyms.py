@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kor.arrays import Bools, Floats, unit_rows
-from kor.text.stems import word_key
+from kor.languages.english import ENGLISH
 from kor.text.word_vectors import WIDTH, bundled_vectors
 from kor_cite.concepts.parts import Concepts
 from kor_cite.overview.search_string.terms import Term, finds, rate_of, words_of
@@ -53,6 +53,9 @@ def near_synonyms(
 
 def _vectors(phrases: Sequence[str]) -> Floats:
     """Return a unit vector for each phrase, from the sum of its words' vectors."""
-    keys = (np.array(list(map(word_key, words_of(phrase))), dtype=np.uint64) for phrase in phrases)
-    sums = [bundled_vectors().of(word_keys).sum(axis=0) for word_keys in keys]
+    keys = (
+        np.array(list(map(ENGLISH.word_key, words_of(phrase))), dtype=np.uint64)
+        for phrase in phrases
+    )
+    sums = [bundled_vectors(ENGLISH).of(word_keys).sum(axis=0) for word_keys in keys]
     return unit_rows(np.array(sums).reshape(len(phrases), WIDTH))

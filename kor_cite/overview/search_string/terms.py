@@ -12,10 +12,9 @@ import numpy as np
 from ceke.lexicon.tallies import bundled_lexicon
 from citegraph.paper import Paper
 from kor.arrays import Bools
-from kor.text.lemmas import idea_key, lemma
+from kor.languages.english import ENGLISH
 from kor.text.markup import printed
-from kor.text.stems import WORD, phrase_key, porter
-from kor.text.words import FUNCTION_WORDS
+from kor.text.stems import WORD
 
 # Without their symbols, C++ and C# would be the letter C, and .NET a net.
 _WORD = re.compile(rf"(?<![^\s(])\.net\b|{WORD}")
@@ -70,9 +69,13 @@ def finds_phrase(wordings: Iterable[str], phrase: str) -> bool:
 def rate_of(phrase: str) -> float:
     """Estimate the share of the papers of all fields that say the phrase."""
     lexicon = bundled_lexicon()
-    seen = lexicon["phrase"](np.array([phrase_key(phrase)], dtype=np.uint64)).seen[0]
+    seen = lexicon["phrase"](np.array([ENGLISH.phrase_key(phrase)], dtype=np.uint64)).seen[0]
     # The lexicon holds no function word, and "betweenness" has the stem of one.
-    return 0.1 if porter(phrase) in FUNCTION_WORDS else (float(seen) + 5) / lexicon.papers
+    return (
+        0.1
+        if ENGLISH.bare_stem(phrase) in ENGLISH.function_words
+        else (float(seen) + 5) / lexicon.papers
+    )
 
 
 def parts_of(phrase: str) -> Iterable[str]:
@@ -82,7 +85,7 @@ def parts_of(phrase: str) -> Iterable[str]:
         for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
             text = " ".join(words[start:end])
             has_loose_end = any(
-                word in FUNCTION_WORDS or word == "s" for word in (first, words[end - 1])
+                word in ENGLISH.function_words or word == "s" for word in (first, words[end - 1])
             )
             is_long_enough = len(text) > 2 or has_symbol(text)
             if not has_loose_end and is_long_enough and not text.replace(" ", "").isdigit():
@@ -91,7 +94,7 @@ def parts_of(phrase: str) -> Iterable[str]:
 
 def _form_key(phrase: str) -> tuple[str, bool]:
     """Return a key that the wordings of one term share, and ".net" and "nets" do not."""
-    return idea_key(phrase), has_symbol(phrase)
+    return ENGLISH.idea_key(phrase), has_symbol(phrase)
 
 
 class Speller:
@@ -111,10 +114,14 @@ class Speller:
         """
         forms = {phrase, *self._forms.get(_form_key(phrase), ())}
         forms |= {variant for form in forms for variant in self._other_endings(form)}
-        trunk = porter(phrase).removesuffix("i")
+        trunk = ENGLISH.bare_stem(phrase).removesuffix("i")
         while not phrase.startswith(trunk):
             trunk = trunk[:-1]
-        if phrase.isalpha() and len(trunk) >= _SHORTEST_TRUNK and trunk not in FUNCTION_WORDS:
+        if (
+            phrase.isalpha()
+            and len(trunk) >= _SHORTEST_TRUNK
+            and trunk not in ENGLISH.function_words
+        ):
             return (f"{trunk}*", *sorted(form for form in forms if not form.startswith(trunk)))
         return tuple(sorted(forms, key=lambda form: (form != phrase, form)))
 
@@ -129,7 +136,7 @@ class Speller:
         trunk = wording.removesuffix("*")
         first = bisect_left(self._sorted, trunk)
         last = bisect_left(self._sorted, trunk + "\uffff")
-        kin = {porter(word): word for word in (*self._sorted[first:last], phrase)}
+        kin = {ENGLISH.bare_stem(word): word for word in (*self._sorted[first:last], phrase)}
         return sum(map(rate_of, kin.values()))
 
     def _other_endings(self, phrase: str) -> list[str]:
@@ -139,7 +146,11 @@ class Speller:
         """
         head, space, last = phrase.rpartition(" ")
         last_words = self._forms.get(_form_key(last), set()) & self._words
-        if len(last) > 4 and last == f"{lemma(last)}s" and not last.endswith(("ics", "ses", "oes")):
+        if (
+            len(last) > 4
+            and last == f"{ENGLISH.lemma(last)}s"
+            and not last.endswith(("ics", "ses", "oes"))
+        ):
             last_words.add(last[:-1])
         return [head + space + word for word in last_words]
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from citegraph.errors import InputError, NothingExtractedError
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
-from kor.text.lemmas import idea_key
+from kor.languages.english import ENGLISH
 from kor_cite.concepts.decisions import names_of
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.library import Library
@@ -107,7 +107,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
-        extracted_keys = {idea_key(name) for keyphrase in result for name in names_of(keyphrase)}
+        extracted_keys = {
+            ENGLISH.idea_key(name) for keyphrase in result for name in names_of(keyphrase)
+        }
         return site.page(
             request,
             "paper.html",
@@ -125,7 +127,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
             titles={linked.id: linked.title for linked in library.store.titles(linked_ids)},
             related=related,
             found_too=[
-                keyword for keyword in paper.keyphrases if idea_key(keyword) in extracted_keys
+                keyword
+                for keyword in paper.keyphrases
+                if ENGLISH.idea_key(keyword) in extracted_keys
             ],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),
         )

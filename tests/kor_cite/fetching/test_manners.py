@@ -130,5 +130,5 @@ def test_a_key_is_advised_only_for_a_service_that_takes_one(server, store, answe
 
 def test_no_network_is_one_line(run):
     assert run("fetch", doi(1), code=1).stderr.splitlines() == [
-        "Error: cannot reach Semantic Scholar, OpenAlex, Europe PMC; check the network"
+        "Error: cannot reach Semantic Scholar, OpenAlex, Europe PMC; check the connection"
     ]
