@@ -18,15 +18,16 @@ _ANY = f"[{PLUSES}{MINUSES}{HYPHENS}]"
 # It passes over the hyphens of compounds, but for those that may join markers: "CD4-CD8+".
 _MAY_BE_SIGN = re.compile(
     rf"""{_ANY}(?:
-        (?<=[{PLUSES}{MINUSES}]) | (?![^\W_]) | (?<![^ ].)
+        (?<=[{PLUSES}{MINUSES}]) | (?![^\W_]) | (?<![^ ].) | (?=ve\b)
         | (?=[^\W_]{{1,12}}+{_ANY})(?![a-z]{{3,}}+-[a-z]{{3}})
     )""",
     re.VERBOSE,
 )
-_LOOSE_HYPHEN = re.compile(r"-(?![A-Za-z0-9])")
+_LOOSE_HYPHEN = re.compile(r"-(?:(?![A-Za-z0-9])|ve\b)")
 _MARKS = re.compile(rf"[+⁺]{{2,3}}|{_ANY}(?:/{_ANY})?")
 _WORD_BEFORE = re.compile(r"[^\W_]+(?=[)\]]?\Z)")
 _NEXT_IS_SIGNED = re.compile(rf"[^\W\d_][^\W_]{{0,11}}(?:{_ANY}[^\W_]{{1,12}}){{0,6}}{_ANY}(?!\w)")
+_SPELT_OUT = re.compile(r"ve\b")  # "ER+ve" is short for "ER-positive"
 _CELL_MARKER = re.compile(r"CD\d+[a-z]{0,2}", re.IGNORECASE)
 _LONGEST_WORD, _LONGEST_ACRONYM, _LONGEST_ELEMENT = 30, 6, 2
 _MOST_MARKS = 4
@@ -101,7 +102,9 @@ def _bare(text: str, start: int, end: int, is_phrase: bool, rules: HyphenRules) 
     if len(word) == 1 and word.isalpha() and text.startswith("++", start):  # C++ is a word
         return None
     is_hyphen = text[start:end] in HYPHENS
-    if following.isalnum():
+    if _SPELT_OUT.match(text, end):
+        is_sign = _is_symbol(word)
+    elif following.isalnum():
         # "CD4+CD8-" and "CD4+T cells" have signs, but not "IL-17+" at its hyphen, nor "LPS+IFN".
         is_numbered = word[0].isalpha() and not word.isalpha()
         is_chained = bool(_NEXT_IS_SIGNED.match(text, end))
@@ -125,7 +128,8 @@ def _detached(text: str, start: int, end: int, is_phrase: bool) -> Sign | None:
         return _sign(text, start, end, opens=True) if opens else None
     word = _word_before(text, start - 1) if start else ""
     # Databases leave a space where they strip the tags of a superscript.
-    if _CELL_MARKER.fullmatch(word) or (word and is_phrase and not following):
+    is_typed_plus = text[start] in PLUSES and _is_symbol(word)
+    if _CELL_MARKER.fullmatch(word) or (word and is_phrase and (is_typed_plus or not following)):
         return _sign(text, start, end)
     return None
 

@@ -159,3 +159,8 @@ def test_a_raised_sign_in_latex_stays_with_its_name(latex, name):
 @pytest.mark.parametrize("latex", ["$+$", "$-$", "$^{-1}$", "$x^2-$"])
 def test_an_operator_in_latex_is_a_break(latex):
     assert printed(f"salt{latex}water") == "salt ; water"
+
+
+@pytest.mark.parametrize("pattern", ["ER{}ve breast cancer", "ER {} breast cancer"])
+def test_a_sign_that_is_spelt_out_or_spaced_still_parts_two_ideas(pattern):
+    assert ENGLISH.idea_key(pattern.format("+")) != ENGLISH.idea_key(pattern.format("-"))
