@@ -1,7 +1,6 @@
 """The trained files that ship: where they lie, their names by content, their keys."""
 
 import hashlib
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,23 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 DATA = Path(__file__).parent / "data"
-FIRST_RELEASE = DATA / "first_release"
-
-
-def digest_of(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 @cache
 def bundled_digest() -> str:
     """Changes with any model, lexicon, tagger or vectors, even where the version does not."""
-    folders = DATA, Path(str(files("kor")), "data")
-    return digest_of(
-        one for folder in folders for one in sorted(folder.rglob("*")) if one.is_file()
-    )
+    digest = hashlib.sha256()
+    for folder in (DATA, Path(str(files("kor")), "data")):
+        for path in sorted(folder.rglob("*")):
+            if path.is_file():
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def packed_keys(keys: NDArray[np.uint32]) -> NDArray[np.uint8]:

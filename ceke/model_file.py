@@ -5,15 +5,18 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ceke.migrations import format_2
 from citegraph.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_UPGRADES = {2: format_2.upgrade}
+"""For each format after the first: the step that leads to it."""
 MAX_UNPACKED_SIZE = 2**31
 Arrays = dict[str, NDArray[Any]]
 
@@ -53,7 +56,7 @@ def write_models(models: Sequence[SavedModel], default: str) -> bytes:
 
 
 def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
-    """The models by method, and the default method."""
+    """Return the models by method, brought up to the current format, and the default method."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_SIZE:
@@ -67,24 +70,34 @@ def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
                 )
             arrays = dict(file)
         models = [
-            SavedModel(**one, arrays=under(one["method"], arrays)) for one in header["models"]
+            _upgraded(SavedModel(**entry, arrays=under(entry["method"], arrays)), header["format"])
+            for entry in header["models"]
         ]
         return {model.method: model for model in models}, str(header["default"])
     except (
         EOFError,
-        KeyError,
+        LookupError,
         OSError,
         RuntimeError,
         TypeError,
         ValueError,
+        AttributeError,
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
         raise damaged(name) from error
 
 
-def damaged(name: str) -> ModelError:
-    return ModelError(f"{name} is damaged, or is not a kor-cite model; `kor-cite train` makes one")
+def _upgraded(model: SavedModel, written_format: int) -> SavedModel:
+    details, arrays = dict(model.details), model.arrays
+    for version in range(written_format + 1, FORMAT_VERSION + 1):
+        details, arrays = _UPGRADES[version](model.method, details, arrays)
+    return replace(model, details=details, arrays=arrays)
+
+
+def damaged(name: str, fault: str = "") -> ModelError:
+    what = f"is damaged: {fault}" if fault else "is damaged, or is not a kor-cite model"
+    return ModelError(f"{name} {what}; `kor-cite train` makes one")
 
 
 def nested(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:

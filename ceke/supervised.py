@@ -1,11 +1,14 @@
 """The interface of a method that learns from authors' keyphrases."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Protocol
 
-from ceke.model_file import SavedModel
+import numpy as np
+
+from ceke.model_file import SavedModel, damaged
 from citegraph.errors import TrainingError
-from kor.analysis import Analysis
+from citegraph.paper import Paper
+from kor.analysis import Analysis, analyse
 from kor.arrays import Bools, Keys
 from kor.ranker import Ranker, Setup
 
@@ -32,9 +35,41 @@ class Supervised(Protocol):
         self, analysis: Analysis, setup: Setup, features: Sequence[str] | None, classifier: Any
     ) -> Trainer: ...
 
-    def load(self, saved: SavedModel, setup: Setup) -> Model: ...
+    def load(self, saved: SavedModel, setup: Setup) -> Model:
+        """Raise `KeyError` for a part that is missing, and `ValueError` for one that is unfit."""
 
     def bundled(self) -> SavedModel | None: ...
+
+
+def load_model(method: Supervised, saved: SavedModel, setup: Setup, name: str) -> Model:
+    """Load any method's model from the file called `name`, or say what is wrong with it."""
+    if not saved.arrays:
+        raise damaged(name, f"its {saved.method} model is empty")
+    try:
+        return method.load(saved, setup)
+    except KeyError as error:
+        raise damaged(name, f"its {saved.method} model lacks {error}") from error
+    except (IndexError, TypeError, ValueError) as error:
+        raise damaged(name, f"in its {saved.method} model, {error}") from error
+
+
+def saved_fingerprints(saved: SavedModel) -> Keys:
+    """Return the fingerprints of the papers that a saved model was trained on."""
+    fingerprints = saved.arrays["trained_on"]
+    if fingerprints.ndim != 1 or fingerprints.dtype != np.uint64:
+        raise ValueError("the list of training papers is not one")
+    return fingerprints
+
+
+def sample_analysis(setup: Setup) -> Analysis:
+    """Return a tiny batch, from which a loader learns the features that a method computes."""
+    return analyse([Paper(title="Graph kernels")], setup.tagger)
+
+
+def require_features(needed: Iterable[str], known: Collection[str]) -> None:
+    for name in needed:
+        if name not in known:
+            raise ValueError(f"the feature {name!r} is unknown to this kor-cite")
 
 
 def require_matches(labels: Bools, analysis: Analysis) -> None:

@@ -6,11 +6,13 @@ from typing import Unpack
 
 import numpy as np
 
-from ceke.model_file import SavedModel, write_models
+from ceke.model_file import SavedModel, damaged, read_models, write_models
+from ceke.supervised import load_model
 from citegraph.errors import OptionError
 from kor_cite.evaluation.evaluating import deep_enough, require_folds, summarise
 from kor_cite.evaluation.experiment import MIN_PAPERS, Experiment
 from kor_cite.evaluation.report import Evaluation
+from kor_cite.extraction.extractor import make_setup
 from kor_cite.extraction.plan import BUNDLED
 from kor_cite.io.reading import PaperLike, as_papers
 from kor_cite.keywords import ExtractOptions, OnProgress, checks_keywords
@@ -74,6 +76,16 @@ def train(
     return Training(
         evaluation, len(experiment.papers), adapted, own.method or DEFAULT_METHOD, models
     )
+
+
+def checked_models(content: bytes, name: str) -> dict[str, SavedModel]:
+    """Return the models of a file by method, once each of them has been seen to load."""
+    models, _ = read_models(content, name)
+    for method, saved in models.items():
+        if method not in methods_with("supervised"):
+            raise damaged(name, f"it holds a model of the unknown method {method!r}")
+        load_model(method_named(method).load(), saved, make_setup(Options(), method), name)
+    return models
 
 
 def _systems(options: Options, cv: int) -> dict[str, Options]:

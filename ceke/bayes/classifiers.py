@@ -84,10 +84,15 @@ class NaiveBayes:
 
     @classmethod
     def from_arrays(cls, names: Sequence[str], arrays: Arrays) -> "NaiveBayes":
-        edges, evidence = (
-            [arrays[f"{part}/{name}"] for name in names] for part in ("edges", "evidence")
-        )
-        return cls(names, float(arrays["prior"]), edges, evidence)
+        edges = [arrays[f"edges/{name}"] for name in names]
+        evidence = [arrays[f"evidence/{name}"] for name in names]
+        for name, cuts, log_ratios in zip(names, edges, evidence, strict=True):
+            if cuts.ndim != 1 or log_ratios.shape != (len(cuts) + 1,):
+                raise ValueError(f"the bins of {name!r} do not fit its evidence")
+        prior = float(arrays["prior"])
+        if not np.isfinite(np.concatenate([[prior], *edges, *evidence])).all():
+            raise ValueError("a probability is not a number")
+        return cls(names, prior, edges, evidence)
 
 
 class OtherClassifier:

@@ -5,7 +5,7 @@ phrase with prior odds of 1 to 40, and features 10, 4 and 3 times likelier in a 
 odds of 3 to 1: a probability of 0.75.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,10 @@ from ceke.bayes.discretise import information_gain
 from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
 from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
-from ceke.lexicon.tallies import Lexicon, bundled_lexicon, first_lexicon
+from ceke.lexicon.tallies import LEXICON_VERSION, Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, read_models
 from ceke.reasons import strongest
-from ceke.supervised import require_matches
+from ceke.supervised import require_features, require_matches, saved_fingerprints
 from citegraph.errors import ModelError
 from kor.analysis import Analysis
 from kor.arrays import Bools, Ints, Keys
@@ -38,7 +38,6 @@ from kor.methods.kor import WINDOW
 from kor.ranker import Ranking, Setup
 
 HYBRID_PATH = DATA / "hybrid.npz"
-_LEXICON = 2  # files of 0.1.0 name none, and mean the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +52,13 @@ class Classified:
     encoder: str
     window: int
     trained_on: Keys
-    lexicon: Callable[[], Lexicon] = bundled_lexicon
 
     def rank(self, analysis: Analysis) -> Ranking:
         candidates, classifier = ceke_candidates(analysis), self.classifier
-        frequencies = self.frequencies or self.lexicon().frequencies()
-        table = Features(
-            candidates, frequencies, self.theta, self.encoder, self.window, self.lexicon
-        ).table(self.names)
+        frequencies = self.frequencies or bundled_lexicon().frequencies()
+        table = Features(candidates, frequencies, self.theta, self.encoder, self.window).table(
+            self.names
+        )
 
         def explain(rows: Ints) -> list[tuple[Reason, ...]]:
             if not isinstance(classifier, NaiveBayes):
@@ -81,7 +79,7 @@ class Classified:
             "features": list(self.names),
             "theta": self.theta,
             "window": self.window,
-            "lexicon": _LEXICON,
+            "lexicon": LEXICON_VERSION,
         }
         arrays = self.classifier.to_arrays() | {"trained_on": self.trained_on}
         if (own := self.frequencies) is not None:
@@ -166,21 +164,31 @@ class FeatureMethod:
         return FeatureTrainer(self.name, names, analysis, setup, classifier)
 
     def load(self, saved: SavedModel, setup: Setup) -> Classified:
-        arrays, names = saved.arrays, feature_names(saved.details["features"])
+        arrays, details = saved.arrays, saved.details
+        names = tuple(details["features"])
+        require_features(names, DESCRIPTIONS)
+        if not names:
+            raise ValueError("there are no features")
+        if details["lexicon"] != LEXICON_VERSION:
+            raise ValueError(
+                f"the lexicon's version is {details['lexicon']!r}, and this kor-cite has "
+                f"version {LEXICON_VERSION}"
+            )
         frequencies = None
-        if "keys" in arrays:
+        if arrays.keys() & {"papers", "keys", "counts"}:
             frequencies = Frequencies(int(arrays["papers"]), arrays["keys"], arrays["counts"])
+            if frequencies.counts.shape != (len(frequencies.keys) + 1,):
+                raise ValueError("the document frequencies do not fit their keys")
         return Classified(
             self.name,
             names,
             NaiveBayes.from_arrays(names, arrays),
             frequencies,
-            saved.details["theta"],
+            float(details["theta"]),
             saved.tagger,
             saved.encoder or STATIC,
-            saved.details["window"],
-            arrays["trained_on"],
-            bundled_lexicon if "lexicon" in saved.details else first_lexicon,
+            int(details["window"]),
+            saved_fingerprints(saved),
         )
 
     def bundled(self) -> SavedModel | None:

@@ -9,7 +9,7 @@ import numpy as np
 from ceke.boosted.features.contexts import match_features
 from ceke.boosted.features.rivals import rival_features
 from ceke.boosted.features.text import NEVER, Columns, text_features
-from ceke.boosted.model import METHOD, Boosted, TextScores, bundled_boosted, bundled_name
+from ceke.boosted.model import METHOD, Boosted, TextScores, bundled_boosted
 from ceke.boosted.network.word_classes import word_classes
 from ceke.boosted.scoring import Scoring
 from ceke.gold import fingerprints, labels
@@ -18,21 +18,28 @@ from ceke.lexicon.keys import edge_keys
 from ceke.lexicon.tallies import Lexicon
 from ceke.model_file import SavedModel, nested, under
 from ceke.ngrams import Ngrams
-from ceke.supervised import require_matches
+from ceke.supervised import require_features, require_matches, sample_analysis, saved_fingerprints
 from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis, in_batches
-from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_sum, probability
+from kor.arrays import Bools, Floats, Ints, Keys, group_max, group_min, group_sum, probability
 from kor.candidates import Candidates
 from kor.citation_contexts import find_in_contexts
-from kor.ranker import Nesting, Ranking, Setup
+from kor.ranker import Ranking, Setup
 from kor.tagging.tagger import BUNDLED
+from kor.text.words import Gap
 
 _TALLIES = ("phrase", "keyword", "word", "first word", "last word")
 _INNER_FOLDS = 5
+_LIFT_OF_PUNCTUATION = -3  # below nearly every word's
+_FROM_BUNDLED_LEXICON = (
+    "contexts.distinct of best",
+    "contexts.tfidf",
+    "keyphraseness",
+    "known words",
+    "rarity",
+)
 _FROM_LEXICON = ("keyphraseness", "known words")
-OTHER_BASE = "the model was adapted from another bundled model than this one; train it again"
-_FIRST_NESTING = Nesting(overlapping=0.08, inside=0)  # as 0.1.0 listed phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,38 +49,29 @@ class Adapted:
     lexicon: Lexicon
     tagger: str
     own_papers: Keys
-    warnings: tuple[str, ...] = ()
-    is_of_first_release: bool = False
 
     @property
     def trained_on(self) -> Keys:
         return np.append(self.base.trained_on, self.own_papers)
 
     def rank(self, analysis: Analysis) -> Ranking:
-        if self.is_of_first_release:
-            from ceke.boosted.first_release.model import first_model
+        text, scoring = self.base.score(analysis)
+        scoring.add(self.forest, self.columns(text, scoring))
+        return self.base.ranking(scoring, word_classes(analysis))
 
-            scoring, columns = first_model().score(analysis, self.base.vocabulary)
-            columns = columns | _standing_features(scoring, columns["tfidf"] / columns["count"])
-        else:
-            text, scoring = self.base.score(analysis)
-            columns = _general_features(text, scoring)
-        scoring.add(self.forest, columns | _collection_features(scoring.phrases, self.lexicon))
-        ranking = self.base.ranking(scoring, word_classes(analysis))
-        return replace(ranking, nesting=_FIRST_NESTING) if self.is_of_first_release else ranking
+    def columns(self, text: TextScores, scoring: Scoring) -> Columns:
+        inputs = {
+            name: one for name, one in text.inputs.columns.items() if name.startswith(_FROM_LEXICON)
+        }
+        general = inputs | text.facts | _general_features(text, scoring)
+        return general | _collection_features(scoring.phrases, self.lexicon)
 
     def saved(self) -> SavedModel:
         arrays = nested("forest", self.forest.to_arrays()) | nested(
             "lexicon", self.lexicon.to_arrays()
         )
         arrays["trained_on"] = self.own_papers
-        return SavedModel(
-            METHOD,
-            self.tagger,
-            None,
-            {} if self.is_of_first_release else {"base": bundled_name()},
-            arrays,
-        )
+        return SavedModel(METHOD, self.tagger, None, {}, arrays)
 
 
 class _Examples(NamedTuple):
@@ -99,10 +97,8 @@ class AdaptingTrainer:
         for papers in in_batches(np.arange(len(analysis.papers))):
             batch = analysis.subset([analysis.papers[at] for at in papers], papers)
             text, scoring = self._base.score(batch)
-            columns = {
-                name: one.astype(np.float32)
-                for name, one in _general_features(text, scoring).items()
-            }
+            general = without_bundled_lexicon(_general_features(text, scoring))
+            columns = {name: column.astype(np.float32) for name, column in general.items()}
             self._batches.append(_Examples(papers, scoring.phrases, scoring.log_odds, columns))
             yield text.ngrams
 
@@ -141,10 +137,9 @@ class BoostedMethod:
             return base
         forest = Forest.from_arrays(under("forest", saved.arrays))
         lexicon = Lexicon.from_arrays(under("lexicon", saved.arrays))
-        # Files of 0.1.0 do not name their base.
-        warnings = (OTHER_BASE,) if saved.details.get("base") not in (None, bundled_name()) else ()
-        papers, is_first = saved.arrays["trained_on"], "base" not in saved.details
-        return Adapted(base, forest, lexicon, saved.tagger, papers, warnings, is_first)
+        model = Adapted(base, forest, lexicon, saved.tagger, saved_fingerprints(saved))
+        require_features(forest.names, model.columns(*base.score(sample_analysis(setup))))
+        return model
 
     def bundled(self) -> SavedModel:
         """An adaptation of nothing."""
@@ -161,18 +156,22 @@ def adaptation_growth(keyphrases: int) -> Growth:
     return Growth(trees, depth=6, leaves=leaves, rate=0.06, min_leaf_rows=60, feature_share=0.3)
 
 
-def _general_features(text: TextScores, scoring: Scoring) -> Columns:
-    inputs = {
-        name: one for name, one in text.inputs.columns.items() if name.startswith(_FROM_LEXICON)
+def without_bundled_lexicon(columns: Columns) -> Columns:
+    """Leave out what retraining the bundled model would change, so an adaptation outlives it."""
+    return {
+        name: column
+        for name, column in columns.items()
+        if not name.startswith(_FROM_BUNDLED_LEXICON)
     }
-    columns = inputs | text.facts | text_features(scoring.phrases, text.ngrams)
-    return columns | _standing_features(scoring, text.idf)
 
 
-def _standing_features(scoring: Scoring, idf: Floats) -> Columns:
+def _general_features(text: TextScores, scoring: Scoring) -> Columns:
     phrases = scoring.phrases
-    matched = match_features(find_in_contexts(phrases), phrases.paper, phrases.paper_count, idf)
-    return rival_features(phrases, probability(scoring.log_odds)) | matched
+    return (
+        text_features(phrases, text.ngrams)
+        | rival_features(phrases, probability(scoring.log_odds))
+        | match_features(find_in_contexts(phrases), phrases.paper, phrases.paper_count, text.idf)
+    )
 
 
 def _out_of_fold(phrases: Candidates, folds: Ints, lexicons: Sequence[Lexicon]) -> Columns:
@@ -187,17 +186,31 @@ def _out_of_fold(phrases: Candidates, folds: Ints, lexicons: Sequence[Lexicon]) 
 def _collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
     known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
     row, word = phrases.words
-    lift = lexicon["word"](phrases.analysis.key[word]).lift()
-    keys = edge_keys(phrases)
+    words = lexicon["word"](phrases.analysis.key)
+    lift, share = words.lift(), words.seen / max(lexicon.papers, 1)
+    size, keys = len(phrases), edge_keys(phrases)
+
+    def lift_beside(beside: Ints, gap: Ints) -> Floats:
+        """Average the lift of the word next to each occurrence, where no punctuation parts them."""
+        lifts = np.where(gap <= Gap.SPACE, np.append(lift, 0)[beside], _LIFT_OF_PUNCTUATION)
+        return phrases.sum_over_occurrences(lifts) / phrases.counts
+
+    gap = phrases.analysis.gap
     return {
         "collection.rate": known.rate(2),
         "collection.lift": known.lift(0.5),
         "collection.share": known.seen / max(lexicon.papers, 1),
         "collection.assigned": keyword.seen / (known.seen + 2),
-        "collection.words": group_sum(row, lift, len(phrases)) / (phrases.end - phrases.start),
-        "collection.least word": group_min(row, lift, len(phrases), NEVER),
-        **{
-            f"collection.{name}": lexicon[name](keys[name]).lift()
-            for name in ("first word", "last word")
-        },
+        "collection.words": group_sum(row, lift[word], size) / (phrases.end - phrases.start),
+        "collection.least word": group_min(row, lift[word], size, NEVER),
+        "collection.first word": lexicon["first word"](keys["first word"]).lift(),
+        "collection.last word": lexicon["last word"](keys["last word"]).lift(),
+        "collection.rarest word": group_min(row, share[word], size, NEVER),
+        "collection.commonest word": group_max(row, share[word], size),
+        "collection.first word share": share[phrases.start],
+        "collection.last word share": share[phrases.end - 1],
+        "collection.first word lift": lift[phrases.start],
+        "collection.last word lift": lift[phrases.end - 1],
+        "collection.word before": lift_beside(phrases.starts - 1, gap[phrases.starts]),
+        "collection.word after": lift_beside(phrases.ends, gap[phrases.ends]),
     }

@@ -17,9 +17,9 @@ from ceke.boosted.network.inputs import Inputs, network_inputs
 from ceke.boosted.network.scorer import Scorer, Scores
 from ceke.boosted.network.word_classes import GERUND, NAME, NOUN
 from ceke.boosted.scoring import Scoring
-from ceke.bundled import DATA, digest_of
+from ceke.bundled import DATA
 from ceke.lexicon.keys import is_in_title
-from ceke.lexicon.tallies import LEXICON_PATH, Lexicon, bundled_lexicon
+from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, under
 from ceke.ngrams import Ngrams
 from ceke.trees.forest import Forest
@@ -137,12 +137,6 @@ class Boosted:
     def saved(self) -> SavedModel:
         """An adaptation of nothing."""
         return SavedModel(METHOD, BUNDLED, None, {}, {})
-
-
-@cache
-def bundled_name() -> str:
-    """What an adapted model calls the bundled one beneath it."""
-    return digest_of([BOOSTED_PATH, LEXICON_PATH])
 
 
 @cache

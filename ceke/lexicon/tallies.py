@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ceke.bundled import DATA, FIRST_RELEASE, packed_keys, unpacked_keys
+from ceke.bundled import DATA, packed_keys, unpacked_keys
 from kor.arrays import Floats, Keys
 from kor.frequencies import Frequencies, short_keys
 from kor.text.keys import SpreadIndex
 
 LEXICON_PATH = DATA / "lexicon.npz"
+LEXICON_VERSION = 2
+"""Raised, with a migration of model files, when the bundled counts change their meaning."""
 # Exact up to 10, and then within 6%.
 _LEVELS = np.array(
     [
@@ -108,6 +110,11 @@ class Lexicon:
             )
             for name in names
         }
+        for name, tally in tallies.items():
+            if tally.rows.shape != (len(tally.keys) + 1, len(Counts._fields)):
+                raise ValueError(f"the lexicon's {name!r} counts do not fit their keys")
+            if not (np.isfinite(tally.rows) & (tally.rows >= 0)).all():
+                raise ValueError(f"the lexicon's {name!r} counts are not all counts")
         return cls(int(arrays["papers"]), tallies)
 
 
@@ -136,10 +143,3 @@ def unpacked(arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
 def bundled_lexicon() -> Lexicon:
     with np.load(LEXICON_PATH) as arrays:
         return unpacked(arrays)
-
-
-@cache
-def first_lexicon() -> Lexicon:
-    """That of 0.1.0, by which its model files' features are meant."""
-    with np.load(FIRST_RELEASE / "lexicon.npz") as arrays:
-        return Lexicon.from_arrays(arrays)

@@ -6,20 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ceke.boosted.adapted import OTHER_BASE, adaptation_growth
+from ceke.boosted.adapted import adaptation_growth, without_bundled_lexicon
 from ceke.boosted.model import bundled_boosted
 from ceke.gold import fingerprints, labels
 from ceke.model_file import SavedModel, under
 from ceke.network.collection import Collection
-from ceke.network.model import (
-    METHOD,
-    Network,
-    bundled_forests,
-    bundled_name,
-    profiled,
-    vote_columns,
-)
-from ceke.supervised import require_matches
+from ceke.network.model import METHOD, Network, bundled_forests, profiled, vote_columns
+from ceke.supervised import require_features, require_matches, sample_analysis, saved_fingerprints
 from ceke.trees.fitting import grow
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis, in_batches
@@ -71,7 +64,9 @@ class NetworkTrainer:
             name: np.concatenate([part[3][name] for part in parts])[kept] for name in parts[0][3]
         }
         growth = replace(adaptation_growth(int(is_gold[kept].sum())), leaves=8)
-        forest = grow(columns, is_gold[kept], growth, log_odds=log_odds[kept])
+        forest = grow(
+            without_bundled_lexicon(columns), is_gold[kept], growth, log_odds=log_odds[kept]
+        )
         return replace(
             network, forests=[*network.forests, forest], own_papers=self._fingerprints[papers]
         )
@@ -87,12 +82,12 @@ class NetworkMethod:
         network = _untrained(setup.index or Collection([]), setup)
         if not saved.arrays:
             return network
-        return replace(
-            network,
-            forests=[*network.forests, Forest.from_arrays(under("forest", saved.arrays))],
-            own_papers=saved.arrays["trained_on"],
-            warnings=() if saved.details["base"] == bundled_name() else (OTHER_BASE,),
-        )
+        forest = Forest.from_arrays(under("forest", saved.arrays))
+        poll, text, scoring = _untrained(Collection([]), setup).poll(sample_analysis(setup))
+        _, columns = vote_columns(poll, text, scoring.log_odds)
+        require_features(forest.names, columns)
+        forests = [*network.forests, forest]
+        return replace(network, forests=forests, own_papers=saved_fingerprints(saved))
 
     def bundled(self) -> SavedModel:
         return SavedModel(METHOD, BUNDLED, None, {}, {})

@@ -10,7 +10,7 @@ from ceke.boosted.absent.ranking import distinct_spellings, list_length
 from ceke.boosted.features.text import Columns
 from ceke.boosted.model import Boosted, TextScores, bundled_boosted, read_text
 from ceke.boosted.scoring import Scoring
-from ceke.bundled import DATA, digest_of
+from ceke.bundled import DATA
 from ceke.model_file import SavedModel, nested, under
 from ceke.network.absent import proposed
 from ceke.network.ballots import Ballots
@@ -61,7 +61,6 @@ class Network:
     shown: Bools
     """By paper of the collection: whether its keywords may be read."""
     own_papers: Keys = field(default_factory=lambda: np.zeros(0, dtype=np.uint64))
-    warnings: tuple[str, ...] = ()
 
     @property
     def trained_on(self) -> Keys:
@@ -142,7 +141,7 @@ class Network:
         if len(self.forests) == 1:
             return SavedModel(METHOD, BUNDLED, None, {}, {})
         arrays = nested("forest", self.forests[-1].to_arrays()) | {"trained_on": self.own_papers}
-        return SavedModel(METHOD, BUNDLED, None, {"base": bundled_name()}, arrays)
+        return SavedModel(METHOD, BUNDLED, None, {}, arrays)
 
 
 def _reasons(
@@ -150,7 +149,10 @@ def _reasons(
 ) -> list[list[tuple[str, float]]]:
     values = {name: column[rows] for name, column in columns.items()}
     moved = [forest.contributions(values) for forest in forests]
-    effects = {name: np.sum([one[name] for one in moved], axis=0) for name in moved[0]}
+    effects = {
+        name: np.sum([one.get(name, np.zeros(len(rows))) for one in moved], axis=0)
+        for name in columns
+    }
     return [
         list(
             vote_reasons(
@@ -167,11 +169,6 @@ def _reasons(
 def _together(votes: Sequence[tuple[str, float]], own: Sequence[Reason]) -> tuple[Reason, ...]:
     """The neighbours' two strongest reasons are always told: they are what the method adds."""
     return tuple(sorted([*strongest(votes)[:2], *own[:3]], key=lambda one: -abs(one.effect)))
-
-
-@cache
-def bundled_name() -> str:
-    return digest_of([NETWORK_PATH])
 
 
 @cache

@@ -16,7 +16,7 @@ from kor.arrays import Bools, Floats
 class Growth:
     trees: int
     depth: int
-    """At most 8, since a leaf's number is one byte."""
+    """At most `MAX_DEPTH` of `ceke.trees.forest`."""
     leaves: int
     rate: float
     min_leaf_rows: int

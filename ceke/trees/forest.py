@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from kor.arrays import Floats, Ints
 
+MAX_DEPTH = 8  # a leaf's number is one byte
 _ROWS_AT_ONCE = 4096
 _BYTES_AT_ONCE = 2**19  # stays in the processor's cache
 
@@ -54,8 +55,21 @@ class Forest:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Forest":
+        """Raise `ValueError` unless the arrays are complete trees over the features they name."""
         names = tuple(arrays["names"].tolist())
-        return cls(names, arrays["feature"], arrays["threshold"], arrays["value"])
+        feature, threshold, value = arrays["feature"], arrays["threshold"], arrays["value"]
+        if (
+            feature.ndim != 2
+            or feature.shape[1] not in [2**depth - 1 for depth in range(1, MAX_DEPTH + 1)]
+            or threshold.shape != feature.shape
+            or value.shape != (len(feature), 2 * feature.shape[1] + 1)
+        ):
+            raise ValueError("a forest's arrays do not fit each other")
+        if feature.dtype.kind != "i" or ((feature < 0) | (feature >= len(names))).any():
+            raise ValueError("a forest splits on a feature that it does not name")
+        if np.isnan(threshold).any() or not np.isfinite(value).all():
+            raise ValueError("a forest holds a value that is not a number")
+        return cls(names, feature, threshold, value)
 
     @cached_property
     def _values(self) -> Floats:

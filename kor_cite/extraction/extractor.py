@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ceke.lexicon.tallies import bundled_lexicon
-from ceke.model_file import SavedModel, damaged, read_models
-from ceke.supervised import Model, Supervised
+from ceke.model_file import SavedModel, read_models
+from ceke.supervised import Model, Supervised, load_model
 from citegraph.errors import ModelError
 from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
@@ -82,7 +82,6 @@ class Extractor:
 
     def results(self, analysis: Analysis) -> list[Result]:
         lists = self._lists(_checked(self.ranker.rank(analysis), self._method))
-        warnings = (*getattr(self.ranker, "warnings", ()), *self._warnings)
         return [
             Result(
                 paper.id,
@@ -90,7 +89,7 @@ class Extractor:
                 tuple(own),
                 paper.title,
                 self._source,
-                (*warnings, NOT_ENGLISH) if is_foreign(paper) else warnings,
+                (*self._warnings, NOT_ENGLISH) if is_foreign(paper) else self._warnings,
                 abstract=paper.abstract,
             )
             for paper, own in zip(analysis.papers, lists, strict=True)
@@ -158,7 +157,8 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
             raise ModelError(f"{name} holds no {plan.method} model, only {' and '.join(models)}")
     if saved is not None:
         _require_same_analysis(saved, plan.options, name)
-    saved = saved or method.bundled()
+        return load_model(method, saved, setup, name)
+    saved = method.bundled()
     if saved is None:
         raise ModelError(
             f"{plan.method} has no model yet; ingest papers that have keyphrases, then run "
@@ -170,10 +170,7 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
             "`method='kor'`, or a model from "
             f"`train(method='hybrid', encoder={plan.options.encoder!r})`"
         )
-    try:
-        return method.load(saved, setup)
-    except (KeyError, TypeError, ValueError) as error:
-        raise damaged(name) from error
+    return method.load(saved, setup)
 
 
 def _require_same_analysis(saved: SavedModel, options: Options, name: str) -> None:

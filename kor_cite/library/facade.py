@@ -283,9 +283,10 @@ class Library(Editing, History, Finding, Reviewing, Overviews):
         return self._store.sample(most, having=("keyphrases", *having), seed=options.get("seed", 0))
 
     def _keep_models(self, content: bytes, name: str) -> list[str]:
-        from ceke.model_file import read_models, write_models
+        from ceke.model_file import write_models
+        from kor_cite.training import checked_models
 
-        models, _ = read_models(content, name)
+        models = checked_models(content, name)
         self._store.shelf.put_models(
             {method: write_models([one], method) for method, one in models.items()}
         )

@@ -112,17 +112,3 @@ def test_excluding_a_long_form_excludes_its_acronym(library):
     found = library.extract("example-1", top=30, exclude=["locality-sensitive hashing"])
     assert "LSH" not in found.phrases
     assert len(found) >= 9
-
-
-def test_an_adapted_model_names_the_bundled_one_beneath_it(examples, tmp_path):
-    from ceke.boosted.model import bundled_name
-    from ceke.model_file import write_models
-    from kor_cite.evaluation.experiment import Experiment
-
-    trainer = Experiment(examples, cv=0, seed=0).trainer("boosted", kor_cite.Options())
-    saved = trainer.fit(np.ones(len(examples), dtype=bool)).saved()
-    assert saved.details == {"base": bundled_name()}
-    for base, warned in ((bundled_name(), 0), ("another", 1)):
-        path = tmp_path / f"{base}.model"
-        path.write_bytes(write_models([replace(saved, details={"base": base})], "boosted"))
-        assert len(kor_cite.extract("Graph kernels", model=path).warnings) == warned
