@@ -47,7 +47,7 @@ class Method:
 _bayes = partial(Method, supervised=True, reasons=True, named_features=True)
 METHODS = {
     "boosted": Method(
-        "ceke.boosted.adapted:BOOSTED",
+        "ceke.boosted.method:BOOSTED",
         description="Learnt from the keywords that authors chose; needs nothing but the paper",
         supervised=True,
         bundled=True,

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ceke.boosted.network.inputs import VOCABULARIES, Vocabulary
 from ceke.gold import fingerprints
 from ceke.lexicon.counting import Counted, Observations, lexicon_of
 from ceke.ngrams import Ngrams
+from ceke.scorer.inputs import VOCABULARIES, Vocabulary
 from citegraph.paper import Paper
 from kor.analysis import analyse
 from kor.arrays import find

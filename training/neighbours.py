@@ -4,29 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ceke.boosted.model import bundled_boosted, read_text
+from ceke.boosted.model import bundled_boosted
 from ceke.bundled import DATA
-from ceke.gold import fingerprints, gold_keys, labels
+from ceke.evidence.interface import Evidence, Scoring
+from ceke.evidence.neighbours.absent import AbsentFromNeighbours
+from ceke.evidence.neighbours.ballots import Ballots
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.present import PresentFromNeighbours
+from ceke.evidence.neighbours.profiles import profiles_of
+from ceke.evidence.training import Examples, train_forest
+from ceke.gold import fingerprints
 from ceke.model_file import nested
-from ceke.network.absent import proposed
-from ceke.network.ballots import Ballots
-from ceke.network.collection import Collection
-from ceke.network.features import Poll
-from ceke.network.model import NETWORK_PATH, vote_columns
-from ceke.network.profiles import profiles_of
+from ceke.network.model import NETWORK_PATH
+from ceke.scorer.text_scores import read_text
 from ceke.trees.fitting import Growth
 from citegraph.paper import Paper
 from kor.analysis import analyse, in_batches
-from kor.arrays import probability
 from kor.tagging.tagger import load_tagger
-from kor.text.keys import mix
 from kor_cite import METHODS, read_papers
 from training.corpora import BIOMED, FIELDS, parser, with_sources
 from training.folds import FOLDS, Work, in_two_processes
-from training.forests import Rows, grown
 
 PRESENT = Growth(trees=260, depth=6, leaves=32, rate=0.06, min_leaf_rows=200, feature_share=0.3)
 ABSENT = Growth(trees=260, depth=6, leaves=32, rate=0.06, min_leaf_rows=200, feature_share=0.3)
@@ -37,6 +39,11 @@ _SIZES = (3000, 60, 1000, 300, 2000, 150)
 _ASKED = 900  # papers of such a source whose phrases become examples
 
 
+class _BatchExamples(NamedTuple):
+    present: Examples
+    absent: Examples
+
+
 def main(arguments: list[str] | None = None) -> None:
     flags = parser(__doc__)
     flags.add_argument("work", type=Path, help="the folder that training.rankers --work filled")
@@ -45,10 +52,8 @@ def main(arguments: list[str] | None = None) -> None:
     work = Work(options.work)
     deal_collections(options.corpora, work)
     parts = [one for own in in_two_processes(partial(examples, work), range(FOLDS)) for one in own]
-    present, absent = (
-        grown([one[0] for one in parts], PRESENT),
-        grown([one[1] for one in parts], ABSENT),
-    )
+    present = train_forest([part.present for part in parts], PRESENT)
+    absent = train_forest([part.absent for part in parts], ABSENT)
     arrays = nested("present", present.to_arrays()) | nested("absent", absent.to_arrays())
     np.savez_compressed(options.output / NETWORK_PATH.name, allow_pickle=False, **arrays)
 
@@ -79,11 +84,11 @@ def deal_collections(corpora: Path, work: Work) -> None:
         work.save(f"collections-{fold}", dealt[fold])
 
 
-def examples(work: Work, fold: int) -> list[tuple[Rows, Rows]]:
+def examples(work: Work, fold: int) -> list[_BatchExamples]:
     return [one for papers in work.load(f"collections-{fold}") for one in _rows(work, fold, papers)]
 
 
-def _rows(work: Work, fold: int, papers: list[Paper]) -> Iterator[tuple[Rows, Rows]]:
+def _rows(work: Work, fold: int, papers: list[Paper]) -> Iterator[_BatchExamples]:
     lexicon, scorer = work.load(f"lexicon-{fold}"), bundled_boosted().scorer
     part_of = fingerprints(papers) % len(_KNOWN_SHARES)
     batches = []
@@ -101,15 +106,12 @@ def _rows(work: Work, fold: int, papers: list[Paper]) -> Iterator[tuple[Rows, Ro
             break
         # Counted out of fold: a paper subtracted from its own collection would give itself away.
         ballots = Ballots(collection, (part_of != part) & (draws < _KNOWN_SHARES[part]))
-        phrases, log_odds = text.inputs.phrases, text.scores.log_odds
+        scoring = Scoring(text)
         neighbours = collection.neighbours(profiles, METHODS["network"].neighbours)
-        poll = Poll(phrases.analysis, neighbours, ballots)
-        rows, columns = vote_columns(poll, text, log_odds)
-        absent = proposed(poll, phrases, probability(log_odds), lexicon)
-        is_gold = np.isin(mix(absent.key, absent.paper), mix(*gold_keys(phrases.analysis.papers)))
-        yield (
-            Rows.of(columns, labels(phrases)[rows], log_odds[rows]),
-            Rows.of(absent.columns, is_gold, np.zeros(len(is_gold))),
+        poll = Poll(scoring.phrases.analysis, neighbours, ballots)
+        yield _BatchExamples(
+            Examples.of(Evidence(PresentFromNeighbours(poll)), scoring),
+            Examples.of(Evidence(AbsentFromNeighbours(poll)), scoring),
         )
 
 

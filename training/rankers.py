@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ceke.bayes.methods import HYBRID, HYBRID_PATH, FeatureTrainer
-from ceke.boosted.absent.ranking import ABSENT_PATH
-from ceke.boosted.model import BOOSTED_PATH
-from ceke.boosted.network.scorer import Scorer
+from ceke.boosted.model import ABSENT_PATH, BOOSTED_PATH
 from ceke.bundled import DATA
 from ceke.lexicon.tallies import LEXICON_PATH, packed
 from ceke.model_file import Arrays, SavedModel, nested, write_models
+from ceke.scorer.span_scorer import Scorer
 from kor.analysis import analyse
 from kor.tagging.tagger import load_tagger
 from kor_cite.extraction.extractor import make_setup

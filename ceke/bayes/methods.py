@@ -64,9 +64,7 @@ class Classified:
             if not isinstance(classifier, NaiveBayes):
                 return [()] * len(rows)
             texts = [DESCRIPTIONS[name] for name in self.names]
-            return [
-                strongest(zip(texts, own, strict=True)) for own in classifier.effects(table[rows]).T
-            ]
+            return [strongest(map(Reason, texts, own)) for own in classifier.effects(table[rows]).T]
 
         return Ranking(candidates, classifier.probabilities(table), explain)
 

@@ -1,1 +1,1 @@
-"""The default method: its bundled model, its adaptation to a collection, and its junk rules."""
+"""The default method: the base scorer with the contexts, and its adaptation to a collection."""

@@ -1,1 +1,1 @@
-"""The network method: a paper's neighbours, by citations and by text, vote on its phrases."""
+"""The network method: the default method with the votes of a paper's neighbours."""

@@ -2,74 +2,78 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ceke.boosted.adapted import adaptation_growth, without_bundled_lexicon
 from ceke.boosted.model import bundled_boosted
+from ceke.evidence.adaptation.fitting import (
+    FEW_LEAVES,
+    INNER_FOLDS,
+    adaptation_forest,
+    without_bundled_lexicon,
+)
+from ceke.evidence.interface import Scoring
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.present import PresentFromNeighbours
+from ceke.evidence.training import Examples
 from ceke.gold import fingerprints, labels
 from ceke.model_file import SavedModel, under
-from ceke.network.collection import Collection
-from ceke.network.model import METHOD, Network, bundled_forests, profiled, vote_columns
+from ceke.network.model import METHOD, Network, profiled
 from ceke.supervised import require_features, require_matches, sample_analysis, saved_fingerprints
-from ceke.trees.fitting import grow
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis, in_batches
-from kor.arrays import Bools
+from kor.arrays import Bools, Ints
 from kor.ranker import Setup
 from kor.tagging.tagger import BUNDLED
 
-_INNER_FOLDS = 5
+
+class _Batch(NamedTuple):
+    fold: int
+    """The inner fold that all its papers are in."""
+    papers: Ints
+    """Their numbers in the whole collection."""
+    scoring: Scoring
+    poll: Poll
 
 
 class NetworkTrainer:
-    """The papers are each other's neighbours."""
+    """Trains on papers that are each other's neighbours."""
 
     def __init__(self, analysis: Analysis, setup: Setup) -> None:
-        papers, self._fingerprints = analysis.papers, fingerprints(analysis.papers)
+        papers = analysis.papers
         self._ids = np.array([paper.id for paper in papers], dtype=object)
-        batches = in_batches(np.arange(len(papers)))
-        profiles = [one for own in batches for one in profiled([papers[at] for at in own])]
-        self._network = _untrained(Collection(profiles), setup)
-        self._inner = self._fingerprints % _INNER_FOLDS
-        self._batches = [
-            (fold, own, *self._network.poll(analysis.subset([papers[at] for at in own], own)))
-            for fold in range(_INNER_FOLDS)
-            for own in in_batches(np.flatnonzero(self._inner == fold))
-            if len(own)
-        ]
-        require_matches(
-            np.concatenate([labels(one[-1].phrases) for one in self._batches]), analysis
-        )
+        self._fingerprints = fingerprints(papers)
+        self._inner_fold = self._fingerprints % INNER_FOLDS
+        profiles = []
+        for numbers in in_batches(np.arange(len(papers))):
+            profiles += profiled([papers[number] for number in numbers])
+        self._model = _unadapted(Collection(profiles), setup)
+        self._batches: list[_Batch] = []
+        for fold in range(INNER_FOLDS):
+            for numbers in filter(len, in_batches(np.flatnonzero(self._inner_fold == fold))):
+                batch = analysis.subset([papers[number] for number in numbers], numbers)
+                scoring = self._model.base.score(batch)
+                self._batches.append(_Batch(fold, numbers, scoring, self._model.poll(scoring)))
+        is_keyphrase = np.concatenate([labels(batch.scoring.phrases) for batch in self._batches])
+        require_matches(is_keyphrase, analysis)
 
     def fit(self, papers: Bools) -> Network:
-        network = self._network.hiding(self._ids[~papers])
+        model = self._model.hiding(self._ids[~papers])
         # A paper subtracted from its own collection's counts would stand out by the one missing.
-        ballots = [
-            network.hiding(self._ids[self._inner == fold]).ballots for fold in range(_INNER_FOLDS)
+        ballots_without = [
+            model.hiding(self._ids[self._inner_fold == fold]).ballots for fold in range(INNER_FOLDS)
         ]
-        parts = []
-        for fold, own, poll, text, scoring in self._batches:
-            rows, columns = vote_columns(
-                replace(poll, ballots=ballots[fold]), text, scoring.log_odds
-            )
-            log_odds = scoring.log_odds[rows] + network.forests[0].predict(columns)
-            kept = papers[own][scoring.phrases.paper[rows]]
-            parts.append((kept, labels(scoring.phrases)[rows], log_odds, columns))
-        kept, is_gold, log_odds = (np.concatenate([part[at] for part in parts]) for at in range(3))
-        if not kept.any():
-            return network
-        columns = {
-            name: np.concatenate([part[3][name] for part in parts])[kept] for name in parts[0][3]
-        }
-        growth = replace(adaptation_growth(int(is_gold[kept].sum())), leaves=8)
-        forest = grow(
-            without_bundled_lexicon(columns), is_gold[kept], growth, log_odds=log_odds[kept]
-        )
-        return replace(
-            network, forests=[*network.forests, forest], own_papers=self._fingerprints[papers]
-        )
+        examples = []
+        for batch in self._batches:
+            evidence = model.evidence(replace(batch.poll, ballots=ballots_without[batch.fold]))
+            labelled = without_bundled_lexicon(Examples.of(evidence, batch.scoring))
+            examples.append(labelled.of_papers(papers[batch.papers]))
+        if not any(len(batch.paper) for batch in examples):
+            return model
+        forest = adaptation_forest(examples, most_leaves=FEW_LEAVES)
+        return replace(model, adaptation=forest, adapted_on=self._fingerprints[papers])
 
 
 class NetworkMethod:
@@ -79,27 +83,22 @@ class NetworkMethod:
         return NetworkTrainer(analysis, setup)
 
     def load(self, saved: SavedModel, setup: Setup) -> Network:
-        network = _untrained(setup.index or Collection([]), setup)
+        model = _unadapted(setup.index or Collection([]), setup)
         if not saved.arrays:
-            return network
+            return model
         forest = Forest.from_arrays(under("forest", saved.arrays))
-        poll, text, scoring = _untrained(Collection([]), setup).poll(sample_analysis(setup))
-        _, columns = vote_columns(poll, text, scoring.log_odds)
-        require_features(forest.names, columns)
-        forests = [*network.forests, forest]
-        return replace(network, forests=forests, own_papers=saved_fingerprints(saved))
+        sample = model.base.score(sample_analysis(setup))
+        source = PresentFromNeighbours(_unadapted(Collection([]), setup).poll(sample))
+        require_features(forest.names, source.propose(sample).columns)
+        return replace(model, adaptation=forest, adapted_on=saved_fingerprints(saved))
 
     def bundled(self) -> SavedModel:
         return SavedModel(METHOD, BUNDLED, None, {}, {})
 
 
-def _untrained(collection: Collection, setup: Setup) -> Network:
-    base = replace(
-        bundled_boosted(), vocabulary=setup.vocabulary if len(setup.vocabulary) else None
-    )
-    present, absent = bundled_forests()
+def _unadapted(collection: Collection, setup: Setup) -> Network:
     shown = np.full(collection.size, setup.neighbour_keywords)
-    return Network(base, [present], absent, collection, setup.neighbours, shown)
+    return Network(bundled_boosted().with_vocabulary_of(setup), collection, setup.neighbours, shown)
 
 
 NETWORK = NetworkMethod()

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ceke.reasons import strongest
-from ceke.subjects.evidence import Evidence, Indexed, Reading, readings
+from ceke.subjects.features import Indexed, Reading, Shortlist, readings
 from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
 from citegraph.paper import Paper
@@ -102,12 +102,12 @@ class SubjectIndexer:
         return grow(columns, labels, _GROWTH, log_odds=log_odds) if labels.any() else None
 
     @cached_property
-    def _examples(self) -> list[tuple[int, Evidence, Sequence[int]]]:
+    def _examples(self) -> list[tuple[int, Shortlist, Sequence[int]]]:
         pairs = zip(self._indexed.texts, self._indexed.subjects, strict=True)
         drawn = sorted(pairs, key=lambda pair: pair[0].fingerprint)[:_MOST_EXAMPLES]
         return [(one.fingerprint % _FOLDS, self._indexed.evidence(one), own) for one, own in drawn]
 
-    def _reasons(self, evidence: Evidence, forest: Forest | None, row: int) -> tuple[Reason, ...]:
+    def _reasons(self, evidence: Shortlist, forest: Forest | None, row: int) -> tuple[Reason, ...]:
         own = {name: column[row : row + 1] for name, column in evidence.columns.items()}
         facts = {name: float(column[0]) for name, column in own.items()}
         effects: dict[str, float] = defaultdict(float)
@@ -131,10 +131,10 @@ class SubjectIndexer:
             "company": "how often it goes with the paper's other subjects",
             "kin": "how well its broader, narrower and related concepts fit",
         }
-        return strongest([(words[name], effect) for name, effect in effects.items()])
+        return strongest(Reason(words[name], effect) for name, effect in effects.items())
 
 
-def _first_guess(evidence: Evidence) -> Floats:
+def _first_guess(evidence: Shortlist) -> Floats:
     """All that a handful of indexed papers allow. With more, trees correct it."""
     columns = evidence.columns
     voted = np.clip(0.6 * columns["classifier"] + 0.3 * columns["neighbours.10"], 0, 0.9)

@@ -26,7 +26,7 @@ from kor_cite.options import Options
 from kor_cite.result import Result
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
 
 MIN_PAPERS = 5
 OUT_OF_FOLD = "out of fold"

@@ -21,7 +21,7 @@ from kor_cite.options import Options
 from kor_cite.result import Result
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
     from kor_cite.extraction.lending import Lender
 
 Table = TypeVar("Table")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ceke.bundled import bundled_digest
-from ceke.network.collection import Collection
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.profiles import Profile
 from ceke.network.model import profiled
-from ceke.network.profiles import Profile
 from citegraph.errors import StoreError
 from citegraph.paper import Paper
 from kor_cite.concepts.decisions import taught

@@ -12,7 +12,7 @@ from kor_cite.options import Options
 from storage.store import Store
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
     from kor_cite.extraction.indexing import StoredIndex
 
 _READ_WHILE_WAITING = 3000

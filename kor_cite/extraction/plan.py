@@ -14,7 +14,7 @@ from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
 
 BUNDLED = "bundled"
 STORE = "store"

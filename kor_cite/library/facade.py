@@ -38,7 +38,7 @@ from kor_cite.result import Result
 from storage.store import Labels, Listed
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.training import Training

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import kor_cite
-from ceke.boosted.model import read_text
-from ceke.boosted.network.scorer import Scorer
 from ceke.lexicon.tallies import unpacked
 from ceke.model_file import under
+from ceke.scorer.span_scorer import Scorer
+from ceke.scorer.text_scores import read_text
 from kor.analysis import analyse
 from kor.tagging.tagger import load_tagger
 from training import corpora, folds, vectors

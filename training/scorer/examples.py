@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ceke.boosted.network.inputs import network_inputs
-from ceke.boosted.network.word_classes import UNKNOWN, word_classes
 from ceke.gold import labels
 from ceke.ngrams import Ngrams
+from ceke.scorer.inputs import network_inputs
+from ceke.scorer.word_classes import UNKNOWN, word_classes
 from kor.analysis import analyse
 from kor.arrays import Ints, group_sum, ranges
 from kor.tagging.tagger import load_tagger

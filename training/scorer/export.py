@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ceke.boosted.network.inputs import network_inputs
-from ceke.boosted.network.scorer import TABLE_GRID, UNIT, WEIGHT_GRID, Scorer
 from ceke.ngrams import Ngrams
+from ceke.scorer.inputs import network_inputs
+from ceke.scorer.span_scorer import TABLE_GRID, UNIT, WEIGHT_GRID, Scorer
 from kor.analysis import analyse
 from kor.arrays import group_rank
 from kor.tagging.tagger import load_tagger
 from training.folds import Work
-from training.scorer.network import SpanScorer
+from training.scorer.layers import SpanScorer
 
 _USUAL_RANKS = 30
 

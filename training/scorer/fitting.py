@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ceke.boosted.network.word_classes import UNKNOWN
+from ceke.scorer.word_classes import UNKNOWN
 from kor.arrays import Floats, Ints, group_rank, group_sum
 from training.corpora import TUNING
 from training.folds import FOLDS, Work
 from training.scorer.examples import Arrays, Fold, batch_of
-from training.scorer.network import Batch, SpanScorer, total
+from training.scorer.layers import Batch, SpanScorer, total
 
 _BATCH_PAPERS = 32
 _RATE, _DECAY = 3.5e-3, 0.1

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import kor_cite
-from ceke.network.collection import Collection
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.profiles import Profile
 from ceke.network.model import profiled
-from ceke.network.profiles import Profile
 from kor_cite import Paper, Reference
 
 TOPICS = {

@@ -1,1 +1,0 @@
-"""Keyphrases that the citation contexts say and the title and abstract do not."""

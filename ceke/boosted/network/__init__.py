@@ -1,1 +1,0 @@
-"""The span scorer: a small convolutional network, what it reads, and its arithmetic in NumPy."""

@@ -1,0 +1,1 @@
+"""What corrects the base scorer: `interface.py`, and then a folder for each source of evidence."""

@@ -1,0 +1,1 @@
+"""Evidence from the keywords of the user's own collection, which `train` learns."""

@@ -1,0 +1,103 @@
+"""The neighbours' votes as evidence for phrases that the title and abstract never say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+
+from ceke.columns import Columns
+from ceke.evidence.interface import NO_CANDIDATE, Proposals, Scoring, Spelling
+from ceke.evidence.neighbours.collection import strongest_entries
+from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.reasons import VoteReasons
+from ceke.evidence.said_words import said_keys, said_word_features
+from ceke.lexicon.tallies import Lexicon
+from kor.arrays import Floats, Ints, Keys, find, group_rank
+from kor.ranker import Selection
+from kor.text.keys import mix
+from kor.text.stems import plain_words, word_key
+
+_MOST_PROPOSALS = 50
+_MAX_WORDS = 6
+_HOPELESS = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class AbsentFromNeighbours:
+    """Proposes the keywords and leading phrases of a paper's neighbours that it does not say."""
+
+    poll: Poll
+
+    def propose(self, scoring: Scoring) -> Proposals:
+        present, lexicon = scoring.phrases, scoring.text.lexicon
+        paper, key, votes = self._most_voted()
+        spelt = [self.poll.spellings(number) for number in range(present.paper_count)]
+        pairs = zip(paper.tolist(), key.tolist(), strict=True)
+        phrases = [spelt[number][phrase_key] for number, phrase_key in pairs]
+        words = np.array(list(map(_word_keys, phrases)), np.uint64).reshape(-1, _MAX_WORDS + 1)
+        fits = (words[:, 0] > 0) & (words[:, -1] == 0)
+        paper, key, words = paper[fits], key[fits], words[fits]
+        columns = (
+            self.poll.features(paper, key)
+            | said_word_features(paper, words, present, scoring.chance, lexicon)
+            | {"extracted.rank": group_rank(paper, votes[fits])}
+            | {"length": np.count_nonzero(words, axis=1)}
+            | _lexicon_features(key, lexicon)
+        )
+        return Proposals(
+            paper=paper,
+            key=key,
+            candidate=np.full(len(key), NO_CANDIDATE),
+            columns=columns,
+            describe=VoteReasons(self.poll, paper, key),
+            absent=_VotedPhrases(paper, key, list(compress(phrases, fits))),
+        )
+
+    def _most_voted(self) -> tuple[Ints, Keys, Floats]:
+        """Return the paper, the key and the votes of each paper's best unsaid phrases."""
+        poll, keys = self.poll, self.poll.ballots.keys
+        votes = (poll.neighbours.matrix(poll.weights["all"]) @ poll.ballots.spelt).tocoo()
+        is_said = find(said_keys(poll.analysis, _MAX_WORDS), mix(keys[votes.col], votes.row)) >= 0
+        votes.data[is_said] = 0
+        votes = strongest_entries(votes.tocsr(), _MOST_PROPOSALS).tocoo()
+        return votes.row.astype(np.intp), keys[votes.col], votes.data
+
+
+@dataclass(frozen=True, eq=False)
+class _VotedPhrases:
+    """Every field runs over the proposals."""
+
+    paper: Ints
+    key: Keys
+    phrases: Sequence[str]
+
+    def shortlist(self, chance: Floats, selection: Selection) -> Ints:
+        rows = np.flatnonzero(selection.allows(self.key, chance, chance < _HOPELESS))
+        # Twice a list's length, since some will turn out to be spellings of others.
+        most = 2 * (selection.top or len(rows))
+        return rows[group_rank(self.paper[rows], chance[rows]) < most]
+
+    def spellings(self, rows: Ints) -> list[Spelling]:
+        return [Spelling(self.phrases[row]) for row in rows.tolist()]
+
+
+def _lexicon_features(keys: Keys, lexicon: Lexicon) -> Columns:
+    phrase, keyword = lexicon["phrase"](keys), lexicon["keyword"](keys)
+    unsaid = keyword.seen - keyword.hits
+    return {
+        "rarity": phrase.seen,  # the training papers that say it
+        "keyphraseness": phrase.rate(2),
+        "keyphraseness.assigned": keyword.seen,
+        "keyphraseness.unsaid": unsaid,
+        "keyphraseness.unsaid share": (unsaid + 0.5) / (keyword.seen + 1),
+        "keyphraseness.unsaid rate": unsaid / (phrase.seen + 3),
+    }
+
+
+@lru_cache(maxsize=2**16)
+def _word_keys(phrase: str) -> tuple[int, ...]:
+    """Return the keys of its words, cut or padded with zeros to one more than `_MAX_WORDS`."""
+    keys = [key for key in map(word_key, plain_words(phrase)) if key][: _MAX_WORDS + 1]
+    return (*keys, *[0] * (_MAX_WORDS + 1 - len(keys)))

@@ -1,0 +1,61 @@
+"""What each paper of a collection can vote with: its keywords, its phrases and its title."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ceke.evidence.neighbours.collection import Collection, Matrix, flat
+from ceke.evidence.neighbours.profiles import PHRASE, SPELT
+from kor.arrays import Bools, Floats, Ints, Keys, find
+
+
+class Ballots:
+    """Each of `tables` is papers by phrases. Only the keywords of the `shown` papers are read."""
+
+    def __init__(self, collection: Collection, shown: Bools) -> None:
+        self.collection = collection
+        row, phrases = flat(collection.profiles, "phrases", PHRASE)
+        chooser, keywords = flat(collection.profiles, "keywords")
+        chooser, keywords = chooser[shown[chooser]], keywords[shown[chooser]]
+        keys = np.sort(np.append(phrases["key"], keywords))
+        self.keys: Keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+        self.is_labelled: Bools = np.bincount(chooser, minlength=collection.size) > 0
+        shape, column = (collection.size, len(self.keys)), self.columns(phrases["key"])
+
+        def table(values: Floats | Bools) -> Matrix:
+            kept = values > 0
+            return Matrix((values[kept].astype(np.float64), (row[kept], column[kept])), shape)
+
+        # On a grid, so that a total less a paper's own part is exact.
+        chance = np.ceil(phrases["chance"] * 1024) / 1024
+        chosen = Matrix((np.ones(len(chooser)), (chooser, self.columns(keywords))), shape)
+        expected = table(chance * self.is_labelled[row])
+        self.tables = {
+            "keywords": chosen,
+            "extracted": table(chance),
+            "titles": table(phrases["in_title"]),
+            "said": table(chance > 0),
+            "expected": expected,
+            "hits": Matrix(chosen.multiply(expected.sign())),
+        }
+        self.spelt = chosen + table(
+            chance * (np.arange(len(row)) - np.searchsorted(row, row) < SPELT)
+        )
+        """The phrases that a paper can spell, and so propose."""
+
+    def columns(self, keys: Keys) -> Ints:
+        return find(self.keys, keys)
+
+    @cached_property
+    def totals(self) -> dict[str, Floats]:
+        """By phrase, with a last 0 for unknown ones."""
+        return {name: np.append(table.sum(axis=0), 0) for name, table in self.tables.items()}
+
+    def spellings(self, paper: int) -> dict[int, str]:
+        """By key. Its authors' own spelling wins."""
+        profile = self.collection.profiles[paper]
+        chosen = len(profile.keywords)
+        spelt = dict(zip(profile.phrases["key"].tolist(), profile.spellings[chosen:], strict=False))
+        if self.is_labelled[paper]:
+            spelt.update(zip(profile.keywords.tolist(), profile.spellings, strict=False))
+        return spelt

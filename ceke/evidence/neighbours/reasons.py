@@ -1,0 +1,106 @@
+"""The neighbours' votes in words, with some of the voters' names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import NamedTuple
+
+from ceke.columns import group_of
+from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.profiles import Profile
+from kor.arrays import Ints, Keys
+from kor.keyphrase import Reason
+
+
+class _Words(NamedTuple):
+    singular: str
+    plural: str
+
+
+_KINDS_IN_WORDS = {
+    "citing": _Words("that cites it", "that cite it"),
+    "cited": _Words("that it cites", "that it cites"),
+    "similar": _Words("like it", "most like it"),
+    "coupled": _Words("that shares its references", "that share its references"),
+    "co-cited": _Words("that is cited with it", "that are cited with it"),
+}
+_NAMED_VOTERS = 2
+_TITLE_LENGTH = 60
+_LEADING_PHRASES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class VoteReasons:
+    """Describes the proposals whose papers and keys these are."""
+
+    poll: Poll
+    paper: Ints
+    key: Keys
+
+    def __call__(
+        self, row: int, effects: Mapping[str, float], values: Mapping[str, float]
+    ) -> Iterator[Reason]:
+        totals: dict[str, float] = defaultdict(float)
+        for feature, effect in effects.items():
+            totals[group_of(feature)] += effect
+        pairs, key = self.poll.pairs(int(self.paper[row])), int(self.key[row])
+        ballots, neighbours = self.poll.ballots, self.poll.neighbours.other[pairs].tolist()
+        profiles = [ballots.collection.profiles[neighbour] for neighbour in neighbours]
+        if values["keywords.all"] >= 0:
+            voters = {
+                place
+                for place, neighbour in enumerate(neighbours)
+                if ballots.is_labelled[neighbour] and key in profiles[place].keywords.tolist()
+            }
+            yield Reason(self._sentence("a keyword", pairs, profiles, voters), totals["keywords"])
+        if neighbours:
+            voters = {
+                place
+                for place, profile in enumerate(profiles)
+                if key in profile.phrases["key"][:_LEADING_PHRASES].tolist()
+            }
+            sentence = self._sentence("a leading phrase", pairs, profiles, voters)
+            yield Reason(sentence, totals["extracted"])
+        if titles := values["paper.references"]:
+            holding = values["references"]
+            sentence = f"it is in {holding:.0f} of the {titles:.0f} titles of its references"
+            yield Reason(sentence, totals["references"])
+        if values["collection.chosen"] >= 0:
+            yield Reason("how often the collection's other authors chose it", totals["collection"])
+        yield Reason("how the collection's other papers use it", totals["spread"])
+        yield Reason("how many of its words the paper uses", totals["said words"] + totals["theme"])
+
+    def _sentence(self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int]) -> str:
+        """Count the votes among the kind of neighbour that favours the phrase most.
+
+        `pairs` and `profiles` run over the paper's neighbours, and `voters` are places in them.
+        """
+        members_by_kind = {
+            kind: members
+            for kind in _KINDS_IN_WORDS
+            if (members := self.poll.neighbours.strength[kind][pairs].nonzero()[0].tolist())
+        }
+
+        def support(kind: str) -> float:
+            members = members_by_kind[kind]
+            return len(voters.intersection(members)) / (len(members) + 3)
+
+        kind = max(members_by_kind, key=support)
+        members, words = members_by_kind[kind], _KINDS_IN_WORDS[kind]
+        agreeing = [profiles[place] for place in members if place in voters]
+        if len(members) == 1:
+            sentence = f"{'' if agreeing else 'not '}{role} of the one paper {words.singular}"
+        else:
+            count = len(agreeing) or "none"
+            sentence = f"{role} of {count} of the {len(members)} papers {words.plural}"
+        names = "; ".join(map(_name, agreeing[:_NAMED_VOTERS]))
+        if not names:
+            return sentence
+        return f"{sentence}{', such as ' if len(agreeing) > _NAMED_VOTERS else ': '}{names}"
+
+
+def _name(profile: Profile) -> str:
+    if not profile.title:
+        return profile.id
+    return f'"{shorten(profile.title, _TITLE_LENGTH, placeholder="…")}"'

@@ -1,0 +1,125 @@
+"""Candidates that should not fill the end of a list, however few better ones a paper has.
+
+Training matches stems, so "evaluated" inherits the chances of "evaluation". A reader does not.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ceke.columns import Columns
+from ceke.lexicon.tallies import Lexicon
+from ceke.scorer.word_classes import ADJECTIVE, DETERMINER, GERUND, NAME, NOUN, OTHER, VERB
+from kor.arrays import Bools, Floats, Ints, is_among
+from kor.candidates import Candidates
+from kor.text.stems import word_key
+from kor.text.words import Gap, Shape
+
+# Above these probabilities the model's own judgement stands.
+_UNLIKELY, _DOUBTFUL, _UNSURE = 0.06, 0.18, 0.28
+# In many abstracts, and almost never a keyphrase ("paper", "results") or seldom one ("model").
+_STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 3000, 0.004, 0.01
+# Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
+_LONE_WORD_USES, _LONE_WORD_RATE = 3, 0.03
+_HOPELESS = 0.005
+_ET, _BY, _AND = map(word_key, ("et", "by", "and"))
+
+
+def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Floats) -> Bools:
+    analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
+    known, chosen = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key).seen
+    kinds = np.append(word_class, OTHER)
+    is_nominal = is_among(kinds, [NOUN, NAME, ADJECTIVE]) & np.append(
+        ~analysis.is_function_word, False
+    )
+    is_word, is_new = phrases.end - phrases.start == 1, chosen == 0
+
+    # By occurrence. The "ontology" of "ontology-based" has its compound's class, yet is a noun.
+    head, is_token = kinds[ends - 1], analysis.gap[ends] > Gap.SLASH
+    leads_on = (analysis.gap[ends] == Gap.SPACE) & is_nominal[ends]
+    # "Evaluating the model" has an object; "for clustering" has none.
+    has_object = leads_on | ((analysis.gap[ends] == Gap.SPACE) & (kinds[ends] == DETERMINER))
+    is_alone = (ends - starts == 1) & (analysis.gap[starts] > Gap.SLASH)
+    acts = is_token & ((head == VERB) | ((head == GERUND) & has_object & is_alone))
+    describes = is_token & (head == ADJECTIVE)
+    follows = (analysis.gap[starts] <= Gap.SPACE) & is_nominal[starts - 1]
+    splits_word = (analysis.gap[starts] == Gap.HYPHEN) | (
+        (analysis.gap[ends] == Gap.HYPHEN) & (ends - starts > 1)
+    )
+
+    def always(holds: Bools) -> Bools:
+        every: Bools = phrases.sum_over_occurrences(holds) == phrases.counts
+        return every
+
+    def is_common(rate: float) -> Bools:
+        common: Bools = (known.seen >= _STOCK_PAPERS) & (known.rate(2) < rate)
+        return common
+
+    has_no_noun = always(acts | describes)
+    # "Transjugular intrahepatic" and "Cretaceous Wessex" only ever lead on to their noun.
+    is_cut_short = is_new & always(leads_on | splits_word)
+    is_capital = np.append((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title, False)
+    cuts_name = is_new & always(
+        leads_on & is_capital[ends - 1] & is_capital[ends] & (ends - starts > 1)
+    )
+    is_clause = (
+        (analysis.is_function_word | (word_class == VERB))
+        & analysis.starts_token[:-1]
+        & analysis.starts_token[1:]
+    )
+    misfits = np.append(0, np.cumsum(is_clause))
+    is_no_phrase = is_new & always((misfits[ends] > misfits[starts]) | (head == OTHER))
+    may_be_author = is_new & (phrases.end - phrases.start <= 2) & always(_as_author(phrases))
+    is_filler = is_word & (always(leads_on | follows) | is_common(_BLAND_RATE))
+    junk: Bools = (
+        (phrases.sum_over_occurrences(_before_et_al(phrases)) > 0)
+        | ((chance < 2 * _UNSURE) & cuts_name)
+        | ((chance < _UNSURE) & (has_no_noun | is_cut_short | may_be_author))
+        | ((chance < _DOUBTFUL) & is_common(_STOCK_RATE))
+        | ((chance < _UNLIKELY) & (is_filler | is_no_phrase))
+    )
+    return junk
+
+
+def is_absent_junk(columns: Columns, chance: Floats) -> Bools:
+    is_doubtful_word = (columns["length"] == 1) & (
+        (columns["keyphraseness.assigned"] < _LONE_WORD_USES)
+        | (columns["keyphraseness.assigned rate"] < _LONE_WORD_RATE)
+    )
+    junk: Bools = (chance < _HOPELESS) | (
+        (is_doubtful_word | _is_common(columns, _STOCK_RATE)) & (chance < _UNLIKELY)
+    )
+    return junk
+
+
+def _is_common(columns: Columns, rate: float) -> Bools:
+    return (columns["rarity"] >= _STOCK_PAPERS) & (columns["keyphraseness"] < rate)
+
+
+def _before_et_al(phrases: Candidates) -> Bools:
+    analysis, ends = phrases.analysis, phrases.ends
+    cited: Bools = (_padded(analysis.key)[ends] == _ET) & (analysis.shape[ends - 1] != Shape.LOWER)
+    return cited
+
+
+def _as_author(phrases: Candidates) -> Bools:
+    """For each occurrence: "by Ross", "Ross's", "Ross (1999)", "Ross, Kay" or "Kay and Ross"."""
+    analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
+    key, after = _padded(analysis.key), analysis.gap[ends]
+    is_name = _padded((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title)
+    is_number = _padded(is_among(analysis.shape, [Shape.NUMBER, Shape.WITH_DIGITS]))
+    is_cited = (
+        (key[starts - 1] == _BY)
+        | (after == Gap.POSSESSIVE)
+        | (is_among(after, [Gap.OPENING, Gap.COMMA]) & (is_number[ends] | is_name[ends]))
+        | ((key[ends] == _AND) & is_name[ends + 1])
+        | ((key[starts - 1] == _AND) & is_name[starts - 2])
+    )
+    named: Bools = is_cited & is_name[starts] & is_name[ends - 1]
+    return named
+
+
+def _padded(by_word: NDArray[Any]) -> NDArray[Any]:
+    """With two zeros after the last word. `np.pad` is far slower on one abstract."""
+    return np.concatenate([by_word, np.zeros(2, by_word.dtype)])

@@ -1,0 +1,63 @@
+"""Score a batch from its titles and abstracts alone. All evidence starts from this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ceke.columns import Columns
+from ceke.lexicon.keys import is_in_title
+from ceke.lexicon.tallies import Lexicon
+from ceke.ngrams import Ngrams
+from ceke.scorer.inputs import Inputs, network_inputs
+from ceke.scorer.span_scorer import Scorer, Scores
+from kor.analysis import Analysis
+from kor.arrays import Floats, Ints, Keys, find
+
+
+@dataclass(frozen=True, eq=False)
+class TextScores:
+    """The base scorer's result for a batch, with what it read."""
+
+    ngrams: Ngrams
+    inputs: Inputs
+    scores: Scores
+    scorer: Scorer
+    lexicon: Lexicon
+
+    @cached_property
+    def facts(self) -> Columns:
+        """By candidate: what reasons quote, and what later forests see of the text."""
+        phrases, known = self.inputs.phrases, self.inputs.known
+        return {
+            "count": phrases.counts,
+            "title": is_in_title(phrases),
+            "position": phrases.analysis.position[phrases.start],
+            "length": phrases.end - phrases.start,
+            "rarity": known.seen,  # the papers that say it, so it grows as a phrase gets commoner
+            "keyphraseness": known.rate(2),
+            "keyphraseness.assigned": self.inputs.chosen,
+            "paper.length": phrases.analysis.token_counts[phrases.paper],
+        }
+
+    @cached_property
+    def idf(self) -> Floats:
+        """By candidate: its inverse document frequency in the lexicon."""
+        return np.log((self.lexicon.papers + 1) / (self.inputs.known.seen + 1))
+
+    def effects(self, candidates: Ints) -> Columns:
+        """Return how far each group of inputs moved the log odds of these candidates."""
+        return self.scorer.effects(self.inputs, self.scores, candidates)
+
+
+def read_text(
+    analysis: Analysis, scorer: Scorer, lexicon: Lexicon, vocabulary: Keys | None = None
+) -> TextScores:
+    """Find and score the candidates. A phrase of the sorted `vocabulary` is always one."""
+    ngrams, wanted = Ngrams.plausible(analysis), None
+    if vocabulary is not None:
+        wide = Ngrams.of(analysis).all
+        ngrams = ngrams.with_more(wide.subset(find(vocabulary, wide.key) >= 0))
+        wanted = find(vocabulary, ngrams.all.key) >= 0
+    inputs = network_inputs(ngrams.all, lexicon, scorer.vocabularies, wanted)
+    return TextScores(ngrams, inputs, scorer(inputs), scorer, lexicon)
