@@ -60,9 +60,16 @@ sys.addaudithook(_refuse_strays)
 def shared():
     """The folder of real corpora and sample files, which is not part of the repository."""
     folder = Path(os.environ.get("KOR_CITE_SHARED", ROOT.parent / "shared"))
-    if not (folder / "corpora").is_dir():
-        pytest.skip("the real corpora are not here; set KOR_CITE_SHARED")
+    require((folder / "corpora").is_dir(), "the real corpora in KOR_CITE_SHARED")
     return folder
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that read the real corpora, so that a run can leave them out by name."""
+    for item in items:
+        if "shared" in item.fixturenames:
+            item.add_marker("corpora")
 
 
 @pytest.fixture(scope="session")

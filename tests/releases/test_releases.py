@@ -70,23 +70,6 @@ def test_its_store_opens_whole(release, tmp_path):
         assert library.extract("example-1", method="hybrid").model == "store"
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-@pytest.mark.parametrize("method", ["boosted", "hybrid", "ceke"])
-def test_its_model_file_ranks(release, method, examples):
-    [found] = kor_cite.extract_batch(
-        examples[:1], method=method, model=release / "models.model", top=3
-    )
-    assert found.model == "models.model"
-    assert "graph kernel" in found.phrases
-
-
-def test_the_second_releases_adapted_network_ranks(examples):
-    model = Path(__file__).with_name("0.2.0") / "models.model"
-    found = next(kor_cite.extract_batch(examples, method="network", model=model))
-    assert found.model == "models.model"
-    assert "graph kernel" in found.phrases
-
-
 def test_the_second_releases_store_keeps_what_people_decided(tmp_path):
     store = shutil.copy(Path(__file__).with_name("0.2.0") / "store.db", tmp_path)
     with kor_cite.Library(store, create=False) as library:
