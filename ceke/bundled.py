@@ -1,4 +1,4 @@
-"""The trained files that ship: where they lie, their names by content, their keys."""
+"""The trained files that ship: where they lie, their digest, and how their keys are packed."""
 
 import hashlib
 from functools import cache
@@ -13,7 +13,7 @@ DATA = Path(__file__).parent / "data"
 
 @cache
 def bundled_digest() -> str:
-    """Changes with any model, lexicon, tagger or vectors, even where the version does not."""
+    """Return a name that changes with any bundled file, even where the version does not."""
     digest = hashlib.sha256()
     for folder in (DATA, Path(str(files("kor")), "data")):
         for path in sorted(folder.rglob("*")):
@@ -23,7 +23,7 @@ def bundled_digest() -> str:
 
 
 def packed_keys(keys: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    """The gaps between keys that mostly ascend, a byte at a time, which compress best."""
+    """Return the gaps between mostly ascending keys, as 4 bytes by keys, which compress best."""
     gaps = np.diff(keys, prepend=np.uint32(0)).astype("<u4")
     return np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 4).T)
 

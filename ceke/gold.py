@@ -11,19 +11,20 @@ from kor.text.stems import phrase_key, stemmed, text_key
 
 
 def gold_keys(papers: Sequence[Paper]) -> tuple[Keys, Ints]:
-    """The key and the paper of each distinct keyphrase."""
-    keys = [sorted(set(map(phrase_key, paper.keyphrases)) - {0}) for paper in papers]
-    paper = np.repeat(np.arange(len(papers)), [len(own) for own in keys])
-    return np.array([key for own in keys for key in own], dtype=np.uint64), paper
+    """Return the key and the paper of each paper's distinct keyphrases."""
+    keys_by_paper = [sorted(set(map(phrase_key, paper.keyphrases)) - {0}) for paper in papers]
+    paper = np.repeat(np.arange(len(papers)), list(map(len, keys_by_paper)))
+    return np.array([key for keys in keys_by_paper for key in keys], dtype=np.uint64), paper
 
 
 def labels(candidates: Candidates) -> Bools:
+    """Return, by candidate, whether its paper's authors chose it."""
     is_gold = np.zeros(len(candidates) + 1, dtype=bool)
     is_gold[candidates.find(*gold_keys(candidates.analysis.papers))] = True
     return is_gold[:-1]
 
 
 def fingerprints(papers: Sequence[Paper]) -> Keys:
-    """Tells a paper that a model was trained on, whatever id it comes back under."""
+    """Return a key of each paper's opening words, by which it is known under any id."""
     openings = (f"{paper.title} {paper.abstract}"[:200].split()[:16] for paper in papers)
     return np.array([text_key(stemmed(" ".join(words))) for words in openings], dtype=np.uint64)

@@ -27,6 +27,7 @@ _ET, _BY, _AND = map(word_key, ("et", "by", "and"))
 
 
 def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Floats) -> Bools:
+    """Return, by candidate, whether to leave it out. `word_class` is by word."""
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
     known, chosen = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key).seen
     kinds = np.append(word_class, OTHER)
@@ -49,6 +50,7 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
     )
 
     def always(holds: Bools) -> Bools:
+        """Return, by candidate, whether something holds of all its occurrences."""
         every: Bools = phrases.sum_over_occurrences(holds) == phrases.counts
         return every
 
@@ -83,6 +85,7 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
 
 
 def is_absent_junk(columns: Columns, chance: Floats) -> Bools:
+    """Return, by absent phrase, whether to leave it out, judging by its features."""
     is_doubtful_word = (columns["length"] == 1) & (
         (columns["keyphraseness.assigned"] < _LONE_WORD_USES)
         | (columns["keyphraseness.assigned rate"] < _LONE_WORD_RATE)
@@ -98,13 +101,14 @@ def _is_common(columns: Columns, rate: float) -> Bools:
 
 
 def _before_et_al(phrases: Candidates) -> Bools:
+    """Mark the occurrences that are a name before "et al."."""
     analysis, ends = phrases.analysis, phrases.ends
     cited: Bools = (_padded(analysis.key)[ends] == _ET) & (analysis.shape[ends - 1] != Shape.LOWER)
     return cited
 
 
 def _as_author(phrases: Candidates) -> Bools:
-    """For each occurrence: "by Ross", "Ross's", "Ross (1999)", "Ross, Kay" or "Kay and Ross"."""
+    """Mark the occurrences like "by Ross", "Ross's", "Ross (1999)" or "Kay and Ross"."""
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
     key, after = _padded(analysis.key), analysis.gap[ends]
     is_name = _padded((analysis.shape == Shape.CAPITALISED) & ~analysis.in_title)
@@ -121,5 +125,5 @@ def _as_author(phrases: Candidates) -> Bools:
 
 
 def _padded(by_word: NDArray[Any]) -> NDArray[Any]:
-    """With two zeros after the last word. `np.pad` is far slower on one abstract."""
+    """Add two zeros after the last word. `np.pad` is far slower on one abstract."""
     return np.concatenate([by_word, np.zeros(2, by_word.dtype)])

@@ -1,4 +1,4 @@
-"""Model files: a zip of NumPy arrays with a JSON header. Nothing in one is ever executed."""
+"""Model files: a zip of NumPy arrays with a JSON header. Nothing in model is ever executed."""
 
 import io
 import json
@@ -23,7 +23,7 @@ Arrays = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """`encoder` is None for a model that uses no theme vectors, or only the bundled ones."""
+    """One method's model. `encoder` is None if it uses no theme vectors, or the bundled ones."""
 
     method: str
     tagger: str
@@ -33,18 +33,18 @@ class SavedModel:
 
 
 def write_models(models: Sequence[SavedModel], default: str) -> bytes:
-    """`default` is the method that the file stands for when none is named."""
+    """Return a model file. `default` is the method that it stands for when none is named."""
     header = {
         "format": FORMAT_VERSION,
         "default": default,
         "models": [
             {
-                "method": one.method,
-                "tagger": one.tagger,
-                "encoder": one.encoder,
-                "details": one.details,
+                "method": model.method,
+                "tagger": model.tagger,
+                "encoder": model.encoder,
+                "details": model.details,
             }
-            for one in models
+            for model in models
         ],
     }
     arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)}
@@ -66,7 +66,7 @@ def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
             if header["format"] > FORMAT_VERSION:
                 raise ModelError(
                     f"{name} was written by a newer kor-cite (model format {header['format']}; "
-                    f"this one reads up to {FORMAT_VERSION}); upgrade kor-cite"
+                    f"this model reads up to {FORMAT_VERSION}); upgrade kor-cite"
                 )
             arrays = dict(file)
         models = [
@@ -75,13 +75,13 @@ def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
         ]
         return {model.method: model for model in models}, str(header["default"])
     except (
+        AttributeError,
         EOFError,
         LookupError,
         OSError,
         RuntimeError,
         TypeError,
         ValueError,
-        AttributeError,
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
@@ -97,14 +97,16 @@ def _upgraded(model: SavedModel, written_format: int) -> SavedModel:
 
 def damaged(name: str, fault: str = "") -> ModelError:
     what = f"is damaged: {fault}" if fault else "is damaged, or is not a kor-cite model"
-    return ModelError(f"{name} {what}; `kor-cite train` makes one")
+    return ModelError(f"{name} {what}; `kor-cite train` makes model")
 
 
 def nested(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    """Put the arrays' names under a prefix, as files go in a folder."""
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
 
 
 def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    """Return the arrays that `nested` put under a prefix, by their plain names."""
     start = f"{prefix}/"
     return {
         name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)

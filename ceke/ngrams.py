@@ -28,15 +28,13 @@ _SUFFIX_KEYS = np.array([word_key(word) for word in _SUFFIXES.split()], dtype=np
 
 @dataclass(frozen=True, eq=False)
 class Ngrams:
-    """Every run of words that neither starts nor ends with a function word.
-
-    Phrases are counted over these, so that a count does not depend on how a word was tagged.
-    """
+    """Runs of words. Phrases are counted over these, so no count depends on a word's tag."""
 
     all: Candidates
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Ngrams":
+        """Find every short run that neither starts nor ends with a function word."""
         inside = ~analysis.starts_token
         # "on-line" may start a phrase, and "plug-in" may end one.
         starts = np.flatnonzero(~analysis.is_function_word | (inside[1:] & ~inside[:-1]))
@@ -51,7 +49,7 @@ class Ngrams:
 
     @classmethod
     def plausible(cls, analysis: Analysis) -> "Ngrams":
-        """Those of up to five tokens whose function words can link the parts of a name."""
+        """Find the runs of up to five tokens whose function words can link a name's parts."""
         opens, closes = analysis.starts_token[:-1], analysis.starts_token[1:]
         is_function_word, alone = analysis.is_function_word, opens & closes
         is_number = analysis.shape == Shape.NUMBER
@@ -60,7 +58,9 @@ class Ngrams:
         stops = is_function_word & alone & ~(is_letter & (analysis.gap[:-1] == Gap.SPACE))
         is_link = is_among(analysis.key, _LINK_KEYS)
         is_article = (analysis.key == _THE) & (np.roll(analysis.key, 1) == _OF)
-        links = _running_count(stops * np.where(is_link, 1, 2 * ~is_article))
+        # A run may cost 1: one link, with the "the" of "of the" free, and no other function word.
+        cost = np.select([~stops, is_link, is_article], [0, 1, 0], default=2)
+        links = _running_count(cost)
         tokens = _running_count(opens)
         may_end = ~stops & (~is_function_word | closes)
         starts = np.flatnonzero(
@@ -69,7 +69,8 @@ class Ngrams:
         spans = []
         for length in range(1, _MAX_NAME_WORDS + 1):
             ends = starts + length
-            fits = (links[ends] - links[starts] <= 1) & (tokens[ends] - tokens[starts + 1] < 5)
+            later_tokens = tokens[ends] - tokens[starts + 1]
+            fits = (links[ends] - links[starts] <= 1) & (later_tokens < _MAX_TOKENS)
             starts, ends = starts[fits], ends[fits]
             kept = may_end[ends - 1] if length > 1 else ~is_function_word[starts]
             spans.append((starts[kept], ends[kept]))
@@ -82,7 +83,7 @@ class Ngrams:
 
     @cached_property
     def is_noun_phrase(self) -> Bools:
-        """Whether any occurrence is modifiers and a head, with at most one "of"."""
+        """By run: whether any occurrence is modifiers and a head, with at most one "of"."""
         analysis, starts, ends = self.all.analysis, self.all.starts, self.all.ends
         is_of = (analysis.key == _OF) & analysis.starts_token[:-1]
         misfits = _running_count(~is_nominal(analysis) & ~is_of)
@@ -104,12 +105,13 @@ class Ngrams:
 
 
 def is_nominal(analysis: Analysis) -> Bools:
-    """Words that can be part of a noun phrase."""
+    """Return, by word, whether it can be part of a noun phrase."""
     in_compound = ~(analysis.starts_token[:-1] & analysis.starts_token[1:])
     tagged = np.isin(analysis.tag, _MODIFIERS) | (analysis.shape >= Shape.UPPER)
     nominal: Bools = in_compound | (tagged & ~analysis.is_function_word)
     return nominal
 
 
-def _running_count(flags: Bools) -> Ints:
+def _running_count(flags: Bools | Ints) -> Ints:
+    """Return the total before each word, so that a span's is its end's less its start's."""
     return np.append(0, np.cumsum(flags))

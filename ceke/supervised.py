@@ -27,7 +27,7 @@ class Trainer(Protocol):
     """Holds a collection's features, so that each fold costs only its fitting."""
 
     def fit(self, papers: Bools) -> Model:
-        """A model that has seen the keyphrases of these papers and of no others."""
+        """Return a model that has seen the keyphrases of these papers and of no others."""
 
 
 class Supervised(Protocol):
@@ -38,7 +38,8 @@ class Supervised(Protocol):
     def load(self, saved: SavedModel, setup: Setup) -> Model:
         """Raise `KeyError` for a part that is missing, and `ValueError` for one that is unfit."""
 
-    def bundled(self) -> SavedModel | None: ...
+    def bundled(self) -> SavedModel | None:
+        """Return the model that ships, or None if the method must be trained first."""
 
 
 def load_model(method: Supervised, saved: SavedModel, setup: Setup, name: str) -> Model:
@@ -73,6 +74,7 @@ def require_features(needed: Iterable[str], known: Collection[str]) -> None:
 
 
 def require_matches(labels: Bools, analysis: Analysis) -> None:
+    """Refuse to train unless enough candidates are keyphrases, and some are not."""
     matches, gold = int(labels.sum()), sum(len(paper.keyphrases) for paper in analysis.papers)
     if matches < MIN_MATCHES:
         raise TrainingError(

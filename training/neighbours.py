@@ -12,11 +12,11 @@ from ceke.boosted.model import bundled_boosted
 from ceke.bundled import DATA
 from ceke.evidence.interface import Evidence, Scoring
 from ceke.evidence.neighbours.absent import AbsentFromNeighbours
-from ceke.evidence.neighbours.ballots import Ballots
 from ceke.evidence.neighbours.collection import Collection
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.present import PresentFromNeighbours
 from ceke.evidence.neighbours.profiles import profiles_of
+from ceke.evidence.neighbours.votes import Votes
 from ceke.evidence.training import Examples, train_forest
 from ceke.gold import fingerprints
 from ceke.model_file import nested
@@ -105,13 +105,13 @@ def _rows(work: Work, fold: int, papers: list[Paper]) -> Iterator[_BatchExamples
         if (asked := asked + len(profiles)) > _ASKED + len(profiles) and not has_references:
             break
         # Counted out of fold: a paper subtracted from its own collection would give itself away.
-        ballots = Ballots(collection, (part_of != part) & (draws < _KNOWN_SHARES[part]))
+        votes = Votes(collection, (part_of != part) & (draws < _KNOWN_SHARES[part]))
         scoring = Scoring(text)
         neighbours = collection.neighbours(profiles, METHODS["network"].neighbours)
-        poll = Poll(scoring.phrases.analysis, neighbours, ballots)
+        neighbourhood = Neighbourhood(scoring.phrases.analysis, neighbours, votes)
         yield _BatchExamples(
-            Examples.of(Evidence(PresentFromNeighbours(poll)), scoring),
-            Examples.of(Evidence(AbsentFromNeighbours(poll)), scoring),
+            Examples.of(Evidence(PresentFromNeighbours(neighbourhood)), scoring),
+            Examples.of(Evidence(AbsentFromNeighbours(neighbourhood)), scoring),
         )
 
 

@@ -23,7 +23,7 @@ _MOST_CATEGORIES = 30
 
 
 def learn_bins(name: str, values: Floats, labels: Bools) -> Floats:
-    """Cut points, or for a categorical feature its common values."""
+    """Return the cut points, or for a categorical feature its common values."""
     if name not in CATEGORICAL:
         return cut_points(values, labels)
     categories, counts = np.unique(values, return_counts=True)
@@ -32,6 +32,7 @@ def learn_bins(name: str, values: Floats, labels: Bools) -> Floats:
 
 
 def to_bins(name: str, edges: Floats, values: Floats) -> Ints:
+    """Return each value's bin. A categorical feature's rare values share bin 0."""
     return find(edges, values) + 1 if name in CATEGORICAL else np.searchsorted(edges, values)
 
 
@@ -45,26 +46,30 @@ class NaiveBayes:
     names: Sequence[str]
     prior: float
     edges: Sequence[Floats]
+    """By feature: what `learn_bins` gave."""
     evidence: Sequence[Floats]
+    """By feature and bin: the log of how much likelier the bin is in a keyphrase."""
 
     @classmethod
     def fit(cls, names: Sequence[str], table: Floats, labels: Bools) -> "NaiveBayes":
+        """Fit to a table of rows by features, in which NaN marks a missing value."""
         from sklearn.naive_bayes import CategoricalNB
 
         edges, evidence = [], []
         for name, values in zip(names, table.T, strict=True):
             known = ~np.isnan(values)
-            values, own = values[known], labels[known]
-            edges.append(learn_bins(name, values, own))
+            values, known_labels = values[known], labels[known]
+            edges.append(learn_bins(name, values, known_labels))
             evidence.append(np.zeros(len(edges[-1]) + 1))
-            if own.any() and not own.all():
+            if known_labels.any() and not known_labels.all():
                 bayes = CategoricalNB(min_categories=len(evidence[-1]))
-                bayes.fit(to_bins(name, edges[-1], values)[:, None], own)
-                evidence[-1] = bayes.feature_log_prob_[0][1] - bayes.feature_log_prob_[0][0]
+                bayes.fit(to_bins(name, edges[-1], values)[:, None], known_labels)
+                [(in_others, in_keyphrases)] = bayes.feature_log_prob_
+                evidence[-1] = in_keyphrases - in_others
         return cls(names, float(np.log(labels.sum() / (~labels).sum())), edges, evidence)
 
     def effects(self, table: Floats) -> Floats:
-        """Features by rows: the log odds that each adds."""
+        """Return the log odds that each feature adds, as features by rows of the table."""
         columns = zip(self.names, self.edges, self.evidence, table.T, strict=True)
         return np.array(
             [
@@ -125,7 +130,7 @@ class OtherClassifier:
 
 
 def resolve_classifier(classifier: Any, seed: int) -> Any:
-    """An estimator, from itself, a short name, or the dotted name of its class."""
+    """Return an estimator, given itself, a short name, or the dotted name of its class."""
     if isinstance(classifier, str):
         try:
             kind = pkgutil.resolve_name(CLASSIFIERS.get(classifier, classifier))

@@ -9,6 +9,7 @@ from kor.arrays import Bools, Floats, Ints, ratio
 
 
 def cut_points(values: Floats, labels: Bools) -> Floats:
+    """Return the ascending values at which the share of true labels changes."""
     distinct, group = np.unique(values, return_inverse=True)
     rows = np.append(0, np.cumsum(np.bincount(group)))
     hits = np.append(0, np.cumsum(np.bincount(group, weights=labels)))
@@ -23,14 +24,14 @@ def cut_points(values: Floats, labels: Bools) -> Floats:
 
 
 def information_gain(bins: Ints, labels: Bools) -> float:
-    """In bits."""
+    """Return how many bits a row's bin tells about its label."""
     rows, hits = np.bincount(bins), np.bincount(bins, weights=labels)
     within = (rows * _entropy(hits, rows)).sum() / rows.sum()
     return float(_entropy(hits.sum(keepdims=True), rows.sum(keepdims=True))[0] - within)
 
 
 def _best_cut(rows: Ints, hits: Floats) -> int | None:
-    """From running counts: where to cut, if the gain pays for describing the cut."""
+    """Find the best cut in running counts, or None if its gain does not pay for describing it."""
     if len(rows) < 3:
         return None
     total, left, right = rows[-1], rows[1:-1], rows[-1] - rows[1:-1]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -47,7 +48,7 @@ CORE = ("kor_position", "kor_theme", "tfidf", "citation_tfidf", "in_cited", "in_
 
 
 def feature_names(asked: Sequence[str]) -> tuple[str, ...]:
-    """Names in any spelling, such as the paper's "inCited" and "tf-idf"; "core" is six of them."""
+    """Resolve names in any spelling, such as the paper's "inCited"; "core" stands for six."""
     known = {name.replace("_", ""): (name,) for name in DESCRIPTIONS} | {"core": CORE}
     names: list[str] = []
     for name in asked:
@@ -58,6 +59,11 @@ def feature_names(asked: Sequence[str]) -> tuple[str, ...]:
             )
         names += found
     return tuple(dict.fromkeys(names))
+
+
+class _KorScores(NamedTuple):
+    position: Floats
+    theme: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +79,7 @@ class Features:
     lexicon: Callable[[], Lexicon] = bundled_lexicon
 
     def table(self, names: Sequence[str]) -> Floats:
+        """Return candidates by the named features."""
         return np.array([getattr(self, name) for name in names], dtype=np.float64).T
 
     @cached_property
@@ -140,8 +147,9 @@ class Features:
     def citation_nesting(self) -> Floats:
         """The share of its uses in the contexts that one longer candidate accounts for."""
         matches, candidates = self._matches, self.candidates
-        counts, (one, other, inside) = matches.count(), candidates.overlaps
-        part, whole = candidates.owner[one[inside]], candidates.owner[other[inside]]
+        counts = matches.count()
+        occurrence, other, inside = candidates.overlaps
+        part, whole = candidates.owner[occurrence[inside]], candidates.owner[other[inside]]
         share = (group_max(part, counts[whole], len(candidates)) + 0.5) / (counts + 1)
         return np.where(
             matches.per_paper(candidates.paper_count)[candidates.paper] > 0, share, np.nan
@@ -168,11 +176,11 @@ class Features:
 
     @property
     def kor_position(self) -> Floats:
-        return self._kor[0]
+        return self._kor.position
 
     @property
     def kor_theme(self) -> Floats:
-        return self._kor[1]
+        return self._kor.theme
 
     @property
     def keyphraseness(self) -> Floats:
@@ -194,21 +202,22 @@ class Features:
         return self.frequencies(self.candidates.key)
 
     @cached_property
-    def _kor(self) -> tuple[Floats, Floats]:
+    def _kor(self) -> _KorScores:
         vectors = load_encoder(self.encoder)(self.candidates.analysis)
-        return kor_scores(self.candidates, vectors, self.window)
+        return _KorScores(*kor_scores(self.candidates, vectors, self.window))
 
     @cached_property
     def _matches(self) -> ContextMatches:
         return find_in_contexts(self.candidates)
 
     def _tfidf(self, counts: Floats) -> Floats:
-        """Each tf is divided by the paper's largest (section 3.1.1)."""
+        """Return tf-idf, with each count divided by its paper's largest (section 3.1.1)."""
         paper = self.candidates.paper
         most = group_max(paper, counts, self.candidates.paper_count)[paper]
         return ratio(counts, most) * self.frequencies.idf(self.candidates.key)
 
     def _occurs_in(self, kind: Bools) -> Floats:
+        """Return, by candidate, whether any of the marked contexts says it."""
         matches, candidates = self._matches, self.candidates
         has_any = matches.per_paper(candidates.paper_count, kind)[candidates.paper] > 0
         return np.where(has_any, matches.count(kind[matches.context]) > 0, np.nan)

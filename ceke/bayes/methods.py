@@ -20,7 +20,7 @@ from ceke.bayes.classifiers import (
     to_bins,
 )
 from ceke.bayes.discretise import information_gain
-from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
+from ceke.bayes.features import DESCRIPTIONS, Features, feature_names
 from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
 from ceke.lexicon.tallies import LEXICON_VERSION, Lexicon, bundled_lexicon
@@ -42,6 +42,8 @@ HYBRID_PATH = DATA / "hybrid.npz"
 
 @dataclass(frozen=True, eq=False)
 class Classified:
+    """A trained classifier, with what it needs to compute its features as in training."""
+
     method: str
     names: Sequence[str]
     classifier: NaiveBayes | OtherClassifier
@@ -64,7 +66,8 @@ class Classified:
             if not isinstance(classifier, NaiveBayes):
                 return [()] * len(rows)
             texts = [DESCRIPTIONS[name] for name in self.names]
-            return [strongest(map(Reason, texts, own)) for own in classifier.effects(table[rows]).T]
+            effects_by_row = classifier.effects(table[rows]).T
+            return [strongest(map(Reason, texts, effects)) for effects in effects_by_row]
 
         return Ranking(candidates, classifier.probabilities(table), explain)
 
@@ -80,15 +83,20 @@ class Classified:
             "lexicon": LEXICON_VERSION,
         }
         arrays = self.classifier.to_arrays() | {"trained_on": self.trained_on}
-        if (own := self.frequencies) is not None:
-            arrays |= {"papers": np.array(own.papers), "keys": own.keys, "counts": own.counts}
+        if (counted := self.frequencies) is not None:
+            arrays |= {
+                "papers": np.array(counted.papers),
+                "keys": counted.keys,
+                "counts": counted.counts,
+            }
         encoder = self.encoder if "kor_theme" in self.names else None
         return SavedModel(self.method, self.tagger, encoder, details, arrays)
 
 
 class FeatureTrainer:
-    """Document frequencies and θ come from the whole collection, as in the paper: they use no gold.
+    """Trains a classifier on the named features.
 
+    Document frequencies and θ come from the whole collection, as in the paper: they use no gold.
     Given a `lexicon`, it takes the place of both the collection and the bundled one.
     """
 
@@ -124,14 +132,14 @@ class FeatureTrainer:
 
     def fit(self, papers: Bools) -> Classified:
         rows = papers[self._paper]
-        table, own = self._table[rows], self._labels[rows]
-        require_matches(own, self._analysis)
+        table, is_keyphrase = self._table[rows], self._labels[rows]
+        require_matches(is_keyphrase, self._analysis)
         return Classified(
             self._method,
             self.names,
-            NaiveBayes.fit(self.names, table, own)
+            NaiveBayes.fit(self.names, table, is_keyphrase)
             if self._classifier is None
-            else OtherClassifier(self._classifier, self.names, table, own),
+            else OtherClassifier(self._classifier, self.names, table, is_keyphrase),
             self._frequencies,
             self._theta,
             self._setup.tagger.name,
@@ -141,12 +149,12 @@ class FeatureTrainer:
         )
 
     def information_gains(self) -> dict[str, float]:
-        """Each discretised feature's gain in bits, largest first (the paper's Table 4)."""
+        """Return each binned feature's gain in bits, largest first (the paper's Table 4)."""
         gains = {}
         for name, values in zip(self.names, np.nan_to_num(self._table).T, strict=True):
             bins = to_bins(name, learn_bins(name, values, self._labels), values)
             gains[name] = information_gain(bins, self._labels)
-        return dict(sorted(gains.items(), key=lambda item: -item[1]))
+        return {name: gains[name] for name in sorted(gains, key=lambda name: -gains[name])}
 
 
 @dataclass(frozen=True)
@@ -192,12 +200,36 @@ class FeatureMethod:
     def bundled(self) -> SavedModel | None:
         if self.bundled_path is None:
             return None
-        return read_models(self.bundled_path.read_bytes(), "the bundled model")[0][self.name]
+        models, _ = read_models(self.bundled_path.read_bytes(), "the bundled model")
+        return models[self.name]
 
 
 KEA = FeatureMethod("kea", ("tfidf", "relative_pos"))
 HULTH = FeatureMethod("hulth", ("tf", "cf", "relative_pos", "pos"))
-CEKE = FeatureMethod("ceke", tuple(DESCRIPTIONS)[:9])
+CEKE = FeatureMethod(
+    "ceke",
+    (
+        "tfidf",
+        "relative_pos",
+        "pos",
+        "in_cited",
+        "in_citing",
+        "citation_tfidf",
+        "first_position",
+        "tfidf_over",
+        "first_pos_under",
+    ),
+)
 HYBRID = FeatureMethod(
-    "hybrid", (*CORE[:3], "citation_echo", "citation_nesting", "pos", "keyphraseness"), HYBRID_PATH
+    "hybrid",
+    (
+        "kor_position",
+        "kor_theme",
+        "tfidf",
+        "citation_echo",
+        "citation_nesting",
+        "pos",
+        "keyphraseness",
+    ),
+    HYBRID_PATH,
 )

@@ -25,7 +25,7 @@ from kor.text.word_vectors import bundled_vectors
 
 
 def said_keys(analysis: Analysis, longest: int) -> Keys:
-    """Every short run of the papers' own words, punctuation or not, sorted."""
+    """Return the sorted keys of each paper's short runs of words, mixed with its number."""
     runs = []
     for length in range(1, longest + 1):
         starts = np.arange(max(len(analysis) - length + 1, 0))
@@ -37,16 +37,21 @@ def said_keys(analysis: Analysis, longest: int) -> Keys:
 def said_word_features(
     paper: Ints, phrases: Keys, present: Candidates, chance: Floats, lexicon: Lexicon
 ) -> Columns:
-    """How its words stand to those that the paper does say. `phrases` is rows by word keys."""
+    """Compare absent phrases with their papers' words.
+
+    `phrases` is phrases by word keys, padded with 0. `chance` runs over the `present` candidates.
+    """
     analysis, size = present.analysis, len(paper)
     row, place = np.nonzero(phrases)
     words, length = phrases[row, place], np.bincount(row, minlength=size)
-    own, same = np.unique(mix(analysis.key, analysis.paper), return_inverse=True)
-    at = find(own, mix(words, paper[row]))
-    said = np.bincount(same, minlength=len(own) + 1)[at]
-    in_title = group_max(same, analysis.in_title, len(own) + 1)[at]
+    stems, same = np.unique(mix(analysis.key, analysis.paper), return_inverse=True)
+    at = find(stems, mix(words, paper[row]))
+    said = np.bincount(same, minlength=len(stems) + 1)[at]
+    in_title = group_max(same, analysis.in_title, len(stems) + 1)[at]
     candidate, word = present.words
-    in_keyphrase = group_max(same[word], np.maximum(chance[candidate] - 0.05, 0), len(own) + 1)[at]
+    in_keyphrase = group_max(same[word], np.maximum(chance[candidate] - 0.05, 0), len(stems) + 1)[
+        at
+    ]
 
     word_vectors = static_vectors(analysis)
     vectors = np.zeros((*phrases.shape, word_vectors.shape[1]), dtype=np.float32)

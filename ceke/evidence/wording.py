@@ -22,6 +22,11 @@ def _times(count: float) -> str:
     return {1: "once", 2: "twice"}.get(int(count), f"{count:.0f} times")
 
 
+def _length(values: Values) -> str:
+    words = values["length"]
+    return f"it is {words:.0f} words long" if words > 1 else "it is 1 word long"
+
+
 def _chosen(values: Values) -> str:
     chosen = values["keyphraseness.assigned"]
     if not chosen:
@@ -39,13 +44,12 @@ def _whole(values: Values) -> str:
     return "it only occurs inside longer phrases"
 
 
+# For each group of features: its words, or a function that words it from the features' values.
 _WORDS: dict[str, str | Callable[[Values], str]] = {
     "count": lambda values: f"it occurs {_times(values['count'])}",
     "title": lambda values: "it is in the title" if values["title"] else "it is not in the title",
     "position": lambda values: f"it first occurs at word {values['position']:.0f}",
-    "length": lambda values: (
-        f"it is {values['length']:.0f} word{'s' * bool(values['length'] > 1)} long"
-    ),
+    "length": _length,
     "keyphraseness": _chosen,
     "contexts": _in_contexts,
     "whole": _whole,

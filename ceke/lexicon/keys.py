@@ -18,7 +18,7 @@ def is_in_title(candidates: Candidates) -> Bools:
 
 
 def open_sides(candidates: Candidates) -> tuple[Bools, Bools]:
-    """For each occurrence: no noun phrase runs on into it from the left, and none to the right."""
+    """Return, by occurrence, whether no noun phrase runs on to its left, and to its right."""
     analysis = candidates.analysis
     nominal = np.append(is_nominal(analysis), False)
     starts, ends = candidates.starts, candidates.ends
@@ -29,7 +29,7 @@ def open_sides(candidates: Candidates) -> tuple[Bools, Bools]:
 
 
 def prominence_class(candidates: Candidates) -> Ints:
-    """A class that sets how likely a phrase is to be a keyphrase before one knows its words."""
+    """Class each candidate by place, count and length, which set its chances before its words."""
     early = candidates.analysis.position[candidates.start] < 50
     return np.ravel_multi_index(
         (
@@ -42,6 +42,7 @@ def prominence_class(candidates: Candidates) -> Ints:
 
 
 def edge_keys(candidates: Candidates) -> dict[str, Keys]:
+    """Return each candidate's key in the tallies of first words and of last words."""
     key, first, last = candidates.analysis.key, candidates.start, candidates.end - 1
     return {
         "first word": mix(key[first], first == last),
@@ -50,6 +51,6 @@ def edge_keys(candidates: Candidates) -> dict[str, Keys]:
 
 
 def word_pairs(analysis: Analysis) -> Keys:
-    """Each word with the word before it; 0 where a break stands between them."""
+    """Return a key for each word with the one before it: 0 across a break, and at the end."""
     pairs = mix(np.roll(analysis.key, 1), analysis.key) * (analysis.gap[:-1] <= Gap.POSSESSIVE)
     return np.append(pairs, np.uint64(0))

@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ceke.bundled import DATA, packed_keys, unpacked_keys
-from kor.arrays import Floats, Keys
+from kor.arrays import Bools, Floats, Keys
 from kor.frequencies import Frequencies, short_keys
 from kor.text.keys import SpreadIndex
 
 LEXICON_PATH = DATA / "lexicon.npz"
 LEXICON_VERSION = 2
 """Raised, with a migration of model files, when the bundled counts change their meaning."""
-# Exact up to 10, and then within 6%.
+# The counts that one byte can stand for: exact up to 10, and then within 6%.
 _LEVELS = np.array(
     [
         0,
@@ -39,27 +39,33 @@ _LEVELS = np.array(
 
 
 class Counts(NamedTuple):
-    """Each runs over the keys that were looked up."""
+    """What a tally knows. Every field runs over the keys that were looked up."""
 
     seen: Floats
     hits: Floats
     expected: Floats
 
+    def subset(self, kept: Bools) -> "Counts":
+        return Counts(self.seen[kept], self.hits[kept], self.expected[kept])
+
     def lift(self, prior: float = 1.0) -> Floats:
-        """The log of hits over expected hits, drawn towards 0 where there is little evidence."""
+        """Return the log of hits over expected hits, drawn towards 0 where both are few."""
         return np.log((self.hits + prior) / (self.expected + prior))
 
     def rate(self, prior: float = 1.0) -> Floats:
+        """Return the share of hits, as if `prior` more misses had been seen."""
         rate: Floats = self.hits / (self.seen + prior)
         return rate
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """A table from keys to `Counts`. Call it with keys to look them up."""
+
     keys: NDArray[np.uint32]
     """By entry, ascending."""
     rows: NDArray[Any]
-    """One for each key, as in `Counts`, and a last of zeros for unknown keys.
+    """Keys by the three `Counts`, with a last row of zeros for unknown keys.
 
     Bytes are indices into `_LEVELS`. They stay so, since a run looks up few of them.
     """
@@ -119,7 +125,7 @@ class Lexicon:
 
 
 def packed(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
-    """For the bundled file: each count is one byte, an index into `_LEVELS`."""
+    """Return the bundled file's arrays. Each count is one byte, an index into `_LEVELS`."""
     arrays: dict[str, NDArray[Any]] = {"papers": np.array(lexicon.papers)}
     for name, tally in lexicon.tallies.items():
         arrays[f"{name}.keys"] = packed_keys(tally.keys)

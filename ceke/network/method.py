@@ -15,7 +15,7 @@ from ceke.evidence.adaptation.fitting import (
 )
 from ceke.evidence.interface import Scoring
 from ceke.evidence.neighbours.collection import Collection
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.present import PresentFromNeighbours
 from ceke.evidence.training import Examples
 from ceke.gold import fingerprints, labels
@@ -35,7 +35,7 @@ class _Batch(NamedTuple):
     papers: Ints
     """Their numbers in the whole collection."""
     scoring: Scoring
-    poll: Poll
+    neighbourhood: Neighbourhood
 
 
 class NetworkTrainer:
@@ -55,19 +55,21 @@ class NetworkTrainer:
             for numbers in filter(len, in_batches(np.flatnonzero(self._inner_fold == fold))):
                 batch = analysis.subset([papers[number] for number in numbers], numbers)
                 scoring = self._model.base.score(batch)
-                self._batches.append(_Batch(fold, numbers, scoring, self._model.poll(scoring)))
+                self._batches.append(
+                    _Batch(fold, numbers, scoring, self._model.neighbourhood_of(scoring))
+                )
         is_keyphrase = np.concatenate([labels(batch.scoring.phrases) for batch in self._batches])
         require_matches(is_keyphrase, analysis)
 
     def fit(self, papers: Bools) -> Network:
         model = self._model.hiding(self._ids[~papers])
         # A paper subtracted from its own collection's counts would stand out by the one missing.
-        ballots_without = [
-            model.hiding(self._ids[self._inner_fold == fold]).ballots for fold in range(INNER_FOLDS)
+        votes_without = [
+            model.hiding(self._ids[self._inner_fold == fold]).votes for fold in range(INNER_FOLDS)
         ]
         examples = []
         for batch in self._batches:
-            evidence = model.evidence(replace(batch.poll, ballots=ballots_without[batch.fold]))
+            evidence = model.evidence(replace(batch.neighbourhood, votes=votes_without[batch.fold]))
             labelled = without_bundled_lexicon(Examples.of(evidence, batch.scoring))
             examples.append(labelled.of_papers(papers[batch.papers]))
         if not any(len(batch.paper) for batch in examples):
@@ -88,7 +90,7 @@ class NetworkMethod:
             return model
         forest = Forest.from_arrays(under("forest", saved.arrays))
         sample = model.base.score(sample_analysis(setup))
-        source = PresentFromNeighbours(_unadapted(Collection([]), setup).poll(sample))
+        source = PresentFromNeighbours(_unadapted(Collection([]), setup).neighbourhood_of(sample))
         require_features(forest.names, source.propose(sample).columns)
         return replace(model, adaptation=forest, adapted_on=saved_fingerprints(saved))
 

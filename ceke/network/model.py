@@ -12,11 +12,11 @@ from ceke.bundled import DATA
 from ceke.evidence.absent import Lists, absent_keyphrases, merged_lists
 from ceke.evidence.interface import Evidence, Scoring
 from ceke.evidence.neighbours.absent import AbsentFromNeighbours
-from ceke.evidence.neighbours.ballots import Ballots
 from ceke.evidence.neighbours.collection import Collection
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.present import PresentFromNeighbours
 from ceke.evidence.neighbours.profiles import Profile, profiles_of
+from ceke.evidence.neighbours.votes import Votes
 from ceke.model_file import SavedModel, nested, under
 from ceke.scorer.text_scores import read_text
 from ceke.trees.forest import Forest
@@ -54,8 +54,8 @@ class Network:
         return np.append(self.base.trained_on, self.adapted_on)
 
     @cached_property
-    def ballots(self) -> Ballots:
-        return Ballots(self.collection, self.shown)
+    def votes(self) -> Votes:
+        return Votes(self.collection, self.shown)
 
     def hiding(self, ids: Iterable[str]) -> "Network":
         """Return a copy that is blind to the keywords of these papers."""
@@ -63,25 +63,25 @@ class Network:
         is_hidden = [profile.id in hidden for profile in self.collection.profiles]
         return replace(self, shown=self.shown & ~np.array(is_hidden, dtype=bool))
 
-    def poll(self, scoring: Scoring) -> Poll:
+    def neighbourhood_of(self, scoring: Scoring) -> Neighbourhood:
         """Find the neighbours of a scored batch."""
         profiles = profiles_of(scoring.text, votes=False)
         neighbours = self.collection.neighbours(profiles, self.neighbours)
-        return Poll(scoring.phrases.analysis, neighbours, self.ballots)
+        return Neighbourhood(scoring.phrases.analysis, neighbours, self.votes)
 
-    def evidence(self, poll: Poll) -> Evidence:
+    def evidence(self, neighbourhood: Neighbourhood) -> Evidence:
         forests = [_bundled_forests().present]
         if self.adaptation is not None:
             forests.append(self.adaptation)
-        return Evidence(PresentFromNeighbours(poll), forests)
+        return Evidence(PresentFromNeighbours(neighbourhood), forests)
 
     def rank(self, analysis: Analysis) -> Ranking:
         scoring = self.base.score(analysis)
-        poll = self.poll(scoring)
-        scoring.add(self.evidence(poll))
+        neighbourhood = self.neighbourhood_of(scoring)
+        scoring.add(self.evidence(neighbourhood))
 
         def absent(selection: Selection) -> Lists:
-            evidence = Evidence(AbsentFromNeighbours(poll), [_bundled_forests().absent])
+            evidence = Evidence(AbsentFromNeighbours(neighbourhood), [_bundled_forests().absent])
             voted = absent_keyphrases(evidence.judge(scoring), selection, len(analysis.papers))
             return merged_lists([voted, absent_from_contexts(scoring, selection)], selection)
 

@@ -27,6 +27,8 @@ _HOPELESS_ENDS = -1.0
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """Numbers the keys that have a vector. Call it with keys to get their numbers."""
+
     keys: NDArray[np.uint32]
     """Ascending. A key's number is its index plus one, and 0 stands for all others."""
 
@@ -40,6 +42,8 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
+    """All that the span scorer reads of a batch."""
+
     phrases: Candidates
     numbers: Ints
     """Words by `VOCABULARIES`."""
@@ -61,25 +65,32 @@ class Inputs:
         """Candidates by columns."""
         return np.array(list(self.columns.values()), dtype=np.float32).T
 
+    def log_papers_saying(self, words: Ints) -> Floats:
+        """Return log(1 + the lexicon's papers that say it) for each of these words."""
+        logs: Floats = 4 * (self.word_values[words, 0] + 1.5)  # undoes `_word_values`' scaling
+        return logs
 
-def network_inputs(
+
+def scorer_inputs(
     every: Candidates,
     lexicon: Lexicon,
     vocabularies: Mapping[str, Vocabulary],
     wanted: Bools | None = None,
 ) -> Inputs:
-    """Of the candidates, the hopeless are left out, unless they are `wanted`."""
+    """Compute the inputs for `every` candidate but the hopeless. Those marked `wanted` stay."""
     analysis = every.analysis
-    first, last = (lexicon[name](keys) for name, keys in edge_keys(every).items())
+    edges = edge_keys(every)
+    first = lexicon["first word"](edges["first word"])
+    last = lexicon["last word"](edges["last word"])
     keyword = lexicon["keyword"](every.key)
     kept = (first.lift() + last.lift() > _HOPELESS_ENDS) | (keyword.seen > 0)
     kept |= (every.counts > 1) | is_in_title(every)
     if wanted is not None:
         kept |= wanted
     phrases = every.subset(kept)
-    first, last, keyword = (Counts(*(one[kept] for one in own)) for own in (first, last, keyword))
+    first, last, keyword = first.subset(kept), last.subset(kept), keyword.subset(kept)
     known, chosen = lexicon["phrase"](phrases.key), keyword.seen
-    partner = np.full(len(phrases), -1)
+    partner = np.full(len(phrases), -1)  # an acronym's long form, and the other way round
     short, long = defined_acronyms(phrases)
     partner[short], partner[long] = long, short
     firsts, same = distinct(mix(analysis.key, analysis.paper))
@@ -115,13 +126,12 @@ def network_inputs(
 
 def _text_columns(phrases: Candidates, every: Candidates) -> dict[str, NDArray[Any]]:
     analysis, size = phrases.analysis, len(phrases)
-    opening, words = (
-        analysis.paper_starts[phrases.paper],
-        np.diff(analysis.paper_starts)[phrases.paper],
-    )
+    opening = analysis.paper_starts[phrases.paper]
+    words = np.diff(analysis.paper_starts)[phrases.paper]
     length, titled = phrases.end - phrases.start, is_in_title(phrases)
     title_words = group_sum(analysis.paper, analysis.in_title, phrases.paper_count)[phrases.paper]
-    # Each occurrence against the phrases that are one word longer, or one shorter.
+    # `owners` is a flat table of first words by lengths, which gives the candidate at each span.
+    # With it, each occurrence is compared with the phrases that are one word longer or shorter.
     counts, width = np.append(every.counts, 0), int((every.ends - every.starts).max(initial=0)) + 2
     owners = np.full((len(analysis) + 1) * width, -1, dtype=np.int32)
     owners[every.starts * width + every.ends - every.starts] = every.owner
@@ -149,6 +159,7 @@ def _text_columns(phrases: Candidates, every: Candidates) -> dict[str, NDArray[A
 
 
 def _traits(analysis: Analysis, first_use: Ints) -> Ints:
+    """Return words by `TRAITS`. A trait packs a few small numbers into one that has a vector."""
     paper, in_title, starts = analysis.paper, analysis.in_title, analysis.paper_starts
     place = np.arange(len(analysis)) - starts[paper]
     in_abstract = place - group_sum(paper, in_title, len(analysis.papers))[paper]
@@ -173,19 +184,19 @@ def _traits(analysis: Analysis, first_use: Ints) -> Ints:
 
 
 def _word_values(analysis: Analysis, lexicon: Lexicon) -> Floats:
-    first, word = distinct(analysis.key)
-    known, chosen = (
-        lexicon["word"](analysis.key[first]),
-        lexicon["keyword word"](analysis.key[first]).seen,
-    )
+    """Return words by `WORD_VALUES`: four of its stem, and two of it with the word before."""
+    first, stem = distinct(analysis.key)
+    known = lexicon["word"](analysis.key[first])
+    chosen = lexicon["keyword word"](analysis.key[first]).seen
     pairs = lexicon["word pair"](word_pairs(analysis)[:-1])
     values = np.empty((len(analysis), WORD_VALUES), dtype=np.float32)
-    own = (
+    by_stem = (
         np.log1p(known.seen) / 4 - 1.5,
         known.lift(),
         np.log((chosen + 0.3) / (known.seen + 3)) / 2 + 1,
         np.log1p(chosen) / 4 - 1,
     )
-    values[:, :4] = np.stack(own, axis=1)[word]
-    values[:, 4], values[:, 5] = (pairs.hits + 0.3) / (pairs.seen + 1), np.log1p(pairs.hits) / 3
+    values[:, :4] = np.stack(by_stem, axis=1)[stem]
+    values[:, 4] = (pairs.hits + 0.3) / (pairs.seen + 1)
+    values[:, 5] = np.log1p(pairs.hits) / 3
     return values

@@ -9,7 +9,7 @@ from ceke.columns import Columns
 from ceke.lexicon.keys import is_in_title
 from ceke.lexicon.tallies import Lexicon
 from ceke.ngrams import Ngrams
-from ceke.scorer.inputs import Inputs, network_inputs
+from ceke.scorer.inputs import Inputs, scorer_inputs
 from ceke.scorer.span_scorer import Scorer, Scores
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, Keys, find
@@ -59,5 +59,5 @@ def read_text(
         wide = Ngrams.of(analysis).all
         ngrams = ngrams.with_more(wide.subset(find(vocabulary, wide.key) >= 0))
         wanted = find(vocabulary, ngrams.all.key) >= 0
-    inputs = network_inputs(ngrams.all, lexicon, scorer.vocabularies, wanted)
+    inputs = scorer_inputs(ngrams.all, lexicon, scorer.vocabularies, wanted)
     return TextScores(ngrams, inputs, scorer(inputs), scorer, lexicon)

@@ -1,4 +1,4 @@
-"""The few word classes that tell junk from a keyphrase. The network learns them from the tagger."""
+"""The few word classes that tell junk from a keyphrase. The scorer learns them from the tagger."""
 
 import numpy as np
 
@@ -12,6 +12,7 @@ UNKNOWN = -1
 
 
 def word_classes(analysis: Analysis) -> Ints:
+    """Return each word's class, by its tag."""
     classes = np.full(len(TAGS), OTHER)
     classes[[*NOUNS, *tag_numbers("FW")]] = NOUN
     classes[tag_numbers("NNP", "NNPS")] = NAME

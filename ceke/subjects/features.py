@@ -31,42 +31,48 @@ class Reading(NamedTuple):
     """All that is kept of one paper's text."""
 
     terms: Keys
-    """Its words, pairs of words, and the concepts that it says."""
+    """Its words, pairs of words, and the concepts that it says, ascending."""
     weights: Floats
+    """By term."""
     said: Sequence[Scored]
     fingerprint: int
 
 
 def readings(analysis: Analysis, said: Sequence[Sequence[Scored]]) -> list[Reading]:
+    """Return the reading of each paper of a batch. `said` has the concepts that each one says."""
     pairs = mix(analysis.key, np.roll(analysis.key, 1))
     is_pair = analysis.gap[:-1] <= Gap.SPACE
     uses = 1.0 + analysis.in_title
-    found = []
-    for (first, last), own, fingerprint in zip(
+    texts = []
+    for (first, last), scored, fingerprint in zip(
         pairwise(analysis.paper_starts.tolist()), said, fingerprints(analysis.papers), strict=True
     ):
         words = np.arange(first, last)
         second = words[is_pair[words]]
-        concepts = mix(np.array([one.concept for one in own], dtype=np.uint64))
-        mentions = [len(one.match.places) if one.match else 0 for one in own]
+        concepts = mix(np.array([found.concept for found in scored], dtype=np.uint64))
+        mentions = [len(found.match.places) if found.match else 0 for found in scored]
         terms, first_use, same = np.unique(
             np.concatenate([analysis.key[words], pairs[second], concepts]),
             return_index=True,
             return_inverse=True,
         )
         counts = np.bincount(same, np.concatenate([uses[words], uses[second], mentions]))
-        kinds = np.repeat([1, _PAIR_WEIGHT, _CONCEPT_WEIGHT], [len(words), len(second), len(own)])
+        kinds = np.repeat(
+            [1, _PAIR_WEIGHT, _CONCEPT_WEIGHT], [len(words), len(second), len(scored)]
+        )
         weights = ((1 + np.log(counts)) * kinds[first_use]).astype(np.float32)
-        found.append(Reading(terms, weights, own, int(fingerprint)))
-    return found
+        texts.append(Reading(terms, weights, scored, int(fingerprint)))
+    return texts
 
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
+    """The concepts that one paper may be about, with their features."""
+
     concepts: Ints
-    """The shortlist."""
+    """Ascending."""
     columns: dict[str, Floats]
-    """By concept of the shortlist."""
+    """By concept."""
     nearest: Ints
     """The most similar indexed papers."""
 
@@ -78,28 +84,36 @@ class Indexed:
         self, texts: Sequence[Reading], subjects: Sequence[Sequence[int]], vocabulary: Vocabulary
     ) -> None:
         self.texts, self.subjects, self._vocabulary = texts, subjects, vocabulary
-        terms, counts = np.unique(np.concatenate([one.terms for one in texts]), return_counts=True)
+        terms, counts = np.unique(
+            np.concatenate([text.terms for text in texts]), return_counts=True
+        )
         self._terms, self._idf = terms[counts > 1], np.log(1 + len(texts) / counts[counts > 1])
         self._vectors = self._vectors_of(texts)
         self._holders = sparse.csr_array(self._vectors.T)
-        self._fingerprints = np.array([one.fingerprint for one in texts], dtype=np.uint64)
+        self._fingerprints = np.array([text.fingerprint for text in texts], dtype=np.uint64)
         self._assigned = _ones(subjects, len(vocabulary))
-        self._said = _ones([[one.concept for one in text.said] for text in texts], len(vocabulary))
+        said = [[found.concept for found in text.said] for text in texts]
+        self._said = _ones(said, len(vocabulary))
 
-    def evidence(self, text: Reading) -> Shortlist:
-        """The paper's own copies are left out, so that its subjects never speak for it."""
+    def shortlist(self, text: Reading) -> Shortlist:
+        """Gather the concepts that a paper says, those above them, and those of similar papers.
+
+        The paper's own copies are left out, so that its subjects never speak for it.
+        """
         similarity = (self._vectors_of([text]) @ self._holders).toarray()[0]
         others = (similarity < _COPY_SIMILARITY) & (self._fingerprints != text.fingerprint)
         pool = np.argsort(-similarity, kind="stable")
         pool = pool[others[pool]][:POOL]
         similarity, assigned = similarity[pool], self._assigned[pool]
         classified = self._ridge_weights(pool, similarity) @ assigned
-        said = np.array([one.concept for one in text.said], dtype=np.intp)
+        said = np.array([found.concept for found in text.said], dtype=np.intp)
         known = np.unique(assigned.indices)
         likely = known[np.argsort(-classified[known], kind="stable")[:_SHORTLIST]]
-        above = [up for one in said.tolist() for up in self._vocabulary.links("broader")[one]]
+        broader = self._vocabulary.links("broader")
+        above = [parent for concept in said.tolist() for parent in broader[concept]]
         concepts = np.unique(np.concatenate([said, likely, np.array(above, dtype=np.intp)]))
 
+        # Both are the pool's papers by these concepts.
         chosen, named = assigned[:, concepts].toarray(), self._said[pool][:, concepts].toarray()
         columns = {"classifier": classified[concepts]}
         for size in (3, 10, 30):
@@ -127,7 +141,7 @@ class Indexed:
         return Shortlist(concepts, columns | self._kin_columns(concepts, belief), pool[:10])
 
     def _ridge_weights(self, pool: Ints, similarity: Floats) -> Floats:
-        """Ridge regression in its dual form: one solution serves every concept's classifier."""
+        """Weigh the pool's papers by dual ridge regression, which serves all concepts at once."""
         if not len(pool):
             return similarity
         if self._kernel is not None:
@@ -140,13 +154,15 @@ class Indexed:
 
     @cached_property
     def _kernel(self) -> Floats | None:
+        """The similarity of every two indexed papers, or None if they are too many."""
         is_small = len(self.texts) <= _LARGEST_KERNEL
         return (self._vectors @ self._holders).toarray() if is_small else None
 
     def _vectors_of(self, texts: Sequence[Reading]) -> sparse.csr_array:
-        row = np.repeat(np.arange(len(texts)), [len(one.terms) for one in texts])
-        column = find(self._terms, np.concatenate([one.terms for one in texts]))
-        weight = np.concatenate([one.weights for one in texts])[column >= 0]
+        """Return texts by terms: tf-idf, scaled to a length of 1."""
+        row = np.repeat(np.arange(len(texts)), [len(text.terms) for text in texts])
+        column = find(self._terms, np.concatenate([text.terms for text in texts]))
+        weight = np.concatenate([text.weights for text in texts])[column >= 0]
         row, column = row[column >= 0], column[column >= 0]
         weight = weight * self._idf[column]
         weight /= np.sqrt(np.bincount(row, weight**2))[row]
@@ -154,16 +170,17 @@ class Indexed:
         return sparse.csr_array((weight.astype(np.float32), (row, column)), shape)
 
     def _text_columns(self, text: Reading, concepts: Ints) -> dict[str, Floats]:
+        """Tell how the text says each concept, and how many of its label's words it has."""
         table = np.zeros((4, len(concepts)))
-        for one in text.said:
-            if one.match:
-                count = len(one.match.places)
-                facts = count, count - one.match.nested, one.score, one.match.in_title
-                table[:, np.searchsorted(concepts, one.concept)] = facts
+        for found in text.said:
+            if found.match:
+                count = len(found.match.places)
+                facts = count, count - found.match.nested, found.score, found.match.in_title
+                table[:, np.searchsorted(concepts, found.concept)] = facts
         names = "said.count", "said.alone", "said.score", "said.title"
-        words = [self._label_words(one) for one in concepts.tolist()]
+        words = [self._label_words(concept) for concept in concepts.tolist()]
         label = np.repeat(np.arange(len(words)), list(map(len, words)))
-        keys = np.array([key for own in words for key in own], dtype=np.uint64)
+        keys = np.array([key for label_keys in words for key in label_keys], dtype=np.uint64)
         rarity = np.append(self._idf, self._idf.max(initial=1))[find(self._terms, keys)]
         uses = np.append(text.weights, 0)[find(text.terms, keys)]
 
@@ -182,6 +199,7 @@ class Indexed:
         return [word_key(word) for word in words if word not in FUNCTION_WORDS]
 
     def _kin_columns(self, concepts: Ints, belief: Floats) -> dict[str, Floats]:
+        """Give each concept the highest `belief` among its broader, narrower and related ones."""
         places = {concept: at for at, concept in enumerate(concepts.tolist())}
         broader, narrower, related = np.zeros((3, len(concepts)))
         for concept, at in places.items():
@@ -194,6 +212,7 @@ class Indexed:
 
 
 def _ones(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+    """Return a matrix with 1 in the columns that each row lists."""
     bounds = np.cumsum([0, *map(len, rows)])
-    columns = np.array([one for row in rows for one in row], dtype=np.intp)
+    columns = np.array([column for row in rows for column in row], dtype=np.intp)
     return sparse.csr_array((np.ones(len(columns)), columns, bounds), (len(rows), width))

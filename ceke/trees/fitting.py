@@ -14,6 +14,8 @@ from kor.arrays import Bools, Floats
 
 @dataclass(frozen=True)
 class Growth:
+    """How large a forest may grow, and how fast it learns."""
+
     trees: int
     depth: int
     """At most `MAX_DEPTH` of `ceke.trees.forest`."""
@@ -32,7 +34,7 @@ def grow(
     log_odds: Floats | None = None,
     weights: Floats | None = None,
 ) -> Forest:
-    """Trees that correct the given log odds, or that start from nothing."""
+    """Grow trees that correct the given log odds, or else start from the labels' base rate."""
     try:
         import lightgbm
     except OSError as error:
@@ -70,7 +72,10 @@ def grow(
 
 
 def _copy(node: Mapping[str, Any], forest: Forest, tree: int, at: int) -> None:
-    """An early leaf keeps its infinite threshold, and is repeated down the left side."""
+    """Copy a branch of LightGBM's into node `at` of a tree.
+
+    An early leaf keeps its infinite threshold, and is repeated down the left side.
+    """
     is_leaf = "leaf_value" in node
     forest.value[tree, at] = node["leaf_value" if is_leaf else "internal_value"]
     if at >= forest.feature.shape[1]:
@@ -78,6 +83,7 @@ def _copy(node: Mapping[str, Any], forest: Forest, tree: int, at: int) -> None:
     if is_leaf:
         _copy(node, forest, tree, 2 * at + 1)
         return
+    # Rounded down, so that a single-precision value goes the way that it did in LightGBM.
     threshold = np.float32(node["threshold"])
     if float(threshold) > node["threshold"]:
         threshold = np.nextafter(threshold, np.float32(-np.inf))

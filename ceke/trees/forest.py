@@ -30,14 +30,14 @@ class Forest:
     """Trees by nodes, leaves last: the mean log odds that the tree adds there."""
 
     def predict(self, columns: Mapping[str, NDArray[Any]]) -> Floats:
-        """The log odds that the trees add, for each row."""
+        """Return, by row, the log odds that the trees add."""
         table = self._table(columns)
         parts = range(0, table.shape[1], _ROWS_AT_ONCE)
         sums = [self._predict(table[:, start : start + _ROWS_AT_ONCE]) for start in parts]
         return np.concatenate([np.zeros(0), *sums])
 
     def contributions(self, columns: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
-        """How far each feature's splits moved each row from the average (Saabas's method)."""
+        """Return how far each feature's splits moved each row from the mean (Saabas's method)."""
         table = self._table(columns)
         tree, row = np.indices((len(self.feature), table.shape[1])).reshape(2, -1)
         node = np.zeros_like(tree)
@@ -73,7 +73,7 @@ class Forest:
 
     @cached_property
     def _values(self) -> Floats:
-        """On a grid where sums are exact, so a row's total is the same in a batch of any size."""
+        """The values on a grid where sums are exact, so no batch changes a row's total."""
         return np.round(self.value.astype(np.float64) * 2**32) / 2**32
 
     @property
@@ -81,6 +81,7 @@ class Forest:
         return int(self.feature.shape[1]).bit_length()
 
     def _table(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+        """Return the columns as features by rows."""
         return np.array([columns[name] for name in self.names], dtype=np.float32)
 
     @cached_property
@@ -101,7 +102,12 @@ class Forest:
         return thresholds, np.ascontiguousarray(asked.T[np.concatenate(order)])
 
     def _predict(self, table: NDArray[np.float32]) -> Floats:
-        """Rows travel as bits, 64 to a word, so one AND moves 64 of them down a branch."""
+        """Return the log odds for a table of features by rows.
+
+        Rows travel as bits, 64 to a word, so one AND moves 64 of them down a branch. `answers` is
+        questions by words, `reached` is a level's nodes by trees by words, and `leaf` is trees by
+        rows: it gains a bit at each level, which is 1 for a turn to the right.
+        """
         thresholds, asked = self._questions
         rows = table.shape[1]
         table = np.pad(table, ((0, 0), (0, -rows % 64)))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ceke.gold import labels
 from ceke.ngrams import Ngrams
-from ceke.scorer.inputs import network_inputs
+from ceke.scorer.inputs import scorer_inputs
 from ceke.scorer.word_classes import UNKNOWN, word_classes
 from kor.analysis import analyse
 from kor.arrays import Ints, group_sum, ranges
@@ -39,7 +39,7 @@ def _write(work: Work, fold: int) -> list[str]:
     for number, examples in enumerate(work.batches(fold)):
         analysis = analyse([one.paper for one in examples], load_tagger())
         every = Ngrams.plausible(analysis).all
-        inputs = network_inputs(every, lexicon, vocabularies)
+        inputs = scorer_inputs(every, lexicon, vocabularies)
         phrases, columns, size = inputs.phrases, list(inputs.columns), len(examples)
         first_word, paper = analysis.paper_starts, phrases.paper[phrases.owner]
         first_row = np.searchsorted(phrases.paper, np.arange(size + 1))

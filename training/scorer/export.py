@@ -3,7 +3,7 @@
 import numpy as np
 
 from ceke.ngrams import Ngrams
-from ceke.scorer.inputs import network_inputs
+from ceke.scorer.inputs import scorer_inputs
 from ceke.scorer.span_scorer import TABLE_GRID, UNIT, WEIGHT_GRID, Scorer
 from kor.analysis import analyse
 from kor.arrays import group_rank
@@ -27,7 +27,7 @@ def exported(trained: SpanScorer, work: Work) -> Scorer:
     # Reasons compare a phrase with the usual contender for a list.
     scorer, papers = Scorer(arrays), [one.paper for one in work.load("papers-0")]
     every = Ngrams.plausible(analyse(papers[:: len(papers) // 500 + 1], load_tagger())).all
-    inputs = network_inputs(every, work.load("lexicon-0"), scorer.vocabularies)
+    inputs = scorer_inputs(every, work.load("lexicon-0"), scorer.vocabularies)
     scores = scorer(inputs)
     usual = group_rank(inputs.phrases.paper, scores.log_odds) < _USUAL_RANKS
     arrays["usual.values"] = np.rint(inputs.values[usual].mean(axis=0) * UNIT)

@@ -15,6 +15,7 @@ _LIFT_OF_PUNCTUATION = -3  # below nearly every word's
 
 
 def collection_features(phrases: Candidates, lexicon: Lexicon) -> Columns:
+    """Tell how the collection uses and chooses each candidate, its words and those beside it."""
     known, keyword = lexicon["phrase"](phrases.key), lexicon["keyword"](phrases.key)
     row, word = phrases.words
     words = lexicon["word"](phrases.analysis.key)

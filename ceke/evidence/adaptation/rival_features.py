@@ -1,4 +1,4 @@
-"""Features that compare a shortlisted candidate with the others of its paper."""
+"""Features that compare a candidate with the others of its paper."""
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from kor.text.keys import mix
 
 
 def rival_features(phrases: Candidates, chance: Floats) -> Columns:
-    """`chance` is each candidate's probability so far."""
+    """Compare each candidate's `chance`, its probability so far, with its rivals'."""
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
-    one, other, inside = phrases.overlaps
+    occurrence, other, inside = phrases.overlaps
+    # The second half of the pairs mirrors the first, so this marks where the other lies inside.
     around, owner = np.roll(inside, len(inside) // 2), phrases.owner
     columns: Columns = {
         "standing": chance,  # its probability after the forests before this one
@@ -21,13 +22,14 @@ def rival_features(phrases: Candidates, chance: Floats) -> Columns:
         "paper.expected": group_sum(paper, chance, papers)[paper],
     }
     for name, kind in (("longer", inside), ("shorter", around), ("overlapping", ~inside & ~around)):
-        best = group_max(owner[one[kind]], chance[owner[other[kind]]], size)
+        best = group_max(owner[occurrence[kind]], chance[owner[other[kind]]], size)
         columns[f"rivals.{name}"] = best
         columns[f"rivals.{name} share"] = best / (best + chance)
-    contested = group_sum(one, chance[owner[other]], len(owner))
+    contested = group_sum(occurrence, chance[owner[other]], len(owner))
     columns["rivals.least"] = group_min(owner, contested, size, NEVER)
     columns["rivals.mean"] = phrases.sum_over_occurrences(contested) / phrases.counts
 
+    # For each of its words: the chances of the paper's other candidates that have that word.
     row, word = phrases.words
     _, same = distinct(mix(phrases.analysis.key[word], paper[row]))
     shared = np.bincount(same, weights=chance[row])[same] - chance[row]

@@ -16,7 +16,7 @@ from kor.text.words import Gap, Shape
 
 
 def text_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
-    """They need the tagger, so only adapted models use them. `phrases` are among the `ngrams`."""
+    """Describe `phrases`, which are among the `ngrams`. This runs the tagger, so it is slow."""
     return {
         "grammar.noun phrase": ngrams.is_noun_phrase[ngrams.all.find(phrases.key, phrases.paper)],
         **position_features(phrases),
@@ -26,6 +26,7 @@ def text_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
 
 
 def position_features(phrases: Candidates) -> Columns:
+    """Describe how often and where each candidate occurs."""
     analysis, starts, size = phrases.analysis, phrases.starts, len(phrases)
     paper, papers = phrases.paper, phrases.paper_count
     length = analysis.token_counts[paper]
@@ -61,20 +62,23 @@ def position_features(phrases: Candidates) -> Columns:
 
 
 def form_features(phrases: Candidates) -> Columns:
-    """Length, spelling, tags and the punctuation round it."""
+    """Describe each candidate's length, spelling and tags, and the punctuation round it."""
     analysis, starts, ends = phrases.analysis, phrases.starts, phrases.ends
     gap, tag, shape = analysis.gap, analysis.tag, analysis.shape
     row, word = phrases.words
     words = phrases.end - phrases.start
 
     def share(flags: NDArray[Any]) -> Floats:
+        """Average flags by occurrence over each candidate."""
         shares: Floats = phrases.sum_over_occurrences(flags) / phrases.counts
         return shares
 
     def word_share(flags: NDArray[Any]) -> Floats:
+        """Average flags by word over each candidate's first occurrence."""
         shares: Floats = group_sum(row, flags[word], len(phrases)) / words
         return shares
 
+    # A capital tells nothing in a title, or at the start of a sentence.
     telling = ~analysis.in_title[starts] & (gap[starts] < Gap.SENTENCE)
     is_capital = np.isin(shape, [Shape.CAPITALISED, Shape.UPPER, Shape.MIXED])
     after_article = (tag[starts - 1] == tag_numbers("DT")[0]) & (gap[starts] == Gap.SPACE)
@@ -112,11 +116,12 @@ def form_features(phrases: Candidates) -> Columns:
 
 
 def nesting_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
-    """Whether it is a whole phrase, and how its words and its extensions are used."""
+    """Tell whether each candidate is a whole phrase, and how its words and extensions are used."""
     analysis, every, size = phrases.analysis, ngrams.all, len(phrases)
     counts = np.append(every.counts, 0)
 
     def rows(starts: Ints, ends: Ints, paper: Ints) -> Ints:
+        """Return the n-gram that each span of words is, or -1."""
         keys = analysis.span_keys(np.maximum(starts, 0), np.minimum(ends, len(analysis)))
         return every.find(keys, paper)
 
@@ -125,10 +130,10 @@ def nesting_features(phrases: Candidates, ngrams: Ngrams) -> Columns:
     longer_left = counts[rows(starts - 1, ends, paper)] * (analysis.gap[starts] <= Gap.SPACE)
     longer_right = counts[rows(starts, ends + 1, paper)] * (analysis.gap[ends] <= Gap.SPACE)
     row, word = phrases.words
-    own_word = every.find(analysis.key, analysis.paper)
-    word_counts = counts[own_word]
+    word_row = every.find(analysis.key, analysis.paper)
+    word_counts = counts[word_row]
     words = phrases.end - phrases.start
-    word_in_title = np.append(is_in_title(every), False)[own_word]
+    word_in_title = np.append(is_in_title(every), False)[word_row]
     return {
         "whole": phrases.sum_over_occurrences(left & right),
         "whole.share": phrases.sum_over_occurrences(left & right) / phrases.counts,

@@ -19,7 +19,7 @@ _SHARPNESS = 12
 def absent_features(
     proposals: UnsaidPhrases, present: Candidates, chance: Floats, lexicon: Lexicon, topics: Topics
 ) -> Columns:
-    """`chance` is the probability of each `present` candidate."""
+    """Describe each proposal. `chance` is the probability of each `present` candidate."""
     paper, analysis = proposals.paper, present.analysis
     known, keyword = lexicon["phrase"](proposals.key), lexicon["keyword"](proposals.key)
     idf = np.log((lexicon.papers + 1) / (known.seen + 1))
@@ -27,7 +27,7 @@ def absent_features(
     length = np.count_nonzero(proposals.words, axis=1)
     whole, part = _containing(proposals, length)
     holding, share = columns["contexts"], columns["contexts.smoothed share"]
-    unsaid = keyword.seen - keyword.hits
+    unsaid = keyword.seen - keyword.hits  # the papers that chose it without saying it
 
     rows = topics.rows(proposals.key)
     vectors = topics.vectors[rows].astype(np.float32) / SCALE
@@ -66,10 +66,11 @@ def absent_features(
 
 
 def _containing(proposals: UnsaidPhrases, length: Ints) -> tuple[Ints, Ints]:
-    """Pairs of a proposal and the one that is it without its first or last word."""
+    """Return pairs of rows: a proposal, and the same without its first or its last word."""
     span_keys = SpanKeys(proposals.words.ravel())
     keys = mix(proposals.key, proposals.paper)
     order = np.argsort(keys)
+    # Each longer proposal comes twice: to lose its last word, and then to lose its first.
     whole = np.tile(np.flatnonzero(length > 1), 2)
     starts = whole * MAX_WORDS + (np.arange(len(whole)) >= len(whole) // 2)
     at = find(

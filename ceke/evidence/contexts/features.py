@@ -17,13 +17,16 @@ NEARBY = 15
 
 
 def has_contexts(analysis: Analysis) -> Bools:
-    """By paper: whether it has any cited or citing context."""
+    """Return, by paper, whether it has any cited or citing context."""
     has_any = [bool(paper.cited_contexts or paper.citing_contexts) for paper in analysis.papers]
     return np.array(has_any, dtype=bool)
 
 
 def match_features(matches: ContextMatches, paper: Ints, papers: int, idf: Floats) -> Columns:
-    """What any phrase has, whether or not the paper's own text holds it."""
+    """Describe how the contexts use some phrases, whether or not their papers' texts say them.
+
+    `paper` and `idf` run over the phrases, and `papers` is the size of the batch.
+    """
     contexts = matches.per_paper(papers)[paper]
     counts, holding = matches.count(), matches.contexts_holding()
     distance = matches.to_marker
@@ -64,16 +67,14 @@ def match_features(matches: ContextMatches, paper: Ints, papers: int, idf: Float
 def context_features(
     phrases: Candidates, matches: ContextMatches, idf: Floats, chance: Floats
 ) -> Columns:
-    """`chance` is each candidate's probability from its text."""
+    """Describe how the contexts use each candidate. `chance` is its probability from its text."""
     paper, papers, size = phrases.paper, phrases.paper_count, len(phrases)
     columns = match_features(matches, paper, papers, idf)
     counts, contexts = matches.count(), columns["paper.contexts"]
-    one, other, inside = phrases.overlaps
-    part, whole = phrases.owner[one[inside]], phrases.owner[other[inside]]
-    longer, shorter = (
-        group_max(part, counts[whole], size),
-        group_min(whole, counts[part], size, NEVER),
-    )
+    occurrence, other, inside = phrases.overlaps
+    part, whole = phrases.owner[occurrence[inside]], phrases.owner[other[inside]]
+    longer = group_max(part, counts[whole], size)
+    shorter = group_min(whole, counts[part], size, NEVER)
     # How far the contexts echo the paper at all: a mere list of related work says little.
     echo = ratio(
         group_sum(paper, chance * columns["contexts.share"], papers),

@@ -28,6 +28,7 @@ _NEIGHBOUR_PRIOR = 50
 
 
 def paper_vectors(analysis: Analysis) -> Floats:
+    """Return papers by dimensions: the meaning of each text, with its title counted again."""
     words = static_vectors(analysis)
     return unit_rows(
         text_vectors(analysis, words, np.arange(len(analysis))) + theme_vectors(analysis, words) / 2
@@ -49,13 +50,13 @@ class Topics:
 
     @classmethod
     def count(cls, keys: Keys, paper: Ints, vectors: Floats) -> "Topics":
-        """Paper `paper[i]`, a row of `vectors`, chose the keyphrase `keys[i]`."""
+        """Count from choices: `paper[i]`, a row of `vectors`, chose the keyphrase `keys[i]`."""
         distinct, counts = np.unique(short_keys(keys), return_counts=True)
         distinct = distinct[counts >= _MIN_PAPERS]
         row, centre = find(distinct, short_keys(keys)), vectors[np.unique(paper)].mean(axis=0)
-        places = row[row >= 0], paper[row >= 0]
+        row, paper = row[row >= 0], paper[row >= 0]
         choosers = sparse.csr_array(
-            (np.ones(len(places[0])), places), shape=(len(distinct) + 1, len(vectors))
+            (np.ones(len(row)), (row, paper)), shape=(len(distinct) + 1, len(vectors))
         )
         means = choosers @ unit_rows(vectors - centre) / (np.diff(choosers.indptr) + 1)[:, None]
         return cls(
@@ -66,6 +67,7 @@ class Topics:
         )
 
     def rows(self, keys: Keys) -> Ints:
+        """Return each keyphrase's row, which is the last for an unknown one."""
         return find(self.keys, short_keys(keys)) % len(self.vectors)
 
     def of_papers(self, analysis: Analysis) -> Floats:
@@ -74,13 +76,17 @@ class Topics:
     def chosen_with(
         self, present: Candidates, chance: Floats, paper: Ints, rows: Ints
     ) -> list[Floats]:
-        """Two estimates that each `paper` chose the keyphrase of each of `rows`, from its likely
-        present ones: taking those one at a time, and taking the training papers that share most."""
+        """Estimate in two ways that `paper[i]` chose the keyphrase `rows[i]`.
+
+        Both go by the training papers that chose its likely `present` candidates. The first takes
+        those candidates one at a time, and the second favours the papers that share many of them.
+        """
         likely = chance >= _MIN_CHANCE
         known, chance = self.rows(present.key[likely]), chance[likely]
         uses = np.diff(self.choosers.indptr)[known] + 2
 
         def training_papers(weights: Floats) -> sparse.csr_array:
+            """Return the batch by training papers: the weights of the keyphrases they share."""
             shape = present.paper_count, len(self.vectors)
             return (
                 sparse.csr_array((weights, (present.paper[likely], known)), shape=shape)

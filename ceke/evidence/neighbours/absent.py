@@ -9,8 +9,8 @@ import numpy as np
 
 from ceke.columns import Columns
 from ceke.evidence.interface import NO_CANDIDATE, Proposals, Scoring, Spelling
-from ceke.evidence.neighbours.collection import strongest_entries
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.matrices import strongest_entries
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.reasons import VoteReasons
 from ceke.evidence.said_words import said_keys, said_word_features
 from ceke.lexicon.tallies import Lexicon
@@ -28,19 +28,19 @@ _HOPELESS = 0.005
 class AbsentFromNeighbours:
     """Proposes the keywords and leading phrases of a paper's neighbours that it does not say."""
 
-    poll: Poll
+    neighbourhood: Neighbourhood
 
     def propose(self, scoring: Scoring) -> Proposals:
         present, lexicon = scoring.phrases, scoring.text.lexicon
         paper, key, votes = self._most_voted()
-        spelt = [self.poll.spellings(number) for number in range(present.paper_count)]
+        spelt = [self.neighbourhood.spellings(number) for number in range(present.paper_count)]
         pairs = zip(paper.tolist(), key.tolist(), strict=True)
         phrases = [spelt[number][phrase_key] for number, phrase_key in pairs]
         words = np.array(list(map(_word_keys, phrases)), np.uint64).reshape(-1, _MAX_WORDS + 1)
         fits = (words[:, 0] > 0) & (words[:, -1] == 0)
         paper, key, words = paper[fits], key[fits], words[fits]
         columns = (
-            self.poll.features(paper, key)
+            self.neighbourhood.features(paper, key)
             | said_word_features(paper, words, present, scoring.chance, lexicon)
             | {"extracted.rank": group_rank(paper, votes[fits])}
             | {"length": np.count_nonzero(words, axis=1)}
@@ -51,15 +51,17 @@ class AbsentFromNeighbours:
             key=key,
             candidate=np.full(len(key), NO_CANDIDATE),
             columns=columns,
-            describe=VoteReasons(self.poll, paper, key),
+            describe=VoteReasons(self.neighbourhood, paper, key),
             absent=_VotedPhrases(paper, key, list(compress(phrases, fits))),
         )
 
     def _most_voted(self) -> tuple[Ints, Keys, Floats]:
         """Return the paper, the key and the votes of each paper's best unsaid phrases."""
-        poll, keys = self.poll, self.poll.ballots.keys
-        votes = (poll.neighbours.matrix(poll.weights["all"]) @ poll.ballots.spelt).tocoo()
-        is_said = find(said_keys(poll.analysis, _MAX_WORDS), mix(keys[votes.col], votes.row)) >= 0
+        neighbourhood, keys = self.neighbourhood, self.neighbourhood.votes.keys
+        weights = neighbourhood.neighbours.matrix(neighbourhood.weights["all"])
+        votes = (weights @ neighbourhood.votes.spelt).tocoo()
+        said = said_keys(neighbourhood.analysis, _MAX_WORDS)
+        is_said = find(said, mix(keys[votes.col], votes.row)) >= 0
         votes.data[is_said] = 0
         votes = strongest_entries(votes.tocsr(), _MOST_PROPOSALS).tocoo()
         return votes.row.astype(np.intp), keys[votes.col], votes.data

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ceke.evidence.interface import Proposals, Scoring
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.reasons import VoteReasons
 from ceke.evidence.shortlist import shortlist
 from kor.arrays import group_rank
@@ -16,17 +16,17 @@ _RESERVED_REASONS = 2
 class PresentFromNeighbours:
     """Proposes the best candidates of each paper that has neighbours or titled references."""
 
-    poll: Poll
+    neighbourhood: Neighbourhood
 
     def propose(self, scoring: Scoring) -> Proposals:
-        best = shortlist(scoring, self.poll.has_evidence)
+        best = shortlist(scoring, self.neighbourhood.has_evidence)
         paper, key = best.phrases.paper, best.phrases.key
         rank = {"standing.rank": group_rank(paper, best.chance)}
         return Proposals(
             paper=paper,
             key=key,
             candidate=best.rows,
-            columns=best.columns | rank | self.poll.features(paper, key),
-            describe=VoteReasons(self.poll, paper, key),
+            columns=best.columns | rank | self.neighbourhood.features(paper, key),
+            describe=VoteReasons(self.neighbourhood, paper, key),
             reserved_reasons=_RESERVED_REASONS,
         )

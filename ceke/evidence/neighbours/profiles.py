@@ -24,9 +24,20 @@ TERM = np.dtype([("key", "<u4"), ("weight", "<f4")])
 PHRASE = np.dtype([("key", "<u8"), ("chance", "<f4"), ("in_title", "?")])
 _TERMS, _PHRASES = 48, 40
 SPELT = 8
+"""How many of its best phrases a profile can spell."""
 _TITLE_WEIGHT, _PHRASE_WEIGHT = 1.0, 3.0
 _COPY_TITLE_WORDS = 6
-_KINDS = (TERM, PHRASE, *[np.dtype("<u8")] * 5)
+_KEY = np.dtype("<u8")
+# In the order of `Profile`'s fields, which is also the order in which a store keeps them.
+_ARRAY_TYPES: dict[str, np.dtype[Any]] = {
+    "terms": TERM,
+    "phrases": PHRASE,
+    "keywords": _KEY,
+    "names": _KEY,
+    "marks": _KEY,
+    "cites": _KEY,
+    "cited_by": _KEY,
+}
 
 
 class Profile(NamedTuple):
@@ -50,7 +61,7 @@ class Profile(NamedTuple):
     """Of its keywords, then of its first `SPELT` phrases."""
 
     def without(self, rejected: Sequence[str]) -> "Profile":
-        """With no vote for these phrases."""
+        """Return a copy that has no vote for these phrases."""
         if not rejected:
             return self
         phrases = self.phrases.copy()
@@ -59,68 +70,84 @@ class Profile(NamedTuple):
         return self._replace(phrases=phrases)
 
     def to_bytes(self) -> bytes:
-        arrays = self[: len(_KINDS)]
-        header = json.dumps([list(map(len, arrays)), *self[len(_KINDS) :]])
-        return b"".join([header.encode(), b"\n", *(np.asarray(one).tobytes() for one in arrays)])
+        """Return a line of JSON with the arrays' lengths and the texts, and then the arrays."""
+        arrays = [getattr(self, name) for name in _ARRAY_TYPES]
+        header = json.dumps([list(map(len, arrays)), self.id, self.title, self.spellings])
+        return b"".join([header.encode(), b"\n", *(array.tobytes() for array in arrays)])
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Profile":
-        at = content.index(b"\n") + 1
-        sizes, *texts = json.loads(content[:at])
+        offset = content.index(b"\n") + 1
+        sizes, *texts = json.loads(content[:offset])
         arrays = []
-        for kind, size in zip(_KINDS, sizes, strict=True):
-            arrays.append(np.frombuffer(content, kind, size, at))
-            at += size * kind.itemsize
+        for kind, size in zip(_ARRAY_TYPES.values(), sizes, strict=True):
+            arrays.append(np.frombuffer(content, kind, size, offset))
+            offset += size * kind.itemsize
         return cls._make([*arrays, *texts])
 
 
+class Flat(NamedTuple):
+    """One array of several profiles, laid end to end."""
+
+    rows: Ints
+    """By entry: the profile that it is from."""
+    values: NDArray[Any]
+
+
+def flat(profiles: Sequence[Profile], field: str, kind: Any = np.uint64) -> Flat:
+    parts = [getattr(profile, field) for profile in profiles]
+    rows = np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, parts)))
+    return Flat(rows, np.frombuffer(b"".join(map(np.ndarray.tobytes, parts)), kind))
+
+
 def profiles_of(text: TextScores, *, votes: bool = True) -> list[Profile]:
-    """Without `votes`, only what finds its neighbours: its keywords are then never read."""
+    """Profile a batch. With no `votes`, keywords are not read: it can only look for neighbours."""
     phrases, analysis = text.inputs.phrases, text.inputs.phrases.analysis
     chance = probability(text.scores.log_odds)
     best = _best(phrases.paper, chance, _PHRASES)
     table = np.zeros(len(best), PHRASE)
-    table["key"], table["chance"], table["in_title"] = (
-        phrases.key[best],
-        chance[best],
-        text.facts["title"][best],
-    )
+    table["key"] = phrases.key[best]
+    table["chance"] = chance[best]
+    table["in_title"] = text.facts["title"][best]
     bounds = np.searchsorted(phrases.paper[best], np.arange(len(analysis.papers) + 1)).tolist()
     starts, ends = phrases.start[best].tolist(), phrases.end[best].tolist()
     profiles = []
-    for paper, terms, opening, (first, last) in zip(
+    for paper, terms, fingerprint, (first, last) in zip(
         analysis.papers,
         _terms(text, best),
         fingerprints(analysis.papers).tolist(),
         pairwise(bounds),
         strict=True,
     ):
-        keywords = {phrase_key(one): one for one in reversed(paper.keyphrases)} if votes else {}
-        keywords.pop(0, None)
-        spelt = range(first, min(first + SPELT, last)) if votes else ()
+        keywords, spellings = {}, []
+        if votes:
+            keywords = {phrase_key(keyword): keyword for keyword in reversed(paper.keyphrases)}
+            keywords.pop(0, None)
+            spelt = range(first, min(first + SPELT, last))
+            spellings = [spelling(analysis, starts[row], ends[row]) for row in spelt]
         names = paper_keys(paper)
-        words = title_words(paper.title)
         marks = [key for key in names if not key.startswith(("id:", "title:"))]
-        marks += ["".join(words)] * (len(words) >= _COPY_TITLE_WORDS)
+        if len(words := title_words(paper.title)) >= _COPY_TITLE_WORDS:
+            marks.append("".join(words))
         profiles.append(
             Profile(
-                terms,
-                table[first:last],
-                np.array(list(keywords), dtype=np.uint64),
-                _keys(names),
-                np.append(_keys(marks), np.uint64(opening)),
-                _links(paper.references, paper.citing_contexts),
-                _links(paper.cited_by, paper.cited_contexts),
-                paper.id,
-                paper.title[:200],
-                [*keywords.values(), *(spelling(analysis, starts[at], ends[at]) for at in spelt)],
+                terms=terms,
+                phrases=table[first:last],
+                keywords=np.array(list(keywords), dtype=np.uint64),
+                names=_keys(names),
+                marks=np.append(_keys(marks), np.uint64(fingerprint)),
+                cites=_links(paper.references, paper.citing_contexts),
+                cited_by=_links(paper.cited_by, paper.cited_contexts),
+                id=paper.id,
+                title=paper.title[:200],
+                spellings=[*keywords.values(), *spellings],
             )
         )
     return profiles
 
 
 def _best(paper: Ints, values: NDArray[Any], most: int) -> Ints:
-    """Each paper's best rows, in order."""
+    """Return the `most` rows of each paper that have the highest values, the best first."""
     order = np.lexsort((-values, paper))
     ordered = paper[order]
     best: Ints = order[np.arange(len(order)) - np.searchsorted(ordered, ordered) < most]
@@ -128,34 +155,31 @@ def _best(paper: Ints, values: NDArray[Any], most: int) -> Ints:
 
 
 def _terms(text: TextScores, best: Ints) -> list[NDArray[Any]]:
+    """Return each paper's terms, from its words and the longer of its `best` candidates."""
     phrases, analysis = text.inputs.phrases, text.inputs.phrases.analysis
     content = np.flatnonzero(~analysis.is_function_word & (analysis.shape != Shape.NUMBER))
     first, same = distinct_in_order(mix(analysis.key[content], analysis.paper[content]))
     uses = group_sum(same, 1 + _TITLE_WEIGHT * analysis.in_title[content], len(first))
     word = content[first]
     # How rare a word is anywhere chooses the terms; the collection's own counts weigh them later.
-    rarity = np.log(text.lexicon.papers + 1) - 4 * (text.inputs.word_values[word, 0] + 1.5)
+    rarity = np.log(text.lexicon.papers + 1) - text.inputs.log_papers_saying(word)
     long = best[(phrases.end - phrases.start)[best] > 1]
     strength = _PHRASE_WEIGHT * probability(text.scores.log_odds[long])
-    paper, weight = (
-        np.append(analysis.paper[word], phrases.paper[long]),
-        np.append(1 + np.log(uses), strength),
-    )
+    paper = np.append(analysis.paper[word], phrases.paper[long])
+    weight = np.append(1 + np.log(uses), strength)
     kept = _best(paper, weight * np.append(np.minimum(rarity, 7), text.idf[long]), _TERMS)
     table = np.zeros(len(kept), TERM)
-    table["key"], table["weight"] = (
-        short_keys(np.append(analysis.key[word], phrases.key[long])[kept]),
-        weight[kept],
-    )
+    table["key"] = short_keys(np.append(analysis.key[word], phrases.key[long])[kept])
+    table["weight"] = weight[kept]
     return np.split(table, np.searchsorted(paper[kept], np.arange(1, len(analysis.papers))))
 
 
 def _links(references: Iterable[Reference], contexts: Iterable[Context]) -> Keys:
-    keys = [own for one in references if (own := reference_keys(one))]
-    keys += [
-        [name_key(name)] for name in sorted({one.paper_id for one in contexts if one.paper_id})
-    ]
-    return _keys([key for own in keys for key in (own[0], own[-1])])
+    """Return two keys for each work that these name: its best, and its last resort."""
+    works = [keys for reference in references if (keys := reference_keys(reference))]
+    named = {context.paper_id for context in contexts if context.paper_id}
+    works += [[name_key(name)] for name in sorted(named)]
+    return _keys([key for keys in works for key in (keys[0], keys[-1])])
 
 
 def _keys(texts: Sequence[str]) -> Keys:

@@ -7,7 +7,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ceke.columns import group_of
-from ceke.evidence.neighbours.features import Poll
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.profiles import Profile
 from kor.arrays import Ints, Keys
 from kor.keyphrase import Reason
@@ -34,7 +34,7 @@ _LEADING_PHRASES = 10
 class VoteReasons:
     """Describes the proposals whose papers and keys these are."""
 
-    poll: Poll
+    neighbourhood: Neighbourhood
     paper: Ints
     key: Keys
 
@@ -44,14 +44,17 @@ class VoteReasons:
         totals: dict[str, float] = defaultdict(float)
         for feature, effect in effects.items():
             totals[group_of(feature)] += effect
-        pairs, key = self.poll.pairs(int(self.paper[row])), int(self.key[row])
-        ballots, neighbours = self.poll.ballots, self.poll.neighbours.other[pairs].tolist()
-        profiles = [ballots.collection.profiles[neighbour] for neighbour in neighbours]
+        pairs, key = self.neighbourhood.pairs(int(self.paper[row])), int(self.key[row])
+        votes, neighbours = (
+            self.neighbourhood.votes,
+            self.neighbourhood.neighbours.other[pairs].tolist(),
+        )
+        profiles = [votes.collection.profiles[neighbour] for neighbour in neighbours]
         if values["keywords.all"] >= 0:
             voters = {
                 place
                 for place, neighbour in enumerate(neighbours)
-                if ballots.is_labelled[neighbour] and key in profiles[place].keywords.tolist()
+                if votes.is_labelled[neighbour] and key in profiles[place].keywords.tolist()
             }
             yield Reason(self._sentence("a keyword", pairs, profiles, voters), totals["keywords"])
         if neighbours:
@@ -79,7 +82,9 @@ class VoteReasons:
         members_by_kind = {
             kind: members
             for kind in _KINDS_IN_WORDS
-            if (members := self.poll.neighbours.strength[kind][pairs].nonzero()[0].tolist())
+            if (
+                members := self.neighbourhood.neighbours.strength[kind][pairs].nonzero()[0].tolist()
+            )
         }
 
         def support(kind: str) -> float:

@@ -63,21 +63,24 @@ def test_contexts_raise_the_phrases_that_they_repeat(examples):
 
     def score(contexts):
         found = kor_cite.extract(paper.title, paper.abstract, cited_contexts=contexts, top=30)
-        return next(one.score for one in found if one.phrase == "support vector machine")
+        return next(
+            keyphrase.score for keyphrase in found if keyphrase.phrase == "support vector machine"
+        )
 
     assert score([f"a support vector machine =-=[{n}]-=- is used" for n in range(12)]) > score([])
 
 
 def test_absent_phrases_come_from_the_contexts_after_the_present_ones(library):
     paper, found = library.get("example-2"), library.extract("example-2", top=3, absent=True)
-    assert [one.present for one in found][:4] == [True, True, True, False]
-    absent = [one for one in found if not one.present]
+    assert [keyphrase.present for keyphrase in found][:4] == [True, True, True, False]
+    absent = [keyphrase for keyphrase in found if not keyphrase.present]
     assert len(absent) <= 3
-    assert stemmed("recommender systems") in [stemmed(one.phrase) for one in absent]
-    for one in absent:
-        assert one.spans == ()
+    assert stemmed("recommender systems") in [stemmed(keyphrase.phrase) for keyphrase in absent]
+    for keyphrase in absent:
+        assert keyphrase.spans == ()
         assert (
-            f" {stemmed(one.phrase)} " not in f" {stemmed(paper.title)} {stemmed(paper.abstract)} "
+            f" {stemmed(keyphrase.phrase)} "
+            not in f" {stemmed(paper.title)} {stemmed(paper.abstract)} "
         )
 
 

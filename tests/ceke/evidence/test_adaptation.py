@@ -54,6 +54,8 @@ def test_an_adapted_boosted_model_reads_no_count_of_the_bundled_lexicon(papers):
 def test_an_adapted_network_model_reads_no_count_of_the_bundled_lexicon(papers):
     model = adapted("network", papers)
     scoring = model.base.score(analyse(papers, load_tagger()))
-    changed = features_that_change(model.evidence(model.poll(scoring)).source, scoring.text)
+    changed = features_that_change(
+        model.evidence(model.neighbourhood_of(scoring)).source, scoring.text
+    )
     assert "rarity" in changed
     assert changed.isdisjoint(model.adaptation.names)

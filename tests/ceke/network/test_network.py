@@ -45,7 +45,7 @@ ASKED = {"method": "network", "absent": True, "explain": True}
 
 
 def scores(result):
-    return {one.phrase: one.score for one in result}
+    return {keyphrase.phrase: keyphrase.score for keyphrase in result}
 
 
 @pytest.fixture
@@ -61,9 +61,11 @@ def test_neighbours_keywords_raise_a_phrase_and_propose_an_absent_one():
         for options in ({}, ASKED, ASKED | {"neighbour_keywords": False})
     )
     assert scores(voted)["drought recovery"] > 2 * scores(alone)["drought recovery"]
-    best = next(one for one in voted if not one.present)
+    best = next(keyphrase for keyphrase in voted if not keyphrase.present)
     assert best.phrase == "bryophytes"
-    assert any(one.text.startswith("a keyword of ") and '"A ' in one.text for one in best.reasons)
+    assert any(
+        reason.text.startswith("a keyword of ") and '"A ' in reason.text for reason in best.reasons
+    )
     assert "bryophytes" not in blind.phrases
 
 
@@ -89,7 +91,10 @@ def test_with_no_neighbours_it_gives_boosteds_list(examples):
 def test_each_kind_of_link_is_found():
     def paper(name, *cited, **more):
         return Paper(
-            name, name * 9, references=tuple(Reference(ids=(f"id:{one}",)) for one in cited), **more
+            name,
+            name * 9,
+            references=tuple(Reference(ids=(f"id:{other}",)) for other in cited),
+            **more,
         )
 
     outsider = (Reference(ids=("id:y",)),)
@@ -101,19 +106,19 @@ def test_each_kind_of_link_is_found():
         paper("e", "x"),
         paper("f", cited_by=outsider),
     ]
-    profiles = [Profile.from_bytes(one.to_bytes()) for one in profiled(papers)]
+    profiles = [Profile.from_bytes(profile.to_bytes()) for profile in profiled(papers)]
     found = Collection(profiles).neighbours(profiles[:1], 5)
     kinds = {
-        kind: "".join("abcdef"[at] for at in found.other[own > 0])
-        for kind, own in found.strength.items()
+        kind: "".join("abcdef"[at] for at in found.other[strength > 0])
+        for kind, strength in found.strength.items()
     }
     assert kinds == {"similar": "", "citing": "c", "cited": "b", "coupled": "e", "co-cited": "df"}
     assert found.strength["coupled"].max() == pytest.approx(1 / np.sqrt(2))
 
 
 def test_files_a_store_and_one_paper_agree(store):
-    in_memory = {one.id: one for one in kor_cite.extract_batch(PAPERS, **ASKED)}
-    assert {one.id: one for one in store.extract_all(**ASKED)} == in_memory
+    in_memory = {result.id: result for result in kor_cite.extract_batch(PAPERS, **ASKED)}
+    assert {result.id: result for result in store.extract_all(**ASKED)} == in_memory
     assert store.extract("p7", **ASKED) == in_memory["p7"]
 
 
@@ -172,17 +177,19 @@ def test_under_cv_a_folds_keywords_are_not_read(model):
     evaluation = kor_cite.evaluate(papers, "network", cv=2, model=model, gold="absent", k=100)
     told = {
         result.id: {
-            one.removeprefix("secret") for one in result.phrases if one.startswith("secret")
+            phrase.removeprefix("secret")
+            for phrase in result.phrases
+            if phrase.startswith("secret")
         }
         for result in evaluation.predictions["network"]
     }
     from kor_cite.evaluation.experiment import Experiment
 
     experiment = Experiment(papers, cv=2, seed=0)
-    fold = dict(zip((one.id for one in experiment.papers), experiment.folds, strict=True))
+    fold = dict(zip((paper.id for paper in experiment.papers), experiment.folds, strict=True))
     pairs = [(fold[name], fold[other]) for name, others in told.items() for other in others]
     assert pairs
-    assert all(own != other for own, other in pairs)
+    assert all(asker != voter for asker, voter in pairs)
 
 
 def test_an_adapted_model_is_saved_and_loaded(tmp_path):

@@ -34,7 +34,7 @@ def indexed(tmp_path):
 def test_it_lists_a_concept_that_the_text_does_not_say_above_one_that_it_does(indexed):
     [found] = indexed.extract_batch([replace(paper(300), subjects=())], explain=True, **NETWORK)
     assert (found[0].term, found[0].present) == ("Ornithology", False)
-    assert "similar indexed papers" in " ".join(one.text for one in found[0].reasons)
+    assert "similar indexed papers" in " ".join(reason.text for reason in found[0].reasons)
 
 
 def test_a_papers_own_subjects_never_speak_for_it(indexed):
@@ -48,8 +48,10 @@ def test_a_papers_own_subjects_never_speak_for_it(indexed):
 def test_keyphrases_and_decisions_teach_it_too(tmp_path):
     with kor_cite.Library(tmp_path / "own.db") as library:
         library.add(
-            replace(one, subjects=(), keyphrases=("geology",) * (one.subjects == ("Geology",)))
-            for one in map(paper, range(12))
+            replace(
+                note, subjects=(), keyphrases=("geology",) if "Geology" in note.subjects else ()
+            )
+            for note in map(paper, range(12))
         )
         for name in ("p0", "p3"):
             library.review(name, add="Ornithology")

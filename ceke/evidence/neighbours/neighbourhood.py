@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ceke.columns import Columns
-from ceke.evidence.neighbours.ballots import Ballots
-from ceke.evidence.neighbours.collection import Matrix, Neighbours, pick
+from ceke.evidence.neighbours.collection import Neighbours
+from ceke.evidence.neighbours.matrices import Matrix, pick
+from ceke.evidence.neighbours.votes import Votes
 from citegraph.paper import Context
 from kor.analysis import Analysis
 from kor.arrays import Bools, Floats, Ints, Keys, distinct, find, group_max, group_sum, ratio
@@ -18,17 +21,26 @@ _TITLE_PHRASE_WORDS = 5
 _MOST_REFERENCES = 500
 
 
+class _ReferenceTitles(NamedTuple):
+    titles: Ints
+    """By paper: how many of its references have a title."""
+    keys: Keys
+    """The phrases of those titles, each mixed with its paper's number, ascending."""
+    holding: Ints
+    """By key, with a last 0 for others: how many of the paper's titles hold the phrase."""
+
+
 @dataclass(frozen=True, eq=False)
-class Poll:
-    """A batch among its neighbours."""
+class Neighbourhood:
+    """A batch of papers with their neighbours, and what those neighbours vote for."""
 
     analysis: Analysis
     neighbours: Neighbours
-    ballots: Ballots
+    votes: Votes
 
     @cached_property
     def weights(self) -> dict[str, Floats]:
-        """By pair, for each electorate."""
+        """Four ways to weigh a neighbour's vote, each by pair of a paper and a neighbour."""
         strength, close = self.neighbours.strength, self.neighbours.similarity
         direct = np.sign(strength["citing"] + strength["cited"])
         shared = np.minimum(strength["coupled"] + strength["co-cited"] / 2, 0.5)
@@ -41,27 +53,28 @@ class Poll:
 
     @cached_property
     def has_evidence(self) -> Bools:
-        """By paper."""
+        """By paper: whether it has any neighbour, or any reference with a title."""
         neighbours = np.bincount(self.neighbours.paper, minlength=len(self.analysis.papers))
-        evidence: Bools = (neighbours > 0) | (self._reference_titles[0] > 0)
+        evidence: Bools = (neighbours > 0) | (self._reference_titles.titles > 0)
         return evidence
 
     def pairs(self, paper: int) -> Ints:
-        """Those of one paper, its weightiest neighbour first."""
+        """Return the pairs of one paper, its weightiest neighbour first."""
         first, last = np.searchsorted(self.neighbours.paper, [paper, paper + 1])
-        own: Ints = first + np.argsort(-self.weights["all"][first:last], kind="stable")
-        return own
+        pairs: Ints = first + np.argsort(-self.weights["all"][first:last], kind="stable")
+        return pairs
 
     def spellings(self, paper: int) -> dict[int, str]:
-        """How the nearest neighbour that has a phrase spells it, by key."""
+        """Return, by key, how the nearest neighbour that has a phrase spells it."""
         spelt: dict[int, str] = {}
         for other in self.neighbours.other[self.pairs(paper)[::-1]].tolist():
-            spelt |= self.ballots.spellings(other)
+            spelt |= self.votes.spellings(other)
         return spelt
 
     def features(self, paper: Ints, keys: Keys) -> Columns:
-        column = self.ballots.columns(keys)
-        columns = self._votes(paper, column) | self._collection(paper, column)
+        """Describe the votes for the phrase `keys[i]` in the paper `paper[i]` of the batch."""
+        column = self.votes.columns(keys)
+        columns = self._vote_features(paper, column) | self._collection_features(paper, column)
         titles, sorted_keys, counts = self._reference_titles
         holding = counts[find(sorted_keys, mix(keys, paper))]
         return columns | {
@@ -70,20 +83,21 @@ class Poll:
             "paper.references": titles[paper],
         }
 
-    def _votes(self, paper: Ints, column: Ints) -> Columns:
-        neighbours, tables, size = self.neighbours, self.ballots.tables, len(self.analysis.papers)
+    def _vote_features(self, paper: Ints, column: Ints) -> Columns:
+        """Count the neighbours' votes for each phrase, under each way of weighing them."""
+        neighbours, tables, size = self.neighbours, self.votes.tables, len(self.analysis.papers)
+        is_labelled = self.votes.is_labelled[neighbours.other]
         columns: Columns = {}
         for name, weights in self.weights.items():
             matrix = neighbours.matrix(weights)
-            total, labelled = (
-                group_sum(neighbours.paper, one, size)[paper]
-                for one in (weights, weights * self.ballots.is_labelled[neighbours.other])
-            )
+            total = group_sum(neighbours.paper, weights, size)[paper]
+            labelled = group_sum(neighbours.paper, weights * is_labelled, size)[paper]
 
             def votes(table: str, matrix: Matrix = matrix) -> Floats:
                 return pick(matrix @ tables[table], paper, column)
 
             chosen = votes("keywords")
+            # -1 tells a paper with no such neighbours from a phrase with no votes.
             columns |= {
                 f"keywords.{name}": np.where(labelled > 0, ratio(chosen, labelled), -1),
                 f"extracted.{name}": np.where(total > 0, ratio(votes("extracted"), total), -1),
@@ -105,17 +119,16 @@ class Poll:
             columns[f"{name}.of best"] = ratio(np.maximum(columns[f"{name}.all"], 0), best)
         return columns
 
-    def _collection(self, paper: Ints, column: Ints) -> Columns:
-        """Over all papers but itself and its duplicates."""
-        copies, ballots = self.neighbours.copies, self.ballots
+    def _collection_features(self, paper: Ints, column: Ints) -> Columns:
+        """Count each phrase over the whole collection, but for its paper and that one's copies."""
+        copies, votes = self.neighbours.copies, self.votes
         others = {
-            name: ballots.totals[name][column] - pick(copies @ table, paper, column)
-            for name, table in ballots.tables.items()
+            name: votes.totals[name][column] - pick(copies @ table, paper, column)
+            for name, table in votes.tables.items()
         }
-        papers = (ballots.collection.size - np.diff(copies.indptr))[paper]
-        labelled = (ballots.is_labelled.sum() - copies @ ballots.is_labelled.astype(np.float64))[
-            paper
-        ]
+        papers = (votes.collection.size - np.diff(copies.indptr))[paper]
+        labelled_copies = copies @ votes.is_labelled.astype(np.float64)
+        labelled = (votes.is_labelled.sum() - labelled_copies)[paper]
         return {
             "collection.lift": np.log((others["hits"] + 0.7) / (others["expected"] + 0.7)),
             "collection.surplus": np.log((others["keywords"] + 0.7) / (others["expected"] + 0.7)),
@@ -129,19 +142,19 @@ class Poll:
         }
 
     @cached_property
-    def _reference_titles(self) -> tuple[Ints, Keys, Ints]:
-        """How many each paper has; their phrases, mixed with the paper; the titles with each."""
+    def _reference_titles(self) -> _ReferenceTitles:
         titles = [
-            [Context(one.title) for one in paper.references[:_MOST_REFERENCES] if one.title]
+            [Context(cited.title) for cited in paper.references[:_MOST_REFERENCES] if cited.title]
             for paper in self.analysis.papers
         ]
         sizes = np.array(list(map(len, titles)), dtype=np.intp)
-        words = ContextWords.of([one for own in titles for one in own])
+        words = ContextWords.of(list(chain.from_iterable(titles)))
         paper = np.repeat(np.arange(len(sizes)), sizes)
         starts, found = np.flatnonzero(words.is_content(np.arange(len(words.key)))), []
         for length in range(1, _TITLE_PHRASE_WORDS + 1):
             starts = starts[words.key[starts + length - 1] > EDGE]
             keys, title = words.span_keys(starts, starts + length), words.context[starts]
-            found.append(mix(keys, paper[title])[distinct(mix(keys, title))[0]])
+            once_a_title, _ = distinct(mix(keys, title))
+            found.append(mix(keys, paper[title])[once_a_title])
         keys, counts = np.unique(np.concatenate(found), return_counts=True)
-        return sizes, keys, np.append(counts, 0)
+        return _ReferenceTitles(sizes, keys, np.append(counts, 0))

@@ -4,22 +4,26 @@ from functools import cached_property
 
 import numpy as np
 
-from ceke.evidence.neighbours.collection import Collection, Matrix, flat
-from ceke.evidence.neighbours.profiles import PHRASE, SPELT
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.matrices import Matrix
+from ceke.evidence.neighbours.profiles import PHRASE, SPELT, flat
 from kor.arrays import Bools, Floats, Ints, Keys, find
 
 
-class Ballots:
-    """Each of `tables` is papers by phrases. Only the keywords of the `shown` papers are read."""
+class Votes:
+    """Every paper's votes, in tables of papers by phrases."""
 
     def __init__(self, collection: Collection, shown: Bools) -> None:
+        """Read the keywords of the `shown` papers, and of no others."""
         self.collection = collection
         row, phrases = flat(collection.profiles, "phrases", PHRASE)
         chooser, keywords = flat(collection.profiles, "keywords")
         chooser, keywords = chooser[shown[chooser]], keywords[shown[chooser]]
         keys = np.sort(np.append(phrases["key"], keywords))
         self.keys: Keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+        """By column of the tables, ascending."""
         self.is_labelled: Bools = np.bincount(chooser, minlength=collection.size) > 0
+        """By paper: whether any keyword of it was read."""
         shape, column = (collection.size, len(self.keys)), self.columns(phrases["key"])
 
         def table(values: Floats | Bools) -> Matrix:
@@ -31,28 +35,28 @@ class Ballots:
         chosen = Matrix((np.ones(len(chooser)), (chooser, self.columns(keywords))), shape)
         expected = table(chance * self.is_labelled[row])
         self.tables = {
-            "keywords": chosen,
-            "extracted": table(chance),
+            "keywords": chosen,  # 1 where its authors chose the phrase
+            "extracted": table(chance),  # the base scorer's probability
             "titles": table(phrases["in_title"]),
             "said": table(chance > 0),
-            "expected": expected,
-            "hits": Matrix(chosen.multiply(expected.sign())),
+            "expected": expected,  # that probability, in labelled papers alone
+            "hits": Matrix(chosen.multiply(expected.sign())),  # chosen, and among its candidates
         }
-        self.spelt = chosen + table(
-            chance * (np.arange(len(row)) - np.searchsorted(row, row) < SPELT)
-        )
-        """The phrases that a paper can spell, and so propose."""
+        rank = np.arange(len(row)) - np.searchsorted(row, row)
+        self.spelt = chosen + table(chance * (rank < SPELT))
+        """The votes for the phrases that a paper can spell, and so propose."""
 
     def columns(self, keys: Keys) -> Ints:
+        """Return each phrase's column in the tables, or -1."""
         return find(self.keys, keys)
 
     @cached_property
     def totals(self) -> dict[str, Floats]:
-        """By phrase, with a last 0 for unknown ones."""
+        """Each table's sum by phrase, with a last 0 for unknown phrases."""
         return {name: np.append(table.sum(axis=0), 0) for name, table in self.tables.items()}
 
     def spellings(self, paper: int) -> dict[int, str]:
-        """By key. Its authors' own spelling wins."""
+        """Return a paper's spellings by key. Its authors' spelling wins over its text's."""
         profile = self.collection.profiles[paper]
         chosen = len(profile.keywords)
         spelt = dict(zip(profile.phrases["key"].tolist(), profile.spellings[chosen:], strict=False))
