@@ -27,14 +27,13 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 def training_names(folder: Path) -> list[str]:
     collections = sorted(folder.glob("collections/train/*.jsonl.xz"))
-    return [*WITH_CONTEXTS, ACM, FIELDS, *(str(one.relative_to(folder)) for one in collections)]
+    return [*WITH_CONTEXTS, ACM, FIELDS, *(str(path.relative_to(folder)) for path in collections)]
 
 
 def with_sources(folder: Path, name: str) -> Iterator[tuple[Paper, str]]:
-    """Each paper with the export that it came from, whose papers are on one topic."""
-    with (lzma.open if name.endswith(".xz") else open)(
-        folder / name, "rt", encoding="utf-8"
-    ) as file:
+    """Yield each paper with the export that it came from, whose papers are on path topic."""
+    opener = lzma.open if name.endswith(".xz") else open
+    with opener(folder / name, "rt", encoding="utf-8") as file:
         for line in map(json.loads, file):
             line.pop("references", None)
             for context in line.get("citing_contexts", ()):

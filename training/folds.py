@@ -1,23 +1,23 @@
 """Deal the training papers into folds by source, and count a lexicon without each fold.
 
 Papers of one source are alike. A lexicon that has seen a paper's source looks twice as good as it
-will be on a user's topic, and the network would learn to trust it too much.
+will be on a user's topic, and the scorer would learn to trust it too much.
 """
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ceke.gold import fingerprints
-from ceke.lexicon.counting import Counted, Observations, lexicon_of
+from ceke.lexicon.counting import Counted, Observations, TallyCounts, lexicon_of
 from ceke.ngrams import Ngrams
 from ceke.scorer.inputs import VOCABULARIES, Vocabulary
 from citegraph.paper import Paper
@@ -41,6 +41,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Example:
+    """A training paper, with the name of its file and how much it counts."""
+
     paper: Paper
     corpus: str
     weight: float
@@ -69,71 +71,88 @@ def in_two_processes(step: Callable[[int], T], folds: Iterable[int]) -> list[T]:
         return list(pool.map(step, folds))
 
 
+class _Sourced(NamedTuple):
+    paper: Paper
+    corpus: str
+    source: str
+    fingerprint: int
+
+
 def deal(corpora: Path, work: Work) -> None:
-    """A paper that comes twice is kept once, and one that is also a tuning paper not at all."""
+    """Save the papers of each fold, and the fingerprints of them all."""
     tuning = [
         Example(paper, name, 1) for name in TUNING for paper, _ in with_sources(corpora, name)
     ]
-    seen = set(fingerprints([one.paper for one in tuning]).tolist())
-    papers = []
-    for name in training_names(corpora):
-        for paper, source in with_sources(corpora, name):
-            opening = int(fingerprints([paper])[0])
-            if paper.keyphrases and opening not in seen:
-                seen.add(opening)
-                own = paper if name in WITH_CONTEXTS else paper.with_contexts("none")
-                papers.append((replace(own, authors=()), name, source, opening))
-    sizes = Counter(source for _, _, source, _ in papers)
+    papers = list(_distinct_papers(corpora, [example.paper for example in tuning]))
+    sizes = Counter(sourced.source for sourced in papers)
+    # The largest source first, each to the fold that has the fewest papers so far.
     loads, fold_of = [0] * FOLDS, {}
     for source, size in sizes.most_common():
         if source not in _BROAD:
             fold_of[source] = loads.index(min(loads))
             loads[fold_of[source]] += size
     folds: list[list[Example]] = [[] for _ in range(FOLDS)]
-    for paper, name, source, opening in papers:
+    for paper, corpus, source, fingerprint in papers:
         weight = 1 if source in _BROAD else min(1, _FULL_WEIGHT_PAPERS / sizes[source]) ** 0.5
-        folds[fold_of.get(source, opening % FOLDS)].append(Example(paper, name, weight))
+        folds[fold_of.get(source, fingerprint % FOLDS)].append(Example(paper, corpus, weight))
     if not all(folds):
         raise ValueError(f"the corpora have too few sources to fill {FOLDS} folds")
     for fold, examples in enumerate([*folds, tuning]):
         work.save(f"papers-{fold}", examples)
-    work.save("fingerprints", np.array([opening for *_, opening in papers], dtype=np.uint64))
+    work.save("fingerprints", np.array([sourced.fingerprint for sourced in papers], np.uint64))
+
+
+def _distinct_papers(corpora: Path, tuning: Sequence[Paper]) -> Iterator[_Sourced]:
+    """Yield each labelled training paper once, unless it is also a tuning paper."""
+    seen = set(fingerprints(tuning).tolist())
+    for corpus in training_names(corpora):
+        for paper, source in with_sources(corpora, corpus):
+            [fingerprint] = fingerprints([paper]).tolist()
+            if paper.keyphrases and fingerprint not in seen:
+                seen.add(fingerprint)
+                kept = paper if corpus in WITH_CONTEXTS else paper.with_contexts("none")
+                yield _Sourced(replace(kept, authors=()), corpus, source, fingerprint)
 
 
 def count_lexicons(work: Work) -> None:
-    """Saves the lexicon without each fold, that of all as number `FOLDS`, and the vocabularies."""
-    sizes, words = zip(*in_two_processes(partial(_count, work), range(FOLDS)), strict=True)
+    """Save the lexicon without each fold, that of all as number `FOLDS`, and the vocabularies."""
+    sizes, uses_by_fold = zip(*in_two_processes(partial(_count, work), range(FOLDS)), strict=True)
     vocabularies = {}
     for name in VOCABULARIES:
-        uses = sum((own[name] for own in words), Counter[int]())
+        uses = sum((fold_uses[name] for fold_uses in uses_by_fold), Counter[int]())
         common = sorted(key for key, _ in uses.most_common(_VOCABULARY_SIZES[name]))
         vocabularies[name] = Vocabulary(np.array(common, dtype=np.uint32))
     work.save("vocabularies", vocabularies)
     parts: list[Counted] = [work.load(f"counts-{fold}") for fold in range(FOLDS)]
-    total: Counted = {}
-    for name in parts[0]:
-        keys = np.sort(np.concatenate([part[name][0] for part in parts]))
-        keys = keys[np.append(True, keys[1:] != keys[:-1])]
-        counts = np.zeros((len(keys), 3), dtype=np.float32)
-        for part in parts:
-            counts[np.searchsorted(keys, part[name][0])] += part[name][1]
-        worthy = (counts[:, 0] >= _MIN_SEEN.get(name, 1)) | (counts[:, 1] > 0)
-        total[name] = keys[worthy], counts[worthy]
+    total = {name: _summed(name, [part[name] for part in parts]) for name in parts[0]}
     work.save(f"lexicon-{FOLDS}", lexicon_of(sum(sizes), total, _MIN_SEEN))
     for fold, part in enumerate(parts):
         rest: Counted = {}
         for name, (keys, counts) in total.items():
-            own = np.vstack([part[name][1], np.zeros((1, 3), dtype=np.float32)])
-            rest[name] = keys, counts - own[find(part[name][0], keys)]
+            in_fold = np.vstack([part[name].counts, np.zeros((1, 3), dtype=np.float32)])
+            rest[name] = TallyCounts(keys, counts - in_fold[find(part[name].keys, keys)])
         work.save(f"lexicon-{fold}", lexicon_of(sum(sizes) - sizes[fold], rest, _MIN_SEEN))
 
 
+def _summed(name: str, parts: Sequence[TallyCounts]) -> TallyCounts:
+    """Add up the folds' counts of one tally, and drop the keys that no lexicon would keep."""
+    keys = np.sort(np.concatenate([part.keys for part in parts]))
+    keys = keys[np.append(True, keys[1:] != keys[:-1])]
+    counts = np.zeros((len(keys), 3), dtype=np.float32)
+    for part in parts:
+        counts[np.searchsorted(keys, part.keys)] += part.counts
+    seen, hits, _ = counts.T
+    kept = (seen >= _MIN_SEEN.get(name, 1)) | (hits > 0)
+    return TallyCounts(keys[kept], counts[kept])
+
+
 def _count(work: Work, fold: int) -> tuple[int, dict[str, Counter[int]]]:
+    """Save a fold's counts. Return its size, and for each vocabulary the papers that use a key."""
     words = {name: Counter[int]() for name in VOCABULARIES}
 
     def ngrams() -> Iterator[Ngrams]:
         for examples in work.batches(fold):
-            analysis = analyse([one.paper for one in examples], load_tagger())
+            analysis = analyse([example.paper for example in examples], load_tagger())
             for name, uses in words.items():
                 pairs = sorted_unique(analysis.paper * 2**32 + short_keys(getattr(analysis, name)))
                 keys, counts = np.unique(pairs % 2**32, return_counts=True)

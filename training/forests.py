@@ -1,4 +1,4 @@
-"""The two forests over citation contexts: one corrects the network, one ranks absent phrases."""
+"""The two forests over citation contexts: one corrects the scorer, one ranks absent phrases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,18 +29,20 @@ _PAPERS_AT_ONCE = 100
 
 @dataclass(frozen=True, eq=False)
 class Scored:
+    """A batch of papers from one fold and one corpus, as the base scorer left it."""
+
     fold: int
     weight: float
     scoring: Scoring
 
 
 def scored_unseen(work: Work, stand_in: Scorer) -> list[Scored]:
-    """The papers that have contexts, scored by a network and a lexicon that never saw them."""
+    """Score the papers that have contexts, with a scorer and a lexicon that never saw them."""
     scored = []
     for fold in range(FOLDS):
         examples, lexicon = work.load(f"papers-{fold}"), work.load(f"lexicon-{fold}")
         for corpus in WITH_CONTEXTS:
-            papers = [one.paper for one in examples if one.corpus == corpus]
+            papers = [example.paper for example in examples if example.corpus == corpus]
             weight = _EXTRA_WEIGHT if corpus in EXTRA else 1.0
             for at in range(0, len(papers), _PAPERS_AT_ONCE):
                 analysis = analyse(papers[at : at + _PAPERS_AT_ONCE], load_tagger())
@@ -56,18 +58,21 @@ def context_forest(batches: Sequence[Scored]) -> Forest:
 
 
 def count_topics(work: Work) -> tuple[Topics, list[Topics]]:
-    """Those of all papers, and those without each fold."""
+    """Return the topics of all papers, and the topics without each fold."""
     vectors, chosen, folds = [], [], list[int]()
     for fold in range(FOLDS):
         for examples in work.batches(fold):
-            papers = [one.paper for one in examples]
+            papers = [example.paper for example in examples]
             keys, paper = gold_keys(papers)
             chosen.append((keys, paper + len(folds)))
             vectors.append(paper_vectors(analyse(papers, load_tagger())))
             folds += [fold] * len(papers)
     keys, paper = map(np.concatenate, zip(*chosen, strict=True))
-    table, own = np.concatenate(vectors), np.array(folds)[paper]
-    without = [Topics.count(keys[own != fold], paper[own != fold], table) for fold in range(FOLDS)]
+    table, fold_of_choice = np.concatenate(vectors), np.array(folds)[paper]
+    without = []
+    for fold in range(FOLDS):
+        kept = fold_of_choice != fold
+        without.append(Topics.count(keys[kept], paper[kept], table))
     return Topics.count(keys, paper, table), without
 
 

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -44,12 +45,11 @@ def main(arguments: list[str] | None = None) -> None:
             step(work)
             log(step.__name__)
         stand_ins = []
-        trained = fit(
-            new_scorer(work),
-            work,
-            options.passes,
-            lambda one: stand_ins.append(exported(one, work)),
-        )
+
+        def keep_stand_in(scorer: Any) -> None:
+            stand_ins.append(exported(scorer, work))
+
+        trained = fit(new_scorer(work), work, options.passes, keep_stand_in)
         log(f"F1@5 and log loss: {tuning_scores(trained, work)}")
         write_bundle(work, exported(trained, work), stand_ins[0], options.output)
         log("written")
@@ -60,6 +60,8 @@ def log(message: str) -> None:
 
 
 def write_bundle(work: Work, scorer: Scorer, stand_in: Scorer, folder: Path) -> None:
+    """Train the rest and write every file. `stand_in` has not seen the papers with contexts."""
+
     def save(path: Path, arrays: Arrays) -> None:
         np.savez_compressed(folder / path.name, allow_pickle=False, **arrays)
 
@@ -78,12 +80,15 @@ def write_bundle(work: Work, scorer: Scorer, stand_in: Scorer, folder: Path) -> 
 
 
 def hybrid(work: Work) -> SavedModel:
-    """Naive Bayes needs few papers, so it takes one fold's, with the lexicon of the others."""
+    """Train on one fold, with the lexicon of the others, since Naive Bayes needs few papers."""
     folds = [work.load(f"papers-{fold}") for fold in range(FOLDS)]
-    cited = [[one.paper for one in own if one.corpus in WITH_CONTEXTS] for own in folds]
-    fold = max(range(FOLDS), key=lambda at: len(cited[at]))
-    others = [one.paper for one in folds[fold] if one.corpus not in WITH_CONTEXTS]
-    papers = cited[fold] + others[:: len(others) // _HYBRID_PAPERS + 1]
+    with_contexts = [
+        [example.paper for example in examples if example.corpus in WITH_CONTEXTS]
+        for examples in folds
+    ]
+    fold = max(range(FOLDS), key=lambda fold: len(with_contexts[fold]))
+    others = [example.paper for example in folds[fold] if example.corpus not in WITH_CONTEXTS]
+    papers = with_contexts[fold] + others[:: len(others) // _HYBRID_PAPERS + 1]
     analysis, lexicon = analyse(papers, load_tagger()), work.load(f"lexicon-{fold}")
     trainer = FeatureTrainer(
         HYBRID.name, HYBRID.features, analysis, make_setup(Options()), lexicon=lexicon

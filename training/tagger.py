@@ -60,11 +60,12 @@ def install(trained: Path) -> None:
 
 
 def agreement(papers: Sequence[Paper], teacher: str) -> float:
+    """Return the share of tokens that both taggers call a noun, an adjective or neither."""
     texts = _texts(papers)
     tokens = [token for text in texts for token in text]
-    text = np.repeat(np.arange(len(texts)), [len(own) for own in texts])
-    taggers = BundledTagger(), PipelineTagger(teacher)
-    ours, theirs = (tagger(tokens, np.arange(len(tokens)), text)[0] for tagger in taggers)
+    text = np.repeat(np.arange(len(texts)), [len(words) for words in texts])
+    ours, _ = BundledTagger()(tokens, np.arange(len(tokens)), text)
+    theirs, _ = PipelineTagger(teacher)(tokens, np.arange(len(tokens)), text)
     same = [np.isin(ours, tags) == np.isin(theirs, tags) for tags in (NOUNS, ADJECTIVES)]
     return float(np.all(same, axis=0).mean())
 

@@ -30,12 +30,12 @@ def folder(tmp_path_factory, example_file):
     for number, name in enumerate([*NAMES, *corpora.TUNING]):
         with (lzma.open if name.endswith(".xz") else open)(folder / name, "wt") as file:
             for line in lines:
-                own = {
+                changes = {
                     "id": f"{number}-{line['id']}",
                     "title": f"Part {number} {line['title']}",
                     "source": f"source {number}",
                 }
-                print(json.dumps(line | own), file=file)
+                print(json.dumps(line | changes), file=file)
     return folder
 
 
@@ -45,12 +45,14 @@ def test_a_source_stays_in_one_fold_and_out_of_its_lexicon(folder, tmp_path, exa
     work = folds.Work(tmp_path)
     folds.deal(folder, work)
     folds.count_lexicons(work)
-    dealt = [{one.corpus for one in work.load(f"papers-{fold}")} for fold in range(folds.FOLDS)]
-    assert sorted(name for own in dealt for name in own) == sorted(NAMES)
+    dealt = [
+        {example.corpus for example in work.load(f"papers-{fold}")} for fold in range(folds.FOLDS)
+    ]
+    assert sorted(name for names in dealt for name in names) == sorted(NAMES)
     key = np.array([phrase_key("recommender systems")], dtype=np.uint64)
     each = sum("recommender systems" in paper.keyphrases for paper in examples)
-    for fold, own in enumerate(dealt):
-        assert work.load(f"lexicon-{fold}")["keyword"](key).seen == each * (len(NAMES) - len(own))
+    for fold, names in enumerate(dealt):
+        assert work.load(f"lexicon-{fold}")["keyword"](key).seen == each * (len(NAMES) - len(names))
 
 
 def test_vectors_are_built(folder, tmp_path):
@@ -86,7 +88,9 @@ def test_the_rankers_are_built_and_numpy_repeats_pytorch(folder, tmp_path, examp
     trained, tuning = fitting.fit(fitting.new_scorer(work), work, 5), Fold(work, folds.FOLDS)
     with torch.no_grad():
         theirs = trained(fitting.tensors(batch_of([tuning.pick(np.arange(len(tuning)))])))[0]
-    analysis = analyse([one.paper for one in work.load(f"papers-{folds.FOLDS}")], load_tagger())
+    analysis = analyse(
+        [example.paper for example in work.load(f"papers-{folds.FOLDS}")], load_tagger()
+    )
     ours = read_text(analysis, exported(trained, work), work.load(f"lexicon-{folds.FOLDS}"))
     assert ours.scores.log_odds == pytest.approx(theirs.numpy(), abs=0.25)
 

@@ -1,4 +1,4 @@
-"""The network's inputs for every training paper, as flat arrays on disk."""
+"""The span scorer's inputs for every training paper, as flat arrays on disk."""
 
 from collections import defaultdict
 from functools import partial
@@ -29,15 +29,22 @@ _BY_PAPER = (*_UNITS, "weight", "gold", "has_contexts", "tuning_corpus")
 
 
 def write_examples(work: Work) -> None:
-    work.save("columns", in_two_processes(partial(_write, work), range(FOLDS + 1))[-1])
+    """Save the arrays of every fold and of the tuning papers, and the names of the columns."""
+    columns_by_fold = in_two_processes(partial(_write, work), range(FOLDS + 1))
+    work.save("columns", columns_by_fold[FOLDS])
+
+
+def _tuning_number(corpus: str) -> int:
+    return TUNING.index(corpus) if corpus in TUNING else len(TUNING)
 
 
 def _write(work: Work, fold: int) -> list[str]:
+    """Save one fold's arrays, and return the names of the candidates' columns."""
     lexicon, vocabularies = work.load(f"lexicon-{fold}"), work.load("vocabularies")
     parts: dict[str, list[NDArray[Any]]] = defaultdict(list)
     columns: list[str] = []
     for number, examples in enumerate(work.batches(fold)):
-        analysis = analyse([one.paper for one in examples], load_tagger())
+        analysis = analyse([example.paper for example in examples], load_tagger())
         every = Ngrams.plausible(analysis).all
         inputs = scorer_inputs(every, lexicon, vocabularies)
         phrases, columns, size = inputs.phrases, list(inputs.columns), len(examples)
@@ -61,24 +68,26 @@ def _write(work: Work, fold: int) -> list[str]:
             "words": (np.diff(first_word), np.int64),
             "candidates": (np.diff(first_row), np.int64),
             "occurrences": (np.bincount(paper, minlength=size), np.int64),
-            "weight": ([one.weight for one in examples], np.float32),
+            "weight": ([example.weight for example in examples], np.float32),
             "gold": (group_sum(every.paper, labels(every), size), np.int64),
-            "has_contexts": ([one.corpus in WITH_CONTEXTS for one in examples], bool),
+            "has_contexts": ([example.corpus in WITH_CONTEXTS for example in examples], bool),
             "tuning_corpus": (
-                [(*TUNING, one.corpus).index(one.corpus) for one in examples],
+                [_tuning_number(example.corpus) for example in examples],
                 np.int8,
             ),
         }
         for name, (values, kind) in arrays.items():
             parts[name].append(np.ascontiguousarray(values, dtype=kind))
-    for name, own in parts.items():
-        np.save(work.folder / f"{name}-{fold}.npy", np.concatenate(own))
+    for name, batches in parts.items():
+        np.save(work.folder / f"{name}-{fold}.npy", np.concatenate(batches))
     return columns
 
 
 class Fold:
+    """The saved arrays of one fold, mapped from disk."""
+
     def __init__(self, work: Work, fold: int) -> None:
-        names = (*_BY_PAPER, *(name for own in _UNITS.values() for name in own))
+        names = (*_BY_PAPER, *(name for unit in _UNITS.values() for name in unit))
         self.arrays: Arrays = {
             name: np.asarray(np.load(work.folder / f"{name}-{fold}.npy", mmap_mode="r"))
             for name in names
@@ -89,16 +98,17 @@ class Fold:
         return len(self.arrays["weight"])
 
     def pick(self, papers: Ints) -> Arrays:
+        """Return the part of each array that belongs to these papers."""
         picked = {name: self.arrays[name][papers] for name in _BY_PAPER}
         for unit, names in _UNITS.items():
             ends = self._ends[unit][papers]
-            rows = ranges(ends - picked[unit], ends)[1]
+            _, rows = ranges(ends - picked[unit], ends)
             picked |= {name: self.arrays[name].take(rows, axis=0) for name in names}
         return picked
 
 
 def batch_of(parts: list[Arrays]) -> Arrays:
-    """One batch, whose indexes count through it, with the paper of each word and candidate."""
+    """Join parts into a batch whose indexes count through it, and add each unit's paper."""
     batch = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     paper = {unit: np.repeat(np.arange(len(batch[unit])), batch[unit]) for unit in _UNITS}
     word, row = (np.cumsum(batch[unit]) - batch[unit] for unit in ("words", "candidates"))

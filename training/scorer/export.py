@@ -15,7 +15,9 @@ _USUAL_RANKS = 30
 
 
 def exported(trained: SpanScorer, work: Work) -> Scorer:
-    arrays = {f"vocabulary.{name}": one.keys for name, one in work.load("vocabularies").items()}
+    """Round the weights to their grids, and fold the pretrained vectors into the table."""
+    vocabularies = work.load("vocabularies")
+    arrays = {f"vocabulary.{name}": vocabulary.keys for name, vocabulary in vocabularies.items()}
     weights = {name: tensor.clone() for name, tensor in trained.state_dict().items()}
     weights["table"][: len(trained.meanings)] += trained.meanings @ weights.pop("meaning.weight").T
     for name, tensor in weights.items():
@@ -25,7 +27,7 @@ def exported(trained: SpanScorer, work: Work) -> Scorer:
             grid = WEIGHT_GRID if name.endswith("weight") else UNIT
             arrays[name] = np.rint(tensor.numpy() * grid).astype(np.int16)
     # Reasons compare a phrase with the usual contender for a list.
-    scorer, papers = Scorer(arrays), [one.paper for one in work.load("papers-0")]
+    scorer, papers = Scorer(arrays), [example.paper for example in work.load("papers-0")]
     every = Ngrams.plausible(analyse(papers[:: len(papers) // 500 + 1], load_tagger())).all
     inputs = scorer_inputs(every, work.load("lexicon-0"), scorer.vocabularies)
     scores = scorer(inputs)

@@ -16,14 +16,14 @@ from training.scorer.layers import Batch, SpanScorer, total
 _BATCH_PAPERS = 32
 _RATE, _DECAY = 3.5e-3, 0.1
 _WARMING, _COOLING = 0.02, 0.7  # shares of the steps
-_LATE = 0.12
+_LATE = 0.12  # the share of the steps that may hold papers with contexts
 _RANKING_WEIGHT, _CLASS_WEIGHT = 0.4, 0.05
 
 
 def new_scorer(work: Work, without: Collection[str] = ()) -> SpanScorer:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    sizes = [len(one.keys) for one in work.load("vocabularies").values()]
+    sizes = [len(vocabulary.keys) for vocabulary in work.load("vocabularies").values()]
     return SpanScorer(sizes, work.load("columns"), torch.from_numpy(work.load("meanings")), without)
 
 
@@ -33,9 +33,10 @@ def fit(
     passes: float,
     on_stand_in: Callable[[SpanScorer], object] = lambda _: None,
 ) -> SpanScorer:
-    """Papers with contexts wait for the last steps. `on_stand_in` gets the scorer just before.
+    """Train the scorer, with the papers that have contexts held back until the last steps.
 
     Once it has seen them it knows their answers too well, and leaves contexts nothing to correct.
+    So `on_stand_in` gets the scorer just before, to score them for the contexts' forests.
     """
     folds = [Fold(work, fold) for fold in range(FOLDS)]
     waits = np.concatenate([fold.arrays["has_contexts"] for fold in folds])
@@ -44,18 +45,15 @@ def fit(
         [random.permutation(np.flatnonzero(~waits)) for _ in range(int(passes) + 2)]
     )
     early, late = np.split(rest[:size], [int((1 - _LATE) * size)])
-    late = random.permutation(
-        np.append(
-            late, np.resize(random.permutation(np.flatnonzero(waits)), int(passes * waits.sum()))
-        )
-    )
-    phases = [np.array_split(one, len(one) // _BATCH_PAPERS + 1) for one in (early, late)]
-    steps = [*phases[0], *phases[1]]
+    held_back = np.resize(random.permutation(np.flatnonzero(waits)), int(passes * waits.sum()))
+    late = random.permutation(np.append(late, held_back))
+    early_steps = np.array_split(early, len(early) // _BATCH_PAPERS + 1)
+    steps = early_steps + np.array_split(late, len(late) // _BATCH_PAPERS + 1)
     optimiser = torch.optim.AdamW(
         scorer.parameters(), betas=(0.9, 0.99), weight_decay=_DECAY, fused=True
     )
     for step, papers in enumerate(steps):
-        if step == len(phases[0]):
+        if step == len(early_steps):
             on_stand_in(scorer.eval())
         done = (step + 0.5) / len(steps)
         optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARMING, 1, (1 - done) / _COOLING)
@@ -83,19 +81,19 @@ def _loss(scorer: SpanScorer, batch: Batch) -> torch.Tensor:
 
 def tensors(arrays: Arrays) -> Batch:
     return {
-        name: torch.from_numpy(one.astype(np.int64 if one.dtype.kind in "iu" else np.float32))
-        for name, one in arrays.items()
+        name: torch.from_numpy(array.astype(np.int64 if array.dtype.kind in "iu" else np.float32))
+        for name, array in arrays.items()
     }
 
 
 def tuning_scores(scorer: SpanScorer, work: Work) -> dict[str, tuple[float, float]]:
-    """F1@5 in per cent, before any listing rule, and the log loss a paper."""
+    """Return, by corpus, F1@5 in per cent before any listing rule, and the log loss a paper."""
     fold, scores = Fold(work, FOLDS), {}
     for number, name in enumerate(TUNING):
         papers = np.flatnonzero(fold.arrays["tuning_corpus"] == number)
         parts = [
-            _judged(scorer, batch_of([fold.pick(one)]))
-            for one in np.array_split(papers, len(papers) // 100 + 1)
+            _judged(scorer, batch_of([fold.pick(batch)]))
+            for batch in np.array_split(papers, len(papers) // 100 + 1)
         ]
         f1, loss = map(np.concatenate, zip(*parts, strict=True))
         scores[name] = 100 * float(f1.mean()), float(loss.mean())
@@ -103,8 +101,10 @@ def tuning_scores(scorer: SpanScorer, work: Work) -> dict[str, tuple[float, floa
 
 
 def _judged(scorer: SpanScorer, batch: Arrays) -> tuple[Floats, Floats]:
+    """Return the F1@5 of each paper that has a keyphrase to find, and each paper's log loss."""
     with torch.no_grad():
-        log_odds = scorer(tensors(batch))[0].numpy()
+        output, _ = scorer(tensors(batch))
+    log_odds = output.numpy()
     paper, label, gold = batch["paper"], batch["label"], batch["gold"]
     hits = group_sum(paper, label & (group_rank(paper, log_odds) < 5), len(gold))
     losses = np.logaddexp(0, np.where(label, -log_odds, log_odds))
@@ -112,7 +112,7 @@ def _judged(scorer: SpanScorer, batch: Arrays) -> tuple[Floats, Floats]:
 
 
 def _picked(folds: Sequence[Fold], papers: Ints) -> Arrays:
-    """`papers` count through all the folds."""
+    """Return a batch of these papers, whose numbers count through all the folds."""
     firsts = np.cumsum([0, *map(len, folds)])
     fold = np.searchsorted(firsts, papers, side="right") - 1
     return batch_of([folds[at].pick(papers[fold == at] - firsts[at]) for at in np.unique(fold)])

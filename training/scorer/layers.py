@@ -1,4 +1,4 @@
-"""The span scorer in PyTorch. `ceke.scorer` repeats its arithmetic in NumPy."""
+"""The span scorer in PyTorch. `ceke.scorer.span_scorer` repeats its arithmetic in NumPy."""
 
 from collections.abc import Collection, Sequence
 
@@ -16,6 +16,7 @@ Batch = dict[str, Tensor]
 
 
 def total(values: Tensor, groups: Tensor, size: int) -> Tensor:
+    """Return the sum of the values in each of `size` groups."""
     return values.new_zeros((size, *values.shape[1:])).index_add_(0, groups, values)
 
 
@@ -44,11 +45,11 @@ class SpanScorer(nn.Module):
         self.hidden, self.output = nn.Linear(span, span), nn.Linear(span, 1)
         nn.init.constant_(self.output.bias, -4.0)
         self.used = torch.tensor([name.partition(".")[0] not in without for name in columns])
-        self.meanings = meanings * ("word meanings" not in without)
+        self.meanings = torch.zeros_like(meanings) if "word meanings" in without else meanings
         self.meaning = nn.Linear(meanings.shape[1], width, bias=False)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The log odds of each candidate, and each word's classes."""
+        """Return the log odds of each candidate, and the scores of words by word classes."""
         words = self._words(batch)
         starts, ends, owner = batch["starts"], batch["ends"], batch["owner"]
         size, lengths = len(batch["paper"]), ends - starts
@@ -68,9 +69,12 @@ class SpanScorer(nn.Module):
         return self.output(hidden)[:, 0], self.classes(words)
 
     def _words(self, batch: Batch) -> Tensor:
+        """Return words by `WIDTH`."""
         paper, first_use, numbers = batch["word_paper"], batch["first_use"], batch["numbers"]
         # A stem is hidden all through its paper, as an unknown one would be.
-        share = 1 if "word vectors" in self.without else _WORD_DROPOUT * self.training
+        share = _WORD_DROPOUT if self.training else 0
+        if "word vectors" in self.without:
+            share = 1
         is_shown = (torch.rand(len(paper)) >= share)[first_use]
         rows = torch.cat([numbers[:, :2] * is_shown[:, None], numbers[:, 2:], batch["traits"]], 1)
         words = functional.embedding_bag(rows + self.offsets, self.table, mode="sum")

@@ -1,6 +1,6 @@
 """A fixed vector for each word form, from a pretrained encoder. It helps with rare words.
 
-The network learns a linear map of them, which is added into its own table when it is exported.
+The scorer learns a linear map of them, which is added into its own table when it is exported.
 """
 
 from collections import Counter
@@ -18,10 +18,12 @@ _WORDS_AT_ONCE = 512
 
 
 def write_meanings(work: Work, encoder: str = ENCODER) -> None:
+    """Save forms by `_WIDTH`: the principal components of each form's commonest spelling."""
     uses = Counter[str]()
     for fold in range(FOLDS):
-        for one in work.load(f"papers-{fold}"):
-            uses.update(set(plain_words(f"{one.paper.title} {one.paper.abstract}".lower())))
+        for example in work.load(f"papers-{fold}"):
+            text = f"{example.paper.title} {example.paper.abstract}"
+            uses.update(set(plain_words(text.lower())))
     words = sorted(uses, key=lambda word: (uses[word], word))
     vocabulary = work.load("vocabularies")["form"]
     numbers = vocabulary(np.array(list(map(form_key, words)), dtype=np.uint64)).tolist()
@@ -29,7 +31,7 @@ def write_meanings(work: Work, encoder: str = ENCODER) -> None:
     known = sorted(commonest, key=lambda number: len(commonest[number]))
     vectors = _encoded([commonest[number] for number in known], encoder)
     vectors -= vectors.mean(axis=0)
-    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -_WIDTH:]
+    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_WIDTH:]
     meanings = np.zeros((len(vocabulary.keys) + 1, _WIDTH), dtype=np.float32)
     meanings[known] = vectors * (_SPREAD / vectors.std())
     work.save("meanings", meanings)
