@@ -25,7 +25,7 @@ _SIGNIFICANCE = 0.05
 
 @dataclass(frozen=True)
 class Training:
-    """`adapted` says whether an adapted model beat the bundled one; None if not tried."""
+    """What `train` made. `adapted` says whether adapting beat the bundled model, if tried."""
 
     evaluation: Evaluation | None
     papers: int
@@ -34,7 +34,7 @@ class Training:
     models: dict[str, SavedModel] = field(repr=False)
 
     def to_bytes(self) -> bytes:
-        """A model file, for `model=` or `--model`."""
+        """Return a model file, for `model=` or `--model`."""
         return write_models(list(self.models.values()), self.default)
 
 
@@ -47,34 +47,36 @@ def train(
     **options: Unpack[ExtractOptions],
 ) -> Training:
     """Train one supervised `method`, or by default both `hybrid` and an adapted `boosted`."""
-    own = Options(**options)
+    asked = Options(**options)
     require_folds(cv)
-    systems = _systems(own, cv)
-    experiment = Experiment(list(as_papers(papers)), cv=cv, seed=own.seed, on_progress=on_progress)
+    systems = _systems(asked, cv)
+    experiment = Experiment(
+        list(as_papers(papers)), cv=cv, seed=asked.seed, on_progress=on_progress
+    )
     experiment.require_papers(MIN_PAPERS)
-    cuts: list[int | None] = [5] if own.threshold is None else [None]
+    cuts: list[int | None] = [5] if asked.threshold is None else [None]
     runs = {
-        label: experiment.run(label, deep_enough(one, cuts, "present"))
-        for label, one in systems.items()
+        label: experiment.run(label, deep_enough(system, cuts, "present"))
+        for label, system in systems.items()
         if cv
     }
-    evaluation = summarise(experiment, runs, own, cuts, "present") if cv else None
+    evaluation = summarise(experiment, runs, asked, cuts, "present") if cv else None
 
     adapted, models = None, {}
-    for label, one in systems.items():
-        method = str(one.method)
+    for label, system in systems.items():
+        method = str(system.method)
         if method_named(method).adapts:
-            if one.model == BUNDLED or evaluation is None:
+            if system.model == BUNDLED or evaluation is None:
                 continue
             gain = next(gap for gap in evaluation.differences if gap.system == label)
             # The bootstrap alone is too hopeful on a handful of papers, so the t-test must agree.
             adapted = gain.low > 0 and gain.p_value < _SIGNIFICANCE
             if not adapted:
                 continue
-        trainer = (runs[label].trainer if cv else None) or experiment.trainer(method, one)
+        trainer = (runs[label].trainer if cv else None) or experiment.trainer(method, system)
         models[method] = trainer.fit(np.ones(len(experiment.papers), dtype=bool)).saved()
     return Training(
-        evaluation, len(experiment.papers), adapted, own.method or DEFAULT_METHOD, models
+        evaluation, len(experiment.papers), adapted, asked.method or DEFAULT_METHOD, models
     )
 
 
@@ -89,10 +91,11 @@ def checked_models(content: bytes, name: str) -> dict[str, SavedModel]:
 
 
 def _systems(options: Options, cv: int) -> dict[str, Options]:
+    """Return the options of each system to cross-validate, under its label in the report."""
     method = options.method
     if method is not None and not method_named(method).supervised:
         trainable = ", ".join(methods_with("supervised"))
-        raise OptionError(f"{method} needs no training; `method` must be one of {trainable}")
+        raise OptionError(f"{method} needs no training; `method` must be system of {trainable}")
     if options.classifier is not None:
         raise OptionError(
             "only Naive Bayes models can be saved; try other classifiers with evaluate"
@@ -103,11 +106,13 @@ def _systems(options: Options, cv: int) -> dict[str, Options]:
         )
     systems = {}
     for name in [method] if method else _TRAINED_BY_DEFAULT:
-        own = replace(options, method=name)
+        system = replace(options, method=name)
         if not method_named(name).adapts:
-            systems[name] = own
+            systems[name] = system
         elif cv:
-            # These are meant for the other method that is trained with it.
-            own = replace(own, encoder=Options.encoder, features=own.features if method else None)
-            systems |= {f"{name} (bundled)": replace(own, model=BUNDLED), f"{name} (adapted)": own}
+            # The encoder and the features are meant for the other method that is trained with it.
+            features = options.features if method else None
+            system = replace(system, encoder=Options.encoder, features=features)
+            systems[f"{name} (bundled)"] = replace(system, model=BUNDLED)
+            systems[f"{name} (adapted)"] = system
     return systems
