@@ -58,7 +58,7 @@ def saved_fingerprints(saved: SavedModel) -> Keys:
     """Return the fingerprints of the papers that a saved model was trained on."""
     fingerprints = saved.arrays["trained_on"]
     if fingerprints.ndim != 1 or fingerprints.dtype != np.uint64:
-        raise ValueError("the list of training papers is not one")
+        raise ValueError("the fingerprints of its training papers are malformed")
     return fingerprints
 
 
