@@ -3,30 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ceke.boosted.model import bundled_boosted, read_text
+from ceke.boosted.model import bundled_boosted
 from ceke.bundled import DATA
-from ceke.gold import fingerprints, gold_keys, labels
+from ceke.evidence.interface import Evidence, Scoring
+from ceke.evidence.neighbours.absent import AbsentFromNeighbours
+from ceke.evidence.neighbours.collection import Collection
+from ceke.evidence.neighbours.neighbourhood import Neighbourhood
+from ceke.evidence.neighbours.present import PresentFromNeighbours
+from ceke.evidence.neighbours.profiles import Profile, profiles_of
+from ceke.evidence.neighbours.votes import Votes
+from ceke.evidence.training import Examples, train_forest
+from ceke.gold import fingerprints
 from ceke.model_file import nested
-from ceke.network.absent import proposed
-from ceke.network.ballots import Ballots
-from ceke.network.collection import Collection
-from ceke.network.features import Poll
-from ceke.network.model import NETWORK_PATH, vote_columns
-from ceke.network.profiles import profiles_of
+from ceke.network.model import NETWORK_PATH
+from ceke.scorer.text_scores import read_text
 from ceke.trees.fitting import Growth
 from citegraph.paper import Paper
 from kor.analysis import analyse, in_batches
-from kor.arrays import probability
 from kor.tagging.tagger import load_tagger
-from kor.text.keys import mix
 from kor_cite import METHODS, read_papers
 from training.corpora import BIOMED, FIELDS, parser, with_sources
 from training.folds import FOLDS, Work, in_two_processes
-from training.forests import Rows, grown
 
 PRESENT = Growth(trees=260, depth=6, leaves=32, rate=0.06, min_leaf_rows=200, feature_share=0.3)
 ABSENT = Growth(trees=260, depth=6, leaves=32, rate=0.06, min_leaf_rows=200, feature_share=0.3)
@@ -37,6 +40,17 @@ _SIZES = (3000, 60, 1000, 300, 2000, 150)
 _ASKED = 900  # papers of such a source whose phrases become examples
 
 
+class _Batch(NamedTuple):
+    part: int
+    scoring: Scoring
+    profiles: list[Profile]
+
+
+class _BatchExamples(NamedTuple):
+    present: Examples
+    absent: Examples
+
+
 def main(arguments: list[str] | None = None) -> None:
     flags = parser(__doc__)
     flags.add_argument("work", type=Path, help="the folder that training.rankers --work filled")
@@ -44,34 +58,21 @@ def main(arguments: list[str] | None = None) -> None:
     options = flags.parse_args(arguments)
     work = Work(options.work)
     deal_collections(options.corpora, work)
-    parts = [one for own in in_two_processes(partial(examples, work), range(FOLDS)) for one in own]
-    present, absent = (
-        grown([one[0] for one in parts], PRESENT),
-        grown([one[1] for one in parts], ABSENT),
-    )
+    by_fold = in_two_processes(partial(examples, work), range(FOLDS))
+    parts = list(chain.from_iterable(by_fold))
+    present = train_forest([part.present for part in parts], PRESENT)
+    absent = train_forest([part.absent for part in parts], ABSENT)
     arrays = nested("present", present.to_arrays()) | nested("absent", absent.to_arrays())
     np.savez_compressed(options.output / NETWORK_PATH.name, allow_pickle=False, **arrays)
 
 
 def deal_collections(corpora: Path, work: Work) -> None:
-    """Each goes to the fold whose lexicon has not seen it."""
-    fold_of = {one.paper.id: fold for fold in range(FOLDS) for one in work.load(f"papers-{fold}")}
-    sources, by_source = {}, defaultdict(list)
-    for name in (FIELDS, BIOMED):
-        for paper, source in with_sources(corpora, name):
-            sources[paper.id] = source
-            if name == FIELDS:
-                by_source[source].append(paper)
-    largest = sorted(by_source.values(), key=len, reverse=True)
-    collections = [own[: _SIZES[at % len(_SIZES)]] for at, own in enumerate(largest)]
-    collections += [list(read_papers(one)) for one in sorted(corpora.glob("collections/train/*"))]
-    biomed = [paper.with_contexts("none") for paper in read_papers(corpora / BIOMED)]
-    collections += [
-        [one for one in biomed if sources[one.id] == name]
-        for name in sorted({sources[one.id] for one in biomed})
-    ]
+    """Save each collection with the fold whose lexicon has not seen it."""
+    fold_of = {
+        example.paper.id: fold for fold in range(FOLDS) for example in work.load(f"papers-{fold}")
+    }
     dealt = defaultdict(list)
-    for papers in collections:
+    for papers in _collections(corpora):
         folds = {fold_of[paper.id] for paper in papers if paper.id in fold_of}
         if len(folds) == 1:  # a source on many topics is in every fold
             dealt[folds.pop()].append([paper for paper in papers if paper.id in fold_of])
@@ -79,37 +80,56 @@ def deal_collections(corpora: Path, work: Work) -> None:
         work.save(f"collections-{fold}", dealt[fold])
 
 
-def examples(work: Work, fold: int) -> list[tuple[Rows, Rows]]:
-    return [one for papers in work.load(f"collections-{fold}") for one in _rows(work, fold, papers)]
+def _collections(corpora: Path) -> Iterator[list[Paper]]:
+    source_of, by_source = {}, defaultdict(list)
+    for name in (FIELDS, BIOMED):
+        for paper, source in with_sources(corpora, name):
+            source_of[paper.id] = source
+            if name == FIELDS:
+                by_source[source].append(paper)
+    largest_first = sorted(by_source.values(), key=len, reverse=True)
+    for papers, size in zip(largest_first, cycle(_SIZES)):
+        yield papers[:size]
+    for path in sorted(corpora.glob("collections/train/*")):
+        yield list(read_papers(path))
+    # Read again, since `with_sources` leaves the references out.
+    biomed = [paper.with_contexts("none") for paper in read_papers(corpora / BIOMED)]
+    for source in sorted({source_of[paper.id] for paper in biomed}):
+        yield [paper for paper in biomed if source_of[paper.id] == source]
 
 
-def _rows(work: Work, fold: int, papers: list[Paper]) -> Iterator[tuple[Rows, Rows]]:
+def examples(work: Work, fold: int) -> list[_BatchExamples]:
+    """Return the examples of all the collections of a fold."""
+    collections = work.load(f"collections-{fold}")
+    return [batch for papers in collections for batch in _examples_of(work, fold, papers)]
+
+
+def _examples_of(work: Work, fold: int, papers: list[Paper]) -> Iterator[_BatchExamples]:
+    """Split a collection into parts, and let the other parts' keywords vote on each."""
     lexicon, scorer = work.load(f"lexicon-{fold}"), bundled_boosted().scorer
-    part_of = fingerprints(papers) % len(_KNOWN_SHARES)
+    part_of_paper = fingerprints(papers) % len(_KNOWN_SHARES)
     batches = []
     for part in range(len(_KNOWN_SHARES)):
-        for own in filter(len, in_batches(np.flatnonzero(part_of == part))):
-            text = read_text(analyse([papers[at] for at in own], load_tagger()), scorer, lexicon)
-            batches.append((part, text, profiles_of(text)))
-    collection = Collection([one for *_, profiles in batches for one in profiles])
-    parts = dict(zip((paper.id for paper in papers), part_of, strict=True))
-    part_of = np.array([parts[one.id] for one in collection.profiles])
+        for numbers in filter(len, in_batches(np.flatnonzero(part_of_paper == part))):
+            analysis = analyse([papers[number] for number in numbers], load_tagger())
+            text = read_text(analysis, scorer, lexicon)
+            batches.append(_Batch(part, Scoring(text), profiles_of(text)))
+    collection = Collection([profile for batch in batches for profile in batch.profiles])
+    part_of_id = dict(zip((paper.id for paper in papers), part_of_paper, strict=True))
+    part_of_row = np.array([part_of_id[profile.id] for profile in collection.profiles])
     draws = np.random.default_rng(0).random(collection.size)
     has_references, asked = any(paper.references for paper in papers), 0
-    for part, text, profiles in batches:
-        if (asked := asked + len(profiles)) > _ASKED + len(profiles) and not has_references:
+    for part, scoring, profiles in batches:
+        if asked > _ASKED and not has_references:
             break
+        asked += len(profiles)
         # Counted out of fold: a paper subtracted from its own collection would give itself away.
-        ballots = Ballots(collection, (part_of != part) & (draws < _KNOWN_SHARES[part]))
-        phrases, log_odds = text.inputs.phrases, text.scores.log_odds
+        votes = Votes(collection, (part_of_row != part) & (draws < _KNOWN_SHARES[part]))
         neighbours = collection.neighbours(profiles, METHODS["network"].neighbours)
-        poll = Poll(phrases.analysis, neighbours, ballots)
-        rows, columns = vote_columns(poll, text, log_odds)
-        absent = proposed(poll, phrases, probability(log_odds), lexicon)
-        is_gold = np.isin(mix(absent.key, absent.paper), mix(*gold_keys(phrases.analysis.papers)))
-        yield (
-            Rows.of(columns, labels(phrases)[rows], log_odds[rows]),
-            Rows.of(absent.columns, is_gold, np.zeros(len(is_gold))),
+        neighbourhood = Neighbourhood(scoring.phrases.analysis, neighbours, votes)
+        yield _BatchExamples(
+            Examples.of(Evidence(PresentFromNeighbours(neighbourhood)), scoring),
+            Examples.of(Evidence(AbsentFromNeighbours(neighbourhood)), scoring),
         )
 
 

@@ -5,7 +5,7 @@ phrase with prior odds of 1 to 40, and features 10, 4 and 3 times likelier in a 
 odds of 3 to 1: a probability of 0.75.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,13 +20,13 @@ from ceke.bayes.classifiers import (
     to_bins,
 )
 from ceke.bayes.discretise import information_gain
-from ceke.bayes.features import CORE, DESCRIPTIONS, Features, feature_names
+from ceke.bayes.features import DESCRIPTIONS, Features, feature_names
 from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
-from ceke.lexicon.tallies import Lexicon, bundled_lexicon, first_lexicon
+from ceke.lexicon.tallies import LEXICON_VERSION, Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, read_models
 from ceke.reasons import strongest
-from ceke.supervised import require_matches
+from ceke.supervised import require_features, require_matches, saved_fingerprints
 from citegraph.errors import ModelError
 from kor.analysis import Analysis
 from kor.arrays import Bools, Ints, Keys
@@ -38,11 +38,12 @@ from kor.methods.kor import WINDOW
 from kor.ranker import Ranking, Setup
 
 HYBRID_PATH = DATA / "hybrid.npz"
-_LEXICON = 2  # files of 0.1.0 name none, and mean the first
 
 
 @dataclass(frozen=True, eq=False)
 class Classified:
+    """A trained classifier, with what it needs to compute its features as in training."""
+
     method: str
     names: Sequence[str]
     classifier: NaiveBayes | OtherClassifier
@@ -53,22 +54,20 @@ class Classified:
     encoder: str
     window: int
     trained_on: Keys
-    lexicon: Callable[[], Lexicon] = bundled_lexicon
 
     def rank(self, analysis: Analysis) -> Ranking:
         candidates, classifier = ceke_candidates(analysis), self.classifier
-        frequencies = self.frequencies or self.lexicon().frequencies()
-        table = Features(
-            candidates, frequencies, self.theta, self.encoder, self.window, self.lexicon
-        ).table(self.names)
+        frequencies = self.frequencies or bundled_lexicon().frequencies()
+        table = Features(candidates, frequencies, self.theta, self.encoder, self.window).table(
+            self.names
+        )
 
         def explain(rows: Ints) -> list[tuple[Reason, ...]]:
             if not isinstance(classifier, NaiveBayes):
                 return [()] * len(rows)
             texts = [DESCRIPTIONS[name] for name in self.names]
-            return [
-                strongest(zip(texts, own, strict=True)) for own in classifier.effects(table[rows]).T
-            ]
+            effects_by_row = classifier.effects(table[rows]).T
+            return [strongest(map(Reason, texts, effects)) for effects in effects_by_row]
 
         return Ranking(candidates, classifier.probabilities(table), explain)
 
@@ -81,18 +80,23 @@ class Classified:
             "features": list(self.names),
             "theta": self.theta,
             "window": self.window,
-            "lexicon": _LEXICON,
+            "lexicon": LEXICON_VERSION,
         }
         arrays = self.classifier.to_arrays() | {"trained_on": self.trained_on}
-        if (own := self.frequencies) is not None:
-            arrays |= {"papers": np.array(own.papers), "keys": own.keys, "counts": own.counts}
+        if (counted := self.frequencies) is not None:
+            arrays |= {
+                "papers": np.array(counted.papers),
+                "keys": counted.keys,
+                "counts": counted.counts,
+            }
         encoder = self.encoder if "kor_theme" in self.names else None
         return SavedModel(self.method, self.tagger, encoder, details, arrays)
 
 
 class FeatureTrainer:
-    """Document frequencies and θ come from the whole collection, as in the paper: they use no gold.
+    """Trains a classifier on the named features.
 
+    Document frequencies and θ come from the whole collection, as in the paper: they use no gold.
     Given a `lexicon`, it takes the place of both the collection and the bundled one.
     """
 
@@ -128,14 +132,14 @@ class FeatureTrainer:
 
     def fit(self, papers: Bools) -> Classified:
         rows = papers[self._paper]
-        table, own = self._table[rows], self._labels[rows]
-        require_matches(own, self._analysis)
+        table, is_keyphrase = self._table[rows], self._labels[rows]
+        require_matches(is_keyphrase, self._analysis)
         return Classified(
             self._method,
             self.names,
-            NaiveBayes.fit(self.names, table, own)
+            NaiveBayes.fit(self.names, table, is_keyphrase)
             if self._classifier is None
-            else OtherClassifier(self._classifier, self.names, table, own),
+            else OtherClassifier(self._classifier, self.names, table, is_keyphrase),
             self._frequencies,
             self._theta,
             self._setup.tagger.name,
@@ -145,12 +149,12 @@ class FeatureTrainer:
         )
 
     def information_gains(self) -> dict[str, float]:
-        """Each discretised feature's gain in bits, largest first (the paper's Table 4)."""
+        """Return each binned feature's gain in bits, largest first (the paper's Table 4)."""
         gains = {}
         for name, values in zip(self.names, np.nan_to_num(self._table).T, strict=True):
             bins = to_bins(name, learn_bins(name, values, self._labels), values)
             gains[name] = information_gain(bins, self._labels)
-        return dict(sorted(gains.items(), key=lambda item: -item[1]))
+        return {name: gains[name] for name in sorted(gains, key=lambda name: -gains[name])}
 
 
 @dataclass(frozen=True)
@@ -166,32 +170,66 @@ class FeatureMethod:
         return FeatureTrainer(self.name, names, analysis, setup, classifier)
 
     def load(self, saved: SavedModel, setup: Setup) -> Classified:
-        arrays, names = saved.arrays, feature_names(saved.details["features"])
+        arrays, details = saved.arrays, saved.details
+        names = tuple(details["features"])
+        require_features(names, DESCRIPTIONS)
+        if not names:
+            raise ValueError("there are no features")
+        if details["lexicon"] != LEXICON_VERSION:
+            raise ValueError(
+                f"the lexicon's version is {details['lexicon']!r}, and this kor-cite has "
+                f"version {LEXICON_VERSION}"
+            )
         frequencies = None
-        if "keys" in arrays:
+        if arrays.keys() & {"papers", "keys", "counts"}:
             frequencies = Frequencies(int(arrays["papers"]), arrays["keys"], arrays["counts"])
+            if frequencies.counts.shape != (len(frequencies.keys) + 1,):
+                raise ValueError("the document frequencies do not fit their keys")
         return Classified(
             self.name,
             names,
             NaiveBayes.from_arrays(names, arrays),
             frequencies,
-            saved.details["theta"],
+            float(details["theta"]),
             saved.tagger,
             saved.encoder or STATIC,
-            saved.details["window"],
-            arrays["trained_on"],
-            bundled_lexicon if "lexicon" in saved.details else first_lexicon,
+            int(details["window"]),
+            saved_fingerprints(saved),
         )
 
     def bundled(self) -> SavedModel | None:
         if self.bundled_path is None:
             return None
-        return read_models(self.bundled_path.read_bytes(), "the bundled model")[0][self.name]
+        models, _ = read_models(self.bundled_path.read_bytes(), "the bundled model")
+        return models[self.name]
 
 
 KEA = FeatureMethod("kea", ("tfidf", "relative_pos"))
 HULTH = FeatureMethod("hulth", ("tf", "cf", "relative_pos", "pos"))
-CEKE = FeatureMethod("ceke", tuple(DESCRIPTIONS)[:9])
+CEKE = FeatureMethod(
+    "ceke",
+    (
+        "tfidf",
+        "relative_pos",
+        "pos",
+        "in_cited",
+        "in_citing",
+        "citation_tfidf",
+        "first_position",
+        "tfidf_over",
+        "first_pos_under",
+    ),
+)
 HYBRID = FeatureMethod(
-    "hybrid", (*CORE[:3], "citation_echo", "citation_nesting", "pos", "keyphraseness"), HYBRID_PATH
+    "hybrid",
+    (
+        "kor_position",
+        "kor_theme",
+        "tfidf",
+        "citation_echo",
+        "citation_nesting",
+        "pos",
+        "keyphraseness",
+    ),
+    HYBRID_PATH,
 )

@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ceke.bundled import DATA, FIRST_RELEASE, packed_keys, unpacked_keys
-from kor.arrays import Floats, Keys
+from ceke.bundled import DATA, packed_keys, unpacked_keys
+from kor.arrays import Bools, Floats, Keys
 from kor.frequencies import Frequencies, short_keys
 from kor.text.keys import SpreadIndex
 
 LEXICON_PATH = DATA / "lexicon.npz"
-# Exact up to 10, and then within 6%.
+LEXICON_VERSION = 2
+"""Raised, with a migration of model files, when the bundled counts change their meaning."""
+# The counts that one byte can stand for: exact up to 10, and then within 6%.
 _LEVELS = np.array(
     [
         0,
@@ -37,27 +39,33 @@ _LEVELS = np.array(
 
 
 class Counts(NamedTuple):
-    """Each runs over the keys that were looked up."""
+    """What a tally knows. Every field runs over the keys that were looked up."""
 
     seen: Floats
     hits: Floats
     expected: Floats
 
+    def subset(self, kept: Bools) -> "Counts":
+        return Counts(self.seen[kept], self.hits[kept], self.expected[kept])
+
     def lift(self, prior: float = 1.0) -> Floats:
-        """The log of hits over expected hits, drawn towards 0 where there is little evidence."""
+        """Return the log of hits over expected hits, drawn towards 0 where both are few."""
         return np.log((self.hits + prior) / (self.expected + prior))
 
     def rate(self, prior: float = 1.0) -> Floats:
+        """Return the share of hits, as if `prior` more misses had been seen."""
         rate: Floats = self.hits / (self.seen + prior)
         return rate
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """A table from keys to `Counts`. Call it with keys to look them up."""
+
     keys: NDArray[np.uint32]
     """By entry, ascending."""
     rows: NDArray[Any]
-    """One for each key, as in `Counts`, and a last of zeros for unknown keys.
+    """Keys by the three `Counts`, with a last row of zeros for unknown keys.
 
     Bytes are indices into `_LEVELS`. They stay so, since a run looks up few of them.
     """
@@ -108,11 +116,16 @@ class Lexicon:
             )
             for name in names
         }
+        for name, tally in tallies.items():
+            if tally.rows.shape != (len(tally.keys) + 1, len(Counts._fields)):
+                raise ValueError(f"the lexicon's {name!r} counts do not fit their keys")
+            if not (np.isfinite(tally.rows) & (tally.rows >= 0)).all():
+                raise ValueError(f"the lexicon's {name!r} counts are not all counts")
         return cls(int(arrays["papers"]), tallies)
 
 
 def packed(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
-    """For the bundled file: each count is one byte, an index into `_LEVELS`."""
+    """Return the bundled file's arrays. Each count is one byte, an index into `_LEVELS`."""
     arrays: dict[str, NDArray[Any]] = {"papers": np.array(lexicon.papers)}
     for name, tally in lexicon.tallies.items():
         arrays[f"{name}.keys"] = packed_keys(tally.keys)
@@ -136,10 +149,3 @@ def unpacked(arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
 def bundled_lexicon() -> Lexicon:
     with np.load(LEXICON_PATH) as arrays:
         return unpacked(arrays)
-
-
-@cache
-def first_lexicon() -> Lexicon:
-    """That of 0.1.0, by which its model files' features are meant."""
-    with np.load(FIRST_RELEASE / "lexicon.npz") as arrays:
-        return Lexicon.from_arrays(arrays)

@@ -12,7 +12,7 @@ from kor_cite.extraction.running import batches
 from kor_cite.options import Options
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
 
 _SPOOLED_IN_MEMORY = 2**26
 

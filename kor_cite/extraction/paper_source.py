@@ -8,7 +8,7 @@ from kor_cite.options import Options
 from kor_cite.result import Result
 
 if TYPE_CHECKING:
-    from ceke.network.collection import Collection
+    from ceke.evidence.neighbours.collection import Collection
 
 Review = Callable[[Paper, Result], Result]
 """Applies people's decisions to a paper's result."""

@@ -55,9 +55,10 @@ class Models:
         return self._store.sample(max_papers, having=labels, seed=seed)
 
     def _keep(self, content: bytes, name: str) -> list[str]:
-        from ceke.model_file import read_models, write_models
+        from ceke.model_file import write_models
+        from kor_cite.training import checked_models
 
-        models, _ = read_models(content, name)
+        models = checked_models(content, name)
         files = {method: write_models([model], method) for method, model in models.items()}
         with self._store.together():
             self._store.assets.put_models(files)

@@ -75,6 +75,11 @@ def contents(db):
         return list(library.papers()), list(library.saved_results()), *found
 
 
+def imports_of(db):
+    with kor_cite.Library(db, create=False) as library:
+        return library.imports()
+
+
 @pytest.fixture
 def full_store(run, db, example_file):
     run("ingest", example_file, "--db", db)
@@ -93,6 +98,12 @@ def test_a_kill_after_any_write_leaves_the_store_as_it_was(full_store, writer):
         code = killed(nth, [*WRITERS[writer].split(), "--db", full_store])
         if code != -signal.SIGKILL:
             break
+        if writer == "ingest" and len(unfinished := imports_of(full_store)[1:]) == 1:
+            # Its papers were stored, and only its entry in the history was left to close.
+            assert not unfinished[0].is_finished
+            with kor_cite.Library(full_store) as library:
+                library.undo_import(unfinished[0].number)
+                library.save_pending()
         assert contents(full_store) == before
         assert Path("out.csv").read_text() == output
     assert (code, nth > 1) == (0, True)

@@ -63,21 +63,25 @@ def test_contexts_raise_the_phrases_that_they_repeat(examples):
 
     def score(contexts):
         found = kor_cite.extract(paper.title, paper.abstract, cited_contexts=contexts, top=30)
-        return next(one.score for one in found if one.phrase == "support vector machine")
+        return next(
+            keyphrase.score for keyphrase in found if keyphrase.phrase == "support vector machine"
+        )
 
     assert score([f"a support vector machine =-=[{n}]-=- is used" for n in range(12)]) > score([])
 
 
 def test_absent_phrases_come_from_the_contexts_after_the_present_ones(library):
     paper, found = library.get("example-2"), library.extract("example-2", top=3, absent=True)
-    assert [one.present for one in found][:4] == [True, True, True, False]
-    absent = [one for one in found if not one.present]
+    assert [keyphrase.present for keyphrase in found][:4] == [True, True, True, False]
+    absent = [keyphrase for keyphrase in found if not keyphrase.present]
     assert len(absent) <= 3
-    assert ENGLISH.stemmed("recommender systems") in [ENGLISH.stemmed(one.phrase) for one in absent]
-    for one in absent:
-        assert one.spans == ()
+    assert ENGLISH.stemmed("recommender systems") in [
+        ENGLISH.stemmed(keyphrase.phrase) for keyphrase in absent
+    ]
+    for keyphrase in absent:
+        assert keyphrase.spans == ()
         assert (
-            f" {ENGLISH.stemmed(one.phrase)} "
+            f" {ENGLISH.stemmed(keyphrase.phrase)} "
             not in f" {ENGLISH.stemmed(paper.title)} {ENGLISH.stemmed(paper.abstract)} "
         )
 
@@ -113,17 +117,3 @@ def test_excluding_a_long_form_excludes_its_acronym(library):
     found = library.extract("example-1", top=30, exclude=["locality-sensitive hashing"])
     assert "LSH" not in found.phrases
     assert len(found) >= 9
-
-
-def test_an_adapted_model_names_the_bundled_one_beneath_it(examples, tmp_path):
-    from ceke.boosted.model import bundled_name
-    from ceke.model_file import write_models
-    from kor_cite.evaluation.experiment import Experiment
-
-    trainer = Experiment(examples, cv=0, seed=0).trainer("boosted", kor_cite.Options())
-    saved = trainer.fit(np.ones(len(examples), dtype=bool)).saved()
-    assert saved.details == {"base": bundled_name()}
-    for base, warned in ((bundled_name(), 0), ("another", 1)):
-        path = tmp_path / f"{base}.model"
-        path.write_bytes(write_models([replace(saved, details={"base": base})], "boosted"))
-        assert len(kor_cite.extract("Graph kernels", model=path).warnings) == warned
