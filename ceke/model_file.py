@@ -1,4 +1,4 @@
-"""Model files: a zip of NumPy arrays with a JSON header. Nothing in model is ever executed."""
+"""Model files: a zip of NumPy arrays with a JSON header. Nothing in one is ever executed."""
 
 import io
 import json
@@ -66,7 +66,7 @@ def read_models(content: bytes, name: str) -> tuple[dict[str, SavedModel], str]:
             if header["format"] > FORMAT_VERSION:
                 raise ModelError(
                     f"{name} was written by a newer kor-cite (model format {header['format']}; "
-                    f"this model reads up to {FORMAT_VERSION}); upgrade kor-cite"
+                    f"this one reads up to {FORMAT_VERSION}); upgrade kor-cite"
                 )
             arrays = dict(file)
         models = [

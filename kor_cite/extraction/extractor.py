@@ -52,7 +52,9 @@ class Extractor:
             explain=options.explain,
             absent=options.absent,
         )
-        self._vocabulary, self._indexer, self._warnings = options.concepts, None, tuple[str, ...]()
+        self._vocabulary = options.concepts
+        self._indexer = None
+        self._warnings: tuple[str, ...] = ()
         if self._vocabulary is not None and indexed is not None:
             from ceke.subjects.indexer import SubjectIndexer
 
@@ -81,20 +83,23 @@ class Extractor:
 
     def results(self, analysis: Analysis) -> list[Result]:
         lists = self._lists(_checked(self.ranker.rank(analysis), self._method))
-        return [
-            Result(
-                paper.id,
-                self._method,
-                tuple(own),
-                paper.title,
-                self._source,
-                (*self._warnings, NOT_ENGLISH)
-                if analysis.language.is_foreign(paper)
-                else self._warnings,
-                abstract=paper.abstract,
+        results = []
+        for paper, listed in zip(analysis.papers, lists, strict=True):
+            warnings = self._warnings
+            if analysis.language.is_foreign(paper):
+                warnings += (NOT_ENGLISH,)
+            results.append(
+                Result(
+                    paper.id,
+                    self._method,
+                    tuple(listed),
+                    paper.title,
+                    self._source,
+                    warnings,
+                    abstract=paper.abstract,
+                )
             )
-            for paper, own in zip(analysis.papers, lists, strict=True)
-        ]
+        return results
 
     def _lists(self, ranking: Ranking) -> list[list[Keyphrase]]:
         if self._vocabulary is None:
@@ -112,7 +117,7 @@ class Extractor:
 
 
 def _checked(ranking: object, method: str) -> Ranking:
-    """A user's own method may be wrong in ways that would only show as a poor score."""
+    """Return the ranking if it is sound. A user's method may err in ways that would hardly show."""
     if not isinstance(ranking, Ranking):
         raise ModelError(f"{method}'s `rank` must return a Ranking, not {type(ranking).__name__}")
     scores, size = np.asarray(ranking.scores, dtype=np.float64), len(ranking.candidates)

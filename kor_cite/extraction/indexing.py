@@ -18,20 +18,22 @@ if TYPE_CHECKING:
 
 
 def index_of(papers: Iterable[Paper], beside: Collection | None = None) -> Collection:
-    """A paper takes the place of its own copy `beside` it."""
-    own = _profiles(papers)
-    given = {(one.id, one.title) for one in own}
-    others = beside.profiles if beside else ()
-    return Collection(own + [one for one in others if (one.id, one.title) not in given])
+    """Return an index of these papers and those `beside` them. Each replaces its copy there."""
+    profiles = _profiles(papers)
+    given = {(profile.id, profile.title) for profile in profiles}
+    if beside:
+        profiles += [other for other in beside.profiles if (other.id, other.title) not in given]
+    return Collection(profiles)
 
 
 def _profiles(papers: Iterable[Paper]) -> list[Profile]:
-    """A paper votes with what a person vouched for, and not with what they rejected."""
-    return [
-        one.without([made.phrase for made in paper.decisions if made.verdict == "reject"])
-        for batch in batches(map(taught, papers))
-        for paper, one in zip(batch, profiled(batch), strict=True)
-    ]
+    """Return what each paper votes with: what a person vouched for, but not what they rejected."""
+    profiles = []
+    for batch in batches(map(taught, papers)):
+        for paper, profile in zip(batch, profiled(batch), strict=True):
+            rejected = [made.phrase for made in paper.decisions if made.verdict == "reject"]
+            profiles.append(profile.without(rejected))
+    return profiles
 
 
 class StoredIndex:
@@ -43,21 +45,22 @@ class StoredIndex:
     def current(self) -> Collection:
         """Return the index, after adding the papers that have come or changed since last time."""
         with self._lock:
-            model = bundled_digest()
             if self._state != self._stored.state():
-                unsaved: list[Profile] = []
-                for page in self._stored.lacking(model):
-                    new = _profiles(paper for _, paper in page)
-                    try:
-                        self._stored.save(
-                            model,
-                            [
-                                (mark, one.to_bytes())
-                                for (mark, _), one in zip(page, new, strict=True)
-                            ],
-                        )
-                    except StoreError:  # a read-only store is indexed anew each time
-                        unsaved += new
+                model = bundled_digest()
+                unsaved = self._save_lacking(model)
                 self._state, contents = self._stored.contents(model)
                 self._collection = Collection([*map(Profile.from_bytes, contents), *unsaved])
             return self._collection
+
+    def _save_lacking(self, model: str) -> list[Profile]:
+        """Profile the papers that have no profile by this model. Return those left unsaved."""
+        unsaved = []
+        for page in self._stored.lacking(model):
+            marks, papers = zip(*page, strict=True)
+            profiles = _profiles(papers)
+            contents = [profile.to_bytes() for profile in profiles]
+            try:
+                self._stored.save(model, list(zip(marks, contents, strict=True)))
+            except StoreError:  # a read-only store is indexed anew each time
+                unsaved += profiles
+        return unsaved

@@ -44,7 +44,7 @@ def interface(library):
         for verb, operation in verbs.items():
             lines += [
                 f"{verb} {path}",
-                *(f"{verb} {path} {one['name']}" for one in operation.get("parameters", ())),
+                *(f"{verb} {path} {query['name']}" for query in operation.get("parameters", ())),
             ]
     return sorted(set(lines))
 
@@ -70,7 +70,7 @@ def test_the_second_releases_store_keeps_what_people_decided(tmp_path):
     store = shutil.copy(Path(__file__).with_name("0.2.0") / "store.db", tmp_path)
     with kor_cite.Library(store, create=False) as library:
         first = library.extract("example-1")
-        assert {one.phrase: one.decision for one in first if one.decision} == {
+        assert {item.phrase: item.decision for item in first if item.decision} == {
             "graph kernel": "accept",
             "cheminformatics": "add",
         }
