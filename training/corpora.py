@@ -31,7 +31,7 @@ def training_names(folder: Path) -> list[str]:
 
 
 def with_sources(folder: Path, name: str) -> Iterator[tuple[Paper, str]]:
-    """Yield each paper with the export that it came from, whose papers are on path topic."""
+    """Yield each paper with the export that it came from, whose papers are on one topic."""
     opener = lzma.open if name.endswith(".xz") else open
     with opener(folder / name, "rt", encoding="utf-8") as file:
         for line in map(json.loads, file):
