@@ -95,7 +95,7 @@ def _systems(options: Options, cv: int) -> dict[str, Options]:
     method = options.method
     if method is not None and not method_named(method).supervised:
         trainable = ", ".join(methods_with("supervised"))
-        raise OptionError(f"{method} needs no training; `method` must be system of {trainable}")
+        raise OptionError(f"{method} needs no training; `method` must be one of {trainable}")
     if options.classifier is not None:
         raise OptionError(
             "only Naive Bayes models can be saved; try other classifiers with evaluate"
