@@ -97,7 +97,7 @@ def _upgraded(model: SavedModel, written_format: int) -> SavedModel:
 
 def damaged(name: str, fault: str = "") -> ModelError:
     what = f"is damaged: {fault}" if fault else "is damaged, or is not a kor-cite model"
-    return ModelError(f"{name} {what}; `kor-cite train` makes model")
+    return ModelError(f"{name} {what}; `kor-cite train` makes one")
 
 
 def nested(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:

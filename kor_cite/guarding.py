@@ -25,7 +25,7 @@ def guarding(
             require_replaceable(output)
             if not writes_model and _is_model_file(output):
                 raise OptionError(f"writing {output} would overwrite a model; name another file")
-            _require_read(db, output)
+            _protect_unread_work(db, output)
         yield
 
 
@@ -43,13 +43,13 @@ def _store_files(db: str) -> list[Path]:
     return [Path(f"{path.resolve()}{ending}") for ending in ("", "-wal", "-shm")]
 
 
-def _require_read(db: str, output: Path) -> None:
+def _protect_unread_work(db: str, output: Path) -> None:
     if may_hold_work(output):
         from kor_cite.library import Library
 
         try:
             with Library(db, create=False) as library:
-                library.reviews.require_read(output)
+                library.reviews.protect_unread_work(output)
         except MissingStoreError:
             require_no_work(output)
 

@@ -91,7 +91,11 @@ def checked_models(content: bytes, name: str) -> dict[str, SavedModel]:
 
 
 def _systems(options: Options, cv: int) -> dict[str, Options]:
-    """Return the options of each system to cross-validate, under its label in the report."""
+    """Return the options of each system to cross-validate, under its label in the report.
+
+    Refuse what cannot be trained. A method that adapts gives two systems, the bundled one first,
+    or none without `cv`.
+    """
     method = options.method
     if method is not None and not method_named(method).supervised:
         trainable = ", ".join(methods_with("supervised"))

@@ -14,7 +14,7 @@ from kor_cite.io.typed_work import kind_of_list, unread_error
 from storage.store import Store
 
 
-def require_read(path: Path, store: Store, concepts: Concepts, lister: Lister) -> None:
+def protect_unread_work(path: Path, store: Store, concepts: Concepts, lister: Lister) -> None:
     """Raise if writing there would lose what a person has typed.
 
     A row has been read, or overruled, if the store has dealt with its phrase since it was saved.

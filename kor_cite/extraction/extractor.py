@@ -32,6 +32,8 @@ NONE_INDEXED = (
 
 
 class Extractor:
+    """It analyses a batch of papers, has its method rank their phrases, and cuts the lists."""
+
     def __init__(
         self,
         ranker: Ranker,
@@ -63,9 +65,10 @@ class Extractor:
 
     @classmethod
     def of(cls, plan: Plan, frequencies: Callable[[], Frequencies] | None = None) -> "Extractor":
+        """Load the plan's method and model. `frequencies` replaces the bundled lexicon's."""
         method = method_named(plan.method)
         if plan.learns_subjects:
-            # Its neighbours vote with their subjects, so the text needs only the default's scores.
+            # Subjects are learnt from the labelled papers, and the bundled default scores the text.
             default, setup = method_named(DEFAULT_METHOD).load(), make_setup(plan.options)
             ranker = default.load(default.bundled(), setup)
             return cls(ranker, plan.options, plan.method, plan.source, plan.collection)

@@ -321,7 +321,7 @@ class Library:
         """Write every paper with its saved result, in any format of `extract`."""
         path = Path(output)
         chosen = chosen_format(format, path, list(FORMATS))
-        self.reviews.require_read(path)
+        self.reviews.protect_unread_work(path)
         layout = replace(self.saved.layout(), dspace_field=dspace_field)
         write_pairs(chosen, self.saved.pairs(only_reviewed=only_reviewed), layout, path)
 
@@ -355,7 +355,7 @@ class Library:
     def write_sheet(self, output: FilePath) -> None:
         """Write every paper's phrases as .xlsx or CSV, for people to decide on."""
         path = Path(output)
-        self.reviews.require_read(path)
+        self.reviews.protect_unread_work(path)
         write_file(self.reviews.sheet(path.suffix.lower()[1:]), path, bom=True)
 
     def read_sheet(self, file: Input, *, encoding: str | None = None) -> int:
@@ -415,7 +415,7 @@ class Library:
         """Return one HTML page that needs no other file. It is also written to any `output`."""
         page = self.overviews.report(title, options)
         if output is not None:
-            self.reviews.require_read(Path(output))
+            self.reviews.protect_unread_work(Path(output))
             write_file([page], Path(output))
         return page.decode()
 

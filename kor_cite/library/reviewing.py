@@ -107,9 +107,11 @@ class Reviews:
                 self._store.reviews.decide(name, review.decisions_for(wishes))
         return sum(len(change.wishes) for change in changes)
 
-    def require_read(self, output: Path) -> None:
+    def protect_unread_work(self, output: Path) -> None:
         """Refuse an output that is a sheet or thesaurus with work that the store has not read."""
-        unread.require_read(output, self._store, self._concepts, self._saved.unreviewed_pairs)
+        unread.protect_unread_work(
+            output, self._store, self._concepts, self._saved.unreviewed_pairs
+        )
 
     def _review_of(self, name: str) -> PaperReview:
         [(paper, listed)] = self._saved.unreviewed_pairs([self._store.get(name, contexts=False)])

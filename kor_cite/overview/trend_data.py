@@ -7,7 +7,8 @@ from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, Self
 
 FALSE_DISCOVERIES = 0.05
-_MOST_PERIODS = 12
+# A period has at least one part in this many of the papers, and in this many of the years.
+_PARTS_OF_PAPERS, _PARTS_OF_YEARS = 24, 36
 TEST = (
     "Each phrase of at least {least} papers was tested for a trend in its share of each year's "
     "papers (Cochran–Armitage on the years' ranks, two-sided, with the exact distribution for rare "
@@ -96,9 +97,12 @@ class TrendData(Sequence[Trend]):
 
 
 def periods(papers_by_year: dict[int, int]) -> list[Period]:
-    """Pool the years into periods that have enough papers to draw, the earliest first."""
-    enough_papers = max(10, sum(papers_by_year.values()) / (2 * _MOST_PERIODS))
-    least_years = max(1, math.ceil(len(papers_by_year) / (3 * _MOST_PERIODS)))
+    """Pool the years into periods that have enough papers to draw, the earliest first.
+
+    It works back from the newest year, and a remainder of under half enough joins its neighbour.
+    """
+    enough_papers = max(10, sum(papers_by_year.values()) / _PARTS_OF_PAPERS)
+    least_years = max(1, math.ceil(len(papers_by_year) / _PARTS_OF_YEARS))
     newest_first: list[Period] = []
     for year, count in sorted(papers_by_year.items(), reverse=True):
         current = newest_first[-1] if newest_first else None

@@ -251,7 +251,11 @@ def is_withdrawn(lineage: Lineage, format: str, key: str) -> bool:
 
 
 def _stored_versions(connection: Connection, keys: set[int]) -> list[Any]:
-    """Return the rows of `records` that have one of these version keys, in order of number."""
+    """Return the rows of `records` that have one of these version keys, ordered by `pk`.
+
+    A record whose key was taken already keeps it in `shared_key`. That column's index is partial,
+    and is used only by a query that says IS NOT NULL.
+    """
     rows_by_pk = {
         row.pk: row
         for column in records.c["version_key", "shared_key"]

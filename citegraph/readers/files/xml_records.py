@@ -188,7 +188,7 @@ def _chunks(source: Source) -> Iterator[str]:
 
 
 def _with_characters(text: str, declared: Mapping[str, str]) -> str:
-    """Spell out the entities that a DTD would define, and blank what XML forbids."""
+    """Replace the entities that a DTD would define by characters, and blank what XML forbids."""
     size = len(text)
 
     def character(match: re.Match[str]) -> str:

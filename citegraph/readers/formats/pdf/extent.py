@@ -116,6 +116,7 @@ class _Walk:
         self.taken = [first]
         self.certain_count = 1
         self.after_note = False
+        """Whether a note has stood right below the text that was taken."""
         opening = labels.without_abstract_label(first.text)
         self.part_labels = part_labels(opening)
         self.structured = bool(labels.ABSTRACT_PART.match(opening))
@@ -242,17 +243,23 @@ class _Walk:
         return _is_stray(block) and not could_head and not _is_near(block, last)
 
     def _at_note(self, note: Block) -> Ending | None:
-        """Return how the abstract ends at keywords, a caption or a note, or None if it goes on."""
+        """Return how the abstract ends at keywords, a caption or a note, or None if it goes on.
+
+        A note right below does not end it yet. It settles the doubtful blocks and sets
+        `after_note`, so that the next new paragraph on that page ends it.
+        """
         last = self.taken[-1]
         if labels.ABSTRACT.match(note.text) and not self.wants_more:
             return Ending.BREAK
         if labels.KEYWORDS.match(note.text):
-            in_line = note.page > last.page or 0 < note.top - last.bottom < 4 * note.size
+            follows_directly = note.page > last.page or 0 < note.top - last.bottom < 4 * note.size
             is_footnote = self.wants_more or note.size < 0.95 * last.size
             return (
-                Ending.KEYWORDS if in_line or (_is_below(note, last) and not is_footnote) else None
+                Ending.KEYWORDS
+                if follows_directly or (_is_below(note, last) and not is_footnote)
+                else None
             )
-        # A note right under the abstract closes it, unless the page is simply full.
+        # A note may also come right below because the page is full, so the text may go on.
         if _is_near(note, last) and note.size > 0.95 * last.size and not self.lacks_parts:
             if not self.after_note and self._belong(self.taken[self.certain_count :], Ending.BREAK):
                 self.certain_count = len(self.taken)
@@ -294,8 +301,8 @@ class _Walk:
                 return _set_alike(block, first)
             return block.text.endswith(":") and same_size(block.size, self.model.size)
         is_labelled = labels.ANY_PART.match(block.text) and is_like(block, self.model)
-        in_line = _is_near(block, last, 4) or (self.lacks_parts and not _is_stray(block))
-        return bool(is_labelled and in_line and self.opens_with_part)
+        follows_directly = _is_near(block, last, 4) or (self.lacks_parts and not _is_stray(block))
+        return bool(is_labelled and follows_directly and self.opens_with_part)
 
     def _goes_back(self, part: Block) -> bool:
         """Tell whether a heading returns to an earlier stage, and so opens the paper's text."""

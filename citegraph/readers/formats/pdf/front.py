@@ -51,18 +51,23 @@ def is_like(block: Block, model: Block | None) -> bool:
 
 
 def first_under(label: Block, rest: Sequence[Block]) -> Block | None:
-    """Return the first block of a label's text: under it, or beside a label in the margin."""
+    """Return the first block of a label's text: under it, or beside a label in the margin.
+
+    Failing both, take the next block. Return None if it opens another part, such as keywords.
+    """
+    reach_down, reach_right, wide_gap = 6 * label.size, 12 * label.size, 1.5 * label.size
+    same_line = 2  # in points
     near = [
         block
         for block in rest
         if block.page == label.page
-        and -label.size < block.top - label.top < 6 * label.size
-        and (block.overlaps(label) or 0 < block.left - label.right < 12 * label.size)
+        and -label.size < block.top - label.top < reach_down
+        and (block.overlaps(label) or 0 < block.left - label.right < reach_right)
     ]
     under = [block for block in near if block.overlaps(label)]
-    beside = [block for block in near if abs(block.lines[0].baseline - label.bottom) < 2]
+    beside = [block for block in near if abs(block.lines[0].baseline - label.bottom) < same_line]
     first = min(under, key=lambda block: block.top, default=None)
-    if first is None or (beside and first.top - label.bottom > 1.5 * label.size):
+    if first is None or (beside and first.top - label.bottom > wide_gap):
         first = next(iter([*beside, *near, *rest]), None)
     return None if first is None or is_other_part(first) else first
 
