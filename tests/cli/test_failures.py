@@ -39,7 +39,7 @@ main()
 """
 WRITERS = {
     "ingest": "ingest changed.jsonl",
-    "undo": "imports --undo 1",
+    "undo": "imports --undo 2",
     "remove": "remove example-1",
     "correct": "correct example-1 year 1999",
     "train": "train --method kea --cv 0 --contexts none --max-papers 8",
@@ -83,6 +83,8 @@ def imports_of(db):
 @pytest.fixture
 def full_store(run, db, example_file):
     run("ingest", example_file, "--db", db)
+    Path("more.jsonl").write_text('{"id": "example-2", "title": "Markov"}\n{"title": "Moss"}')
+    run("ingest", "more.jsonl", "--db", db)
     run("train", "--method", "kea", "--cv", 0, "--db", db)
     run("extract", "--all", "--save", "--output", "out.csv", "--db", db)
     Path("changed.jsonl").write_text('{"id": "example-1", "title": "Graph"}\n{"title": "B"}')
@@ -98,7 +100,7 @@ def test_a_kill_after_any_write_leaves_the_store_as_it_was(full_store, writer):
         code = killed(nth, [*WRITERS[writer].split(), "--db", full_store])
         if code != -signal.SIGKILL:
             break
-        if writer == "ingest" and len(unfinished := imports_of(full_store)[1:]) == 1:
+        if writer == "ingest" and len(unfinished := imports_of(full_store)[2:]) == 1:
             # Its papers were stored, and only its entry in the history was left to close.
             assert not unfinished[0].is_finished
             with kor_cite.Library(full_store) as library:
