@@ -8,7 +8,7 @@ from pathlib import Path
 from citegraph.paper import Decision
 from citegraph.readers import Input
 from citegraph.readers.lists.opening import opened
-from kor_cite.concepts import rules, sheets, unread
+from kor_cite.concepts import rules
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.reviewing import PaperReview, asked
 from kor_cite.io.output import Chunks, table_chunks
@@ -94,14 +94,18 @@ class Reviews:
 
     def sheet(self, format: str = "csv") -> Chunks:
         """Return the content of the review sheet, which has a row for each paper's each phrase."""
-        return table_chunks(sheets.sheet_rows(self._saved.pairs()), format)
+        from kor_cite.concepts.sheets import sheet_rows
+
+        return table_chunks(sheet_rows(self._saved.pairs()), format)
 
     def read_sheet(self, file: Input, encoding: str | None) -> int:
         """Record all of a sheet's new decisions, or at any fault none. Return how many."""
+        from kor_cite.concepts.sheets import sheet_changes
+
         with opened(file, encoding) as source:
             reviewer = self._concepts.thesaurus.reviewer()
             lister = self._saved.unreviewed_pairs
-            changes = sheets.sheet_changes(source, self._store, reviewer, lister)
+            changes = sheet_changes(source, self._store, reviewer, lister)
         with self._concepts.index.changing():
             for name, review, wishes in changes:
                 self._store.reviews.decide(name, review.decisions_for(wishes))
@@ -109,9 +113,9 @@ class Reviews:
 
     def protect_unread_work(self, output: Path) -> None:
         """Refuse an output that is a sheet or thesaurus with work that the store has not read."""
-        unread.protect_unread_work(
-            output, self._store, self._concepts, self._saved.unreviewed_pairs
-        )
+        from kor_cite.concepts.unread import protect_unread_work
+
+        protect_unread_work(output, self._store, self._concepts, self._saved.unreviewed_pairs)
 
     def _review_of(self, name: str) -> PaperReview:
         [(paper, listed)] = self._saved.unreviewed_pairs([self._store.get(name, contexts=False)])

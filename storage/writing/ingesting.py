@@ -1,7 +1,7 @@
 """Carry out one import, in which each record is new, unchanged, or a new version of one stored."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
@@ -46,6 +46,8 @@ _FIELD_WORDS = {
     "cited_by": "citing papers",
 }
 _NAMED_FILES = 3
+# Its fields are read several times faster than those of SQLAlchemy's rows.
+_RecordRow: Any = namedtuple("_RecordRow", records.c.keys())  # type: ignore[misc]
 
 
 class Ingest:
@@ -256,12 +258,11 @@ def _stored_versions(connection: Connection, keys: set[int]) -> list[Any]:
     A record whose key was taken already keeps it in `shared_key`. That column's index is partial,
     and is used only by a query that says IS NOT NULL.
     """
-    rows_by_pk = {
-        row.pk: row
-        for column in records.c["version_key", "shared_key"]
-        for chunk in in_lists(keys)
-        for row in connection.execute(select(records).where(column.in_(chunk), column.is_not(None)))
-    }
+    rows_by_pk = {}
+    for column in records.c["version_key", "shared_key"]:
+        for chunk in in_lists(keys):
+            query = select(records).where(column.in_(chunk), column.is_not(None))
+            rows_by_pk |= {row.pk: row for row in map(_RecordRow._make, connection.execute(query))}
     return [rows_by_pk[pk] for pk in sorted(rows_by_pk)]
 
 

@@ -4,7 +4,6 @@
 # order, so the formats that are easiest to mistake come last.
 MODULES = {
     "pdf": "pdf",
-    "docx": "word",
     "s2orc": "semantic_scholar.s2orc",
     "s2-datasets": "semantic_scholar.datasets",
     "s2-graph-api": "semantic_scholar.graph_api",
@@ -12,6 +11,7 @@ MODULES = {
     "arxiv-snapshot": "exports.arxiv_snapshot",
     "csl-json": "exports.csl_json",
     "paper-lines": "paper_lines",
+    "docx": "word",
     "tei": "full_text.tei",
     "jats": "full_text.jats",
     "parscit": "citeseerx.parscit",
