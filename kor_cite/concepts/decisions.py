@@ -127,10 +127,12 @@ def taught(paper: Paper) -> Paper:
         return paper
     phrases = {ENGLISH.idea_key(keyword): keyword for keyword in paper.keyphrases}
     for decision in _standing(paper.decisions):
+        key = ENGLISH.idea_key(decision.phrase)
         if decision.verdict in VOUCHED:
-            phrases.setdefault(ENGLISH.idea_key(decision.phrase), decision.phrase)
-        else:
-            phrases.pop(ENGLISH.idea_key(decision.phrase), None)
+            phrases.setdefault(key, decision.phrase)
+        # Beside a rejected concept, a keyword that only looks alike may be another concept.
+        elif not decision.uri or phrases.get(key, "").casefold() == decision.phrase.casefold():
+            phrases.pop(key, None)
     return replace(paper, keyphrases=tuple(phrases.values()))
 
 

@@ -47,10 +47,11 @@ def set_rules(
     _require_effect(new, before, store, concepts)
     undone, dropped = set(map(identity, undo)), set(map(identity, drop))
     merged = {identity(rule.phrase) for rule in new if rule.by}
-    dropped |= {identity(rule.phrase) for rule in new if not rule.by}
-    gone = {rule for rule in before.standing if identity(rule.phrase) in undone}
+    rejected = {identity(rule.phrase) for rule in new if not rule.by}
+    gone = {rule for rule in before.standing if identity(rule.phrase) in undone | dropped}
     gone.update(filter(None, map(before.first_rule, undo)))  # it may be on the label's acronym
-    new += _lasting_rejections(gone, before, merged | dropped, now + 1)
+    new += _lasting_rejections(gone, before, merged | rejected, now + 1)
+    dropped |= rejected
     for rule in before.rules:
         key = identity(rule.phrase)
         if key in dropped or (rule.by and key in merged):
@@ -115,15 +116,16 @@ def _require_effect(
 
 
 def _lasting_rejections(
-    undone: Iterable[Decision], before: Thesaurus, ruled_anew: set[Identity], time: int
+    gone: set[Decision], before: Thesaurus, ruled_anew: set[Identity], time: int
 ) -> list[Decision]:
-    """Reject by name each phrase that was rejected through a merge which is being undone."""
-    return [
-        replace(merge, verdict="reject", by=None, time=time)
-        for merge in undone
-        if merge.by and before.naming.identity(merge.phrase) not in ruled_anew
-        if (last := before.rule([merge.phrase])) and not last.by and last.time > merge.time
-    ]
+    """Reject by name each phrase that was rejected through a merge which is being taken away."""
+    rejections = []
+    for merge in gone:
+        if merge.by and before.naming.identity(merge.phrase) not in ruled_anew:
+            last = before.rule([merge.phrase])
+            if last and not last.by and last.time > merge.time and last not in gone:
+                rejections.append(replace(merge, verdict="reject", by=None, time=time))
+    return rejections
 
 
 def keep_rejections(

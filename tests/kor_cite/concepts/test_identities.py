@@ -5,6 +5,7 @@ import io
 import pytest
 
 import kor_cite
+from kor_cite.concepts.decisions import taught
 
 CONCEPTS = {
     "drug": ("Amphetamine", "dexamfetamine"),
@@ -180,3 +181,18 @@ def test_nor_does_undoing_the_import_of_a_merge_bring_a_phrase_back(roofs):
     roofs.review("p0", reject="tufts")
     roofs.undo_import(number)
     assert not {"moss cushions", "tufts"} & set(map(str.lower, listed(roofs)))
+
+
+@pytest.mark.parametrize(("rules", "is_listed"), [("tufts\t\n", False), ("rain\t\n", True)])
+def test_a_thesaurus_that_drops_a_merge_keeps_the_rejection_if_it_has_it(roofs, rules, is_listed):
+    roofs.set_rules([("moss cushions", "tufts")])
+    roofs.review_everywhere(reject="tufts")
+    roofs.read_thesaurus(io.BytesIO(f"label\treplace by\n{rules}".encode()), replace=True)
+    assert ("moss cushions" in map(str.lower, listed(roofs))) == is_listed
+
+
+def test_training_keeps_a_keyword_that_only_looks_like_a_rejected_concept():
+    rejection = kor_cite.Decision("Amphetamine", "reject", uri("drug"))
+    for keyword, kept in ("Amphetamines", ("Amphetamines",)), ("amphetamine", ()):
+        paper = kor_cite.Paper(keyphrases=(keyword,), decisions=(rejection,))
+        assert taught(paper).keyphrases == kept
