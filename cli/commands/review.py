@@ -63,7 +63,10 @@ def review(
                 f"review --sheet {output}`."
             )
         elif sheet:
-            print(f"{counted(library.read_sheet(sheet, encoding=encoding), 'decision')} recorded.")
+            count = library.read_sheet(
+                sheet, encoding=encoding, on_warning=lambda warning: say(f"Warning: {warning}")
+            )
+            print(f"{counted(count, 'decision')} recorded.")
 
 
 def _review_paper(

@@ -36,6 +36,8 @@ class SheetChange(NamedTuple):
     name: str
     review: PaperReview
     wishes: list[Decision]
+    overruling_lines: list[int]
+    """The rows that go against a decision which the sheet did not show when it was written."""
 
 
 class _RowWish(NamedTuple):
@@ -88,12 +90,22 @@ def sheet_changes(
             review, reviewer, store.reviews.past_decisions(paper.id), rows_of[paper.id]
         )
         by_name = defaultdict(list)
-        for row, wish in rows.wishes(faults):
-            by_name[finder.known_id(row.id)].append(wish)
-        changes += [SheetChange(name, review, wishes) for name, wishes in by_name.items()]
+        for pair in rows.wishes(faults):
+            by_name[finder.known_id(pair.row.id)].append(pair)
+        for name, pairs in by_name.items():
+            overruling = [pair.row.line for pair in pairs if _overrules(review, pair)]
+            changes.append(SheetChange(name, review, [pair.wish for pair in pairs], overruling))
     if faults:
         raise InputError(_fault_message(source.name, faults))
     return changes
+
+
+def _overrules(review: PaperReview, pair: _RowWish) -> bool:
+    """Tell whether the row reverses a decision that was made after the sheet was written."""
+    return any(
+        disagree(earlier, pair.wish) and earlier.verdict != pair.row.recorded
+        for earlier in review.earlier(pair.wish)
+    )
 
 
 def _fault_message(name: str, faults: Sequence[LineError]) -> str:

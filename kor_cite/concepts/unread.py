@@ -38,7 +38,7 @@ def protect_unread_work(path: Path, store: Store, concepts: Concepts, lister: Li
 def _has_unread_decisions(
     source: Source, saved: int, store: Store, concepts: Concepts, lister: Lister
 ) -> bool:
-    for _, review, wishes in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
+    for _, review, wishes, _ in sheet_changes(source, store, concepts.thesaurus.reviewer(), lister):
         later = [
             made for made in store.reviews.past_decisions(review.paper.id) if made.time >= saved
         ]

@@ -358,9 +358,14 @@ class Library:
         self.reviews.protect_unread_work(path)
         write_file(self.reviews.sheet(path.suffix.lower()[1:]), path, bom=True)
 
-    def read_sheet(self, file: Input, *, encoding: str | None = None) -> int:
-        """Record all of a sheet's new decisions, or at any fault none. Return how many."""
-        return self.reviews.read_sheet(file, encoding)
+    def read_sheet(
+        self, file: Input, *, encoding: str | None = None, on_warning: OnProblem | None = None
+    ) -> int:
+        """Record all of a sheet's new decisions, or at any fault none. Return how many.
+
+        `on_warning` hears of each row that reverses a decision made since the sheet was written.
+        """
+        return self.reviews.read_sheet(file, encoding, on_warning)
 
     def thesaurus(self) -> list[Rule]:
         """Return each label with what replaces it, or None: the user's rules, then our merges."""

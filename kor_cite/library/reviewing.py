@@ -6,15 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from citegraph.paper import Decision
-from citegraph.readers import Input
+from citegraph.readers import Caveat, Input
 from citegraph.readers.lists.opening import opened
 from kor_cite.concepts import rules
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.reviewing import PaperReview, asked
 from kor_cite.io.output import Chunks, table_chunks
+from kor_cite.io.reading import OnProblem
 from kor_cite.library.saved import SavedResults
 from kor_cite.result import Result
 from storage.store import Store
+
+OVERRULES = "this row has reversed a decision that was made after the sheet was written"
 
 
 class Reviews:
@@ -98,7 +101,7 @@ class Reviews:
 
         return table_chunks(sheet_rows(self._saved.pairs()), format)
 
-    def read_sheet(self, file: Input, encoding: str | None) -> int:
+    def read_sheet(self, file: Input, encoding: str | None, on_warning: OnProblem | None) -> int:
         """Record all of a sheet's new decisions, or at any fault none. Return how many."""
         from kor_cite.concepts.sheets import sheet_changes
 
@@ -107,8 +110,11 @@ class Reviews:
             lister = self._saved.unreviewed_pairs
             changes = sheet_changes(source, self._store, reviewer, lister)
         with self._concepts.index.changing():
-            for name, review, wishes in changes:
+            for name, review, wishes, _ in changes:
                 self._store.reviews.decide(name, review.decisions_for(wishes))
+        if on_warning:
+            for line in sorted(line for change in changes for line in change.overruling_lines):
+                on_warning(Caveat(source.name, OVERRULES, line))
         return sum(len(change.wishes) for change in changes)
 
     def protect_unread_work(self, output: Path) -> None:

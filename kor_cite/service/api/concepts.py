@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from citegraph.errors import InputError
 from citegraph.lines import decision_line
+from citegraph.readers import Problem
 from kor_cite.concepts.rules import thesaurus_chunks
 from kor_cite.io.result_formats import FORMATS, one_download
 from kor_cite.library import Library
@@ -70,9 +71,13 @@ def concept_routes(router: APIRouter, library: Library, read_only: bool) -> None
         return download(library.reviews.sheet(format), f"review.{format}", bom=True)
 
     @router.post("/sheet", **uploads)
-    def read_sheet(file: File) -> dict[str, int]:
+    def read_sheet(file: File) -> dict[str, Any]:
         """Record the decisions of an edited sheet: all of them, or at any fault none."""
-        return {"decisions": library.read_sheet(file)}
+        warnings: list[Problem] = []
+        answer: dict[str, Any] = {"decisions": library.read_sheet(file, on_warning=warnings.append)}
+        if warnings:
+            answer["warnings"] = list(map(str, warnings))
+        return answer
 
     @router.get("/thesaurus", **FILE_ANSWER)
     def get_thesaurus(format: Literal["txt", "csv", "xlsx"] = "txt") -> Response:

@@ -6,6 +6,7 @@ from typing import IO, Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from citegraph.errors import InputError
+from citegraph.readers import Problem
 from kor_cite.extraction.plan import check_selection
 from kor_cite.methods import DEFAULT_METHOD, METHODS
 from kor_cite.service.pages.choices import Choices, offered_methods
@@ -24,6 +25,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
     def settings(
         request: Request,
         decisions: Count = None,
+        overruled: Count = None,
         new_rules: Count = None,
         saved: bool = False,
         unused: bool = False,
@@ -44,6 +46,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             saved=saved,
             unused=unused,
             decisions=decisions,
+            overruled=overruled,
             new_rules=new_rules,
         )
 
@@ -70,7 +73,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.post("/settings/sheet", dependencies=site.writes)
     def read_sheet(file: Files = ()) -> Response:
-        return see(f"/settings?decisions={library.read_sheet(_single_file(file))}#sheet")
+        warnings: list[Problem] = []
+        count = library.read_sheet(_single_file(file), on_warning=warnings.append)
+        return see(f"/settings?decisions={count}&overruled={len(warnings)}#sheet")
 
     @router.post("/settings/thesaurus", dependencies=site.writes)
     def read_thesaurus(file: Files = (), drop: Text = "") -> Response:

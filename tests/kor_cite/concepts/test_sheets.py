@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -123,3 +124,15 @@ def test_our_apostrophe_never_becomes_part_of_a_phrase(store):
     store.review("3.1", add="-omics")
     assert read(store, row_of(store, "'-omics") | {"decision": "reject"}) == 1
     assert decided(store) == {("3.1", "-omics", "reject")}
+
+
+def test_a_row_that_reverses_a_later_decision_is_named(store, run):
+    def warnings_on(row):
+        Path("sheet.csv").write_text(f"{','.join(row)}\n{','.join(row.values())}\n")
+        return run("review", "--sheet", "sheet.csv", "--db", store.name).stderr
+
+    old_row = row_of(store, "moss cushions") | {"decision": "accept"}
+    assert warnings_on(old_row) == ""
+    store.review("3.1", reject="moss cushions")
+    assert "line 2: this row has reversed" in warnings_on(old_row)
+    assert warnings_on(row_of(store, "moss cushions") | {"decision": "reject"}) == ""
