@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict, namedtuple
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from sqlalchemy import Connection, exists, or_, select, update
 
@@ -47,7 +47,7 @@ _FIELD_WORDS = {
 }
 _NAMED_FILES = 3
 # Its fields are read several times faster than those of SQLAlchemy's rows.
-_RecordRow: Any = namedtuple("_RecordRow", records.c.keys())  # type: ignore[misc]
+_RecordRow = cast(Any, namedtuple("_RecordRow", records.c.keys()))
 
 
 class Ingest:
@@ -258,7 +258,7 @@ def _stored_versions(connection: Connection, keys: set[int]) -> list[Any]:
     A record whose key was taken already keeps it in `shared_key`. That column's index is partial,
     and is used only by a query that says IS NOT NULL.
     """
-    rows_by_pk = {}
+    rows_by_pk: dict[int, Any] = {}
     for column in records.c["version_key", "shared_key"]:
         for chunk in in_lists(keys):
             query = select(records).where(column.in_(chunk), column.is_not(None))
