@@ -149,9 +149,8 @@ def _are_on_one(
     first: Decision, second: Decision, reviewer: Reviewer, shown: Sequence[Keyphrase]
 ) -> bool:
     if first.uri and second.uri and reviewer.naming.vocabulary is None:
-        return (
-            first.uri == second.uri
-        )  # they were made under a vocabulary that is not the saved one
+        # They were made under a vocabulary that is not the saved one.
+        return first.uri == second.uri
     if identity_of(reviewer.subject(first)) == identity_of(reviewer.subject(second)):
         return True
     return not set(reviewer.places(first, shown)).isdisjoint(reviewer.places(second, shown))
