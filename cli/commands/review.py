@@ -57,7 +57,7 @@ def review(
             rejected = "; ".join(rule.phrase for rule in library.decisions() if not rule.by)
             print(printable(f"Rejected for every paper: {rejected or '(nothing)'}"))
         elif output:
-            library.write_sheet(output)
+            library.reviews.write_sheet(output)  # every command's outputs are checked first
             say(
                 f"Put accept or reject in its decision column; then `kor-cite "
                 f"review --sheet {output}`."

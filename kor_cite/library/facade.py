@@ -356,7 +356,7 @@ class Library:
         """Write every paper's phrases as .xlsx or CSV, for people to decide on."""
         path = Path(output)
         self.reviews.protect_unread_work(path)
-        write_file(self.reviews.sheet(path.suffix.lower()[1:]), path, bom=True)
+        self.reviews.write_sheet(path)
 
     def read_sheet(
         self, file: Input, *, encoding: str | None = None, on_warning: OnProblem | None = None

@@ -11,7 +11,7 @@ from citegraph.readers.lists.opening import opened
 from kor_cite.concepts import rules
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.reviewing import PaperReview, asked
-from kor_cite.io.output import Chunks, table_chunks
+from kor_cite.io.output import Chunks, table_chunks, write_file
 from kor_cite.io.reading import OnProblem
 from kor_cite.library.saved import SavedResults
 from kor_cite.result import Result
@@ -100,6 +100,10 @@ class Reviews:
         from kor_cite.concepts.sheets import sheet_rows
 
         return table_chunks(sheet_rows(self._saved.pairs()), format)
+
+    def write_sheet(self, output: Path) -> None:
+        """Write the sheet. The caller has made sure that the file holds no unread work."""
+        write_file(self.sheet(output.suffix.lower()[1:]), output, bom=True)
 
     def read_sheet(self, file: Input, encoding: str | None, on_warning: OnProblem | None) -> int:
         """Record all of a sheet's new decisions, or at any fault none. Return how many."""

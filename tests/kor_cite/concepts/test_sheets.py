@@ -102,6 +102,12 @@ def test_nor_is_a_workbooks_date(store, tmp_path):
         store.read_sheet(path)
 
 
+def test_the_library_keeps_a_sheet_with_unread_decisions(store, tmp_path):
+    (path := tmp_path / "sheet.csv").write_text(f"id,title,phrase,decision\n3.1,{MOSS},tufts,add\n")
+    with pytest.raises(kor_cite.OptionError, match="has not read"):
+        store.write_sheet(path)
+
+
 def test_a_spoilt_row_that_nobody_decided_does_no_harm(store):
     spoilt = row_of(store, "SEPT9") | {"id": "3.1", "phrase": "09-Sep"}
     assert read(store, spoilt, row_of(store, "moss cushions") | {"decision": "yes"}) == 1
