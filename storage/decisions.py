@@ -133,7 +133,7 @@ def drop_imported(connection: Connection, stamp: int) -> None:
 
 
 def drop_overruled(connection: Connection, stamp: int) -> None:
-    """Delete what an import overruled or repeated, once that import can no longer be undone."""
+    """Delete what an import overruled or repeated, once that import has left the history."""
     for table in (decisions, thesaurus):
         newer = table.alias()
         names = [column.name for column in table.primary_key if column.name != "stamp"]

@@ -144,7 +144,7 @@ def _is_prose(source: Source, options: ReadOptions) -> bool:
 
 def _is_binary(source: Source, reader: Reader | None) -> bool:
     """Tell whether the file is a PDF or an office document, which carry their own encodings."""
-    return (reader is not None and reader.name == "pdf") or source.magic.startswith(b"PK\x03\x04")
+    return (reader is not None and reader.name == "pdf") or source.is_zip
 
 
 def _recognises(reader: Reader, source: Source) -> bool:
@@ -158,7 +158,7 @@ def _recognises(reader: Reader, source: Source) -> bool:
 
 def _why_unknown(source: Source) -> str:
     """Return the cause to report for a file that no reader recognises."""
-    if source.magic.startswith(b"PK\x03\x04"):
+    if source.is_zip:
         return "it is an office document that is not read; save it as .docx, .xlsx or PDF"
     if source.encoding is None:
         nul = " (it holds NUL bytes)" if b"\0" in source.magic else ""

@@ -47,6 +47,11 @@ class Source:
         """The file's first bytes, which tell an archive or another binary format."""
         return self._start(1024)
 
+    @property
+    def is_zip(self) -> bool:
+        """Whether it is a zip archive, as Word's and Excel's files are too."""
+        return self.magic.startswith(b"PK\x03\x04")
+
     @cached_property
     def detected_encoding(self) -> str | None:
         import chardet

@@ -114,7 +114,7 @@ class Finder:
         ]
         if words := words[:_MOST_WORDS]:
             rows = list(self._index.by_words(words, most, is_open=is_open))
-            if self._concepts.cache.get("pending", self._store.pending)["unsaved"]:
+            if self._concepts.index.unsaved_count():
                 rows += self._index.unindexed_by_title(plain_words(query)[:_MOST_WORDS], most)
             yield from (Match(row.id, row.title, row.year, "words") for row in rows)
 

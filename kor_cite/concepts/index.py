@@ -41,6 +41,10 @@ class ConceptIndex:
             else:
                 return
 
+    def unsaved_count(self) -> int:
+        """Count the papers with no current result. The count may lag while a run is saving."""
+        return self._cache.get("pending", self._store.pending)["unsaved"]
+
     def require(self) -> None:
         """Update it as far as a read-only or busy store allows. Raise if it has no keyphrases."""
         store = self._store

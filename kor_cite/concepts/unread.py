@@ -23,15 +23,16 @@ def protect_unread_work(path: Path, store: Store, concepts: Concepts, lister: Li
         return
     saved = path.stat().st_mtime_ns // 1000
     with opened(path) as source:
-        kind = kind_of_list(source)
+        if (kind := kind_of_list(source)) is None:
+            return
         try:
             if kind == "sheet":
                 is_unread = _has_unread_decisions(source, saved, store, concepts, lister)
             else:
-                is_unread = kind is not None and _has_unread_rules(source, saved, store, concepts)
+                is_unread = _has_unread_rules(source, saved, store, concepts)
         except InputError:  # we write no faults, so a person has worked on it
             is_unread = True
-    if kind and is_unread:
+    if is_unread:
         raise unread_error(path, kind)
 
 

@@ -33,8 +33,9 @@ def _by_use(counts: Counter[str]) -> list[str]:
         cases[text.casefold()].append(text)
 
     def weight(text: str) -> tuple[float, str]:
-        is_plain = text.islower() or _looks_like_acronym(text)
-        return counts[text] * (_PLAIN_WEIGHT if is_plain else 1), text
+        if text.islower() or _looks_like_acronym(text):
+            return counts[text] * _PLAIN_WEIGHT, text
+        return counts[text], text
 
     totals = {folded: sum(counts[text] for text in texts) for folded, texts in cases.items()}
     in_order = sorted(cases, key=lambda folded: (-totals[folded], folded))

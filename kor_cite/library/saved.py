@@ -37,6 +37,7 @@ class SavedResults:
         self._store, self._concepts, self._source = store, concepts, source
         self.options = concepts.saved_options
         self.while_saving = concepts.cache.while_saving
+        self.unsaved_count = concepts.index.unsaved_count
 
     def saver(self) -> "Saver":
         """Return what makes a run of `extract_from` save its results."""
@@ -60,10 +61,6 @@ class SavedResults:
                 on_progress("Finding keyphrases", done, total)
         return done
 
-    def unsaved_count(self) -> int:
-        """Count the papers with no current result. The count may lag while a run is saving."""
-        return self._concepts.cache.get("pending", self._store.pending)["unsaved"]
-
     def outdated_count(self) -> int:
         """Count the results whose contexts have changed, or that an unfinished run left behind."""
         return self._store.results.outdated_count()
@@ -75,8 +72,7 @@ class SavedResults:
 
     def notice_lost_papers(self) -> None:
         """Mark the results as outdated if their method draws on a collection's other papers."""
-        method = method_named(self.options.method())
-        if method.indexed or method.needs_collection:
+        if method_named(self.options.method()).needs_collection:
             self._store.results.outdate_all()
 
     def require_index(self, *, saved_only: bool) -> None:

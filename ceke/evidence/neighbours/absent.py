@@ -103,4 +103,5 @@ def _lexicon_features(keys: Keys, lexicon: Lexicon) -> Columns:
 def _word_keys(phrase: str) -> tuple[int, ...]:
     """Return the keys of its words, cut or padded with zeros to one more than `_MAX_WORDS`."""
     keys = [key for key in map(ENGLISH.word_key, plain_words(phrase)) if key][: _MAX_WORDS + 1]
-    return (*keys, *[0] * (_MAX_WORDS + 1 - len(keys)))
+    padding = [0] * (_MAX_WORDS + 1 - len(keys))
+    return tuple(keys + padding)

@@ -204,7 +204,7 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source | Pr
                 raise InputError(f"{kind} archives are not read; unpack it first")
         if source.magic[257:262] == b"ustar":
             members = _tar_members(source, budget)
-        elif source.magic.startswith(b"PK\x03\x04"):
+        elif source.is_zip:
             members = _zip_members(source, budget, on_disk=depth == 0)
         else:
             yield source

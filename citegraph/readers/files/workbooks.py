@@ -15,7 +15,7 @@ from citegraph.readers.base import MAX_RECORD_SIZE, Source
 
 @lru_cache(maxsize=1)
 def is_workbook(source: Source) -> bool:
-    if not source.magic.startswith(b"PK\x03\x04"):
+    if not source.is_zip:
         return False
     with seekable(source) as stream, zipfile.ZipFile(stream) as archive:
         return "xl/workbook.xml" in archive.namelist()

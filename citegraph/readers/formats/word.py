@@ -63,7 +63,7 @@ class _Paragraph(NamedTuple):
 
 
 def _recognises(source: Source) -> bool:
-    if not source.magic.startswith(b"PK\x03\x04"):
+    if not source.is_zip:
         return False
     with seekable(source) as stream, zipfile.ZipFile(stream) as archive:
         return any(map(_MAIN_PART.fullmatch, archive.namelist()))

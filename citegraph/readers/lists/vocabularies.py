@@ -119,7 +119,7 @@ def _read(source: Source) -> Scheme:
     if not source.magic.strip():
         return Scheme([])
     if not is_workbook(source):
-        if source.magic.startswith(b"PK\x03\x04"):
+        if source.is_zip:
             raise InputError(f"it is an office document; {_FORMS}")
         source = with_encoding(source, source.stated_encoding)
         if is_mesh_xml(source):
