@@ -123,6 +123,10 @@ class Paper:
     subjects: tuple[str, ...] = ()
     """What indexers assigned, such as MeSH headings: labels or URIs."""
     decisions: tuple[Decision, ...] = ()
+    body: str = ""
+    """The running text with its headings. A blank line ends each paragraph and each heading."""
+    language: str | None = None
+    """The language that the record names, as an ISO 639-1 code. Its text may show another."""
 
     __reduce__ = by_fields
 

@@ -1,8 +1,11 @@
 """An extracted keyphrase."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from citegraph.paper import Context, Verdict, by_fields
+
+Origin = Literal["cited contexts", "citing contexts", "references", "neighbours"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,8 @@ class Keyphrase:
     concept: Concept | None = None
     decision: Verdict | None = None
     """Where a person has vouched for it: accept or add."""
+    found_in: tuple[Origin, ...] = ()
+    """Where a phrase that the paper does not say was found."""
 
     __reduce__ = by_fields
 

@@ -40,6 +40,7 @@ class KeyphraseLine(TypedDict):
     phrase: str
     score: float
     present: bool
+    found_in: NotRequired[list[str]]
     spans: list[SpanLine]
     variants: NotRequired[list[str]]
     reasons: NotRequired[list[ReasonLine]]
@@ -51,6 +52,7 @@ class KeyphraseLine(TypedDict):
 class ResultLine(TypedDict):
     id: str
     title: str
+    language: NotRequired[str]
     method: str
     model: NotRequired[str]
     keyphrases: list[KeyphraseLine]
@@ -77,6 +79,8 @@ class Result(Sequence[Keyphrase]):
     """It is about the whole run, so only the last result has any. It is no part of the line."""
     abstract: str = field(default="", compare=False, repr=False)
     """It is kept for a notebook to show, and is no part of the line."""
+    language: str | None = None
+    """The language in which the paper was read, as an ISO 639-1 code."""
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -121,6 +125,8 @@ class Result(Sequence[Keyphrase]):
         }
         if self.model is None:
             del line["model"]
+        if self.language:
+            line["language"] = self.language
         if self.warnings:
             line["warnings"] = list(self.warnings)
         if self.rejected:
@@ -137,6 +143,7 @@ class Result(Sequence[Keyphrase]):
             model=line.get("model"),
             warnings=tuple(line.get("warnings", ())),
             rejected=tuple(line.get("rejected", ())),
+            language=line.get("language"),
         )
 
 
@@ -151,6 +158,7 @@ def _keyphrase_from_line(line: Mapping[str, Any]) -> Keyphrase:
         tuple(Context(**context) for context in line.get("contexts", ())),
         Concept(**line["concept"]) if "concept" in line else None,
         line.get("decision"),
+        tuple(line.get("found_in", ())),
     )
 
 
@@ -163,6 +171,8 @@ def _keyphrase_line(keyphrase: Keyphrase) -> KeyphraseLine:
             {"field": span.field, "start": span.start, "end": span.end} for span in keyphrase.spans
         ],
     }
+    if keyphrase.found_in:
+        line["found_in"] = list(keyphrase.found_in)
     if keyphrase.variants:
         line["variants"] = list(keyphrase.variants)
     if keyphrase.reasons:
