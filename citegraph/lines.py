@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast, get_args
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, name_key
+from citegraph.language_codes import language_code
 from citegraph.paper import MAX_ID_LENGTH, Context, Decision, Original, Paper, Reference, Verdict
 from citegraph.readers.cleanup.separators import split_at, split_list
 
@@ -51,9 +52,11 @@ def paper_from_line(line: object, *, require_text: bool = True) -> Paper:
         apart=fields.get("apart") is True,
         subjects=_subjects(fields.get("subjects")),
         decisions=_decisions(fields.get("decisions")),
+        body=_body(fields.get("body")),
+        language=_language(fields.get("language")),
     )
     if require_text and not paper.has_text:
-        raise InputError('a paper needs a "title" or an "abstract"')
+        raise InputError('a paper needs a "title", an "abstract" or a "body"')
     for context in paper.citing_contexts:
         if context.reference is not None and not 0 <= context.reference < len(references):
             raise InputError(f'"reference" {context.reference} is not an index into "references"')
@@ -64,6 +67,7 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
     """Return the paper as an object for JSON, which `paper_from_line` reads back."""
     line: dict[str, Any] = {"id": paper.id, "title": paper.title, "abstract": paper.abstract}
     line |= _filled({"doi": paper.doi, "year": paper.year, "venue": paper.venue})
+    line |= _filled({"language": paper.language})
     line |= {"authors": list(paper.authors), "keyphrases": list(paper.keyphrases)}
     line |= _filled({"ids": paper.ids, "references": tuple(map(reference_line, paper.references))})
     line["cited_contexts"] = [_context_line(context) for context in paper.cited_contexts]
@@ -81,6 +85,8 @@ def paper_to_line(paper: Paper) -> dict[str, Any]:
             {"format": original.format, "fields": list(map(list, original.fields))}
             for original in paper.originals
         ]
+    if paper.body:
+        line["body"] = paper.body
     return line if paper.has_text else line | {"awaited": True}
 
 
@@ -214,6 +220,20 @@ def _subjects(value: object) -> tuple[str, ...]:
         for subject in items
         if isinstance(subject, str) and (text := subject.strip())
     )
+
+
+def _body(value: object) -> str:
+    """Read a text, or a list of its paragraphs. Other programs' other shapes are passed over."""
+    if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
+        value = "\n\n".join(value)
+    return storable(value) if isinstance(value, str) and not value.isspace() else ""
+
+
+def _language(value: object) -> str | None:
+    """Read a language's code or name, or the first in a list of them."""
+    if isinstance(value, list | tuple) and value:
+        value = value[0]
+    return language_code(value) if isinstance(value, str) else None
 
 
 def _decisions(value: object) -> tuple[Decision, ...]:

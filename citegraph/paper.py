@@ -99,7 +99,7 @@ class Paper:
     """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
 
     `keyphrases` are the authors' own, and `ids` are further identifiers such as `pmid:123`.
-    A paper with neither title nor abstract is a fragment: it adds its contexts or keyphrases to
+    A paper with no title, abstract or body is a fragment: it adds its contexts or keyphrases to
     the stored paper that has the same id.
     """
 
@@ -138,12 +138,14 @@ class Paper:
         """Return the id that the paper gets when it has neither an id nor a DOI."""
         # A title alone does not tell one "Editorial" from the next.
         details = self.abstract or repr((self.year, self.venue, self.authors))
+        if not (self.title or self.abstract):
+            details += self.body
         text = f"{self.title}\n{details}".encode(errors="replace")
         return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
 
     @property
     def has_text(self) -> bool:
-        return bool(self.title.strip() or self.abstract.strip())
+        return bool(self.title.strip() or self.abstract.strip() or self.body.strip())
 
     def length_problem(self) -> str | None:
         """Say why the paper is too long to rank or to store, or return None if it is not."""

@@ -36,6 +36,8 @@ def papers(draw):
         keyphrases=draw(tuples(NAMES)),
         ids=draw(tuples(KEYS, unique=True)),
         references=references,
+        body=draw(st.just("") | NAMES),
+        language=draw(st.sampled_from([None, "es", "en"])),
         cited_contexts=draw(tuples(st.builds(Context, *ends, st.none()))),
         citing_contexts=draw(
             tuples(st.builds(Context, *ends, st.sampled_from([None, *range(len(references))])))
@@ -80,7 +82,7 @@ def test_empty_cells_are_missing_values(empty):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"title": " "}, 'needs a "title" or an "abstract"'),
+        ({"title": " "}, 'needs a "title", an "abstract" or a "body"'),
         ({"title": ["T"]}, '"title" must be text, not a list'),
         ({"year": 99}, '"year" must be a year'),
         ({"id": "x" * 501}, "longer than 500"),
@@ -103,3 +105,13 @@ def test_keyphrases_in_one_string_are_split_as_people_type_them(separator):
 def test_an_entitys_semicolon_parts_no_list(field):
     paper = paper_from_line({"title": "Moss", field: "M&uuml;ller; R&D; Caf&#233; Oak"})
     assert getattr(paper, field) == ("M&uuml;ller", "R&D", "Caf&#233; Oak")
+
+
+def test_a_line_with_only_a_body_is_a_paper_with_an_id_of_its_own():
+    first, second = (paper_from_line({"body": text}) for text in ("On frogs.", "On toads."))
+    assert first.has_text
+    assert first.id != second.id
+
+
+def test_a_body_may_be_a_list_of_paragraphs():
+    assert paper_from_line({"Body": ["Frogs", "They jump."]}).body == "Frogs\n\nThey jump."

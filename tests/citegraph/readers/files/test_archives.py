@@ -83,7 +83,7 @@ def test_a_missing_index_or_a_wrong_checksum_is_reported(data):
 
 def test_a_problem_names_the_member_and_the_line():
     [problem] = run(zipped(inner=lines(1) + b"{}\n"))[1]
-    assert problem == '<stream>/inner, line 2: a paper needs a "title" or an "abstract"'
+    assert problem == '<stream>/inner, line 2: a paper needs a "title", an "abstract" or a "body"'
 
 
 def test_nesting_has_a_limit():

@@ -66,7 +66,9 @@ def test_a_placeholder_is_no_abstract_and_joins_no_papers():
     first, second = (paper for _, paper in read([io.BytesIO(json.dumps(lines).encode())]))
     assert (first.title, first.abstract) == ("Book  review", "")
     assert first.id != second.id
-    assert run('{"abstract": "N/A"}')[1] == [(1, 'a paper needs a "title" or an "abstract"')]
+    assert run('{"abstract": "N/A"}')[1] == [
+        (1, 'a paper needs a "title", an "abstract" or a "body"')
+    ]
 
 
 def test_broken_lines_are_reported_and_good_ones_come_through():
