@@ -10,6 +10,9 @@ class Term(NamedTuple):
     is_concept: bool = False
     uri: str | None = None
     decision: Verdict | None = None
+    present: bool = True
+    found_in: tuple[str, ...] = ()
+    """Where a term that the paper does not say was found."""
 
 
 class Authority(NamedTuple):

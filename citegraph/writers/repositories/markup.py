@@ -59,6 +59,7 @@ def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority
         _child(record, f"{{{_DC}}}subject", term.text, {_LANG: language})
         if term.decision:
             record.append(etree.ProcessingInstruction("kor-cite", _DECIDED[term.decision]))
+        _mark_if_absent(record, term)
         if term.uri:
             _child(record, f"{{{_DC}}}subject", term.uri)
     return etree.tostring(record, encoding="unicode", pretty_print=True)
@@ -92,7 +93,15 @@ def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> s
                 "vocab-term-identifier": term.uri,
             }
             _child(group, "kwd", term.text, attributes)
+            _mark_if_absent(group, term)
     return etree.tostring(article, encoding="unicode", pretty_print=True)
+
+
+def _mark_if_absent(parent: Element, term: Term) -> None:
+    """Follow a term that the paper does not say with a mark, for which no attribute is free."""
+    if not term.present:
+        found_in = f'found_in="{", ".join(term.found_in)}"'
+        parent.append(etree.ProcessingInstruction("kor-cite-absent", found_in))
 
 
 def _child(
