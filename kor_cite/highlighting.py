@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citegraph.tags import displayed, displayed_pieces
 from kor.keyphrase import Keyphrase
+from kor_cite.origins import origin_words
 
 __all__ = ["Run", "displayed", "notebook_html", "runs"]
 
@@ -63,9 +64,17 @@ def notebook_html(
         heading = f"<strong>{heading}</strong>"
     paragraphs = [heading, marked(abstract, "abstract"), *map(escape, warnings)]
     body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs if paragraph)
-    items = "".join(
-        f"<li>{escape(keyphrase.term)} <small>{keyphrase.score:.2f}</small></li>"
-        for keyphrase in keyphrases
-    )
+    items = "".join(map(_notebook_item, keyphrases))
     # The classes keep a notebook from reading dollar signs as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}<ol>{items}</ol></div>'
+
+
+def _notebook_item(keyphrase: Keyphrase) -> str:
+    """Return a list's entry, which says why the text above has no highlight of it, if so."""
+    notes = [f"{keyphrase.score:.2f}"]
+    if not keyphrase.present:
+        notes += ["not in the paper", origin_words(keyphrase)]
+    elif {span.field for span in keyphrase.spans} == {"body"}:
+        notes.append("in the body")
+    details = " · ".join(filter(None, notes))
+    return f"<li>{escape(keyphrase.term)} <small>{escape(details)}</small></li>"

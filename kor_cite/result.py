@@ -8,7 +8,7 @@ from typing import Any, NotRequired, overload
 from typing_extensions import TypedDict
 
 from citegraph.paper import Context
-from kor.keyphrase import Concept, Keyphrase, Reason, Span
+from kor.keyphrase import Concept, Keyphrase, Origin, Reason, Span
 
 
 class SpanLine(TypedDict):
@@ -40,7 +40,7 @@ class KeyphraseLine(TypedDict):
     phrase: str
     score: float
     present: bool
-    found_in: NotRequired[list[str]]
+    found_in: NotRequired[list[Origin]]
     spans: list[SpanLine]
     variants: NotRequired[list[str]]
     reasons: NotRequired[list[ReasonLine]]

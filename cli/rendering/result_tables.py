@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from cli.rendering.terminal import printable
 from kor_cite import Context, Keyphrase, Paper, Result
 from kor_cite.highlighting import displayed
+from kor_cite.origins import origin_words
 
 DECIDED = {"accept": "accepted by a person", "add": "added by a person"}
 
@@ -27,7 +28,7 @@ def result_tables(pairs: Iterable[tuple[Paper, Result]], _: object = None) -> It
 
 def _lines(rank: int, keyphrase: Keyphrase) -> Iterator[str]:
     variants = f" ({'; '.join(keyphrase.variants)})" if keyphrase.variants else ""
-    absent = "" if keyphrase.present else "  [absent]"
+    absent = "" if keyphrase.present else f"  [absent] {origin_words(keyphrase)}".rstrip()
     name = keyphrase.phrase + variants
     if concept := keyphrase.concept:
         uri = f" <{concept.uri}>" if concept.uri else ""

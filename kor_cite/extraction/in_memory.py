@@ -77,24 +77,16 @@ def extract_table(
 ) -> Table:
     """Return a pandas or Polars table with `extracted_keyphrases` and `keyphrase_scores` added.
 
+    `keyphrase_present` and `keyphrase_found_in` mark the phrases that the paper does not say.
     A vocabulary adds `concept_labels` and `concept_uris`. `columns` names a field's column where
     it has none of the usual names, as in `{"abstract": "Body"}`.
     """
-    from kor_cite.io.frames import with_columns
+    from kor_cite.io.frames import with_results
 
     if not hasattr(table, "columns"):
         raise InputError(f"a DataFrame is expected, not a {type(table).__name__}")
     rows: Any = table
     results = list(extract_batch(as_papers(rows, may_be_empty=True, columns=columns), **options))
-    added: dict[str, list[list[Any]]] = {
-        "extracted_keyphrases": [result.phrases for result in results],
-        "keyphrase_scores": [[keyphrase.score for keyphrase in result] for result in results],
-    }
-    if options.get("vocabulary") is not None:
-        added["concept_labels"] = [result.terms for result in results]
-        added["concept_uris"] = [
-            [keyphrase.concept and keyphrase.concept.uri for keyphrase in result]
-            for result in results
-        ]
-    extended: Table = with_columns(table, added)
+    has_vocabulary = options.get("vocabulary") is not None
+    extended: Table = with_results(table, results, has_vocabulary=has_vocabulary)
     return extended

@@ -1,16 +1,36 @@
-"""The rows of a pandas or Polars table as paper lines. Neither library is imported here."""
+"""Read papers from a pandas or Polars table, and add results to it. Neither is imported here."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.readers.cleanup.fields import find_year, is_placeholder
 from citegraph.readers.files.rows import column_key, plain_id
 from citegraph.readers.formats.exports.table_columns import Layout, producer_of
+from kor.keyphrase import Keyphrase
+from kor_cite.origins import origin_cell
+from kor_cite.result import Result
 
 _TEXTS = ("id", "title", "abstract", "doi", "venue")
 _LISTS = ("authors", "keyphrases", "subjects")
+
+
+class _Column(NamedTuple):
+    kind: type
+    value_of: Callable[[Keyphrase], object]
+
+
+_PHRASE_COLUMNS = {
+    "extracted_keyphrases": _Column(str, lambda keyphrase: keyphrase.phrase),
+    "keyphrase_scores": _Column(float, lambda keyphrase: keyphrase.score),
+    "keyphrase_present": _Column(bool, lambda keyphrase: keyphrase.present),
+    "keyphrase_found_in": _Column(str, origin_cell),
+}
+_CONCEPT_COLUMNS = {
+    "concept_labels": _Column(str, lambda keyphrase: keyphrase.term),
+    "concept_uris": _Column(str, lambda keyphrase: keyphrase.concept and keyphrase.concept.uri),
+}
 
 
 def table_lines(table: Any, named: Mapping[str, str]) -> Iterator[dict[str, Any]]:
@@ -45,17 +65,21 @@ def plain(cell: Any) -> Any:
     return None if is_missing else cell
 
 
-def with_columns(table: Any, columns: Mapping[str, Sequence[Sequence[Any]]]) -> Any:
+def with_results(table: Any, results: Sequence[Result], *, has_vocabulary: bool) -> Any:
     """Return a copy of the table with further columns, each of which holds a list in every row."""
+    added = _PHRASE_COLUMNS | (_CONCEPT_COLUMNS if has_vocabulary else {})
+    cells = {
+        name: [list(map(column.value_of, result)) for result in results]
+        for name, column in added.items()
+    }
     if not hasattr(table, "with_columns"):
         series = sys.modules["pandas"].Series
         return table.assign(
-            **{name: series(cells, table.index, object).array for name, cells in columns.items()}
+            **{name: series(cells[name], table.index, object).array for name in added}
         )
     polars = sys.modules["polars"]
-    kinds = {name: polars.Float64 if name.endswith("scores") else polars.String for name in columns}
     return table.with_columns(
-        polars.Series(name, cells, polars.List(kinds[name])) for name, cells in columns.items()
+        polars.Series(name, cells[name], polars.List(column.kind)) for name, column in added.items()
     )
 
 

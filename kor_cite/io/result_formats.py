@@ -17,6 +17,7 @@ from citegraph.writers.terms import Authority, Term
 from kor_cite.io.output import Chunks, chosen_format, json_line, table_chunks, write_file
 from kor_cite.io.typed_work import require_no_work
 from kor_cite.options import Options
+from kor_cite.origins import origin_cell, origin_words
 from kor_cite.result import Result
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
     header += _further_columns(layout, "decision")
     if layout.authority:
         header.append("wording")
+    header.append("found_in")
     yield header
     for _, result in pairs:
         if not result:
@@ -77,6 +79,7 @@ def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
                 "concept.uri": concept.uri if concept else "",
                 "decision": keyphrase.decision,
                 "wording": keyphrase.phrase,
+                "found_in": origin_cell(keyphrase),
             }
             yield [cells[name] for name in header]
 
@@ -87,7 +90,7 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
     With an `author_keywords` column beside it, no reader takes our `keyphrases` for the authors'.
     """
     header = ["id", "title", "year", "doi", "keyphrases", *_further_columns(layout, "reviewed")]
-    header += ["author_keywords", "authors", "venue", "abstract"]
+    header += ["not_in_paper", "author_keywords", "authors", "venue", "abstract"]
     yield header
     for paper, result in pairs:
         concepts = [keyphrase.concept for keyphrase in result]
@@ -100,12 +103,22 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
             "concept.label": _listed([concept.label if concept else "" for concept in concepts]),
             "concept.uri": _listed([concept.uri if concept else "" for concept in concepts]),
             "reviewed": _listed(result.vouched().terms),
+            "not_in_paper": _not_in_paper(result),
             "author_keywords": displayed(_listed(paper.keyphrases)),
             "authors": displayed(_listed(paper.authors)),
             "venue": paper.venue and displayed(paper.venue),
             "abstract": displayed(paper.abstract),
         }
         yield [cells[name] for name in header]
+
+
+def _not_in_paper(result: Result) -> str:
+    """List the terms that the paper does not say, each with where it was found."""
+    return "; ".join(
+        f"{keyphrase.term} ({origin_words(keyphrase)})" if keyphrase.found_in else keyphrase.term
+        for keyphrase in result
+        if not keyphrase.present
+    )
 
 
 def _further_columns(layout: Layout, decisions_column: str) -> list[str]:
@@ -169,6 +182,7 @@ def _for_managers(format: str, pairs: Pairs, layout: Layout) -> Chunks:
             "reviewed keywords": "; ".join(
                 keyphrase.term for keyphrase in result if keyphrase.decision
             ),
+            "keywords not in the paper": _not_in_paper(result),
         }
         yield record(
             paper, result.terms, keys, {name: text for name, text in notes.items() if text}
@@ -193,6 +207,8 @@ def _terms(result: Result) -> list[Term]:
             keyphrase.concept is not None,
             keyphrase.concept.uri if keyphrase.concept else None,
             keyphrase.decision,
+            keyphrase.present,
+            keyphrase.found_in,
         )
         for keyphrase in result
     ]

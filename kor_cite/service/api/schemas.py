@@ -29,7 +29,11 @@ class ExtractQuery(BaseModel):
     method: str | None = Field(
         None, description=f"One of {', '.join(METHODS)}.", examples=["boosted"]
     )
-    top: str | None = Field(None, pattern=r"^(auto|[0-9]{1,6})$", description="A number, or auto.")
+    top: str | None = Field(
+        None,
+        pattern=r"^(auto|[0-9]{1,6})$",
+        description="A number, or auto. Without it, a list has up to ten.",
+    )
     threshold: float | None = Field(None, ge=0, le=1)
     contexts: ContextKinds = "both"
     absent: bool = False
@@ -88,7 +92,7 @@ PAPER_LINE = {
     "type": "object",
     "anyOf": [{"required": ["title"]}, {"required": ["abstract"]}],
     "properties": {
-        **dict.fromkeys(("id", "title", "abstract", "doi", "venue"), _TEXT),
+        **dict.fromkeys(("id", "title", "abstract", "body", "language", "doi", "venue"), _TEXT),
         "year": {"type": "integer", "minimum": 1000, "maximum": 2099},
         **dict.fromkeys(("authors", "keyphrases"), _TEXTS),
         **dict.fromkeys(("cited_contexts", "citing_contexts"), _CONTEXTS),

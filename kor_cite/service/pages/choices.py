@@ -12,7 +12,7 @@ from citegraph.paper import Paper
 from kor_cite.io.result_formats import Layout, one_download
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, METHODS
-from kor_cite.options import DEFAULT_TOP, Options
+from kor_cite.options import Options
 from kor_cite.result import Result
 from kor_cite.service.responses import download
 
@@ -57,13 +57,17 @@ class Choices:
     vocabulary: str = ""
 
     def over(self, base: Options, library: Library) -> Options:
-        """Return `base` with these choices laid over it. What is left empty stays as it was."""
+        """Return `base` with these choices laid over it.
+
+        A whole form names a method, and there an empty box asks for the default. Otherwise, as in
+        a link, what is not given stays as it was.
+        """
         changes: dict[str, Any] = {}
-        if self.method and self.method != (base.method or DEFAULT_METHOD):
-            top = None if base.top == "auto" else base.top
-            changes |= {"method": self.method, "model": None, "absent": False, "top": top}
         top = number(self.top, int, "top", 1, MOST_PHRASES)
-        if top is not None and top != _effective_top(base):
+        if self.method and self.method != (base.method or DEFAULT_METHOD):
+            changes |= {"method": self.method, "model": None, "absent": False, "top": top}
+        # The form cannot show "auto", so an empty box keeps that.
+        if top is not None or (self.method and base.top != "auto"):
             changes["top"] = top
         if self.vocabulary and self.vocabulary != vocabulary_id(base):
             chosen = (
@@ -82,17 +86,9 @@ class Choices:
 
     def shown(self, options: Options) -> "Choices":
         """Return what the form shows for these options, with the defaults filled in."""
-        top = _effective_top(options)
-        top_text = str(top) if type(top) is int else ""
+        top_text = str(options.top) if type(options.top) is int else ""
         method = options.method or DEFAULT_METHOD
         return Choices(method, top_text, self.threshold, vocabulary_id(options))
-
-
-def _effective_top(options: Options) -> int | str | None:
-    """Return the length of a list under these options, or None if a threshold alone cuts it."""
-    if options.top:
-        return options.top
-    return DEFAULT_TOP if options.threshold is None else None
 
 
 def vocabulary_id(options: Options) -> str:

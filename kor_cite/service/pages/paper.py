@@ -22,13 +22,10 @@ from kor_cite.service.pages.site import Site
 from kor_cite.service.pages.trying import NOT_READY
 
 _NEIGHBOURS = 6
-_SUGGESTED = 5
 
 
 class _Listing(NamedTuple):
     result: Result
-    suggested: Sequence[Keyphrase]
-    """Further phrases, which only the paper's contexts or neighbours have."""
     is_explained: bool
 
 
@@ -43,21 +40,11 @@ def _listing(library: Library, paper: Paper, options: Options, why: bool) -> _Li
         pairs = library.saved.pairs([paper], saved_only=True)
         saved = next((result for _, result in pairs), None)
     if saved is not None and method.needs_collection and not why:
-        return _Listing(saved, suggested=(), is_explained=False)
+        return _Listing(saved, is_explained=False)
     if not library.source.is_ready(options):
         raise InputError(NOT_READY)
-    can_suggest = method.absent and options.vocabulary is None and not options.absent
-    asked = replace(options, explain=True, absent=options.absent or can_suggest)
-    [(_, fresh)] = extract_from(library.source.choosing([paper]), asked)
-    absent = []
-    if can_suggest:
-        absent = [keyphrase for keyphrase in fresh if not (keyphrase.present or keyphrase.decision)]
-    listed = tuple(keyphrase for keyphrase in fresh if keyphrase not in absent)
-    if saved is None:
-        shown = replace(fresh, keyphrases=listed)
-    else:
-        shown = _with_reasons(saved, [*listed, *absent])
-    return _Listing(shown, absent[:_SUGGESTED], is_explained=True)
+    [(_, fresh)] = extract_from(library.source.choosing([paper]), replace(options, explain=True))
+    return _Listing(fresh if saved is None else _with_reasons(saved, fresh), is_explained=True)
 
 
 def _with_reasons(saved: Result, explained: Sequence[Keyphrase]) -> Result:
@@ -93,16 +80,12 @@ def add_routes(router: APIRouter, site: Site) -> None:
     ) -> Response:
         paper = library.get(id)
         options = choices.over(library.saved.options.get(), library)
-        result, suggested, is_explained = _listing(library, paper, options, why)
+        result, is_explained = _listing(library, paper, options, why)
         result = choices.cut(result)
         if format:
             return results_file([(paper, result)], format, library.saved.layout(options))
         citing, cited = _citing_and_cited(library, paper.id)
-        quoted = (
-            context.paper_id
-            for keyphrase in (*result, *suggested)
-            for context in keyphrase.contexts
-        )
+        quoted = (context.paper_id for keyphrase in result for context in keyphrase.contexts)
         linked_ids = [*citing[:_NEIGHBOURS], *cited[:_NEIGHBOURS], *filter(None, quoted)]
         related = []
         with suppress(NothingExtractedError):
@@ -115,7 +98,6 @@ def add_routes(router: APIRouter, site: Site) -> None:
             "paper.html",
             paper=paper,
             result=result,
-            suggested=suggested,
             is_explained=is_explained,
             choices=choices.shown(options),
             view=asdict(choices) | {"why": why or None},

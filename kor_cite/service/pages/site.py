@@ -16,6 +16,7 @@ from kor_cite.highlighting import runs
 from kor_cite.io.result_formats import FORMATS
 from kor_cite.library import Library
 from kor_cite.methods import METHODS
+from kor_cite.origins import origin_words
 from kor_cite.overview.writing.pages import environment
 from kor_cite.service.guard import writing
 from kor_cite.service.jobs.runner import Runner
@@ -60,6 +61,7 @@ class Site:
         self._templates = environment(PackageLoader("kor_cite.service"))
         self._templates.globals |= {
             "runs": runs,
+            "origin_words": origin_words,
             "url": url,
             "METHODS": METHODS,
             "FORMATS": FORMATS,

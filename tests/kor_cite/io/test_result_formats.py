@@ -52,6 +52,7 @@ def test_csv_keeps_its_six_columns_and_appends(written):
         ("concept.uri", URI),
         ("decision", "accept"),
         ("wording", "Tombs"),
+        ("found_in", ""),
     ]
 
 

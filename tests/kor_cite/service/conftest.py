@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import time
@@ -8,6 +9,7 @@ from fastapi.testclient import TestClient
 
 import kor_cite
 from kor_cite.service.app import create_app
+from storage.results import Saved
 
 
 @pytest.fixture(scope="session")
@@ -58,3 +60,15 @@ def finished():
         return text
 
     return wait
+
+
+@pytest.fixture
+def save_result(library):
+    """Saves a list of keyphrases for a stored paper, as if a method had found them."""
+
+    def save(paper_id, *keyphrases):
+        library.save_pending()
+        line = kor_cite.Result(paper_id, "boosted", keyphrases).to_line()
+        library.store.results.save([Saved(paper_id, "made up", json.dumps(line))])
+
+    return save

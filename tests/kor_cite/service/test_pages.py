@@ -9,10 +9,12 @@ import pytest
 from fastapi.testclient import TestClient
 from lxml import html
 
+from kor_cite import Keyphrase, Options, Span
 from kor_cite.io.result_formats import FORMATS
 from kor_cite.methods import METHODS
 from kor_cite.service import limits
 from kor_cite.service.app import create_app
+from kor_cite.service.pages.choices import Choices
 
 CHANGES = """/add /fetch /jobs /jobs/1/cancel /jobs/1/retry /review /rules /remove /settings
 /settings/sheet /settings/thesaurus /v1/papers /v1/vocabularies /v1/papers/example-1/review
@@ -52,6 +54,34 @@ def test_a_quotation_names_its_source_and_its_direction(pages, library):
     assert set(texts(pages.get("/papers/b"), "//cite")) == {
         "From a paper that cites this one: Moss cushions of a"
     }
+
+
+def test_a_phrase_that_the_paper_lacks_keeps_its_place_and_says_where_it_is_from(
+    pages, save_result
+):
+    absent = Keyphrase("cheminformatics", 0.9, present=False, found_in=("cited contexts",))
+    save_result("example-1", absent, Keyphrase("Graph kernels", 0.8, spans=(Span("title", 0, 13),)))
+    answer = pages.get("/papers/example-1")
+    assert texts(answer, "//section[@class='listed']//*[@class='phrase']") == [
+        "cheminformatics",
+        "Graph kernels",
+    ]
+    assert texts(answer, "//*[contains(@class, 'origin')]") == [
+        "not in the paper from passages that cite it"
+    ]
+    answer = pages.get("/collection?q=example-1")
+    assert texts(answer, "//ul[@aria-label='Keyphrases']/li")[:2] == [
+        "cheminformatics †",
+        "Graph kernels",
+    ]
+    assert "† The paper does not say this phrase" in answer.text
+
+
+@pytest.mark.parametrize(("typed", "top"), [("10", 10), ("", None)])
+def test_the_number_of_keyphrases_is_asked_for_only_when_it_is_typed(pages, library, typed, top):
+    assert html.fromstring(pages.get("/").text).xpath("//input[@name='top']/@value") == [""]
+    assert Choices("boosted", typed).over(Options(top=5), library).top == top
+    assert Choices().over(Options(top=5), library).top == 5
 
 
 def test_every_paper_of_an_upload_is_shown_or_paged_and_downloaded(pages):
