@@ -226,7 +226,12 @@ def _body(value: object) -> str:
     """Read a text, or a list of its paragraphs. Other programs' other shapes are passed over."""
     if isinstance(value, list | tuple) and all(isinstance(part, str) for part in value):
         value = "\n\n".join(value)
-    return storable(value) if isinstance(value, str) and not value.isspace() else ""
+    if not isinstance(value, str) or not value or value.isspace():
+        return ""
+    # Most runs read no body, and need not wait for its patterns to compile.
+    from citegraph.readers.cleanup.body.printed_keywords import blank_keyword_lists
+
+    return blank_keyword_lists(storable(value))
 
 
 def _language(value: object) -> str | None:

@@ -17,6 +17,7 @@ from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.identifiers import pasted_key
 from citegraph.paper import Record
 from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
 from citegraph.readers.files.damage import noting_damage, refuse_wrong_encoding, tolerating_damage
 from citegraph.readers.files.encodings import check_encoding, encoding_doubt, with_encoding
@@ -189,9 +190,15 @@ def _records(
         for item in noting_damage(read_files(), files):
             if isinstance(item, Problem):
                 yield item
+            elif cause := item.length_problem():
+                yield Problem(file, cause)
+            elif len(item.body) <= MAX_BODY_LENGTH:
+                yield Record(reader.name, item, file)
+            elif (without_body := replace(item, body="")).has_text:
+                yield Record(reader.name, without_body, file)
+                yield Caveat(file, BODY_TOO_LONG)
             else:
-                cause = item.length_problem()
-                yield Problem(file, cause) if cause else Record(reader.name, item, file)
+                yield Problem(file, BODY_TOO_LONG)
         if item is None and reader.if_empty:
             yield Problem(file, reader.if_empty)
     except READ_FAILURES as error:

@@ -6,6 +6,7 @@ from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Problem
 
 NO_ABSTRACT = "no abstract was found, so keyphrases come from the title alone"
+ONLY_BODY = "no abstract was found, so keyphrases come from the title and the body"
 _ABSTRACTS_COME_APART = "s2-datasets"
 
 Items = Iterable[Record | Problem]
@@ -16,15 +17,16 @@ def noting_missing_abstracts(items: Items) -> Iterator[Record | Problem]:
 
     Databases export no abstracts unless asked to, and a PDF's may not be found.
     """
-    file, has_abstract = "", True
+    file, has_abstract, cause = "", True, NO_ABSTRACT
     for item in items:
         if isinstance(item, Record) and item.paper.has_text:
             if item.file != file:
                 if not has_abstract:
-                    yield Caveat(file, NO_ABSTRACT)
-                file = item.file
+                    yield Caveat(file, cause)
+                file, cause = item.file, NO_ABSTRACT
                 has_abstract = item.format == _ABSTRACTS_COME_APART
             has_abstract = has_abstract or bool(item.paper.abstract)
+            cause = ONLY_BODY if item.paper.body else cause
         yield item
     if not has_abstract:
-        yield Caveat(file, NO_ABSTRACT)
+        yield Caveat(file, cause)

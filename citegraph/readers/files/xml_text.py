@@ -56,6 +56,11 @@ def text_of(element: Element | None, markup: Markup = _PLAIN) -> str:
     return " ".join(text.split())
 
 
+def citing_text(element: Element, markup: Markup, citations: Citations) -> str:
+    """Return an element's text on one line, where no citation's mark is glued to a word."""
+    return " ".join(_Flattened(element, markup, citations).text.split())
+
+
 def first_text(element: Element, *paths: str, markup: Markup = _PLAIN) -> str:
     """Return the first text that any of the paths leads to."""
     texts = (text_of(match, markup) for path in paths for match in element.iterfind(path))
