@@ -2,11 +2,14 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from string import ascii_letters
 from typing import IO, Any, NamedTuple
 
 from citegraph.errors import InputError
+from citegraph.language_codes import language_code
 from citegraph.paper import Paper
 from citegraph.readers.base import (
     MAX_RECORD_SIZE,
@@ -18,10 +21,11 @@ from citegraph.readers.base import (
     ReadOptions,
     Source,
 )
+from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
 from citegraph.readers.files.other_files import list_kind
 from citegraph.readers.files.workbooks import seekable
 from citegraph.readers.files.xml_records import MAX_TAGS
-from citegraph.readers.formats.text import label_of, prose_paper
+from citegraph.readers.formats.prose import label_of, prose_paper
 
 MAX_UNPACKED_SIZE = 256 * 2**20
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
@@ -43,12 +47,25 @@ _SYMBOL_FONT = dict(
 _HEADING_STYLE = re.compile(r"heading ?(\d)$")
 _TITLE_STYLE = re.compile(r"(?:.*_|(?:paper|article|manuscript)[ -]?)?title")
 _ABSTRACT_STYLE = re.compile(r"(?:.*_)?abstract(?:[ -]?(?:text|body))?")
+_NO_RUNNING_TEXT_STYLE = re.compile(
+    r"caption|^toc \d|table of figures|^index \d|bibliography|references?$|key ?words?|footnote"
+)
 _SEVERAL_ABSTRACTS = "it has several abstracts, and only the first was read"
 
 
 class _Paragraph(NamedTuple):
     text: str
     style: str
+    is_in_table_or_box: bool
+
+    @property
+    def is_running_text(self) -> bool:
+        return not (self.is_in_table_or_box or _NO_RUNNING_TEXT_STYLE.search(self.style))
+
+    @property
+    def marked(self) -> str:
+        """Return the text, marked as in Markdown if it is a heading."""
+        return f"{'#' * min(self.level, 6)} {self.text}" if self.level else self.text
 
     @property
     def level(self) -> int | None:
@@ -70,19 +87,25 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    paragraphs = _paragraphs(source)
+    paragraphs, language = _content(source)
     if not options.input_format:
         cause = list_kind([paragraph.text for paragraph in paragraphs])
         if cause:
             raise InputError(cause)
-    paper = prose_paper("\n\n".join(_labelled(_front_matter(paragraphs))))
-    yield paper if paper.has_text else Problem(source.name, NO_TEXT)
+    front = _front_matter(paragraphs)
+    text = "\n\n".join(_labelled(front))
+    rest = "\n\n".join(paragraph.marked for paragraph in paragraphs[len(front) :])
+    paper = prose_paper(text, rest=rest, left_out=_lines_outside_text(paragraphs))
+    yield replace(paper, language=language) if paper.has_text else Problem(source.name, NO_TEXT)
+    if len(text) + len(rest) > MAX_BODY_LENGTH:
+        yield Caveat(source.name, BODY_TOO_LONG)
     labels = _abstract_labels(paragraphs)
     if sum(label.text.lower().startswith("abstract") for label in labels) > 1:
         yield Caveat(source.name, _SEVERAL_ABSTRACTS)
 
 
-def _paragraphs(source: Source) -> list[_Paragraph]:
+def _content(source: Source) -> tuple[list[_Paragraph], str | None]:
+    """Return the document's paragraphs and its language."""
     from docx import Document
     from lxml import etree
 
@@ -101,10 +124,37 @@ def _paragraphs(source: Source) -> list[_Paragraph]:
     etree.strip_elements(body, *_UNSEEN)
     # The library's own paragraphs leave out tables, content controls and tracked insertions.
     paragraphs = (
-        _Paragraph("".join(_texts(element)).strip(), styles.get(element.style, ""))
+        _Paragraph(
+            "".join(_texts(element)).strip(),
+            styles.get(element.style, ""),
+            next(element.iterancestors(f"{_WORD}tc", f"{_WORD}txbxContent"), None) is not None,
+        )
         for element in body.iter(f"{_WORD}p")
     )
-    return [paragraph for paragraph in paragraphs if paragraph.text]
+    filled = [paragraph for paragraph in paragraphs if paragraph.text]
+    return filled, _language(body, document.styles.element)
+
+
+def _language(body: Any, styles: Any) -> str | None:
+    """Return the language in which Word checks the spelling of most of the text."""
+    defaults = [
+        *styles.iterfind(f"{_WORD}style[@{_WORD}default]/{_WORD}rPr/{_WORD}lang[@{_WORD}val]"),
+        *styles.iterfind(f"{_WORD}docDefaults//{_WORD}lang[@{_WORD}val]"),
+    ]
+    lengths: Counter[str | None] = Counter()
+    for run in body.iter(f"{_WORD}r"):
+        marks = [*run.iterfind(f"{_WORD}rPr/{_WORD}lang[@{_WORD}val]"), *defaults]
+        tag = marks[0].get(f"{_WORD}val") if marks else None
+        lengths[tag] += len(run.findtext(f"{_WORD}t") or "")
+    return language_code(lengths.most_common(1)[0][0]) if lengths else None
+
+
+def _lines_outside_text(paragraphs: list[_Paragraph]) -> set[str]:
+    """Return the lines that only tables, captions, contents pages and the like hold."""
+    lines: dict[bool, set[str]] = {True: set(), False: set()}
+    for paragraph in paragraphs:
+        lines[paragraph.is_running_text].update(map(str.strip, paragraph.marked.splitlines()))
+    return lines[False] - lines[True]
 
 
 def _check_size(stream: IO[bytes]) -> None:
@@ -175,18 +225,18 @@ def _labelled(paragraphs: list[_Paragraph]) -> Iterator[str]:
     """Yield the paragraphs' texts, adding a label where only a style marks the title or
     abstract."""
     printed_labels = {paragraph.label for paragraph in paragraphs}
-    titles = [text for text, style in paragraphs if _TITLE_STYLE.fullmatch(style)]
+    titles = [text for text, style, _ in paragraphs if _TITLE_STYLE.fullmatch(style)]
     title = next((text for text in titles if not label_of(text).part), None)
     if "title" in printed_labels:
         title = None
     elif title:
         yield f"Title: {' '.join(title.split())}"
-    for text, style in paragraphs:
-        if "abstract" not in printed_labels and _ABSTRACT_STYLE.fullmatch(style):
+    for paragraph in paragraphs:
+        if "abstract" not in printed_labels and _ABSTRACT_STYLE.fullmatch(paragraph.style):
             printed_labels.add("abstract")
             yield "Abstract"
-        if text != title:
-            yield text
+        if paragraph.text != title:
+            yield paragraph.marked
 
 
 READER = Reader("docx", _recognises, _read)

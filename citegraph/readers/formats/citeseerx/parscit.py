@@ -8,6 +8,7 @@ from citegraph.errors import InputError
 from citegraph.identifiers import identifiers
 from citegraph.paper import Context, Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.body.assembly import with_body
 from citegraph.readers.cleanup.fields import clean_text, find_year, split_abstract, split_keywords
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import Element, all_texts, first_text
@@ -59,7 +60,7 @@ def _paper(root: Element) -> Paper:
     notes = (_PROCEEDINGS.match(layout.unbroken(note)) for note in layout.lines("note")[:3])
     footer = next(filter(None, notes), None)
     citations = root.findall("algorithm/citationList/citation")
-    return Paper(
+    paper = Paper(
         title=clean_text(_title(header, layout)),
         abstract=abstract,
         year=find_year(footer.string if footer else first_text(header, "date")),
@@ -69,6 +70,7 @@ def _paper(root: Element) -> Paper:
         references=tuple(map(_reference, citations)),
         citing_contexts=tuple(_contexts(citations, layout, keywords)),
     )
+    return with_body(paper, layout.body_parts())
 
 
 def _title(header: Element, layout: Layout) -> str:

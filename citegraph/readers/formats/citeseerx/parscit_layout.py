@@ -6,17 +6,20 @@ tells its section, and which parts of it are tables, captions or page furniture.
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+from citegraph.readers.cleanup.body.assembly import Part
 from citegraph.readers.files.xml_text import Element
 from citegraph.readers.formats.citeseerx.ready_contexts import Sides, unescaped
 
 _NEVER_TEXT = frozenset({"table", "tableCaption", "figureCaption", "keyword", "category"})
 # Running text is often given these labels by mistake, so one that holds the mention stays.
 _RARELY_TEXT = frozenset({"figure", "page", "note", "copyright", "email", "affiliation", "address"})
-_HEADINGS = frozenset({"sectionHeader", "subsectionHeader", "subsubsectionHeader"})
+_HEADINGS = {"sectionHeader": 1, "subsectionHeader": 2, "subsubsectionHeader": 3}
+_RUNNING_TEXT = frozenset({"bodyText", "listItem", "construct"})
 _NO_LETTERS = re.compile(r"[^A-Za-z0-9]+")
 _HYPHENATED = re.compile(r"(?<!\w)(?=(\w+-\w+))")
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w+)-[ \t]*\n\s*(\w+)")
@@ -67,6 +70,15 @@ class Layout:
     def lines(self, label: str) -> list[str]:
         """Return the text of each block that has this label."""
         return [block.lines for block in self.blocks if block.label == label]
+
+    def body_parts(self) -> Iterator[Part]:
+        """Yield the headings and the running text, from the first heading on."""
+        has_headings = any(block.section for block in self.blocks)
+        for block in self.blocks:
+            if block.label in _HEADINGS:
+                yield Part(block.lines, _HEADINGS[block.label])
+            elif block.label in _RUNNING_TEXT and (block.section or not has_headings):
+                yield Part(block.lines)
 
     def unbroken(self, lines: str) -> str:
         """Join lines. A hyphen at a line's end stays where the paper spells the word with one."""

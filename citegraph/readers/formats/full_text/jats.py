@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from citegraph.identifiers import ID_SCHEMES, find_doi, identifier
+from citegraph.language_codes import language_code
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.body.assembly import Part, with_body
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
 from citegraph.readers.cleanup.languages import (
@@ -28,6 +30,7 @@ from citegraph.readers.files.xml_text import (
     text_of,
 )
 from citegraph.readers.formats.full_text.jats_references import person, reference
+from citegraph.readers.formats.full_text.sections import section_parts
 
 _NO_RUNNING_TEXT = """fig fig-group table-wrap table-wrap-group table array caption media graphic
     supplementary-material disp-formula disp-formula-group chem-struct-wrap annotation
@@ -56,6 +59,7 @@ _ABSTRACT_EXTRAS = re.compile(
 )
 # eLife closes each abstract with a paragraph that holds only its DOI.
 _DOI_LINE = re.compile(r"\s*DOI:?\s*\S+\s*")
+_NO_TEXT_SECTION = re.compile(r"supplementa|coi-|conflict|data-avail|ack|funding|contrib|keyword")
 _FOREIGN_HEADING = re.compile(r"pala[bv]ras|mots[ -]cl|schl[üa]|parole chiave|kata kunci", re.I)
 
 _Version = tuple[str, str | None]
@@ -110,10 +114,15 @@ def _paper(article: Element, *, words: int) -> Paper:
     titles = list(_titles(fronts))
     abstracts = list(_abstracts(fronts))
     years = map(find_year, all_texts(meta, "pub-date/year"))
-    return Paper(
+    abstract = prefer_english(abstracts)
+    title = prefer_english(titles)
+    # A record's tag is that of its own side, which may not be the side that is read.
+    tags = (tag for text, tag in (*abstracts, *titles) if text == (abstract or title))
+    language = language_code(next(tags, None))
+    paper = Paper(
         id=f"PMC{pmc_number}" if pmc_number else "",
-        title=prefer_english(titles),
-        abstract=prefer_english(abstracts) or _meeting_abstract(article),
+        title=title,
+        abstract=abstract or _meeting_abstract(article),
         doi=find_doi(first_text(meta, "article-id[@pub-id-type='doi']")),
         year=min(filter(None, years), default=None),
         venue=first_text(article, "front/journal-meta//journal-title") or None,
@@ -123,7 +132,27 @@ def _paper(article: Element, *, words: int) -> Paper:
         ids=ids,
         references=tuple(map(reference, entries)),
         citing_contexts=citing_contexts(running_text, words=words, reference_count=len(entries)),
+        language=language,
     )
+    return with_body(paper, _body_parts(article, language))
+
+
+def _body_parts(article: Element, language: str | None) -> Iterator[Part]:
+    """Yield the text and appendices of the article, or of its translation into `language`."""
+    translations = (
+        translation
+        for translation in article.iterfind("sub-article[@article-type='translation'][body]")
+        if language and language_code(translation.get(XML_LANG)) == language
+    )
+    version = next(translations, article)
+    for path in ("body", "back/app-group", "back/app"):
+        for part in version.iterfind(path):
+            yield from section_parts(part, _MARKUP, _is_no_text_section)
+
+
+def _is_no_text_section(element: Element) -> bool:
+    is_apart = element.tag in ("ack", "fn-group", "glossary", "notes", "sec-meta", "sig-block")
+    return is_apart or bool(_NO_TEXT_SECTION.match(element.get("sec-type", "").lower()))
 
 
 def _simplify_formulas(article: Element) -> None:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from citegraph.identifiers import ID_SCHEMES, identifier
+from citegraph.language_codes import language_code
 from citegraph.paper import Paper, Reference
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
+from citegraph.readers.cleanup.body.assembly import Part, with_body
 from citegraph.readers.cleanup.captions import blank_captions
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import (
     XML_ID,
+    XML_LANG,
     Element,
     Markup,
     Paragraph,
@@ -22,6 +26,7 @@ from citegraph.readers.files.xml_text import (
     paragraphs,
     text_of,
 )
+from citegraph.readers.formats.full_text.sections import section_parts
 
 _MARKUP = Markup(
     paragraphs=frozenset({"p", "item"}),
@@ -30,6 +35,7 @@ _MARKUP = Markup(
     spaced=frozenset({"s", "p", "lb", "item", "label", "formula"}),
     asides=frozenset({"note"}),
 )
+_WITHOUT_FORMULAS = replace(_MARKUP, skipped=_MARKUP.skipped | {"formula"})
 _LICENCE = re.compile(r"permits unrestricted .{0,40}use, distribution")
 _PAPER_RECORD = "teiHeader/fileDesc/sourceDesc/biblStruct"
 
@@ -65,7 +71,8 @@ def _paper(tei: Element, *, words: int) -> Paper:
     )
     # GROBID also finds arXiv's DOIs, which `identifier` spells as arXiv ids.
     doi = next((name.removeprefix("doi:") for name in itself.ids if name.startswith("doi:")), None)
-    return Paper(
+    tags = (part.get(XML_LANG) for part in (*tei.iterfind("text"), *tei.iterfind("teiHeader"), tei))
+    paper = Paper(
         id=doi or next((name for name in itself.ids if name.startswith("arxiv:")), ""),
         title=clean_text(first_text(tei, "teiHeader/fileDesc/titleStmt/title", markup=_MARKUP)),
         abstract=_abstract(tei),
@@ -77,7 +84,19 @@ def _paper(tei: Element, *, words: int) -> Paper:
         ids=itself.ids,
         references=tuple(map(_reference, entries)),
         citing_contexts=citing_contexts(running_text, words=words, reference_count=len(entries)),
+        language=language_code(next(filter(None, tags), None)),
     )
+    return with_body(paper, _body_parts(tei))
+
+
+def _body_parts(tei: Element) -> Iterator[Part]:
+    for section in (*tei.iterfind("text/body"), *tei.iterfind("text/back/div[@type='annex']")):
+        for text, level in section_parts(section, _WITHOUT_FORMULAS, _is_statement):
+            yield Part(blank_captions(text), level)
+
+
+def _is_statement(element: Element) -> bool:
+    return element.get("type") in ("acknowledgement", "funding", "availability", "references")
 
 
 def _without_captions(paragraph: Paragraph) -> Paragraph:

@@ -1,4 +1,4 @@
-"""Read a PDF's text layer for its title, abstract, printed keywords, DOI and citing contexts.
+"""Read a PDF's text layer for its metadata, abstract, printed keywords, body and citing contexts.
 
 The bibliography is not parsed, so contexts name no reference. GROBID's TEI has those.
 `text_layer` gets lines from pdfium, `layout` arranges them, `cover` tells where the paper starts,
@@ -32,10 +32,9 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Caveat]:
         raise InputError(f"the PDF is over the limit of {MAX_PDF_SIZE // 2**20} MiB")
     if b"%PDF-" not in data[:1024]:
         raise InputError("not a PDF")
-    paper, doubt = read_paper(data, options.context_words)
+    paper, causes = read_paper(data, options.context_words)
     yield paper
-    if doubt:
-        yield Caveat(source.name, doubt)
+    yield from (Caveat(source.name, cause) for cause in causes)
 
 
 READER = Reader("pdf", _recognises, _read)

@@ -43,10 +43,13 @@ class Abstract:
 
 
 def labelled_abstract(front: Sequence[Block], layout: Layout) -> Abstract:
-    """Return the abstract that a label such as "Abstract" heads, or else an empty one."""
+    """Return the abstract that a label such as "Abstract" heads, or else an empty one.
+
+    Of two in different languages, it is the English one.
+    """
     last_page = last_front_page(front)
     front = _with_side_headings(front)
-    for pattern in (labels.ABSTRACT, labels.UNPUNCTUATED_ABSTRACT):
+    for pattern in (labels.ABSTRACT, labels.UNPUNCTUATED_ABSTRACT, labels.FOREIGN_ABSTRACT):
         for index, block in enumerate(front):
             label = pattern.match(block.text)
             if not label or block.page > last_page or _follows_text(block, front[:index]):

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from citegraph.readers.cleanup.body.headings import CHAPTER, Section, section_of
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.layout import Block, BodyStyle, Layout, same_size
 from citegraph.readers.formats.pdf.text_layer.lines import Line, plain
 
 _MAX_HEADING_WORDS = 20
 _NARROWEST_COLUMN = 19  # ems
-_LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
+_LOWER_CASE_WORD = re.compile(r"\b[a-zß-ÿа-яё]{2,}\b")
 _ENTRY_START = re.compile(
     r"(?:\[\d+\] ?|\(?\d+[.)]? ?)(?:[A-Z]\.[ -]?)+ ?[A-Z]"
     r"|(?:\[\d+\] ?|\(?\d+[.)]? )[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,3}[,.] )"
@@ -22,10 +23,14 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    """A paragraph of running text has its section, and its text with superscripts `marked`."""
+    """A paragraph of running text has its section, and its text with superscripts `marked`.
+
+    `headings` are those that stand directly over it.
+    """
 
     marked: str
     section: str | None
+    headings: tuple[str, ...]
 
 
 class _TextBlock(NamedTuple):
@@ -33,6 +38,7 @@ class _TextBlock(NamedTuple):
 
     block: Block
     section: str | None
+    headings: tuple[str, ...]
 
 
 def is_heading(block: Block, body: BodyStyle) -> bool:
@@ -63,15 +69,18 @@ def is_prose(block: Block) -> bool:
 def paragraphs(blocks: Sequence[Block], layout: Layout) -> Iterator[Paragraph]:
     """Yield the running text's paragraphs, joined where a column, page or figure broke them."""
     lines: list[Line] = []
+    headings: tuple[str, ...] = ()
     last: _TextBlock | None = None
     for current in _running_text(blocks, layout):
         if last and (current.section != last.section or not _continues(last.block, current.block)):
-            yield Paragraph(layout.joiner.join(lines), last.section)
+            yield Paragraph(layout.joiner.join(lines), last.section, headings)
             lines = []
+        if not lines:
+            headings = current.headings
         lines += current.block.lines
         last = current
     if last:
-        yield Paragraph(layout.joiner.join(lines), last.section)
+        yield Paragraph(layout.joiner.join(lines), last.section, headings)
 
 
 def _continues(before: Block, block: Block) -> bool:
@@ -87,9 +96,13 @@ def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[_TextBloc
     section = None
     section_size = body.size
     heading: Block | None = None
+    outer_heading: Block | None = None
     last: Block | None = None
     for block in _outside_bibliography(_outside_captions(blocks), body):
-        if is_heading(block, body):
+        # What closes a paper, such as its authors' contributions, often has a small heading.
+        is_closing = block.page > 0 and section_of(block.text) is Section.STATEMENT
+        if is_closing or is_heading(block, body):
+            outer_heading = heading if heading and _lies_under(block, heading) else None
             heading = block
             continue
         under_heading = heading is not None and _lies_under(block, heading)
@@ -110,11 +123,14 @@ def _running_text(blocks: Sequence[Block], layout: Layout) -> Iterator[_TextBloc
         # A paragraph that cites throughout has too few words in lower case to pass for prose.
         is_set_as_body = block.width > 0.9 * body.width and block.font == body.font
         if is_wide_prose or finishes_sentence or (is_set_as_body and _YEAR.search(block.text)):
+            over: list[Block] = []
             if heading and (under_heading or labels.is_standard_heading(heading.text)):
                 section = _section_name(heading, layout)
+                over = [outer_heading, heading] if outer_heading else [heading]
             heading = None
             last = block
-            yield _TextBlock(block, section)
+            headings = tuple(plain(layout.joiner.join(name.lines)) for name in over)
+            yield _TextBlock(block, section, headings)
 
 
 def _fills_column(block: Block, body: BodyStyle) -> bool:
@@ -171,7 +187,9 @@ def _outside_bibliography(blocks: Iterator[Block], body: BodyStyle) -> Iterator[
 def _reopens_text(heading: Block, body: BodyStyle) -> bool:
     """Tell whether a heading after the bibliography starts more text, such as an appendix."""
     is_initial = heading.size <= body.size and bool(_ENTRY_START.match(f"1 {heading.text}"))
-    return bool(labels.AFTER_BIBLIOGRAPHY.match(heading.text)) and not is_initial
+    # A book may list references after each of its chapters.
+    is_chapter = CHAPTER.match(heading.text) or heading.size > 1.5 * body.size
+    return bool(labels.AFTER_BIBLIOGRAPHY.match(heading.text) or is_chapter) and not is_initial
 
 
 def is_bibliography_entry(block: Block) -> bool:

@@ -249,7 +249,7 @@ class _Walk:
         `after_note`, so that the next new paragraph on that page ends it.
         """
         last = self.taken[-1]
-        if labels.ABSTRACT.match(note.text) and not self.wants_more:
+        if labels.opens_abstract(note.text) and not self.wants_more:
             return Ending.BREAK
         if labels.KEYWORDS.match(note.text):
             follows_directly = note.page > last.page or 0 < note.top - last.bottom < 4 * note.size

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from citegraph.readers.cleanup.body.headings import INTRODUCTION_NAMES
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.layout import Block, same_size
 
@@ -12,8 +13,13 @@ FRONT_PAGES = 4
 
 INSTITUTION = re.compile(r"\b(?:Universit|Department|Institut|School of|Laborator|Faculty)")
 _FIRST_SECTION = re.compile(r"1\.? [A-Z][^,@]{3,60}|I\. [A-Z][^a-z,@]{3,80}.{0,10}")
-_INTRODUCTION = re.compile(r"(?:[1I]\W{0,3}|■ ?)?I(?i:ntroduction)[:.]?")
-INLINE_KEYWORDS = re.compile(r"(?<=[.)] )(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Terms) ?[:—–]\s*")
+_INTRODUCTION = re.compile(
+    rf"(?:[1I]\W{{0,3}}|■ ?)?(?=[A-Z])(?i:introduction|{INTRODUCTION_NAMES})[:.]?"
+)
+INLINE_KEYWORDS = re.compile(
+    r"(?<=[.)] )(?:Key ?[Ww]ords?|KEY ?WORDS?|Index Terms"
+    rf"|{labels.FOREIGN_KEYWORDS.pattern}) ?[:—–]\s*"
+)
 
 
 def opens_text(block: Block) -> bool:
@@ -37,8 +43,8 @@ def is_part_heading(block: Block) -> bool:
 
 def is_other_part(block: Block) -> bool:
     """Tell whether a block opens keywords, a publisher's note, a caption or another abstract."""
-    patterns = (labels.KEYWORDS, labels.FRONT_NOTE, labels.CAPTION, labels.ABSTRACT)
-    return any(pattern.match(block.text) for pattern in patterns)
+    patterns = (labels.KEYWORDS, labels.FRONT_NOTE, labels.CAPTION)
+    return labels.opens_abstract(block.text) or any(label.match(block.text) for label in patterns)
 
 
 def is_like(block: Block, model: Block | None) -> bool:
@@ -78,7 +84,7 @@ def last_front_page(front: Sequence[Block]) -> int:
     "Background" and "Methods" do not start it, since they may be within an abstract.
     """
     for above, block in pairwise(front):
-        follows_label = labels.ABSTRACT.match(above.text)
+        follows_label = labels.opens_abstract(above.text)
         is_introduction = block.text.lower() == "introduction" and not follows_label
         if is_introduction or (opens_text(block) and not is_part_heading(block)):
             return block.page

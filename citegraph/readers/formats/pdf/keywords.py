@@ -1,7 +1,7 @@
 """Find the keywords that are printed with the abstract of a PDF."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from citegraph.readers.cleanup.fields import split_keywords
@@ -22,12 +22,22 @@ _MAX_KEYWORD_WORDS = 10
 _DOT = re.compile(rf"\s*[·•∙⋅|]\s*|\s+[Á.{UNKNOWN_GLYPH}–—]\s+")
 
 
-def find_keywords(front: Sequence[Block], layout: Layout) -> tuple[tuple[str, ...], list[Block]]:
-    """Return the authors' keywords and their blocks.
+_Listed = tuple[tuple[str, ...], list[Block]]
+
+
+def find_keywords(front: Sequence[Block], layout: Layout, *, is_foreign: bool = False) -> _Listed:
+    """Return the authors' keywords and their blocks: the English ones, unless `is_foreign`.
 
     A list that runs on from another paragraph gives no blocks, since that paragraph is still
     needed.
     """
+    lists = list(_lists(front, layout))
+    wanted = (listed for listed, has_foreign_label in lists if has_foreign_label == is_foreign)
+    return next(wanted, lists[0][0] if lists else ((), []))
+
+
+def _lists(front: Sequence[Block], layout: Layout) -> Iterator[tuple[_Listed, bool]]:
+    """Yield each list, and whether its label is in another language than English."""
     # Further on, "Keywords" may head a column of a table or an example.
     last_page = last_front_page(front)
     for index, block in enumerate(front):
@@ -45,8 +55,8 @@ def find_keywords(front: Sequence[Block], layout: Layout) -> tuple[tuple[str, ..
         blocks += _rest_of_list(blocks[-1], front[front.index(blocks[-1]) + 1 :])
         keywords = _keywords(blocks, layout)
         if keywords and all(len(keyword.split()) <= _MAX_KEYWORD_WORDS for keyword in keywords):
-            return keywords, (blocks if label else [])
-    return (), []
+            is_foreign = bool(labels.FOREIGN_KEYWORDS.search(block.text))
+            yield (keywords, blocks if label else []), is_foreign
 
 
 def _rest_of_list(last: Block, rest: Sequence[Block]) -> list[Block]:

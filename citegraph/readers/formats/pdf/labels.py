@@ -2,6 +2,12 @@
 
 import re
 
+from citegraph.readers.cleanup.body.headings import (
+    ABSTRACT_NAMES,
+    INTRODUCTION_NAMES,
+    REFERENCE_NAMES,
+)
+
 
 def _spaced(word: str) -> str:
     """Return a pattern for a capitalised word, which also matches it in capitals or spaced out."""
@@ -19,8 +25,14 @@ ABSTRACT = re.compile(
 )
 # Weaker evidence, since a title or a sentence can open with "Abstract Syntax Trees".
 UNPUNCTUATED_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT)\s+(?=[^a-z])")
+FOREIGN_ABSTRACT = re.compile(rf"(?=[A-Z])(?i:{ABSTRACT_NAMES})(?:{_PUNCTUATION}|$)")
+FOREIGN_KEYWORDS = re.compile(
+    r"(?=[A-Z])(?i:palabras[ -]claves?|palavras[ -]chaves?|mots[ -]cl[ée]f?s|parole chiave"
+    r"|schl(?:üssel|ag)w(?:örter|orte))"
+)
 KEYWORDS = re.compile(
     rf"(?:{_spaced('Keywords')}|Key-words|Key ?phrases|(?i:(?:additional|authors?['’]?) key ?words)"
+    rf"|{FOREIGN_KEYWORDS.pattern}"
     r"|Index [Tt]erms|INDEX TERMS|(?:Key ?word|KEY ?WORD)(?:\(s\))?(?= ?:))(?i: and phrases)?"
     rf"(?:{_PUNCTUATION}|$|\s+(?!{_GOES_ON_AS_A_SENTENCE})(?=[^a-z]|.*[,;·•]))"
 )
@@ -98,13 +110,13 @@ CAPTION = re.compile(
     r"(?:[A-Z]?\.?\d+(?:\.\d+)?|[IVX]+)(?:\s*[:.|—–](?!\d)|$|\s+[A-Z])"
 )
 BIBLIOGRAPHY = re.compile(
-    rf"(?:{_NUMBER}\s*|■\s*)?(?:{_spaced('References')}|(?=[A-Z])(?i:bibliography|reference list"
-    r"|(?:literature|works|references) cited|references and notes|notes and references)):?$"
+    rf"(?:{_NUMBER}\s*|■\s*)?(?:{_spaced('References')}|(?=[A-Z])(?i:{REFERENCE_NAMES})):?$"
 )
 AFTER_BIBLIOGRAPHY = re.compile(r"(?i:appendi|supplement|(?:online )?methods$)|[A-H][.\d]* [A-Z]")
 _STANDARD_HEADING = re.compile(
     rf"(?:{_NUMBER}\s*)?(?=[A-Z])(?i:introduction|background|related work|(?:materials and )?"
-    r"methods|results(?: and discussion)?|discussion|conclusions?|acknowledge?ments?)$"
+    r"methods|results(?: and discussion)?|discussion|conclusions?|acknowledge?ments?"
+    rf"|{INTRODUCTION_NAMES}|agradecimi?entos|remerciements|danksagung)$"
 )
 
 
@@ -113,6 +125,13 @@ def is_standard_heading(text: str) -> bool:
     return bool(_STANDARD_HEADING.match(text) or BIBLIOGRAPHY.match(text))
 
 
+def opens_abstract(text: str) -> bool:
+    """Tell whether a text starts with an abstract's label, in any language that is known."""
+    return bool(ABSTRACT.match(text) or FOREIGN_ABSTRACT.match(text))
+
+
 def without_abstract_label(text: str) -> str:
-    label = ABSTRACT.match(text) or UNPUNCTUATED_ABSTRACT.match(text)
+    label = (
+        ABSTRACT.match(text) or UNPUNCTUATED_ABSTRACT.match(text) or FOREIGN_ABSTRACT.match(text)
+    )
     return text[label.end() :] if label else text

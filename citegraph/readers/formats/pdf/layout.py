@@ -262,7 +262,7 @@ def _starts_paragraph(line: Line, above: Line, stack: Block, *, is_near_start: b
 
     `is_near_start` says that the paragraph above has so few lines that it may be a heading.
     """
-    if labels.ABSTRACT.match(line.text) or labels.KEYWORDS.match(line.text):
+    if labels.opens_abstract(line.text) or labels.KEYWORDS.match(line.text):
         return True
     if line.text[0].islower():
         return False

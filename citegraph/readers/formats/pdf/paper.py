@@ -1,11 +1,16 @@
 """Put a paper together from the parts of a PDF."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from citegraph.errors import InputError
 from citegraph.identifiers import identifiers
+from citegraph.language_codes import language_code
 from citegraph.paper import Context, Paper
 from citegraph.passages import cut_contexts
+from citegraph.readers.cleanup.body.assembly import Part, with_body
+from citegraph.readers.cleanup.body.limits import MAX_BODY_LENGTH
+from citegraph.readers.cleanup.theses import as_thesis, is_thesis
 from citegraph.readers.formats.pdf import labels
 from citegraph.readers.formats.pdf.abstract import (
     FROM_COVER,
@@ -13,9 +18,10 @@ from citegraph.readers.formats.pdf.abstract import (
     labelled_abstract,
     unlabelled_abstract,
 )
-from citegraph.readers.formats.pdf.body import paragraphs
+from citegraph.readers.formats.pdf.body import Paragraph, paragraphs
 from citegraph.readers.formats.pdf.cover import count_cover_pages
-from citegraph.readers.formats.pdf.front import FRONT_PAGES
+from citegraph.readers.formats.pdf.credits import find_authors, find_year
+from citegraph.readers.formats.pdf.front import FRONT_PAGES, opens_first_section, opens_text
 from citegraph.readers.formats.pdf.identity import (
     find_arxiv_id,
     find_cover_doi,
@@ -27,16 +33,23 @@ from citegraph.readers.formats.pdf.identity import (
 )
 from citegraph.readers.formats.pdf.keywords import find_keywords
 from citegraph.readers.formats.pdf.layout import Block, Layout, PageLines, lay_out, same_size
-from citegraph.readers.formats.pdf.mentions import find_mentions
-from citegraph.readers.formats.pdf.text_layer.pages import Document, load_document
+from citegraph.readers.formats.pdf.mentions import find_mentions, without_note_marks
+from citegraph.readers.formats.pdf.text_layer.lines import plain
+from citegraph.readers.formats.pdf.text_layer.pages import MAX_PAGES, Document, load_document
 
 _USE_OCR = "run it through OCR first, for example with ocrmypdf"
 _SCAN = f"the PDF is a scan without a text layer; {_USE_OCR}"
+TOO_LONG = (
+    f"the PDF is over the limit of {MAX_PAGES:,} pages or {MAX_BODY_LENGTH:,} characters, so its "
+    "body and citations were left out; split it into chapters or single papers"
+)
 _FEWEST_WORDS_A_PAGE = 20
+_MAX_TITLE_PAGE_WORDS = 250
+_SMALL_PRINT_SIZE = 9  # points
 
 
-def read_paper(data: bytes, words: int) -> tuple[Paper, str | None]:
-    """Return the paper in a PDF, and any reason to doubt its abstract.
+def read_paper(data: bytes, words: int) -> tuple[Paper, list[str]]:
+    """Return the paper in a PDF, and a warning of whatever is in doubt or was left out.
 
     `words` is the width of a context, on each side.
     """
@@ -47,12 +60,36 @@ def read_paper(data: bytes, words: int) -> tuple[Paper, str | None]:
             _SCAN if has_image else f"the PDF has no text; if it is a scan, {_USE_OCR}"
         )
     layout = _lay_out(document)
+    title_page = _thesis_title_page(layout)
     cover_pages = count_cover_pages(layout)
     cover = [block for block in layout.blocks if block.page < cover_pages]
     if cover_pages:
         document = document.without_first(cover_pages)
         layout = _lay_out(document)
-    return _paper(document, layout, cover, words)
+    paper, doubt = _paper(document, layout, cover, words)
+    if title_page:
+        paper = as_thesis(paper, title_page)
+    warnings = [doubt] if doubt else []
+    if document.is_whole:
+        return paper, warnings
+    if not (paper.title or paper.abstract):
+        raise InputError(TOO_LONG)
+    return replace(paper, body="", citing_contexts=()), [*warnings, TOO_LONG]
+
+
+def _thesis_title_page(layout: Layout) -> list[str]:
+    """Return the lines of the page that says the work is a thesis, if one of the first does.
+
+    A title page has few words, unlike an article's page with a footnote on a thesis.
+    """
+    for page in range(FRONT_PAGES):
+        blocks = [block for block in layout.blocks if block.page == page]
+        if any(map(opens_first_section, blocks)):
+            break
+        lines = [line.text for block in blocks for line in block.lines]
+        if sum(block.word_count for block in blocks) < _MAX_TITLE_PAGE_WORDS and is_thesis(lines):
+            return lines
+    return []
 
 
 def _lay_out(document: Document) -> Layout:
@@ -89,12 +126,11 @@ def _paper(
         on_cover = labelled_abstract(cover, layout)
         if on_cover.blocks:
             abstract = Abstract((), on_cover.text, FROM_COVER)
-    if not (title or abstract.text):
-        raise InputError("found neither a title nor an abstract in the PDF; try GROBID on it")
     opening = [block for block in (*title, *abstract.blocks) if block not in cover]
     last_page = max((block.page for block in opening), default=0)
     near = [block for block in front if block.page <= last_page + 1 and block not in title]
-    keywords, keyword_blocks = find_keywords(near, layout)
+    is_foreign = any(labels.FOREIGN_ABSTRACT.match(block.text) for block in abstract.blocks[:1])
+    keywords, keyword_blocks = find_keywords(near, layout, is_foreign=is_foreign)
     taken = {*opening, *keyword_blocks}
     after = _after(opening[-1], layout.blocks) if opening else layout.blocks
     text_blocks = [block for block in after if block not in taken]
@@ -109,15 +145,44 @@ def _paper(
     arxiv = find_arxiv_id(stamps)
     if not keywords:
         keywords, _ = find_keywords(cover, layout)
+    running_text = list(paragraphs(text_blocks, layout))
+    printed_title = title_text(title, layout)
     paper = Paper(
-        title=title_text(title, layout),
+        title=printed_title,
+        authors=_authors(
+            title, cover if title and title[0] in cover else front, abstract, document
+        ),
+        year=find_year(notes, layout.running_heads, printed_title),
         abstract=abstract.text,
         doi=doi or find_cover_doi(cover),
         keyphrases=keywords,
         ids=identifiers(arxiv=arxiv),
-        citing_contexts=tuple(_contexts(text_blocks, layout, words)),
+        citing_contexts=tuple(_contexts(running_text, words)),
+        language=language_code(document.language),
     )
+    paper = with_body(paper, _body_parts(running_text))
+    if not paper.has_text:
+        raise InputError("found no title, abstract or running text in the PDF; try GROBID on it")
     return paper, abstract.doubt
+
+
+def _authors(
+    title: list[Block], blocks: list[Block], abstract: Abstract, document: Document
+) -> tuple[str, ...]:
+    """Return the authors among the blocks that lie between the title and the abstract or text."""
+    if not title:
+        return ()
+    below = [
+        block for block in blocks if block.page == title[0].page and block.top > title[-1].bottom
+    ]
+    tops = (block.top for block in below if block in abstract.blocks or opens_text(block))
+    end = min(tops, default=float("inf"))
+    # Some journals have a column of small print to the left of the title.
+    side_bar = {
+        block for block in below if block.right < title[0].left and block.size < _SMALL_PRINT_SIZE
+    }
+    under = [block for block in below if block.top < end and block not in side_bar]
+    return find_authors(title, under, document.metadata.get("Author", ""))
 
 
 def _is_real_title(title: list[Block], cover: list[Block]) -> bool:
@@ -171,8 +236,13 @@ def _is_note(block: Block, layout: Layout) -> bool:
     )
 
 
-def _contexts(blocks: Sequence[Block], layout: Layout, words: int) -> Iterator[Context]:
-    body_paragraphs = list(paragraphs(blocks, layout))
+def _body_parts(running_text: Sequence[Paragraph]) -> Iterator[Part]:
+    for paragraph in running_text:
+        yield from (Part(heading, level) for level, heading in enumerate(paragraph.headings, 1))
+        yield Part(plain(without_note_marks(paragraph.marked)))
+
+
+def _contexts(body_paragraphs: Sequence[Paragraph], words: int) -> Iterator[Context]:
     citing_texts = find_mentions([paragraph.marked for paragraph in body_paragraphs])
     for paragraph, (text, mentions) in zip(body_paragraphs, citing_texts, strict=True):
         yield from cut_contexts(text, mentions, section=paragraph.section, words=words)

@@ -24,6 +24,7 @@ from citegraph.readers.formats.semantic_scholar.fields import (
     read_objects,
     sentence_contexts,
     text_of,
+    with_running_text,
 )
 
 _TELLING_KEYS = {"externalids", "openaccessinfo", "content", "bibliography"}
@@ -134,8 +135,11 @@ def _papers(record: Json, words: int) -> Iterator[Paper]:
     fields |= {name: record[name] for name in fields if record.get(name)}
     entries = back.spans("bibentry")
     bibliography = Bibliography([str(entry.attributes.get("id", "")) for entry in entries])
+    running_text = (
+        (section, body.text[span.start : span.end]) for section, span in _paragraphs(body)
+    )
     yield replace(
-        described_paper(paper_id, fields, ids),
+        with_running_text(described_paper(paper_id, fields, ids), list(running_text)),
         references=tuple(_reference(back, entry) for entry in entries),
         citing_contexts=tuple(_contexts(body, bibliography, words)),
     )
@@ -170,13 +174,21 @@ def _reference(back: _Annotated, entry: _Span) -> Reference:
     )
 
 
-def _contexts(body: _Annotated, bibliography: Bibliography, words: int) -> Iterator[Context]:
+def _paragraphs(body: _Annotated) -> Iterator[tuple[str, _Span]]:
+    """Yield each paragraph that is in no figure or table, after the name of its section."""
     end = 0
     for paragraph in body.spans("paragraph"):
         floats = (body.last_before(kind, paragraph.start) for kind in ("figure", "table"))
         overlaps_previous = paragraph.start < end
         if overlaps_previous or any(span and span.end > paragraph.start for span in floats):
             continue
+        end = paragraph.end
+        heading = body.last_before("sectionheader", paragraph.start)
+        yield clean_text(body.text[heading.start : heading.end][:200]) if heading else "", paragraph
+
+
+def _contexts(body: _Annotated, bibliography: Bibliography, words: int) -> Iterator[Context]:
+    for section, paragraph in _paragraphs(body):
         start, end = paragraph.start, paragraph.end
         mentions = [
             bibliography.mention(
@@ -184,8 +196,6 @@ def _contexts(body: _Annotated, bibliography: Bibliography, words: int) -> Itera
             )
             for span in body.inside("bibref", paragraph)
         ]
-        heading = body.last_before("sectionheader", start)
-        section = clean_text(body.text[heading.start : heading.end][:200]) if heading else ""
         yield from bibliography.contexts(body.text[start:end], mentions, section, words)
 
 

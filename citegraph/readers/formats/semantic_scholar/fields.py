@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from citegraph.errors import InputError
@@ -132,6 +134,21 @@ def is_keyword_list(text: str, section: str) -> bool:
     return (
         text.startswith("Index Terms") or starts_keyword_list(text) or is_keyword_heading(section)
     )
+
+
+def with_running_text(paper: Paper, paragraphs: Sequence[tuple[str, str]]) -> Paper:
+    """Return the paper with a body, made of pairs of a section's name and a paragraph."""
+    if not paragraphs:
+        return paper
+    # These readers are asked about every file, and most runs read no body.
+    from citegraph.readers.cleanup.body.assembly import Part, with_body
+    from citegraph.readers.cleanup.captions import blank_captions
+
+    parts = []
+    for section, group in groupby(paragraphs, key=itemgetter(0)):
+        parts.append(Part(section, 1))
+        parts += (Part(blank_captions(text)) for _, text in group)
+    return with_body(paper, parts)
 
 
 class Bibliography:

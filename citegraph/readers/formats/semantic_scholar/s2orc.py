@@ -24,6 +24,7 @@ from citegraph.readers.formats.semantic_scholar.fields import (
     items_of,
     read_objects,
     text_of,
+    with_running_text,
 )
 
 # Best first: a parse of the source has the links exactly, and a parse of the PDF guesses them.
@@ -70,6 +71,7 @@ def _papers(record: Json, words: int) -> Iterator[Paper]:
         Reference(ids=identifiers(corpusid=cited))
         for cited in items_of(record.get("outbound_citations"))
     )
+    paper = with_running_text(paper, list(_running_text(parse)))
     if not (paper.has_text or paper_id or paper.doi):
         raise InputError("it has no title, abstract or identifier")
     bibliography = Bibliography(list(entries), _printed_numbers(parse))
@@ -154,6 +156,16 @@ def _printed_numbers(parse: Json) -> dict[str, int]:
         for span in items_of(paragraph.get("cite_spans"))
         if (number := _NUMBER.search(text_of(span.get("mention"))))
     }
+
+
+def _running_text(parse: Json) -> Iterator[tuple[str, str]]:
+    """Yield the section's name and the text of each paragraph."""
+    stand_in = partial(_stand_in, parse.get("ref_entries") or {})
+    for paragraph in items_of(parse.get("body_text")):
+        if paragraph.get("content_type") not in _NOT_PROSE:
+            section = clean_text(text_of(paragraph.get("section")).partition(":::")[0])
+            text = text_of(paragraph.get("text"))
+            yield _PLACEHOLDER.sub(stand_in, section), _PLACEHOLDER.sub(stand_in, text)
 
 
 def _contexts(parse: Json, bibliography: Bibliography, words: int) -> Iterator[Context]:

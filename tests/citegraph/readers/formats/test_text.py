@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 
@@ -40,7 +41,9 @@ WRAPPED = "We rank the nodes of graphs that are small. The ranks\nare stable und
     ids=range(6),
 )
 def test_layouts(text):
-    assert papers(text) == [Paper(title=TITLE, abstract=ABSTRACT, keyphrases=("ranking", "graphs"))]
+    [paper] = papers(text)
+    front = Paper(title=TITLE, abstract=ABSTRACT, keyphrases=("ranking", "graphs"))
+    assert replace(paper, body="") == front
 
 
 @pytest.mark.parametrize("text", [ABSTRACT, WRAPPED, f"Abstract: {ABSTRACT}"])
@@ -124,9 +127,12 @@ def test_a_thesis_is_read_past_its_cover_and_not_into_its_contents():
     cover = "The University of Moss\nThe Graduate School\n\n**RANKING THE NODES\nOF GRAPHS**\n\n"
     contents = "".join(f"{n}.1 On graphs\t{n}\n" for n in range(30))
     text = f"{cover}A Thesis in Botany\nby\nA. Author\n\nAbstract\n\n{ABSTRACT}\n\nContents\n"
-    assert papers(text + contents) == [
-        Paper(title="RANKING THE NODES OF GRAPHS", abstract=ABSTRACT)
-    ]
+    [paper] = papers(text + contents)
+    assert (paper.title, paper.abstract, paper.body) == (
+        "RANKING THE NODES OF GRAPHS",
+        ABSTRACT,
+        "",
+    )
 
 
 @pytest.mark.parametrize(

@@ -13,16 +13,19 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from citegraph.errors import InputError
+from citegraph.readers.cleanup.body.limits import MAX_BODY_LENGTH
 from citegraph.readers.formats.pdf.text_layer.lines import UNKNOWN_GLYPH, Line, Word, lines_of
 from citegraph.readers.formats.pdf.text_layer.streams import DAMAGED, check_streams
 
-MAX_PAGES = 500
+MAX_PAGES = 1000
 MAX_PAGE_CHARACTERS = 100_000
-MAX_CHARACTERS = 3_000_000
+# Of a PDF that is too long, these pages are read for the title and abstract.
+_OPENING_PAGES = 10
 
 # pdfium has global state, so two threads must not be in it even with different documents.
 _PDFIUM_LOCK = threading.Lock()
 _LOCKED = "the PDF is password-protected; save a copy without the password"
+_METADATA_KEYS = ("Title", "Author", "Subject", "doi")
 _LINE_END_HYPHEN = 2
 # TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes.
 _TEX_LIGATURES = {11: "ff", 12: "fi", 14: "ffi", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
@@ -45,6 +48,10 @@ class Page:
 class Document:
     pages: list[Page]
     metadata: dict[str, str]
+    language: str
+    """The tag that its catalogue gives, such as "pt-BR", or ""."""
+    is_whole: bool
+    """Whether it is within the limits. If it is not, `pages` are only the first few."""
 
     def without_first(self, count: int) -> "Document":
         """Return the document without its first `count` pages, and with the rest renumbered."""
@@ -54,7 +61,7 @@ class Document:
         ]
         # arXiv stamps the first page, even if that is a cover.
         stamps = " ".join(page.sideways for page in self.pages[: count + 1])
-        return Document([replace(pages[0], sideways=stamps), *pages[1:]], self.metadata)
+        return replace(self, pages=[replace(pages[0], sideways=stamps), *pages[1:]])
 
 
 class _Style(NamedTuple):
@@ -68,9 +75,10 @@ def load_document(data: bytes) -> Document:
     with _PDFIUM_LOCK:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
-                _check_page_count(len(document))
                 check_streams(data)
-                return Document(_pages(document), _metadata(document))
+                is_whole = _is_within_limits(document)
+                pages = _pages(document, len(document) if is_whole else _OPENING_PAGES)
+                return Document(pages, _metadata(document), _language(document), is_whole)
         except pdfium.PdfiumError as error:
             locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
             raise InputError(_LOCKED if locked else DAMAGED) from None
@@ -78,28 +86,39 @@ def load_document(data: bytes) -> Document:
 
 def _metadata(document: Any) -> dict[str, str]:
     try:
-        return {key: document.get_metadata_value(key) for key in ("Title", "Subject", "doi")}
+        return {key: document.get_metadata_value(key) for key in _METADATA_KEYS}
     except UnicodeError:
         return {}  # metadata only confirms what is printed, so the paper can do without
 
 
-def _check_page_count(count: int) -> None:
-    if count > MAX_PAGES:
-        raise InputError(
-            f"the PDF has {count} pages and the limit is {MAX_PAGES}; split it into single papers"
-        )
+def _language(document: Any) -> str:
+    buffer = ctypes.create_string_buffer(128)
+    size = raw.FPDFCatalog_GetLanguage(document.raw, ctypes.cast(buffer, raw.FPDF_WIDESTRING), 128)
+    return buffer.raw[:size].decode("utf-16-le", "replace").rstrip("\0")
 
 
-def _pages(document: Any) -> list[Page]:
-    pages = []
+def _is_within_limits(document: Any) -> bool:
+    """Count the pages and characters, which is far quicker than reading them."""
+    if len(document) > MAX_PAGES:
+        return False
+    if len(document) * MAX_PAGE_CHARACTERS <= MAX_BODY_LENGTH:
+        return True
     characters = 0
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
-            if text.count_chars() > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:
+        if characters > MAX_BODY_LENGTH:
+            return False
+    return True
+
+
+def _pages(document: Any, count: int) -> list[Page]:
+    pages = []
+    for number in range(min(count, len(document))):
+        with closing(document[number]) as page, closing(page.get_textpage()) as text:
+            if text.count_chars() > MAX_PAGE_CHARACTERS:
                 raise InputError(
-                    f"the PDF is over the limit of {MAX_PAGE_CHARACTERS:,} characters a page "
-                    f"or {MAX_CHARACTERS:,} in all"
+                    f"the PDF is over the limit of {MAX_PAGE_CHARACTERS:,} characters a page"
                 )
             words, sideways = _words(text, _View(page))
             has_image = any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))

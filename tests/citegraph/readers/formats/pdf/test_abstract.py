@@ -5,7 +5,7 @@ import io
 import pytest
 
 from citegraph.readers import read
-from citegraph.readers.checks import NO_ABSTRACT, noting_missing_abstracts
+from citegraph.readers.checks import ONLY_BODY, noting_missing_abstracts
 from citegraph.readers.formats.pdf.abstract import UNCLEAR_END, UNLABELLED
 from tests.citegraph.readers.formats.pdf.typesetting import (
     ABSTRACT,
@@ -246,7 +246,7 @@ WITHOUT_ABSTRACT = {
 def test_text_is_no_abstract_and_the_lack_is_said_once(layout):
     data = io.BytesIO(pdf(*WITHOUT_ABSTRACT[layout]()))
     record, caveat = noting_missing_abstracts(read([data]))
-    assert (record.paper.title, record.paper.abstract, caveat.cause) == (TITLE, "", NO_ABSTRACT)
+    assert (record.paper.title, record.paper.abstract, caveat.cause) == (TITLE, "", ONLY_BODY)
     assert len(record.paper.citing_contexts) == 1
 
 

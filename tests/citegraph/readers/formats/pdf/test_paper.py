@@ -283,9 +283,10 @@ def test_expansion_has_a_limit(monkeypatch):
     assert "limit of 1 MiB" in refusal(pdf(Page().put(60, 60, "a" * 2**20)))
 
 
-def test_the_page_limit_is_stated():
-    cause = refusal(pdf(*[Page()] * (MAX_PAGES + 1)))
-    assert f"{MAX_PAGES + 1} pages and the limit is {MAX_PAGES}" in cause
+def test_past_the_page_limit_the_paper_is_read_without_its_body():
+    (_, paper), caveat = read([io.BytesIO(pdf(simple(), *[Page()] * MAX_PAGES))])
+    assert (paper.title, paper.abstract, paper.body) == (TITLE, ABSTRACT, "")
+    assert f"limit of {MAX_PAGES:,} pages" in caveat.cause
 
 
 def test_a_compressed_pdf_is_known_by_its_content(tmp_path):

@@ -53,6 +53,7 @@ def test_s2orc_2019_has_metadata_references_and_contexts(run):
             ids=("pmid:5",),
             references=(Reference("Lichen", ("A. B. Author",), 1999, ("corpusid:8",)),),
             citing_contexts=(Context("moss grows =-=[1]-=- on old", None, "Moss", 0),),
+            body="Green moss grows [1] on old stones.",
         )
     ]
 
