@@ -10,7 +10,8 @@ from citegraph.lines import paper_from_line
 from kor.keyphrase import Span
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.extraction.given_papers import GivenPapers
-from kor_cite.io.reading import PaperLike, as_papers
+from kor_cite.io.pasted_spans import with_spans_in
+from kor_cite.io.reading import PaperLike, as_papers, pasted_document
 from kor_cite.keywords import ExtractOptions, RunOptions, checks_keywords
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -32,11 +33,18 @@ def extract(
 ) -> Result:
     """Return the keyphrases of one paper. `options` are those of `Options`.
 
-    A lone text that is too long for a title is read as an abstract. Its spans still say "title".
+    A lone text that is too long for a title is read as an abstract, or as a whole document
+    if it is longer still. So is a long `abstract`. Spans name and index the argument as it came.
     """
     line = {"id": id, "title": title, "abstract": abstract}
     contexts = {"cited_contexts": cited_contexts, "citing_contexts": citing_contexts}
     paper = paper_from_line(line | contexts, require_text=False)
+    text, own_title = (paper.abstract, paper.title) if paper.abstract else (paper.title, "")
+    if document := pasted_document(text, own_title):
+        whole = replace(paper, title=document.title, abstract=document.abstract, body=document.body)
+        result = next(extract_batch([whole], **options))
+        field = "abstract" if paper.abstract else "title"
+        return with_spans_in(text, field, whole, result, has_own_title=bool(own_title.strip()))
     if paper.abstract or not _is_prose(paper.title):
         return next(extract_batch([paper], **options))
     result = next(extract_batch([replace(paper, title="", abstract=paper.title)], **options))

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -11,6 +12,7 @@ from citegraph.lines import paper_from_line
 from citegraph.paper import Context, Paper, Record
 from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
 from citegraph.readers.checks import Items, noting_missing_abstracts
+from citegraph.readers.cleanup.body.limits import MAX_ABSTRACT_WORDS, MAX_BODY_LENGTH
 from kor_cite.keywords import ReadingOptions, checks_keywords
 
 PaperLike = Paper | Mapping[str, Any]
@@ -57,9 +59,18 @@ def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
     elif not _is_well_typed(paper):
         line = {name: getattr(paper, name) for name in Paper.__slots__}
         paper = paper_from_line(line, require_text=False)
+    elif paper.body:
+        from citegraph.readers.cleanup.body.printed_keywords import blank_keyword_lists
+
+        paper = replace(paper, body=blank_keyword_lists(paper.body))
     checked: Paper = paper
     if cause := checked.length_problem():
         raise InputError(cause)
+    if len(checked.body) > MAX_BODY_LENGTH:
+        raise InputError(
+            f"the body of {checked.id} has {len(checked.body):,} characters; "
+            f"the limit is {MAX_BODY_LENGTH:,}"
+        )
     return checked
 
 
@@ -67,7 +78,7 @@ def _is_well_typed(paper: Paper) -> bool:
     """Check the types, as `Paper` does not: a string of keyphrases would pass for its letters."""
     lists = paper.authors, paper.keyphrases, paper.ids, paper.cited_contexts, paper.citing_contexts
     return (
-        all(isinstance(text, str) for text in (paper.id, paper.title, paper.abstract))
+        all(isinstance(text, str) for text in (paper.id, paper.title, paper.abstract, paper.body))
         and isinstance(paper.year, int | None)
         and all(isinstance(items, tuple) for items in lists)
         and all(isinstance(context, Context) for context in paper.cited_contexts)
@@ -76,8 +87,21 @@ def _is_well_typed(paper: Paper) -> bool:
 
 
 def typed_paper(text: str, title: str = "") -> Paper:
-    """Make a paper of typed or pasted text. It stays unchanged, so that spans index into it."""
-    return paper_from_line({"title": title, "abstract": text}, require_text=False)
+    """Make a paper of typed or pasted text.
+
+    An abstract stays unchanged, so that spans index into it. A whole document is read as a file is.
+    """
+    paper = paper_from_line({"title": title, "abstract": text}, require_text=False)
+    return pasted_document(paper.abstract, paper.title) or paper
+
+
+def pasted_document(text: str, title: str) -> Paper | None:
+    """Return the paper in a whole document, or None for a text that is no more than an abstract."""
+    if text.count("\n") < 2 and len(text.split(None, MAX_ABSTRACT_WORDS)) <= MAX_ABSTRACT_WORDS:
+        return None  # most texts, which need not wait for the reader to be imported
+    from citegraph.readers.formats.prose import pasted_paper
+
+    return pasted_paper(text, title)
 
 
 def raise_problem(problem: Problem) -> None:
