@@ -269,7 +269,7 @@ def _cleaned(text: str, field: int, language: Language) -> str:
     """Return the text as it is tokenised. Every character keeps its place."""
     if field == ABSTRACT:
         text = without_boilerplate(text, language)
-    return with_plain_quotes(text)
+    return with_plain_quotes(language.with_breaks(text))
 
 
 def _tag_tokens(

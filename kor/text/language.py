@@ -8,22 +8,17 @@ Searching a store needs this module, so it must not load NumPy or any model.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from citegraph.paper import Paper
 from kor.text import tables
 from kor.text.signs import Sign, find_signs, may_have_signs, sign_code, words_with_signs
 from kor.text.stems import joined_key, plain_words, snowball_stem, text_key, without_accents
 
 _LONGEST_ACRONYM = 5
-_SAMPLE_CHARACTERS = 500
-_MOST_FOREIGN_SHARE = 0.25
-_TELLING_WORDS = 30  # a sample of this many words should hold a common one
-_LETTERS = re.compile(r"[^\W\d_]+")
 _CACHE_SIZES = {
     "respelt": 4,  # a word's stem and its form are asked for in turn
     "word_key": 2**16,
@@ -54,6 +49,14 @@ class Language:
     """The name of its Snowball algorithm."""
     function_words: tables.WordSet
     """No phrase starts or ends with one of these."""
+    function_forms: str = tables.NEVER
+    """Nor does one with a word that this verbose pattern matches, such as a sure verb."""
+    elisions: tables.WordSet = frozenset()
+    """An apostrophe after one of these is no possessive: "l'eau"."""
+    lower: Callable[[str], str] = str.lower
+    """This spells a word as the lists have it."""
+    breaks: Mapping[str, str] = field(default_factory=dict)
+    """What each of these patterns matches is read as the punctuation mark beside it."""
     stop_words: tables.WordSet = frozenset()
     """This longer list may have nouns too. The methods that tag pass over both lists."""
     acronyms: frozenset[str] = frozenset()
@@ -70,7 +73,6 @@ class Language:
     boilerplate: tables.Boilerplate = field(default_factory=tables.Boilerplate)
     labels: tables.LabelRules = field(default_factory=tables.LabelRules)
     usage: tables.UsageRules = field(default_factory=tables.UsageRules)
-    telltales: tables.Telltales = field(default_factory=tables.Telltales)
 
     def __post_init__(self) -> None:
         # A cache for each instance is keyed by the word alone, which is faster than a shared one.
@@ -85,20 +87,30 @@ class Language:
         words = (getattr(self.grammar, name) for name in GrammarKeys._fields)
         return GrammarKeys(*map(self.word_key, words))
 
-    def is_foreign(self, paper: Paper) -> bool:
-        """Tell whether the paper is plainly in another language."""
-        common_words, foreign_words, foreign_letter = self.telltales
-        sample = f"{paper.title[:_SAMPLE_CHARACTERS]} {paper.abstract[:_SAMPLE_CHARACTERS]}"
-        foreign_letters = re.findall(foreign_letter, sample)
-        if len(foreign_letters) > _MOST_FOREIGN_SHARE * len(sample):
-            return True
-        words = sample.lower().split()
-        common_count = sum(map(common_words.__contains__, words))
-        if sum(map(foreign_words.__contains__, words)) > common_count + 1:
-            return True
-        if common_count or not common_words:
-            return False
-        return len(_LETTERS.findall(sample)) >= _TELLING_WORDS
+    def is_function_word(self, word: str) -> bool:
+        """Tell whether no phrase may start or end with the word, as the text spells it."""
+        lower = self.lower(word)
+        if lower in self.function_words:
+            return word not in self.acronyms
+        # A name may end as a verb does.
+        return not word.istitle() and self._function_form.fullmatch(lower) is not None
+
+    @cached_property
+    def _function_form(self) -> re.Pattern[str]:
+        return re.compile(self.function_forms, re.VERBOSE)
+
+    def with_breaks(self, text: str) -> str:
+        """Return text of the same length, with a mark in place of each match of `breaks`."""
+        for pattern, mark in self._breaks:
+            text = pattern.sub(mark, text)
+        return text
+
+    @cached_property
+    def _breaks(self) -> list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]]:
+        def padded(mark: str, match: re.Match[str]) -> str:
+            return mark.ljust(len(match[0]))
+
+        return [(re.compile(text), partial(padded, mark)) for text, mark in self.breaks.items()]
 
     # Stems and forms. The keys in trained models are made from these.
 
@@ -112,11 +124,16 @@ class Language:
 
     def stem(self, word: str) -> str:
         """Return a stem that is blind to letter case, accents, irregular plurals and spelling."""
+        if self.spelling.stems_with_accents:
+            word = self.lower(word)
+            return self.respelt(snowball_stem(self.stemmer, word) or word)
         word = self.respelt(word)
         return snowball_stem(self.stemmer, word) or word  # the "S" of "S. aureus" is no plural
 
     def singular(self, word: str) -> str:
         """Return a key that is as blind as `stem`, but keeps "organ" from "organization"."""
+        if self.spelling.inflects_by_stem:
+            return self.stem(word)
         return self.spelling.cut_number(self.respelt(word))
 
     def stemmed(self, phrase: str) -> str:
@@ -147,6 +164,8 @@ class Language:
         short = word.removesuffix("s")
         if 1 < len(short) <= _LONGEST_ACRONYM and short.isupper():
             return short.lower()  # "AIDS" is no plural, but "SVMs" is
+        if self.spelling.inflects_by_stem:
+            return self.stem(word)
         variants = self.spelling.for_lemmas
         word = self.respelt(word)
         word = variants.irregular.get(word, word)

@@ -9,7 +9,9 @@ from collections.abc import Iterable
 import Stemmer
 
 KEY_BASE = 0x9E3779B97F4A7C15
-WORD = r"[^\W_]+(?:(?<=\b[A-Za-z])(?:\+\+|#))?"
+VOWEL_SIGNS = "\u05b0-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0900-\u0963\u0bbe-\u0bcd\u200c\u200d"
+"""Yiddish, Arabic and Indian words hold these marks, which Python does not count as letters."""
+WORD = rf"[^\W_]+(?:[{VOWEL_SIGNS}][^\W_]*)*(?:(?<=\b[A-Za-z])(?:\+\+|#))?"
 """C, C++ and C# are three words."""
 _WORD = re.compile(rf"({WORD})(?:['’][sS]\b)?")
 _MARKS = re.compile("[\u0300-\u036f\u00ad]")
@@ -29,7 +31,9 @@ def without_accents(word: str) -> str:
 
 def plain_words(text: str) -> list[str]:
     """Return the text's words, without punctuation or a possessive "'s"."""
-    return _WORD.findall(text if text.isascii() else _MARKS.sub("", text))
+    if not text.isascii():
+        text = _MARKS.sub("", unicodedata.normalize("NFC", text))
+    return _WORD.findall(text)
 
 
 def text_key(text: str) -> int:

@@ -66,6 +66,10 @@ class Spelling(NamedTuple):
     """Cuts a respelt word down to what its singular and its plural share."""
     close_key: Callable[[str, bool], str] = lambda lemma, follows: lemma
     """Trims the last lemma of a key, given whether it follows other words."""
+    stems_with_accents: bool = False
+    """Whether the stemmer needs a word's accents. `for_stems` then respells its answer."""
+    inflects_by_stem: bool = False
+    """Whether only the stemmer knows a word's other forms, so that its stem is its lemma too."""
 
 
 class MinorWords(NamedTuple):
@@ -102,6 +106,9 @@ class Grammar(NamedTuple):
     """A word that ends so describes the name before it, and is no part of it: "IL-6-induced"."""
     eponymous: WordSet = frozenset()
     """These are named after a person, whose name alone is then no keyphrase."""
+    name_openers: WordSet = frozenset()
+    """Before a word with a capital, these are no function words: "São Paulo"."""
+    capitalises_nouns: bool = False
 
 
 class HyphenRules(NamedTuple):
@@ -181,13 +188,3 @@ class UsageRules(NamedTuple):
     personal_titles: WordSet = frozenset()
     other_as_modifiers: WordSet = frozenset()
     """As a noun, each of these is another thing. "Antibiotic" and "adolescent" are not."""
-
-
-class Telltales(NamedTuple):
-    """Tells text that is plainly in another language."""
-
-    common_words: WordSet = frozenset()
-    """Hardly any abstract in the language lacks all of these."""
-    foreign_words: WordSet = frozenset()
-    foreign_letter: str = NEVER
-    """This pattern matches a letter of another script."""

@@ -8,11 +8,12 @@ import re
 from functools import cache
 
 from kor.text.language import Language
+from kor.text.stems import VOWEL_SIGNS
 
 LINE_END_HYPHEN = r"[-‐‑\u00ad][ \t]{0,3}(?:\r\n?|\n)[ \t]{0,20}"
-LETTER_RUN = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
+LETTER_RUN = rf"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad{VOWEL_SIGNS}])*"
 
-_RUN = r"\w[\w\u0300-\u036f\u00ad]*+"
+_RUN = rf"\w[\w\u0300-\u036f\u00ad{VOWEL_SIGNS}]*+"
 _LOCANT = r"(?:\d{1,2}[a-zRSEZαβ]?|[NOSPomp])['’′]{0,2}"
 _CHARGE = r"(?:I{1,3}|IV|VI{0,3}|\d?\+|0)"
 # Brackets that are part of a name, and not the definition of an acronym: "machine(SVM)-based".
@@ -26,7 +27,7 @@ _BRACKETS = rf"""
 _JOINER = rf"""
     {LINE_END_HYPHEN} | (?<=\u00ad)(?:\r\n?|\n) | [-‐‑–&/] | ['’](?![sS]\b)
     | (?<=\d)[.,](?=\d) | \.(?=js\b|NET\b) | (?<=\b[A-Z])\.(?=[A-Z]\b|[a-z]{{3}})
-    | (?<=\d)['’′][-‐] | \+[-‐/]
+    | (?<=\d)['’′][-‐] | \+[-‐/] | (?<=[lL])·(?=[lL])
 """
 _NAME_PART = rf"(?:{_LOCANT}(?:,{_LOCANT}){{1,5}}(?=-\w)|{_RUN})"
 _QUOTED_PLURAL = re.compile(r"((?<!\w)['‘`][^'’\n]{1,80}s)['’](?= )")

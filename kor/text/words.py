@@ -116,7 +116,7 @@ def _describe(language: Language, spaced: str) -> Token:
     before = Gap.SENTENCE if indent > 1 and _BLANK_LINE.search(spaced[:indent]) else Gap.SPACE
     if token.isascii() and token.isalnum():  # nearly every token
         row = _pack_token(length, 1, before, Gap.SPACE, _is_stop_word(token, language), False)
-        place = _pack_place(indent, length, Gap.HYPHEN, False, _is_function_word(token, language))
+        place = _pack_place(indent, length, Gap.HYPHEN, False, language.is_function_word(token))
         return Token(token, row, place + _spelling(token, language))
     words = (
         [] if token in _MARKS or _NOT_WORDS.match(token) else _word_rows(token, indent, language)
@@ -125,7 +125,8 @@ def _describe(language: Language, spaced: str) -> Token:
     if not words or (token.endswith(".") and len(token) > 2):
         after = _MARKS.get(token, Gap.OTHER)
     elif token[-1] in "'’":
-        token, after = token[:-1], Gap.POSSESSIVE
+        token = token[:-1]
+        after = Gap.SPACE if language.lower(token) in language.elisions else Gap.POSSESSIVE
     is_stop_word = _is_stop_word(token if is_initial(token) else token.rstrip("."), language)
     text = mend(token, language) or token
     return Token(
@@ -194,7 +195,7 @@ def _word_rows(token: str, indent: int, language: Language) -> list[bytes]:
         end = len(token) - len(token[end:].lstrip("+#)]"))
         if not rows and token[0] in "([.":
             start = 0
-        is_function_word = _is_function_word(text, language) and not is_initial(token)
+        is_function_word = language.is_function_word(text) and not is_initial(token)
         place = _pack_place(indent + start, indent + end, gap, is_bound, is_function_word)
         rows.append(place + _spelling(text, language))
     return rows
@@ -222,7 +223,7 @@ def _is_one_name(
 
 def _spelling(text: str, language: Language) -> bytes:
     """Pack the fields of `WORD_ROW` from "shape" on."""
-    lower = text.lower()
+    lower = language.lower(text)
     key = language.word_key(lower if text.isascii() else text)
     return _pack_spelling(
         _shape(text), ord(lower[0]), _ending_key(lower[-3:]), key, language.form_key(lower)
@@ -232,12 +233,8 @@ def _spelling(text: str, language: Language) -> bytes:
 _ending_key = lru_cache(maxsize=2**14)(text_key)
 
 
-def _is_function_word(word: str, language: Language) -> bool:
-    return word.lower() in language.function_words and word not in language.acronyms
-
-
 def _is_stop_word(token: str, language: Language) -> bool:
-    lower = token.lower()
+    lower = language.lower(token)
     is_listed = lower in language.function_words or lower in language.stop_words
     return is_listed and token not in language.acronyms
 

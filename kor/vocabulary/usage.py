@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
+from kor.languages.detection import language_of
 from kor.tagging.tagger import TAGS, load_tagger
 from kor.text.language import Language
 from kor.text.tables import word_set
@@ -182,7 +183,7 @@ class Usage:
 
     @cached_property
     def _can_be_tagged(self) -> bool:
-        return self._rules.has_tagger and not self.language.is_foreign(self._paper)
+        return self._rules.has_tagger and language_of(self._paper) == self.language.code
 
     @property
     def _paper(self) -> Paper:

@@ -14,6 +14,7 @@ from kor.analysis import Analysis, analyse
 from kor.arrays import Keys
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase
+from kor.languages.detection import language_of
 from kor.languages.english import ENGLISH
 from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
@@ -89,7 +90,7 @@ class Extractor:
         results = []
         for paper, listed in zip(analysis.papers, lists, strict=True):
             warnings = self._warnings
-            if analysis.language.is_foreign(paper):
+            if language_of(paper) != "en":
                 warnings += (NOT_ENGLISH,)
             results.append(
                 Result(

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citegraph.paper import Context, Paper
+from citegraph.paper import Context
 from kor.candidates import ceke_candidates, kor_candidates
 from kor.citation_contexts import find_in_contexts
 from kor.languages.english import ENGLISH
@@ -113,20 +113,6 @@ def test_phrases_are_found_in_contexts_but_not_across_punctuation(analysed, spel
     row = spelt(candidates).index("graph kernel")
     assert matches.context[matches.row == row].tolist() == [0, 1]
     assert matches.to_marker[matches.row == row].tolist() == [1, 999]
-
-
-@pytest.mark.parametrize(
-    ("title", "foreign"),
-    [
-        ("Keyphrase extraction", False),
-        ("De novo assembly of the genome of a fern", False),
-        ("Ein Verfahren für die Analyse von Graphen und Netzen", True),
-        ("Une méthode pour la classification des textes", True),
-        ("基于引文网络的关键词抽取", True),
-    ],
-)
-def test_foreign_text_is_noticed(title, foreign):
-    assert ENGLISH.is_foreign(Paper(title=title)) == foreign
 
 
 @given(st.sets(st.integers(0, 2**32 - 2)), st.lists(st.integers(0, 2**32 - 2)))

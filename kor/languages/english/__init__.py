@@ -21,5 +21,4 @@ ENGLISH = Language(
     boilerplate=BOILERPLATE,
     labels=words.LABEL_RULES,
     usage=words.USAGE_RULES,
-    telltales=words.TELLTALES,
 )

@@ -11,7 +11,6 @@ from kor.text.tables import (
     LabelRules,
     MinorWords,
     Quantities,
-    Telltales,
     UsageRules,
     word_set,
 )
@@ -126,14 +125,4 @@ USAGE_RULES = UsageRules(
         """current deep fast fine firm forward general good hard kind lean light long major mean
         minor net novel objective overall plain present principal relative right sound swift"""
     ),
-)
-
-TELLTALES = Telltales(
-    common_words=word_set("an and are as at be by for from is of on that the this to we with"),
-    foreign_words=word_set(
-        """der die das und für von mit ist eine einer wir zur den des la le les et une dans pour sur
-        du est de el los las del en una para por con que il della di per che um uma em do da dos het
-        een van voor och att är bir ve için się nie jest dan yang"""
-    ),
-    foreign_letter="[\u0400-\u1dff\u2e80-\ud7ff]",
 )
