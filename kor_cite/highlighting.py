@@ -9,7 +9,7 @@ from citegraph.tags import displayed, displayed_pieces
 from kor.keyphrase import Keyphrase
 from kor_cite.origins import origin_words
 
-__all__ = ["Run", "displayed", "notebook_html", "runs"]
+__all__ = ["Run", "beside", "displayed", "notebook_html", "runs"]
 
 
 class Run(NamedTuple):
@@ -46,6 +46,19 @@ def runs(text: str, field: str, keyphrases: Iterable[Keyphrase]) -> list[Run]:
         scores += [mark.score, None]
     pieces = displayed_pieces(text, cuts)
     return [Run(piece, score) for piece, score in zip(pieces, scores, strict=True)]
+
+
+def beside(text: str, start: int, end: int, reach: int) -> tuple[str, str]:
+    """Return the whole words within `reach` characters before `text[start:end]`, and after it.
+
+    An ellipsis stands where the text goes on.
+    """
+    before, after = text[max(start - reach, 0) : start], text[end : end + reach]
+    if start > reach:
+        before = "… " + before.split(" ", 1)[-1]
+    if end + reach < len(text):
+        after = after.rsplit(" ", 1)[0] + " …"
+    return before, after
 
 
 def notebook_html(
