@@ -16,6 +16,7 @@ from typer.core import TyperGroup
 from cli import flags
 from cli.commands import (
     browse,
+    cited_for,
     edit,
     evaluate,
     extract,
@@ -49,6 +50,7 @@ _TASKS: dict[str, dict[str, Callable[..., None]]] = {
     "Look things up": {
         "search": search.search,
         "keyphrases": search.keyphrases,
+        "cited-for": cited_for.cited_for,
         "list": browse.list_papers,
         "show": browse.show,
         "stats": browse.stats,

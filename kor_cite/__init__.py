@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from citegraph.readers import Problem
     from kor.keyphrase import Concept, Keyphrase, Reason, Span
     from kor.vocabulary.compiled import Vocabulary
+    from kor_cite.cited_for.passages import Passage
+    from kor_cite.cited_for.results import CitedFor, CitedPhrase, CitingPaper
     from kor_cite.evaluation.evaluating import evaluate, sweep
     from kor_cite.evaluation.plots import plot
     from kor_cite.evaluation.report import Evaluation
@@ -57,6 +59,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "METHODS",
+    "CitedFor",
+    "CitedPhrase",
+    "CitingPaper",
     "Concept",
     "Context",
     "Decision",
@@ -77,6 +82,7 @@ __all__ = [
     "OptionError",
     "Options",
     "Paper",
+    "Passage",
     "Problem",
     "ReadingOptions",
     "Reason",
@@ -132,6 +138,8 @@ _NAMES_BY_MODULE = {
     "kor.keyphrase": ("Concept", "Keyphrase", "Reason", "Span"),
     "kor.vocabulary.compiled": ("Vocabulary",),
     "kor_cite.io.result_formats": ("write_results",),
+    "kor_cite.cited_for.passages": ("Passage",),
+    "kor_cite.cited_for.results": ("CitedFor", "CitedPhrase", "CitingPaper"),
     "kor_cite.vocabularies": ("read_vocabulary",),
     "kor_cite.evaluation.evaluating": ("evaluate", "sweep"),
     "kor_cite.evaluation.plots": ("plot",),

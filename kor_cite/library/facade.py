@@ -46,6 +46,8 @@ from storage.store import Listed, Store
 from storage.writing.editing import Origin
 
 if TYPE_CHECKING:
+    from kor_cite.cited_for.passages import Passage
+    from kor_cite.cited_for.results import CitedFor, CitingPaper
     from kor_cite.evaluation.evaluating import Systems
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.fetching.fetch import Fetched, Ids
@@ -229,6 +231,27 @@ class Library:
     def citations(self, id: str | None = None) -> list[tuple[str, str, int]]:
         """Return the citing id, cited id and number of contexts of all citations, or a paper's."""
         return self.store.citations(id)
+
+    def cited_for(self, id: str, *, top: int | None = None) -> "CitedFor":
+        """Return what other papers cite this one for: `top` phrases, or by default up to ten."""
+        from kor_cite.cited_for.stored import with_sources
+        from kor_cite.cited_for.summary import cited_for
+
+        return cited_for(with_sources(self.store, self.get(id)), top)
+
+    def passages(
+        self, id: str, *, phrase: str | None = None, source: str | None = None
+    ) -> "list[Passage]":
+        """Return the passages that cite it: all, or those with a phrase or from one paper."""
+        from kor_cite.cited_for.stored import chosen_passages
+
+        return chosen_passages(self.store, self.get(id), phrase, source)
+
+    def citing_papers(self, id: str) -> "list[CitingPaper]":
+        """Return the papers that cite it, stored or not. Those with most passages come first."""
+        from kor_cite.cited_for.stored import citing_papers
+
+        return citing_papers(self.store, self.get(id))
 
     def graph(self) -> Any:
         """Return the citation graph as a `networkx.DiGraph`."""
