@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from kor_cite.library import Library
+from kor_cite.service.api.citations import citation_routes
 from kor_cite.service.api.concepts import concept_routes
 from kor_cite.service.api.imports import import_routes
 from kor_cite.service.api.overviews import overview_routes
@@ -20,6 +21,7 @@ def api_routes(library: Library, read_only: bool) -> APIRouter:
     }
     router = APIRouter(prefix="/v1", responses=failures, default_response_class=Json)
     # A paper's id may hold slashes, so the longer routes come first.
+    citation_routes(router, library)
     concept_routes(router, library, read_only)
     import_routes(router, library, read_only)
     overview_routes(router, library)

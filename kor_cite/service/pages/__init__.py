@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from kor_cite.service.pages import (
     adding,
+    citations,
     collection,
     corrections,
     overview,
@@ -16,6 +17,6 @@ from kor_cite.service.pages.site import Site
 
 def page_routes(site: Site) -> APIRouter:
     router = APIRouter(include_in_schema=False)
-    for part in (trying, adding, collection, paper, corrections, overview, settings):
+    for part in (trying, adding, collection, paper, citations, corrections, overview, settings):
         part.add_routes(router, site)
     return router

@@ -1,6 +1,5 @@
 """Browse, search and download the collection."""
 
-import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
@@ -11,10 +10,10 @@ from citegraph.errors import NothingExtractedError
 from kor_cite.concepts.finding import Order
 from kor_cite.io.output import json_line, table_chunks
 from kor_cite.service.pages.choices import Choices, results_file
+from kor_cite.service.pages.paging import PAGE_SIZE, Page, PageNumber
 from kor_cite.service.pages.site import Site
 from kor_cite.service.responses import download
 
-PAGE_SIZE = 25
 MOST_FOUND = 2000
 _LEADING_SHOWN = 20
 _LEADING_DOWNLOADED = 1000
@@ -41,15 +40,14 @@ def add_routes(router: APIRouter, site: Site) -> None:
         request: Request,
         q: Search = "",
         order: Order | None = None,
-        page: Annotated[int, Query(ge=1, le=10**7)] = 1,
+        page: PageNumber = 1,
     ) -> Response:
         q = q.strip()
         if not order or (order == "best" and not q):
             order = "best" if q else "newest"
         matches = library.find(q, order=order, most=MOST_FOUND)
-        last_page = max(math.ceil(len(matches) / PAGE_SIZE), 1)
-        page = min(page, last_page)
-        shown = {match.id: match for match in matches[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]}
+        current = Page.of(matches, page)
+        shown = {match.id: match for match in current.items}
         papers = list(library.finder.papers_of(list(shown.values())))
         pairs = library.saved.pairs(papers, saved_only=True)
         results = {paper.id: result for paper, result in pairs}
@@ -59,7 +57,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             "collection.html",
             q=q,
             order=order,
-            page=page,
+            page=current.number,
             page_size=PAGE_SIZE,
             count=len(matches),
             is_cut=bool(q) and len(matches) >= MOST_FOUND,

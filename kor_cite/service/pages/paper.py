@@ -5,23 +5,29 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from citegraph.errors import InputError, NothingExtractedError
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
 from kor.languages.english import ENGLISH
+from kor_cite.cited_for.stored import citing_papers, stored_titles, with_sources
+from kor_cite.cited_for.summary import cited_for
 from kor_cite.concepts.decisions import names_of
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 from kor_cite.result import Result
+from kor_cite.service.pages.body_places import BodyPlaces
 from kor_cite.service.pages.choices import Choices, offered_methods, results_file
+from kor_cite.service.pages.paging import Page, PageNumber
 from kor_cite.service.pages.site import Site
 from kor_cite.service.pages.trying import NOT_READY
 
 _NEIGHBOURS = 6
+_QUOTED = 3
+_LONG_BODY = 200_000  # characters, or about 60 pages
 
 
 class _Listing(NamedTuple):
@@ -35,16 +41,26 @@ def _listing(library: Library, paper: Paper, options: Options, why: bool) -> _Li
     The collection's own options give the saved list, which is the one that people review.
     """
     method = method_named(options.method or DEFAULT_METHOD)
-    saved = None
-    if options == library.saved.options.get():
-        pairs = library.saved.pairs([paper], saved_only=True)
-        saved = next((result for _, result in pairs), None)
-    if saved is not None and method.needs_collection and not why:
+    is_slow = method.needs_collection or len(paper.body) > _LONG_BODY
+    saved = _saved(library, paper, options)
+    if saved is not None and is_slow and not why:
         return _Listing(saved, is_explained=False)
+    fresh = _extracted(library, paper, replace(options, explain=True))
+    return _Listing(fresh if saved is None else _with_reasons(saved, fresh), is_explained=True)
+
+
+def _saved(library: Library, paper: Paper, options: Options) -> Result | None:
+    """Return the paper's saved result, if it has one and these are the collection's options."""
+    if options != library.saved.options.get():
+        return None
+    return next((result for _, result in library.saved.pairs([paper], saved_only=True)), None)
+
+
+def _extracted(library: Library, paper: Paper, options: Options) -> Result:
     if not library.source.is_ready(options):
         raise InputError(NOT_READY)
-    [(_, fresh)] = extract_from(library.source.choosing([paper]), replace(options, explain=True))
-    return _Listing(fresh if saved is None else _with_reasons(saved, fresh), is_explained=True)
+    [(_, result)] = extract_from(library.source.choosing([paper]), options)
+    return result
 
 
 def _with_reasons(saved: Result, explained: Sequence[Keyphrase]) -> Result:
@@ -57,14 +73,10 @@ def _with_reasons(saved: Result, explained: Sequence[Keyphrase]) -> Result:
     return replace(saved, keyphrases=tuple(keyphrases))
 
 
-def _citing_and_cited(library: Library, paper_id: str) -> tuple[list[str], list[str]]:
-    """Return the ids that cite a paper, and those that it cites, with the most contexts first."""
-    contexts = {(citing, cited): count for citing, cited, count in library.citations(paper_id)}
-    citations = sorted(contexts, key=lambda ends: -contexts[ends])
-    return (
-        [citing for citing, cited in citations if cited == paper_id],
-        [cited for citing, cited in citations if citing == paper_id],
-    )
+def _cited_ids(library: Library, paper_id: str) -> list[str]:
+    """Return the stored papers that a paper cites, with the most contexts first."""
+    citations = sorted(library.citations(paper_id), key=lambda citation: -citation[2])
+    return [cited for citing, cited, _ in citations if citing == paper_id]
 
 
 def add_routes(router: APIRouter, site: Site) -> None:
@@ -84,9 +96,11 @@ def add_routes(router: APIRouter, site: Site) -> None:
         result = choices.cut(result)
         if format:
             return results_file([(paper, result)], format, library.saved.layout(options))
-        citing, cited = _citing_and_cited(library, paper.id)
-        quoted = (context.paper_id for keyphrase in result for context in keyphrase.contexts)
-        linked_ids = [*citing[:_NEIGHBOURS], *cited[:_NEIGHBOURS], *filter(None, quoted)]
+        cited = _cited_ids(library, paper.id)
+        known_for = cited_for(with_sources(library.store, paper))
+        quoted = [context for keyphrase in result for context in keyphrase.contexts]
+        for phrase in known_for.phrases:
+            quoted += [passage.context for passage in phrase.passages[:_QUOTED]]
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
@@ -103,10 +117,19 @@ def add_routes(router: APIRouter, site: Site) -> None:
             view=asdict(choices) | {"why": why or None},
             methods=offered_methods(library),
             vocabularies=library.saved.options.vocabulary_names(),
-            citing=citing,
+            cited_for=known_for,
+            cited_for_listed=[
+                cited_phrase.phrase
+                for cited_phrase in known_for.phrases
+                if ENGLISH.idea_key(cited_phrase.phrase) in extracted_keys
+            ],
+            quoted=_QUOTED,
+            citing=citing_papers(library.store, paper),
             cited=cited,
             most=_NEIGHBOURS,
-            titles={linked.id: linked.title for linked in library.store.titles(linked_ids)},
+            titles=stored_titles(
+                library.store, [*cited, *(context.paper_id for context in quoted)]
+            ),
             related=related,
             found_too=[
                 keyword
@@ -114,4 +137,30 @@ def add_routes(router: APIRouter, site: Site) -> None:
                 if ENGLISH.idea_key(keyword) in extracted_keys
             ],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),
+        )
+
+    @router.get("/in-body/{id:path}")
+    def in_body(
+        request: Request,
+        id: str,
+        phrase: str,
+        choices: Annotated[Choices, Depends()],
+        page: PageNumber = 1,
+    ) -> Response:
+        paper = library.get(id)
+        options = choices.over(library.saved.options.get(), library)
+        result = _saved(library, paper, options) or _extracted(library, paper, options)
+        keyphrase = next((listed for listed in result if listed.term == phrase), None)
+        if keyphrase is None:
+            raise HTTPException(404, f"“{phrase[:100]}” is not among this paper's keyphrases now")
+        body = BodyPlaces(paper.body)
+        spans = body.spans(keyphrase)
+        return site.page(
+            request,
+            "in_body.html",
+            paper=paper,
+            body=body,
+            spans=spans,
+            page=Page.of(spans, page),
+            view=asdict(choices) | {"phrase": phrase},
         )

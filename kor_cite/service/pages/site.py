@@ -21,6 +21,7 @@ from kor_cite.overview.writing.pages import environment
 from kor_cite.service.guard import writing
 from kor_cite.service.jobs.runner import Runner
 from kor_cite.service.limits import MAX_BODY_BYTES
+from kor_cite.service.pages.body_places import BodyPlaces
 from kor_cite.service.pages.kept_files import KeptFiles
 from kor_cite.service.pages.wording import failure_words, plainly
 
@@ -37,8 +38,9 @@ def url(path: str, *values: Mapping[str, Any], **more: Any) -> str:
     return f"{path}?{query}" if query else path
 
 
-def paper_url(name: str) -> str:
-    return f"/papers/{quote(name, safe='')}"
+def paper_url(name: str, page: str = "papers") -> str:
+    """Return the address of a paper's page, or of another `page` about it."""
+    return f"/{page}/{quote(name, safe='')}"
 
 
 def see(address: str) -> RedirectResponse:
@@ -61,6 +63,7 @@ class Site:
         self._templates = environment(PackageLoader("kor_cite.service"))
         self._templates.globals |= {
             "runs": runs,
+            "body_places": BodyPlaces,
             "origin_words": origin_words,
             "url": url,
             "METHODS": METHODS,
