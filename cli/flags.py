@@ -28,6 +28,10 @@ FormatOfOutput = Annotated[
 Contexts = Annotated[
     Literal["both", "cited", "citing", "none"], Option(help="The citation contexts to use.")
 ]
+Body = Annotated[bool, Option(help="Whether to use a paper's whole text, where it has one.")]
+PresentOnly = Annotated[
+    bool, Option("--present-only", help="List only phrases that the paper itself says.")
+]
 Threshold = Annotated[
     float | None, Option(metavar="P", help="Keep phrases that score at least this, from 0 to 1.")
 ]

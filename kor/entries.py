@@ -25,13 +25,17 @@ class Entry:
     """A phrase that may be listed."""
 
     row: int
-    """Its candidate."""
+    """Its candidate, or its row among the absent phrases."""
     score: float
     phrase: str
     spans: tuple[Span, ...]
     places: list[range]
     """By occurrence: its words in the batch."""
     variants: list[str] = field(default_factory=list)
+
+    @property
+    def is_present(self) -> bool:
+        return bool(self.places)
 
 
 class _Occurrence(NamedTuple):

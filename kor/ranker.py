@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from citegraph.paper import Paper
+from citegraph.paper import Context, Paper
 from kor.analysis import Analysis
 from kor.arrays import Bools, Floats, Ints, Keys, find
 from kor.candidates import Candidates
 from kor.frequencies import Frequencies
-from kor.keyphrase import Keyphrase, Reason
+from kor.keyphrase import Origin, Reason
 from kor.languages.english import ENGLISH
 from kor.tagging.tagger import Tagger
 from kor.text.language import Language
@@ -27,11 +27,15 @@ class Selection:
 
     top: int | None = 10
     auto: bool = False
+    stops_early: bool = False
+    """Whether a list ends before `top`, where its phrases are no longer worth having."""
     threshold: float | None = None
     exclude: Keys | None = None
     vocabulary: Keys | None = None
     explain: bool = False
     absent: bool = False
+    """Whether up to `top` more absent phrases follow the list."""
+    present_only: bool = False
 
     def allows(self, keys: Keys, scores: Floats, junk: Bools | None) -> Bools:
         """Tell, by candidate, whether it may be listed. All three arrays run over candidates."""
@@ -52,6 +56,28 @@ class Selection:
         return bool((find(self.exclude, keys) >= 0).any())
 
 
+class Explanation(NamedTuple):
+    reasons: tuple[Reason, ...]
+    contexts: tuple[Context, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AbsentPhrases:
+    """Holds the scored phrases that their papers do not say. Each array runs over them.
+
+    Few of them are ever listed, so they are spelt and explained on demand, by row.
+    """
+
+    paper: Ints
+    key: Keys
+    scores: Floats
+    """These are on the scale of the candidates' scores."""
+    junk: Bools
+    spelling: Callable[[int], str]
+    found_in: Callable[[int], tuple[Origin, ...]]
+    explain: Callable[[Ints], Sequence[Explanation]]
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """Holds a score for each candidate; higher is better."""
@@ -61,8 +87,8 @@ class Ranking:
     """By candidate: its score."""
     explain: Callable[[Ints], Sequence[tuple[Reason, ...]]] | None = None
     """This gives the reasons behind the scores of the given candidates."""
-    absent: Callable[[Selection], Sequence[Sequence[Keyphrase]]] | None = None
-    """This gives, for each paper, keyphrases that its text never says."""
+    absent: Callable[[], AbsentPhrases | None] | None = None
+    """This gives the phrases that only a paper's contexts or neighbours say, if there are any."""
     merge_related: bool = False
     """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None

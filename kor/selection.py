@@ -1,37 +1,28 @@
-"""Turn scored candidates into each paper's list of keyphrases."""
+"""Turn scored phrases into each paper's list of keyphrases."""
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from kor.acronyms import defined_acronyms, is_initials
+from kor.absent_entries import AbsentEntries
+from kor.acronyms import defined_acronyms
 from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
 from kor.entries import Entry, EntryMaker
 from kor.keyphrase import Keyphrase
+from kor.listing import PaperList, Relations
 from kor.ranker import Ranking, Selection
-from kor.text.language import Language
+from kor.text.stems import plain_words
 
 MAX_AUTO = 30
-# Authors seldom choose both a phrase and a part of it, so the part needs this score to be listed:
-_LEAST_IF_OVERLAPPING = 0.2  # if it only occurs overlapping the phrase
-_LEAST_IF_INSIDE = 0.12  # if it lies inside the phrase, but also occurs on its own
-_MOST_COMPARED = 100
-
-
-class _Holder(NamedTuple):
-    """A listed phrase that holds some word."""
-
-    row: int
-    length: int
-
-
-_Holders = dict[int, list[_Holder]]
-"""By word of the batch: the listed phrases that hold it."""
+WORTH_HAVING = 0.1
+"""A list that stops early ends below this probability."""
+# A short or unusual text has no likely phrase, so its list goes down to this share of its best.
+_SHARE_OF_BEST = 0.4
+_LETTERS_OF_AN_ENDING = 3
 
 
 class _Waiting(NamedTuple):
@@ -43,21 +34,23 @@ class _Waiting(NamedTuple):
 
 
 def keyphrases(ranking: Ranking, selection: Selection) -> list[list[Keyphrase]]:
-    """Return each paper's keyphrases, best first. Equal scores keep the order of the text."""
-    entries_by_paper = _listed_entries(ranking, selection)
-    lists = [list(map(_keyphrase, entries)) for entries in entries_by_paper]
-    if selection.explain:
-        rows = [entry.row for entries in entries_by_paper for entry in entries]
-        lists = _explained(ranking, lists, rows)
-    if selection.absent and ranking.absent:
-        language = ranking.candidates.analysis.language
-        for listed, absent in zip(lists, ranking.absent(selection), strict=True):
-            listed.extend(
-                keyphrase
-                for keyphrase in absent
-                if not selection.excludes([keyphrase.phrase], language)
-            )
-    return lists
+    """Return each paper's keyphrases, best first. Equal scores keep the order of the text.
+
+    The further phrases that `selection.absent` asks for follow the list, again best first.
+    """
+    absent_entries = AbsentEntries.of(ranking, selection)
+    lister = _Lister(ranking, selection, absent_entries)
+    entries_by_paper = [lister.entries(paper) for paper in range(ranking.candidates.paper_count)]
+    entries = [entry for listed in entries_by_paper for entry in listed]
+    present = iter(
+        _present_keyphrases(ranking, [entry for entry in entries if entry.is_present], selection)
+    )
+    unsaid = [entry for entry in entries if not entry.is_present]
+    absent = iter(absent_entries.keyphrases(unsaid) if absent_entries else ())
+    return [
+        [next(present if entry.is_present else absent) for entry in listed]
+        for listed in entries_by_paper
+    ]
 
 
 def best_length(chances: Floats, expected: float) -> int:
@@ -66,24 +59,6 @@ def best_length(chances: Floats, expected: float) -> int:
     `chances` runs over one paper's phrases, best first. It has `expected` keyphrases in all.
     """
     return int(np.argmax(np.cumsum(chances) / (np.arange(1, len(chances) + 1) + expected))) + 1
-
-
-def _listed_entries(ranking: Ranking, selection: Selection) -> list[list[Entry]]:
-    candidates, scores = ranking.candidates, ranking.scores
-    order = np.lexsort((-scores, candidates.paper))
-    order = order[_is_allowed(ranking, selection)[order]]
-    bounds = np.searchsorted(candidates.paper[order], np.arange(candidates.paper_count + 1))
-    expected = group_sum(candidates.paper, scores, candidates.paper_count)
-    lister = _Lister(ranking, selection.threshold)
-    entries_by_paper = []
-    for paper in range(candidates.paper_count):
-        rows = order[bounds[paper] : bounds[paper + 1]].tolist()
-        entries = lister.entries(paper, rows, MAX_AUTO if selection.auto else selection.top)
-        if selection.auto and entries:
-            chances = np.array([entry.score for entry in entries])
-            del entries[best_length(chances, expected[paper]) :]
-        entries_by_paper.append(entries)
-    return entries_by_paper
 
 
 def _is_allowed(ranking: Ranking, selection: Selection) -> Bools:
@@ -98,104 +73,89 @@ def _is_allowed(ranking: Ranking, selection: Selection) -> Bools:
     return is_allowed
 
 
-def _keyphrase(entry: Entry) -> Keyphrase:
-    return Keyphrase(entry.phrase, round(entry.score, 6), True, entry.spans, tuple(entry.variants))
-
-
-def _explained(
-    ranking: Ranking, lists: list[list[Keyphrase]], rows: list[int]
-) -> list[list[Keyphrase]]:
-    """Add reasons and contexts. `rows` has the candidate of each keyphrase, paper after paper."""
-    listed_rows = np.array(rows, dtype=np.intp)
-    reasons = iter(ranking.explain(listed_rows) if ranking.explain else [()] * len(rows))
-    contexts = iter(find_in_contexts(ranking.candidates).supporting(listed_rows))
+def _present_keyphrases(
+    ranking: Ranking, entries: list[Entry], selection: Selection
+) -> list[Keyphrase]:
+    plain = [
+        Keyphrase(entry.phrase, round(entry.score, 6), True, entry.spans, tuple(entry.variants))
+        for entry in entries
+    ]
+    if not selection.explain:
+        return plain
+    rows = np.array([entry.row for entry in entries], dtype=np.intp)
+    all_reasons = ranking.explain(rows) if ranking.explain else [()] * len(rows)
+    all_contexts = find_in_contexts(ranking.candidates).supporting(rows)
     return [
-        [replace(keyphrase, reasons=next(reasons), contexts=next(contexts)) for keyphrase in listed]
-        for listed in lists
+        replace(keyphrase, reasons=reasons, contexts=contexts)
+        for keyphrase, reasons, contexts in zip(plain, all_reasons, all_contexts, strict=True)
     ]
 
 
 class _Lister:
-    """Fills a paper's list, so that it says each idea once if the ranking asks for that."""
+    """Offers each paper's phrases to its list, best first, and decides where the list ends."""
 
-    def __init__(self, ranking: Ranking, threshold: float | None) -> None:
-        candidates, analysis = ranking.candidates, ranking.candidates.analysis
+    def __init__(
+        self, ranking: Ranking, selection: Selection, absent: AbsentEntries | None
+    ) -> None:
+        candidates, scores = ranking.candidates, ranking.scores
+        self._selection, self._absent, self._analysis = selection, absent, candidates.analysis
         self._maker = EntryMaker(ranking)
-        self._language = analysis.language
-        self._is_bound = analysis.is_bound
-        self._signed_words = set(np.flatnonzero(analysis.sign).tolist())
-        self._keys = candidates.key
-        self._least_score = threshold or 0
-        self._merges = ranking.merge_related
-        # By candidate: the rows of its acronyms or of its long forms.
-        self._partners = defaultdict(set)
-        if self._merges:
-            shorts, longs = defined_acronyms(candidates)
-            for short, long in zip(shorts.tolist(), longs.tolist(), strict=True):
-                self._partners[short].add(long)
-                self._partners[long].add(short)
+        self._relations = Relations(ranking) if ranking.merge_related else None
+        self._most = MAX_AUTO if selection.auto else selection.top
+        order = np.lexsort((-scores, candidates.paper))
+        self._order = order[_is_allowed(ranking, selection)[order]]
+        papers = np.arange(candidates.paper_count + 1)
+        self._bounds = np.searchsorted(candidates.paper[self._order], papers).tolist()
+        self._expected = group_sum(candidates.paper, scores, candidates.paper_count)
 
-    def entries(self, paper: int, rows: list[int], most: int | None) -> list[Entry]:
-        """Return the paper's list, given the rows of its candidates, best first."""
-        if not self._merges:
-            return [self._maker.main_entry(paper, row) for row in rows[:most]]
-        listed: list[Entry] = []
-        by_row: dict[int, Entry] = {}
-        by_spelling: dict[str, Entry] = {}
-        by_initial: dict[str, list[Entry]] = defaultdict(list)
-        holders: _Holders = defaultdict(list)
-        for entry in self._best_first(paper, rows):
-            spelling = self._language.signed_spelling(entry.phrase)
-            with_same_initial = by_initial[entry.phrase[0].lower()]
-            shown_as = by_spelling.get(spelling)
-            if shown_as is None and entry.row in self._partners:
-                shown_as = next(filter(None, map(by_row.get, self._partners[entry.row])), None)
-            if shown_as is None:
-                shown_as = _with_same_initials(entry.phrase, with_same_initial, self._language)
-            if shown_as is not None:
-                shown_as.variants.append(entry.phrase)
-            elif self._adds_nothing(entry, holders):
-                continue
-            else:
-                shown_as = entry
-                listed.append(entry)
-                with_same_initial.append(entry)
-            by_row[entry.row] = by_spelling[spelling] = shown_as
-            for place in entry.places:
-                holder = _Holder(shown_as.row, len(place))
-                for word in place:
-                    holders[word].append(holder)
-            if len(listed) == most:
-                break
-        for entry in listed:
+    def entries(self, paper: int) -> list[Entry]:
+        rows = self._order[self._bounds[paper] : self._bounds[paper + 1]].tolist()
+        if self._relations is None:
+            entries = [self._maker.main_entry(paper, row) for row in rows[: self._most]]
+            return self._ended(entries, self._expected[paper])
+        listed, expected = PaperList(self._relations), self._expected[paper]
+        offers = self._present(paper, rows)
+        if self._absent and not self._selection.present_only:
+            expected += sum(self._absent.remaining_scores(paper))
+            offers = self._with_absent(paper, rows, offers, self._absent)
+        self._fill(listed, offers, self._selection.stops_early)
+        for entry in listed.entries:
             # The other form may rank below the end of the list.
-            if entry.row in self._partners:
-                unseen = sorted(self._partners[entry.row] - by_row.keys())
-                entry.variants += [self._maker.main_entry(paper, row).phrase for row in unseen]
-        return listed
+            forms = (self._maker.main_entry(paper, row) for row in listed.unlisted_forms(entry))
+            entry.variants += [form.phrase for form in forms]
+        entries = self._ended(listed.entries, expected)
+        if self._absent and self._selection.absent:
+            entries += self._more_absent(paper, listed, len(entries), self._absent)
+        return entries
 
-    def _adds_nothing(self, entry: Entry, holders: _Holders) -> bool:
-        """Tell whether the entry is only a part of phrases that are listed already."""
-        allowed_overlaps = 1 if entry.score >= _LEAST_IF_OVERLAPPING else 0
-        is_part = _is_fragment(entry, holders, allowed_overlaps) or (
-            entry.score < _LEAST_IF_INSIDE and _lies_inside(entry, holders)
-        )
-        # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
-        if not is_part or self._contrasts(entry, holders):
-            return False
-        # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".
-        later_words = self._is_bound[entry.places[0].start + 1 : entry.places[0].stop]
-        return not (len(later_words) and later_words.all())
+    def _fill(self, listed: PaperList, offers: Iterable[Entry], stops_early: bool) -> None:
+        """Offer entries until the list has grown by a full length, or they are not worth having."""
+        entries, length_before = listed.entries, len(listed.entries)
+        for entry in offers:
+            if stops_early and entries and not _is_worth_having(entry, entries[0]):
+                break
+            listed.offer(entry)
+            if len(entries) - length_before == self._most:
+                break
 
-    def _contrasts(self, entry: Entry, holders: _Holders) -> bool:
-        """Tell whether it has a sign not yet shown, and its stems are listed with another."""
-        unshown = self._signed_words.intersection(entry.places[0]) - holders.keys()
-        if not unshown:
-            return False
-        listed_rows = {holder.row for of_word in holders.values() for holder in of_word}
-        return any(self._keys[row] == self._keys[entry.row] for row in listed_rows)
+    def _ended(self, entries: list[Entry], expected: float) -> list[Entry]:
+        """Return the part of a filled list that is shown."""
+        if self._selection.stops_early:
+            return [entry for entry in entries if _is_worth_having(entry, entries[0])]
+        if self._selection.auto and entries:
+            return entries[: best_length(np.array([entry.score for entry in entries]), expected)]
+        return entries[:]
 
-    def _best_first(self, paper: int, rows: list[int]) -> Iterator[Entry]:
+    def _more_absent(
+        self, paper: int, listed: PaperList, shown: int, absent: AbsentEntries
+    ) -> list[Entry]:
+        """Return the best absent phrases that are not among the first `shown` of the list."""
+        expected = sum(absent.remaining_scores(paper))
+        self._fill(listed, absent.above(paper), stops_early=False)
+        more = [entry for entry in listed.entries[shown:] if not entry.is_present][: self._most]
+        return self._ended(more, expected) if self._selection.auto else more
+
+    def _present(self, paper: int, rows: list[int]) -> Iterator[Entry]:
         """Yield the candidates' entries by score. A stem's lesser words wait for their turn."""
         waiting: list[_Waiting] = []
         for row in rows:
@@ -204,42 +164,36 @@ class _Lister:
                 yield heapq.heappop(waiting).entry
             yield main
             for entry in lesser:
-                if entry.score >= self._least_score:
+                if entry.score >= (self._selection.threshold or 0):
                     heapq.heappush(waiting, _Waiting(-entry.score, entry.places[0].start, entry))
         waiting.sort(key=lambda item: (item.negated_score, item.first_word))
         yield from (item.entry for item in waiting)
 
+    def _with_absent(
+        self, paper: int, rows: list[int], present: Iterator[Entry], absent: AbsentEntries
+    ) -> Iterator[Entry]:
+        """Yield the present and the absent entries together, by score."""
+        least = WORTH_HAVING if self._selection.stops_early else -np.inf
+        for entry in present:
+            for unsaid in absent.above(paper, max(entry.score, least)):
+                yield self._as_said(paper, rows, unsaid)
+            yield entry
+        yield from absent.above(paper, least)
 
-def _with_same_initials(phrase: str, listed: list[Entry], language: Language) -> Entry | None:
-    """Find the phrase's acronym or long form, where the paper uses both with no definition."""
-    for entry in listed[:_MOST_COMPARED]:
-        short, long = sorted((phrase, entry.phrase), key=len)
-        # Two letters match by chance too often.
-        is_pair = len(short) > 2 and is_initials(short, long, language)
-        if is_pair and language.signs_in(short) == language.signs_in(long):
-            return entry
-    return None
+    def _as_said(self, paper: int, rows: list[int], unsaid: Entry) -> Entry:
+        """Return the paper's "co-clustering" in place of "coclustering", at the latter's score."""
+        source, language = self._analysis.papers[paper], self._analysis.language
+        letters = "".join(plain_words(unsaid.phrase.lower()))
+        opening = letters[: max(len(letters) - _LETTERS_OF_AN_ENDING, _LETTERS_OF_AN_ENDING + 1)]
+        text = f"{source.title} {source.abstract}".lower().replace("-", "").replace(" ", "")
+        if opening in text:  # a quick test, which spares spelling out every candidate
+            spelling = language.signed_spelling(unsaid.phrase)
+            for row in rows:
+                said = self._maker.main_entry(paper, row)
+                if language.signed_spelling(said.phrase) == spelling:
+                    return replace(said, score=max(said.score, unsaid.score))
+        return unsaid
 
 
-def _is_fragment(entry: Entry, holders: _Holders, allowed: int) -> bool:
-    """Tell whether each of its occurrences overlaps more than `allowed` listed phrases.
-
-    A listed word does not displace a phrase: "flow algorithm" says more than "flow".
-    """
-    for place in entry.places:
-        if holders.keys().isdisjoint(place):
-            return False
-        overlapping = (holder for word in place for holder in holders.get(word, ()))
-        rows = {holder.row for holder in overlapping if holder.length > 1 or len(place) == 1}
-        if len(rows) <= allowed:
-            return False
-    return True
-
-
-def _lies_inside(entry: Entry, holders: _Holders) -> bool:
-    """Tell whether some occurrence lies inside a longer listed phrase."""
-    return any(
-        holder.length > len(place) and holder in holders.get(place[-1], ())
-        for place in entry.places
-        for holder in holders.get(place[0], ())
-    )
+def _is_worth_having(entry: Entry, best: Entry) -> bool:
+    return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)

@@ -34,6 +34,8 @@ class ExtractOptions(TypedDict, total=False):
     contexts: ContextKinds
     explain: bool
     absent: bool
+    present_only: bool
+    body: bool
     exclude: Sequence[str]
     vocabulary: VocabularyLike | None
     label_language: str | None

@@ -28,11 +28,13 @@ class Options:
 
     method: str | None = None
     top: int | Literal["auto"] | None = None
-    """None means 10, or with a `threshold` all that pass it."""
+    """None means up to 10 that are worth having, or with a `threshold` all that pass it."""
     threshold: float | None = None
     contexts: ContextKinds = "both"
     explain: bool = False
     absent: bool = False
+    present_only: bool = False
+    body: bool = True
     exclude: Sequence[str] = ()
     vocabulary: VocabularyLike | None = None
     """It may be a file, what `read_vocabulary` returned, or a list of phrases."""

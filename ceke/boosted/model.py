@@ -6,11 +6,11 @@ from functools import cache, partial
 import numpy as np
 
 from ceke.bundled import DATA
-from ceke.evidence.absent import Lists, absent_keyphrases
+from ceke.evidence.absent import absent_phrases
 from ceke.evidence.contexts.features import has_contexts
 from ceke.evidence.contexts.present import PresentFromContexts
 from ceke.evidence.explaining import explain
-from ceke.evidence.interface import Evidence, Scoring
+from ceke.evidence.interface import Evidence, Judgement, Scoring
 from ceke.junk import is_junk
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, under
@@ -20,7 +20,7 @@ from ceke.scorer.word_classes import GERUND, NAME, NOUN
 from ceke.trees.forest import Forest
 from kor.analysis import Analysis
 from kor.arrays import Ints, Keys, is_among
-from kor.ranker import Ranking, Selection, Setup
+from kor.ranker import Ranking, Setup
 from kor.tagging.tagger import BUNDLED
 
 METHOD = "boosted"
@@ -64,19 +64,17 @@ def ranking_of(scoring: Scoring, word_class: Ints) -> Ranking:
         phrases,
         chance,
         explain=partial(explain, scoring),
-        absent=partial(absent_from_contexts, scoring),
+        absent=lambda: absent_phrases(absent_from_contexts(scoring)),
         merge_related=True,
         junk=is_junk(phrases, word_class, scoring.text.lexicon, chance),
         is_noun=is_among(word_class, [NOUN, NAME, GERUND]),
     )
 
 
-def absent_from_contexts(scoring: Scoring, selection: Selection) -> Lists:
-    analysis = scoring.phrases.analysis
-    if not has_contexts(analysis).any():
-        return [() for _ in analysis.papers]
-    judgement = _bundled_absent_evidence().judge(scoring)
-    return absent_keyphrases(judgement, selection, len(analysis.papers))
+def absent_from_contexts(scoring: Scoring) -> list[Judgement]:
+    if not has_contexts(scoring.phrases.analysis).any():
+        return []
+    return [_bundled_absent_evidence().judge(scoring)]
 
 
 @cache

@@ -1,64 +1,97 @@
-"""List the keyphrases that evidence proposes and the title and abstract never say."""
+"""Gather the phrases that evidence proposes and the paper never says."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ceke.evidence.interface import NO_CANDIDATE, Judgement
-from ceke.reasons import strongest
-from kor.arrays import Floats, probability
-from kor.keyphrase import Keyphrase
-from kor.languages.english import ENGLISH
-from kor.ranker import Selection
-from kor.selection import best_length
+from ceke.evidence.interface import NO_CANDIDATE, Judgement, Unsaid
+from ceke.reasons import pooled, strongest
+from citegraph.paper import Context
+from kor.arrays import Ints, distinct, group_max, probability
+from kor.keyphrase import Origin, Reason
+from kor.ranker import AbsentPhrases, Explanation
+from kor.text.keys import mix
 
-Lists = Sequence[Sequence[Keyphrase]]
-"""The keyphrases of each paper of a batch."""
-
-
-def absent_keyphrases(judgement: Judgement, selection: Selection, paper_count: int) -> Lists:
-    """Return each paper's absent keyphrases from one piece of evidence, the best first."""
-    proposals, chance = judgement.proposals, probability(judgement.log_odds)
-    lists: list[list[Keyphrase]] = [[] for _ in range(paper_count)]
-    if proposals.absent is None:
-        return lists
-    rows = proposals.absent.shortlist(chance, selection)
-    rows = rows[proposals.candidate[rows] == NO_CANDIDATE]
-    spellings = proposals.absent.spellings(rows)
-    reasons = judgement.reasons(rows) if selection.explain else []
-    for place, (row, spelling) in enumerate(zip(rows.tolist(), spellings, strict=True)):
-        keyphrase = Keyphrase(
-            spelling.phrase,
-            round(float(chance[row]), 6),
-            present=False,
-            reasons=strongest(reasons[place]) if selection.explain else (),
-            contexts=spelling.passages if selection.explain else (),
-        )
-        lists[proposals.paper[row]].append(keyphrase)
-    return [_best_of_each_spelling(keyphrases) for keyphrases in lists]
+_NOT_PROPOSED = -1
 
 
-def merged_lists(lists_by_source: Sequence[Lists], selection: Selection) -> Lists:
-    """Make one list a paper from several sources' lists. The earlier source wins a tie."""
-    merged = []
-    for lists_of_paper in zip(*lists_by_source, strict=True):
-        keyphrases = _best_of_each_spelling(chain.from_iterable(lists_of_paper))
-        scores = np.array([keyphrase.score for keyphrase in keyphrases])
-        merged.append(keyphrases[: list_length(scores, selection)])
-    return merged
+class _Proposer(NamedTuple):
+    judgement: Judgement
+    unsaid: Unsaid
+    rows: Ints
+    """By absent phrase: its row among this judgement's proposals, or `_NOT_PROPOSED`."""
 
 
-def list_length(chances: Floats, selection: Selection) -> int | None:
-    """Return how many to list of one paper's descending probabilities, or None for all."""
-    if selection.auto and len(chances):
-        return best_length(chances, float(chances.sum()))
-    return selection.top
+def absent_phrases(judgements: Sequence[Judgement]) -> AbsentPhrases | None:
+    """Join the judgements' absent phrases. One that several propose gets the best of its scores."""
+    sources = [
+        (judgement, unsaid, np.flatnonzero(judgement.proposals.candidate == NO_CANDIDATE))
+        for judgement in judgements
+        if (unsaid := judgement.proposals.unsaid) is not None
+    ]
+    if not sources:
+        return None
+    parts = []
+    for judgement, unsaid, rows in sources:
+        proposals, chance = judgement.proposals, probability(judgement.log_odds)
+        is_sound = ~unsaid.is_junk(chance)
+        parts.append((proposals.paper[rows], proposals.key[rows], chance[rows], is_sound[rows]))
+    paper, key, chance, is_sound = map(np.concatenate, zip(*parts, strict=True))
+    first, phrase = distinct(mix(key, paper))
+
+    proposers = []
+    ends = np.cumsum([len(rows) for _, _, rows in sources])
+    for (judgement, unsaid, rows), phrases in zip(sources, np.split(phrase, ends), strict=False):
+        row_of_phrase = np.full(len(first), _NOT_PROPOSED)
+        row_of_phrase[phrases] = rows
+        proposers.append(_Proposer(judgement, unsaid, row_of_phrase))
+    teller = _Teller(proposers)
+    return AbsentPhrases(
+        paper=paper[first],
+        key=key[first],
+        scores=group_max(phrase, chance, len(first)),
+        junk=group_max(phrase, is_sound, len(first)) == 0,
+        spelling=teller.spelling,
+        found_in=teller.found_in,
+        explain=teller.explain,
+    )
 
 
-def _best_of_each_spelling(keyphrases: Iterable[Keyphrase]) -> list[Keyphrase]:
-    """Sort by score, and keep one of spellings such as "co-clustering" and "coclustering"."""
-    best: dict[str, Keyphrase] = {}
-    for keyphrase in sorted(keyphrases, key=lambda keyphrase: -keyphrase.score):
-        best.setdefault(ENGLISH.closed_up(keyphrase.phrase), keyphrase)
-    return list(best.values())
+class _Teller:
+    """Asks the sources that proposed an absent phrase what a list needs to know about it."""
+
+    def __init__(self, proposers: Sequence[_Proposer]) -> None:
+        self._proposers = proposers
+
+    def spelling(self, phrase: int) -> str:
+        """Return the spelling of the last source that has it."""
+        unsaid, row = self._sources_of(phrase)[-1]
+        return unsaid.spelling(row)
+
+    def found_in(self, phrase: int) -> tuple[Origin, ...]:
+        sources = self._sources_of(phrase)
+        return tuple(origin for unsaid, row in sources for origin in unsaid.found_in(row))
+
+    def explain(self, phrases: Ints) -> list[Explanation]:
+        reasons: dict[int, list[Reason]] = defaultdict(list)
+        passages: dict[int, tuple[Context, ...]] = defaultdict(tuple)
+        for judgement, unsaid, row_of_phrase in self._proposers:
+            places = np.flatnonzero(row_of_phrase[phrases] != _NOT_PROPOSED)
+            rows = row_of_phrase[phrases[places]]
+            told = zip(places.tolist(), judgement.reasons(rows), unsaid.passages(rows), strict=True)
+            for place, its_reasons, its_passages in told:
+                reasons[place] += its_reasons
+                passages[place] += its_passages
+        return [
+            Explanation(strongest(pooled(reasons[place])), passages[place])
+            for place in range(len(phrases))
+        ]
+
+    def _sources_of(self, phrase: int) -> list[tuple[Unsaid, int]]:
+        return [
+            (unsaid, int(rows[phrase]))
+            for _, unsaid, rows in self._proposers
+            if rows[phrase] != _NOT_PROPOSED
+        ]

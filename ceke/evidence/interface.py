@@ -8,7 +8,7 @@ candidates starts at 0, so its forest gives all of its score.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -17,9 +17,8 @@ from ceke.evidence.wording import feature_reasons
 from ceke.scorer.text_scores import TextScores
 from ceke.trees.forest import Forest
 from citegraph.paper import Context
-from kor.arrays import Floats, Ints, Keys, probability
-from kor.keyphrase import Reason
-from kor.ranker import Selection
+from kor.arrays import Bools, Floats, Ints, Keys, probability
+from kor.keyphrase import Origin, Reason
 
 NO_CANDIDATE = -1
 Describe = Callable[[int, Mapping[str, float], Mapping[str, float]], Iterable[Reason]]
@@ -32,19 +31,18 @@ def _describe_features(
     return feature_reasons(effects, values)
 
 
-class Spelling(NamedTuple):
-    phrase: str
-    passages: tuple[Context, ...] = ()
-    """The citation contexts that an explanation quotes."""
+class Unsaid(Protocol):
+    """What a list needs to know about the proposals that the paper never says. Rows are theirs."""
 
+    def is_junk(self, chance: Floats) -> Bools:
+        """Tell, given the probability of every proposal, which of them no list should have."""
 
-class AbsentPhrases(Protocol):
-    """What a list needs to know about proposals that the title and abstract never say."""
+    def spelling(self, row: int) -> str: ...
 
-    def shortlist(self, chance: Floats, selection: Selection) -> Ints:
-        """Return the rows worth listing, given the probability of every proposal."""
+    def found_in(self, row: int) -> tuple[Origin, ...]: ...
 
-    def spellings(self, rows: Ints) -> Sequence[Spelling]: ...
+    def passages(self, rows: Ints) -> Sequence[tuple[Context, ...]]:
+        """Return the citation contexts that an explanation of each of these rows quotes."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,7 +58,7 @@ class Proposals:
     describe: Describe = _describe_features
     reserved_reasons: int = 0
     """How many of its reasons are told however weak they are beside the others."""
-    absent: AbsentPhrases | None = None
+    unsaid: Unsaid | None = None
     """Needed if any proposal is no candidate."""
 
 

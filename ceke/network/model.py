@@ -9,7 +9,7 @@ import numpy as np
 
 from ceke.boosted.model import Boosted, absent_from_contexts, bundled_boosted, ranking_of
 from ceke.bundled import DATA
-from ceke.evidence.absent import Lists, absent_keyphrases, merged_lists
+from ceke.evidence.absent import absent_phrases
 from ceke.evidence.interface import Evidence, Scoring
 from ceke.evidence.neighbours.absent import AbsentFromNeighbours
 from ceke.evidence.neighbours.collection import Collection
@@ -23,7 +23,7 @@ from ceke.trees.forest import Forest
 from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
 from kor.arrays import Bools, Keys
-from kor.ranker import Ranking, Selection
+from kor.ranker import AbsentPhrases, Ranking
 from kor.tagging.tagger import BUNDLED, load_tagger
 
 METHOD = "network"
@@ -80,10 +80,9 @@ class Network:
         neighbourhood = self.neighbourhood_of(scoring)
         scoring.add(self.evidence(neighbourhood))
 
-        def absent(selection: Selection) -> Lists:
+        def absent() -> AbsentPhrases | None:
             evidence = Evidence(AbsentFromNeighbours(neighbourhood), [_bundled_forests().absent])
-            voted = absent_keyphrases(evidence.judge(scoring), selection, len(analysis.papers))
-            return merged_lists([voted, absent_from_contexts(scoring, selection)], selection)
+            return absent_phrases([*absent_from_contexts(scoring), evidence.judge(scoring)])
 
         return replace(ranking_of(scoring, scoring.text.scores.word_class), absent=absent)
 

@@ -37,6 +37,8 @@ def evaluate(
         Literal["present", "all", "candidate", "absent"], Option(help="The keyphrases to find.")
     ] = "present",
     contexts: Annotated[Many, Option(metavar="KIND", help="both, cited, citing or none.")] = None,
+    body: flags.Body = True,
+    present_only: flags.PresentOnly = False,
     features: Annotated[
         Many, Option(metavar="LIST", help="A set of features, such as core or tfidf,pos.")
     ] = None,
@@ -99,6 +101,8 @@ def evaluate(
     shared = Options(
         top="auto" if "auto" in cuts else None,
         threshold=threshold,
+        body=body,
+        present_only=present_only,
         nested_words=nested_words,
         vocabulary=vocabulary,
         neighbour_keywords=neighbour_keywords,

@@ -40,12 +40,14 @@ def extract(
         str | None, Option(metavar="NAME", help=f"See below.  [default: {DEFAULT_METHOD}]")
     ] = None,
     top: Annotated[
-        str | None, Option(metavar="K|auto", help="How many keyphrases.  [default: 10]")
+        str | None, Option(metavar="K|auto", help="How many keyphrases.  [default: up to 10]")
     ] = None,
     threshold: flags.Threshold = None,
     contexts: flags.Contexts = "both",
+    body: flags.Body = True,
+    present_only: flags.PresentOnly = False,
     absent: Annotated[
-        bool, Option("--absent", help="Add phrases that only contexts or neighbours say.")
+        bool, Option("--absent", help="Add up to K more that only contexts or neighbours say.")
     ] = False,
     explain: Annotated[
         bool, Option("--explain", help="Give reasons and supporting contexts.")
@@ -124,6 +126,8 @@ def extract(
         threshold=threshold,
         contexts=contexts,
         absent=absent,
+        present_only=present_only,
+        body=body,
         explain=explain,
         exclude=kor_cite.read_phrases(exclude) if exclude else (),
         vocabulary=vocabulary,

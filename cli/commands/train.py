@@ -25,6 +25,7 @@ def train(
         Option(metavar="LIST", help="Naive Bayes's features, such as core or tfidf,pos."),
     ] = None,
     contexts: flags.Contexts = "both",
+    body: flags.Body = True,
     threshold: Annotated[
         float | None, Option(metavar="P", help="Report at this score, not at 5 phrases.")
     ] = None,
@@ -57,6 +58,7 @@ def train(
             method=method,
             features=features,
             contexts=contexts,
+            body=body,
             threshold=threshold,
             spacy_model=spacy_model,
             encoder=encoder,

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kor.absent_entries import AbsentEntries
 from kor.acronyms import spelling
 from kor.analysis import Analysis
 from kor.arrays import Ints
 from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Reason, Span
 from kor.ranker import Ranking, Selection
-from kor.selection import MAX_AUTO, best_length
+from kor.selection import MAX_AUTO, WORTH_HAVING, best_length
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.matching import Match, matches
 
@@ -83,17 +84,33 @@ class ConceptLister:
         return [[choice.keyphrase for choice in chosen] for chosen in chosen_by_paper]
 
     def with_absent(self, ranking: Ranking, lists: list[list[Keyphrase]]) -> list[list[Keyphrase]]:
-        """Add to each paper's list the concepts that only its contexts name."""
-        if not (self._selection.absent and ranking.absent):
+        """Bring into each paper's list the concepts that only its contexts name."""
+        selection = self._selection
+        absent = AbsentEntries.of(ranking, replace(selection, vocabulary=self._vocabulary.stems))
+        if absent is None:
             return lists
-        wanted = replace(self._selection, vocabulary=self._vocabulary.stems)
-        for listed, absent in zip(lists, ranking.absent(wanted), strict=True):
-            for proposal in absent:
-                if (number := self._vocabulary.named(proposal.phrase)) is not None:
-                    concept = self._vocabulary.concept(number, self._label_language)
-                    if all(keyphrase.concept != concept for keyphrase in listed):
-                        listed.append(replace(proposal, concept=concept))
+        for paper, listed in enumerate(lists):
+            unsaid = self._unsaid(absent.keyphrases(list(absent.above(paper))), listed)
+            if not selection.present_only:
+                # A list of concepts is seldom full, so only likely ones may join it unasked.
+                listed += [keyphrase for keyphrase in unsaid if keyphrase.score >= WORTH_HAVING]
+                listed.sort(key=lambda keyphrase: -keyphrase.score)
+                del listed[selection.top or len(listed) :]
+            if selection.absent:
+                more = [keyphrase for keyphrase in unsaid if keyphrase not in listed]
+                listed += more[: selection.top]
         return lists
+
+    def _unsaid(self, phrases: list[Keyphrase], listed: list[Keyphrase]) -> list[Keyphrase]:
+        """Return the phrases that name a concept not yet listed, each with that concept."""
+        unsaid, taken = [], {keyphrase.concept for keyphrase in listed}
+        for phrase in phrases:
+            if (number := self._vocabulary.named(phrase.phrase)) is not None:
+                concept = self._vocabulary.concept(number, self._label_language)
+                if concept not in taken:
+                    taken.add(concept)
+                    unsaid.append(replace(phrase, concept=concept))
+        return unsaid
 
     def _chosen(self, ranking: Ranking, scored: Sequence[Scored]) -> list[_Chosen]:
         selection = self._selection
@@ -101,6 +118,8 @@ class ConceptLister:
         for concept in sorted(scored, key=lambda concept: -concept.score):
             if concept.score < (selection.threshold or -np.inf):
                 break
+            if concept.match is None and selection.present_only and not selection.absent:
+                continue
             keyphrase = self._keyphrase(ranking, concept)
             names = [keyphrase.phrase, keyphrase.term, *keyphrase.variants]
             if not selection.excludes(names, ranking.candidates.analysis.language):
@@ -118,7 +137,7 @@ class ConceptLister:
         analysis = ranking.candidates.analysis
         if scored.match is None:
             english = self._vocabulary.concept(scored.concept).label
-            return Keyphrase(english, score, present=False, concept=concept)
+            return Keyphrase(english, score, False, concept=concept, found_in=("neighbours",))
         spellings: dict[str, str] = {}
         # The longest wording leads, spelt as away from the capitals of a title.
         for start, end, _ in sorted(

@@ -111,10 +111,14 @@ def require_folds(cv: int) -> None:
 def deep_enough(options: Options, cuts: Sequence[int | None], gold: Gold) -> Options:
     """Return options whose lists reach the largest cut, unless a threshold or `top` ends them.
 
-    Against absent gold, a method that can propose absent phrases is asked for them.
+    Present gold scores only present phrases, so no absent one takes a place in the list. Against
+    absent gold, a method that can propose absent phrases is asked for a full list of them too.
     """
     can_propose_absent = method_named(options.method or DEFAULT_METHOD).absent
-    options = replace(options, absent=options.absent or (gold == "absent" and can_propose_absent))
+    if gold == "absent" and can_propose_absent:
+        options = replace(options, absent=True, present_only=True)
+    elif gold != "all":
+        options = replace(options, present_only=True)
     if options.threshold is not None or options.top is not None:
         return options
     return replace(options, top=_depth(cuts))

@@ -33,7 +33,7 @@ class AnswerKey:
 
     def __init__(self, paper: Paper, gold: Gold, candidates: set[str]) -> None:
         self._text = f" {match_key(paper.title)} | {match_key(paper.abstract)} "
-        self._absent_only = gold == "absent"
+        self._gold = gold
         every = set(map(match_key, paper.keyphrases)) - {""}
         present = set(filter(self._occurs, every))
         if gold == "all":
@@ -46,9 +46,14 @@ class AnswerKey:
             self.keys = {key for key in every if key in candidates}
 
     def hits(self, phrases: Sequence[str]) -> list[bool]:
-        """Tell whether each distinct phrase is gold. Absent gold passes over the present ones."""
-        keys = dict.fromkeys(map(match_key, phrases))
-        return [key in self.keys for key in keys if not (self._absent_only and self._occurs(key))]
+        """Tell whether each distinct phrase is gold.
+
+        Present gold passes over the absent phrases, and absent gold over the present ones.
+        """
+        keys = list(dict.fromkeys(map(match_key, phrases)))
+        if self._gold in ("present", "absent"):
+            keys = [key for key in keys if self._occurs(key) == (self._gold == "present")]
+        return [key in self.keys for key in keys]
 
     def _occurs(self, key: str) -> bool:
         return f" {key} " in self._text

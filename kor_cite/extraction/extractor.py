@@ -46,15 +46,7 @@ class Extractor:
         """With `indexed`, the vocabulary's concepts are learnt from those papers."""
         self.ranker, self._options, self._method, self._source = ranker, options, method, source
         self._tagger = load_tagger(options.spacy_model)
-        top = options.top or (DEFAULT_TOP if options.threshold is None else None)
-        self._selection = Selection(
-            top=None if top == "auto" else top,
-            auto=top == "auto",
-            threshold=options.threshold,
-            exclude=_keys(options.exclude) if options.exclude else None,
-            explain=options.explain,
-            absent=options.absent,
-        )
+        self._selection = _selection(options, method)
         self._vocabulary = options.concepts
         self._indexer = None
         self._warnings: tuple[str, ...] = ()
@@ -118,6 +110,22 @@ class Extractor:
         assert self._vocabulary is not None
         analysis = analyse(papers, self._tagger)
         return analysis, said_concepts(self.ranker.rank(analysis), self._vocabulary)
+
+
+def _selection(options: Options, method: str) -> Selection:
+    has_no_limit = options.top is None and options.threshold is None
+    top = DEFAULT_TOP if has_no_limit else options.top
+    return Selection(
+        top=None if top == "auto" else top,
+        auto=top == "auto",
+        # Only probabilities can tell where a list stops being worth having.
+        stops_early=has_no_limit and method_named(method).calibrated,
+        threshold=options.threshold,
+        exclude=_keys(options.exclude) if options.exclude else None,
+        explain=options.explain,
+        absent=options.absent,
+        present_only=options.present_only,
+    )
 
 
 def _checked(ranking: object, method: str) -> Ranking:

@@ -8,15 +8,16 @@ from itertools import compress
 import numpy as np
 
 from ceke.columns import Columns
-from ceke.evidence.interface import NO_CANDIDATE, Proposals, Scoring, Spelling
+from ceke.evidence.interface import NO_CANDIDATE, Proposals, Scoring
 from ceke.evidence.neighbours.matrices import strongest_entries
 from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.reasons import VoteReasons
 from ceke.evidence.said_words import said_keys, said_word_features
 from ceke.lexicon.tallies import Lexicon
-from kor.arrays import Floats, Ints, Keys, find, group_rank
+from citegraph.paper import Context
+from kor.arrays import Bools, Floats, Ints, Keys, find, group_rank
+from kor.keyphrase import Origin
 from kor.languages.english import ENGLISH
-from kor.ranker import Selection
 from kor.text.keys import mix
 from kor.text.stems import plain_words
 
@@ -53,7 +54,7 @@ class AbsentFromNeighbours:
             candidate=np.full(len(key), NO_CANDIDATE),
             columns=columns,
             describe=VoteReasons(self.neighbourhood, paper, key),
-            absent=_VotedPhrases(paper, key, list(compress(phrases, fits))),
+            unsaid=_VotedPhrases(list(compress(phrases, fits))),
         )
 
     def _most_voted(self) -> tuple[Ints, Keys, Floats]:
@@ -70,20 +71,20 @@ class AbsentFromNeighbours:
 
 @dataclass(frozen=True, eq=False)
 class _VotedPhrases:
-    """Every field runs over the proposals."""
-
-    paper: Ints
-    key: Keys
     phrases: Sequence[str]
+    """By proposal."""
 
-    def shortlist(self, chance: Floats, selection: Selection) -> Ints:
-        rows = np.flatnonzero(selection.allows(self.key, chance, chance < _HOPELESS))
-        # Twice a list's length, since some will turn out to be spellings of others.
-        most = 2 * (selection.top or len(rows))
-        return rows[group_rank(self.paper[rows], chance[rows]) < most]
+    def is_junk(self, chance: Floats) -> Bools:
+        return chance < _HOPELESS
 
-    def spellings(self, rows: Ints) -> list[Spelling]:
-        return [Spelling(self.phrases[row]) for row in rows.tolist()]
+    def spelling(self, row: int) -> str:
+        return self.phrases[row]
+
+    def found_in(self, row: int) -> tuple[Origin, ...]:
+        return ("neighbours",)
+
+    def passages(self, rows: Ints) -> list[tuple[Context, ...]]:
+        return [()] * len(rows)
 
 
 def _lexicon_features(keys: Keys, lexicon: Lexicon) -> Columns:

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from ceke.boosted.model import bundled_boosted
-from ceke.evidence.absent import absent_keyphrases, merged_lists
+from ceke.boosted.model import bundled_boosted, ranking_of
+from ceke.evidence.absent import absent_phrases
 from ceke.evidence.explaining import explain
-from ceke.evidence.interface import NO_CANDIDATE, Evidence, Proposals, Spelling
+from ceke.evidence.interface import Evidence, Proposals
 from ceke.evidence.training import Examples, train_forest
 from ceke.trees.fitting import Growth
 from ceke.trees.forest import Forest
-from kor.keyphrase import Keyphrase, Reason
+from kor.keyphrase import Reason
 from kor.languages.english import ENGLISH
 from kor.ranker import Selection
+from kor.selection import keyphrases
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Mentions:
 
     counts: dict[str, int]
     reserved_reasons: int = 0
+    origin: str = "neighbours"
 
     def propose(self, scoring):
         key = np.array(list(map(ENGLISH.phrase_key, self.counts)), dtype=np.uint64)
@@ -35,17 +37,23 @@ class Mentions:
             columns={"mentions": np.array(list(self.counts.values()))},
             describe=self.describe,
             reserved_reasons=self.reserved_reasons,
-            absent=self,
+            unsaid=self,
         )
 
     def describe(self, row, effects, values):
         yield Reason(f"{values['mentions']} mentions", effects["mentions"])
 
-    def shortlist(self, chance, selection):
-        return np.arange(len(chance))
+    def is_junk(self, chance):
+        return np.zeros(len(chance), dtype=bool)
 
-    def spellings(self, rows):
-        return [Spelling(list(self.counts)[row]) for row in rows]
+    def spelling(self, row):
+        return list(self.counts)[row]
+
+    def found_in(self, row):
+        return (self.origin,)
+
+    def passages(self, rows):
+        return [()] * len(rows)
 
 
 def stump(few, many):
@@ -75,14 +83,34 @@ def test_each_forest_adds_its_log_odds_to_the_proposed_candidates_alone(scoring)
     assert scoring.log_odds == pytest.approx(expected)
 
 
-def test_a_phrase_that_is_no_candidate_is_listed_with_the_forests_score(scoring):
-    judgement = scoring.add(Evidence(SOURCE, [stump(-1, 2)]))
-    assert (judgement.proposals.candidate == NO_CANDIDATE).tolist() == [True, False, False, True]
-    [listed] = absent_keyphrases(judgement, Selection(explain=True), 1)
-    assert [keyphrase.phrase for keyphrase in listed] == ["cheminformatics", "zebra"]
-    assert listed[0].score == pytest.approx(1 / (1 + math.exp(-2)), abs=1e-6)
-    assert listed[0].reasons == (Reason("7 mentions", 2),)
-    assert not listed[0].present
+def listed(scoring, *evidence, **selection):
+    judgements = list(map(scoring.add, evidence))
+    ranking = ranking_of(scoring, scoring.text.scores.word_class)
+    ranking = replace(ranking, absent=lambda: absent_phrases(judgements))
+    [found] = keyphrases(ranking, Selection(**selection))
+    return found
+
+
+def test_a_phrase_that_is_no_candidate_takes_its_place_in_the_list_by_the_forests_score(scoring):
+    found = listed(scoring, Evidence(SOURCE, [stump(-1, 2)]), explain=True)
+    absent = [keyphrase for keyphrase in found if not keyphrase.present]
+    assert [keyphrase.phrase for keyphrase in absent] == ["cheminformatics", "zebra"]
+    assert absent[0].score == pytest.approx(1 / (1 + math.exp(-2)), abs=1e-6)
+    assert absent[0].reasons == (Reason("7 mentions", 2),)
+    assert (absent[0].found_in, absent[0].spans) == (("neighbours",), ())
+    scores = [keyphrase.score for keyphrase in found]
+    assert scores == sorted(scores, reverse=True)
+    assert found[-1].present
+
+
+def test_present_only_leaves_absent_phrases_out_and_absent_adds_them_after_the_list(scoring):
+    evidence = Evidence(Mentions({"zebra": 9, "yak": 1, "gnu": 1}), [stump(-9, 9)])
+    assert all(keyphrase.present for keyphrase in listed(scoring, evidence, present_only=True))
+    found = listed(scoring, evidence, top=2, absent=True)
+    assert [keyphrase.present for keyphrase in found] == [False, True, False, False]
+    assert {keyphrase.phrase for keyphrase in found[2:]} == {"yak", "gnu"}
+    found = listed(scoring, evidence, top=1, absent=True, present_only=True)
+    assert [keyphrase.phrase for keyphrase in found] == ["Graph kernels", "zebra"]
 
 
 def test_a_sources_reasons_compete_with_the_base_scorers(scoring):
@@ -99,10 +127,27 @@ def test_a_weak_reason_is_told_only_if_it_has_a_reserved_place(scoring, reserved
     assert (Reason("9 mentions", 0.06) in reasons) == is_told
 
 
-def test_merged_lists_hold_each_spelling_once_and_stop_at_top():
-    first = [Keyphrase("co-clustering", 0.5), Keyphrase("graphs", 0.1)]
-    second = [Keyphrase("coclustering", 0.7), Keyphrase("matrices", 0.3)]
-    assert merged_lists([[first], [second]], Selection(top=2)) == [second]
+def test_a_phrase_that_two_sources_propose_is_listed_once_and_names_both(scoring):
+    first = Evidence(Mentions({"zebras": 9}, origin="cited contexts"), [stump(0, 3)])
+    second = Evidence(Mentions({"zebra": 9}), [stump(0, 1)])
+    [zebra] = [keyphrase for keyphrase in listed(scoring, first, second) if not keyphrase.present]
+    assert zebra.found_in == ("cited contexts", "neighbours")
+    assert zebra.score >= 1 / (1 + math.exp(-3)) - 1e-6
+
+
+@pytest.mark.parametrize("log_odds", [-3, 9])
+def test_another_spelling_of_a_phrase_that_the_paper_says_is_never_absent(analysed, log_odds):
+    scoring = bundled_boosted().score(analysed("We study co-clustering.", "Sparse co-clustering"))
+    evidence = Evidence(Mentions({"coclustering": 9}), [stump(0, log_odds)])
+    found = listed(scoring, evidence, absent=True)
+    assert all(keyphrase.present for keyphrase in found)
+    assert [keyphrase.phrase for keyphrase in found].count("co-clustering") == 1
+
+
+def test_two_spellings_of_an_absent_phrase_are_listed_once(scoring):
+    evidence = Evidence(Mentions({"data sets": 1, "dataset": 9}), [stump(0, 1)])
+    found = listed(scoring, evidence)
+    assert [keyphrase.phrase for keyphrase in found if not keyphrase.present] == ["dataset"]
 
 
 def test_examples_are_labelled_by_stems_whether_or_not_the_paper_says_them(scoring):

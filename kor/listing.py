@@ -1,0 +1,163 @@
+"""Fill a paper's list so that it says each idea once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from kor.acronyms import defined_acronyms, is_initials
+from kor.entries import Entry
+from kor.ranker import Ranking
+from kor.text.language import Language
+
+# Authors seldom choose both a phrase and a part of it, so the part needs this score to be listed:
+_LEAST_IF_OVERLAPPING = 0.2  # if it only occurs overlapping the phrase
+_LEAST_IF_INSIDE = 0.12  # if it lies inside the phrase, but also occurs on its own
+_MOST_COMPARED = 100
+
+
+class _Holder(NamedTuple):
+    """A listed phrase that holds some word."""
+
+    row: int
+    length: int
+
+
+_Holders = dict[int, list[_Holder]]
+"""By word of the batch: the listed phrases that hold it."""
+
+
+class Relations:
+    """Holds what the lists of a batch need to know about how its candidates relate."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        candidates, analysis = ranking.candidates, ranking.candidates.analysis
+        self.language = analysis.language
+        self.is_bound = analysis.is_bound
+        self.signed_words = set(np.flatnonzero(analysis.sign).tolist())
+        self.keys = candidates.key
+        partners = defaultdict(set)
+        shorts, longs = defined_acronyms(candidates)
+        for short, long in zip(shorts.tolist(), longs.tolist(), strict=True):
+            partners[short].add(long)
+            partners[long].add(short)
+        self.partners: Mapping[int, Set[int]] = dict(partners)
+        """By candidate: the rows of its acronyms or of its long forms."""
+
+
+class PaperList:
+    """One paper's list. It is offered entries, best first, and keeps those that add something."""
+
+    def __init__(self, relations: Relations) -> None:
+        self.entries: list[Entry] = []
+        self._relations, self._language = relations, relations.language
+        self._by_row: dict[int, Entry] = {}
+        self._by_spelling: dict[str, Entry] = {}
+        self._by_initial: dict[str, list[Entry]] = defaultdict(list)
+        self._holders: _Holders = defaultdict(list)
+        self._has_absent = False
+
+    def offer(self, entry: Entry) -> None:
+        """List the entry, make it a variant of a listed one, or pass it over."""
+        spelling = self._language.signed_spelling(entry.phrase)
+        shown_as = self._by_spelling.get(spelling) or self._other_form(entry)
+        if shown_as is None:
+            if self._adds_nothing(entry):
+                return
+            shown_as = entry
+            self.entries.append(entry)
+            self._by_initial[entry.phrase[0].lower()].append(entry)
+            self._has_absent |= not entry.is_present
+        elif entry.is_present and entry.phrase != shown_as.phrase:
+            shown_as.variants.append(entry.phrase)
+        self._by_spelling[spelling] = shown_as
+        if entry.is_present:
+            self._by_row[entry.row] = shown_as
+        for place in entry.places:
+            holder = _Holder(shown_as.row if shown_as.is_present else entry.row, len(place))
+            for word in place:
+                self._holders[word].append(holder)
+
+    def unlisted_forms(self, entry: Entry) -> list[int]:
+        """Return the rows of an entry's acronyms or long forms that were never offered."""
+        partners = self._relations.partners.get(entry.row, set()) if entry.is_present else set()
+        return sorted(partners - self._by_row.keys())
+
+    def _other_form(self, entry: Entry) -> Entry | None:
+        """Return the listed entry that is this one's acronym or long form, if there is one."""
+        if entry.is_present:
+            for row in self._relations.partners.get(entry.row, ()):
+                if row in self._by_row:
+                    return self._by_row[row]
+        with_same_initial = self._by_initial[entry.phrase[0].lower()]
+        return _with_same_initials(entry.phrase, with_same_initial, self._language)
+
+    def _adds_nothing(self, entry: Entry) -> bool:
+        """Tell whether the entry is only a part of phrases that are listed already."""
+        # An absent phrase has no place in the text, so its words are compared instead.
+        if entry.score < _LEAST_IF_INSIDE and self._has_absent:
+            absent = (listed for listed in self.entries if not listed.is_present)
+            if _is_worded_inside(entry, absent, self._language):
+                return True
+        if not entry.is_present:
+            return False
+        allowed_overlaps = 1 if entry.score >= _LEAST_IF_OVERLAPPING else 0
+        is_part = _is_fragment(entry, self._holders, allowed_overlaps) or (
+            entry.score < _LEAST_IF_INSIDE and _lies_inside(entry, self._holders)
+        )
+        # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
+        if not is_part or self._contrasts(entry):
+            return False
+        # A name such as "poly(lactic acid)" is no fragment of "poly(lactic acid) films".
+        later_words = self._relations.is_bound[entry.places[0].start + 1 : entry.places[0].stop]
+        return not (len(later_words) and later_words.all())
+
+    def _contrasts(self, entry: Entry) -> bool:
+        """Tell whether it has a sign not yet shown, and its stems are listed with another."""
+        unshown = self._relations.signed_words.intersection(entry.places[0]) - self._holders.keys()
+        if not unshown:
+            return False
+        keys = self._relations.keys
+        listed_rows = {holder.row for of_word in self._holders.values() for holder in of_word}
+        return any(keys[row] == keys[entry.row] for row in listed_rows)
+
+
+def _is_worded_inside(entry: Entry, longer: Iterable[Entry], language: Language) -> bool:
+    stems = f" {language.stemmed(entry.phrase)} "
+    return any(stems in f" {language.stemmed(other.phrase)} " for other in longer)
+
+
+def _with_same_initials(phrase: str, listed: list[Entry], language: Language) -> Entry | None:
+    """Find the phrase's acronym or long form, where the paper uses both with no definition."""
+    for entry in listed[:_MOST_COMPARED]:
+        short, long = sorted((phrase, entry.phrase), key=len)
+        # Two letters match by chance too often.
+        is_pair = len(short) > 2 and is_initials(short, long, language)
+        if is_pair and language.signs_in(short) == language.signs_in(long):
+            return entry
+    return None
+
+
+def _is_fragment(entry: Entry, holders: _Holders, allowed: int) -> bool:
+    """Tell whether each of its occurrences overlaps more than `allowed` listed phrases.
+
+    A listed word does not displace a phrase: "flow algorithm" says more than "flow".
+    """
+    for place in entry.places:
+        if holders.keys().isdisjoint(place):
+            return False
+        overlapping = (holder for word in place for holder in holders.get(word, ()))
+        rows = {holder.row for holder in overlapping if holder.length > 1 or len(place) == 1}
+        if len(rows) <= allowed:
+            return False
+    return True
+
+
+def _lies_inside(entry: Entry, holders: _Holders) -> bool:
+    """Tell whether some occurrence lies inside a longer listed phrase."""
+    return any(
+        holder.length > len(place) and holder in holders.get(place[-1], ())
+        for place in entry.places
+        for holder in holders.get(place[0], ())
+    )
