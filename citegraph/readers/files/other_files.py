@@ -81,6 +81,7 @@ def table_kind(keys: Sequence[str]) -> str:
 def list_kind(lines: Sequence[str]) -> str | None:
     """Return the cause to report for lines that are a list: they hold hardly a sentence."""
     entries = [entry for line in lines if (entry := line.strip()) and not entry.startswith("#")]
+    entries = [entry for entry in entries if "....." not in entry]  # a report's contents
     sentences = sum(_SENTENCE_END.search(entry) is not None for entry in entries)
     if len(entries) < _LEAST_TERMS or sentences > len(entries) / 20:
         return None
