@@ -102,7 +102,8 @@ def prose_paper(text: str, *, rest: str = "", left_out: Container[str] = ()) -> 
     is_too_long = len(text) + len(rest) > MAX_BODY_LENGTH
     if is_too_long:
         text, rest = text[:_FRONT_LENGTH], ""
-    lines = [line.strip() for line in text.splitlines()]
+    stripped = "\n".join(line.strip() for line in text.splitlines())
+    lines = re.sub(r"\n{3,}", "\n\n", stripped).split("\n")
     paper = _labelled_paper(_parts(without_broken_words("\n".join(lines)).split("\n")).lines)
     paper = _divided(paper, lines, rest.splitlines(), left_out)
     return replace(paper, body="") if is_too_long else paper

@@ -21,6 +21,7 @@ from citegraph.readers.base import (
     ReadOptions,
     Source,
 )
+from citegraph.readers.cleanup.body.assembly import is_prose
 from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
 from citegraph.readers.files.other_files import list_kind
 from citegraph.readers.files.workbooks import seekable
@@ -88,7 +89,8 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     paragraphs, language = _content(source)
-    if not options.input_format:
+    # A report's tables may have many more cells than its text has sentences.
+    if not options.input_format and sum(is_prose(text) for text, *_ in paragraphs) < 3:
         cause = list_kind([paragraph.text for paragraph in paragraphs])
         if cause:
             raise InputError(cause)

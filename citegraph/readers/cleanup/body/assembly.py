@@ -30,12 +30,13 @@ REFERENCE_START = re.compile(
     rf"(?:\[\d+\] ?|\d+\. )(?:(?:[A-Z]\.[ -]?)+ ?[A-Z]|{_FAMILY_NAME} [A-Z]{{1,3}}[,.] )"
     rf"|(?:\[\d+\] ?|\d+\. )?{_FAMILY_NAME}, (?:[A-Z]\.[ -]?)+(?:[,;(&]|and |et al|(?:19|20)\d\d)"
 )
+_SOURCE_DETAILS = re.compile(r"\d{4}; ?\d|\bdoi\b|\d: ?\d+[–-]\d+\.|, \d+[–-]\d+\.")
 _NOTICE = re.compile(
     r"©|^copyright \W?(?:c\W|\d{4})|all rights reserved|(?:under|of) (?:a|the) creative commons"
     r"|creativecommons\.org|permission to make digital|is an open.access article|^downloaded from"
     r"|todos los derechos reservados|todos os direitos reservados|tous droits réservés"
     r"|alle rechte vorbehalten|(?:licen[cçs][ei]a?|sous) creative commons|^\W*corresponding author"
-    r"|^\W*e-?mail(?: address(?:es)?)?:"
+    r"|^\W*(?:e-?mail(?: address(?:es)?)?|correspondence):"
 )
 _MAX_NOTICE_LENGTH = 900
 _MAX_CAPTION_LENGTH = 4000
@@ -52,6 +53,7 @@ _FINAL_STOP = re.compile(r"[.?!。][\"”’)\]]*$")
 _MAX_STATEMENT_WORDS = 1000
 _MAX_ABSTRACT_WORDS = 600
 _MIN_PROSE_WORDS = 25
+_WORDS_A_YEAR = 80
 _MAX_HEADING_WORDS = 20
 _MIN_REPEATED_LETTERS = 40
 
@@ -157,11 +159,14 @@ def _ends_section(
     """Tell whether a part is the first after a section that is left out."""
     if 0 < part.level < GUESSED:
         return part.level <= level
+    if REFERENCE_START.match(part.text):
+        return False
     is_list = section in (Section.REFERENCES, Section.CONTENTS)
     if part.level:
         is_sure = is_sure_heading(part.text)
         if is_list:
-            return _is_text_after_list(following) or (is_sure and is_prose(following))
+            is_text = is_prose(following) and not _SOURCE_DETAILS.search(following)
+            return _is_text_after_list(following) or (is_sure and is_text)
         return is_sure or bool(words_passed and is_prose(following))
     if is_list:
         return _is_text_after_list(part.text)
@@ -171,7 +176,8 @@ def _ends_section(
 
 def _is_text_after_list(text: str) -> bool:
     """Tell running text from a reference with a long title, which also has a year."""
-    return is_prose(text) and 80 * len(_YEAR.findall(text)) <= len(text.split())
+    has_few_years = _WORDS_A_YEAR * len(_YEAR.findall(text)) <= len(text.split())
+    return is_prose(text) and has_few_years and not _SOURCE_DETAILS.search(text)
 
 
 def _without_repeats(parts: Iterable[Part], paper: Paper) -> Iterator[Part]:

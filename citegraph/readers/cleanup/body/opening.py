@@ -47,7 +47,8 @@ def abstract_among(lines: Sequence[str], *, is_labelled: bool, keywords_at: int 
     if keywords_at and start < keywords_at < end:
         # Before the text's own headings, a list of keywords marks what it follows as the abstract.
         is_followed = label_at is not None or is_document(lines[start:end])
-        if is_followed and not is_document(lines[start:keywords_at]):
+        before = lines[start:keywords_at]
+        if is_followed and not (is_document(before) or is_first_section(before)):
             end = keywords_at
     if not is_document(lines[start:end]):
         return range(start, end)

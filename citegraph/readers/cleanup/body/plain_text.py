@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
+from itertools import compress, dropwhile, groupby
 
 from citegraph.paper import Paper
 from citegraph.readers.cleanup.body.assembly import (
@@ -29,7 +29,7 @@ _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|página|seite) )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|de|von|/) ?\d{1,4})?[ \])–-]*"
 )
 _CELL_BREAK = re.compile(r"\t+| {3,}")
-_NUMBER = re.compile(r"\W*\d[\d.,±%–-]*\W*")
+_NUMBER = re.compile(r"\W*\d[\d.,±%/–-]*[a-z]?\W*|±")
 _ITEM = re.compile(r"[-*•▪◦‣–]\s+")
 _MARKDOWN_HEADING = re.compile(r"(#{1,6})\s+")
 _MARKUP = re.compile(
@@ -97,7 +97,10 @@ def running_heads(lines: Sequence[str]) -> set[int]:
         run = list(group)
         # Text that is repeated whole is still text.
         if is_repeated and len(run) <= _MAX_RUNNING_HEAD_LINES:
-            heads.update(index for index in run if _may_be_head(lines[index], spellings))
+            is_head = [_may_be_head(lines[index], spellings) for index in run]
+            # Above a head may stand a common last word, but a line below it would continue it.
+            if is_head[-1] or not lines[run[-1]][0].islower():
+                heads.update(compress(run, is_head))
     is_most = 2 * sum(len(lines[index]) for index in heads) > sum(map(len, lines))
     return set() if is_most else heads
 
@@ -222,7 +225,7 @@ def _may_be_heading(text: str) -> bool:
 
 
 def _opens_numbered_section(line: str) -> bool:
-    if not NUMBERED.match(line):
+    if not NUMBERED.match(line) or REFERENCE_START.match(line):
         return False
     run_in = _RUN_IN_HEADING.match(line)
     is_usual = run_in and is_sure_heading(NUMBERED.sub("", run_in[1]))

@@ -45,6 +45,7 @@ _MAX_KEYWORD_WORDS = 6
 _MAX_LIST_WORDS = 100
 _MAX_UNPARTED_WORDS = 30
 _MAX_PIECES = 40
+_MAX_LABEL_LENGTH = 40
 
 
 def blank_keyword_lists(text: str) -> str:
@@ -52,17 +53,18 @@ def blank_keyword_lists(text: str) -> str:
     pieces = []
     copied_up_to = 0
     for start, end in _lists(text):
-        if end > copied_up_to:
-            start = max(start, copied_up_to)
-            pieces += text[copied_up_to:start], re.sub("[^\n]", " ", text[start:end])
-            copied_up_to = end
+        pieces += text[copied_up_to:start], re.sub("[^\n]", " ", text[start:end])
+        copied_up_to = end
     return "".join(pieces) + text[copied_up_to:]
 
 
 def _lists(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each list starts, with its label, and where it ends."""
+    end = 0
     for name in _names(text):
-        look_back = max(0, name.start() - 40)
+        if name.end() < end - _MAX_LABEL_LENGTH:
+            continue  # it is well within the last list
+        look_back = max(0, name.start() - _MAX_LABEL_LENGTH)
         opening = _LINE_OPENING.search(text, look_back, name.start())
         after = _AFTER_NAME.match(text, name.end())
         assert after is not None
@@ -75,12 +77,14 @@ def _lists(text: str) -> Iterator[tuple[int, int]]:
                 continue
         elif not (is_capital or text[opening.start() : name.start()].strip()) and mark != ":":
             continue  # a wrapped sentence's last word
-        start = opening.start() if opening else name.start()
+        start = max(end, opening.start() if opening else name.start())
         first = _PIECE.match(text, after.end())
         if first and _opens_list(first[1], is_announced=mark not in (None, "."), is_alone=is_alone):
-            yield start, _end_of_list(text, first, is_under_label=is_alone)
+            end = max(start, _end_of_list(text, first, is_under_label=is_alone))
+            yield start, end
         elif is_alone or mark == ":":
-            yield start, after.end()
+            end = max(start, after.end())
+            yield start, end
 
 
 def _names(text: str) -> list[re.Match[str]]:

@@ -88,4 +88,4 @@ def last_front_page(front: Sequence[Block]) -> int:
         is_introduction = block.text.lower() == "introduction" and not follows_label
         if is_introduction or (opens_text(block) and not is_part_heading(block)):
             return block.page
-    return FRONT_PAGES
+    return FRONT_PAGES + (front[0].page if front else 0)

@@ -8,7 +8,7 @@ from citegraph.identifiers import identifiers
 from citegraph.language_codes import language_code
 from citegraph.paper import Context, Paper
 from citegraph.passages import cut_contexts
-from citegraph.readers.cleanup.body.assembly import Part, with_body
+from citegraph.readers.cleanup.body.assembly import Part, is_prose, with_body
 from citegraph.readers.cleanup.body.limits import MAX_BODY_LENGTH
 from citegraph.readers.cleanup.theses import as_thesis, is_thesis
 from citegraph.readers.formats.pdf import labels
@@ -21,7 +21,12 @@ from citegraph.readers.formats.pdf.abstract import (
 from citegraph.readers.formats.pdf.body import Paragraph, paragraphs
 from citegraph.readers.formats.pdf.cover import count_cover_pages
 from citegraph.readers.formats.pdf.credits import find_authors, find_year
-from citegraph.readers.formats.pdf.front import FRONT_PAGES, opens_first_section, opens_text
+from citegraph.readers.formats.pdf.front import (
+    FRONT_PAGES,
+    INSTITUTION,
+    opens_first_section,
+    opens_text,
+)
 from citegraph.readers.formats.pdf.identity import (
     find_arxiv_id,
     find_cover_doi,
@@ -45,6 +50,7 @@ TOO_LONG = (
 )
 _FEWEST_WORDS_A_PAGE = 20
 _MAX_TITLE_PAGE_WORDS = 250
+_THESIS_FRONT_PAGES = 15
 _SMALL_PRINT_SIZE = 9  # points
 
 
@@ -66,7 +72,7 @@ def read_paper(data: bytes, words: int) -> tuple[Paper, list[str]]:
     if cover_pages:
         document = document.without_first(cover_pages)
         layout = _lay_out(document)
-    paper, doubt = _paper(document, layout, cover, words)
+    paper, doubt = _paper(document, layout, cover, words, has_title_page=bool(title_page))
     if title_page:
         paper = as_thesis(paper, title_page)
     warnings = [doubt] if doubt else []
@@ -115,20 +121,27 @@ def _check_text_layer(document: Document, layout: Layout) -> None:
 
 
 def _paper(
-    document: Document, layout: Layout, cover: list[Block], words: int
+    document: Document, layout: Layout, cover: list[Block], words: int, *, has_title_page: bool
 ) -> tuple[Paper, str | None]:
     front = [block for block in layout.blocks if block.page < FRONT_PAGES]
     stated_title = document.metadata.get("Title", "")
     title, abstract = _title_and_abstract(front, layout, stated_title, cover)
     if cover and not _is_real_title(title, cover):
         title = find_cover_title(cover, layout, stated_title) or title
+    if has_title_page and not abstract.blocks:
+        abstract = _late_abstract(layout)
     if not abstract.blocks:
         on_cover = labelled_abstract(cover, layout)
         if on_cover.blocks:
             abstract = Abstract((), on_cover.text, FROM_COVER)
     opening = [block for block in (*title, *abstract.blocks) if block not in cover]
     last_page = max((block.page for block in opening), default=0)
-    near = [block for block in front if block.page <= last_page + 1 and block not in title]
+    first_page = abstract.blocks[0].page if last_page >= FRONT_PAGES else 0
+    near = [
+        block
+        for block in (layout.blocks if first_page else front)
+        if first_page <= block.page <= last_page + 1 and block not in title
+    ]
     is_foreign = any(labels.FOREIGN_ABSTRACT.match(block.text) for block in abstract.blocks[:1])
     keywords, keyword_blocks = find_keywords(near, layout, is_foreign=is_foreign)
     taken = {*opening, *keyword_blocks}
@@ -164,6 +177,21 @@ def _paper(
     if not paper.has_text:
         raise InputError("found no title, abstract or running text in the PDF; try GROBID on it")
     return paper, abstract.doubt
+
+
+def _late_abstract(layout: Layout) -> Abstract:
+    """Return the abstract of a thesis, which may come after pages of signatures and thanks."""
+    front = [block for block in layout.blocks if block.page < _THESIS_FRONT_PAGES]
+    for label in (labels.ABSTRACT, labels.FOREIGN_ABSTRACT):
+        for index, block in enumerate(front):
+            if opens_first_section(block) and block.size > layout.body.size:
+                break
+            # A contents page lists the word too, but not at the top of the page.
+            opens_page = index and front[index - 1].page < block.page
+            if opens_page and label.fullmatch(block.text):
+                pages = [later for later in front[index:] if later.page <= block.page + 2]
+                return labelled_abstract(pages, layout)
+    return Abstract()
 
 
 def _authors(
@@ -237,8 +265,19 @@ def _is_note(block: Block, layout: Layout) -> bool:
 
 
 def _body_parts(running_text: Sequence[Paragraph]) -> Iterator[Part]:
+    """Yield the headings and paragraphs. With no abstract, addresses stand right before them."""
+    has_begun = False
     for paragraph in running_text:
-        yield from (Part(heading, level) for level, heading in enumerate(paragraph.headings, 1))
+        for level, heading in enumerate(paragraph.headings, 1):
+            if has_begun or not INSTITUTION.search(heading):
+                yield Part(heading, level)
+        if (
+            not has_begun
+            and INSTITUTION.search(paragraph.marked)
+            and not is_prose(paragraph.marked)
+        ):
+            continue
+        has_begun = True
         yield Part(plain(without_note_marks(paragraph.marked)))
 
 

@@ -62,7 +62,7 @@ class Page:
         return self
 
 
-def pdf(*pages, title="", trailer=""):
+def pdf(*pages, title="", trailer="", author="", language=""):
     encoding = f"<</BaseEncoding/WinAnsiEncoding/Differences[16/{'/'.join(GLYPHS.values())}]>>"
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding{encoding}>>"
@@ -70,9 +70,9 @@ def pdf(*pages, title="", trailer=""):
     )
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R/Lang({language})>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        f"<</Title({title})>>",
+        f"<</Title({title})/Author({author})>>",
     ]
     for page in pages:
         content = "\n".join(operators for *_, operators in page.drawn)
