@@ -50,7 +50,7 @@ _MAX_LABEL_LENGTH = 40
 
 def blank_keyword_lists(text: str) -> str:
     """Replace each printed list of keywords by spaces, so that offsets into the text still hold."""
-    pieces = []
+    pieces: list[str] = []
     copied_up_to = 0
     for start, end in _lists(text):
         pieces += text[copied_up_to:start], re.sub("[^\n]", " ", text[start:end])
