@@ -12,9 +12,11 @@ from citegraph.readers.cleanup.fields import is_placeholder
 _STUB_LENGTH = 300
 _SENTENCE_LENGTH = 80
 _ABRIDGED_SHARE = 0.9
+# A body is a part of another if that one is so many times as long, or so many for a parser's guess.
+_FULLER_BODY, _FULLER_GUESSED_BODY = 2, 4
 _FIELDS = (
     *("title", "abstract", "doi", "year", "venue", "authors", "keyphrases", "subjects"),
-    *("ids", "originals", "cited_contexts", "cited_by"),
+    *("ids", "originals", "cited_contexts", "cited_by", "body_stub"),
 )
 _PARTIAL = ("title", "abstract", "authors", "keyphrases", "subjects")
 _CITATIONS = ("references", "citing_contexts")
@@ -31,6 +33,9 @@ def is_thinner(field: str, paper: Paper, other: Paper, *, other_is_guessed: bool
         if other_is_guessed:
             return is_short and len(value) <= _STUB_LENGTH
         return is_short or _is_excerpt(value, fuller) or _is_abridged(value, fuller)
+    if field == "body_stub":
+        factor = _FULLER_GUESSED_BODY if other_is_guessed else _FULLER_BODY
+        return bool(fuller) and factor * value.length < fuller.length
     if other_is_guessed:
         return False
     if field == "title":
@@ -74,6 +79,11 @@ def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]
     }
     if not is_same_file:
         kept |= {name: getattr(old, name) for name in thinned_fields(new, old)}
+        # A preview of the first pages has the whole paper's title, abstract and DOI.
+        if new.body_stub and is_thinner("body_stub", new, old):
+            kept["body_stub"] = old.body_stub
+    if old.language and not new.language and abstracts_match(new, old) is not False:
+        kept["language"] = old.language
     if is_placeholder(kept.get("abstract", "")):
         kept.pop("abstract", None)
     if "keyphrases" in kept and _are_index_terms_of(new, old.keyphrases):

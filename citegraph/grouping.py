@@ -115,8 +115,11 @@ def same_by_identifier(first: Summary, second: Summary) -> bool | None:
     return False
 
 
-def same_by_local_id(first: Summary, second: Summary) -> bool:
-    """Tell whether two records are one paper, given an id that other files may use for others."""
+def same_by_local_id(first: Summary, second: Summary) -> bool | None:
+    """Tell whether two records are one paper, given an id that other files may use for others.
+
+    Return None if one is a body alone, which is how a body is given to a paper that has none.
+    """
     papers = first.paper, second.paper
     if years_differ(*papers) or identifiers_differ(*papers):
         return False
@@ -127,6 +130,8 @@ def same_by_local_id(first: Summary, second: Summary) -> bool:
             return same_abstract
         is_distinctive = not has_stock_title(first.paper) or _are_named_by_same_text(*papers)
         return is_distinctive and authors_overlap(*papers) is not False
+    if same_abstract is None and first.paper.has_only_body != second.paper.has_only_body:
+        return None
     if not same_abstract:
         return False
     is_guessed = max(first.doubt, second.doubt) > 0
@@ -163,7 +168,7 @@ class _Groups:
         return list(parts.values())
 
     def has_text(self, number: int) -> bool:
-        """Tell whether any record in this record's part has a title or an abstract."""
+        """Tell whether any record in this record's part has a title, an abstract or a body."""
         return any(self.records[member].paper.has_text for member in self._part_of[number])
 
     def join(self, numbers: Sequence[int]) -> None:

@@ -98,11 +98,15 @@ def titles_overlap(first: Paper, second: Paper) -> bool | None:
 def abstracts_match(first: Paper, second: Paper) -> bool | None:
     """Return True if the abstracts are one text, perhaps cut or mended, and False if unrelated.
 
-    Return None if they are in between, or if either is too short to judge.
+    Return None if they are in between, or if either is too short to judge. Of two papers that
+    have bodies and no abstracts, it compares how the bodies begin.
     """
-    if first.abstract and first.abstract == second.abstract:
+    texts = first.abstract, second.abstract
+    if not any(texts) and first.body_stub and second.body_stub:
+        texts = first.body_stub.opening, second.body_stub.opening
+    if texts[0] and texts[0] == texts[1]:
         return True
-    share = _shared_words(first, second)
+    share = _shared_words(*texts)
     if share is None:
         return None
     if share >= _MATCHING:
@@ -115,16 +119,16 @@ def abstract_is_rewritten(first: Paper, second: Paper) -> bool:
 
     It takes less proof if the papers' years differ.
     """
-    share = _shared_words(first, second)
+    share = _shared_words(first.abstract, second.abstract)
     # A search engine's excerpt may be from anywhere in the paper.
     if share is None or is_cut(first.abstract) or is_cut(second.abstract):
         return False
     return share < (_SAME_TEXT if years_differ(first, second) else _MATCHING)
 
 
-def _shared_words(first: Paper, second: Paper) -> float | None:
+def _shared_words(first: str, second: str) -> float | None:
     """Return the share of the shorter abstract's content words that the longer has too."""
-    short, long = sorted((_content(first.abstract), _content(second.abstract)), key=len)
+    short, long = sorted((_content(first), _content(second)), key=len)
     return len(short & long) / len(short) if len(short) >= _LEAST_WORDS else None
 
 

@@ -10,6 +10,7 @@ from citegraph.cut_titles import is_cut
 from citegraph.fullness import is_thinner, thinned_fields
 from citegraph.grouping import LOCAL_KEY, group, key_order
 from citegraph.identifiers import name_key
+from citegraph.likeness import titles_match
 from citegraph.linking import TITLE_KEY, TYPED_ENDING, abstract_opening, identifier_keys
 from citegraph.paper import HASH_ID_PREFIX, MAX_ID_LENGTH, Original, Paper, Record
 from citegraph.summary import SUFFIXED, Summary
@@ -123,7 +124,9 @@ def _merge(records: Sequence[Summary]) -> Paper:
     paper = Paper(
         id=min(records, key=naming_order).paper.id,
         **{name: _best_value(records, name) for name in CORRECTABLE},
+        body_stub=_best_value(records, "body_stub"),
     )
+    paper = replace(paper, language=_language(records, paper))
     every_id = {key for record in records for key in identifier_keys(record.paper)}
     corrections, _ = latest_corrections(records)
     if paper.doi and "doi" in corrections:
@@ -152,6 +155,8 @@ def _best_value(records: Sequence[Summary], field: str) -> Any:
     """Return the field of the most trusted record that is not thinner there than another."""
 
     def size(record: Summary) -> int:
+        if field == "body_stub" and record.paper.body_stub:
+            return record.paper.body_stub.length
         # In bytes, so that "Akdağ" beats the "Akda?" of a copy saved in a narrower encoding.
         return len(str(getattr(record.paper, field)).encode(errors="replace"))
 
@@ -170,6 +175,15 @@ def _best_value(records: Sequence[Summary], field: str) -> Any:
         ):
             best = rival
     return getattr(best.paper, field)
+
+
+def _language(records: Sequence[Summary], paper: Paper) -> str | None:
+    """Return the language of the merged text. A record of its translation does not know it."""
+    naming = [record for record in records if record.paper.language]
+    with_abstract = [record for record in naming if record.paper.abstract == paper.abstract != ""]
+    with_title = [record for record in naming if titles_match(record.paper, paper) is not False]
+    knowing = with_abstract or with_title
+    return _best_value(knowing, "language") if knowing else None
 
 
 def _latest_versions(records: Sequence[Summary], field: str) -> list[Summary]:
@@ -235,11 +249,25 @@ def citing_records(records: Sequence[Summary]) -> list[bool]:
     if richest is not None and not richest.references:
         without_contexts = [record for record in with_text if not record.citing_contexts]
         bibliography = max(without_contexts, key=_richness, default=None)
-    fragments = {record.digest: record for record in records if not record.paper.has_text}
+    fragments = {
+        record.digest: record
+        for record in records
+        if not record.paper.has_text and not _is_read_again(record, richest)
+    }
     return [
         record is richest or record is bibliography or record is fragments.get(record.digest)
         for record in records
     ]
+
+
+def _is_read_again(fragment: Summary, whole: Summary | None) -> bool:
+    """Tell whether the fragment is that full text, as it was stored before bodies were kept."""
+    return (
+        whole is not None
+        and whole.paper.has_only_body
+        and (fragment.format, fragment.paper.id) == (whole.format, whole.paper.id)
+        and fragment.references == whole.references > 0
+    )
 
 
 def _richness(record: Summary) -> tuple[int, int, int, str]:
@@ -253,6 +281,7 @@ def naming_order(record: Summary) -> tuple[Any, ...]:
         record.is_fetched,  # fetching renames no paper
         paper.id.startswith(HASH_ID_PREFIX),
         not paper.has_text,
+        paper.has_only_body,
         record.format != "paper-lines",
         paper.id != paper.doi,
         paper.id,

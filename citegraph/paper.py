@@ -2,13 +2,16 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 MARKER_OPEN, MARKER_CLOSE = "=-=", "-=-"
 HASH_ID_PREFIX = "hash-"
 MAX_TEXT_LENGTH = 2_000_000
 MAX_ID_LENGTH = 500
+DOCUMENT_FORMATS = ("pdf", "docx", "text", "jats", "tei", "parscit")
+"""A file in one of these formats is the paper itself, rather than a list that holds its record."""
+_OPENING_LENGTH = 1000
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 ContextKinds = Literal["both", "cited", "citing", "none"]
@@ -94,6 +97,29 @@ class Decision:
     __reduce__ = by_fields
 
 
+class BodyStub(NamedTuple):
+    """What stands for a body where its text is not needed, as in merging and in listings."""
+
+    digest: str
+    length: int
+    opening: str = ""
+    """The start of the body, by which a paper with no abstract is told from another."""
+
+
+class Document(NamedTuple):
+    """A file that holds the paper itself, such as its PDF."""
+
+    name: str
+    """As the user named it."""
+    path: str = ""
+    """Its full path; empty for what was uploaded."""
+
+    @staticmethod
+    def is_name(file: str) -> bool:
+        """Tell a file's name from what stands for a pipe, such as "<stdin>"."""
+        return not file.startswith(("<", "/dev/"))
+
+
 @dataclass(frozen=True, slots=True)
 class Paper:
     """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
@@ -127,6 +153,10 @@ class Paper:
     """The running text with its headings. A blank line ends each paragraph and each heading."""
     language: str | None = None
     """The language that the record names, as an ISO 639-1 code. Its text may show another."""
+    body_stub: BodyStub | None = field(default=None, repr=False)
+    """It takes the place of `body` in a paper that was read without it."""
+    documents: tuple[Document, ...] = field(default=(), compare=False)
+    """The files that it was read from. They are no part of its paper line."""
 
     __reduce__ = by_fields
 
@@ -138,14 +168,30 @@ class Paper:
         """Return the id that the paper gets when it has neither an id nor a DOI."""
         # A title alone does not tell one "Editorial" from the next.
         details = self.abstract or repr((self.year, self.venue, self.authors))
-        if not (self.title or self.abstract):
-            details += self.body
+        if not (self.title or self.abstract) and (stub := self.stub_of_body()):
+            details += stub.digest
         text = f"{self.title}\n{details}".encode(errors="replace")
         return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
 
     @property
     def has_text(self) -> bool:
-        return bool(self.title.strip() or self.abstract.strip() or self.body.strip())
+        return bool(self.title.strip() or self.abstract.strip()) or self.has_body
+
+    @property
+    def has_body(self) -> bool:
+        """Whether it has a body, even if it was read without it."""
+        return self.body_stub is not None or bool(self.body and not self.body.isspace())
+
+    @property
+    def has_only_body(self) -> bool:
+        return not (self.title or self.abstract) and self.has_body
+
+    def stub_of_body(self) -> BodyStub | None:
+        if not self.body or self.body.isspace():
+            return self.body_stub
+        digest = hashlib.sha256(self.body.encode(errors="replace")).hexdigest()[:32]
+        opening = "" if self.abstract else self.body[:_OPENING_LENGTH]
+        return BodyStub(digest, len(self.body), opening)
 
     def length_problem(self) -> str | None:
         """Say why the paper is too long to rank or to store, or return None if it is not."""
@@ -158,12 +204,15 @@ class Paper:
         return f"the text of {self.id} has {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}"
 
     def bare(self) -> "Paper":
-        """Return the paper's metadata alone, without citations, contexts, decisions or `apart`."""
+        """Return the paper's metadata alone, without citations, contexts, decisions or `apart`.
+
+        A stub takes the place of its body.
+        """
         links = self.references or self.cited_by or self.cited_contexts or self.citing_contexts
-        if not (links or self.apart or self.decisions):
+        if not (links or self.apart or self.decisions or self.body):
             return self
         unlinked = replace(self, references=(), cited_by=(), cited_contexts=(), citing_contexts=())
-        return replace(unlinked, apart=False, decisions=())
+        return replace(unlinked, apart=False, decisions=(), body="", body_stub=self.stub_of_body())
 
     def with_contexts(self, kinds: ContextKinds) -> "Paper":
         """Return the paper with only the given kinds of context."""

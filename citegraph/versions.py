@@ -45,6 +45,8 @@ def version_key(record: Record, digest: str) -> str:
         variant = record.source or digest
     elif record.format in _SPLIT_FORMATS:
         variant = str([bool(part) for part in (paper.title, paper.abstract, paper.references)])
+    elif paper.has_only_body:  # it adds to the record that has the title, and does not replace it
+        variant = "body"
     return f"{record.format}|{name_key(paper.id)}|{variant}"
 
 
@@ -59,7 +61,7 @@ def replaces(new: Summary, old: Summary) -> bool:
             authors_overlap(paper, old.paper) is False,
             has_stock_title(paper),
         )
-        return sum(doubts) < 2
+        return sum(doubts) < 2 and abstracts_match(paper, old.paper) is not False
     is_line = new.format == "paper-lines"
     if not name_key(paper.id).startswith(LOCAL_KEY):
         if is_line and _is_retitled(paper, old.paper):

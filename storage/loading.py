@@ -31,9 +31,9 @@ class _References(NamedTuple):
 
 
 def load(connection: Connection, rows: Sequence[Any], *, from_others: bool = True) -> list[Paper]:
-    """Load whole papers from rows that have the `pk` and `fields` of `papers`.
+    """Load papers with their citations, from rows that have the `pk` and `fields` of `papers`.
 
-    `from_others` adds the contexts that other papers hold about them.
+    `from_others` adds the contexts that other papers hold about them. Bodies stay stubs.
     """
     paper_pks = [row.pk for row in rows]
     bibliographies, cited_by, offsets = _references(connection, paper_pks)

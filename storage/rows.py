@@ -12,9 +12,10 @@ from citegraph.identifiers import name_key
 from citegraph.lines import paper_from_line, paper_to_line, reference_line, storable
 from citegraph.linking import reference_keys
 from citegraph.merging import latest_corrections
-from citegraph.paper import Context, Decision, Paper, Record, Reference
+from citegraph.paper import DOCUMENT_FORMATS, BodyStub, Context, Decision, Paper, Record, Reference
 from citegraph.summary import Summary
 from citegraph.versions import version_key
+from storage.bodies import compressed
 from storage.database import in_lists
 from storage.schema import NO_SLOT, contexts, key_number, links, references
 
@@ -47,11 +48,30 @@ class Version:
     delivered: str | None = None
     """The paper line that its file gave, if it keeps more than that of an earlier version."""
     shares_key: bool = False
+    body: bytes = b""
+    """An incoming version's body, compressed. Any other version has only its stub."""
+    document_path: str = ""
+    """The full path of an incoming version's file, if that is the paper itself."""
 
     @classmethod
     def of(cls, record: Record, stamp: int | None) -> "Version":
-        """Make the version of an incoming record, with the rows that will store it."""
+        """Make the version of an incoming record, with all that will store it."""
         paper = record.paper
+        if paper.body_stub:  # the body that it stands for may be in another store
+            record = record._replace(paper=replace(paper, body_stub=None))
+        version = cls._with_rows(record, stamp)
+        if version.summary.paper.body_stub:
+            version.body = compressed(paper.body)
+        if record.format in DOCUMENT_FORMATS:
+            version.document_path = record.source
+        return version
+
+    @classmethod
+    def _with_rows(cls, record: Record, stamp: int | None) -> "Version":
+        paper = record.paper
+        if paper.body:
+            paper = replace(paper, body="", body_stub=paper.stub_of_body())
+            record = record._replace(paper=paper)
         reference_rows: Rows = [
             (slot, _json(reference_line(reference)))
             for slot, reference in enumerate(paper.references)
@@ -96,7 +116,7 @@ class Version:
         return version.holding(paper)
 
     def whole(self) -> Paper:
-        """Return its paper with its references and contexts."""
+        """Return its paper with its references and contexts, and the stub of its body."""
         assert self.parts is not None, "`read_parts` comes first"
         listed = [(slot, reference_from_fields(text)) for slot, text in self.parts[references]]
         bibliography = tuple(reference for slot, reference in listed if slot >= 0)
@@ -116,7 +136,7 @@ class Version:
 
     def holding(self, paper: Paper) -> "Version":
         """Return it with other content. Its digest stays, so its file still counts as unchanged."""
-        content = Version.of(Record(self.summary.format, paper), self.ingested)
+        content = Version._with_rows(Record(self.summary.format, paper), self.ingested)
         summary = replace(
             self.summary,
             paper=content.summary.paper,
@@ -154,7 +174,7 @@ class Version:
 
     def line(self) -> str:
         """Return its whole paper as a paper line in JSON."""
-        return _json(paper_to_line(self.whole()))
+        return _line_json(self.whole())
 
     def last_columns(self) -> tuple[Any, ...]:
         """Return the values, from `corrections` on, that `records` and `past_records` share."""
@@ -165,6 +185,8 @@ class Version:
             None if summary.arrived == (self.ingested or 0) else summary.arrived,
             self.delivered,
             optional_json(summary.correction_times),
+            _body_digest(summary.paper),
+            _body_digest(paper_from_fields(self.delivered)) if self.delivered else None,
         )
 
 
@@ -222,11 +244,24 @@ def reference_from_fields(text: str) -> Reference:
 
 def fields_json(paper: Paper) -> str:
     """Return a paper's line in JSON, without its references and contexts."""
-    return _json(paper_to_line(paper.bare()))
+    return _line_json(paper.bare())
 
 
 def paper_from_fields(fields: str) -> Paper:
-    return paper_from_line(json.loads(fields), require_text=False)
+    line = json.loads(fields)
+    stub = line.pop("body", None)
+    paper = paper_from_line(line, require_text=False)
+    return replace(paper, body_stub=BodyStub(*stub)) if stub else paper
+
+
+def _line_json(paper: Paper) -> str:
+    """Return a paper's line in JSON, with its stub as the "body"."""
+    line = paper_to_line(paper)
+    return _json(line | {"body": paper.body_stub} if paper.body_stub else line)
+
+
+def _body_digest(paper: Paper) -> str | None:
+    return paper.body_stub.digest if paper.body_stub else None
 
 
 def _digest(fields: str, reference_rows: Rows, context_rows: Rows) -> str:

@@ -32,6 +32,14 @@ def _owner(table: str, **options: Any) -> Column[int]:
     return Column(table, Integer, key, nullable=False, **options)
 
 
+def _index_where_filled(table: Table, *names: str) -> None:
+    """Index each of these columns, which are null in most rows, without those rows."""
+    for name in names:
+        column = table.c[name]
+        is_filled = column.is_not(None)
+        Index(f"ix_{table.name}_{name}", column, sqlite_where=is_filled, postgresql_where=is_filled)
+
+
 # Each row is the merge of a paper's records. A row with no text holds fragments, such as contexts,
 # until their paper comes.
 papers = Table(
@@ -43,7 +51,7 @@ papers = Table(
     Column("year", Integer),
     Column("has_text", Boolean, nullable=False),
     Column("has_keyphrases", Boolean, nullable=False),
-    Column("fields", Text, nullable=False),  # a paper line, without references and contexts
+    Column("fields", Text, nullable=False),  # a paper line, less body, references and contexts
 )
 
 # Each identifier and title key of a paper, as `key_number` gives it.
@@ -79,13 +87,25 @@ records = Table(
     Column("arrived", BigInteger),  # when a person last gave it again, if after `ingested`
     Column("delivered", Text),  # its file's paper line, where it keeps more of an earlier version
     Column("correction_times", Text),  # JSON, by field
+    Column("body", Text),  # the digest of the body that `fields` names
+    Column("delivered_body", Text),  # and of the one that `delivered` names
 )
-_is_shared = records.c.shared_key.is_not(None)
-Index(
-    "ix_records_shared_key",
-    records.c.shared_key,
-    sqlite_where=_is_shared,
-    postgresql_where=_is_shared,
+_index_where_filled(records, "shared_key", "body", "delivered_body")
+
+# Each body once, however many records and versions have it. Their `fields` hold its stub.
+bodies = Table(
+    "bodies",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),  # UTF-8, compressed with zlib
+)
+
+# The full path that a `source` of `records` stands for, if the file is a PDF or another document.
+paths = Table(
+    "paths",
+    metadata,
+    Column("source", BigInteger, primary_key=True, autoincrement=False),
+    Column("path", Text, nullable=False),
 )
 
 # Each record's references. The slots below `NO_SLOT` hold its `cited_by`.
@@ -180,7 +200,10 @@ past_records = Table(
     Column("arrived", BigInteger),
     Column("delivered", Text),
     Column("correction_times", Text),
+    Column("body", Text),
+    Column("delivered_body", Text),
 )
+_index_where_filled(past_records, "body", "delivered_body")
 
 # What each web service has been asked of each identifier or query, so that a fetch can resume.
 questions = Table(

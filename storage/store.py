@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +16,9 @@ from citegraph.lines import storable
 from citegraph.paper import Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
+from storage.bodies import with_bodies
 from storage.database import Database, in_lists
+from storage.documents import documents_of
 from storage.fetched import FetchLog
 from storage.history.imports import Imports
 from storage.identifying import find_paper, papers_claiming
@@ -56,7 +59,9 @@ class Listed(NamedTuple):
 class Store:
     """The papers of one database. Its attributes keep what else the database holds.
 
-    A method that takes a paper's `name` accepts any of that paper's ids.
+    A method that takes a paper's `name` accepts any of that paper's ids. One that takes
+    `contexts` gives whole papers; without, they have no references or contexts, and a stub for
+    their body.
     """
 
     def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
@@ -111,7 +116,13 @@ class Store:
     def get(self, name: str, *, contexts: bool = True) -> Paper:
         """Return the paper that has this as any of its ids."""
         with self._database.reading() as connection:
-            return _loaded(connection, [find_paper(connection, name)], contexts)[0]
+            return next(_loaded(connection, [find_paper(connection, name)], contexts))
+
+    def body(self, name: str) -> str:
+        """Return the paper's body, or "" if it has none. No context or reference is read."""
+        with self._database.reading() as connection:
+            paper = paper_from_fields(find_paper(connection, name).fields)
+            return next(with_bodies(connection, [paper])).body
 
     def canonical_id(self, name: str) -> str:
         """Return the id under which the paper is listed."""
@@ -176,9 +187,13 @@ class Store:
         among = ~papers.c.has_text if awaited else papers.c.has_text
         if unsaved:
             among = ~exists().where(results.c.paper == papers.c.pk, ~IS_OUTDATED) & among
-        while page := self._load(papers.c.id > after, among, contexts=contexts):
-            yield from page
-            after = page[-1].id
+        while True:
+            paper = None
+            for paper in self._load(papers.c.id > after, among, contexts=contexts):
+                yield paper
+            if paper is None:
+                return
+            after = paper.id
 
     def sample(
         self, size: int, *, having: Collection[Labels] = (), contexts: bool = True, seed: int = 0
@@ -269,7 +284,7 @@ class Store:
         with self._database.reading() as connection:
             return change_count(connection, "papers")
 
-    def _load(self, *conditions: ColumnElement[bool], contexts: bool) -> list[Paper]:
+    def _load(self, *conditions: ColumnElement[bool], contexts: bool) -> Iterator[Paper]:
         query = select(papers.c.pk, papers.c.fields).where(*conditions).order_by(papers.c.id)
         with self._database.reading() as connection:
             return _loaded(connection, connection.execute(query.limit(PAGE_SIZE)).all(), contexts)
@@ -283,5 +298,12 @@ class Store:
             return [Listed(*row) for row in rows]
 
 
-def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> list[Paper]:
-    return loading.load(connection, rows) if contexts else loading.load_bare(connection, rows)
+def _loaded(connection: Connection, rows: Sequence[Any], contexts: bool) -> Iterator[Paper]:
+    """Read all that these papers need. The connection may close before they are iterated."""
+    loaded = loading.load(connection, rows) if contexts else loading.load_bare(connection, rows)
+    documents = documents_of(connection, [row.pk for row in rows])
+    loaded = [
+        replace(paper, documents=tuple(documents[row.pk])) if row.pk in documents else paper
+        for row, paper in zip(rows, loaded, strict=True)
+    ]
+    return with_bodies(connection, loaded) if contexts else iter(loaded)

@@ -107,6 +107,10 @@ class Saver:
             str(len(paper.cited_contexts)),
         ]
         parts += [context.text for context in contexts]
+        if stub := paper.stub_of_body():
+            parts.append(f"body {stub.digest}")
+        if paper.language:
+            parts.append(f"language {paper.language}")
         if self._plan.options.explain:  # explanations name the other papers
             parts += [f"{context.paper_id} {context.section}" for context in contexts]
         return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from citegraph.errors import InputError
+from citegraph.language_codes import language_code
 from citegraph.lines import paper_from_line
-from citegraph.paper import Context, Paper, Record
+from citegraph.paper import DOCUMENT_FORMATS, Context, Document, Paper, Record
 from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
 from citegraph.readers.checks import Items, noting_missing_abstracts
 from citegraph.readers.cleanup.body.limits import MAX_ABSTRACT_WORDS, MAX_BODY_LENGTH
@@ -49,11 +50,11 @@ def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
 
             text = plain(paper)
             paper = {"abstract": text} if isinstance(text, str | None) else paper
-        # A line with neither key more likely has other names for them than no text.
+        # A line with none of these keys more likely has other names for them than no text.
         is_row = (
             may_be_empty
             and isinstance(paper, Mapping)
-            and any(str(key).lower() in ("title", "abstract") for key in paper)
+            and any(str(key).lower() in ("title", "abstract", "body") for key in paper)
         )
         paper = paper_from_line(paper, require_text=not is_row)
     elif not _is_well_typed(paper):
@@ -79,11 +80,16 @@ def _is_well_typed(paper: Paper) -> bool:
     lists = paper.authors, paper.keyphrases, paper.ids, paper.cited_contexts, paper.citing_contexts
     return (
         all(isinstance(text, str) for text in (paper.id, paper.title, paper.abstract, paper.body))
+        and _is_language_code(paper.language)
         and isinstance(paper.year, int | None)
         and all(isinstance(items, tuple) for items in lists)
         and all(isinstance(context, Context) for context in paper.cited_contexts)
         and all(isinstance(context, Context) for context in paper.citing_contexts)
     )
+
+
+def _is_language_code(value: object) -> bool:
+    return value is None or (isinstance(value, str) and language_code(value) == value)
 
 
 def typed_paper(text: str, title: str = "") -> Paper:
@@ -139,7 +145,10 @@ def _with_sources(items: Items, streams: set[str]) -> Items:
                 file = item.file
                 is_stream = any(file.startswith(name) for name in streams)
                 source = "" if is_stream else str(Path(file).resolve())
-            item = Record(item.format, item.paper, file, source)
+            paper = item.paper
+            if item.format in DOCUMENT_FORMATS and Document.is_name(file):
+                paper = replace(paper, documents=(Document(file, source),))
+            item = Record(item.format, paper, file, source)
         yield item
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, delete, exists, select
 
+from storage import bodies
 from storage.database import in_lists
 from storage.decisions import drop_overruled
 from storage.schema import decisions, deliveries, imports, past_records, records, withdrawals
@@ -37,6 +38,8 @@ def forget_oldest(connection: Connection) -> None:
 def _forget_up_to(connection: Connection, stamp: int) -> None:
     """Delete the history of the import with this stamp, and of all earlier ones."""
     is_old = past_records.c.retired <= stamp
+    retired = connection.scalars(select(past_records.c.record).where(is_old)).all()
+    old_bodies = bodies.held_by(connection, retired)
     later = past_records.alias()
     taken_away = select(past_records.c.record).where(
         is_old,
@@ -47,3 +50,4 @@ def _forget_up_to(connection: Connection, stamp: int) -> None:
     connection.execute(delete(past_records).where(is_old))
     for table in (deliveries, withdrawals, imports):
         connection.execute(delete(table).where(table.c.stamp <= stamp))
+    bodies.drop_unused(connection, old_bodies)

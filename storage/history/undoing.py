@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, func, select, update
 
 from citegraph.errors import DecisionsAtStakeError
 from citegraph.summary import Summary
+from storage import bodies
 from storage.database import in_lists
 from storage.decisions import MADE_HERE, drop_imported, hand_on, in_force
 from storage.history.replaying import Replay
@@ -72,6 +73,7 @@ def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: 
     if lost and not discard_decisions:
         raise _at_stake_error(number, lost)
 
+    replayed_bodies = bodies.held_by(connection, replay.pks)
     drop_imported(connection, stamp)
     _clear_history(connection, stamp, replay.pks, kept=heirs.keys() | successors.keys())
     count_before = _paper_count(connection)
@@ -82,6 +84,7 @@ def undo(connection: Connection, number: int, stamp: int, *, discard_decisions: 
         ledger.hold(Lineage(pk, None, replay.rows[pk], must_write=True))
     ledger.write(connection, changes.note_fields)
     hand_on(connection, heirs)
+    bodies.drop_unused(connection, replayed_bodies)
     _close_lone_splits(connection, [old.row for old in gone])
     new_papers = _paper_count(connection, papers.c.pk >= changes.first_new_paper)
     removed = count_before + new_papers - _paper_count(connection)

@@ -22,10 +22,10 @@ def batches(
         batch.append(version)
         if record.source:
             files[record.source] = version.file or ""
-        # Long abstracts count too, so that a batch's memory has a bound.
+        # Long abstracts and bodies count too, so that a batch's memory has a bound.
         rows += (
             sum(map(len, (version.parts or {}).values()))
-            + len(version.fields) // _CHARACTERS_PER_ROW
+            + (len(version.fields) + len(version.body)) // _CHARACTERS_PER_ROW
         )
         if len(batch) >= _BATCH_RECORDS or rows >= _BATCH_ROWS:
             yield batch

@@ -13,7 +13,7 @@ from citegraph.identifiers import name_key, possible_keys
 from citegraph.linking import identifier_keys
 from citegraph.merging import latest_corrections, naming_order, why_joined
 from citegraph.paper import Decision
-from storage import decisions
+from storage import bodies, decisions
 from storage.citations import slots_naming
 from storage.database import in_lists
 from storage.history.forgetting import forget_records
@@ -170,8 +170,10 @@ def remove(connection: Connection, paper: int) -> None:
         )
     keys = select(paper_keys.c.key).where(paper_keys.c.paper == paper)
     connection.execute(delete(questions).where(questions.c.key.in_(keys)))
+    its_bodies = bodies.held_by(connection, record_pks)
     connection.execute(delete(papers).where(papers.c.pk == paper))
     forget_records(connection, record_pks)
+    bodies.drop_unused(connection, its_bodies)
     note_change(connection, "papers", "index")
 
 

@@ -13,8 +13,10 @@ from citegraph.fullness import is_thinner
 from citegraph.grouping import LOCAL_KEY, key_order
 from citegraph.linking import TITLE_KEY
 from citegraph.readers.base import Withdrawal
+from storage import bodies
 from storage.database import in_lists, insert_rows
 from storage.decisions import decide, decide_everywhere, hand_on
+from storage.documents import put_paths
 from storage.rows import Version
 from storage.schema import deliveries, imports, key_number, paper_keys, papers, records, withdrawals
 from storage.writing.changes import Change, Changes
@@ -41,6 +43,7 @@ KEPT_ABSTRACT = (
 )
 _FIELD_WORDS = {
     "doi": "DOI",
+    "body_stub": "body",
     "ids": "identifiers",
     "originals": "other fields",
     "cited_by": "citing papers",
@@ -71,6 +74,7 @@ class Ingest:
         """Store a batch of incoming versions, and merge them with the papers that they match."""
         if not batch:
             return
+        _keep_bodies_and_paths(connection, batch)
         ledger = self._ledger(connection)
         stored = _stored_versions(connection, {version.key for version in batch})
         parsed = {version.fields: version.summary.paper for version in batch if stored}
@@ -238,6 +242,12 @@ class Ingest:
                 given = line.summary.paper
                 if given.abstract and is_thinner("abstract", given, paper):
                     self._on_doubt(line.file or "", paper.id, KEPT_ABSTRACT)
+
+
+def _keep_bodies_and_paths(connection: Connection, batch: Sequence[Version]) -> None:
+    stubs = ((version.summary.paper.body_stub, version.body) for version in batch)
+    bodies.put(connection, {stub.digest: body for stub, body in stubs if stub and body})
+    put_paths(connection, {version.document_path for version in batch} - {""})
 
 
 def _cause_of_sharing(key: str) -> str:

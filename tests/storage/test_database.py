@@ -151,12 +151,12 @@ def test_an_older_store_is_migrated_whole(db, examples):
         connection.exec_driver_sql("ALTER TABLE search_keys DROP COLUMN verdict")
         for column in ("title", "year"):
             connection.exec_driver_sql(f"ALTER TABLE contexts DROP COLUMN {column}")
-        for index in ("source", "shared_key"):
+        for index in ("source", "shared_key", "body", "delivered_body"):
             connection.exec_driver_sql(f"DROP INDEX ix_records_{index}")
         later = (
             "file source shared_key ingested corrections side arrived delivered correction_times"
         )
-        for column in later.split():
+        for column in (*later.split(), "body", "delivered_body"):
             connection.exec_driver_sql(f"ALTER TABLE records DROP COLUMN {column}")
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
     with closing(Store(db)) as store:

@@ -1,4 +1,4 @@
-"""Keep the history of imports, give decisions to records, and mark results that are out of date."""
+"""Keep bodies and the history of imports, give decisions to records, and mark outdated results."""
 
 import json
 from typing import Any
@@ -30,6 +30,8 @@ def upgrade() -> None:
     for column in _optional(arrived=sa.BigInteger, delivered=sa.Text, correction_times=sa.Text):
         op.add_column("records", column)
     _create_history()
+    _create_bodies()
+    op.create_table("paths", *_keys(source=sa.BigInteger), *_required(path=sa.Text))
     _move_decisions()
     _move_rules()
     _mark_mixed_results()
@@ -71,6 +73,17 @@ def _create_history() -> None:
     op.create_index("ix_deliveries_record", "deliveries", ["record"])
     for name in ("record", "retired", "version_key", "source"):
         op.create_index(f"ix_past_records_{name}", "past_records", [name])
+
+
+def _create_bodies() -> None:
+    op.create_table("bodies", *_keys(digest=sa.Text), *_required(content=sa.LargeBinary))
+    for table in ("records", "past_records"):
+        for name in ("body", "delivered_body"):
+            op.add_column(table, sa.Column(name, sa.Text))
+            filled = sa.text(f"{name} IS NOT NULL")
+            op.create_index(
+                f"ix_{table}_{name}", table, [name], sqlite_where=filled, postgresql_where=filled
+            )
 
 
 def _decision_table(name: str, *owner: sa.Column[Any]) -> sa.Table:

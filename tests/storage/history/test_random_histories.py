@@ -37,6 +37,8 @@ def record_of(dice, work, name):
         rule = {"phrase": "notes", "verdict": "reject", "everywhere": True}
         choice = {"phrase": "brought", "verdict": dice.choice(["add", "reject"])}
         optional["citing_contexts"] = dice.choice([None, [passage]])
+        optional["body"] = dice.choice([None, abstract_of(work) * 9, abstract_of(work) * 2])
+        optional["language"] = dice.choice([None, "en", "es"])
         optional["decisions"] = dice.choice([None, None, [choice], [rule]])
     return row | {field: value for field, value in optional.items() if value}
 
