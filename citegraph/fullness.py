@@ -6,6 +6,7 @@ from typing import Any
 from citegraph.likeness import abstracts_match
 from citegraph.linking import surname, title_words
 from citegraph.paper import Paper
+from citegraph.readers.cleanup.body.limits import MAX_ABSTRACT_WORDS
 from citegraph.readers.cleanup.fields import is_placeholder
 
 # Up to this many characters, an abstract is a sentence or two.
@@ -67,10 +68,13 @@ def _cuts_abstract(new: Paper, old: Paper) -> bool:
     return _is_much_shorter(new.abstract, old.abstract) and bool(abstracts_match(new, old))
 
 
-def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]:
+def kept_fields(
+    new: Paper, old: Paper, *, is_same_file: bool, is_document: bool = False
+) -> dict[str, Any]:
     """Return what a record keeps from its earlier version: all that the new one leaves out.
 
     A thinned field counts as left out, unless it was thinned in the record's own file.
+    `is_document` says that the file is the paper itself.
     """
     kept = {
         name: getattr(old, name)
@@ -84,13 +88,20 @@ def kept_fields(new: Paper, old: Paper, *, is_same_file: bool) -> dict[str, Any]
             kept["body_stub"] = old.body_stub
     if old.language and not new.language and abstracts_match(new, old) is not False:
         kept["language"] = old.language
-    if is_placeholder(kept.get("abstract", "")):
+    if is_placeholder(kept.get("abstract", "")) or (is_document and _was_undivided(new, old)):
         kept.pop("abstract", None)
     if "keyphrases" in kept and _are_index_terms_of(new, old.keyphrases):
         del kept["keyphrases"]
     if not (new.references or new.citing_contexts):  # together, since contexts number references
         kept |= {name: getattr(old, name) for name in _CITATIONS if getattr(old, name)}
     return kept
+
+
+def _was_undivided(new: Paper, old: Paper) -> bool:
+    """Tell whether the old abstract is the document's whole text, as 0.2.0 stored it."""
+    is_same_text = new.id == old.text_hash()
+    is_long = len(old.abstract.split()) > MAX_ABSTRACT_WORDS
+    return new.has_body and not old.has_body and (is_same_text or is_long)
 
 
 def _are_index_terms_of(paper: Paper, keyphrases: Sequence[str]) -> bool:

@@ -27,6 +27,8 @@ CONTEXT_TABLE = "context-table"
 _SHARED_FORMATS = {"ris", "bibtex", "csl-json", "table", "endnote", "endnote-xml"}
 # These spread one paper over a metadata, an abstract and a full-text file.
 _SPLIT_FORMATS = {"s2orc", "s2-datasets", "s2-graph-api"}
+# A record of these may have its text in several languages, of which an ingest takes one.
+_BILINGUAL_FORMATS = {"pubmed", "medline", "oai-pmh", "jats", "eprints"}
 _TITLE_END = 14
 _ABSTRACT_START = 30
 _DISTINCTIVE_WORDS = 4
@@ -62,6 +64,8 @@ def replaces(new: Summary, old: Summary) -> bool:
             has_stock_title(paper),
         )
         return sum(doubts) < 2 and abstracts_match(paper, old.paper) is not False
+    if _is_other_side(new, old):
+        return True
     is_line = new.format == "paper-lines"
     if not name_key(paper.id).startswith(LOCAL_KEY):
         if is_line and _is_retitled(paper, old.paper):
@@ -70,6 +74,18 @@ def replaces(new: Summary, old: Summary) -> bool:
     if is_line:
         return _line_replaces(paper, old.paper)
     return _export_replaces(paper, old.paper)
+
+
+def _is_other_side(new: Summary, old: Summary) -> bool:
+    """Tell whether it is the same record of the same file, read in another language."""
+    papers = new.paper, old.paper
+    return (
+        new.format in _BILINGUAL_FORMATS
+        and (new.source, new.stream) == (old.source, old.stream)
+        and new.paper.language != old.paper.language
+        and (new.paper.year, new.paper.authors) == (old.paper.year, old.paper.authors)
+        and not identifiers_differ(*papers)
+    )
 
 
 def _is_retitled(new: Paper, old: Paper) -> bool:

@@ -76,6 +76,7 @@ class ReadingOptions(TypedDict, total=False):
     columns: Mapping[str, str]
     about: str | None
     encoding: str | None
+    language: str | None
 
 
 class OverviewOptions(TypedDict, total=False):

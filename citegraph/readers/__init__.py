@@ -15,6 +15,7 @@ from typing import IO
 
 from citegraph.errors import InputError, KorCiteError, OptionError
 from citegraph.identifiers import pasted_key
+from citegraph.language_codes import require_language
 from citegraph.paper import Record
 from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
@@ -41,6 +42,8 @@ def read(inputs: Iterable[Input], options: ReadOptions | None = None) -> Iterato
         raise OptionError("`context_words` must be from 1 to 1000")
     if options.encoding is not None:
         check_encoding(options.encoding)
+    if options.language is not None:
+        options = replace(options, language=require_language(options.language))
     return _read(inputs, options)
 
 

@@ -119,6 +119,7 @@ class ReadOptions:
 
     `columns` maps a field to a table's header. `about` is the id of the paper that a file is about,
     for formats that do not say. `encoding` is that of text with no byte order mark.
+    `language` is the side to take of a record that has its text in several; by default, English.
     """
 
     input_format: str | None = None
@@ -126,6 +127,7 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     about: str | None = None
     encoding: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

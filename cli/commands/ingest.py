@@ -3,7 +3,7 @@
 from itertools import count
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import kor_cite
 from cli import flags
@@ -20,6 +20,13 @@ def ingest(
     columns: flags.Columns = None,
     about: flags.About = None,
     encoding: flags.Encoding = None,
+    language: Annotated[
+        str | None,
+        Option(
+            metavar="CODE",
+            help="Of a record in several languages, take this one and not English, such as pt.",
+        ),
+    ] = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
     """Store papers, and link them by their citations.
@@ -27,8 +34,10 @@ def ingest(
     \b
     kor-cite ingest examples/papers.jsonl
     kor-cite ingest articles/ scopus.csv --db review.db
+    kor-cite ingest repository.csv --language pt
     """
     options = flags.read_options(input_format, context_words, columns, about, encoding)
+    options["language"] = language
     problems = Problems()
     read = count(1)
     with kor_cite.Library(db) as library, progress() as report:

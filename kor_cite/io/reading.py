@@ -174,7 +174,7 @@ def read_papers(
     """Stream the papers of files, folders and archives, each as its own file has it.
 
     `on_problem` hears of what is skipped, and `on_warning` of what a paper is read without.
-    `options` are `input_format`, `context_words`, `columns`, `about` and `encoding`.
+    `options` are `input_format`, `context_words`, `columns`, `about`, `encoding` and `language`.
     """
     fragments: dict[str, None] = {}
     for record in records_of(read_items(inputs, ReadOptions(**options)), on_problem, on_warning):

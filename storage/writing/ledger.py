@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, delete, func, select, update
 
 from citegraph.fullness import kept_fields
+from citegraph.paper import DOCUMENT_FORMATS
 from citegraph.versions import replaces
 from storage.database import in_lists, insert_rows
 from storage.decisions import hand_on
@@ -189,7 +190,10 @@ class Ledger:
         old = lineage.version
         self.retire(lineage, stamp)
         is_same_file = new.summary.source == old.summary.source != NO_PATH
-        if kept := kept_fields(new.whole(), old.whole(), is_same_file=is_same_file):
+        is_document = new.summary.format in DOCUMENT_FORMATS
+        if kept := kept_fields(
+            new.whole(), old.whole(), is_same_file=is_same_file, is_document=is_document
+        ):
             completed = new.holding(replace(new.whole(), **kept))
             new = replace(completed, delivered=new.delivered or new.line())
             self._on_kept(new, list(kept))

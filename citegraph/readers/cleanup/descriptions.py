@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citegraph.readers.cleanup.fields import clean_abstract
-from citegraph.readers.cleanup.languages import Version, content_words, english_score
+from citegraph.readers.cleanup.languages import Version, content_words, english_score, side_in
 
 _COMMENT = re.compile(r"Comments?:")
 _NOTE = re.compile(
@@ -28,8 +28,12 @@ _MAX_NOTE_LENGTH = 600
 _MIN_ABSTRACT_LENGTH = 150
 
 
-def abstract_among(descriptions: Sequence[tuple[str, str | None]], titles: Sequence[str]) -> str:
-    """Return the English abstract, or else any abstract, among texts with their language tags."""
+def abstract_among(
+    descriptions: Sequence[tuple[str, str | None]],
+    titles: Sequence[str],
+    language: str | None = None,
+) -> str:
+    """Return the abstract in that language, or else in English or any other, among tagged texts."""
     versions = [
         Version(text, tag)
         for description, tag in descriptions
@@ -42,8 +46,9 @@ def abstract_among(descriptions: Sequence[tuple[str, str | None]], titles: Seque
         return versions[0].text if versions else ""
     longest = max(len(version.text) for version in versions)
     subjects = [words for title in titles if (words := content_words(title))]
+    wanted = {version.text for version in side_in(versions, language)}
 
-    def merit(version: Version) -> tuple[bool, bool, bool, int]:
+    def merit(version: Version) -> tuple[bool, bool, bool, bool, int]:
         text = version.text
         words = content_words(text)
         # A citation repeats the title, and says little else.
@@ -53,7 +58,7 @@ def abstract_among(descriptions: Sequence[tuple[str, str | None]], titles: Seque
         # A translation is about as long as its original; a note in English is not.
         is_full = len(text) > 0.45 * longest or (on_subject and len(text) > _MIN_ABSTRACT_LENGTH)
         is_english = english_score(text, version.tag) > 0.05
-        return is_full, is_english, on_subject, len(text)
+        return is_full, text in wanted, is_english, on_subject, len(text)
 
     return max(versions, key=merit).text
 

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, identifiers
+from citegraph.language_codes import language_code
 from citegraph.paper import Original, Paper
 from citegraph.readers.base import HEAD_SIZE, NO_TEXT, Caveat, Problem, Reader, ReadOptions, Source
-from citegraph.readers.cleanup.descriptions import abstract_among
-from citegraph.readers.cleanup.fields import is_placeholder
 from citegraph.readers.cleanup.keyword_lists import author_keywords
-from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
+from citegraph.readers.cleanup.languages import Version, language_of_side
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct, split_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.rows import (
@@ -31,6 +30,7 @@ from citegraph.readers.files.rows import (
     whole_number,
 )
 from citegraph.readers.files.workbooks import is_workbook
+from citegraph.readers.formats import dspace_sides
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.readers.formats.exports.table import left_out, named_columns
 from citegraph.readers.formats.exports.table_cells import date_text
@@ -52,6 +52,7 @@ _PATTERNS = {
     "other dates": rf"{_DC}date",
     "venue": r"dc\.(?:relation|source|identifier)\.journal(?:title)?|oaire\.citation\.title",
     "wholes": r"dc\.relation\.ispartof|dcterms\.ispartof",
+    "language": rf"{_DC}language(?:\.(?:iso|rfc)[\w-]*)?",
     "doi": r"\w+\.identifier\.doi",
     "pmid": r"\w+\.identifier\.(?:pmid|pubmed(?:id)?)",
     "pmcid": r"\w+\.identifier\.pmc(?:id)?",
@@ -71,19 +72,9 @@ _AUTHORITY = re.compile(
 # An editor may leave the confidence out.
 _BARE_AUTHORITY = re.compile(r"::(?:https?://\S+|[\w.:-]{0,40}\d{4}[\w.-]{0,40})$")
 _HANDLE = re.compile(r"(?:hdl\.handle\.net/|/handle/|^hdl:)(\d[\d.]*/[^\s/?#]+)")
-# A shorter `dc.description` is a note on the degree, the pages or the file.
-_MIN_DESCRIPTION_LENGTH = 150
 _CUT_SHORT = "the last row ends before its subjects do, so the file may be cut short"
 _DAMAGED_HEADER = "its header has a damaged character, which may hide subjects; export it again"
 _DAMAGED_ROW = "a damaged character has joined two of its cells; export it again"
-
-# Versions of a text are preferred in this order.
-_ENGLISH, _UNTAGGED, _FOREIGN = range(3)
-
-
-class _Version(NamedTuple):
-    text: str
-    language: str | None
 
 
 class _Column(NamedTuple):
@@ -135,11 +126,11 @@ class _Layout:
                 ]
             self.roles[role] = chosen
 
-    def versions(self, row: Row, *roles: str) -> list[_Version]:
+    def versions(self, row: Row, *roles: str) -> list[Version]:
         """Return the row's values for the first of the roles that has any."""
         for role in roles:
             versions = [
-                _Version(text, column.language)
+                Version(text, column.language)
                 for column in self.roles[role]
                 for text in _values(row, column)
             ]
@@ -216,7 +207,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
             yield Problem(source.name, _DAMAGED_ROW, row.line)
             continue
         fields = _single_fields(row, layout)
-        paper = _paper(row, layout, fields)
+        paper = _paper(row, layout, fields, options.language)
         if paper.has_text:
             yield paper
             yield from (Caveat(source.name, cause, row.line) for cause in left_out(fields, paper))
@@ -237,17 +228,21 @@ def _single_fields(row: Row, layout: _Layout) -> dict[str, str]:
     }
 
 
-def _paper(row: Row, layout: _Layout, fields: Mapping[str, str]) -> Paper:
+def _paper(row: Row, layout: _Layout, fields: Mapping[str, str], language: str | None) -> Paper:
     links = layout.texts(row, "links")
-    title = _title(row, layout)
+    titles, other_titles = layout.versions(row, "title"), layout.versions(row, "other titles")
+    title = dspace_sides.title(titles, other_titles, language)
+    cells = [(_values(row, column), column.language) for column in layout.roles["abstract"]]
+    descriptions = layout.versions(row, "descriptions")
+    named = next(filter(language_code, layout.texts(row, "language")), "")
     # A publisher's address can hold a DOI with more path after it.
     dois = (link for link in links if not link.startswith("http") or "doi.org/" in link)
-    keywords = layout.versions(row, "keyphrases")
-    english = [version for version in keywords if _language_order(version) != _FOREIGN]
+    keywords = dspace_sides.keywords(layout.versions(row, "keyphrases"), language)
     paper = exported_paper(
         given_id="" if fields["id"] == "+" else whole_number(fields["id"]),  # "+" is a new item
-        title=title,
-        abstract=_abstract(row, layout, title),
+        title=title.text,
+        abstract=dspace_sides.abstract(cells, descriptions, title.text, language),
+        language=language_of_side(title, len(titles) + (title not in titles), named),
         doi=find_doi(" ".join([fields["doi"], *dois])) or "",
         pmid=whole_number(fields["pmid"]),
         pmcid=fields["pmcid"],
@@ -256,7 +251,7 @@ def _paper(row: Row, layout: _Layout, fields: Mapping[str, str]) -> Paper:
         date=date_text(fields["year"]),
         venue=fields["venue"],
         authors=dict.fromkeys(map(_label, layout.texts(row, "authors", "creators"))),
-        keywords=author_keywords([_label(text) for text, _ in english or keywords]),
+        keywords=author_keywords(list(map(_label, keywords))),
     )
     handles = (match[1] for link in links if (match := _HANDLE.search(link)))
     handle_ids = [key for name in dict.fromkeys(handles) for key in identifiers(id=f"hdl:{name}")]
@@ -282,35 +277,6 @@ def _kept_cells(row: Row, layout: _Layout) -> tuple[tuple[str, str], ...]:
 def _label(value: str) -> str:
     """Return a value without the authority's key that may follow it."""
     return _BARE_AUTHORITY.sub("", value) if "::" in value else value
-
-
-def _language_order(version: _Version) -> int:
-    if version.language is None:
-        return _UNTAGGED
-    return _ENGLISH if is_english_tag(version.language) else _FOREIGN
-
-
-def _title(row: Row, layout: _Layout) -> str:
-    titles = sorted(layout.versions(row, "title"), key=_language_order)
-    alternatives = layout.versions(row, "other titles")
-    # Beside an English title, an alternative one is a subtitle or an acronym.
-    if alternatives and all(english_score(*title) < 0 for title in titles):
-        titles += [title for title in alternatives if english_score(*title) > 0]
-    return prefer_english(titles)
-
-
-def _abstract(row: Row, layout: _Layout, title: str) -> str:
-    versions: list[_Version] = []
-    for column in layout.roles["abstract"]:
-        values = [value for value in _values(row, column) if not is_placeholder(value)]
-        if len(values) > 1:  # its paragraphs, or its translations
-            english = "\n".join(value for value in values if english_score(value) >= 0)
-            values = [english] if english else values
-        versions += [_Version(value, column.language) for value in values]
-    if versions:
-        return prefer_english(sorted(versions, key=_language_order))
-    description = abstract_among(layout.versions(row, "descriptions"), [title])
-    return description if len(description) >= _MIN_DESCRIPTION_LENGTH else ""
 
 
 def _subjects(row: Row, layout: _Layout) -> Iterator[str]:

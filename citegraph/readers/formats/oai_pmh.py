@@ -6,6 +6,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from citegraph.errors import InputError
 from citegraph.identifiers import find_doi, identifiers
@@ -14,7 +15,14 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.descriptions import abstract_among
 from citegraph.readers.cleanup.fields import clean_text, find_year
-from citegraph.readers.cleanup.languages import english_score, is_english_tag, prefer_english
+from citegraph.readers.cleanup.languages import (
+    Version,
+    chosen_version,
+    english_score,
+    is_english_tag,
+    language_of_side,
+    record_language,
+)
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
@@ -38,10 +46,10 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         prefix = _PREFIX.search(source.head)
         kind = f"{prefix[1]}, not Dublin Core" if prefix else "not Dublin Core"
         raise InputError(f"its records are {kind}; harvest with metadataPrefix=oai_dc")
-    return read_elements(source, ("record",), _paper)
+    return read_elements(source, ("record",), partial(_paper, language=options.language))
 
 
-def _paper(record: Element) -> Paper | None:
+def _paper(record: Element, language: str | None) -> Paper | None:
     if record.find("header[@status='deleted']") is not None:
         return None
     oai_name = first_text(record, "header/identifier")
@@ -70,15 +78,19 @@ def _paper(record: Element) -> Paper | None:
     terms = (
         term for text in subjects for term in typed_subjects(text, is_alone=len(subjects) == 1)
     )
+    named = first_text(record, "metadata//language")
+    title = _title(titles, named, language)
+    abstract = abstract_among(descriptions, [text for text, _ in titles], language)
     return Paper(
         id=paper_id,
-        title=plain_title(_title(record, titles)),
-        abstract=abstract_among(descriptions, [text for text, _ in titles]),
+        title=plain_title(title.text),
+        abstract=abstract,
         doi=doi,
         year=min(filter(None, map(find_year, dates)), default=None),
         authors=tuple(filter(None, names)),
         subjects=clean_subjects(terms),
         ids=(*identifiers(doi=doi), *arxiv_ids, *pmc_ids, *oai_ids),
+        language=record_language(language_of_side(title, len(titles), named), title.text, abstract),
     )
 
 
@@ -111,15 +123,13 @@ def _tagged(record: Element, name: str) -> list[tuple[str, str | None]]:
     return [(text, element.get(XML_LANG)) for element in elements if (text := text_of(element))]
 
 
-def _title(record: Element, titles: list[tuple[str, str | None]]) -> str:
+def _title(titles: list[tuple[str, str | None]], named: str, language: str | None) -> Version:
     if len(titles) > 1:
         (first_title, first_tag), *other_titles = titles
-        if not english_score(first_title, first_tag):
-            # The first title is in the record's language, though it may show no sign of that.
-            language = first_text(record, "metadata//language")
-            if language and not is_english_tag(language):
-                titles = [(first_title, language), *other_titles]
-    return prefer_english(titles)
+        # The first title is in the record's language, though it may show no sign of that.
+        if not english_score(first_title, first_tag) and named and not is_english_tag(named):
+            titles = [(first_title, named), *other_titles]
+    return chosen_version(titles, language)
 
 
 READER = Reader("oai-pmh", _recognises, _read)

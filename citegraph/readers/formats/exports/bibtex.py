@@ -61,6 +61,8 @@ MANAGER_FIELDS = frozenset({"file", "urldate", "mendeley-tags", "date-added", "g
 _LINK_FIELDS = ("url", "ee", "unique-id", "eid")
 # Scopus's older exports put a comma between two thesauri's lists; MeSH has commas of its own.
 _COMMA_OUTSIDE_MESH = re.compile(r", (?=[a-z])|(?<![^;])\s*([a-z][^;,]*), ")
+_BABEL_NAMES = {"ngerman": "de", "naustrian": "de", "brazil": "pt", "brazilian": "pt"}
+_BABEL_NAMES |= {"portuges": "pt", "frenchb": "fr", "american": "en", "british": "en"}
 _NOT_KEPT = frozenset({"abstract", "abstractnote", "references", "cited-references"})
 
 # The parser logs each broken entry, which is reported as a `Problem` already.
@@ -205,6 +207,12 @@ def suffix_last(name: str) -> str:
     return name
 
 
+def _language(named: str, hyphenated_as: str) -> str:
+    """Name the entry's language. BibLaTeX has "langspanish" for it, and Babel's names."""
+    name = (named or hyphenated_as).lower().removeprefix("lang")
+    return _BABEL_NAMES.get(name, name)
+
+
 def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
     """Make a paper from the names of an entry's fields and their LaTeX."""
     fields = by_name(pairs)
@@ -229,6 +237,7 @@ def entry_paper(pairs: list[tuple[str, str]]) -> Paper:
         links=verbatim(*_LINK_FIELDS, "journal"),
         date=verbatim("year", "date", "earlyaccessdate"),
         venue=text("journal", "journaltitle", "booktitle", "school", "institution"),
+        language=_language(text("language"), text("langid", "hyphenation")),
         authors=[
             suffix_last(_decoded(name, "author")) for name in split_names(fields.get("author", ""))
         ],

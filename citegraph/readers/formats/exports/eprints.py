@@ -1,11 +1,12 @@
 """Read the JSON that an EPrints repository exports."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from citegraph.paper import Paper
 from citegraph.readers.base import Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.fields import split_keywords
-from citegraph.readers.cleanup.languages import prefer_english
+from citegraph.readers.cleanup.languages import Version, chosen_version, language_of_side
 from citegraph.readers.formats.exports.json_records import (
     JsonObject,
     as_list,
@@ -31,18 +32,20 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_objects(source, _paper)
+    return read_objects(source, partial(_paper, language=options.language))
 
 
-def _paper(eprint: JsonObject) -> Paper:
+def _paper(eprint: JsonObject, language: str | None) -> Paper:
     def text(*keys: str) -> str:
-        return next(filter(None, (_text(eprint.get(key)) for key in keys)), "")
+        return next(filter(None, (_text(eprint.get(key), language) for key in keys)), "")
 
     organisations = list(map(as_text, as_list(eprint.get("corp_creators"))))
     kept: list[Pair] = [(ORGANISATION, name) for name in organisations]
     kept += [pair for key, tag in _RIS_TAGS.items() for pair in ris_pairs(tag, text(key))]
     editor_tag = "A3" if text("type") == "book" else "A2"
     kept += [(editor_tag, _name(editor)) for editor in as_list(eprint.get("editors"))]
+    titles = _versions(eprint.get("title"))
+    named = text("language", "full_text_language")
     return exported_paper(
         title=text("title"),
         abstract=text("abstract"),
@@ -51,27 +54,31 @@ def _paper(eprint: JsonObject) -> Paper:
         links=f"{text('official_url')}\n{text('id_number')}",
         date=_date(eprint),
         venue=text(*_VENUES),
+        language=language_of_side(chosen_version(titles, language), len(titles), named),
         authors=[*map(_name, as_list(eprint.get("creators"))), *organisations],
         # "subjects" holds the codes of the repository's own tree, without their labels.
-        keywords=_keywords(eprint.get("keywords")),
+        keywords=_keywords(eprint.get("keywords"), language),
         kept=kept,
     )
 
 
-def _text(value: object) -> str:
-    """Return a field's text. Of a list of texts in several languages, English is preferred."""
-    versions = [
-        (as_text(item.get("text") or item.get("name")), as_text(item.get("lang")) or None)
+def _text(value: object, language: str | None) -> str:
+    """Return a field's text, or the preferred one of a list of texts in several languages."""
+    return chosen_version(_versions(value), language).text or as_text(value)
+
+
+def _versions(value: object) -> list[Version]:
+    return [
+        Version(as_text(item.get("text") or item.get("name")), as_text(item.get("lang")) or None)
         for item in as_list(value)
         if isinstance(item, dict)
     ]
-    return prefer_english(versions) or as_text(value)
 
 
-def _keywords(value: object) -> list[str]:
+def _keywords(value: object, language: str | None) -> list[str]:
     if isinstance(value, list) and len(value) > 1 and isinstance(value[0], str):
         return list(map(as_text, value))
-    return list(split_keywords(_text(value)))
+    return list(split_keywords(_text(value, language)))
 
 
 def _name(person: object) -> str:

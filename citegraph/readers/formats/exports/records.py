@@ -7,6 +7,7 @@ from citegraph.identifiers import find_doi, identifiers
 from citegraph.paper import Original, Paper, Reference
 from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.fields import clean_keywords, clean_text, find_year, split_abstract
+from citegraph.readers.cleanup.languages import record_language
 
 _INITIALS = r"(?:[A-ZÀ-ÞĀ-Ž]{1,4}\.?|(?>(?:[- ]?[A-ZÀ-ÞĀ-Ž][a-z]?\.|[- ]?[A-Z](?=-))+)[A-Z]?)"
 INITIALS = re.compile(rf"(?!Jr|Sr){_INITIALS}")
@@ -51,6 +52,7 @@ def exported_paper(
     links: str = "",
     date: str = "",
     venue: str = "",
+    language: str = "",
     authors: Iterable[str] = (),
     keywords: Iterable[str] = (),
     subjects: tuple[str, ...] = (),
@@ -65,7 +67,8 @@ def exported_paper(
     them in its own way.
 
     `kept` are the record's other fields under RIS's tags. With them, the title and abstract are
-    kept too where cleaning changes them, so that the record can be written back as it came.
+    kept too where cleaning changes them, so that the record can be written back as it came. Their
+    LA stands in for `language`.
     """
     linked = {name: match[1] for name, form in _LINKED_IDS.items() if (match := form.search(links))}
     clean_doi = find_doi(doi) or find_doi(linked.get("doi"))
@@ -85,6 +88,7 @@ def exported_paper(
     clean_title = plain_title(clean_text(title)).replace("[No title available]", "")
     clean_abstract, printed_keywords = split_abstract(abstract)
     if kept is not None:
+        language = language or next((value for tag, value in kept if tag == "LA" and value), "")
         kept = [(tag, value) for tag, value in kept if value]
         unwrapped_title = " ".join(title.split())
         if unwrapped_title and unwrapped_title != clean_title:
@@ -105,6 +109,7 @@ def exported_paper(
         references=tuple(references),
         subjects=subjects,
         originals=(Original("ris", tuple(kept)),) if kept else (),
+        language=record_language(language, clean_title, clean_abstract),
     )
 
 

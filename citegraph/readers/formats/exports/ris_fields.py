@@ -70,6 +70,7 @@ def tagged_paper(pairs: Pairs, *, is_passed_on: bool | None = None) -> Paper:
         links="\n".join([links, *labelled_dois]),
         date=_date(fields),
         venue=venue if venue != title else "",
+        language=_first(fields, "LA"),
         authors=map(with_comma, fields.get("AU") or fields.get("A1", [])),
         keywords=_author_keywords(fields, is_passed_on),
         references=scopus_references(notes.partition(_SCOPUS_REFERENCES)[2]),

@@ -30,7 +30,8 @@ _HEADERS = {
     "PB": "publisher primarylocationsourcehostorganizationname",
     "CY": "place placeofpublication placepublished publishercity city",
     "SN": "issn issns issnisbn eissn isbn isbns primarylocationsourceissnl",
-    "LA": "language languageoforiginaldocument articlelanguage",
+    "LA": "language languageoforiginaldocument articlelanguage languages lang languagecode "
+    "idioma langue sprache",
     "M3": "documenttype type typeofwork",
     "CR": "rights",
     "AD": "affiliations authoraffiliations authorsaffiliations authoraddress addresses",

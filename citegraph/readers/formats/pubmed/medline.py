@@ -7,11 +7,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from citegraph.language_codes import language_code
 from citegraph.paper import Paper
 from citegraph.readers.base import NO_TEXT, Problem, Reader, ReadOptions, Source
 from citegraph.readers.cleanup.additions import unbracketed
 from citegraph.readers.cleanup.fields import split_keywords
-from citegraph.readers.cleanup.languages import prefer_english
+from citegraph.readers.cleanup.languages import Version, chosen_version
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.line_records import line_records
 from citegraph.readers.formats.exports.other_fields import ORGANISATION, ris_pairs
@@ -30,10 +31,28 @@ _RIS_TAGS = {
 _NO_TITLE = ("", "Not Available", "In Process Citation")
 
 
-def medline_title(title: str, original: str) -> str:
-    """Return a translated title without its brackets, or the original if it has no translation."""
-    title = unbracketed(title)
-    return original if title in _NO_TITLE else title
+def medline_title(title: str, original: str, named: str, language: str | None) -> Version:
+    """Return the title with its language. `named` is the work's, and `language` the wanted one.
+
+    PubMed gives a foreign work's title in English, in brackets, and may give the `original` too.
+    """
+    english = unbracketed(title)
+    is_wanted = language not in (None, "en") and language_code(named) == language
+    if english in _NO_TITLE or (original and is_wanted):
+        return Version(original, named)
+    is_translated = bool(original) or english != title
+    return Version(english, "en" if is_translated else named)
+
+
+def medline_abstract(
+    main: Sequence[Version], others: Sequence[Version], language: str | None
+) -> str:
+    """Return the abstract in the wanted language, or else the main one, or else any other."""
+    if language not in (None, "en"):
+        wanted = chosen_version([*main, *others], language)
+        if wanted.tag == language:
+            return wanted.text
+    return chosen_version(main, None).text or chosen_version(others, None).text
 
 
 def _recognises(source: Source) -> bool:
@@ -48,7 +67,7 @@ def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
         else:
             line_number, lines = record
             fields = _fields(lines)
-            paper = _paper(fields)
+            paper = _paper(fields, options.language)
             unread.watch(paper, ((tag, text) for tag, texts in fields.items() for text in texts))
             yield paper if paper.has_text else Problem(source.name, NO_TEXT, line_number)
     yield from unread.caveats()
@@ -118,7 +137,7 @@ def _fields(lines: list[str]) -> defaultdict[str, list[str]]:
     return fields
 
 
-def _paper(fields: defaultdict[str, list[str]]) -> Paper:
+def _paper(fields: defaultdict[str, list[str]], language: str | None) -> Paper:
     def first(*tags: str) -> str:
         return next((value for tag in tags for value in fields[tag] if value), "")
 
@@ -128,9 +147,12 @@ def _paper(fields: defaultdict[str, list[str]]) -> Paper:
         for text in fields[tag]
         for pair in ris_pairs(ris_tag, text)
     ]
+    title = medline_title(first("TI", "BTI"), first("TT"), first("LA"), language)
+    other_abstracts = [Version(text, None) for text in fields["OAB"]]
     return exported_paper(
-        title=medline_title(first("TI", "BTI"), first("TT")),
-        abstract=first("AB") or prefer_english([(text, None) for text in fields["OAB"]]),
+        title=title.text,
+        abstract=medline_abstract([Version(first("AB"), None)], other_abstracts, language),
+        language=title.tag or "",
         doi=next((name for name in fields["LID"] + fields["AID"] if name.endswith("[doi]")), ""),
         pmid=first("PMID"),
         pmcid=first("PMC"),

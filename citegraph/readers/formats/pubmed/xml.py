@@ -11,13 +11,13 @@ from citegraph.readers.base import Problem, Reader, ReadOptions, Source, Withdra
 from citegraph.readers.cleanup.additions import plain_title, without_email
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
-from citegraph.readers.cleanup.languages import prefer_english
+from citegraph.readers.cleanup.languages import Version, record_language
 from citegraph.readers.cleanup.printed_references import printed_reference
 from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import Element, all_texts, first_text, text_of
 from citegraph.readers.formats.exports.other_fields import ris_pairs
-from citegraph.readers.formats.pubmed.medline import medline_title
+from citegraph.readers.formats.pubmed.medline import medline_abstract, medline_title
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet")
@@ -47,17 +47,18 @@ def _recognises(source: Source) -> bool:
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
     names = ("MedlineCitation",) if root_name(source) == _OLD_ROOT else _RECORDS
-    return read_elements(source, (*names, *_DELETIONS), partial(_record, file=source.name))
+    build = partial(_record, file=source.name, language=options.language)
+    return read_elements(source, (*names, *_DELETIONS), build)
 
 
-def _record(record: Element, *, file: str) -> Paper | list[Problem]:
+def _record(record: Element, *, file: str, language: str | None) -> Paper | list[Problem]:
     if record.tag not in _DELETIONS:
-        return _paper(record)
+        return _paper(record, language)
     pmids = (pmid for text in all_texts(record, "PMID") for pmid in identifiers(pmid=text))
     return [Withdrawal(file, _DELETED, id=pmid, format=READER.name) for pmid in pmids]
 
 
-def _paper(record: Element) -> Paper:
+def _paper(record: Element, language: str | None) -> Paper:
     citation = next(record.iter("MedlineCitation", "BookDocument"), record)
     # Cited and commenting papers have ids too, deeper down.
     listed = all_texts(record, "*/ArticleIdList/ArticleId[@IdType='doi']")
@@ -67,10 +68,11 @@ def _paper(record: Element) -> Paper:
     pmid = identifiers(pmid=first_text(citation, "PMID"))
     pmcid = first_text(record, "*/ArticleIdList/ArticleId[@IdType='pmc']")
     subjects = clean_subjects(all_texts(citation, "MeshHeadingList/MeshHeading/DescriptorName"))
+    title, abstract = _title(citation, language), _abstract(citation, language)
     return Paper(
         id=pmid[0] if pmid else "",
-        title=_title(citation),
-        abstract=_abstract(citation),
+        title=title.text,
+        abstract=abstract,
         doi=doi,
         year=find_year(first_text(citation, *_YEARS)),
         venue=first_text(citation, "Article/Journal/Title", "Book/BookTitle") or None,
@@ -81,6 +83,7 @@ def _paper(record: Element) -> Paper:
         ids=(*pmid, *identifiers(doi=doi, pmcid=pmcid)),
         references=tuple(map(_reference, record.iter("Reference"))),
         originals=_originals(citation, subjects),
+        language=record_language(title.tag or "", title.text, abstract),
     )
 
 
@@ -92,23 +95,21 @@ def _originals(citation: Element, subjects: tuple[str, ...]) -> tuple[Original, 
     return (Original("ris", (("DP", "MEDLINE"), *kept)),) if kept else ()
 
 
-def _title(citation: Element) -> str:
+def _title(citation: Element, language: str | None) -> Version:
     title = first_text(citation, "Article/ArticleTitle", "ArticleTitle", "Book/BookTitle")
     original = first_text(citation, "Article/VernacularTitle", "VernacularTitle")
-    return plain_title(clean_text(medline_title(title, original)))
+    named = first_text(citation, "Article/Language", "Language")
+    text, tag = medline_title(title, original, named, language)
+    return Version(plain_title(clean_text(text)), tag)
 
 
-def _abstract(citation: Element) -> str:
-    versions = [
-        (_abstract_text(abstract), abstract.get("Language"))
-        for abstract in citation.findall("Article/Abstract") + citation.findall("Abstract")
-    ]
-    if not any(text for text, _ in versions):
-        other_abstracts = citation.iterfind("OtherAbstract")
-        versions = [
-            (_abstract_text(abstract), abstract.get("Language")) for abstract in other_abstracts
-        ]
-    return prefer_english(versions)
+def _abstract(citation: Element, language: str | None) -> str:
+    def versions(*paths: str) -> list[Version]:
+        abstracts = (abstract for path in paths for abstract in citation.iterfind(path))
+        return [Version(_abstract_text(text), text.get("Language")) for text in abstracts]
+
+    main = versions("Article/Abstract", "Abstract")
+    return medline_abstract(main, versions("OtherAbstract"), language)
 
 
 def _abstract_text(abstract: Element) -> str:

@@ -41,6 +41,7 @@ def test_a_record():
             authors=("Author, AB",),
             keyphrases=("ranking", "graphs, small"),
             subjects=("Humans",),
+            language="en",
             ids=("pmid:123", "pmcid:45"),
         )
     ]
