@@ -16,6 +16,7 @@ from citegraph.readers.cleanup.languages import (
     english_score,
     is_english_tag,
     prefer_english,
+    side_in,
 )
 from citegraph.readers.cleanup.subjects import clean_subjects, distinct
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
@@ -76,10 +77,12 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_elements(source, ("article",), partial(_paper, words=options.context_words))
+    return read_elements(
+        source, ("article",), partial(_paper, words=options.context_words, wanted=options.language)
+    )
 
 
-def _paper(article: Element, *, words: int) -> Paper:
+def _paper(article: Element, *, words: int, wanted: str | None) -> Paper:
     # Every path starts at the article, to keep out its reviews (`sub-article`).
     meta = article.find("front/article-meta")
     if meta is None:
@@ -111,8 +114,8 @@ def _paper(article: Element, *, words: int) -> Paper:
         (name.removeprefix("pmcid:") for name in ids if name.startswith("pmcid:")), None
     )
     fronts = [meta, *_translations(article)]
-    titles = list(_titles(fronts))
-    abstracts = list(_abstracts(fronts))
+    titles = side_in(list(_titles(fronts)), wanted)
+    abstracts = side_in(list(_abstracts(fronts)), wanted)
     years = map(find_year, all_texts(meta, "pub-date/year"))
     abstract = prefer_english(abstracts)
     title = prefer_english(titles)
@@ -127,7 +130,7 @@ def _paper(article: Element, *, words: int) -> Paper:
         year=min(filter(None, years), default=None),
         venue=first_text(article, "front/journal-meta//journal-title") or None,
         authors=tuple(filter(None, _authors(meta))),
-        keyphrases=_keywords(fronts, titles + abstracts),
+        keyphrases=_keywords(fronts, [*titles, *abstracts], wanted),
         subjects=distinct(_subjects(meta)),
         ids=ids,
         references=tuple(map(reference, entries)),
@@ -252,11 +255,13 @@ def _authors(meta: Element) -> Iterator[str]:
             yield "" if name is None else person(name)
 
 
-def _keywords(fronts: list[Element], texts: list[_Version]) -> tuple[str, ...]:
-    """Return the authors' keywords in English, or else in the language of their first list."""
+def _keywords(fronts: list[Element], texts: list[_Version], wanted: str | None) -> tuple[str, ...]:
+    """Return the authors' keywords: as wanted, or in English, or else as in their first list."""
     groups = [
         group for front in fronts for group in front.iter("kwd-group") if _is_the_authors(group)
     ]
+    if len(groups) > 1 and wanted not in (None, "en"):
+        groups = [group for group in groups if language_code(_language(group)) == wanted] or groups
     if len(groups) > 1:
         english = [group for group in groups if _is_english(group, texts)]
         first_language = _language(groups[0])
