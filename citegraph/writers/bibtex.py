@@ -15,7 +15,7 @@ from citegraph.readers.formats.exports.bibtex import (
 )
 from citegraph.readers.formats.exports.other_fields import ORGANISATION
 from citegraph.readers.formats.exports.records import Pairs
-from citegraph.writers.attachments import file_entry
+from citegraph.writers.attachments import file_entry, file_paths, unattached
 from citegraph.writers.kept import ids_by_scheme, kept_fields
 from citegraph.writers.keys import CitationKeys, bibtex_key
 from citegraph.writers.keywords import new_keywords, split_latex_list, uncuttable
@@ -82,6 +82,8 @@ def bibtex_record(
             and not name.startswith(_NOTE)
         ):
             fields.append((tag, value))
+    attached = [path for tag, value in kept if tag == "file" for path in file_paths(value)]
+    fields += [("file", file_entry(path)) for path in unattached(paper, attached)]
     for name, text in notes.items():
         fields.append((_NOTE + name, verbatim(text) if name.endswith("URIs") else escaped(text)))
     fields += [(name, value) for name, value in _ids(paper, named) if name not in named]

@@ -15,6 +15,7 @@ from citegraph.readers.formats.exports.ris_fields import (
     by_tag,
     tagged_paper,
 )
+from citegraph.writers.attachments import unattached
 from citegraph.writers.kept import ids_by_scheme, kept_fields
 from citegraph.writers.keys import CitationKeys
 from citegraph.writers.keywords import new_keywords, split_ris_list, uncuttable
@@ -73,6 +74,7 @@ def ris_record(
         *_modelled(paper, as_entered, kept),
         ("AB", _abstract(paper, kept)),
         *unmodelled,
+        *(("L1", path) for path in unattached(paper, tags.get("L1", ()))),
         *(("N1", f"{_NOTE}{name}: {one_line(text)}") for name, text in notes.items()),
         *_missing_ids(paper, as_entered, has_c2=kind == "CHAP" or "C2" in tags or "DB" in tags),
         *_for_zotero(paper, tags),

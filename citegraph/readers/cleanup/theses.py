@@ -66,9 +66,7 @@ def as_thesis(paper: Paper, title_page: Sequence[str]) -> Paper:
     statement = _STATEMENT.search("\n".join(lines)) or _STATEMENT.search(text)
     # The first degree after the statement is the work's. A later one may be an examiner's.
     after = text[statement.start() if statement else 0 :][:400]
-    places = {name: re.search(words, after, re.I) for name, words in _DEGREES.items()}
-    degrees = sorted((match.start(), name) for name, match in places.items() if match)
-    fields = [("TY", "THES"), *(("M3", name) for _, name in degrees[:1])]
+    fields = [("TY", "THES"), *(("M3", name) for name in degrees_in(after)[:1])]
     years = {int(date[1]) for line in lines if (date := _DATE_LINE.fullmatch(line))}
     return replace(
         paper,
@@ -76,6 +74,13 @@ def as_thesis(paper: Paper, title_page: Sequence[str]) -> Paper:
         year=paper.year or (years.pop() if len(years) == 1 else None),
         originals=(*paper.originals, Original("ris", tuple(fields))),
     )
+
+
+def degrees_in(text: str) -> list[str]:
+    """Return the kinds of thesis, such as "PhD thesis", for the degrees that the text names."""
+    places = {name: re.search(words, text, re.I) for name, words in _DEGREES.items()}
+    found = sorted((match.start(), name) for name, match in places.items() if match)
+    return [name for _, name in found]
 
 
 def _author(lines: Sequence[str]) -> tuple[str, ...]:

@@ -31,6 +31,7 @@ from citegraph.readers.files.rows import (
 )
 from citegraph.readers.files.workbooks import is_workbook
 from citegraph.readers.formats import dspace_sides
+from citegraph.readers.formats.exports.record_types import thesis_originals
 from citegraph.readers.formats.exports.records import exported_paper
 from citegraph.readers.formats.exports.table import left_out, named_columns
 from citegraph.readers.formats.exports.table_cells import date_text
@@ -52,6 +53,7 @@ _PATTERNS = {
     "other dates": rf"{_DC}date",
     "venue": r"dc\.(?:relation|source|identifier)\.journal(?:title)?|oaire\.citation\.title",
     "wholes": r"dc\.relation\.ispartof|dcterms\.ispartof",
+    "types": rf"{_DC}type(?:\.\w+)?",
     "language": rf"{_DC}language(?:\.(?:iso|rfc)[\w-]*)?",
     "doi": r"\w+\.identifier\.doi",
     "pmid": r"\w+\.identifier\.(?:pmid|pubmed(?:id)?)",
@@ -260,7 +262,10 @@ def _paper(row: Row, layout: _Layout, fields: Mapping[str, str], language: str |
         paper,
         ids=(*paper.ids, *handle_ids),
         subjects=distinct(_subjects(row, layout)),
-        originals=(Original("dspace", _kept_cells(row, layout)),),
+        originals=(
+            Original("dspace", _kept_cells(row, layout)),
+            *thesis_originals(layout.texts(row, "types")),
+        ),
     )
 
 

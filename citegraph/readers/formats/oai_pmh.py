@@ -27,6 +27,7 @@ from citegraph.readers.cleanup.subjects import clean_subjects
 from citegraph.readers.cleanup.typed_subjects import typed_subjects
 from citegraph.readers.files.xml_records import has_tag, read_elements, root_name
 from citegraph.readers.files.xml_text import XML_LANG, Element, all_texts, first_text, text_of
+from citegraph.readers.formats.exports.record_types import thesis_originals
 
 _NAMESPACE = "openarchives.org/OAI/2.0"
 _PREFIX = re.compile(r"""metadataPrefix=["']([\w.-]+)""")
@@ -90,6 +91,7 @@ def _paper(record: Element, language: str | None) -> Paper | None:
         authors=tuple(filter(None, names)),
         subjects=clean_subjects(terms),
         ids=(*identifiers(doi=doi), *arxiv_ids, *pmc_ids, *oai_ids),
+        originals=thesis_originals(all_texts(record, "metadata//type")),
         language=record_language(language_of_side(title, len(titles), named), title.text, abstract),
     )
 

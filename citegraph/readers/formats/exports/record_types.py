@@ -1,8 +1,10 @@
 """Find RIS's type for the name that a database or a manager gives to a kind of publication."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
+from citegraph.paper import Original
 from citegraph.readers.files.rows import column_key
 
 # The names are `column_key`s.
@@ -54,6 +56,23 @@ _NAMES = {
     "GEN": "generic document misc",
 }
 _TYPES = {name: code for code, names in _NAMES.items() for name in names.split()}
+# Repositories have types such as "info:eu-repo/semantics/doctoralThesis" and "Tesis de maestría".
+_THESIS = re.compile(
+    r"(?:\b|master|doctoral|bachelor|phd)(?:thesis|theses)\b|\bdissert|\b(?:tesis?|tese|thèse)\b"
+    r"|\b(?:master|bachelor|diplom|doktor)arbeit|resource_type/c_(?:46ec|db06|bdcc|7a1f)",
+    re.I,
+)
+
+
+def thesis_originals(types: Iterable[str]) -> tuple[Original, ...]:
+    """Return what has a repository's item written back as a thesis, if its types say it is one."""
+    theses = " ".join(filter(_THESIS.search, types))
+    if not theses:
+        return ()
+    from citegraph.readers.cleanup.theses import degrees_in  # its patterns are slow to compile
+
+    degrees = [("M3", name) for name in degrees_in(theses)[:1]]
+    return (Original("ris", (("TY", "THES"), *degrees)),)
 
 
 @lru_cache(maxsize=256)
