@@ -18,7 +18,7 @@ from citegraph.identifiers import pasted_key
 from citegraph.language_codes import require_language
 from citegraph.paper import Record
 from citegraph.readers.base import NOT_TEXT, Caveat, Found, Problem, Reader, ReadOptions, Source
-from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
+from citegraph.readers.checks import without_long_body
 from citegraph.readers.files.archives import READ_FAILURES, describe, sources, spool, stream_sources
 from citegraph.readers.files.damage import noting_damage, refuse_wrong_encoding, tolerating_damage
 from citegraph.readers.files.encodings import check_encoding, encoding_doubt, with_encoding
@@ -195,13 +195,8 @@ def _records(
                 yield item
             elif cause := item.length_problem():
                 yield Problem(file, cause)
-            elif len(item.body) <= MAX_BODY_LENGTH:
-                yield Record(reader.name, item, file)
-            elif (without_body := replace(item, body="")).has_text:
-                yield Record(reader.name, without_body, file)
-                yield Caveat(file, BODY_TOO_LONG)
             else:
-                yield Problem(file, BODY_TOO_LONG)
+                yield from without_long_body(Record(reader.name, item, file), file)
         if item is None and reader.if_empty:
             yield Problem(file, reader.if_empty)
     except READ_FAILURES as error:

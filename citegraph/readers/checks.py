@@ -1,9 +1,11 @@
-"""Faults that show only across records, whatever their format."""
+"""Faults that a record or a file may have, whatever its format."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from citegraph.paper import Record
 from citegraph.readers.base import Caveat, Problem
+from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
 
 NO_ABSTRACT = "no abstract was found, so keyphrases come from the title alone"
 ONLY_BODY = "no abstract was found, so keyphrases come from the title and the body"
@@ -30,3 +32,14 @@ def noting_missing_abstracts(items: Items) -> Iterator[Record | Problem]:
         yield item
     if not has_abstract:
         yield Caveat(file, cause)
+
+
+def without_long_body(record: Record, place: str) -> Iterator[Record | Problem]:
+    """Pass the record on, without its body if that is over the limit. A warning names `place`."""
+    if len(record.paper.body) <= MAX_BODY_LENGTH:
+        yield record
+    elif (paper := replace(record.paper, body="")).has_text:
+        yield record._replace(paper=paper)
+        yield Caveat(place, BODY_TOO_LONG)
+    else:
+        yield Problem(place, BODY_TOO_LONG)

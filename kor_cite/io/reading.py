@@ -12,7 +12,7 @@ from citegraph.language_codes import language_code
 from citegraph.lines import paper_from_line
 from citegraph.paper import DOCUMENT_FORMATS, Context, Document, Paper, Record
 from citegraph.readers import Caveat, Input, Problem, ReadOptions, read
-from citegraph.readers.checks import Items, noting_missing_abstracts
+from citegraph.readers.checks import Items, noting_missing_abstracts, without_long_body
 from citegraph.readers.cleanup.body.limits import MAX_ABSTRACT_WORDS, MAX_BODY_LENGTH
 from kor_cite.keywords import ReadingOptions, checks_keywords
 
@@ -30,6 +30,21 @@ def as_papers(
 
     With `may_be_empty`, a paper needs no text, and a plain string is taken for an abstract.
     """
+    return map(_within_body_limit, _checked_papers(papers, may_be_empty, columns))
+
+
+def given_items(papers: Iterable[PaperLike]) -> Items:
+    """Check papers as `as_papers` does, and return them as records to store.
+
+    A body that is too long costs only itself, as it does in a file.
+    """
+    records = (Record("paper-lines", paper) for paper in _checked_papers(papers, False, {}))
+    return (item for record in records for item in without_long_body(record, record.paper.id))
+
+
+def _checked_papers(
+    papers: Iterable[PaperLike | str], may_be_empty: bool, columns: Mapping[str, str]
+) -> Iterator[Paper]:
     if isinstance(papers, str | os.PathLike):
         raise InputError("papers are expected, not a path; `read_papers` reads a file")
     if isinstance(papers, Mapping) or not (
@@ -67,12 +82,16 @@ def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
     checked: Paper = paper
     if cause := checked.length_problem():
         raise InputError(cause)
-    if len(checked.body) > MAX_BODY_LENGTH:
+    return checked
+
+
+def _within_body_limit(paper: Paper) -> Paper:
+    if len(paper.body) > MAX_BODY_LENGTH:
         raise InputError(
-            f"the body of {checked.id} has {len(checked.body):,} characters; "
+            f"the body of {paper.id} has {len(paper.body):,} characters; "
             f"the limit is {MAX_BODY_LENGTH:,}"
         )
-    return checked
+    return paper
 
 
 def _is_well_typed(paper: Paper) -> bool:

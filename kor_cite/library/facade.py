@@ -20,7 +20,7 @@ from kor_cite.extraction.paper_source import MAX_NEIGHBOURS
 from kor_cite.extraction.stored_papers import StoredPapers
 from kor_cite.io.ingestion import Ingested, ingest
 from kor_cite.io.output import chosen_format, write_file
-from kor_cite.io.reading import OnProblem, PaperLike, as_papers, read_items
+from kor_cite.io.reading import OnProblem, PaperLike, as_papers, given_items, read_items
 from kor_cite.io.result_formats import FORMATS, write_pairs
 from kor_cite.keywords import (
     EvaluateOptions,
@@ -102,7 +102,7 @@ class Library:
     ) -> Ingested:
         """Store the papers of files, folders and archives. A broken record is skipped and counted.
 
-        `options` are `input_format`, `context_words`, `columns`, `about` and `encoding`.
+        `options` are those of `read_papers`.
         """
         items = read_items(inputs, ReadOptions(**options))
         return ingest(
@@ -111,7 +111,7 @@ class Library:
 
     def add(self, papers: Iterable[PaperLike]) -> Ingested:
         """Store `Paper`s or paper lines."""
-        return ingest(self.store, (Record("paper-lines", paper) for paper in as_papers(papers)))
+        return ingest(self.store, given_items(papers))
 
     def fetch(
         self,

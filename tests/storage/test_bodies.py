@@ -1,6 +1,7 @@
 """A body, a language and a document's path, through all that happens to a stored paper."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import event, func, select
@@ -8,6 +9,7 @@ from sqlalchemy.engine import Engine
 
 import kor_cite
 from citegraph.paper import Paper, Record, Reference
+from kor_cite.extraction.plan import make_plan
 from storage.history import forgetting
 from storage.schema import bodies
 
@@ -183,3 +185,27 @@ def test_a_stored_paper_knows_where_its_document_lies(fresh_library, tmp_path, m
     documents = {paper.title: paper.documents for paper in fresh_library.papers()}
     expected = (("moss.txt", str((tmp_path / "moss.txt").resolve())),)
     assert documents == {PAPER["title"]: expected, "Owls at dusk": ()}
+
+
+def test_a_body_over_the_limit_is_refused_and_its_paper_is_stored(fresh_library):
+    ingested = fresh_library.add([PAPER | {"body": "moss " * 600_001}])
+    assert "limit of 3,000,000 characters" in str(*ingested.warnings)
+    assert list(fresh_library.papers()) == [Paper(**PAPER)]
+
+
+def test_a_text_that_was_stored_as_one_abstract_is_divided_when_read_again(fresh_library):
+    whole = Paper(title="Moss", abstract=MOSS)
+    fresh_library.store.add([Record("text", whole)])
+    divided = Paper(whole.id, "Moss", body=MOSS)
+    fresh_library.store.add([Record("text", divided)])
+    assert list(fresh_library.papers()) == [divided]
+
+
+@pytest.mark.parametrize("change", [{"body": MORE_MOSS}, {"language": "en"}])
+def test_a_saved_result_is_not_reused_for_another_body_or_language(fresh_library, change):
+    fresh_library.add([PAPER | {"body": MOSS}])
+    fresh_library.saved.save_pending()
+    saver = fresh_library.saved.saver()
+    saver.begin(make_plan(fresh_library.saved.options.get(), fresh_library.source))
+    paper = fresh_library.get("p1")
+    assert list(saver.still_good([paper, replace(paper, **change)])) == [0]
