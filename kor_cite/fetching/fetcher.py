@@ -227,11 +227,19 @@ class Fetcher:
             doi=identity.doi,
             ids=identity.ids,
         )
-        # Contexts that the service has since withheld are not lost.
+        # Contexts or a body that the service has since withheld are not lost.
         is_poorer = not (part.cited_contexts or part.citing_contexts) and any(
             stored.citing_contexts or holding.has_cited_contexts.get(stored.digest)
             for stored, _ in holding.records
             if stored.format == step.format
+        )
+        is_poorer = is_poorer or (
+            not part.body
+            and any(
+                stored.paper.has_body
+                for stored, _ in holding.records
+                if stored.format == step.format
+            )
         )
         is_useless = part == Paper() or is_poorer or paper.length_problem()
         records = [] if is_useless else [Record(step.format, paper, service.title)]

@@ -15,7 +15,7 @@ SERVICES: dict[str, Callable[[], Service]] = {
     "openalex": OpenAlex,
     "europe-pmc": EuropePmc,
 }
-ABSTRACT, KEYWORDS, REFERENCES = "abstract", "keywords", "references"
+ABSTRACT, BODY, KEYWORDS, REFERENCES = "abstract", "body", "keywords", "references"
 CITING_CONTEXTS, CITED_CONTEXTS, CITING_PAPERS = (
     "citing contexts",
     "cited contexts",
@@ -43,8 +43,8 @@ class Step(NamedTuple):
 # Full text comes before Semantic Scholar's references: it has every context, and is quicker.
 STEPS = (
     Step("semantic-scholar", None, {ABSTRACT, REFERENCES, CITING_CONTEXTS, CITED_CONTEXTS}),
-    Step("europe-pmc", None, {ABSTRACT, KEYWORDS, CITING_CONTEXTS}),
-    Step("europe-pmc", "full text", {CITING_CONTEXTS}),
+    Step("europe-pmc", None, {ABSTRACT, BODY, KEYWORDS, CITING_CONTEXTS}),
+    Step("europe-pmc", "full text", {BODY, CITING_CONTEXTS}),
     Step("semantic-scholar", "references", {REFERENCES, CITING_CONTEXTS}),
     Step("semantic-scholar", "citations", {CITED_CONTEXTS}),
     Step("openalex", None, {ABSTRACT, REFERENCES, CITING_PAPERS}),
@@ -66,6 +66,7 @@ def lacking(holding: Holding, since: int) -> set[str]:
         ABSTRACT: any(
             record.paper.abstract or record.corrections.get("abstract") for record in records
         ),
+        BODY: any(record.paper.has_body for record in records),
         KEYWORDS: any(record.paper.keyphrases for record in records),
         REFERENCES: any(record.references for record in records),
         CITING_CONTEXTS: any(record.citing_contexts for record in records),

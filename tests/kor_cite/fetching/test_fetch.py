@@ -198,6 +198,14 @@ def test_other_commands_point_to_fetch(server, run, arguments):
     assert server.requests == []
 
 
+def test_a_paper_that_lacks_only_its_body_gets_it_from_open_full_text(server, store, tmp_path):
+    line = {"doi": doi(4), "title": title(4), "abstract": abstract(4), "keyphrases": ["moss"]}
+    (tmp_path / "paper.jsonl").write_text(json.dumps(line | {"citing_contexts": ["As in [1]."]}))
+    store.ingest(tmp_path / "paper.jsonl")
+    store.fetch(doi(4), source="europe-pmc")
+    assert "Bryophytes colonise slate" in store.get(doi(4)).body
+
+
 def test_real_articles_serve_as_full_text(server, store, shared):
     for at, path in enumerate(sorted((shared / "formats" / "jats").glob("PMC*")), 1):
         server.full_texts[4 * at] = path.read_bytes()
