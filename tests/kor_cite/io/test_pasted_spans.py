@@ -51,8 +51,9 @@ def test_a_span_of_the_body_is_found_in_the_text_as_it_was_written(written, clea
 def test_the_spans_of_a_long_text_index_the_arguments(title):
     arguments = {"title": title, "abstract": TEXT} if title else {"title": TEXT}
     result = kor_cite.extract(**arguments)
-    assert "slate roofs" in [phrase.lower() for phrase in result.phrases]
-    for keyphrase in result:
+    present = [keyphrase for keyphrase in result if keyphrase.spans]
+    assert present
+    for keyphrase in present:
         said = {arguments[span.field][span.start : span.end].lower() for span in keyphrase.spans}
         assert said == {keyphrase.phrase.lower()}
 

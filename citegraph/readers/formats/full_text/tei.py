@@ -13,6 +13,7 @@ from citegraph.readers.cleanup.body.assembly import Part, with_body
 from citegraph.readers.cleanup.captions import blank_captions
 from citegraph.readers.cleanup.fields import clean_abstract, clean_text, find_year
 from citegraph.readers.cleanup.keyword_lists import author_keywords
+from citegraph.readers.cleanup.languages import Version, chosen_version
 from citegraph.readers.files.xml_records import read_elements, root_name
 from citegraph.readers.files.xml_text import (
     XML_ID,
@@ -45,10 +46,12 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Iterator[Paper | Problem]:
-    return read_elements(source, ("TEI",), partial(_paper, words=options.context_words))
+    return read_elements(
+        source, ("TEI",), partial(_paper, words=options.context_words, wanted=options.language)
+    )
 
 
-def _paper(tei: Element, *, words: int) -> Paper:
+def _paper(tei: Element, *, words: int, wanted: str | None) -> Paper:
     # The header describes the paper in the same form as an entry of the bibliography.
     record = tei.find(_PAPER_RECORD)
     itself = Reference() if record is None else _reference(record)
@@ -72,21 +75,37 @@ def _paper(tei: Element, *, words: int) -> Paper:
     # GROBID also finds arXiv's DOIs, which `identifier` spells as arXiv ids.
     doi = next((name.removeprefix("doi:") for name in itself.ids if name.startswith("doi:")), None)
     tags = (part.get(XML_LANG) for part in (*tei.iterfind("text"), *tei.iterfind("teiHeader"), tei))
+    titles = [
+        (clean_text(text_of(title, _MARKUP)), title.get(XML_LANG))
+        for title in tei.iterfind("teiHeader/fileDesc/titleStmt/title")
+    ]
+    abstracts = [
+        (_abstract(abstract), abstract.get(XML_LANG))
+        for abstract in tei.iterfind("teiHeader/profileDesc/abstract")
+    ]
+    title, abstract = _side(titles, wanted), _side(abstracts, wanted)
     paper = Paper(
         id=doi or next((name for name in itself.ids if name.startswith("arxiv:")), ""),
-        title=clean_text(first_text(tei, "teiHeader/fileDesc/titleStmt/title", markup=_MARKUP)),
-        abstract=_abstract(tei),
+        title=title.text,
+        abstract=abstract.text,
         doi=doi,
         year=itself.year or _year(tei, "teiHeader/fileDesc/publicationStmt/date"),
         venue=first_text(tei, f"{_PAPER_RECORD}/monogr/title") or None,
         authors=itself.authors,
-        keyphrases=_keywords(tei),
+        keyphrases=_keywords(tei, language_code(abstract.tag)),
         ids=itself.ids,
         references=tuple(map(_reference, entries)),
         citing_contexts=citing_contexts(running_text, words=words, reference_count=len(entries)),
-        language=language_code(next(filter(None, tags), None)),
+        language=language_code(abstract.tag or next(filter(None, tags), None)),
     )
     return with_body(paper, _body_parts(tei))
+
+
+def _side(versions: list[tuple[str, str | None]], wanted: str | None) -> Version:
+    """Return the version in the wanted language, or by default the header's first."""
+    if wanted:
+        return chosen_version(versions, wanted)
+    return next((Version(text, tag) for text, tag in versions if text), Version("", None))
 
 
 def _body_parts(tei: Element) -> Iterator[Part]:
@@ -109,10 +128,7 @@ def _without_captions(paragraph: Paragraph) -> Paragraph:
     return Paragraph(text, mentions, paragraph.section)
 
 
-def _abstract(tei: Element) -> str:
-    abstract = tei.find("teiHeader/profileDesc/abstract")
-    if abstract is None:
-        return ""
+def _abstract(abstract: Element) -> str:
     for footnote_mark in abstract.iterfind(".//ref[@type='foot']"):
         footnote_mark.text = ""
     texts = [paragraph.text for paragraph in paragraphs(abstract, _MARKUP)]
@@ -121,8 +137,12 @@ def _abstract(tei: Element) -> str:
     return clean_abstract("\n".join(kept) or text_of(abstract, _MARKUP))
 
 
-def _keywords(tei: Element) -> tuple[str, ...]:
-    for keywords in tei.iterfind("teiHeader/profileDesc/textClass/keywords"):
+def _keywords(tei: Element, language: str | None) -> tuple[str, ...]:
+    """Return the authors' first list of keywords, or their list in the abstract's `language`."""
+    lists = tei.findall("teiHeader/profileDesc/textClass/keywords")
+    if language:
+        lists.sort(key=lambda keywords: language_code(keywords.get(XML_LANG)) != language)
+    for keywords in lists:
         scheme = keywords.get("scheme", "author").lower()
         if "author" in scheme or "keyword" in scheme:
             return author_keywords(all_texts(keywords, ".//term") or [text_of(keywords)])

@@ -289,3 +289,30 @@ def test_a_thesis_is_written_back_as_a_thesis(abstract):
     assert paper.originals == (Original("ris", (("TY", "THES"), ("M3", "PhD thesis"))),)
     assert ris_record(paper, []).startswith("TY  - THES")
     assert paper.body == "\n\n".join(LONG_TEXT)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [
+        (None, ("en", TITLE, ABSTRACT, ("moss", "slate"))),
+        (
+            "es",
+            ("es", "El musgo de los tejados", "El musgo retiene el agua.", ("musgo", "pizarra")),
+        ),
+    ],
+)
+def test_tei_gives_the_wanted_side_of_a_header_in_two_languages(wanted, expected):
+    header = (
+        '<abstract xml:lang="es"><p>El musgo retiene el agua.</p></abstract><textClass>'
+        '<keywords xml:lang="es"><term>musgo</term><term>pizarra</term></keywords>'
+        '<keywords xml:lang="en"><term>moss</term><term>slate</term></keywords></textClass>'
+    )
+    content = (
+        tei(TEXT)
+        .replace("<title>", '<title xml:lang="en">')
+        .replace("<abstract>", '<abstract xml:lang="en">')
+        .replace("</titleStmt>", '<title xml:lang="es">El musgo de los tejados</title></titleStmt>')
+        .replace("</profileDesc>", f"{header}</profileDesc>")
+    )
+    [(_, paper)] = records(content, language=wanted)
+    assert (paper.language, paper.title, paper.abstract, paper.keyphrases) == expected
