@@ -114,8 +114,8 @@ def _paper(article: Element, *, words: int, wanted: str | None) -> Paper:
         (name.removeprefix("pmcid:") for name in ids if name.startswith("pmcid:")), None
     )
     fronts = [meta, *_translations(article)]
-    titles = side_in(list(_titles(fronts)), wanted)
-    abstracts = side_in(list(_abstracts(fronts)), wanted)
+    all_titles, all_abstracts = list(_titles(fronts)), list(_abstracts(fronts))
+    titles, abstracts = side_in(all_titles, wanted), side_in(all_abstracts, wanted)
     years = map(find_year, all_texts(meta, "pub-date/year"))
     abstract = prefer_english(abstracts)
     title = prefer_english(titles)
@@ -130,7 +130,9 @@ def _paper(article: Element, *, words: int, wanted: str | None) -> Paper:
         year=min(filter(None, years), default=None),
         venue=first_text(article, "front/journal-meta//journal-title") or None,
         authors=tuple(filter(None, _authors(meta))),
-        keyphrases=_keywords(fronts, [*titles, *abstracts], wanted),
+        keyphrases=_keywords(
+            fronts, all_titles + all_abstracts, wanted if wanted == language else None
+        ),
         subjects=distinct(_subjects(meta)),
         ids=ids,
         references=tuple(map(reference, entries)),
@@ -261,7 +263,10 @@ def _keywords(fronts: list[Element], texts: list[_Version], wanted: str | None) 
         group for front in fronts for group in front.iter("kwd-group") if _is_the_authors(group)
     ]
     if len(groups) > 1 and wanted not in (None, "en"):
-        groups = [group for group in groups if language_code(_language(group)) == wanted] or groups
+        # An English list without a tag of its own inherits the article's.
+        foreign = [group for group in groups if not _is_english(group, texts)]
+        tagged = [group for group in foreign if language_code(_language(group)) == wanted]
+        groups = tagged or foreign or groups
     if len(groups) > 1:
         english = [group for group in groups if _is_english(group, texts)]
         first_language = _language(groups[0])

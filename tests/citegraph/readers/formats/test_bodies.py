@@ -316,3 +316,14 @@ def test_tei_gives_the_wanted_side_of_a_header_in_two_languages(wanted, expected
     )
     [(_, paper)] = records(content, language=wanted)
     assert (paper.language, paper.title, paper.abstract, paper.keyphrases) == expected
+
+
+@pytest.mark.parametrize(("wanted", "keyword"), [(None, "moss"), ("es", "musgo"), ("pt", "moss")])
+def test_untagged_keywords_follow_the_side_that_is_read(wanted, keyword):
+    further = (
+        f'<trans-abstract xml:lang="en"><p>{ABSTRACT}</p></trans-abstract>'
+        "<kwd-group><kwd>musgo</kwd></kwd-group><kwd-group><kwd>moss</kwd></kwd-group>"
+    )
+    content = jats([], "El musgo retiene el agua de la lluvia.", 'xml:lang="es"')
+    [(_, paper)] = records(content.replace("</abstract>", f"</abstract>{further}"), language=wanted)
+    assert paper.keyphrases == (keyword,)
