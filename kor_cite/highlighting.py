@@ -86,7 +86,7 @@ def _notebook_item(keyphrase: Keyphrase) -> str:
     """Return a list's entry, which says why the text above has no highlight of it, if so."""
     notes = [f"{keyphrase.score:.2f}"]
     if not keyphrase.present:
-        notes += ["not in the paper", origin_words(keyphrase)]
+        notes += ["not in the text", origin_words(keyphrase)]
     elif {span.field for span in keyphrase.spans} == {"body"}:
         notes.append("in the body")
     details = " · ".join(filter(None, notes))

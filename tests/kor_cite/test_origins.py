@@ -92,8 +92,8 @@ def test_a_notebook_says_why_a_phrase_has_no_highlight():
     page = html.fromstring(RESULT._repr_html_())
     assert [mark.text for mark in page.iter("mark")] == ["Moss"]
     assert [item.text_content() for item in page.iter("li")] == [
-        "bryophytes 0.90 · not in the paper · from passages that cite it and related papers",
+        "bryophytes 0.90 · not in the text · from passages that cite it and related papers",
         "Moss 0.80",
-        "zymurgy 0.70 · not in the paper",
+        "zymurgy 0.70 · not in the text",
         "Slate 0.60 · in the body",
     ]

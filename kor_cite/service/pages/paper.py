@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -81,6 +82,8 @@ def _cited_ids(library: Library, paper_id: str) -> list[str]:
 
 def add_routes(router: APIRouter, site: Site) -> None:
     library = site.library
+    # Each correction shows the page again, and a famous paper's passages take seconds to read.
+    remembered_cited_for = lru_cache(maxsize=2)(cited_for)
 
     @router.get("/papers/{id:path}")
     def paper_page(
@@ -97,7 +100,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         if format:
             return results_file([(paper, result)], format, library.saved.layout(options))
         cited = _cited_ids(library, paper.id)
-        known_for = cited_for(with_sources(library.store, paper))
+        known_for = remembered_cited_for(with_sources(library.store, replace(paper, decisions=())))
         quoted = [context for keyphrase in result for context in keyphrase.contexts]
         for phrase in known_for.phrases:
             quoted += [passage.context for passage in phrase.passages[:_QUOTED]]

@@ -14,7 +14,8 @@ from tests.kor_cite.fetching.stand_in import StandIn
 
 PHONE = {"width": 360, "height": 700}
 PAGES = """/ /add /collection /collection?q=graph+kernel /collection?q=grpah /papers/example-1
-/overview /trends /search-string /settings /jobs /api /nowhere""".split()  # noqa: SIM905
+/overview /trends /search-string /settings /jobs /api /nowhere
+/passages/example-1?phrase=graph+kernel /citing-papers/example-1""".split()  # noqa: SIM905
 WORK = {"timeout": 90_000}
 
 
@@ -112,6 +113,20 @@ def test_search_open_a_paper_and_follow_a_citing_sentence(page):
     page.locator(".keyphrases summary").first.press("Enter")
     page.locator("details[open] cite").get_by_text("Link prediction in citation").click()
     expect(page).to_have_url(re.compile("/papers/example-3$"))
+
+
+def test_a_phrase_that_it_is_cited_for_opens_its_passages_and_can_be_added(page):
+    page.goto("/papers/example-1")
+    entry = page.locator(".cited-for > li").filter(has=page.locator("summary", has_text="mining"))
+    entry.locator("summary").press("Enter")
+    expect(entry.locator("mark")).to_have_text("graph mining")
+    entry.get_by_role("button", name="Add to the keyphrases").press("Enter")
+    expect(page.locator(".keyphrases > li").first).to_contain_text("graph mining")
+    expect(entry.locator("mark")).to_be_visible()
+    page.get_by_role("button", name="Undo: graph mining").click()
+    expect(entry.get_by_role("button")).to_be_visible()
+    page.get_by_role("link", name="Read all 4 passages").click()
+    expect(page.locator("blockquote")).to_have_count(4)
 
 
 def test_corrections_are_made_and_undone_by_keyboard(page):

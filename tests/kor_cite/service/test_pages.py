@@ -67,14 +67,14 @@ def test_a_phrase_that_the_paper_lacks_keeps_its_place_and_says_where_it_is_from
         "Graph kernels",
     ]
     assert texts(answer, "//*[contains(@class, 'origin')]") == [
-        "not in the paper from passages that cite it"
+        "not in the text from passages that cite it"
     ]
     answer = pages.get("/collection?q=example-1")
     assert texts(answer, "//ul[@aria-label='Keyphrases']/li")[:2] == [
         "cheminformatics †",
         "Graph kernels",
     ]
-    assert "† The paper does not say this phrase" in answer.text
+    assert "† This phrase is not in the text" in answer.text
 
 
 @pytest.mark.parametrize(("typed", "top"), [("10", 10), ("", None)])
