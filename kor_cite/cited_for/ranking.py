@@ -18,6 +18,7 @@ from citegraph.paper import Paper
 from kor.acronyms import definitions, spelling
 from kor.analysis import Analysis
 from kor.arrays import Floats, Ints, group_sum, ranges
+from kor.languages.detection import language_of_text
 from kor.text.stems import plain_words
 from kor_cite.cited_for.matching import analysed, wording_keys
 from kor_cite.cited_for.nearness import nearness
@@ -88,7 +89,10 @@ def ranked_phrases(
 ) -> Iterator[Ranked]:
     """Yield the phrases, best first. `groups` are the passages' `repeat_groups`."""
     voters = [passage.source or group for passage, group in zip(passages, groups, strict=True)]
-    numbers = _sample(voters)
+    # The tagger, the lexicon and the stock words are English, and would make junk of the rest.
+    numbers = [
+        number for number in _sample(voters) if language_of_text(passages[number].text) == "en"
+    ]
     passages = [_shortened(passages[number]) for number in numbers]
     voters = [voters[number] for number in numbers]
     analysis = analysed([passage.without_mention for passage in passages])

@@ -20,7 +20,7 @@ NO_PASSAGES = (
     "no passage that cites this paper is known; `kor-cite fetch` gets them by the paper's DOI, and "
     "`kor-cite ingest` finds them in the full texts of papers that cite it"
 )
-NO_PHRASES = "the passages that cite this paper name no subject"
+NO_PHRASES = "no passage in English that cites this paper names a subject"
 _PIECE_OF_BODY = 20_000
 
 

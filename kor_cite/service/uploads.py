@@ -1,11 +1,12 @@
 """Read request bodies into what the readers want."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any, NamedTuple
 
-from fastapi import File, Form, Request
+from fastapi import File, Form, Request, Response
+from fastapi.routing import APIRoute
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
@@ -17,6 +18,23 @@ from kor_cite.vocabularies import read_vocabulary
 
 Text = Annotated[str, Form()]
 Files = Annotated[tuple[Any, ...], File()]
+
+
+class _RequestWithLongFields(Request):
+    def form(self, **limits: Any) -> Any:
+        return super().form(**{"max_part_size": MAX_BODY_BYTES} | limits)
+
+
+class RouteWithLongFields(APIRoute):
+    """Its form may hold a pasted book. FastAPI's own limit for a field is one megabyte."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_long(request: Request) -> Response:
+            return await handle(_RequestWithLongFields(request.scope, request.receive))
+
+        return handle_long
 
 
 class ExtractBody(NamedTuple):

@@ -36,6 +36,8 @@ class ExtractQuery(BaseModel):
     )
     threshold: float | None = Field(None, ge=0, le=1)
     contexts: ContextKinds = "both"
+    body: bool = Field(True, description="False leaves out a paper's body.")
+    present_only: bool = Field(False, description="Only phrases that the paper itself says.")
     absent: bool = False
     explain: bool = False
     exclude: list[str] = Field([], description="Phrases never to list; repeat the parameter.")

@@ -13,10 +13,11 @@ from kor_cite.service.pages import (
     trying,
 )
 from kor_cite.service.pages.site import Site
+from kor_cite.service.uploads import RouteWithLongFields
 
 
 def page_routes(site: Site) -> APIRouter:
-    router = APIRouter(include_in_schema=False)
+    router = APIRouter(include_in_schema=False, route_class=RouteWithLongFields)
     for part in (trying, adding, collection, paper, citations, corrections, overview, settings):
         part.add_routes(router, site)
     return router

@@ -15,7 +15,8 @@ PARTS = 100
 _REACH = 110
 _SAMPLES = 3
 # The body does not mark its headings. One is a short paragraph that does not end as a sentence.
-_HEADING = re.compile(r"(?:\A|\n\n)([^\n]{2,100}(?<![.,;:]))(?=\n\n)")
+_HEADING = re.compile(r"(?:\A|\n\r?\n)([^\r\n]{2,100}(?<![.,;:]))(?=\r?\n\r?\n)")
+_PARAGRAPH_END = re.compile(r"\r?\n\r?\n")
 
 
 class Place(NamedTuple):
@@ -54,9 +55,9 @@ class BodyPlaces:
         before, after = beside(self._body, span.start, span.end, _REACH)
         starts, headings = self._headings
         return Place(
-            displayed(before.rpartition("\n\n")[2]),
+            displayed(_PARAGRAPH_END.split(before)[-1]),
             displayed(self._body[span.start : span.end]),
-            displayed(after.partition("\n\n")[0]),
+            displayed(_PARAGRAPH_END.split(after)[0]),
             displayed(headings[bisect_right(starts, span.start)]),
             100 * span.start // len(self._body),
         )

@@ -49,12 +49,14 @@ def offered_methods(library: Library) -> list[str]:
 
 @dataclass(frozen=True)
 class Choices:
-    """The method, length, threshold and vocabulary that a form chose, as typed."""
+    """What a form chose, as typed. A tick is any text."""
 
     method: str = ""
     top: str = ""
     threshold: str = ""
     vocabulary: str = ""
+    present_only: str = ""
+    no_body: str = ""
 
     def over(self, base: Options, library: Library) -> Options:
         """Return `base` with these choices laid over it.
@@ -69,6 +71,10 @@ class Choices:
         # The form cannot show "auto", so an empty box keeps that.
         if top is not None or (self.method and base.top != "auto"):
             changes["top"] = top
+        if self.method or self.present_only:
+            changes["present_only"] = bool(self.present_only)
+        if self.method or self.no_body:
+            changes["body"] = not self.no_body
         if self.vocabulary and self.vocabulary != vocabulary_id(base):
             chosen = (
                 None
@@ -88,7 +94,10 @@ class Choices:
         """Return what the form shows for these options, with the defaults filled in."""
         top_text = str(options.top) if type(options.top) is int else ""
         method = options.method or DEFAULT_METHOD
-        return Choices(method, top_text, self.threshold, vocabulary_id(options))
+        ticks = (
+            "true" if is_ticked else "" for is_ticked in (options.present_only, not options.body)
+        )
+        return Choices(method, top_text, self.threshold, vocabulary_id(options), *ticks)
 
 
 def vocabulary_id(options: Options) -> str:

@@ -42,7 +42,7 @@ def _listing(library: Library, paper: Paper, options: Options, why: bool) -> _Li
     The collection's own options give the saved list, which is the one that people review.
     """
     method = method_named(options.method or DEFAULT_METHOD)
-    is_slow = method.needs_collection or len(paper.body) > _LONG_BODY
+    is_slow = method.needs_collection or (options.body and len(paper.body) > _LONG_BODY)
     saved = _saved(library, paper, options)
     if saved is not None and is_slow and not why:
         return _Listing(saved, is_explained=False)

@@ -55,12 +55,15 @@ def add_routes(router: APIRouter, site: Site) -> None:
         method: Text = "",
         top: Text = "",
         vocabulary: Text = "",
+        present_only: Text = "",
+        no_body: Text = "",
         language: Text = "",
         file: Files = (),
     ) -> Response:
         if chosen_files(file):
             vocabulary = library.saved.options.keep_vocabulary(read_vocabulary(_single_file(file)))
-        options = Choices(method, top, "", vocabulary).over(library.saved.options.get(), library)
+        choices = Choices(method, top, "", vocabulary, present_only, no_body)
+        options = choices.over(library.saved.options.get(), library)
         if options.vocabulary is not None:
             options = replace(options, label_language=language.strip() or None)
         check_selection(options, options.method or DEFAULT_METHOD)

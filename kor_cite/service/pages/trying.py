@@ -107,13 +107,15 @@ def add_routes(router: APIRouter, site: Site) -> None:
         top: Text = "",
         threshold: Text = "",
         vocabulary: Text = "",
+        present_only: Text = "",
+        no_body: Text = "",
         action: Text = "",
         format: Text = "xlsx",
         page: Annotated[int, Form(ge=1, le=10**6)] = 1,
         kept: Annotated[tuple[str, ...], Form()] = (),
         file: Files = (),
     ) -> Response:
-        choices = Choices(method, top, threshold, vocabulary)
+        choices = Choices(method, top, threshold, vocabulary, present_only, no_body)
         given = _gathered(site, typed_paper(abstract, title), kept, file)
         try:
             _require_input(given)

@@ -137,6 +137,12 @@ def test_passages_with_no_mark_are_read_too():
     assert phrases(cited("We rely on belief propagation."))[0] == "belief propagation"
 
 
+def test_passages_in_another_language_give_a_warning_and_no_junk():
+    found = cited(f"En los tejados del norte, el musgo {MARK} retiene el agua de la lluvia.")
+    assert (found.phrases, found.passages) == ((), 1)
+    assert "in English" in found.warnings[0]
+
+
 def test_every_passage_is_counted_although_only_some_are_ranked():
     count = MOST_PASSAGES_RANKED + 200
     [first] = cited(*saying("belief propagation", 1) * count).phrases

@@ -84,6 +84,25 @@ def test_the_number_of_keyphrases_is_asked_for_only_when_it_is_typed(pages, libr
     assert Choices().over(Options(top=5), library).top == 5
 
 
+def test_the_settings_keep_their_ticks_until_they_are_taken_off(pages, library, finished):
+    ticks = {"present_only": "true", "no_body": "true"}
+    finished(pages, pages.post("/settings", data={"method": "boosted", **ticks}).url)
+    assert library.saved.options.get() == Options(present_only=True, body=False)
+    for address in ("/settings", "/papers/example-1"):
+        assert html.fromstring(pages.get(address).text).xpath("//*[@checked]/@name") == list(ticks)
+    assert Choices("boosted").over(library.saved.options.get(), library) == Options()
+
+
+def test_only_what_the_paper_says_is_listed_on_request(pages):
+    def all_present(query):
+        line = pages.get(f"/v1/papers/example-1/keyphrases?top=50&{query}").json()
+        return all(keyphrase["present"] for keyphrase in line["keyphrases"])
+
+    assert (all_present(""), all_present("present_only=true&body=false")) == (False, True)
+    assert "not in the text" in pages.get("/papers/example-1?top=50").text
+    assert "not in the text" not in pages.get("/papers/example-1?top=50&present_only=true").text
+
+
 def test_every_paper_of_an_upload_is_shown_or_paged_and_downloaded(pages):
     rows = "Title,Abstract\n" + "".join(
         f"Moss {number},Moss cushions grow.\n" for number in range(158)

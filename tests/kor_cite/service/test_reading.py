@@ -1,9 +1,12 @@
 """Every passage, every citing paper and every place in a body can be read."""
 
+import re
+
 import pytest
 from fastapi.testclient import TestClient
 from lxml import html
 
+from kor_cite import Keyphrase, Span
 from kor_cite.service.app import create_app
 from tests.kor_cite.service.test_pages import texts
 
@@ -92,3 +95,43 @@ def test_the_guards_cover_these_pages_and_a_read_only_server_shows_them(famous, 
     assert {reading.get(address).status_code for address in ADDRESSES} == {200}
     assert "Add to the keyphrases" in famous.get(f"/papers/{ID}").text
     assert "Add to the keyphrases" not in reading.get(f"/papers/{ID}").text
+
+
+@pytest.fixture(params=["\n", "\r\n"])
+def book(request, pages, library, save_result):
+    """Its body has thirty long chapters, each with one mention of moss cushions."""
+    filler = "Slate is grey and it lasts. " * 400
+    body = "".join(
+        f"Chapter {number}\n\nWe saw <script>moss cushions in {number}.\n\n{filler}\n\n"
+        for number in range(30)
+    )
+    library.add([{"id": "book", "title": "Roofs", "body": body.replace("\n", request.param)}])
+    places = re.finditer("moss cushions", library.get("book").body)
+    spans = tuple(Span("body", *place.span()) for place in places)
+    save_result("book", Keyphrase("moss cushions", 0.9, spans=spans))
+    return pages.get("/papers/book")
+
+
+def test_a_books_page_shows_where_a_phrase_is_without_sending_the_body(book):
+    assert texts(book, "//blockquote[@class='place']") == [
+        "We saw <script>moss cushions in 0. Chapter 0 · 0% of the way through",
+        "We saw <script>moss cushions in 15. Chapter 15 · 50% of the way through",
+        "We saw <script>moss cushions in 29. Chapter 29 · 96% of the way through",
+    ]
+    assert "30× in the body" in book.text
+    assert book.text.count("Slate is grey") < 30
+
+
+def test_every_place_in_a_body_can_be_reached(pages, book):
+    sources = through_all_pages(pages, link(book, "Read all 30 places"), "//cite")
+    assert [source.partition(" ·")[0] for source in sources] == [
+        f"Chapter {number}" for number in range(30)
+    ]
+    assert pages.get("/in-body/book?phrase=lichen").status_code == 404
+
+
+def test_a_pasted_book_is_read_as_a_whole_text(pages):
+    text = "Moss on roofs\n\n" + ("Moss cushions hold water on slate. " * 50 + "\n\n") * 800
+    answer = pages.post("/", data={"abstract": text}, files={"file": ("", b"")})
+    assert (len(text) > 2**20, answer.status_code) == (True, 200)
+    assert "Its body has 240," in answer.text
