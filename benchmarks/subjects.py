@@ -46,7 +46,7 @@ def loading_cost(path: Path) -> tuple[float, float]:
     start = time.process_time()
     vocabulary: Vocabulary = kor_cite.read_vocabulary(path)
     vocabulary.named("no such label")
-    vocabulary.goes_on("no")
+    vocabulary.english.goes_on("no")
     seconds = time.process_time() - start
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kor.text.language import Language
 from kor.text.stems import plain_words
-from kor.vocabulary.compiled import Sense
+from kor.vocabulary.label_index import Sense
 from kor.vocabulary.usage import LONGEST_HOMOGRAPH, Case, Usage, is_everyday_plural
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import zlib
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -12,40 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from citegraph.errors import OptionError
+from citegraph.language_codes import language_code
 from citegraph.readers.lists.scheme import Heading, Scheme
 from kor.arrays import Keys
 from kor.keyphrase import Concept
 from kor.languages.english import ENGLISH
 from kor.text.language import Language
-from kor.text.stems import plain_words
-from kor.vocabulary.labels import BREAK, Wording, acronyms_in, keys, wordings
+from kor.vocabulary.label_index import LabelIndex, compact_json, fits
+from kor.vocabulary.labels import wordings
 
-VERSION = 2
+VERSION = 3
 """This changes with the compiled form, and with the rules behind its keys."""
-_MOST_WORDS = 16
-_LONGEST_MATCHED = 1000
-"""This counts characters. No text says a longer label, and its wordings would be slow to make."""
-# In capitals, a longer label is no acronym: for judging a whole thesaurus, and for a single phrase.
-_LONGEST_ACRONYM, _LONGEST_SPACED_ACRONYM = 6, 9
-_COMPACT_JSON = json.JSONEncoder(separators=(",", ":"))
-
-
-class Sense(NamedTuple):
-    """What a key may mean."""
-
-    concept: int
-    is_preferred: bool
-    is_loose: bool
-    is_word: bool
-    """Whether its label is an ordinary word, which an acronym is not: "Cats", but not "CAT"."""
-    acronyms: str
-    """The words that the text must have in this very case."""
-    qualifier: str
-    # Stores keep vocabularies that were compiled without these two.
-    wording: str = ""
-    """Its label, in the order in which a text says it."""
-    is_name: bool = False
-    """Whether its label is a proper name, which a text gives a capital."""
+_NORWEGIAN = frozenset({"no", "nb", "nn"})
 
 
 class _Label(NamedTuple):
@@ -60,6 +37,7 @@ class Vocabulary:
     def __init__(self, content: bytes, name: str = "") -> None:
         self.content, self.name = content, name
         self.digest = hashlib.sha256(content).hexdigest()[:32]
+        self._other_indexes: dict[Language, tuple[LabelIndex, Keys]] = {}
 
     def __repr__(self) -> str:
         return f"Vocabulary({self.digest})"
@@ -81,16 +59,14 @@ class Vocabulary:
 
     @classmethod
     def of_phrases(cls, phrases: Iterable[str]) -> "Vocabulary":
-        return cls.compile(
-            Scheme([Heading(phrase, labels=(phrase,)) for phrase in dict.fromkeys(phrases)])
-        )
+        return cls.compile(Scheme(list(map(Heading.of_phrase, dict.fromkeys(phrases)))))
 
     @classmethod
     def compile(cls, scheme: Scheme, name: str = "") -> "Vocabulary":
         headings = scheme.headings
         numbers = {heading.uri: number for number, heading in enumerate(headings)}
-        senses, stems, longest = _senses(scheme, ENGLISH)
-        senses = dict(sorted(senses.items()))  # so that `_sorted_keys` has little to do
+        english, stems = LabelIndex.of(headings, ENGLISH)
+        tags = sorted({tag for heading in headings for tag in heading.by_tag})
         languages = sorted({tag for heading in headings for tag in heading.translations})
         parts = {
             "title": scheme.title,
@@ -107,48 +83,78 @@ class Vocabulary:
                 ]
                 for kind in ("broader", "related")
             },
-            "longest": min(longest, _MOST_WORDS),
+            "longest": english.longest,
             "stems": np.array(sorted(stems), dtype="<u8").tobytes().hex(),
-            "keys": list(senses),
+            "keys": list(english.by_key),
+            "tags": tags,
+            "label_tags": list(map(_tag_of_label, headings)),
         }
-        # Each key's senses are a line of their own, since only the few that a text says are parsed.
-        lines = map(_COMPACT_JSON.encode, (parts, *senses.values()))
+        # Each tag's labels and each key's senses are a line, which is parsed only if it is needed.
+        by_tag = ([heading.by_tag.get(tag, ()) for heading in headings] for tag in tags)
+        lines = [compact_json(parts), *map(compact_json, by_tag), *english.by_key.values()]
         return cls(zlib.compress("\n".join(lines).encode(), 1), name)
 
     @cached_property
     def _parts(self) -> dict[str, Any]:
-        header, *senses = zlib.decompress(self.content).decode().split("\n")
-        # Version 1, which stores still hold, has the senses inside its one line.
-        return {"senses": senses, **json.loads(header)}
+        header, *lines = zlib.decompress(self.content).decode().split("\n")
+        parts = json.loads(header)
+        # Stores hold earlier versions: 2 has no "tags", and 1 has the senses in its one line too.
+        tags = parts.get("tags", [])
+        by_tag = dict(zip(tags, lines, strict=False))
+        return {"senses": lines[len(tags) :], "by_tag": by_tag, **parts}
 
     @cached_property
-    def index(self) -> dict[str, str]:
-        """By key: its senses as JSON, which `senses` reads."""
-        return dict(zip(self._parts["keys"], self._parts["senses"], strict=True))
+    def english(self) -> LabelIndex:
+        """This has the English and the untagged labels, as an English text says them."""
+        parts = self._parts
+        by_key = dict(zip(parts["keys"], parts["senses"], strict=True))
+        return LabelIndex(ENGLISH, by_key, parts["longest"], parts["labels"])
 
-    @cached_property
-    def openings(self) -> set[str]:
-        """These are the starts of keys that go on past some punctuation."""
-        broken = (key for key in self._parts["keys"] if BREAK in key)
-        return {key[:offset] for key in broken for offset, mark in enumerate(key) if mark == BREAK}
+    def labels_in(self, language: Language) -> LabelIndex:
+        """Return the labels in that language, and the untagged ones. It is slow the first time."""
+        return self.english if language is ENGLISH else self._indexed(language)[0]
 
-    @cached_property
-    def _sorted_keys(self) -> list[str]:
-        return sorted(self._parts["keys"])
+    def stems_in(self, language: Language) -> Keys:
+        """Return the sorted keys of the phrases that are labels in that language."""
+        return self.stems if language is ENGLISH else self._indexed(language)[1]
 
-    def goes_on(self, start: str) -> bool:
-        """Tell whether some longer key starts with this."""
-        following = bisect_right(self._sorted_keys, start)
-        return following < len(self._sorted_keys) and self._sorted_keys[following].startswith(start)
+    def has_labels_in(self, code: str) -> bool:
+        """Tell whether any label is tagged with that language, or for English, is untagged."""
+        return bool(self._parts["keys"] if code == "en" else self._tags_of(code))
 
-    def senses(self, key: str) -> list[Sense]:
-        senses = [Sense(*fields) for fields in json.loads(self.index.get(key, "[]"))]
-        return [
-            sense._replace(wording=self._parts["labels"][sense.concept])
-            if sense.is_preferred and not sense.wording
-            else sense
-            for sense in senses
-        ]
+    def _indexed(self, language: Language) -> tuple[LabelIndex, Keys]:
+        if language not in self._other_indexes:
+            index, stems = LabelIndex.of(self._headings_in(language.code), language)
+            self._other_indexes[language] = index, np.array(sorted(stems), dtype="<u8")
+        return self._other_indexes[language]
+
+    def _headings_in(self, code: str) -> list[Heading]:
+        """Return each concept with its labels in that language, or else its untagged ones."""
+        tags = self._tags_of(code)
+        tagged = [self._labels_tagged(tag) for tag in tags]
+        headings = []
+        for number, untagged in enumerate(self._labels_tagged("")):
+            labels = [label for by_concept in tagged for label in by_concept[number]] or untagged
+            headings.append(
+                Heading(labels[0] if labels else "", self._parts["uris"][number], tuple(labels))
+            )
+        return headings
+
+    def _tags_of(self, code: str) -> list[str]:
+        tags = {*self._parts["by_tag"], *self._parts["languages"]}
+        return sorted(tag for tag in tags if _is_tag_of(tag, code))
+
+    def _labels_tagged(self, tag: str) -> list[list[str]]:
+        """Return each concept's labels with that tag, the preferred one first."""
+        parts = self._parts
+        if tag in parts["by_tag"]:
+            by_concept: list[list[str]] = json.loads(parts["by_tag"][tag])
+            return by_concept
+        if tag:  # MeSH and earlier versions have preferred labels alone
+            return [[label] if label else [] for label in parts["languages"][tag]]
+        # Of an earlier version, only a plain list is known to be untagged.
+        is_list = "tags" not in parts and not any(parts["uris"])
+        return [[label] if is_list else [] for label in parts["labels"]]
 
     @property
     def title(self) -> str:
@@ -161,12 +167,8 @@ class Vocabulary:
 
     @property
     def languages(self) -> list[str]:
-        return sorted({"en", *self._parts["languages"]})
-
-    @property
-    def longest(self) -> int:
-        """No label has more words than this."""
-        return int(self._parts["longest"])
+        english = ["en"] if self.has_labels_in("en") or not self._parts["languages"] else []
+        return sorted({*english, *self._parts["languages"]})
 
     @cached_property
     def stems(self) -> Keys:
@@ -179,13 +181,34 @@ class Vocabulary:
         label = (translated and translated[number]) or self._parts["labels"][number]
         return Concept(label, self._parts["uris"][number])
 
+    def tag_of(self, concept: Concept, language: str) -> str:
+        """Return the language tag of a concept's label, or "" if its file gave it none.
+
+        `language` is the one that was asked for, which the concept may have no label in.
+        """
+        number = self._numbers_by_uri.get(concept.uri or "")
+        if number is None:
+            labelled = self._preferred_labels.get(concept.label.casefold())
+            if not labelled:
+                return ""
+            number = labelled[0].concept
+        translated = self._parts["languages"].get(language)
+        if translated and translated[number]:
+            return language
+        return str(self._parts["label_tags"][number]) if "label_tags" in self._parts else "en"
+
     def links(self, kind: str) -> list[list[int]]:
         """Return, by concept, those that are "broader" than it, or "related" to it."""
         linked: list[list[int]] = self._parts[kind]
         return linked
 
     def language(self, asked: str | None) -> str:
-        """Return the tag that the vocabulary gives to its labels in the language asked for."""
+        """Return the tag that the vocabulary gives to its labels in the language asked for.
+
+        By default that is English, or else the language in which it has the most.
+        """
+        if not asked and "en" not in self.languages:
+            return self._commonest_language
         tag = (asked or "en").strip().lower().replace("_", "-")
         base = tag.partition("-")[0]
         near = [offered for offered in self.languages if offered.partition("-")[0] == base]
@@ -196,33 +219,37 @@ class Vocabulary:
             )
         return tag if tag in near else near[0]
 
-    def named(self, name: str) -> int | None:
+    @cached_property
+    def _commonest_language(self) -> str:
+        by_tag: dict[str, list[str | None]] = self._parts["languages"]
+        return min(by_tag, key=lambda tag: by_tag[tag].count(None))
+
+    def named(self, name: str, language: Language = ENGLISH) -> int | None:
         """Return the concept that a subject or a keyword names, by URI or by label.
 
         A label that is exactly the name comes first, then one that differs in case alone, and then
-        one in another number or spelling. The answer is None if several concepts fit equally well.
+        one in another number or spelling, in that language or in English. The answer is None if
+        several concepts fit equally well.
         """
         name = " ".join(name.split())
-        for concepts in self._readings(name):
+        for concepts in self._readings(name, language):
             if concepts:
                 return concepts.pop() if len(concepts) == 1 else None
         return None
 
-    def _readings(self, name: str) -> Iterator[set[int]]:
+    def _readings(self, name: str, language: Language) -> Iterator[set[int]]:
         """Yield the concepts that the name may stand for, by ever looser rules."""
         if (number := self._numbers_by_uri.get(name.strip("<> "))) is not None:
             yield {number}
-        text = next(wordings(name, ENGLISH)).text
-        senses = [
-            sense
-            for key in keys(text, ENGLISH)
-            for sense in self.senses(key)
-            if not sense.is_loose
-            and ENGLISH.signs_in(sense.wording or text) == ENGLISH.signs_in(text)
-        ]
+        text = next(wordings(name, language)).text
+        senses = self.labels_in(language).senses_of(text)
+        if language is not ENGLISH and not senses:
+            senses = self.english.senses_of(text)
         plain = [sense for sense in senses if not sense.qualifier]
         labelled = self._preferred_labels.get(name.casefold(), [])
         english = [label for label in labelled if label.is_english]
+        if language is not ENGLISH:  # "Pan" is bread in a Spanish paper
+            yield {sense.concept for sense in plain if sense.is_preferred and sense.wording == text}
         yield {label.concept for label in english if label.text == name}
         yield {label.concept for label in labelled if label.text == name}
         yield {sense.concept for sense in plain if sense.wording == text}
@@ -250,56 +277,14 @@ class Vocabulary:
         return by_text
 
 
-def fits(sense: Sense, text: str) -> bool:
-    """Tell whether the text's letter case allows the sense."""
-    if sense.acronyms:
-        return all(word in text for word in sense.acronyms.split())
-    return not (sense.is_word and acronyms_in(text))
+def _tag_of_label(heading: Heading) -> str:
+    """Return the tag of the heading's own `label`, which is "" if it has none."""
+    if heading.label in heading.labels:
+        return "" if heading.label in heading.by_tag.get("", ()) else "en"
+    return next((tag for tag, labels in heading.by_tag.items() if heading.label in labels), "")
 
 
-def _senses(scheme: Scheme, language: Language) -> tuple[dict[str, list[Sense]], set[int], int]:
-    """Return the senses of each key, the stems of all wordings, and the most words in one."""
-    labels = [label for heading in scheme.headings for label in heading.labels]
-    # Some thesauri are all in capitals, which then say nothing.
-    all_shouted = (
-        sum(label.isupper() and len(label) > _LONGEST_ACRONYM for label in labels) > len(labels) / 3
-    )
-    # Others keep capitals for proper names.
-    lower_case = sum(heading.label[:1].islower() for heading in scheme.headings)
-    marks_names = lower_case > len(scheme.headings) / 2
-    senses: dict[str, list[Sense]] = defaultdict(list)
-    stems, longest = set(), 1
-    for number, heading in enumerate(scheme.headings):
-        seen: set[Wording] = set()  # MeSH lists a term in each of its orders
-        matched = (label for label in heading.labels if len(label) <= _LONGEST_MATCHED)
-        for label in sorted(matched, key=lambda label: label != heading.label):
-            is_long_phrase = " " in label and len(label) > _LONGEST_SPACED_ACRONYM
-            is_shouted = label.isupper() and (all_shouted or is_long_phrase)
-            for wording in wordings(label.lower() if is_shouted else label, language):
-                if wording in seen:
-                    continue
-                seen.add(wording)
-                text, qualifier, is_loose = wording
-                words, acronyms = plain_words(text), " ".join(acronyms_in(text))
-                # A typed list may have "svm" for "SVM".
-                is_cased = not is_shouted and (bool(heading.uri) or not text.islower())
-                is_word = len(words) == 1 and is_cased and not acronyms
-                is_marked = marks_names and bool(heading.uri) and text.istitle()
-                sense = Sense(
-                    concept=number,
-                    is_preferred=label == heading.label,
-                    is_loose=is_loose,
-                    is_word=is_word,
-                    acronyms=acronyms,
-                    qualifier=qualifier,
-                    wording=text,
-                    is_name=is_word and (heading.is_name or is_marked),
-                )
-                as_acronym = (
-                    keys(text.upper(), language) if len(words) == 1 and not is_cased else set()
-                )
-                for key in sorted(keys(text, language) | as_acronym):
-                    senses[key].append(sense)
-                stems.add(language.phrase_key(text))
-                longest = max(longest, len(words) + 2)  # a text may open a closed compound
-    return senses, stems, longest
+def _is_tag_of(tag: str, code: str) -> bool:
+    """Tell whether a tag such as "pt-br" or "por" is one of the language with that code."""
+    tagged = language_code(tag)
+    return tagged == code or {tagged, code} <= _NORWEGIAN

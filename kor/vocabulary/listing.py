@@ -14,6 +14,7 @@ from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Reason, Span
 from kor.ranker import Ranking, Selection
 from kor.selection import MAX_AUTO, WORTH_HAVING, best_length
+from kor.text.language import Language
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.matching import Match, matches
 
@@ -86,11 +87,13 @@ class ConceptLister:
     def with_absent(self, ranking: Ranking, lists: list[list[Keyphrase]]) -> list[list[Keyphrase]]:
         """Bring into each paper's list the concepts that only its contexts name."""
         selection = self._selection
-        absent = AbsentEntries.of(ranking, replace(selection, vocabulary=self._vocabulary.stems))
+        language = ranking.candidates.analysis.language
+        stems = self._vocabulary.stems_in(language)
+        absent = AbsentEntries.of(ranking, replace(selection, vocabulary=stems))
         if absent is None:
             return lists
         for paper, listed in enumerate(lists):
-            unsaid = self._unsaid(absent.keyphrases(list(absent.above(paper))), listed)
+            unsaid = self._unsaid(absent.keyphrases(list(absent.above(paper))), listed, language)
             if not selection.present_only:
                 # A list of concepts is seldom full, so only likely ones may join it unasked.
                 listed += [keyphrase for keyphrase in unsaid if keyphrase.score >= WORTH_HAVING]
@@ -101,11 +104,13 @@ class ConceptLister:
                 listed += more[: selection.top]
         return lists
 
-    def _unsaid(self, phrases: list[Keyphrase], listed: list[Keyphrase]) -> list[Keyphrase]:
+    def _unsaid(
+        self, phrases: list[Keyphrase], listed: list[Keyphrase], language: Language
+    ) -> list[Keyphrase]:
         """Return the phrases that name a concept not yet listed, each with that concept."""
         unsaid, taken = [], {keyphrase.concept for keyphrase in listed}
         for phrase in phrases:
-            if (number := self._vocabulary.named(phrase.phrase)) is not None:
+            if (number := self._vocabulary.named(phrase.phrase, language)) is not None:
                 concept = self._vocabulary.concept(number, self._label_language)
                 if concept not in taken:
                     taken.add(concept)

@@ -14,12 +14,15 @@ from kor.text.signs import marks_of
 from kor.text.stems import plain_words
 from kor.text.words import Gap, mend
 from kor.vocabulary.choosing import as_used, nearest_in_form, with_signs
-from kor.vocabulary.compiled import Sense, Vocabulary, fits
+from kor.vocabulary.compiled import Vocabulary
+from kor.vocabulary.label_index import LabelIndex, Sense, fits
 from kor.vocabulary.labels import BREAK
 from kor.vocabulary.usage import Usage
 
 _LONGEST_ACRONYM_TITLE = 20
 _READ_TITLE_CHARACTERS = 200
+# A shorter English label is too often another word in another language: "red", "pan", "CI".
+_SHORTEST_BORROWED_WORD, _SHORTEST_BORROWED_ACRONYM = 8, 3
 _Spans = dict[tuple[int, int], list[Sense]]
 """By the start and end of a run of words: what it may mean."""
 
@@ -56,14 +59,22 @@ class Match:
 
 
 def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]]:
-    """Return each paper's matches, by concept in the order of the text."""
-    finder = _Finder(analysis, vocabulary)
+    """Return each paper's matches, by concept in the order of the text.
+
+    They are by the labels in the batch's language, and by the English terms that it borrows.
+    """
+    finder = _Finder(analysis, vocabulary.labels_in(analysis.language))
+    is_english = finder.labels is vocabulary.english
+    borrowed = None if is_english else _Finder(analysis, vocabulary.english)
+    has_own_words = vocabulary.has_labels_in(analysis.language.code)
     matches_by_paper = []
     defined = defaultdict(list)
     for start, *other_bounds in definitions(analysis).T.tolist():
         defined[analysis.paper[start]].append((start, *other_bounds))
     for paper, (first, last) in enumerate(pairwise(analysis.paper_starts.tolist())):
         spans = finder.spans(first, last)
+        if borrowed:
+            spans = _borrowed_terms(borrowed.spans(first, last), has_own_words) | spans
         for bounds in defined[paper]:
             _follow_definition(spans, finder.words, range(first, last), *bounds)
         matches_by_paper.append(
@@ -74,14 +85,31 @@ def matches(analysis: Analysis, vocabulary: Vocabulary) -> list[dict[int, Match]
     return matches_by_paper
 
 
+def _borrowed_terms(english: _Spans, has_own_words: bool) -> _Spans:
+    """Keep the English labels that are unlikely to be a word of the text's language by chance.
+
+    Where the vocabulary `has_own_words` in that language, it has those that the two share too.
+    """
+
+    def is_borrowed(sense: Sense) -> bool:
+        if len(plain_words(sense.wording)) > 1:
+            return True
+        if sense.acronyms:
+            return len(sense.acronyms) >= _SHORTEST_BORROWED_ACRONYM
+        return not has_own_words and len(sense.wording) >= _SHORTEST_BORROWED_WORD
+
+    kept = {span: list(filter(is_borrowed, senses)) for span, senses in english.items()}
+    return {span: senses for span, senses in kept.items() if senses}
+
+
 class _Finder:
     """Looks up runs of words. Its lists run over the words of the batch."""
 
-    def __init__(self, analysis: Analysis, vocabulary: Vocabulary) -> None:
-        self._analysis, self._vocabulary = analysis, vocabulary
-        self._goes_on, self._senses_of = cache(vocabulary.goes_on), cache(vocabulary.senses)
+    def __init__(self, analysis: Analysis, labels: LabelIndex) -> None:
+        self._analysis, self.labels = analysis, labels
+        self._goes_on, self._senses_of = cache(labels.goes_on), cache(labels.senses)
         self.words = list(_words(analysis))
-        self.lemmas = [analysis.language.lemma(word) for word in self.words]
+        self.lemmas = list(map(labels.language.lemma, self.words))
         self._gaps = analysis.gap.tolist()
         self._is_bound = [*analysis.is_bound.tolist(), False]
         self._signs = [marks_of(code) if code else "" for code in analysis.sign.tolist()]
@@ -98,9 +126,9 @@ class _Finder:
     def _runs(self, first: int, last: int) -> Iterator[tuple[int, int, str]]:
         """Yield the start, end and key of each run whose key the vocabulary has."""
         gaps, lemmas, is_bound = self._gaps, self.lemmas, self._is_bound
-        index, longest = self._vocabulary.index, self._vocabulary.longest
-        unsaid = self._analysis.language.minor_words.in_keys
-        closing = self._analysis.language.closing
+        index, longest = self.labels.by_key, self.labels.longest
+        unsaid = self.labels.language.minor_words.in_keys
+        closing = self.labels.language.closing
         for start in range(first, last):
             if is_bound[start] or lemmas[start] in unsaid:
                 continue
@@ -108,7 +136,7 @@ class _Finder:
             for current in range(start, min(start + longest, last)):
                 word = lemmas[current]
                 if current > start and gaps[current] > Gap.POSSESSIVE:
-                    if gaps[current] >= Gap.FIELD or key not in self._vocabulary.openings:
+                    if gaps[current] >= Gap.FIELD or key not in self.labels.openings:
                         break
                     key += BREAK
                 if word in unsaid:

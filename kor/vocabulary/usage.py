@@ -17,7 +17,7 @@ from kor.text.words import Gap
 # both ways, such as "Internet" or a drug, is one thing.
 LONGEST_HOMOGRAPH = 7
 
-
+_CAPITALISING_NOUNS = word_set("de")
 _VERB_TAGS = word_set("VB VBP VBZ VBD VBN MD")
 
 
@@ -93,6 +93,8 @@ class Usage:
 
         Where its place tells nothing, the rest of the paper does, or else other papers.
         """
+        if self.language.code in _CAPITALISING_NOUNS:
+            return Case.UNKNOWN
         if (case := self._case_in_place(index)) is not Case.UNKNOWN:
             return case
         word = self._words[index]

@@ -64,11 +64,16 @@ def heading(uri: str | None, preferred: Iterable[Label], others: Iterable[Label]
     """Make a concept's heading. Where a language has several preferred labels, the first counts."""
     preferred = sorted(preferred, key=_english_first)
     every = [*preferred, *sorted(others, key=_english_first)]
+    by_tag = defaultdict(list)
+    for tag, text in every:
+        if not (tag and is_english(tag)):
+            by_tag[tag].append(text)
     return Heading(
         label=every[0].text,
         uri=uri,
         labels=tuple(sorted({text for tag, text in every if is_english(tag)})),
         translations={tag: text for tag, text in reversed(preferred) if not is_english(tag)},
+        by_tag={tag: tuple(texts) for tag, texts in by_tag.items()},
     )
 
 

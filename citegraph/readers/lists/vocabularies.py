@@ -106,10 +106,6 @@ def _likelihood(file: Source, name: str) -> int:
 def _checked(scheme: Scheme) -> Scheme:
     if not scheme.headings:
         raise InputError("the vocabulary is empty: it has no label that is in use")
-    if not any(heading.labels for heading in scheme.headings):
-        tags = sorted({tag for heading in scheme.headings for tag in heading.translations})
-        languages = f"; its languages are {', '.join(tags)}" if tags else ""
-        raise InputError(f"it has no English or untagged label{languages}")
     return scheme
 
 
@@ -141,7 +137,7 @@ def _listed(source: Source) -> Scheme:
             if len(phrase) > _MAX_PHRASE_LENGTH or re.search(r"\w://", phrase):
                 raise LineError(line, f"{phrase[:60]!r} is no phrase; {_FORMS}")
             if not phrase.startswith("```"):  # a Markdown fence
-                headings[phrase] = Heading(phrase, labels=(phrase,))
+                headings[phrase] = Heading.of_phrase(phrase)
     return Scheme(list(headings.values()))
 
 

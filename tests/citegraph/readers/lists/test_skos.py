@@ -98,11 +98,10 @@ BOMB = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in ran
         (xml(concept("a", "&e10;"), f'<!DOCTYPE r [<!ENTITY e0 "ha">{BOMB}]>'), "entities expand"),
         (xml(concept("a")).removesuffix("</rdf:RDF>"), "line 3: .*cut short"),
         (GRAPHS + ':b skos:prefLabel "a', "line 5: .*cut short"),
-        (PREFIXES + ':a a skos:Concept; skos:prefLabel "a"@sv, "b"@fi .', "English.* fi, sv$"),
         (PREFIXES + ":a a owl:Class .", "no SKOS concept"),
         (GRAPHS + ":a owl:deprecated true .", "empty"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_refusals(upload, text, cause):
     with pytest.raises(InputError, match=f"^upload.*{cause}"):

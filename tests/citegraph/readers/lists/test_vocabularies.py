@@ -76,7 +76,6 @@ def test_plain_lists(upload, content, phrases):
         (f"{A}\ttrees\n{B}\twalks\n\tgraphs\n", "line 3: a label has no URI"),
         (f"url,title\n{A},On trees\n{B},On walks\n", "line 1: .*uri and label"),
         (f"{A}\n{B}\n", "line 1: .* is no phrase"),
-        (f"uri,label_fi\n{A},puut\n", "no English.* fi$"),
         ('{"@context": {}, "@graph": []}', "JSON-LD"),
         ('{"title": "Graphs"}\n{"title": "Trees"}\n', "JSON"),
         ("<!DOCTYPE html>\n<html><body>graphs</body></html>", "HTML"),
