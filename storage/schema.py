@@ -286,7 +286,9 @@ entries = Table(
     metadata,
     _owner("paper", primary_key=True, autoincrement=False),
     Column("words", Text, nullable=False),
+    Column("language", Text),  # by whose rules its keys were made; null for English
 )
+_index_where_filled(entries, "language")
 
 # What the four tables above have yet to take in.
 unindexed = Table("unindexed", metadata, _owner("paper", primary_key=True, autoincrement=False))

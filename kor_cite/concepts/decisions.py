@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from citegraph.paper import Decision, Paper
 from kor.keyphrase import Keyphrase, Span
-from kor.languages.english import ENGLISH
-from kor_cite.concepts.naming import Identity, Naming
+from kor.text.language import Language
+from kor_cite.concepts.naming import Identity, Naming, language_for
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
 
@@ -16,10 +16,6 @@ NO_CONCEPT = "a phrase that a person chose is not in the vocabulary; check its s
 
 def names_of(keyphrase: Keyphrase) -> tuple[str, ...]:
     return keyphrase.term, keyphrase.phrase, *keyphrase.variants
-
-
-def identity_of(keyphrase: Keyphrase) -> Identity:
-    return keyphrase.concept or ENGLISH.idea_key(keyphrase.phrase)
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,16 @@ class Reviewer:
     def __call__(self, paper: Paper, result: Result) -> Result:
         if not (paper.decisions or self.thesaurus):
             return result
+        return self.in_language(language_for(paper, result))._reviewed(paper, result)
+
+    def in_language(self, language: Language) -> "Reviewer":
+        """Return the reviewer for the phrases of a paper in that language."""
+        return Reviewer(self.thesaurus.in_language(language))
+
+    def identity_of(self, keyphrase: Keyphrase) -> Identity:
+        return keyphrase.concept or self.naming.key(keyphrase.phrase)
+
+    def _reviewed(self, paper: Paper, result: Result) -> Result:
         renamed = [self.renamed(keyphrase) for keyphrase in result]
         shown = [new or old for new, old in zip(renamed, result, strict=True)]
         on_listed: dict[int, Decision] = {}
@@ -46,7 +52,7 @@ class Reviewer:
             if places := self.places(decision, shown):
                 on_listed |= dict.fromkeys(places, decision)
             else:
-                on_unlisted[identity_of(self.subject(decision))] = decision
+                on_unlisted[self.identity_of(self.subject(decision))] = decision
         vouched, undecided, rejected = [], [], []
         for place, keyphrase in enumerate(shown):
             verdict = on_listed[place].verdict if place in on_listed else None
@@ -58,14 +64,14 @@ class Reviewer:
                 undecided.append(keyphrase)
         for decision in on_unlisted.values():
             if decision.verdict in VOUCHED:
-                spans = _spans(paper, decision.phrase)
+                spans = _spans(paper, decision.phrase, self.naming.language)
                 added = replace(self.subject(decision), present=bool(spans), spans=spans)
                 vouched.append(replace(added, decision=decision.verdict))
             else:
                 rejected.append(decision.phrase)
         distinct: dict[Identity, Keyphrase] = {}
         for keyphrase in (*vouched, *undecided):
-            distinct.setdefault(identity_of(keyphrase), keyphrase)
+            distinct.setdefault(self.identity_of(keyphrase), keyphrase)
         warnings = result.warnings
         if self.naming.vocabulary is not None and not all(chosen.concept for chosen in vouched):
             warnings += (NO_CONCEPT,)
@@ -87,7 +93,7 @@ class Reviewer:
     def places(self, decision: Decision, shown: Sequence[Keyphrase]) -> list[int]:
         """Return where a list has what the decision is on. Concepts match by identity alone."""
         subject = self.subject(decision)
-        keys = {ENGLISH.idea_key(decision.phrase), ENGLISH.idea_key(subject.term)}
+        keys = {self.naming.key(decision.phrase), self.naming.key(subject.term)}
         phrases: list[int] = []
         concepts: list[int] = []
         same_concept: list[int] = []
@@ -99,7 +105,7 @@ class Reviewer:
             elif concept and concept.uri and decision.uri:
                 if concept.uri == decision.uri:
                     same_concept.append(place)
-            elif not keys.isdisjoint(map(ENGLISH.idea_key, names_of(keyphrase))):
+            elif not keys.isdisjoint(map(self.naming.key, names_of(keyphrase))):
                 (concepts if concept else phrases).append(place)
         # A wording that is no label stands for a concept only where the list has just one for it.
         is_clear = len({shown[place].concept for place in concepts}) == 1
@@ -115,9 +121,7 @@ class Reviewer:
         if keyphrase.concept:
             return replace(keyphrase, concept=self.naming.concept(rule.by))
         wordings = (keyphrase.phrase, *keyphrase.variants)
-        variants = (
-            name for name in wordings if ENGLISH.idea_key(name) != ENGLISH.idea_key(rule.by)
-        )
+        variants = (name for name in wordings if self.naming.key(name) != self.naming.key(rule.by))
         return replace(keyphrase, phrase=rule.by, variants=tuple(variants))
 
 
@@ -125,9 +129,10 @@ def taught(paper: Paper) -> Paper:
     """Return the paper with the keyphrases to learn from: its authors', as people amended them."""
     if not paper.decisions:
         return paper
-    phrases = {ENGLISH.idea_key(keyword): keyword for keyword in paper.keyphrases}
+    idea_key = language_for(paper).idea_key
+    phrases = {idea_key(keyword): keyword for keyword in paper.keyphrases}
     for decision in _standing(paper.decisions):
-        key = ENGLISH.idea_key(decision.phrase)
+        key = idea_key(decision.phrase)
         if decision.verdict in VOUCHED:
             phrases.setdefault(key, decision.phrase)
         # Beside a rejected concept, a keyword that only looks alike may be another concept.
@@ -147,13 +152,13 @@ def _standing(decisions: Iterable[Decision]) -> list[Decision]:
     return [decision for decision in latest.values() if decision.verdict != "undo"]
 
 
-def _spans(paper: Paper, phrase: str) -> tuple[Span, ...]:
+def _spans(paper: Paper, phrase: str, language: Language) -> tuple[Span, ...]:
     from kor.analysis import analyse
     from kor.tagging.tagger import load_tagger
     from kor.vocabulary.compiled import Vocabulary
     from kor.vocabulary.listing import spans_of
     from kor.vocabulary.matching import matches
 
-    analysis = analyse([paper], load_tagger())
+    analysis = analyse([paper], load_tagger(), language)
     [found] = matches(analysis, Vocabulary.of_phrases([phrase]))
     return spans_of(analysis, found[0]) if found else ()

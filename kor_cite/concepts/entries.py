@@ -11,10 +11,11 @@ from citegraph.paper import Paper
 from citegraph.tags import displayed
 from kor.keyphrase import Keyphrase
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import defined, short_key, shorts_in, spelt_out
 from kor_cite.concepts.decisions import Reviewer, names_of
-from kor_cite.concepts.naming import Naming, label_key
+from kor_cite.concepts.naming import Naming, label_key, language_for
 from kor_cite.result import Result
 from storage.index.indexer import Acronym, Entry, Mention, SearchKey, Stale
 
@@ -33,25 +34,26 @@ def entries(stale_papers: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
 
 
 @lru_cache(maxsize=2**15)
-def stem_key(phrase: str) -> str:
+def stem_key(phrase: str, language: Language) -> str:
     """Return the key for a search that finds no concept. By it, "clustered" finds "clustering"."""
-    return f"~{ENGLISH.stemmed(phrase)}{ENGLISH.signs_in(phrase)}"
+    return f"~{language.stemmed(phrase)}{language.signs_in(phrase)}"
 
 
-def lookup_words(text: str) -> list[str]:
+def lookup_words(text: str, language: Language = ENGLISH) -> list[str]:
     """Return the text's words without their case, accents and number."""
     return [
-        ENGLISH.lemma(word) for word in plain_words(unicodedata.normalize("NFKD", text).lower())
+        language.lemma(word) for word in plain_words(unicodedata.normalize("NFKD", text).lower())
     ]
 
 
 def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Entry:
     paper = stale.paper
     saved = Result.from_line(json.loads(stale.line)) if stale.line else Result(paper.id, "", ())
+    language = language_for(paper, saved)
+    reviewer = reviewer.in_language(language)
     ours = reviewer(paper, saved)
-    keywords = Result(
-        paper.id, "", tuple(Keyphrase(_bare(keyword, paper), 1.0) for keyword in paper.keyphrases)
-    )
+    by_authors = tuple(Keyphrase(_bare(keyword, paper), 1.0) for keyword in paper.keyphrases)
+    keywords = Result(paper.id, "", by_authors, language=language.code)
     theirs = reviewer.of_keywords(paper, keywords)
     # A method also pairs an acronym with its long form, where the paper uses both.
     for keyphrase in saved:
@@ -70,8 +72,12 @@ def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Ent
         *_mentions(ours, namer, is_authors=False),
         *_mentions(theirs, namer, is_authors=True),
     ]
-    words = dict.fromkeys(lookup_words(" ".join([displayed(paper.title), *paper.authors])))
-    return Entry(_search_keys(ours, namer), mentions, acronyms, f" {' '.join(words)} ")
+    heading = " ".join([displayed(paper.title), *paper.authors])
+    words = dict.fromkeys(lookup_words(heading))
+    code = None if language is ENGLISH else language.code
+    if code:
+        words |= dict.fromkeys(lookup_words(heading, language))
+    return Entry(_search_keys(ours, namer), mentions, acronyms, f" {' '.join(words)} ", code)
 
 
 def _mentions(result: Result, namer: "_Namer", *, is_authors: bool) -> list[Mention]:
@@ -129,12 +135,12 @@ class _Namer:
     """It gives the concept of a phrase, as one paper means it."""
 
     def __init__(self, acronyms: Mapping[str, Acronym], naming: Naming) -> None:
-        self._naming = naming
+        self._naming, self._of_labels = naming, naming.language_of_labels()
         self._meanings = {
             short: acronym.meaning for short, acronym in acronyms.items() if acronym.meaning
         }
         self._reworded = {
-            ENGLISH.idea_key(acronym.definition): ENGLISH.idea_key(acronym.meaning)
+            naming.key(acronym.definition): naming.key(acronym.meaning)
             for acronym in acronyms.values()
             if acronym.definition and acronym.meaning
         }
@@ -142,25 +148,35 @@ class _Namer:
     def __call__(self, phrase: str) -> str:
         if self._naming.has_lookalike(phrase):
             return label_key(phrase)
-        key = ENGLISH.idea_key(spelt_out(phrase, self._meanings))
+        key = self._language_of(phrase).idea_key(spelt_out(phrase, self._meanings))
         return self._reworded.get(key, key)
 
     def parts(self, keyphrase: Keyphrase) -> Iterator[str]:
         """Yield the key of the phrase's stems, and of every run of words in each of its names."""
-        yield stem_key(keyphrase.phrase)
+        yield stem_key(keyphrase.phrase, self._naming.language)
         for name in names_of(keyphrase):
-            yield from _runs(name)
+            language = self._language_of(name)
+            yield from _runs(name, language)
             if self._meanings and shorts_in(name):
-                yield from _runs(spelt_out(name, self._meanings))
+                yield from _runs(spelt_out(name, self._meanings), language)
+
+    def _language_of(self, phrase: str) -> Language:
+        """Return the paper's language, but for a label: that has one key in all papers."""
+        naming = self._naming
+        if naming.vocabulary is not None and naming.language is not self._of_labels:
+            concept = naming.concept(phrase)
+            if concept and concept.label.casefold() == phrase.casefold():
+                return self._of_labels
+        return naming.language
 
 
 @lru_cache(maxsize=2**15)
-def _runs(phrase: str) -> list[str]:
+def _runs(phrase: str, language: Language) -> list[str]:
     words = [
         word
-        for word in map(ENGLISH.lemma, ENGLISH.words_and_signs(phrase))
-        if word not in ENGLISH.minor_words.in_keys
+        for word in map(language.lemma, language.words_and_signs(phrase))
+        if word not in language.minor_words.in_keys
     ][:_MOST_WORDS]
     return [
-        ENGLISH.joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)
+        language.joined(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)
     ]

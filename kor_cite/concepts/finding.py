@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.paper import Paper
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor_cite.concepts.entries import lookup_words
 from kor_cite.concepts.parts import Concepts
@@ -96,24 +97,25 @@ class Finder:
         yield from (Match(*paper, "id") for paper in self._store.claimants(query))
         with suppress(NothingExtractedError):
             self._concepts.index.require()
-            keys = (
-                self._index.keys_from(ENGLISH.idea_key(query))
-                if is_open
-                else self._concepts.search.indexed_keys(query)
-            )
+            search = self._concepts.search
+            if is_open:
+                starts = {language.idea_key(query) for language in search.languages()}
+                keys = {key for start in starts for key in self._index.keys_from(start)}
+            else:
+                keys = search.indexed_keys(query)
             for row in self._index.search(keys, most):
                 ground: Ground = "keyphrase" if row.is_whole else "part"
                 yield Match(row.id, row.title, row.year, ground, row.phrase)
-            for row in self._index.by_authors(self._concepts.search.keys(query), most):
+            for row in self._index.by_authors(search.keys(query), most):
                 yield Match(row.id, row.title, row.year, "keyword")
-        # Initials are written in too many ways to be required.
-        words = [
-            word
-            for word in lookup_words(query)
-            if word not in ENGLISH.minor_words.in_queries and len(word) > 1
-        ]
-        if words := words[:_MOST_WORDS]:
+        if words := _telling_words(query, ENGLISH):
             rows = list(self._index.by_words(words, most, is_open=is_open))
+            for language in self._concepts.search.languages()[1:]:
+                its_words = _telling_words(query, language)
+                if its_words and its_words != words:
+                    rows += self._index.by_words(
+                        its_words, most, is_open=is_open, language=language.code
+                    )
             if self._concepts.index.unsaved_count():
                 rows += self._index.unindexed_by_title(plain_words(query)[:_MOST_WORDS], most)
             yield from (Match(row.id, row.title, row.year, "words") for row in rows)
@@ -129,6 +131,14 @@ class Finder:
             for letter in set(word[:2]):
                 alike[letter, len(word)].append(word)
         return _Dictionary(known, alike)
+
+
+def _telling_words(query: str, language: Language) -> list[str]:
+    """Return the words that a title or the authors must have, as that language keys them."""
+    minor = language.minor_words.in_queries
+    # Initials are written in too many ways to be required.
+    words = [word for word in lookup_words(query, language) if word not in minor and len(word) > 1]
+    return words[:_MOST_WORDS]
 
 
 def _nearest(word: str, dictionary: _Dictionary) -> str | None:

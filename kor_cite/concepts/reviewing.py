@@ -8,9 +8,9 @@ from typing import Any
 from citegraph.errors import OptionError
 from citegraph.paper import MAX_ID_LENGTH, Decision, Paper
 from kor.keyphrase import Concept, Keyphrase
-from kor.languages.english import ENGLISH
 from kor.text.stems import plain_words
-from kor_cite.concepts.decisions import VOUCHED, Reviewer, identity_of, names_of
+from kor_cite.concepts.decisions import VOUCHED, Reviewer, names_of
+from kor_cite.concepts.naming import language_for
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
 
@@ -54,6 +54,7 @@ class PaperReview:
     """It holds one paper with the list that its method gave, before any decision or rule."""
 
     def __init__(self, paper: Paper, listed: Result, reviewer: Reviewer) -> None:
+        reviewer = reviewer.in_language(language_for(paper, listed))
         self.paper, self.listed, self._reviewer = paper, listed, reviewer
         self._shown = [reviewer.renamed(keyphrase) or keyphrase for keyphrase in listed]
         self._without_rules = Reviewer(Thesaurus(naming=reviewer.naming))
@@ -99,7 +100,7 @@ class PaperReview:
         for wish in wishes:
             places = self._reviewer.places(wish, self._shown)
             subject = self._shown[places[0]] if places else self._reviewer.subject(wish)
-            first = distinct.setdefault(identity_of(subject), wish)
+            first = distinct.setdefault(self._reviewer.identity_of(subject), wish)
             if disagree(first, wish):
                 raise contradiction(first, wish)
         return list(distinct.values())
@@ -129,11 +130,11 @@ class PaperReview:
         named = self._reviewer.naming.concept(phrase)
         meant = {concept for concept in concepts if concept.label == phrase}
         if not meant and not (named and named.label.casefold() == phrase.casefold()):
-            key = ENGLISH.idea_key(phrase)
+            idea_key = self._reviewer.naming.key
             meant = {
                 entry.concept
                 for entry in entries
-                if entry.concept and key in map(ENGLISH.idea_key, names_of(entry))
+                if entry.concept and idea_key(phrase) in map(idea_key, names_of(entry))
             }
             meant = {named} if named in meant and named else meant
         if len(meant) > 1:
@@ -151,6 +152,7 @@ def _are_on_one(
     if first.uri and second.uri and reviewer.naming.vocabulary is None:
         # They were made under a vocabulary that is not the saved one.
         return first.uri == second.uri
+    identity_of = reviewer.identity_of
     if identity_of(reviewer.subject(first)) == identity_of(reviewer.subject(second)):
         return True
     return not set(reviewer.places(first, shown)).isdisjoint(reviewer.places(second, shown))

@@ -1,11 +1,13 @@
 """Look concepts up in a store's index: their papers, their names, and the leading ones."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from citegraph.paper import Verdict
+from kor.languages import language_named
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import short_key
 from kor_cite.concepts.cache import AnswerCache
@@ -69,27 +71,57 @@ class ConceptSearch:
         """Return the usual wording of each of these concepts."""
         return usual_names(self._lookup.spellings(keys))
 
+    def languages(self) -> list[Language]:
+        """Return English, and then the other languages by whose rules the index has made keys."""
+        codes = self._cache.get("languages", self._lookup.languages)
+        return [ENGLISH, *map(language_named, codes)]
+
     def keys(self, phrase: str) -> set[str]:
-        """Return the keys of the concepts that a query may mean, once the thesaurus is applied."""
+        """Return the keys of the concepts that a query may mean, once the thesaurus is applied.
+
+        A query does not say its language, so it is read in each of the store's.
+        """
+        return self._in_each_language(lambda language: self._keys_in(phrase, language))
+
+    def _in_each_language(self, keys_in: Callable[[Language], set[str]]) -> set[str]:
+        """Join the English keys with those of each language whose own papers have them.
+
+        By another language's rules, an English word may get the key of an unrelated English one.
+        """
+        english, *others = self.languages()
+        keys = keys_in(english)
+        for language in others:
+            keys |= self._lookup.used_in(language.code, keys_in(language) - keys)
+        return keys
+
+    def _keys_in(self, phrase: str, language: Language) -> set[str]:
         # Reading the thesaurus loads the vocabulary, which is slow.
         if self._store.reviews.store_decisions():
-            phrase = self._thesaurus.current().replacement(phrase)
-        return self.plain_keys(phrase)
+            phrase = self._thesaurus.current().in_language(language).replacement(phrase)
+        return self._plain_keys_in(phrase, language)
 
     def indexed_keys(self, phrase: str) -> set[str]:
         """Return those keys if the index has any of them, or else the key of the phrase's stems."""
         keys = self.keys(phrase)
-        return keys if self._lookup.has(keys) else {stem_key(phrase)}
+        if self._lookup.has(keys):
+            return keys
+        return self._in_each_language(lambda language: {stem_key(phrase, language)})
 
     def plain_keys(self, phrase: str) -> set[str]:
         """Return a query's keys without the thesaurus. Its acronyms may be in lower case."""
+        return {
+            key for language in self.languages() for key in self._plain_keys_in(phrase, language)
+        }
+
+    def _plain_keys_in(self, phrase: str, language: Language) -> set[str]:
         words = ENGLISH.signed_words(phrase)[:_MOST_WORDS]
         long_forms_of_whole, *long_forms_of_words = self._long_forms(["".join(words), *words])
         spelt_out = " ".join(
             long_forms.most_common(1)[0][0] if long_forms else word
             for word, long_forms in zip(words, long_forms_of_words, strict=True)
         )
-        keys = set(map(ENGLISH.idea_key, (phrase, phrase.lower(), spelt_out, *long_forms_of_whole)))
+        wordings = phrase, phrase.lower(), spelt_out, *long_forms_of_whole
+        keys = set(map(language.idea_key, wordings))
         if self._lookup.has([label_key(phrase)]):
             keys.add(label_key(phrase))
         return keys

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from citegraph.errors import InputError
 from citegraph.paper import Decision
 from kor.keyphrase import Concept
-from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor_cite.concepts.acronyms import short_key
 from kor_cite.concepts.naming import Identity, Naming
 
@@ -39,18 +40,26 @@ class Thesaurus:
         twins: dict[Identity, set[str]] = defaultdict(set)
         for short, longs in (meanings or {}).items():
             if len(longs) == 1 and short not in self.unexpanded:
-                long = ENGLISH.idea_key(next(iter(longs)))
+                long = naming.key(next(iter(longs)))
                 twins[short].add(long)
                 twins[long].add(short)
         # A concept is never renamed to a free phrase, so such a rule holds for wordings alone.
         applied = {
-            ENGLISH.idea_key(rule.phrase) if self.leaves_vocabulary(rule) else key: rule
+            naming.key(rule.phrase) if self.leaves_vocabulary(rule) else key: rule
             for key, rule in latest.items()
         }
         self._rules: dict[Identity, Decision] = {
             twin: rule for key, rule in applied.items() for twin in twins.get(key, ())
         }
         self._rules |= applied
+        self._by_language = {naming.language: self}
+
+    def in_language(self, language: Language) -> "Thesaurus":
+        """Return the same rules as they hold for the phrases of a paper in that language."""
+        if language not in self._by_language:
+            naming = replace(self.naming, language=language)
+            self._by_language[language] = Thesaurus(self.rules, self.meanings, naming)
+        return self._by_language[language]
 
     def __bool__(self) -> bool:
         return bool(self.rules)
@@ -68,7 +77,7 @@ class Thesaurus:
             last = next(filter(None, map(self.first_rule, phrases)), None)
         else:
             on_wordings = filter(
-                None, (self._rules.get(ENGLISH.idea_key(phrase)) for phrase in phrases)
+                None, (self._rules.get(self.naming.key(phrase)) for phrase in phrases)
             )
             exclusion = next((rule for rule in on_wordings if not rule.by), None)
             last = self._rules.get(concept) or exclusion
@@ -103,5 +112,5 @@ class Thesaurus:
 
     def first_rule(self, phrase: str) -> Decision | None:
         return self._rules.get(self.naming.identity(phrase)) or self._rules.get(
-            ENGLISH.idea_key(phrase)
+            self.naming.key(phrase)
         )

@@ -71,6 +71,8 @@ class Entry(NamedTuple):
     mentions: Sequence[Mention]
     acronyms: Mapping[str, Acronym]
     words: str
+    language: str | None = None
+    """The language by whose rules its keys were made, unless that is English."""
 
 
 Describe = Callable[[Sequence[Stale]], Sequence[Entry]]
@@ -174,7 +176,7 @@ def _replace(connection: Connection, paper_pks: list[int], described: dict[int, 
             for key, is_authors, phrase, *rest in entry.mentions
         ]
         acronym_rows += [(short, pk, *acronym) for short, acronym in entry.acronyms.items()]
-    entry_rows: Rows = [(pk, entry.words) for pk, entry in described.items()]
+    entry_rows: Rows = [(pk, entry.words, entry.language) for pk, entry in described.items()]
     for table, rows in (
         (search_keys, key_rows),
         (mentions, mention_rows),

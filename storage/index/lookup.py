@@ -1,10 +1,10 @@
 """Read the index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import Column, ColumnElement, and_, exists, func, select
 
 from citegraph.paper import Verdict
 from storage.database import Database, in_lists
@@ -64,6 +64,22 @@ class Lookup:
             self._rows(select(search_keys.c.key).where(search_keys.c.key.in_(keys)).limit(1))
         )
 
+    def languages(self) -> list[str]:
+        """Return the languages besides English that papers are indexed in."""
+        query = select(entries.c.language).where(entries.c.language.is_not(None)).distinct()
+        return sorted(row.language for row in self._rows(query))
+
+    def used_in(self, language: str, keys: Iterable[str]) -> set[str]:
+        """Return those of the keys under which a paper in that language is indexed."""
+
+        def is_used(column: Column[str], key: str) -> bool:
+            is_in_language = entries.c.paper == column.table.c.paper, entries.c.language == language
+            query = select(column).where(column == key, exists().where(*is_in_language))
+            return bool(self._rows(query.limit(1)))
+
+        columns = search_keys.c.key, mentions.c.concept
+        return {key for key in keys if any(is_used(column, key) for column in columns)}
+
     def keys_from(self, start: str) -> list[str]:
         """Return the search keys that begin with `start`."""
         query = select(search_keys.c.key).where(search_keys.c.key.between(start, f"{start}\uffff"))
@@ -79,15 +95,19 @@ class Lookup:
             papers.c.pk.in_(chosen.where(mentions.c.is_authors, _NOT_REJECTED)), most
         )
 
-    def by_words(self, words: Sequence[str], most: int, *, is_open: bool) -> Sequence[Any]:
+    def by_words(
+        self, words: Sequence[str], most: int, *, is_open: bool, language: str | None = None
+    ) -> Sequence[Any]:
         """Return the id, title and year of papers whose entry has all these words.
 
-        With `is_open`, the last may be only the start of a word.
+        With `is_open`, the last may be only the start of a word. `language` keeps to its papers.
         """
         *whole_words, last_word = words
         needles = [f" {word} " for word in whole_words]
         needles.append(f" {last_word}" if is_open else f" {last_word} ")
         holding = [entries.c.words.contains(needle, autoescape=True) for needle in needles]
+        if language:
+            holding.append(entries.c.language == language)
         return self._newest(papers.c.pk.in_(select(entries.c.paper).where(*holding)), most)
 
     def unindexed_by_title(self, words: Sequence[str], most: int) -> Sequence[Any]:

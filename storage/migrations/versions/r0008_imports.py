@@ -35,7 +35,15 @@ def upgrade() -> None:
     _move_decisions()
     _move_rules()
     _mark_mixed_results()
-    # The keys of concepts hold their signs from this revision on, so the index is made again.
+    # A paper in another language was read as English, and its result says so.
+    op.execute(
+        "INSERT INTO outdated SELECT paper FROM results "
+        "WHERE line LIKE '%the text does not seem to be English%' "
+        "AND paper NOT IN (SELECT paper FROM outdated)"
+    )
+    # From this revision on, keys hold their signs and follow their paper's language, so the index
+    # is made again.
+    _add_sparse_column("entries", "language")
     op.execute(
         "INSERT INTO unindexed SELECT paper FROM entries "
         "WHERE paper NOT IN (SELECT paper FROM unindexed)"
@@ -79,11 +87,16 @@ def _create_bodies() -> None:
     op.create_table("bodies", *_keys(digest=sa.Text), *_required(content=sa.LargeBinary))
     for table in ("records", "past_records"):
         for name in ("body", "delivered_body"):
-            op.add_column(table, sa.Column(name, sa.Text))
-            filled = sa.text(f"{name} IS NOT NULL")
-            op.create_index(
-                f"ix_{table}_{name}", table, [name], sqlite_where=filled, postgresql_where=filled
-            )
+            _add_sparse_column(table, name)
+
+
+def _add_sparse_column(table: str, name: str) -> None:
+    """Add a column of text that is null in most rows, with an index of the others."""
+    op.add_column(table, sa.Column(name, sa.Text))
+    filled = sa.text(f"{name} IS NOT NULL")
+    op.create_index(
+        f"ix_{table}_{name}", table, [name], sqlite_where=filled, postgresql_where=filled
+    )
 
 
 def _decision_table(name: str, *owner: sa.Column[Any]) -> sa.Table:
