@@ -16,7 +16,8 @@ from kor_cite.extraction.extracting import extract_from
 from kor_cite.extraction.given_papers import GivenPapers
 from kor_cite.io.output import Chunks, write_file
 from kor_cite.io.reading import OnProblem, raise_problem, read_papers, typed_paper
-from kor_cite.io.result_formats import Layout, Pairs, authority_of, write_pairs
+from kor_cite.io.result_formats import Layout, Pairs, write_pairs
+from kor_cite.io.terms import authority_of
 from kor_cite.keywords import OnProgress, ReadingOptions
 from kor_cite.options import Options
 from kor_cite.result import Result

@@ -1,5 +1,6 @@
 """A keyphrase as a catalogue takes it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from citegraph.paper import Verdict
@@ -13,11 +14,15 @@ class Term(NamedTuple):
     present: bool = True
     found_in: tuple[str, ...] = ()
     """Where a term that the paper does not say was found."""
+    language: str = "en"
+    """The tag of the language that its text is in."""
 
 
 class Authority(NamedTuple):
-    """The vocabulary that concepts are from, and the language of their labels."""
+    """The vocabulary that concepts are from, and the language in which labels were asked for."""
 
     name: str = ""
     uri: str | None = None
     language: str = "en"
+    tag_of: Callable[[str, str | None], str] | None = None
+    """It takes a label and its URI, and returns the label's language tag, or "" if it has none."""

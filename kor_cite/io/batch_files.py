@@ -18,6 +18,8 @@ from kor_cite.io.output import replacing
 from kor_cite.io.protection import is_protected, require_replaceable
 
 _LEFT_OUT_HEADING = "These DSpace items were left out, because importing them is not safe."
+# One field, in one language or several. An export has a title and a collection too.
+_HEADER = re.compile(r"id,(dc[^,\[]*)(?:\[[^,]*\])?(?:,\1(?:\[[^,]*\])?)*")
 
 
 def only_table(batch: Batch) -> str:
@@ -120,8 +122,8 @@ def _is_ours(path: Path) -> bool:
     """Tell a file of an earlier run from a user's own, which merely has its name."""
     try:
         with path.open(encoding="utf-8", errors="replace") as file:
-            first_line = file.readline(200).strip()
+            first_line = file.readline(2000).strip()
     except OSError:
         return False
-    is_table = first_line.startswith("id,dc") and first_line.count(",") == 1
+    is_table = _HEADER.fullmatch(first_line) is not None
     return is_table or first_line == _LEFT_OUT_HEADING

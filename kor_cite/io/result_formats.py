@@ -13,8 +13,9 @@ from citegraph.errors import InputError, OptionError
 from citegraph.paper import Paper
 from citegraph.readers.base import Caveat, Problem
 from citegraph.tags import displayed
-from citegraph.writers.terms import Authority, Term
+from citegraph.writers.terms import Authority
 from kor_cite.io.output import Chunks, chosen_format, json_line, table_chunks, write_file
+from kor_cite.io.terms import authority_of, terms_of
 from kor_cite.io.typed_work import require_no_work
 from kor_cite.options import Options
 from kor_cite.origins import origin_cell, origin_words
@@ -42,13 +43,6 @@ class Layout:
     on_warning: Callable[[Problem], object] = lambda _: None
     on_notice: Callable[[Problem], object] = lambda notice: warnings.warn(str(notice), stacklevel=1)
     """It hears what the user must know of the files as a whole before importing them."""
-
-
-def authority_of(options: Options) -> Authority | None:
-    """Return the title, URI and language of the options' vocabulary, if they have one."""
-    if (vocabulary := options.concepts) is None:
-        return None
-    return Authority(vocabulary.title, vocabulary.uri, vocabulary.language(options.label_language))
 
 
 def _lines(pairs: Pairs, layout: Layout) -> Chunks:
@@ -137,7 +131,7 @@ def _dspace_batch(pairs: Pairs, layout: Layout) -> "Batch":
     language = (layout.authority or Authority()).language
     edit = BatchEdit(layout.dspace_field or DEFAULT_FIELD, language)
     for paper, result in pairs:
-        if not edit.add(paper, _terms(result)):
+        if not edit.add(paper, terms_of(paper, result, layout.authority)):
             layout.on_warning(Caveat(paper.id, "a paper that DSpace did not export has no row"))
     if not edit:
         raise InputError(
@@ -175,10 +169,10 @@ def _for_managers(format: str, pairs: Pairs, layout: Layout) -> Chunks:
     record = ris_record if format == "ris" else bibtex_record
     keys = CitationKeys()
     for paper, result in pairs:
-        linked = [term for term in _terms(result) if term.uri]
+        linked = [phrase.concept for phrase in result if phrase.concept and phrase.concept.uri]
         notes = {
-            "concepts": "; ".join(term.text for term in linked),
-            "concept URIs": " ".join(term.uri or "" for term in linked),
+            "concepts": "; ".join(concept.label for concept in linked),
+            "concept URIs": " ".join(concept.uri or "" for concept in linked),
             "reviewed keywords": "; ".join(
                 keyphrase.term for keyphrase in result if keyphrase.decision
             ),
@@ -196,22 +190,10 @@ def _markup(format: str, pairs: Pairs, layout: Layout) -> Chunks:
     if format != "jats":
         wrapper, record = markup.RECORDS, markup.dublin_core_record
     authority = layout.authority or Authority()
-    records = (record(paper, _terms(result), authority) for paper, result in pairs)
+    records = (
+        record(paper, terms_of(paper, result, authority), authority) for paper, result in pairs
+    )
     return chain([wrapper.opening], records, [wrapper.closing])
-
-
-def _terms(result: Result) -> list[Term]:
-    return [
-        Term(
-            keyphrase.term,
-            keyphrase.concept is not None,
-            keyphrase.concept.uri if keyphrase.concept else None,
-            keyphrase.decision,
-            keyphrase.present,
-            keyphrase.found_in,
-        )
-        for keyphrase in result
-    ]
 
 
 class Format(NamedTuple):

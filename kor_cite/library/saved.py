@@ -13,7 +13,8 @@ from kor_cite.extraction.extracting import extract_from
 from kor_cite.extraction.plan import BUNDLED
 from kor_cite.extraction.running import batches
 from kor_cite.extraction.stored_papers import StoredPapers
-from kor_cite.io.result_formats import Layout, authority_of
+from kor_cite.io.result_formats import Layout
+from kor_cite.io.terms import authority_of
 from kor_cite.keywords import OnProgress
 from kor_cite.methods import method_named
 from kor_cite.options import Options

@@ -1,7 +1,8 @@
 """Rows for DSpace's Batch Metadata Editing that add subjects and change nothing else.
 
 The importer takes every row and column as a command, and a cell replaces all that its field held in
-that language. So there is one subject column, and a row only for an item that gains something.
+that language. So there is a subject column only for a language that is gained, a row only for an
+item that gains something, and each cell repeats what the item holds there.
 """
 
 import re
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from citegraph.errors import OptionError
+from citegraph.language_codes import language_code
 from citegraph.paper import Original, Paper
 from citegraph.repository_items import item_rows
 from citegraph.writers.repositories.dspace_values import joined, new_values, split_cell, why_unsafe
@@ -42,8 +44,8 @@ class LeftOut(NamedTuple):
 
 
 class Batch(NamedTuple):
-    header: tuple[str, str]
-    rows: list[tuple[str, str]]
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
     left_out: list[LeftOut]
 
 
@@ -65,7 +67,7 @@ class BatchEdit:
                 "only those fields' present values are kept from the export"
             )
         self._field, self._named_tag = match[1], column[match.end(1) :]
-        self._language = language.partition("-")[0]
+        self._language = _language_of(language)
         self._items: dict[str, _Item] = {}
         self.saw_subject_columns = False
 
@@ -87,17 +89,25 @@ class BatchEdit:
 
     def batch(self) -> Batch:
         """Return a row for each item that gains a subject, and the items that are left out."""
-        tag = self._named_tag or self._usual_tag()
-        written = Batch(("id", self._field + tag), [], [])
+        gains = {item_id: _gains(item) for item_id, item in self._items.items()}
+        gained = [term for by_term in gains.values() for term in by_term]
+        every_term = gained or [term for item in self._items.values() for term in item.terms]
+        tag_of = self._tags(
+            {_language_of(term.language) for term in every_term} or {self._language}
+        )
+        tags = sorted(set(tag_of.values()))
+        written = Batch(("id", *(self._field + tag for tag in tags)), [], [])
         for item_id, item in self._items.items():
-            gains = [new_values(_every_value(cells), item.terms) for cells in item.exports]
-            if not any(gains):
+            if not gains[item_id]:
                 continue
-            if cause := _why_left_out(item_id, item.exports, tag):
-                labels = [value.partition("::")[0] for value in max(gains, key=len)]
+            if cause := _why_left_out(item_id, item.exports, tags):
+                labels = [value.partition("::")[0] for value in gains[item_id].values()]
                 written.left_out.append(LeftOut(item_id, item.title, cause, labels))
-            else:
-                written.rows.append((item_id, joined([*item.exports[0].get(tag, []), *gains[0]])))
+                continue
+            cells = {tag: list(item.exports[0].get(tag, [])) for tag in tags}
+            for term, value in gains[item_id].items():
+                cells[tag_of[_language_of(term.language)]].append(value)
+            written.rows.append((item_id, *map(joined, cells.values())))
         return written
 
     def _cells(self, row: Original) -> Cells:
@@ -112,24 +122,50 @@ class BatchEdit:
                 cells[bracket + language] += split_cell(cell)
         return dict(cells)
 
-    def _usual_tag(self) -> str:
-        """Choose the fullest exported column in the terms' language, or else in none."""
+    def _tags(self, languages: set[str]) -> dict[str, str]:
+        """Choose the column for the terms of each language.
+
+        A column that the user named takes those of its language. It takes all if it names no
+        language, or if all are English.
+        """
+        named_language = _language_of(self._named_tag)
+        if self._named_tag and (not named_language or languages == {"en"}):
+            return dict.fromkeys(languages, self._named_tag)
         filled: Counter[str] = Counter()
         for item in self._items.values():
             filled.update({tag: bool(values) for tag, values in item.exports[0].items()})
-        for language in (self._language, ""):
-            for tag, _ in filled.most_common():
-                is_writable = _COLUMN.fullmatch(self._field + tag) is not None
-                if is_writable and re.split("[_-]", tag.strip("[]").lower())[0] == language:
-                    return tag
-        return f"[{self._language}]"
+        fullest_first = [
+            tag for tag, _ in filled.most_common() if _COLUMN.fullmatch(self._field + tag)
+        ]
+
+        def usual_tag(language: str) -> str:
+            fitting = [tag for tag in fullest_first if _language_of(tag) == language]
+            if languages == {"en"}:  # a repository with one language may tag nothing
+                fitting += [tag for tag in fullest_first if tag in ("", "[]")]
+            return next(iter(fitting), f"[{language}]")
+
+        return {
+            language: self._named_tag if language == named_language else usual_tag(language)
+            for language in languages
+        }
+
+
+def _language_of(tag: str) -> str:
+    """Return the language of a tag such as "[pt_BR]", "[por]" or "pt-br", or "" for no tag."""
+    tag = tag.strip("[]").lower()
+    return language_code(tag) or re.split("[_-]", tag)[0]
+
+
+def _gains(item: _Item) -> dict[Term, str]:
+    """Return the terms that the item lacks, with their values. Of two exports, the most."""
+    return max((new_values(_every_value(cells), item.terms) for cells in item.exports), key=len)
 
 
 def _every_value(cells: Cells) -> Iterator[str]:
     return (value for values in cells.values() for value in values)
 
 
-def _why_left_out(item_id: str, exports: list[Cells], tag: str) -> str | None:
+def _why_left_out(item_id: str, exports: list[Cells], tags: Sequence[str]) -> str | None:
     if not _ITEM_ID.fullmatch(item_id):
         return _NO_ITEM_ID
     # An export has a column if any of its items fills it, so an empty one is no difference.
@@ -138,4 +174,5 @@ def _why_left_out(item_id: str, exports: list[Cells], tag: str) -> str | None:
     )
     if any(later != first for later in later_exports):
         return _DIFFERING_ROWS
-    return next(filter(None, map(why_unsafe, first.get(tag, []))), None)
+    rewritten = (value for tag in tags for value in first.get(tag, []))
+    return next(filter(None, map(why_unsafe, rewritten)), None)

@@ -54,13 +54,13 @@ def why_unsafe(value: str) -> str | None:
     return None
 
 
-def new_values(held: Iterable[str], terms: Iterable[Term]) -> list[str]:
-    """Spell the terms that no held value names, by its label or by its authority."""
+def new_values(held: Iterable[str], terms: Iterable[Term]) -> dict[Term, str]:
+    """Spell each term that no held value names, by its label or by its authority."""
     parts = [_label_and_authority(value) for value in held]
     # DSpace's own vocabularies store the whole path: "Science::Biology::Botany".
     labels = [name for label, _ in parts for name in (_plain(label), label.rpartition("::")[2])]
     authorities = {authority for _, authority in parts if authority}
-    values = []
+    values = {}
     for term in terms:
         label, authority = _plain(term.text), _authority_key(term.uri or "")
         if authority in authorities or not new_keywords(labels, [label], ""):
@@ -68,9 +68,9 @@ def new_values(held: Iterable[str], terms: Iterable[Term]) -> list[str]:
         labels.append(label)
         if authority:
             authorities.add(authority)
-            values.append(f"{label}::{authority}::{_ACCEPTED if term.decision else _UNCERTAIN}")
+            values[term] = f"{label}::{authority}::{_ACCEPTED if term.decision else _UNCERTAIN}"
         else:
-            values.append(label)
+            values[term] = label
     return values
 
 

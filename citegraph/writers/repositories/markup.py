@@ -1,7 +1,7 @@
 """A paper with its terms as an XML record: Dublin Core as OAI-PMH carries it, or JATS."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
@@ -55,8 +55,7 @@ def dublin_core_record(paper: Paper, terms: Sequence[Term], authority: Authority
         if value:
             _child(record, f"{{{_DC}}}{name}", value)
     for term in terms:
-        language = authority.language if term.is_concept else "en"
-        _child(record, f"{{{_DC}}}subject", term.text, {_LANG: language})
+        _child(record, f"{{{_DC}}}subject", term.text, {_LANG: term.language})
         if term.decision:
             record.append(etree.ProcessingInstruction("kor-cite", _DECIDED[term.decision]))
         _mark_if_absent(record, term)
@@ -79,11 +78,13 @@ def jats_article(paper: Paper, terms: Sequence[Term], authority: Authority) -> s
         _child(_child(meta, "pub-date"), "year", paper.year)
     if paper.abstract:
         _child(_child(meta, "abstract"), "p", displayed(paper.abstract))
-    ordered = sorted(terms, key=lambda term: not term.is_concept)
-    for is_concept, grouped_terms in groupby(ordered, lambda term: term.is_concept):
-        vocabulary = {"vocab": "uncontrolled", _LANG: "en"}
+    groups: dict[tuple[bool, str], list[Term]] = defaultdict(list)
+    for term in sorted(terms, key=lambda term: not term.is_concept):
+        groups[term.is_concept, term.language].append(term)
+    for (is_concept, language), grouped_terms in groups.items():
+        vocabulary = {"vocab": "uncontrolled", _LANG: language}
         if is_concept:
-            vocabulary = {"vocab": authority.name or "list", _LANG: authority.language}
+            vocabulary["vocab"] = authority.name or "list"
             vocabulary["vocab-identifier"] = authority.uri or ""
         group = _child(meta, "kwd-group", None, {"kwd-group-type": "generated", **vocabulary})
         for term in grouped_terms:

@@ -16,7 +16,8 @@ from citegraph.paper import Paper
 from citegraph.readers import Problem
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.io.reading import read_papers, typed_paper
-from kor_cite.io.result_formats import Layout, authority_of
+from kor_cite.io.result_formats import Layout
+from kor_cite.io.terms import authority_of
 from kor_cite.options import Options
 from kor_cite.service.named_files import named_stream
 from kor_cite.service.pages.choices import Choices, offered_methods, results_file
