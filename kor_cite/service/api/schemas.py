@@ -92,7 +92,7 @@ _CONTEXTS = {"type": "array", "items": {"anyOf": [_TEXT, _CONTEXT]}}
 PAPER_LINE = {
     "title": "PaperLine",
     "type": "object",
-    "anyOf": [{"required": ["title"]}, {"required": ["abstract"]}],
+    "anyOf": [{"required": [field]} for field in ("title", "abstract", "body")],
     "properties": {
         **dict.fromkeys(("id", "title", "abstract", "body", "language", "doi", "venue"), _TEXT),
         "year": {"type": "integer", "minimum": 1000, "maximum": 2099},

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
 
@@ -40,10 +41,16 @@ class _Input:
     Reading `papers` counts them and notes problems.
     """
 
-    typed: Paper
+    title: str
+    text: str
+    """These two are as they were typed, since the form must send them again."""
     files: list[Kept]
     notes: list[str]
     count: int = 0
+
+    @cached_property
+    def typed(self) -> Paper:
+        return typed_paper(self.text, self.title)
 
     def papers(self) -> Iterator[Paper]:
         for paper in self._all():
@@ -97,7 +104,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.get("/")
     def form(request: Request) -> Response:
-        return form_page(request, _Input(Paper(), [], []), Choices().shown(Options()))
+        return form_page(request, _Input("", "", [], []), Choices().shown(Options()))
 
     @router.post("/")
     def submit(
@@ -117,7 +124,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
         file: Files = (),
     ) -> Response:
         choices = Choices(method, top, threshold, vocabulary, present_only, no_body)
-        given = _gathered(site, typed_paper(abstract, title), kept, file)
+        given = _gathered(site, title, abstract, kept, file)
         try:
             _require_input(given)
             if action == "add":
@@ -144,20 +151,20 @@ def add_routes(router: APIRouter, site: Site) -> None:
         return form_page(request, given, choices.shown(options), status, found=shown, page=page)
 
 
-def _gathered(site: Site, typed: Paper, tokens: tuple[str, ...], uploads: Files) -> _Input:
-    """Put together the typed paper, the files kept from earlier posts, and the new uploads."""
+def _gathered(site: Site, title: str, text: str, tokens: tuple[str, ...], uploads: Files) -> _Input:
+    """Put together the typed text, the files kept from earlier posts, and the new uploads."""
     earlier = [site.kept_files.get(token) for token in tokens]
     new = [site.kept_files.keep(file) for file in chosen_files(uploads)]
     notes = []
     if None in earlier:
         notes.append("a file from earlier is no longer held; please choose it again")
     by_token = {kept.token: kept for kept in (*earlier, *new) if kept}
-    return _Input(typed, list(by_token.values()), notes)
+    return _Input(title, text, list(by_token.values()), notes)
 
 
 def _require_input(given: _Input) -> None:
-    text = f"{given.typed.title} {given.typed.abstract}".strip()
+    text = f"{given.title} {given.text}".strip()
     if not text and not given.files:
         raise InputError("paste a title or an abstract, or choose a file")
-    if len(text.split()) == 1 and find_doi(text):
+    if len(text.split(maxsplit=1)) == 1 and find_doi(text):
         raise InputError("that is a DOI; `kor-cite fetch` gets a paper by its DOI")

@@ -76,7 +76,7 @@ def test_every_page_fits_a_phone_and_passes_axe(page):
 
 def test_typed_text_and_dropped_files_are_all_used_and_stay(page, tmp_path, examples):
     page.goto("/")
-    page.get_by_label("Abstract").fill(examples[0].abstract)
+    page.get_by_label("Abstract, or a whole text").fill(examples[0].abstract)
     drop(page, record(tmp_path, "Moss cushions"), record(tmp_path, "Slate roofs"))
     expect(page.locator("article")).to_have_count(3)
     page.get_by_label("Number of keyphrases").fill("2")

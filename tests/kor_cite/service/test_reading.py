@@ -135,3 +135,4 @@ def test_a_pasted_book_is_read_as_a_whole_text(pages):
     answer = pages.post("/", data={"abstract": text}, files={"file": ("", b"")})
     assert (len(text) > 2**20, answer.status_code) == (True, 200)
     assert "Its body has 240," in answer.text
+    assert html.fromstring(answer.text).findtext(".//textarea").strip() == text.strip()
