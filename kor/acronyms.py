@@ -14,6 +14,8 @@ from kor.text.words import Gap, Shape, mend
 _MAX_LETTERS = 10
 _MOST_BRACKETED_WORDS = 11
 _MOST_SPARE_WORDS = 3  # by which a long form may be longer than its acronym
+# Other languages link their nouns: "technologies de l'information et de la communication".
+_MOST_SPARE_WORDS_ELSEWHERE = 6
 _definitions_by_analysis: WeakKeyDictionary[Analysis, Ints] = WeakKeyDictionary()
 
 
@@ -94,7 +96,8 @@ def _letters(short: str) -> str:
 def _long_form_start(analysis: Analysis, letters: str, end: int) -> int | None:
     """Return the nearest word before `end` from which the letters can be read in order."""
     initial = ord(letters[0])
-    earliest = max(end - len(letters) - _MOST_SPARE_WORDS, 0)
+    spare = _MOST_SPARE_WORDS if analysis.language.code == "en" else _MOST_SPARE_WORDS_ELSEWHERE
+    earliest = max(end - len(letters) - spare, 0)
     for start in reversed(range(earliest, end)):
         if analysis.initial[start] == initial and not analysis.is_function_word[start]:
             # While letters outnumber words, an earlier word with that initial is the better start.
