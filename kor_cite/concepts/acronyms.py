@@ -9,6 +9,7 @@ from itertools import islice
 
 from citegraph.paper import Paper
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.stems import plain_words
 
 _TOKEN = re.compile(r"[^\s/(),;]+")
@@ -62,7 +63,7 @@ def spelt_out(phrase: str, meanings: Mapping[str, str]) -> str:
     return _TOKEN.sub(token, phrase)
 
 
-def defined(papers: Sequence[Paper]) -> list[dict[str, str]]:
+def defined(papers: Sequence[Paper], language: Language) -> list[dict[str, str]]:
     """Return, for each paper, the long form of each acronym that its text or keywords define."""
     from kor.acronyms import definitions, spelling
     from kor.analysis import analyse
@@ -76,7 +77,7 @@ def defined(papers: Sequence[Paper]) -> list[dict[str, str]]:
             for bracket in brackets
         )
 
-    analysis = analyse([Paper("-", passages(paper)) for paper in papers], load_tagger())
+    analysis = analyse([Paper("-", passages(paper)) for paper in papers], load_tagger(), language)
     by_paper: list[dict[str, str]] = [{} for _ in papers]
     for start, end, long_start, long_end in definitions(analysis).T.tolist():
         long_forms = by_paper[analysis.paper[start]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from citegraph.paper import Decision, Paper
 from kor.keyphrase import Keyphrase, Span
 from kor.text.language import Language
-from kor_cite.concepts.naming import Identity, Naming, language_for
+from kor_cite.concepts.naming import Identity, Naming, language_of_keys
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
 
@@ -34,7 +34,7 @@ class Reviewer:
     def __call__(self, paper: Paper, result: Result) -> Result:
         if not (paper.decisions or self.thesaurus):
             return result
-        return self.in_language(language_for(paper, result))._reviewed(paper, result)
+        return self.in_language(language_of_keys(paper, result))._reviewed(paper, result)
 
     def in_language(self, language: Language) -> "Reviewer":
         """Return the reviewer for the phrases of a paper in that language."""
@@ -129,7 +129,7 @@ def taught(paper: Paper) -> Paper:
     """Return the paper with the keyphrases to learn from: its authors', as people amended them."""
     if not paper.decisions:
         return paper
-    idea_key = language_for(paper).idea_key
+    idea_key = language_of_keys(paper).idea_key
     phrases = {idea_key(keyword): keyword for keyword in paper.keyphrases}
     for decision in _standing(paper.decisions):
         key = idea_key(decision.phrase)

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -15,7 +16,7 @@ from kor.text.language import Language
 from kor.text.stems import plain_words
 from kor_cite.concepts.acronyms import defined, short_key, shorts_in, spelt_out
 from kor_cite.concepts.decisions import Reviewer, names_of
-from kor_cite.concepts.naming import Naming, label_key, language_for
+from kor_cite.concepts.naming import Naming, label_key, language_of_keys
 from kor_cite.result import Result
 from storage.index.indexer import Acronym, Entry, Mention, SearchKey, Stale
 
@@ -26,11 +27,23 @@ _LONGEST_PHRASE = 200
 
 def entries(stale_papers: Sequence[Stale], reviewer: Reviewer) -> list[Entry]:
     """Work out the index's entry for each paper that has changed."""
-    definitions = defined([stale.paper for stale in stale_papers])
-    return [
-        _entry(stale, long_forms, reviewer)
-        for stale, long_forms in zip(stale_papers, definitions, strict=True)
-    ]
+    results = list(map(_saved_result, stale_papers))
+    places_by_language = defaultdict(list)
+    for place, stale in enumerate(stale_papers):
+        places_by_language[language_of_keys(stale.paper, results[place])].append(place)
+    by_place = {}
+    for language, places in places_by_language.items():
+        definitions = defined([stale_papers[place].paper for place in places], language)
+        its_reviewer = reviewer.in_language(language)
+        for place, long_forms in zip(places, definitions, strict=True):
+            by_place[place] = _entry(stale_papers[place], results[place], long_forms, its_reviewer)
+    return [by_place[place] for place in range(len(stale_papers))]
+
+
+def _saved_result(stale: Stale) -> Result:
+    return (
+        Result.from_line(json.loads(stale.line)) if stale.line else Result(stale.paper.id, "", ())
+    )
 
 
 @lru_cache(maxsize=2**15)
@@ -46,11 +59,8 @@ def lookup_words(text: str, language: Language = ENGLISH) -> list[str]:
     ]
 
 
-def _entry(stale: Stale, definitions: dict[str, str], reviewer: Reviewer) -> Entry:
-    paper = stale.paper
-    saved = Result.from_line(json.loads(stale.line)) if stale.line else Result(paper.id, "", ())
-    language = language_for(paper, saved)
-    reviewer = reviewer.in_language(language)
+def _entry(stale: Stale, saved: Result, definitions: dict[str, str], reviewer: Reviewer) -> Entry:
+    paper, language = stale.paper, reviewer.naming.language
     ours = reviewer(paper, saved)
     by_authors = tuple(Keyphrase(_bare(keyword, paper), 1.0) for keyword in paper.keyphrases)
     keywords = Result(paper.id, "", by_authors, language=language.code)

@@ -21,7 +21,7 @@ Identity = Concept | str
 """A concept, or the `idea_key` of a phrase that names none."""
 
 
-def language_for(paper: Paper, result: Result | None = None) -> Language:
+def language_of_keys(paper: Paper, result: Result | None = None) -> Language:
     """Return the language by whose rules the wordings of a paper's phrases are one idea."""
     return _language_or_english(
         (result.language if result is not None else None) or language_of(paper)

@@ -10,7 +10,7 @@ from citegraph.paper import MAX_ID_LENGTH, Decision, Paper
 from kor.keyphrase import Concept, Keyphrase
 from kor.text.stems import plain_words
 from kor_cite.concepts.decisions import VOUCHED, Reviewer, names_of
-from kor_cite.concepts.naming import language_for
+from kor_cite.concepts.naming import language_of_keys
 from kor_cite.concepts.thesaurus import Thesaurus
 from kor_cite.result import Result
 
@@ -54,7 +54,7 @@ class PaperReview:
     """It holds one paper with the list that its method gave, before any decision or rule."""
 
     def __init__(self, paper: Paper, listed: Result, reviewer: Reviewer) -> None:
-        reviewer = reviewer.in_language(language_for(paper, listed))
+        reviewer = reviewer.in_language(language_of_keys(paper, listed))
         self.paper, self.listed, self._reviewer = paper, listed, reviewer
         self._shown = [reviewer.renamed(keyphrase) or keyphrase for keyphrase in listed]
         self._without_rules = Reviewer(Thesaurus(naming=reviewer.naming))

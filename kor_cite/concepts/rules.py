@@ -10,7 +10,7 @@ from citegraph.paper import Decision
 from kor.keyphrase import Keyphrase
 from kor_cite.concepts.acronyms import shorts_in
 from kor_cite.concepts.decisions import Reviewer
-from kor_cite.concepts.naming import Identity, language_for
+from kor_cite.concepts.naming import Identity, language_of_keys
 from kor_cite.concepts.parts import Concepts
 from kor_cite.concepts.reviewing import contradiction, time_after
 from kor_cite.concepts.thesaurus import Thesaurus
@@ -138,10 +138,10 @@ def keep_rejections(
     for paper in store.named(store.reviews.with_rejections(since), contexts=False):
         if (saved := store.results.saved([paper.id]).get(paper.id)) is None:
             listed = [_wording(merge, before) for merge in merges]
-            language = language_for(paper)
+            language = language_of_keys(paper)
         else:
             result = Result.from_line(json.loads(saved.line))
-            listed, language = list(result), language_for(paper, result)
+            listed, language = list(result), language_of_keys(paper, result)
         then, now = (
             _deciders(Reviewer(rules.in_language(language)), paper.decisions, listed)
             for rules in (before, after)

@@ -158,8 +158,14 @@ class ConceptSearch:
         ]
 
     def _leading(self, limit: int) -> list[Topic]:
-        keys = self._lookup.leading(limit)
-        names, years = self.names(keys), self._lookup.years(keys)
+        joined = self._lookup.homographs()
+        ranked = self._lookup.leading(limit + len(joined))
+        keys = list(dict.fromkeys(joined.get(key, key) for key in ranked))[:limit]
+        names = self.names(keys)
+        others = [key for key in joined if joined[key] in names]
+        years = self._lookup.years([*keys, *others])
+        for key in others:
+            years[joined[key]] += years[key]
         topics = []
         for key in sorted(keys, key=lambda key: -years[key].total()):
             if key in names:

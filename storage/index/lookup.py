@@ -8,6 +8,7 @@ from sqlalchemy import Column, ColumnElement, and_, exists, func, select
 
 from citegraph.paper import Verdict
 from storage.database import Database, in_lists
+from storage.index.homographs import joined_keys
 from storage.index.queue import change_count
 from storage.schema import acronyms, entries, mentions, papers, search_keys
 
@@ -183,14 +184,22 @@ class Lookup:
     def mentions(self) -> Iterator[Sequence[Any]]:
         """Yield pages of the mentions that are not rejected, in order of concept.
 
-        A row has the concept, the paper's number, `is_authors` and the score.
+        A row has the concept, the paper's number, `is_authors` and the score. `homographs` count
+        as one concept.
         """
         query = select(*mentions.c["concept", "paper", "is_authors", "score"]).where(_NOT_REJECTED)
         with self._database.reading() as connection:
+            joined = joined_keys(connection)
             rows = connection.execution_options(yield_per=_ROWS_AT_ONCE).execute(
                 query.order_by(mentions.c.concept)
             )
-            yield from rows.partitions()
+            for page in rows.partitions():
+                yield [(joined.get(key, key), *rest) for key, *rest in page] if joined else page
+
+    def homographs(self) -> dict[str, str]:
+        """Map each concept that another language spells alike to the one that stands for both."""
+        with self._database.reading() as connection:
+            return joined_keys(connection)
 
     def catalogue(self) -> Sequence[Any]:
         """Return every paper's number, id, title and year, in order of id."""

@@ -62,3 +62,33 @@ def test_a_rule_of_the_thesaurus_holds_for_the_other_number(library):
     library.read_thesaurus(io.BytesIO("label\treplace by\nréseau social\tmédia social\n".encode()))
     assert "média social" in terms(library, "fr1")
     assert {hit.id for hit in library.search("médias sociaux")} == {"fr1", "fr2"}
+
+
+SPANISH = "En este trabajo se estudian los usos de los jóvenes y sus efectos en la salud: {}."
+
+
+def test_a_borrowed_term_is_one_concept_in_all_languages(library):
+    texts = {"es": SPANISH, "en2": ENGLISH}
+    library.add(
+        {"id": name, "abstract": text.format(name), "year": 2020} for name, text in texts.items()
+    )
+    for name in (*texts, "fr1"):
+        library.review(name, add=["machine learning"])
+    assert library.keyphrases(limit=1) == [("machine learning", 3, {2020: 3})]
+    assert {hit.id for hit in library.search("machine learning")} == {"es", "en2", "fr1"}
+
+
+def test_an_acronym_is_its_long_form_in_the_papers_language(library):
+    long_form = "tecnologías de la información y la comunicación"
+    library.add([{"id": "es", "abstract": SPANISH.format(f"las {long_form} (TIC)")}])
+    library.review("es", add=["TIC"])
+    assert [hit.id for hit in library.search(long_form) if hit.decision] == ["es"]
+
+
+def test_the_overviews_read_both_numbers_and_a_borrowed_term_as_one(library):
+    library.add([{"id": "es", "abstract": SPANISH.format("software"), "year": 2021}])
+    for name in ("es", "fr1"):
+        library.review(name, add=["software"])
+    concepts = {row[0] for page in library.store.index.mentions() for row in page}
+    names = [name.lower() for name in library._concepts.search.names(sorted(concepts)).values()]
+    assert names.count("software") == sum(map(names.count, PHRASES.values())) == 1
