@@ -71,6 +71,10 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
         context_words: Annotated[int, Query(ge=1, le=1000)] = DEFAULT_CONTEXT_WORDS,
         about: Annotated[str | None, Query(max_length=500)] = None,
         encoding: Annotated[str | None, Query(max_length=50)] = None,
+        language: Annotated[
+            str | None,
+            Query(max_length=50, description="The side to take of a bilingual record, such as pt."),
+        ] = None,
         save: Annotated[
             bool, Query(description="Also extract them, and answer once saved.")
         ] = False,
@@ -82,6 +86,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
             context_words=context_words,
             about=about,
             encoding=encoding,
+            language=language,
         )
         summary = asdict(done) | {"changes": [change._asdict() for change in done.changes]}
         stored_any = any((done.added, done.updated, done.merged, done.unchanged, done.fragments))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 
 from citegraph.errors import DecisionsAtStakeError, InputError
+from citegraph.language_codes import require_language
 from citegraph.readers.files.encodings import check_encoding
 from kor_cite.service.named_files import named_stream
 from kor_cite.service.pages.choices import number
@@ -43,7 +44,11 @@ def add_routes(router: APIRouter, site: Site) -> None:
 
     @router.post("/add", dependencies=site.writes)
     def add_files(
-        file: Files = (), encoding: Text = "", title_column: Text = "", abstract_column: Text = ""
+        file: Files = (),
+        encoding: Text = "",
+        title_column: Text = "",
+        abstract_column: Text = "",
+        language: Text = "",
     ) -> Response:
         if not (files := chosen_files(file)):
             raise InputError("choose at least one file")
@@ -51,9 +56,9 @@ def add_routes(router: APIRouter, site: Site) -> None:
             check_encoding(encoding)
         named = {"title": title_column.strip(), "abstract": abstract_column.strip()}
         columns = {name: header for name, header in named.items() if header}
-        return start_job(
-            {"kind": "import", "reading": {"encoding": encoding or None, "columns": columns}}, files
-        )
+        side = require_language(language) if language.strip() else None
+        reading = {"encoding": encoding or None, "columns": columns, "language": side}
+        return start_job({"kind": "import", "reading": reading}, files)
 
     @router.post("/fetch", dependencies=site.writes)
     def fetch(

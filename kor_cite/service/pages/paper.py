@@ -11,10 +11,10 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from citegraph.errors import InputError, NothingExtractedError
 from citegraph.paper import Paper
 from kor.keyphrase import Keyphrase
-from kor.languages.english import ENGLISH
 from kor_cite.cited_for.stored import citing_papers, stored_titles, with_sources
 from kor_cite.cited_for.summary import cited_for
 from kor_cite.concepts.decisions import names_of
+from kor_cite.concepts.naming import language_of_keys
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.library import Library
 from kor_cite.methods import DEFAULT_METHOD, method_named
@@ -107,9 +107,8 @@ def add_routes(router: APIRouter, site: Site) -> None:
         related = []
         with suppress(NothingExtractedError):
             related = library.related(paper.id, limit=_NEIGHBOURS, saved_only=True)
-        extracted_keys = {
-            ENGLISH.idea_key(name) for keyphrase in result for name in names_of(keyphrase)
-        }
+        idea_key = language_of_keys(paper, result).idea_key
+        extracted_keys = {idea_key(name) for keyphrase in result for name in names_of(keyphrase)}
         return site.page(
             request,
             "paper.html",
@@ -124,7 +123,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             cited_for_listed=[
                 cited_phrase.phrase
                 for cited_phrase in known_for.phrases
-                if ENGLISH.idea_key(cited_phrase.phrase) in extracted_keys
+                if idea_key(cited_phrase.phrase) in extracted_keys
             ],
             quoted=_QUOTED,
             citing=citing_papers(library.store, paper),
@@ -135,9 +134,7 @@ def add_routes(router: APIRouter, site: Site) -> None:
             ),
             related=related,
             found_too=[
-                keyword
-                for keyword in paper.keyphrases
-                if ENGLISH.idea_key(keyword) in extracted_keys
+                keyword for keyword in paper.keyphrases if idea_key(keyword) in extracted_keys
             ],
             following=next(iter(library.listing(limit=1, after=paper.id)), None),
         )

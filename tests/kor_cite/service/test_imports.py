@@ -58,3 +58,17 @@ def test_answers_say_when_results_are_out_of_date(pages, library):
     for address in ("/v1/report", "/collection"):
         assert "out of date" in pages.get(address).text
     assert library.saved.outdated_count() == 1
+
+
+BILINGUAL = "id,dc.title[en],dc.title[pt]\nitem-1,The rural schools,Escolas rurais\n"
+
+
+def test_the_api_takes_the_wanted_side_of_a_bilingual_record(pages, library):
+    pages.post("/v1/papers?language=pt", files={"file": ("export.csv", BILINGUAL)})
+    assert library.get("item-1").title == "Escolas rurais"
+
+
+def test_the_form_takes_the_wanted_side_of_a_bilingual_record(pages, library, finished):
+    files = {"file": ("export.csv", BILINGUAL)}
+    finished(pages, pages.post("/add", files=files, data={"language": "Português"}).url)
+    assert library.get("item-1").title == "Escolas rurais"
