@@ -8,13 +8,14 @@ from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys
 from kor.candidates import Candidates
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.stems import text_key
 
 
-def gold_keys(papers: Sequence[Paper]) -> tuple[Keys, Ints]:
+def gold_keys(papers: Sequence[Paper], language: Language = ENGLISH) -> tuple[Keys, Ints]:
     """Return the key and the paper of each paper's distinct keyphrases."""
     keys_by_paper = [
-        sorted(set(map(ENGLISH.phrase_key, paper.keyphrases)) - {0}) for paper in papers
+        sorted(set(map(language.phrase_key, paper.keyphrases)) - {0}) for paper in papers
     ]
     paper = np.repeat(np.arange(len(papers)), list(map(len, keys_by_paper)))
     return np.array([key for keys in keys_by_paper for key in keys], dtype=np.uint64), paper
@@ -23,7 +24,8 @@ def gold_keys(papers: Sequence[Paper]) -> tuple[Keys, Ints]:
 def labels(candidates: Candidates) -> Bools:
     """Return, by candidate, whether its paper's authors chose it."""
     is_gold = np.zeros(len(candidates) + 1, dtype=bool)
-    is_gold[candidates.find(*gold_keys(candidates.analysis.papers))] = True
+    analysis = candidates.analysis
+    is_gold[candidates.find(*gold_keys(analysis.papers, analysis.language))] = True
     return is_gold[:-1]
 
 

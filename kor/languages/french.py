@@ -37,5 +37,5 @@ FRENCH = assembled(
     "fr",
     _WORDS,
     spelling_by_rules(_PLURALS, _NO_PLURALS),
-    grammar=Grammar(genitive="de", byline="par", conjunction="et"),
+    grammar=Grammar(genitive="de", byline="par", conjunction="et", adjectives_follow=True),
 )

@@ -4,7 +4,7 @@ import unicodedata
 
 from kor.languages.assembling import Words, assembled, composed_lower
 from kor.text.language import Language
-from kor.text.tables import Spelling
+from kor.text.tables import Grammar, Spelling
 
 _INDONESIAN = Words(
     function_words="berdasarkan yg dll",
@@ -12,6 +12,7 @@ _INDONESIAN = Words(
         kasus kata kecil kerja luar masa masalah panjang rasa tempat tengah tinggi umum waktu""",
     links="dan di",
     headings="abstrak latar belakang tujuan metode hasil kesimpulan simpulan kata kunci",
+    function_forms=r"(?:di|me|ber|ter)\w{3,}kan | \w{4,}nya",
     stock_phrases=r"(?:penelitian|kajian|studi|artikel|makalah|skripsi|tesis|tugas\ akhir)\ ini",
 )
 _NORWEGIAN = Words(
@@ -143,7 +144,8 @@ _WORDS = {
         stock_phrases=r"\w{2,30}+-(?=,|\ (?:och|eller)\b) | (?<=\w):s",
     ),
     "tr": Words(
-        function_words="boyunca olduğunu üzerine üzerinde arasında arasındaki yönelik ilişkin",
+        function_words="""bir iki üç dört beş boyunca üzerine üzerinde arasında arasındaki yönelik
+            ilişkin fazla özellikle""",
         content_words="at iş kaynak öz",
         links="ve",
         headings="özet öz giriş amaç gereç yöntem(?:ler)? bulgular sonuç(?:lar)? anahtar kelimeler",
@@ -159,6 +161,7 @@ _WORDS = {
 }
 # Their stemmers cut derivations, such as "education" to "teach", and their nouns do not inflect.
 _UNINFLECTED = ("id", "ms")
+_ADJECTIVES_FOLLOW = ("ar", "ca", "eu", "fa", "ga", "id", "it", "ms", "pl", "ro", "st")
 
 
 def other_language(code: str) -> Language:
@@ -167,6 +170,7 @@ def other_language(code: str) -> Language:
         _WORDS.get(code, Words()),
         Spelling(inflects_by_stem=code not in _UNINFLECTED),
         lower=_turkish_lower if code == "tr" else composed_lower,
+        grammar=Grammar(adjectives_follow=code in _ADJECTIVES_FOLLOW),
     )
 
 

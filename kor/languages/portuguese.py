@@ -41,5 +41,11 @@ PORTUGUESE = assembled(
     "pt",
     _WORDS,
     spelling_by_rules(_PLURALS),
-    grammar=Grammar(genitive="de", byline="por", conjunction="e", name_openers=frozenset({"são"})),
+    grammar=Grammar(
+        genitive="de",
+        byline="por",
+        conjunction="e",
+        adjectives_follow=True,
+        name_openers=frozenset({"são"}),
+    ),
 )

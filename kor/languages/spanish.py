@@ -16,7 +16,9 @@ _WORDS = Words(
         metodolog[ií]a materiale?s? resultados? discusi[oó]n conclusi[oó]n(?:es)? diseño pacientes
         participantes contexto fundamentos? justificaci[oó]n hallazgos limitaciones palabras
         claves? principale?s? general espec[ií]ficos?""",
-    function_forms=r"\w{4,}mente | \w{2,}(?:aron|ieron|iendo|[ae]r[aá]n|[aei]rse) | \w{3,}ó",
+    function_forms=r"""\w{4,}mente | \w{2,}(?:aron|ieron|iendo|[ae]r[aá]n|[aei]rse) | \w{3,}ó
+        | trece | catorce | quince | dieci\w+ | veint(?:e|i\w+) | treinta | (?:cuar|cincu|ses)enta
+        | (?:set|och|nov)enta | cien | \w{3,6}cient[oa]s | mil""",
     stock_phrases=r"""(?:est[ea]|presente|nuestr[oa])\ (?:presente\ )?(?:trabajo|estudio|art[ií]culo
             |investigaci[oó]n|tesis|proyecto|documento|ensayo|texto|comunicaci[oó]n|memoria)
         | trabajo\ (?:de\ )?fin(?:al)?\ de\ (?:grado|m[aá]ster|carrera)
@@ -33,5 +35,5 @@ SPANISH = assembled(
     "es",
     _WORDS,
     spelling_by_rules(_PLURALS),
-    grammar=Grammar(genitive="de", byline="por", conjunction="y"),
+    grammar=Grammar(genitive="de", byline="por", conjunction="y", adjectives_follow=True),
 )

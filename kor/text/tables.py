@@ -109,6 +109,8 @@ class Grammar(NamedTuple):
     name_openers: WordSet = frozenset()
     """Before a word with a capital, these are no function words: "São Paulo"."""
     capitalises_nouns: bool = False
+    adjectives_follow: bool = False
+    """Whether a noun usually comes before its adjectives: "red neuronal"."""
 
 
 class HyphenRules(NamedTuple):

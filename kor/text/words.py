@@ -226,11 +226,16 @@ def _spelling(text: str, language: Language) -> bytes:
     lower = language.lower(text)
     key = language.word_key(lower if text.isascii() else text)
     return _pack_spelling(
-        _shape(text), ord(lower[0]), _ending_key(lower[-3:]), key, language.form_key(lower)
+        _shape(text), ord(lower[0]), ending_key(lower), key, language.form_key(lower)
     )
 
 
-_ending_key = lru_cache(maxsize=2**14)(text_key)
+def ending_key(lower: str) -> int:
+    """Return the key of the last three letters of a word in lower case."""
+    return _cached_key(lower[-3:])
+
+
+_cached_key = lru_cache(maxsize=2**14)(text_key)
 
 
 def _is_stop_word(token: str, language: Language) -> bool:

@@ -1,0 +1,159 @@
+"""Score the candidates of papers in any language besides English.
+
+A small forest scores every candidate. A larger one scores each paper's best few again, and also
+sees how their rivals scored. One pair of forests serves all languages, with or without a lexicon.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+
+import numpy as np
+
+from ceke.bundled import DATA
+from ceke.columns import Columns, take
+from ceke.lexicon.tallies import Lexicon, unpacked
+from ceke.model_file import under
+from ceke.multilingual.counting import added
+from ceke.multilingual.evidence import SOURCES, judged
+from ceke.multilingual.explaining import Correction, reasons_of, with_corrections
+from ceke.multilingual.lexicon_features import cognate_features, empty_lexicon, lexicon_features
+from ceke.multilingual.phrases import Phrases
+from ceke.multilingual.rival_features import rival_features
+from ceke.multilingual.text_features import text_features
+from ceke.trees.forest import Forest
+from kor.analysis import Analysis
+from kor.arrays import Bools, Floats, Ints, Keys, group_min, group_rank, probability
+from kor.keyphrase import Reason
+from kor.ranker import Ranking
+from kor.text.words import Gap, Shape
+
+LANGUAGES_PATH = DATA / "languages.npz"
+WITH_LEXICON = ("de", "es", "fr", "pt")
+"""A lexicon ships for each of these languages."""
+SHORTLIST = 30
+
+
+@dataclass(frozen=True, eq=False)
+class MultilingualScorer:
+    first_forest: Forest
+    second_forest: Forest
+    cognates: Lexicon
+    evidence: Mapping[str, Forest] = field(default_factory=dict)
+    """By the name of each of `SOURCES`: the forest that adds its log odds."""
+    own_lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
+    """By language code: the counts of a user's own keywords, which join the bundled ones."""
+    _lexicons: dict[str, Lexicon] = field(default_factory=dict, init=False)
+
+    def with_own(self, lexicons: Mapping[str, Lexicon]) -> "MultilingualScorer":
+        return replace(self, own_lexicons=lexicons)
+
+    def lexicon(self, code: str) -> Lexicon:
+        if code not in self._lexicons:
+            bundled, own = bundled_lexicon_of(code), self.own_lexicons.get(code)
+            self._lexicons[code] = added(bundled, own) if own else bundled
+        return self._lexicons[code]
+
+    def rank(self, analysis: Analysis) -> Ranking:
+        phrases = Phrases(analysis)
+        candidates = phrases.candidates
+        log_odds, is_best, columns = self.score_text(phrases)
+        corrections = []
+        for name, forest in self.evidence.items():
+            rows, counts = judged(SOURCES[name], candidates, log_odds, is_best)
+            if rows.any():
+                said, effect = np.zeros((2, len(candidates)))
+                said[rows], effect[rows] = counts["said"], forest.predict(counts)
+                is_usual = np.zeros(len(candidates), dtype=bool)
+                is_usual[rows] = counts["said.of usual"] >= 1
+                corrections.append(Correction(SOURCES[name].wording, said, is_usual, effect))
+                log_odds = log_odds + effect
+        # What was not worth a second look stays below all that was.
+        floor = group_min(
+            candidates.paper[is_best], log_odds[is_best], len(analysis.papers), np.inf
+        )
+        log_odds = np.where(is_best, log_odds, np.minimum(log_odds, floor[candidates.paper]))
+        return Ranking(
+            candidates,
+            probability(log_odds),
+            explain=partial(self._explain, columns, is_best, corrections),
+            merge_related=True,
+            junk=_is_junk(phrases),
+            is_noun=_may_be_noun(phrases),
+        )
+
+    def score_text(self, phrases: Phrases) -> tuple[Floats, Bools, Columns]:
+        """Return, by candidate, its log odds, whether it is `shortlisted`, and its features."""
+        columns = features(phrases, self.lexicon(phrases.analysis.language.code), self.cognates)
+        log_odds = self.first_forest.predict(columns)
+        columns |= rival_features(phrases, log_odds)
+        is_best = shortlisted(phrases, log_odds)
+        log_odds[is_best] = self.second_forest.predict(take(columns, is_best))
+        return log_odds, is_best, columns
+
+    def _explain(
+        self, columns: Columns, is_best: Bools, corrections: list[Correction], rows: Ints
+    ) -> list[tuple[Reason, ...]]:
+        by_second = iter(reasons_of(self.second_forest, take(columns, rows[is_best[rows]])))
+        by_first = iter(reasons_of(self.first_forest, take(columns, rows[~is_best[rows]])))
+        return [
+            with_corrections(next(by_second if is_best[row] else by_first), corrections, row)
+            for row in rows
+        ]
+
+
+def features(phrases: Phrases, lexicon: Lexicon, cognates: Lexicon) -> Columns:
+    """Return all that the first forest sees of each candidate."""
+    columns = text_features(phrases) | lexicon_features(phrases, lexicon)
+    return columns | cognate_features(phrases, cognates)
+
+
+def shortlisted(phrases: Phrases, log_odds: Floats) -> Bools:
+    """Tell, by candidate, whether the second forest scores it."""
+    return group_rank(phrases.candidates.paper, log_odds) < SHORTLIST
+
+
+def _is_junk(phrases: Phrases) -> Bools:
+    """Mark lone letters, and what only a translation says, which is in another language."""
+    candidates, analysis = phrases.candidates, phrases.analysis
+    untranslated = candidates.sum_over_occurrences(~phrases.is_translation[candidates.starts])
+    is_word = (analysis.end - analysis.start > 2) | (analysis.shape != Shape.LOWER)
+    is_word &= ~phrases.is_function_word & (analysis.shape != Shape.NUMBER)
+    words_before = np.append(0, np.cumsum(is_word))
+    has_no_word = words_before[candidates.end] == words_before[candidates.start]
+    is_junk: Bools = (untranslated == 0) | has_no_word
+    return is_junk
+
+
+def _may_be_noun(phrases: Phrases) -> Bools:
+    """Guess, by word, whether it is a noun, so that "educación" is shown and not "educativo"."""
+    analysis = phrases.analysis
+    if analysis.language.grammar.capitalises_nouns:
+        return analysis.shape != Shape.LOWER
+    opens_run: Bools = np.roll(phrases.is_function_word, 1) | (analysis.gap[:-1] > Gap.POSSESSIVE)
+    return opens_run
+
+
+@cache
+def bundled_scorer() -> MultilingualScorer:
+    first, second = (Forest.from_arrays(_bundled(name)) for name in ("first", "second"))
+    evidence = {name: Forest.from_arrays(_bundled(name)) for name in SOURCES}
+    return MultilingualScorer(first, second, unpacked(_bundled("cognates")), evidence)
+
+
+@cache
+def bundled_lexicon_of(code: str) -> Lexicon:
+    """Return the lexicon that ships for a language, which is empty for most."""
+    return unpacked(_bundled(code)) if code in WITH_LEXICON else empty_lexicon()
+
+
+@cache
+def bundled_papers() -> Keys:
+    """Return the `fingerprints` of the papers whose keyphrases the bundled scorer has seen."""
+    fingerprints: Keys = _bundled("papers")["fingerprints"]
+    return fingerprints
+
+
+def _bundled(part: str) -> Columns:
+    with np.load(LANGUAGES_PATH) as file:
+        return under(part, {name: file[name] for name in file if name.startswith(f"{part}/")})
