@@ -28,6 +28,10 @@ FormatOfOutput = Annotated[
 Contexts = Annotated[
     Literal["both", "cited", "citing", "none"], Option(help="The citation contexts to use.")
 ]
+Language = Annotated[
+    str | None,
+    Option(metavar="CODE", help="Read all papers in this language, such as es, not in their own."),
+]
 Body = Annotated[bool, Option(help="Whether to use a paper's whole text, where it has one.")]
 PresentOnly = Annotated[
     bool, Option("--present-only", help="List only phrases that the paper itself says.")

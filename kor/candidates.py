@@ -17,6 +17,7 @@ from kor.text.words import Gap, Shape
 # The thesis's pattern (section 2.3), over one letter a token: adVerb, adJective, Noun, Possessive.
 # Its repeats are bounded so that a long run of adjectives costs linear time.
 _NOUN_PHRASE = re.compile(rb"V?(?:[JN]{0,7}NP)?[JN]{0,7}N")
+_NOUN_THEN_ADJECTIVES = re.compile(rb"J{0,2}N[JN]{0,7}")
 _MAX_REPEATED_TOKENS = 8
 CEKE_MAX_TOKENS = 3
 
@@ -208,7 +209,9 @@ def kor_spans(analysis: Analysis) -> tuple[Ints, Ints]:
     written = np.ones_like(letters, dtype=bool)
     written[:, 0] = analysis.gap[starts] > Gap.SPACE
     token = np.nonzero(written)[0]
-    matches = [match.span() for match in _NOUN_PHRASE.finditer(letters[written].tobytes())]
+    adjectives_follow = analysis.language.grammar.adjectives_follow
+    pattern = _NOUN_THEN_ADJECTIVES if adjectives_follow else _NOUN_PHRASE
+    matches = [match.span() for match in pattern.finditer(letters[written].tobytes())]
     spans = np.array(matches, dtype=np.intp).reshape(-1, 2)
     return starts[token[spans[:, 0]]], ends[token[spans[:, 1] - 1]]
 
@@ -250,7 +253,10 @@ def _with_nested_occurrences(candidates: Candidates) -> Candidates:
 
 
 def ceke_candidates(analysis: Analysis) -> Candidates:
-    """Find up to three adjacent nouns and adjectives that end in a noun (CeKE, section 3.2)."""
+    """Find up to three adjacent nouns and adjectives that end in a noun (CeKE, section 3.2).
+
+    In a language whose adjectives follow their noun, they begin with it instead.
+    """
     starts, ends = token_bounds(analysis)
     usable = is_content(analysis, [*NOUNS, TAGS.index("JJ")])[starts]
     follows = np.append(False, usable[:-1] & (analysis.gap[starts[1:]] == Gap.SPACE))
@@ -258,6 +264,10 @@ def ceke_candidates(analysis: Analysis) -> Candidates:
     spans = []
     for _ in range(CEKE_MAX_TOKENS):
         spans.append((starts[first], ends[last]))
-        extends = follows[first]
-        first, last = first[extends] - 1, last[extends]
+        if analysis.language.grammar.adjectives_follow:
+            extends = np.append(follows & usable, False)[last + 1]
+            first, last = first[extends], last[extends] + 1
+        else:
+            extends = follows[first]
+            first, last = first[extends] - 1, last[extends]
     return Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True)))

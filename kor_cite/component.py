@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     "kor",
     default_config={
         "method": "kor",
+        "language": None,
         "top": 10,
         "threshold": None,
         "model": None,
@@ -35,6 +36,7 @@ def make_kor(
     nlp: Language,
     name: str,
     method: str,
+    language: str | None,
     top: int | str | None,
     threshold: float | None,
     model: str | None,
@@ -48,6 +50,7 @@ def make_kor(
 
     options = Options(
         method=method,
+        language=language,
         top=parse_top(top) if isinstance(top, str) else top,
         threshold=threshold,
         model=model,

@@ -29,6 +29,7 @@ class ExtractOptions(TypedDict, total=False):
     """These are the fields of `Options`."""
 
     method: str | None
+    language: str | None
     top: int | Literal["auto"] | None
     threshold: float | None
     contexts: ContextKinds

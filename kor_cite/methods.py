@@ -39,12 +39,14 @@ class Method:
     """It looks its neighbours up in an index of the whole collection."""
     neighbours: int = 5
     """How many it takes by default."""
+    languages: Literal["all", "tagged", "english"] = "tagged"
+    """It reads every language that has a stemmer, any that has a tagger, or English alone."""
 
     def load(self) -> Any:
         return pkgutil.resolve_name(self.source) if isinstance(self.source, str) else self.source
 
 
-_bayes = partial(Method, supervised=True, reasons=True, named_features=True)
+_bayes = partial(Method, supervised=True, reasons=True, named_features=True, languages="english")
 METHODS = {
     "boosted": Method(
         "ceke.boosted.method:BOOSTED",
@@ -55,6 +57,7 @@ METHODS = {
         absent=True,
         reasons=True,
         adapts=True,
+        languages="all",
     ),
     "network": Method(
         "ceke.network.method:NETWORK",
@@ -65,6 +68,7 @@ METHODS = {
         absent=True,
         reasons=True,
         adapts=True,
+        languages="all",
         needs_collection=True,
         indexed=True,
         neighbours=30,
@@ -91,7 +95,9 @@ METHODS = {
         reasons=True,
     ),
     "tfidf": Method(
-        "kor.methods.tfidf:Tfidf", description="Favours words that are common here, rare elsewhere"
+        "kor.methods.tfidf:Tfidf",
+        description="Favours words that are common here, rare elsewhere",
+        languages="english",  # its counts of other papers are of English ones
     ),
     "textrank": Method(
         "kor.methods.textrank:TextRank", description="Favours words that stand next to many others"

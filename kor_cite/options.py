@@ -27,6 +27,8 @@ class Options:
     """Each option has the meaning of the command-line flag of the same name."""
 
     method: str | None = None
+    language: str | None = None
+    """An ISO 639-1 code. None means each paper's own."""
     top: int | Literal["auto"] | None = None
     """None means up to 10 that are worth having, or with a `threshold` all that pass it."""
     threshold: float | None = None
@@ -57,6 +59,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.method is not None:
             method_named(self.method)
+        if self.language is not None:
+            object.__setattr__(self, "language", _language(self.language))
         if self.top not in (None, "auto"):
             require_whole("top", self.top, 1, also=", or auto")
         if self.threshold is not None:
@@ -86,6 +90,14 @@ class Options:
         """Return the vocabulary in its compiled form, if there is one."""
         given: Any = self.vocabulary
         return _compiled_list(given) if isinstance(given, tuple) else given
+
+
+def _language(given: object) -> str:
+    """Return the code of a language that can be read, given a code, a tag or a name."""
+    from citegraph.language_codes import require_language
+    from kor.languages import language_named
+
+    return language_named(require_language(given)).code
 
 
 def _vocabulary(given: Any) -> "Vocabulary | tuple[str, ...]":

@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from ceke.model_file import SavedModel, damaged, read_models, write_models
-from ceke.supervised import load_model
+from ceke.multilingual.saving import load_with_lexicons
 from citegraph.errors import OptionError
 from kor_cite.evaluation.evaluating import deep_enough, require_folds, summarise
 from kor_cite.evaluation.experiment import MIN_PAPERS, Experiment
@@ -54,6 +54,8 @@ def train(
         list(as_papers(papers)), cv=cv, seed=asked.seed, on_progress=on_progress
     )
     experiment.require_papers(MIN_PAPERS)
+    if asked.method is None and not experiment.has_enough_english(asked):
+        systems = _reading_all_languages(systems)
     cuts: list[int | None] = [5] if asked.threshold is None else [None]
     runs = {
         label: experiment.run(label, deep_enough(system, cuts, "present"))
@@ -86,8 +88,18 @@ def checked_models(content: bytes, name: str) -> dict[str, SavedModel]:
     for method, saved in models.items():
         if method not in methods_with("supervised"):
             raise damaged(name, f"it holds a model of the unknown method {method!r}")
-        load_model(method_named(method).load(), saved, make_setup(Options(), method), name)
+        load_with_lexicons(method_named(method).load(), saved, make_setup(Options(), method), name)
     return models
+
+
+def _reading_all_languages(systems: dict[str, Options]) -> dict[str, Options]:
+    """Leave out the systems that read only English, unless no other would be left."""
+    kept = {
+        label: system
+        for label, system in systems.items()
+        if method_named(str(system.method)).languages == "all"
+    }
+    return kept or systems
 
 
 def _systems(options: Options, cv: int) -> dict[str, Options]:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
+from cli.rendering.flag_names import with_flags
 from cli.rendering.reports import evaluation_text
 from cli.rendering.terminal import Problems, progress, records, say
 from kor_cite import OptionError, Options
@@ -38,6 +39,7 @@ def evaluate(
     ] = "present",
     contexts: Annotated[Many, Option(metavar="KIND", help="both, cited, citing or none.")] = None,
     body: flags.Body = True,
+    language: flags.Language = None,
     present_only: flags.PresentOnly = False,
     features: Annotated[
         Many, Option(metavar="LIST", help="A set of features, such as core or tfidf,pos.")
@@ -102,6 +104,7 @@ def evaluate(
         top="auto" if "auto" in cuts else None,
         threshold=threshold,
         body=body,
+        language=language,
         present_only=present_only,
         nested_words=nested_words,
         vocabulary=vocabulary,
@@ -144,7 +147,7 @@ def evaluate(
         rows = evaluation.rows()
         write_file([records(rows, list(rows[0]), chosen)], output)
     for warning in evaluation.warnings:
-        say(f"Warning: {warning}")
+        say(f"Warning: {with_flags(warning)}")
     if predictions is not None:
         with protecting([output] if output else []):  # a system's file may get its name
             _write_predictions(evaluation, predictions)

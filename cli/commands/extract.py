@@ -45,6 +45,7 @@ def extract(
     threshold: flags.Threshold = None,
     contexts: flags.Contexts = "both",
     body: flags.Body = True,
+    language: flags.Language = None,
     present_only: flags.PresentOnly = False,
     absent: Annotated[
         bool, Option("--absent", help="Add up to K more that only contexts or neighbours say.")
@@ -128,6 +129,7 @@ def extract(
         absent=absent,
         present_only=present_only,
         body=body,
+        language=language,
         explain=explain,
         exclude=kor_cite.read_phrases(exclude) if exclude else (),
         vocabulary=vocabulary,

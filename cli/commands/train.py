@@ -7,6 +7,7 @@ from typer import Option
 
 import kor_cite
 from cli import flags
+from cli.rendering.flag_names import with_flags
 from cli.rendering.reports import evaluation_text
 from cli.rendering.terminal import counted, progress, say
 from kor_cite import Options
@@ -26,6 +27,7 @@ def train(
     ] = None,
     contexts: flags.Contexts = "both",
     body: flags.Body = True,
+    language: flags.Language = None,
     threshold: Annotated[
         float | None, Option(metavar="P", help="Report at this score, not at 5 phrases.")
     ] = None,
@@ -59,6 +61,7 @@ def train(
             features=features,
             contexts=contexts,
             body=body,
+            language=language,
             threshold=threshold,
             spacy_model=spacy_model,
             encoder=encoder,
@@ -71,7 +74,7 @@ def train(
     if training.evaluation is not None:
         print(evaluation_text(training.evaluation))
         for warning in training.evaluation.warnings:
-            say(f"Warning: {warning}")
+            say(f"Warning: {with_flags(warning)}")
     for name in training.models:
         use = (
             "`extract` now uses it"

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def evaluation_text(evaluation: "Evaluation") -> str:
-    """Return the protocol and the scores, then any differences and information gains."""
+    """Return the protocol and the scores, then any languages, differences and gains."""
     header = ["method", "k", "precision", "recall", "F1", "MRR", "micro P", "micro R", "micro F1"]
     rows = [
         [
@@ -29,6 +29,17 @@ def evaluation_text(evaluation: "Evaluation") -> str:
         f"{evaluation.protocol} Per cent, macro-averaged unless marked{spread}.", 100
     )
     parts = [f"{protocol}\n", table([header, *rows], right=range(1, 9))]
+    if evaluation.by_language:
+        header = ["language", "papers", "method", "k", "precision", "recall", "F1", "MRR"]
+        rows = [
+            [
+                *(part.language, part.papers, part.score.system, part.score.k or "all"),
+                *map(_percent, (part.score.precision, part.score.recall)),
+                *map(_percent, (part.score.f1, part.score.mrr)),
+            ]
+            for part in evaluation.by_language
+        ]
+        parts.append(table([header, *rows], right=[1, *range(3, 8)]))
     if evaluation.differences:
         header = [
             f"F1 against {evaluation.differences[0].baseline}",

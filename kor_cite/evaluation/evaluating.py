@@ -1,17 +1,19 @@
 """The `evaluate` use case."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import product
 from typing import Any, Unpack, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citegraph.errors import OptionError, TrainingError
 from kor.arrays import Ints
 from kor_cite.evaluation.experiment import Experiment, Run
 from kor_cite.evaluation.metrics import MRR_DEPTH, AnswerKey, Tallies, paired_test
-from kor_cite.evaluation.report import Difference, Evaluation, Score
+from kor_cite.evaluation.report import Difference, Evaluation, LanguageScore, Score
 from kor_cite.io.reading import PaperLike, as_papers
 from kor_cite.keywords import ExtractOptions, Gold, OnProgress, checks_keywords
 from kor_cite.methods import DEFAULT_METHOD, lacking, method_named
@@ -85,7 +87,7 @@ def evaluate(
     for label, system in systems.items():
         if method_named(system.method or DEFAULT_METHOD).named_features:
             trainer: Any = runs[label].trainer or experiment.trainer(str(system.method), system)
-            gains[label] = trainer.information_gains()
+            gains[label] = getattr(trainer, "english", trainer).information_gains()
     if not gains:
         raise lacking("named_features", "`information_gain`")
     return replace(evaluation, information_gain=gains)
@@ -140,7 +142,11 @@ def summarise(
     candidates = (
         experiment.candidate_keys(options) if gold == "candidate" else [set()] * len(papers)
     )
-    answers = [AnswerKey(paper, gold, keys) for paper, keys in zip(papers, candidates, strict=True)]
+    languages = experiment.languages(options)
+    answers = [
+        AnswerKey(paper, gold, keys, code)
+        for paper, keys, code in zip(papers, candidates, languages.tolist(), strict=True)
+    ]
     counted = [place for place, answer in enumerate(answers) if answer.keys or gold == "candidate"]
     gold_counts = np.array([len(answers[place].keys) for place in counted], dtype=int)
     if not gold_counts.any():
@@ -182,8 +188,40 @@ def summarise(
             "so its figures are too high"
             for label, run in runs.items()
             if run.seen
-        ],
+        ]
+        + _refusals(runs),
+        by_language=_by_language(tallies, languages[counted]),
     )
+
+
+def _refusals(runs: Mapping[str, Run]) -> list[str]:
+    """Say how many papers each system left without keyphrases for a stated cause."""
+    causes = Counter(
+        (label, warning)
+        for label, run in runs.items()
+        for result in run.results
+        if not result
+        for warning in result.warnings
+    )
+    return [
+        f"{label} scores 0 on {count} of the papers: {warning}"
+        for (label, warning), count in causes.items()
+    ]
+
+
+def _by_language(
+    tallies: Mapping[tuple[str, int | None], Tallies], languages: NDArray[np.str_]
+) -> list[LanguageScore]:
+    """Score each language's papers apart, the commonest language first, unless all are English."""
+    has_gold = next(iter(tallies.values())).gold > 0
+    counts = Counter(languages[has_gold].tolist())
+    if counts.keys() == {"en"}:
+        return []
+    return [
+        LanguageScore(code, papers, _score(label, cut, of_system.among(languages == code)))
+        for code, papers in counts.most_common()
+        for (label, cut), of_system in tallies.items()
+    ]
 
 
 def _score(label: str, k: int | None, tallies: Tallies, folds: Ints | None = None) -> Score:
@@ -251,8 +289,10 @@ def _protocol(experiment: Experiment, counted: int, options: Options, gold: Gold
             f"{experiment.seed}."
         )
     cut = "" if options.threshold is None else f" Lists end at a score of {options.threshold}."
+    is_english = (experiment.languages(options) == "en").all()
+    stems = "Porter stems" if is_english else "stems in each paper's language"
     return (
         f"{counted} of {len(experiment.papers)} labelled papers. Gold: "
         f"{_GOLD_WORDS[gold]}. Phrases "
-        f"match on Porter stems; precision at k divides by k. {training}{cut}"
+        f"match on {stems}; precision at k divides by k. {training}{cut}"
     )

@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ceke.gold import fingerprints
+from ceke.multilingual.scorer import bundled_papers
+from ceke.multilingual.training import LexiconTrainer, MixedModel, MixedTrainer, Untrained
 from ceke.supervised import Trainer
 from citegraph.errors import TrainingError
 from citegraph.paper import Paper
@@ -16,10 +19,11 @@ from kor.analysis import Analysis, analyse, in_batches
 from kor.arrays import Ints
 from kor.candidates import ceke_candidates
 from kor.methods.word_graph import Words
-from kor.tagging.tagger import load_tagger
+from kor.tagging.tagger import tagger_for
 from kor_cite.evaluation.metrics import match_key
 from kor_cite.extraction.extractor import Extractor, make_setup
 from kor_cite.extraction.plan import Plan, check_selection, make_plan
+from kor_cite.extraction.routing import language_for
 from kor_cite.keywords import OnProgress
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
     from ceke.evidence.neighbours.collection import Collection
 
 MIN_PAPERS = 5
+_FEWEST_IN_MINORITY = 50
 OUT_OF_FOLD = "out of fold"
 
 
@@ -61,7 +66,8 @@ class Experiment:
         self._collection: Collection | None = None
         self.cv, self.seed, self._stored_model = cv, seed, stored_model
         self._on_progress = on_progress or (lambda *_: None)
-        self._analyses: dict[str, Analysis] = {}
+        self._analyses: dict[tuple[str, str | None], Analysis] = {}
+        self._languages: dict[str | None, NDArray[np.str_]] = {}
         self.require_papers(max(cv, MIN_PAPERS) if cv else 1)
 
     def require_papers(self, least: int) -> None:
@@ -92,6 +98,18 @@ class Experiment:
             for opening, paper in zip(openings, self.papers, strict=True)
         ]
 
+    def languages(self, options: Options) -> NDArray[np.str_]:
+        """Return the code of the language in which each paper is read."""
+        if options.language not in self._languages:
+            codes = [language_for(paper, options) for paper in self.papers]
+            self._languages[options.language] = np.array(codes)
+        return self._languages[options.language]
+
+    def has_enough_english(self, options: Options) -> bool:
+        """Tell whether the English papers are enough to train a model for English on."""
+        count = int((self.languages(options) == "en").sum())
+        return count >= _FEWEST_IN_MINORITY or 2 * count > len(self.papers)
+
     def run(self, label: str, options: Options) -> Run:
         """Extract every paper with one system, fold by fold where `cv` calls for that."""
         method = options.method or DEFAULT_METHOD
@@ -114,13 +132,9 @@ class Experiment:
                 tested = np.arange(len(self.papers))
             for numbers in in_batches(tested):
                 self._on_progress(label, len(result_of), len(self.papers))
-                batch_results = extractor.results(self._unlabelled(options, numbers))
-                result_of.update(zip(numbers.tolist(), batch_results, strict=True))
+                result_of |= self._extracted(extractor, options, numbers)
         results = [result_of[number] for number in range(len(self.papers))]
-        trained_on = getattr(extractor.ranker, "trained_on", None)
-        if trained_on is None:
-            return Run(results)
-        return Run(results, seen=int(np.isin(fingerprints(self.papers), trained_on).sum()))
+        return Run(results, self._seen(extractor, options, np.arange(len(self.papers))))
 
     # These four make an experiment the `Surroundings` of its own runs.
 
@@ -143,21 +157,38 @@ class Experiment:
     def trainer(self, method: str, options: Options) -> Trainer:
         if options.features or options.classifier is not None:
             require_ability(method, "named_features", "`features` or `classifier`")
-        papers = [paper.with_contexts(options.contexts) for paper in self.papers]
-        analysis = replace(self._analysis(options), papers=papers)
-        trainer: Trainer = (
-            method_named(method)
-            .load()
-            .trainer(analysis, make_setup(options, method), options.features, options.classifier)
-        )
-        return trainer
+        codes = self.languages(options)
+        english = self._english_trainer(method, options)
+        if (codes == "en").all():
+            return english
+        reads_all = method_named(method).languages == "all"
+        lexicons = LexiconTrainer(self.papers, codes.tolist()) if reads_all else None
+        return MixedTrainer(english, codes == "en", lexicons)
+
+    def _english_trainer(self, method: str, options: Options) -> Trainer:
+        supervised, setup = method_named(method).load(), make_setup(options, method)
+        analysis = self._analysis(options)
+        if self.has_enough_english(options):
+            papers = [paper.with_contexts(options.contexts) for paper in analysis.papers]
+            trainer: Trainer = supervised.trainer(
+                replace(analysis, papers=papers), setup, options.features, options.classifier
+            )
+            return trainer
+        if method_named(method).languages != "all":
+            raise TrainingError(
+                f"{method} reads only English, and {len(analysis.papers)} of the "
+                f"{len(self.papers)} papers are in English; `method={DEFAULT_METHOD!r}` learns "
+                "from other languages too"
+            )
+        return Untrained(supervised.load(supervised.bundled(), setup))
 
     def candidate_keys(self, options: Options) -> list[set[str]]:
-        """Return CeKE's candidates of each paper, as the metrics spell them."""
+        """Return CeKE's candidates of each paper, as the metrics spell them. They are English."""
         candidates = ceke_candidates(self._analysis(options))
         keys: list[set[str]] = [set() for _ in self.papers]
+        english = np.flatnonzero(self.languages(options) == "en")
         for paper, start, end in zip(
-            candidates.paper, candidates.start, candidates.end, strict=True
+            english[candidates.paper], candidates.start, candidates.end, strict=True
         ):
             keys[paper].add(match_key(spelling(candidates.analysis, start, end)))
         return keys
@@ -171,24 +202,50 @@ class Experiment:
         for fold in range(self.cv):
             self._on_progress(label, fold, self.cv)
             model = trainer.fit(self.folds != fold)
-            extractor = Extractor(model, options, method, OUT_OF_FOLD)
+            lexicons = model.lexicons if isinstance(model, MixedModel) else None
+            extractor = Extractor(model, options, method, OUT_OF_FOLD, lexicons=lexicons)
             for numbers in in_batches(np.flatnonzero(self.folds == fold)):
-                unlabelled = self._unlabelled(options, numbers)
-                results.update(zip(numbers.tolist(), extractor.results(unlabelled), strict=True))
-                seen += int(np.isin(fingerprints(unlabelled.papers), model.trained_on).sum())
+                results |= self._extracted(extractor, options, numbers)
+                seen += self._seen(extractor, options, numbers)
         return Run([results[number] for number in range(len(self.papers))], seen, trainer)
 
     def _analysis(self, options: Options) -> Analysis:
-        if options.spacy_model not in self._analyses:
-            self._analyses[options.spacy_model] = analyse(
-                self.papers, load_tagger(options.spacy_model)
-            )
-        return self._analyses[options.spacy_model]
+        """Return the analysis of the English papers, which is kept since tagging is slow."""
+        key = options.spacy_model, options.language
+        if key not in self._analyses:
+            english = np.flatnonzero(self.languages(options) == "en")
+            papers = [self.papers[number] for number in english]
+            self._analyses[key] = analyse(papers, tagger_for(options.spacy_model, "en"))
+        return self._analyses[key]
 
-    def _unlabelled(self, options: Options, numbers: Ints) -> Analysis:
-        """Return those papers' analysis without their keyphrases, so no ranker sees the answers."""
-        papers = [
+    def _extracted(
+        self, extractor: Extractor, options: Options, numbers: Ints
+    ) -> dict[int, Result]:
+        """Return those papers' results by number. No ranker sees their keyphrases."""
+        is_english = self.languages(options) == "en"
+        english, others = numbers[is_english[numbers]], numbers[~is_english[numbers]]
+        results = []
+        if len(english):
+            places = (np.cumsum(is_english) - 1)[english]
+            analysis = self._analysis(options).subset(self._unlabelled(options, english), places)
+            results = extractor.results(analysis)
+        results += extractor(self._unlabelled(options, others))
+        return dict(zip([*english.tolist(), *others.tolist()], results, strict=True))
+
+    def _unlabelled(self, options: Options, numbers: Ints) -> list[Paper]:
+        return [
             replace(self.papers[number].with_contexts(options.contexts), keyphrases=())
             for number in numbers
         ]
-        return self._analysis(options).subset(papers, numbers)
+
+    def _seen(self, extractor: Extractor, options: Options, numbers: Ints) -> int:
+        """Count how many of those papers the extractor's models were trained on."""
+        trained_on = getattr(extractor.ranker, "trained_on", None)
+        if trained_on is None:
+            return 0
+        reads_all = method_named(options.method or DEFAULT_METHOD).languages == "all"
+        if reads_all and (self.languages(options) != "en").any():
+            others = bundled_papers(), extractor.lexicons.trained_on
+            trained_on = np.concatenate([trained_on, *others])
+        papers = [self.papers[number] for number in numbers]
+        return int(np.isin(fingerprints(papers), trained_on).sum())

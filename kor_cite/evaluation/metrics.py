@@ -1,9 +1,10 @@
 """Precision, recall, F1 and reciprocal rank, paper by paper."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,30 +12,49 @@ from scipy import stats
 
 from citegraph.paper import Paper
 from kor.arrays import Bools, Floats, Ints, ratio
-from kor.languages.english import ENGLISH
+from kor.languages import is_readable, language_named
+from kor.languages.detection import language_of
+from kor.text.stems import VOWEL_SIGNS
 from kor_cite.keywords import Gold
 
 MRR_DEPTH = 10
 _RESAMPLES = 2000
 _WORD = re.compile(r"[^\W_]+")
-_porter = lru_cache(maxsize=2**16)(ENGLISH.bare_stem)
+_WORD_WITH_SIGNS = re.compile(rf"[^\W_](?:[^\W_]|[{VOWEL_SIGNS}])*")
 
 
-def match_key(text: str) -> str:
+def match_key(text: str, language: str = "en") -> str:
     """Return the plain Porter stems, by which the field usually matches phrases.
 
-    That is stricter than the key that methods rank by.
+    That is stricter than the key that methods rank by. Another language has its Snowball stems,
+    without accents, and one with no stemmer has its words as they are.
     """
-    return " ".join(filter(None, map(_porter, _WORD.findall(text.lower()))))
+    if language == "en":
+        words = _WORD.findall(text.lower())
+    else:
+        words = _WORD_WITH_SIGNS.findall(unicodedata.normalize("NFC", text))
+    return " ".join(filter(None, map(_stemmer(language), words)))
+
+
+@cache
+def _stemmer(code: str) -> Callable[[str], str]:
+    if not is_readable(code):
+        return str.lower
+    language = language_named(code)
+    return lru_cache(maxsize=2**16)(language.bare_stem if code == "en" else language.stem)
 
 
 class AnswerKey:
     """It holds one paper's gold keyphrases under a protocol, as their `match_key`s."""
 
-    def __init__(self, paper: Paper, gold: Gold, candidates: set[str]) -> None:
-        self._text = f" {match_key(paper.title)} | {match_key(paper.abstract)} "
+    def __init__(
+        self, paper: Paper, gold: Gold, candidates: set[str], language: str | None = None
+    ) -> None:
+        """Without a `language`, phrases are stemmed in the paper's own."""
+        self._key = partial(match_key, language=language or language_of(paper))
+        self._text = f" {self._key(paper.title)} | {self._key(paper.abstract)} "
         self._gold = gold
-        every = set(map(match_key, paper.keyphrases)) - {""}
+        every = set(map(self._key, paper.keyphrases)) - {""}
         present = set(filter(self._occurs, every))
         if gold == "all":
             self.keys = every
@@ -50,7 +70,7 @@ class AnswerKey:
 
         Present gold passes over the absent phrases, and absent gold over the present ones.
         """
-        keys = list(dict.fromkeys(map(match_key, phrases)))
+        keys = list(dict.fromkeys(map(self._key, phrases)))
         if self._gold in ("present", "absent"):
             keys = [key for key in keys if self._occurs(key) == (self._gold == "present")]
         return [key in self.keys for key in keys]

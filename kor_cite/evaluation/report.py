@@ -29,6 +29,18 @@ class Score:
 
 
 @dataclass(frozen=True)
+class LanguageScore:
+    """It scores one system on the papers of one language."""
+
+    language: str
+    papers: int
+    score: Score
+
+    def row(self) -> dict[str, Any]:
+        return {"language": self.language, "papers": self.papers, **asdict(self.score)}
+
+
+@dataclass(frozen=True)
 class Difference:
     """It is a system's macro F1 minus the baseline's, with a 95% interval and two-sided p-value."""
 
@@ -52,6 +64,8 @@ class Evaluation:
     predictions: Mapping[str, Sequence[Result]] = field(repr=False)
     information_gain: Mapping[str, Mapping[str, float]]
     warnings: Sequence[str]
+    by_language: Sequence[LanguageScore] = ()
+    """It is empty if all the papers are English."""
 
     def score(self, system: str, k: int | None = 5) -> Score:
         return {(score.system, score.k): score for score in (*self.curves, *self.scores)}[system, k]
@@ -61,19 +75,28 @@ class Evaluation:
             "protocol": self.protocol,
             "papers": self.papers,
             "scores": [asdict(score) for score in self.scores],
+            "by_language": [score.row() for score in self.by_language],
             "differences": [asdict(difference) for difference in self.differences],
             "information_gain": self.information_gain,
             "warnings": list(self.warnings),
         }
 
     def rows(self) -> list[dict[str, Any]]:
-        """Return a flat row for each score, with its difference from the baseline."""
+        """Return a flat row for each score, with its difference from the baseline.
+
+        With `by_language`, each language's rows follow, and the first rows' language is "all".
+        """
         differences = {(gap.system, gap.k): asdict(gap) for gap in self.differences}
         blank = dict.fromkeys(("baseline", "difference", "low", "high", "p_value"))
-        return [
+        rows = [
             asdict(score)
             | blank
             | differences.get((score.system, score.k), {})
             | {"papers": self.papers, "protocol": self.protocol}
             for score in self.scores
         ]
+        if not self.by_language:
+            return rows
+        shared = blank | {"protocol": self.protocol}
+        rows = [row | {"language": "all"} for row in rows]
+        return rows + [score.row() | shared for score in self.by_language]

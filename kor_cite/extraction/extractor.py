@@ -1,35 +1,51 @@
 """A loaded method that turns batches of papers into results."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ceke.lexicon.tallies import bundled_lexicon
 from ceke.model_file import SavedModel, read_models
-from ceke.supervised import Model, Supervised, load_model
+from ceke.multilingual.saving import OwnLexicons, load_with_lexicons
+from ceke.supervised import Model, Supervised
 from citegraph.errors import ModelError
 from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
 from kor.arrays import Keys
 from kor.frequencies import Frequencies
 from kor.keyphrase import Keyphrase
-from kor.languages.detection import language_of
-from kor.languages.english import ENGLISH
+from kor.languages import language_named
+from kor.languages.names import name_of
 from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
-from kor.tagging.tagger import load_tagger
+from kor.tagging.tagger import tagger_for
+from kor.text.language import Language
 from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
 from kor_cite.extraction.plan import STORE, Plan
+from kor_cite.extraction.routing import language_for, places_by_language, ranker_for, refusal
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.result import Result
 
-NOT_ENGLISH = "the text does not seem to be English, the only language that kor-cite knows"
+if TYPE_CHECKING:
+    from ceke.subjects.indexer import SubjectIndexer
+
 NONE_INDEXED = (
-    "no paper has subjects or keywords from the vocabulary to learn from, so only the concepts "
+    "no paper{} has subjects or keywords from the vocabulary to learn from, so only the concepts "
     "that the text says are listed"
 )
+
+
+class _Reader(NamedTuple):
+    """Holds what an extraction needs for the papers of one language."""
+
+    ranker: Ranker
+    selection: Selection
+    indexer: "SubjectIndexer | None"
+    warnings: tuple[str, ...]
 
 
 class Extractor:
@@ -42,77 +58,117 @@ class Extractor:
         method: str,
         source: str | None = None,
         indexed: Sequence[Paper] | None = None,
+        lexicons: OwnLexicons | None = None,
+        collection: Sequence[Paper] = (),
     ) -> None:
-        """With `indexed`, the vocabulary's concepts are learnt from those papers."""
-        self.ranker, self._options, self._method, self._source = ranker, options, method, source
-        self._tagger = load_tagger(options.spacy_model)
-        self._selection = _selection(options, method)
-        self._vocabulary = options.concepts
-        self._indexer = None
-        self._warnings: tuple[str, ...] = ()
-        if self._vocabulary is not None and indexed is not None:
-            from ceke.subjects.indexer import SubjectIndexer
+        """`ranker` is for English. Those of other languages are made when a paper needs one.
 
-            self._indexer = SubjectIndexer.of(indexed, self._vocabulary, self._read)
-            self._warnings = () if self._indexer else (NONE_INDEXED,)
+        With `indexed`, the vocabulary's concepts are learnt from those papers.
+        """
+        self.ranker, self._options, self._method, self._source = ranker, options, method, source
+        self.lexicons = lexicons or OwnLexicons()
+        self._vocabulary, self._indexed, self._collection = options.concepts, indexed, collection
+        self._readers: dict[str, _Reader] = {}
+        self._loading = threading.Lock()
+        self._reader("en")
 
     @classmethod
     def of(cls, plan: Plan, frequencies: Callable[[], Frequencies] | None = None) -> "Extractor":
         """Load the plan's method and model. `frequencies` replaces the bundled lexicon's."""
-        method = method_named(plan.method)
+        method, options = method_named(plan.method), plan.options
         if plan.learns_subjects:
             # Subjects are learnt from the labelled papers, and the bundled default scores the text.
-            default, setup = method_named(DEFAULT_METHOD).load(), make_setup(plan.options)
+            default, setup = method_named(DEFAULT_METHOD).load(), make_setup(options)
             ranker = default.load(default.bundled(), setup)
-            return cls(ranker, plan.options, plan.method, plan.source, plan.collection)
-        setup = replace(
-            make_setup(plan.options, plan.method, plan.collection, frequencies), index=plan.index
-        )
-        ranker = (
-            _load_model(method.load(), plan, setup) if method.supervised else method.load()(setup)
-        )
-        return cls(ranker, plan.options, plan.method, plan.source)
+            return cls(ranker, options, plan.method, plan.source, plan.collection)
+        english = _in_language("en", plan.collection, options)
+        setup = replace(make_setup(options, plan.method, english, frequencies), index=plan.index)
+        if not method.supervised:
+            return cls(method.load()(setup), options, plan.method, collection=plan.collection)
+        ranker, lexicons = _load_model(method.load(), plan, setup)
+        return cls(ranker, options, plan.method, plan.source, lexicons=lexicons)
 
     def __call__(self, papers: Sequence[Paper]) -> list[Result]:
+        """Return a result for each paper, in order. Each language's papers are read together."""
         papers = [paper.with_contexts(self._options.contexts) for paper in papers]
-        return self.results(analyse(papers, self._tagger))
+        results: dict[int, Result] = {}
+        for code, places in places_by_language(papers, self._options).items():
+            alike = [papers[place] for place in places]
+            if warning := refusal(code, self._method, self._options):
+                of_language = [self._result(paper, code, (), (warning,)) for paper in alike]
+            else:
+                of_language = self.results(self._analysis(alike, code))
+            results.update(zip(places, of_language, strict=True))
+        return [results[place] for place in range(len(papers))]
 
     def results(self, analysis: Analysis) -> list[Result]:
-        lists = self._lists(_checked(self.ranker.rank(analysis), self._method))
-        results = []
-        for paper, listed in zip(analysis.papers, lists, strict=True):
-            warnings = self._warnings
-            if language_of(paper) != "en":
-                warnings += (NOT_ENGLISH,)
-            results.append(
-                Result(
-                    paper.id,
-                    self._method,
-                    tuple(listed),
-                    paper.title,
-                    self._source,
-                    warnings,
-                    abstract=paper.abstract,
-                )
-            )
-        return results
+        code = analysis.language.code
+        reader = self._reader(code)
+        ranker = self.ranker if code == "en" else reader.ranker
+        lists = self._lists(_checked(ranker.rank(analysis), self._method), reader)
+        return [
+            self._result(paper, code, listed, reader.warnings)
+            for paper, listed in zip(analysis.papers, lists, strict=True)
+        ]
 
-    def _lists(self, ranking: Ranking) -> list[list[Keyphrase]]:
+    def _result(
+        self, paper: Paper, code: str, listed: Sequence[Keyphrase], warnings: tuple[str, ...]
+    ) -> Result:
+        return Result(
+            paper.id,
+            self._method,
+            tuple(listed),
+            paper.title,
+            self._source,
+            warnings,
+            abstract=paper.abstract,
+            language=code,
+        )
+
+    def _analysis(self, papers: Sequence[Paper], code: str) -> Analysis:
+        return analyse(papers, tagger_for(self._options.spacy_model, code), language_named(code))
+
+    def _reader(self, code: str) -> _Reader:
+        with self._loading:
+            if code not in self._readers:
+                self._readers[code] = self._new_reader(code)
+            return self._readers[code]
+
+    def _new_reader(self, code: str) -> _Reader:
+        options, method, ranker = self._options, self._method, self.ranker
+        if code != "en":
+            setup = make_setup(options, method, self._collection)
+            ranker = ranker_for(code, method, options, setup, self.lexicons)
+        selection = _selection(options, method, language_named(code))
+        vocabulary = self._vocabulary
+        if vocabulary is None or self._indexed is None:
+            return _Reader(ranker, selection, None, ())
+        from ceke.subjects.indexer import SubjectIndexer
+
+        def read(papers: Sequence[Paper]) -> tuple[Analysis, list[list[Scored]]]:
+            analysis = self._analysis(papers, code)
+            return analysis, said_concepts(ranker.rank(analysis), vocabulary)
+
+        # Papers are alike by their words, so each language learns from its own.
+        indexer = SubjectIndexer.of(_in_language(code, self._indexed, options), vocabulary, read)
+        which = "" if code == "en" else f" in {name_of(code)}"
+        return _Reader(ranker, selection, indexer, () if indexer else (NONE_INDEXED.format(which),))
+
+    def _lists(self, ranking: Ranking, reader: _Reader) -> list[list[Keyphrase]]:
         if self._vocabulary is None:
-            return keyphrases(ranking, self._selection)
-        lister = ConceptLister(self._vocabulary, self._options.label_language, self._selection)
+            return keyphrases(ranking, reader.selection)
+        lister = ConceptLister(self._vocabulary, self._options.label_language, reader.selection)
         said = said_concepts(ranking, self._vocabulary)
-        if self._indexer is None:
+        if reader.indexer is None:
             return lister.with_absent(ranking, lister.lists(ranking, said))
-        return lister.lists(ranking, self._indexer(ranking.candidates.analysis, said))
-
-    def _read(self, papers: Sequence[Paper]) -> tuple[Analysis, list[list[Scored]]]:
-        assert self._vocabulary is not None
-        analysis = analyse(papers, self._tagger)
-        return analysis, said_concepts(self.ranker.rank(analysis), self._vocabulary)
+        return lister.lists(ranking, reader.indexer(ranking.candidates.analysis, said))
 
 
-def _selection(options: Options, method: str) -> Selection:
+def _in_language(code: str, papers: Sequence[Paper], options: Options) -> list[Paper]:
+    return [paper for paper in papers if language_for(paper, options) == code]
+
+
+def _selection(options: Options, method: str, language: Language) -> Selection:
     has_no_limit = options.top is None and options.threshold is None
     top = DEFAULT_TOP if has_no_limit else options.top
     return Selection(
@@ -121,7 +177,7 @@ def _selection(options: Options, method: str) -> Selection:
         # Only probabilities can tell where a list stops being worth having.
         stops_early=has_no_limit and method_named(method).calibrated,
         threshold=options.threshold,
-        exclude=_keys(options.exclude) if options.exclude else None,
+        exclude=_keys(options.exclude, language) if options.exclude else None,
         explain=options.explain,
         absent=options.absent,
         present_only=options.present_only,
@@ -147,7 +203,7 @@ def make_setup(
     frequencies: Callable[[], Frequencies] | None = None,
 ) -> Setup:
     return Setup(
-        tagger=load_tagger(options.spacy_model),
+        tagger=tagger_for(options.spacy_model, "en"),
         encoder=options.encoder,
         window=options.window,
         bias=options.bias,
@@ -155,17 +211,17 @@ def make_setup(
         neighbours=options.neighbours or method_named(method).neighbours,
         neighbour_keywords=options.neighbour_keywords,
         seed=options.seed,
-        vocabulary=_keys(()) if options.concepts is None else options.concepts.stems,
+        vocabulary=np.zeros(0, np.uint64) if options.concepts is None else options.concepts.stems,
         frequencies=frequencies or (lambda: bundled_lexicon().frequencies()),
         collection=lambda: collection,
     )
 
 
-def _keys(phrases: Sequence[str]) -> Keys:
-    return np.array(sorted(set(map(ENGLISH.signed_key, phrases))), dtype=np.uint64)
+def _keys(phrases: Sequence[str], language: Language) -> Keys:
+    return np.array(sorted(set(map(language.signed_key, phrases))), dtype=np.uint64)
 
 
-def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
+def _load_model(method: Supervised, plan: Plan, setup: Setup) -> tuple[Model, OwnLexicons]:
     name = "the store's model" if plan.source == STORE else str(plan.source)
     saved = None
     if plan.content is not None:
@@ -175,7 +231,7 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
             raise ModelError(f"{name} holds no {plan.method} model, only {' and '.join(models)}")
     if saved is not None:
         _require_same_analysis(saved, plan.options, name)
-        return load_model(method, saved, setup, name)
+        return load_with_lexicons(method, saved, setup, name)
     saved = method.bundled()
     if saved is None:
         raise ModelError(
@@ -188,12 +244,12 @@ def _load_model(method: Supervised, plan: Plan, setup: Setup) -> Model:
             "`method='kor'`, or a model from "
             f"`train(method='hybrid', encoder={plan.options.encoder!r})`"
         )
-    return method.load(saved, setup)
+    return method.load(saved, setup), OwnLexicons()
 
 
 def _require_same_analysis(saved: SavedModel, options: Options, name: str) -> None:
     for keyword, trained, asked in (
-        ("spacy_model", saved.tagger, options.spacy_model),
+        ("spacy_model", saved.tagger, tagger_for(options.spacy_model, "en").name),
         ("encoder", saved.encoder, options.encoder),
     ):
         if trained not in (None, asked):

@@ -35,6 +35,12 @@ class ExtractQuery(BaseModel):
         description="A number, or auto. Without it, a list has up to ten.",
     )
     threshold: float | None = Field(None, ge=0, le=1)
+    language: str | None = Field(
+        None,
+        max_length=35,
+        description="An ISO 639-1 code. Without it, each paper is read in its own language.",
+        examples=["en"],
+    )
     contexts: ContextKinds = "both"
     body: bool = Field(True, description="False leaves out a paper's body.")
     present_only: bool = Field(False, description="Only phrases that the paper itself says.")

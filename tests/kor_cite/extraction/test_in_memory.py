@@ -118,10 +118,6 @@ def test_contexts_none_is_the_paper_without_contexts(library):
         assert library.extract(paper.id, method=method) != bare
 
 
-def test_foreign_text_gets_a_warning():
-    assert "English" in kor_cite.extract("Ein Verfahren für die Analyse von Graphen").warnings[0]
-
-
 def test_a_result_survives_its_line(library):
     found = library.extract("example-6", explain=True, absent=True)
     assert kor_cite.Result.from_line(found.to_line()) == found
