@@ -122,6 +122,10 @@ class Vocabulary:
         """Tell whether any label is tagged with that language, or for English, is untagged."""
         return bool(self._parts["keys"] if code == "en" else self._tags_of(code))
 
+    def may_match(self, code: str) -> bool:
+        """Tell whether it has labels in that language, or untagged ones, which may be in any."""
+        return self.has_labels_in(code) or "" in self._parts["by_tag"]
+
     def _indexed(self, language: Language) -> tuple[LabelIndex, Keys]:
         if language not in self._other_indexes:
             index, stems = LabelIndex.of(self._headings_in(language.code), language)

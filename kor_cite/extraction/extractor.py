@@ -33,6 +33,7 @@ from kor_cite.result import Result
 if TYPE_CHECKING:
     from ceke.subjects.indexer import SubjectIndexer
 
+NO_LABELS = "the text is in {0}, and the vocabulary has no labels in {0}"
 NONE_INDEXED = (
     "no paper{} has subjects or keywords from the vocabulary to learn from, so only the concepts "
     "that the text says are listed"
@@ -142,7 +143,10 @@ class Extractor:
         selection = _selection(options, method, language_named(code))
         vocabulary = self._vocabulary
         if vocabulary is None or self._indexed is None:
-            return _Reader(ranker, selection, None, ())
+            is_unlabelled = vocabulary is not None and not vocabulary.may_match(code)
+            return _Reader(
+                ranker, selection, None, (NO_LABELS.format(name_of(code)),) if is_unlabelled else ()
+            )
         from ceke.subjects.indexer import SubjectIndexer
 
         def read(papers: Sequence[Paper]) -> tuple[Analysis, list[list[Scored]]]:

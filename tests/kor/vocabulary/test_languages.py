@@ -76,3 +76,11 @@ def test_a_vocabulary_with_no_english_label_gives_those_of_its_fullest_language(
 def test_a_name_is_read_in_its_papers_language_first(code, label):
     vocabulary = skos(MULTILINGUAL)
     assert vocabulary.concept(vocabulary.named("pan", language_named(code))).label == label
+
+
+def test_a_paper_in_a_language_that_the_vocabulary_lacks_is_told_so():
+    spanish = skos(':a skos:prefLabel "pan"@es .')
+    result = kor_cite.extract(abstract="They heated the pan in the oven.", vocabulary=spanish)
+    assert result.warnings == (
+        "the text is in English, and the vocabulary has no labels in English",
+    )
