@@ -58,12 +58,16 @@ class Sources:
     def are_stored(self) -> bool:
         return bool(self.paper_id or self.all or self.saved)
 
-    def unstored(self) -> Iterable[Paper]:
-        """Return the papers of the files, or the one that was typed."""
+    def unstored(self, language: str | None = None) -> Iterable[Paper]:
+        """Return the papers of the files, or the one that was typed.
+
+        Of a record in several languages, the side in `language` is read.
+        """
         if not self.paths:
             return [typed_paper(self.text or "", self.title)]
+        reading: ReadingOptions = {"language": language, **self.reading}
         return read_papers(
-            self.paths, on_problem=self.on_problem, on_warning=self.on_warning, **self.reading
+            self.paths, on_problem=self.on_problem, on_warning=self.on_warning, **reading
         )
 
 
@@ -133,7 +137,9 @@ def extraction(
         raise OptionError("`saved` gives the results as they were saved; use `all` with options")
     if not sources.are_stored:
         with _store_if_any(sources.db) as library:
-            given = GivenPapers(sources.unstored(), beside=library.source if library else None)
+            given = GivenPapers(
+                sources.unstored(options.language), beside=library.source if library else None
+            )
             pairs = extract_from(given, options, jobs=jobs, scheduler=scheduler)
             yield Extraction(sources, pairs, Layout(authority=authority_of(options)))
         return

@@ -7,6 +7,7 @@ import pytest
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 
 import kor_cite
+from kor_cite.sources import Sources, extraction
 
 ITEMS = {
     "es": (
@@ -89,3 +90,13 @@ def test_one_vocabulary_indexes_every_item_under_the_same_uris(library, tmp_path
         assert {column: set(values) for column, values in items[code].items()} == {
             "dc.subject[en_US]": expected
         }
+
+
+def test_extracting_in_a_language_reads_that_side_of_a_bilingual_file(tmp_path):
+    path = tmp_path / "export.csv"
+    titles = f"{ITEMS['en'][0]},{ITEMS['es'][0]}"
+    path.write_text(f"id,dc.title[en],dc.title[es]\n1,{titles}\n", encoding="utf-8")
+    sources = Sources(db=str(tmp_path / "none.db"), paths=[path])
+    with extraction(sources, kor_cite.Options(language="es")) as run:
+        [(_, result)] = run.pairs
+    assert "brecha digital" in result.terms
