@@ -9,7 +9,7 @@ from kor_cite.extraction.plan import Plan
 from kor_cite.methods import method_named
 from kor_cite.result import Result
 
-NOTHING_MATCHED = "no label of the vocabulary occurs in any of the papers; is it in English?"
+NOTHING_MATCHED = "no label of the vocabulary occurs in any of the papers"
 NO_CONTEXTS = (
     "no paper has citation contexts, so {} nothing; `kor-cite fetch` gets them, and "
     "`method='network'` learns from a collection's other papers"

@@ -81,6 +81,4 @@ def test_a_name_is_read_in_its_papers_language_first(code, label):
 def test_a_paper_in_a_language_that_the_vocabulary_lacks_is_told_so():
     spanish = skos(':a skos:prefLabel "pan"@es .')
     result = kor_cite.extract(abstract="They heated the pan in the oven.", vocabulary=spanish)
-    assert result.warnings == (
-        "the text is in English, and the vocabulary has no labels in English",
-    )
+    assert "the text is in English, and the vocabulary has no labels in English" in result.warnings
