@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from citegraph.errors import InputError, OptionError
+from citegraph.lines import storable
 from citegraph.paper import Paper
 from citegraph.readers.base import Caveat, Problem
 from citegraph.tags import displayed
@@ -54,9 +55,9 @@ def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
     header += _further_columns(layout, "decision")
     if layout.authority:
         header.append("wording")
-    header.append("found_in")
+    header += ["found_in", "file"]
     yield header
-    for _, result in pairs:
+    for paper, result in pairs:
         if not result:
             layout.on_warning(Caveat(result.id, "a paper with no keyphrases has no row"))
         title = displayed(result.title)
@@ -74,6 +75,7 @@ def _phrase_rows(pairs: Pairs, layout: Layout) -> Rows:
                 "decision": keyphrase.decision,
                 "wording": keyphrase.phrase,
                 "found_in": origin_cell(keyphrase),
+                "file": _files(paper),
             }
             yield [cells[name] for name in header]
 
@@ -84,7 +86,7 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
     With an `author_keywords` column beside it, no reader takes our `keyphrases` for the authors'.
     """
     header = ["id", "title", "year", "doi", "keyphrases", *_further_columns(layout, "reviewed")]
-    header += ["not_in_paper", "author_keywords", "authors", "venue", "abstract"]
+    header += ["not_in_paper", "author_keywords", "authors", "venue", "abstract", "file"]
     yield header
     for paper, result in pairs:
         concepts = [keyphrase.concept for keyphrase in result]
@@ -102,8 +104,14 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
             "authors": displayed(_listed(paper.authors)),
             "venue": paper.venue and displayed(paper.venue),
             "abstract": displayed(paper.abstract),
+            "file": _files(paper),
         }
         yield [cells[name] for name in header]
+
+
+def _files(paper: Paper) -> str:
+    """Name the PDFs or other documents that the paper was read from, as the user named them."""
+    return storable(_listed([document.name for document in paper.documents]))
 
 
 def _not_in_paper(result: Result) -> str:

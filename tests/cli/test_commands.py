@@ -55,9 +55,9 @@ def test_csv_has_one_row_a_keyphrase_and_no_formulas(run):
             io.StringIO(run("extract", "-", "--format", "csv", "--top", 2, stdin=line).stdout)
         )
     )
-    assert rows[0] == ["id", "title", "rank", "phrase", "score", "present", "found_in"]
+    assert rows[0] == ["id", "title", "rank", "phrase", "score", "present", "found_in", "file"]
     assert [row[:3] + row[5:] for row in rows[1:]] == [
-        ["'-1", '\'=HYPERLINK("x"), graph kernels', rank, "true", ""] for rank in "12"
+        ["'-1", '\'=HYPERLINK("x"), graph kernels', rank, "true", "", ""] for rank in "12"
     ]
 
 

@@ -53,6 +53,7 @@ def test_csv_keeps_its_six_columns_and_appends(written):
         ("decision", "accept"),
         ("wording", "Tombs"),
         ("found_in", ""),
+        ("file", ""),
     ]
 
 
@@ -144,3 +145,15 @@ def test_a_formulas_apostrophe_is_not_read_back(tmp_path, format):
     if format == "paper-csv":
         for field in ("abstract", "authors", "keyphrases"):
             assert getattr(again, field) == getattr(paper, field)
+
+
+@pytest.mark.parametrize("format", ["csv", "paper-csv"])
+def test_a_table_names_each_papers_own_file(tmp_path, monkeypatch, format):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "moss.txt").write_text("Moss on slate roofs\n\nWe counted moss on slate roofs.")
+    (tmp_path / "list.jsonl").write_text('{"title": "Tawny owls at dusk"}')
+    papers = list(kor_cite.read_papers(["moss.txt", "list.jsonl"]))
+    kor_cite.write_results(papers, kor_cite.extract_batch(papers), "out.csv", format=format)
+    rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
+    files = {(row["title"], row["file"]) for row in rows}
+    assert files == {("Moss on slate roofs", "moss.txt"), ("Tawny owls at dusk", "")}
