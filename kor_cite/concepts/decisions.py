@@ -1,6 +1,6 @@
 """Lay people's decisions over a method's result, and over what methods learn from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from citegraph.paper import Decision, Paper
@@ -26,6 +26,8 @@ class Reviewer:
     """
 
     thesaurus: Thesaurus = field(default_factory=Thesaurus)
+    read_body: Callable[[str], str] = lambda paper_id: ""
+    """It gives the body of a stored paper that was read without it."""
 
     @property
     def naming(self) -> Naming:
@@ -38,7 +40,7 @@ class Reviewer:
 
     def in_language(self, language: Language) -> "Reviewer":
         """Return the reviewer for the phrases of a paper in that language."""
-        return Reviewer(self.thesaurus.in_language(language))
+        return replace(self, thesaurus=self.thesaurus.in_language(language))
 
     def identity_of(self, keyphrase: Keyphrase) -> Identity:
         return keyphrase.concept or self.naming.key(keyphrase.phrase)
@@ -64,7 +66,7 @@ class Reviewer:
                 undecided.append(keyphrase)
         for decision in on_unlisted.values():
             if decision.verdict in VOUCHED:
-                spans = _spans(paper, decision.phrase, self.naming.language)
+                spans = self._spans_in(paper, decision.phrase)
                 added = replace(self.subject(decision), present=bool(spans), spans=spans)
                 vouched.append(replace(added, decision=decision.verdict))
             else:
@@ -78,6 +80,15 @@ class Reviewer:
         return replace(
             result, keyphrases=tuple(distinct.values()), rejected=tuple(rejected), warnings=warnings
         )
+
+    def _spans_in(self, paper: Paper, phrase: str) -> tuple[Span, ...]:
+        """Return where the title and abstract say the phrase, or else where the body does."""
+        language = self.naming.language
+        spans = _spans(Paper(paper.id, paper.title, paper.abstract), phrase, language)
+        if spans or not paper.has_body:
+            return spans
+        as_abstract = Paper(paper.id, abstract=paper.body or self.read_body(paper.id))
+        return tuple(replace(span, field="body") for span in _spans(as_abstract, phrase, language))
 
     def of_keywords(self, paper: Paper, keywords: Result) -> Result:
         """Apply the thesaurus and the paper's rejections to its authors' keywords."""

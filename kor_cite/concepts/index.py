@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from citegraph.errors import NothingExtractedError, StoreError
 from kor_cite.concepts.acronyms import settle
 from kor_cite.concepts.cache import AnswerCache
+from kor_cite.concepts.decisions import Reviewer
 from kor_cite.concepts.entries import entries
 from kor_cite.concepts.stored_thesaurus import StoredThesaurus
 from storage.store import Store
@@ -34,7 +35,9 @@ class ConceptIndex:
         for _ in range(most_pages):
             has_papers, has_acronyms = indexer.waiting()
             if has_papers:
-                indexer.index_page(lambda stale: entries(stale, self._thesaurus.reviewer()))
+                indexer.index_page(
+                    lambda stale: entries(stale, Reviewer(self._thesaurus.current()))
+                )
             # Settling after each batch of a saving run would take quadratic time.
             elif has_acronyms and not self._cache.is_saving:
                 indexer.settle_page(settle)

@@ -35,7 +35,7 @@ class StoredThesaurus:
 
     def reviewer(self, options: Options | None = None) -> Reviewer:
         """Return what applies these rules, and a paper's own decisions, to its result."""
-        return Reviewer(self.current(options))
+        return Reviewer(self.current(options), self._store.body)
 
     def forget_acronyms(self) -> None:
         """Read the acronyms' long forms anew next time, even if the index is being worked on."""

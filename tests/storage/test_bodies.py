@@ -209,3 +209,11 @@ def test_a_saved_result_is_not_reused_for_another_body_or_language(fresh_library
     saver.begin(make_plan(fresh_library.saved.options.get(), fresh_library.source))
     paper = fresh_library.get("p1")
     assert list(saver.still_good([paper, replace(paper, **change)])) == [0]
+
+
+def test_a_phrase_that_a_person_adds_is_found_in_the_body(fresh_library):
+    fresh_library.add([PAPER | {"body": MORE_MOSS}])
+    [added] = fresh_library.review("p1", add=["lichen followed"]).vouched()
+    [span] = added.spans
+    assert added.present
+    assert (span.field, MORE_MOSS[span.start : span.end]) == ("body", "Lichens followed")
