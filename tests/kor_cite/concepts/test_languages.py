@@ -12,9 +12,9 @@ PHRASES = {"fr1": "réseaux sociaux", "fr2": "réseau social"}
 
 
 @pytest.fixture
-def library(tmp_path):
+def library(db):
     """Two French papers with one concept in its two numbers, and an English one."""
-    with kor_cite.Library(tmp_path / "store.db") as library:
+    with kor_cite.Library(db) as library:
         library.add(
             {"id": name, "title": phrase.capitalize(), "abstract": FRENCH.format(phrase)}
             | {"year": year, "keyphrases": [phrase]}
