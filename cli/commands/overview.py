@@ -9,7 +9,13 @@ from typer import Argument, Option
 
 import kor_cite
 from cli import flags
-from cli.rendering.overviews import search_string_text, topics_table, trends_table
+from cli.rendering.overviews import (
+    merge_advice,
+    search_string_account,
+    search_string_text,
+    topics_table,
+    trends_table,
+)
 from cli.rendering.terminal import Problems, Progress, counted, progress, records, say
 from kor_cite import OptionError
 from kor_cite.io.output import chosen_format, csv_rows, json_line, write_file
@@ -29,6 +35,30 @@ Size = Annotated[
     int | None, Option(metavar="N", help="Phrases on the map.  [default: 40 to 200, by papers]")
 ]
 MinCount = Annotated[int | None, Option(metavar="N", help="The fewest papers of a phrase.")]
+SeedPapers = Annotated[
+    list[str] | None,
+    Option(metavar="ID", help="A seed of the search string; may be repeated."),
+]
+SeedFile = Annotated[
+    Path | None, Option(metavar="FILE", help="The seeds' ids or DOIs, one a line.")
+]
+Concepts = Annotated[
+    list[str] | None,
+    Option(
+        metavar="PHRASE", help="A concept of your own; semicolons part synonyms. May be repeated."
+    ),
+]
+Additions = Annotated[
+    list[str] | None,
+    Option(metavar='"BLOCK = TERM"', help="Add just this to a block, or as one. May be repeated."),
+]
+Synonyms = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="MeSH or SKOS: its entry terms and narrower concepts are added."),
+]
+Width = Annotated[
+    float | None, Option(metavar="MM", help="A figure's width; 85 is one column.  [default: 180]")
+]
 Resolution = Annotated[float, Option(help="Higher gives more and smaller topics.")]
 
 
@@ -55,12 +85,17 @@ def map_topics(
     paths: Paths = None,
     output: flags.Output = None,
     format: Annotated[
-        Literal["table", "json", "html", "graphml", "gexf", "csv"] | None,
+        Literal["table", "json", "html", "graphml", "gexf", "csv", "svg", "pdf", "png"] | None,
         Option(
             help=(
                 "json is VOSviewer's, and csv has each paper's topic. By default --output's suffix."
             )
         ),
+    ] = None,
+    colour: Annotated[Literal["topic", "year"], Option(help="How a figure is coloured.")] = "topic",
+    width: Width = None,
+    merges: Annotated[
+        Path | None, Option(metavar="FILE", help="Write likely synonyms as a thesaurus, in CSV.")
     ] = None,
     size: Size = None,
     min_count: MinCount = None,
@@ -78,9 +113,11 @@ def map_topics(
 
     \b
     kor-cite map --output map.html
+    kor-cite map --output map.pdf --width 85 --colour year
     kor-cite map scopus.csv --output map.json
     """
-    from kor_cite.overview.writing.formats import MAP_FORMATS, map_format
+    from kor_cite.overview.writing.drawing import Look
+    from kor_cite.overview.writing.formats import map_content, map_format, merges_file
 
     is_table = format == "table" or not (format or output)
     chosen = None if is_table else map_format(format, output)
@@ -96,11 +133,18 @@ def map_topics(
             years=years,
             on_progress=on_progress,
         )
-    content = MAP_FORMATS[chosen](topic_map).decode() if chosen else topics_table(topic_map)
-    write_file([content], output)
+    if chosen is None:
+        write_file([topics_table(topic_map)], output)
+    else:
+        content = map_content(topic_map, chosen, Look(colour, width))
+        write_file([content if chosen in ("pdf", "png") else content.decode()], output)
+    if merges is not None:
+        write_file([merges_file(topic_map)], merges)
     phrases = counted(len(topic_map.nodes), "phrase")
     topics = counted(len(topic_map.clusters), "topic")
     say(f"{phrases} in {topics}, from {counted(len(topic_map.papers), 'paper')}.")
+    for line in merge_advice(topic_map, merges):
+        say(line)
     problems.finish()
 
 
@@ -117,7 +161,14 @@ def trends(
             min=1, metavar="N", help="At most this many of each kind.  [default: 20 in a table]"
         ),
     ] = None,
+    width: Width = None,
+    topics: Annotated[
+        bool, Option("--topics", help="Test the map's topics, in place of phrases.")
+    ] = False,
+    size: Size = None,
     min_count: MinCount = None,
+    resolution: Resolution = 1.0,
+    seed: flags.Seed = 0,
     keywords: Keywords = "ours",
     years: Years = None,
     thesaurus: Thesaurus = None,
@@ -142,9 +193,12 @@ def trends(
         plot_format(plot)
     reading = flags.read_options(input_format, columns=columns, encoding=encoding)
     with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
-        all_trends = library.trends(
-            min_count=min_count, keywords=keywords, years=years, on_progress=on_progress
-        )
+        scope: dict[str, Any] = {"keywords": keywords, "years": years, "on_progress": on_progress}
+        if topics:
+            drawing: dict[str, Any] = {"size": size, "resolution": resolution, "seed": seed}
+            all_trends = library.map(min_count=min_count, **drawing, **scope).trends
+        else:
+            all_trends = library.trends(min_count=min_count, **scope)
     listed = all_trends.leading(limit or (20 if chosen == "table" else len(all_trends)))
     if chosen == "table":
         write_file([trends_table(listed)], output)
@@ -153,34 +207,29 @@ def trends(
     else:
         write_file([records([trend._asdict() for trend in listed], (), chosen)], output)
     if plot is not None:
-        all_trends.plot(plot)
+        all_trends.plot(plot, width=width)
     if len(listed) < len(all_trends):
         say(f"These are the surest {len(listed):,} of {len(all_trends):,}; --limit shows more.")
-    say(f"Papers with no year, left out: {all_trends.undated:,}.")
+    if all_trends.untested and chosen != "table":
+        say(all_trends.test)
+    if all_trends.left_out:
+        say(all_trends.left_out)
     problems.finish()
 
 
 def search_string(
     paths: Paths = None,
-    paper_id: Annotated[
-        list[str] | None,
-        Option(metavar="ID", help="A seed paper; may be repeated.  [default: every paper]"),
-    ] = None,
-    seeds: Annotated[
-        Path | None, Option(metavar="FILE", help="The seeds' ids or DOIs, one a line.")
-    ] = None,
-    concept: Annotated[
-        list[str] | None,
-        Option(
-            metavar="PHRASE",
-            help="A concept of your own; semicolons part synonyms. May be repeated.",
-        ),
-    ] = None,
+    paper_id: SeedPapers = None,
+    seeds: SeedFile = None,
+    concept: Concepts = None,
+    add: Additions = None,
+    vocabulary: Synonyms = None,
     database: Annotated[
         Literal["pubmed", "scopus", "wos"] | None, Option(help="Write only this one's query.")
     ] = None,
     format: Annotated[
-        Literal["table", "json"] | None, Option(help="By default that of --output's suffix.")
+        Literal["table", "json", "csv"] | None,
+        Option(help="csv has the blocks, terms and seeds found. By default --output's suffix."),
     ] = None,
     output: flags.Output = None,
     keywords: Keywords = "ours",
@@ -191,29 +240,38 @@ def search_string(
     encoding: flags.Encoding = None,
     db: flags.Db = flags.DEFAULT_DB,
 ) -> None:
-    """Propose a Boolean query that finds more papers like these.
+    """Propose a Boolean query that finds more papers like the seeds, by default all.
 
     \b
     kor-cite search-string --paper-id example-1 --paper-id example-2
     kor-cite search-string known.ris --concept "graph kernels" --concept molecules
     """
-    chosen = chosen_format(format, output, ("table", "json"))
+    chosen = chosen_format(format, output, ("table", "json", "csv"))
     problems = Problems()
     names = [*(paper_id or ()), *(read_ids(seeds) if seeds else ())]
     reading = flags.read_options(input_format, columns=columns, encoding=encoding)
     with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
         proposal = library.search_string(
-            names, concepts=concept or (), keywords=keywords, years=years, on_progress=on_progress
+            names,
+            concepts=concept or (),
+            add=add or (),
+            vocabulary=vocabulary,
+            keywords=keywords,
+            years=years,
+            on_progress=on_progress,
         )
-    queries, account = search_string_text(proposal)
-    if chosen == "json":
+    account = search_string_account(proposal, database)
+    if chosen == "table" and not database:
+        write_file([search_string_text(proposal), account], output)
+    elif chosen == "json":
         write_file([json_line(proposal.to_json())], output)
-    elif database:
-        write_file([proposal.queries[database], "\n"], output)
+    else:
+        if database and chosen == "table":
+            write_file([proposal.query(database).text, "\n"], output)
+        else:
+            write_file([csv_rows(proposal.rows())], output, bom=output is not None)
         for line in account.splitlines():
             say(line)
-    else:
-        write_file([queries, account], output)
     problems.finish()
 
 
@@ -223,6 +281,11 @@ def report(
         Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
     ] = Path("report.html"),
     title: Annotated[str | None, Option(help="Its heading.")] = None,
+    paper_id: SeedPapers = None,
+    seeds: SeedFile = None,
+    concept: Concepts = None,
+    add: Additions = None,
+    vocabulary: Synonyms = None,
     size: Size = None,
     min_count: MinCount = None,
     resolution: Resolution = 1.0,
@@ -237,17 +300,24 @@ def report(
 ) -> None:
     """Write one HTML page with the topics, the map, the trends and the method.
 
+    With seeds or concepts, it has a search string too.
+
     \b
     kor-cite report scopus.csv --output report.html
     """
     if output.suffix.lower() not in (".html", ".htm", ""):
         raise OptionError("a report is an .html file; a browser prints it to PDF")
+    names = [*(paper_id or ()), *(read_ids(seeds) if seeds else ())]
     problems = Problems()
     reading = flags.read_options(input_format, columns=columns, encoding=encoding)
     with _collection(paths, db, thesaurus, reading, problems) as (library, on_progress):
         library.report(
             output,
             title=title,
+            seeds=names,
+            concepts=concept or (),
+            add=add or (),
+            vocabulary=vocabulary,
             size=size,
             min_count=min_count,
             resolution=resolution,

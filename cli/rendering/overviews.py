@@ -1,6 +1,8 @@
 """Topics, trends and search strings as people read them in a terminal."""
 
+import shlex
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cli.rendering.flag_names import with_flags
@@ -10,22 +12,39 @@ from kor_cite.highlighting import displayed
 if TYPE_CHECKING:
     from kor_cite import SearchString, TopicMap, Trends
 
-_NAMED_MISSES = 20
+_NAMED_MISSES, _NAMED_MERGES = 20, 5
 
 
 def topics_table(topic_map: "TopicMap") -> str:
+    kinds = {trend.phrase: trend.kind for trend in topic_map.trends}
     rows = (
-        (topic.number, topic.papers, topic.mean_year, topic.name) for topic in topic_map.clusters
+        (topic.number, topic.papers, topic.mean_year, kinds.get(topic.name), topic.name)
+        for topic in topic_map.clusters
     )
-    return table([("topic", "papers", "mean year", "name"), *rows], right=range(3))
+    return table([("topic", "papers", "mean year", "trend", "name"), *rows], right=range(3))
+
+
+def merge_advice(topic_map: "TopicMap", written: Path | None) -> list[str]:
+    """Name some likely synonyms, and say how to accept them."""
+    merges = topic_map.merges
+    if not merges:
+        return []
+    pairs = "; ".join(f'"{merge.phrase}" as "{merge.into}"' for merge in merges[:_NAMED_MERGES])
+    more = f"; and {len(merges) - _NAMED_MERGES} more" if merges[_NAMED_MERGES:] else ""
+    advice = (
+        f"Delete the wrong rows of {written}, then give it to `kor-cite thesaurus`."
+        if written
+        else "None was merged; --merges FILE writes them all, for you to check and apply."
+    )
+    return [printable(f"Likely synonyms: {pairs}{more}."), advice]
 
 
 def trends_table(trends: "Trends") -> str:
-    if not trends.papers_by_year:
-        return "None of these papers has a year.\n"
     test = textwrap.fill(trends.test, 100) + "\n"
+    if trends.untested:
+        return test
     if not trends:
-        return "Nothing is clearly rising or fading.\n" + (test if trends.tested else "")
+        return f"Nothing is clearly rising or fading.\n{test}"
     rows = (
         (
             trend.kind,
@@ -37,27 +56,37 @@ def trends_table(trends: "Trends") -> str:
         )
         for trend in trends
     )
-    header = "trend", "phrase", "papers", f"share to {trends.middle}", "since", "q"
+    header = "trend", trends.subject, "papers", f"share to {trends.middle}", "since", "q"
     return f"{table([header, *rows], right=range(2, 6))}\n{test}"
 
 
-def search_string_text(proposal: "SearchString") -> tuple[str, str]:
-    """Return two texts: the queries, and an account of how they fare on the seeds."""
-    from kor_cite.overview.search_string.syntax import DATABASES
-
+def search_string_text(proposal: "SearchString") -> str:
+    """Return the queries, the table of their terms, and the method."""
     queries = "".join(
-        f"{DATABASES[name].title}:\n{query}\n\n" for name, query in proposal.queries.items()
+        f"{query.title}:\n{printable(query.text)}\n\n" for query in proposal.searches.values()
     )
-    lines = [
-        f"It finds {proposal.found:,} of {counted(proposal.seeds, 'seed')}, by title and abstract."
-    ]
-    missed = proposal.missed[:_NAMED_MISSES]
-    lines += [f"Missed: {paper.id}  {displayed(paper.title)}" for paper in missed]
-    if more := len(proposal.missed[_NAMED_MISSES:]):
+    method = textwrap.fill(printable(proposal.method), 100)
+    return f"{queries}{table(proposal.rows(), right=[2])}\n{method}\n\n"
+
+
+def search_string_account(proposal: "SearchString", database: str | None) -> str:
+    """Say how the query fares on the seeds, and what could be added to it."""
+    names = " AND ".join(block.name for block in proposal.blocks)
+    found = proposal.found_by.get(database or "", proposal.found)
+    lines = [f"Blocks: {names}.", f"It finds {found:,} of {counted(proposal.seeds, 'seed')}."]
+    missed = proposal.missed_by.get(database or "", proposal.missed)
+    lines += [f"Missed: {paper.id}  {displayed(paper.title)}" for paper in missed[:_NAMED_MISSES]]
+    if more := len(missed[_NAMED_MISSES:]):
         lines.append(f"Missed: {more:,} more, which --format json names.")
-    if best := proposal.recovery:
-        place = f" to group {best.group}" if len(proposal.groups) > 1 else ""
-        lines.append(f'Adding "{best.term}"{place} would recover {best.seeds:,} of them.')
+    for term in proposal.suggestions:
+        gain = (
+            f"recovers {term.recovers:,}" if term.recovers else f"in {counted(term.seeds, 'seed')}"
+        )
+        lines.append(f"Suggested ({gain}): --add {shlex.quote(term.typed)}")
+    if further := proposal.further:
+        loss = f"loses {counted(further.loses, 'seed')}"
+        lines.append(f"A further block ({loss}): --add {shlex.quote(further.block.typed)}")
+    lines += proposal.notes(database)
     if proposal.warning:
         lines.append(f"Warning: {with_flags(proposal.warning)}.")
-    return queries, "".join(f"{printable(line)}\n" for line in lines)
+    return "".join(f"{printable(line)}\n" for line in lines)

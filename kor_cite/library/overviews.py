@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from citegraph.errors import NothingExtractedError
 from kor_cite.concepts.parts import Concepts
-from kor_cite.keywords import MapOptions, OverviewOptions
+from kor_cite.keywords import MapOptions, OverviewOptions, QueryOptions
 from kor_cite.library.saved import SavedResults
+from kor_cite.options import Options
 from storage.store import Store
 
 if TYPE_CHECKING:
     from kor_cite.overview.corpus import Corpus
     from kor_cite.overview.mapping import TopicMap
-    from kor_cite.overview.search_string.proposal import SearchString
+    from kor_cite.overview.mentions import Mentions
+    from kor_cite.overview.search_string.result import SearchString
     from kor_cite.overview.trends import Trends
 
 DEFAULT_TITLE = "The literature at a glance"
@@ -34,30 +37,52 @@ class Overviews:
         from kor_cite.overview.trends import find_trends
 
         corpus = self.corpus(options)
+        if on_progress := options.get("on_progress"):
+            on_progress("Counting mentions", 0, 1)
         question = "trends", corpus, min_count
-        return self._cache.get(question, lambda: find_trends(corpus, min_count=min_count))
+        return self._cache.get(
+            question, lambda: find_trends(corpus, self.mentions(corpus), min_count=min_count)
+        )
+
+    def mentions(self, corpus: "Corpus") -> "Mentions":
+        """Read every title and abstract for the phrases that could have a trend."""
+        from kor_cite.overview.mentions import find_mentions
+        from kor_cite.overview.trends import testable_concepts
+
+        return find_mentions(self._store, self._concepts, corpus, testable_concepts(corpus))
 
     def search_string(
-        self, seeds: Sequence[str], named_concepts: Sequence[str], options: OverviewOptions
+        self, seeds: Sequence[str], query: QueryOptions, options: OverviewOptions
     ) -> "SearchString":
-        from kor_cite.overview.search_string.proposal import propose
+        from kor_cite.overview.search_string.proposal import Request, propose
 
+        given = Options(vocabulary=query.get("vocabulary")).concepts
         self._make_ready(options)
+        vocabulary = given or self._saved.options.get().concepts
+        request = Request(seeds, query.get("concepts", ()), query.get("add", ()), vocabulary)
         keywords, years = options.get("keywords", "ours"), options.get("years")
-        return propose(self._store, self._concepts, seeds, named_concepts, keywords, years)
+        return propose(self._store, self._concepts, request, keywords, years)
 
-    def report(self, title: str | None, options: MapOptions) -> bytes:
+    def report(
+        self, title: str | None, seeds: Sequence[str], query: QueryOptions, options: MapOptions
+    ) -> bytes:
+        """Return the report. It has a search string if any seeds or concepts are given."""
+        from kor_cite.overview.provenance import find_provenance
         from kor_cite.overview.report import make_report
 
+        corpus = self.corpus(options)
+        try:
+            topic_map = self.map(options)
+        except NothingExtractedError:
+            topic_map = None
+        wants_query = seeds or any(query.values())
         return make_report(
-            self.corpus(options),
-            self._citations(),
-            title=title or DEFAULT_TITLE,
-            options=self._saved.options.get(),
-            rules=len(self._store.reviews.store_decisions()),
-            is_reviewed=self._store.reviews.has_decisions(),
-            outdated=self._saved.outdated_count(),
-            **_drawing_options(options),
+            (title or "").strip() or DEFAULT_TITLE,
+            corpus,
+            find_provenance(self._store, self._concepts, corpus),
+            topic_map=topic_map,
+            trends=self.trends(None, options),
+            search_string=self.search_string(seeds, query, options) if wants_query else None,
         )
 
     def corpus(self, options: OverviewOptions) -> "Corpus":

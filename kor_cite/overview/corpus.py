@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, get_args
 
@@ -10,7 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from citegraph.errors import NothingExtractedError, OptionError
+from citegraph.paper import Paper
 from kor.arrays import Bools, Floats, Ints
+from kor.languages import is_readable, language_named
+from kor.languages.detection import language_of
+from kor.text.language import Language
 from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
 from kor_cite.methods import DEFAULT_METHOD, method_named
@@ -18,8 +22,16 @@ from storage.store import Listed, Store
 
 _AUTHORS_WEIGHT = 0.7
 _LEAST_WEIGHT = 1e-6
-_LATEST_YEAR = 9999
+LATEST_YEAR = 9999
 _RANGE = re.compile(r"(\d{4})?\s*(-|–|:|\.\.|to)?\s*(\d{4})?")
+
+
+class LeftOut(NamedTuple):
+    """It counts the collection's papers that an overview does not cover."""
+
+    other_years: int = 0
+    undated: int = 0
+    """Papers with no year are left out only by a range of years."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +44,15 @@ class Corpus:
     """Papers by concepts: how sure it is that the paper is about the concept, from 0 to 1."""
     has_phrases: Bools
     """Whether each paper has any phrase. `weights` holds only the concepts that papers share."""
+    keys: Sequence[str]
+    """Each concept's key in the store's index."""
     names: Callable[[Sequence[int]], list[str]]
     """It returns the usual wording of the given concepts."""
     keywords: Keywords
-    undated: int
-    """The number of papers with no year, which a range of years leaves out."""
+    by_authors: sparse.csc_array
+    """It is like `weights`, but has only the authors' keywords, and only if those are asked for."""
+    year_limits: tuple[int, int] | None = None
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     @cached_property
     def years(self) -> Ints:
@@ -125,14 +141,28 @@ def load_corpus(
         usual_names = concepts.search.names(keys)
         return [usual_names.get(key, key) for key in keys]
 
+    is_authors = is_kept & mentions.is_authors
+    by_authors = sparse.csc_array(
+        (weight[is_authors], (row[is_authors], mentions.concept[is_authors])), shape=weights.shape
+    )
+    undated = sum(not paper.year for paper in catalogue) if years is not None else 0
     return Corpus(
         papers=[Listed(paper.id, paper.title, paper.year) for paper in papers],
         weights=weights[:, shared].sorted_indices(),
         has_phrases=np.bincount(row[is_kept], minlength=len(papers)) > 0,
+        keys=shared_keys,
         names=names,
         keywords=keywords,
-        undated=sum(paper.year is None for paper in catalogue),
+        by_authors=by_authors[:, shared],
+        year_limits=None if years is None else (first, last),
+        left_out=LeftOut(len(catalogue) - len(papers) - undated, undated),
     )
+
+
+def language_of_paper(paper: Paper) -> Language:
+    """Return the paper's own language, or English if that cannot be read."""
+    code = language_of(paper)
+    return language_named(code if is_readable(code) else "en")
 
 
 def require_keywords(keywords: str) -> None:
@@ -146,12 +176,12 @@ def year_range(years: Years | None) -> tuple[int, int]:
     It may be a pair, either end of which may be None, or text: "2010-2020", "2015-" or "2020".
     """
     if years is None:
-        return 0, _LATEST_YEAR
+        return 0, LATEST_YEAR
     ends = _typed_ends(years) if isinstance(years, str) else years
     if isinstance(ends, Sequence) and len(ends) == 2:
         first, last = ends
         first = 0 if first is None else first
-        last = _LATEST_YEAR if last is None else last
+        last = LATEST_YEAR if last is None else last
         if isinstance(first, int) and isinstance(last, int) and 0 <= first <= last:
             return first, last
     raise OptionError(f"`years` takes a range such as 2010-2020 or 2015-, not {years!r}")

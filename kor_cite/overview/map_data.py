@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from citegraph.errors import OptionError
+from kor_cite.overview.trend_data import TrendData
 from storage.store import Listed
 
 
@@ -38,6 +40,8 @@ class Cluster(NamedTuple):
     papers: int
     mean_year: float | None
     typical_papers: list[Listed]
+    phrase_papers: list[int]
+    """For each of `phrases`: how many of the topic's papers have it."""
 
 
 class Flow(NamedTuple):
@@ -48,6 +52,16 @@ class Flow(NamedTuple):
     citations: int
     expected: float
     """How many there would be if topics cited without regard to topic."""
+    is_notable: bool
+    """Whether they exceed that by more than chance would explain."""
+
+
+class Merge(NamedTuple):
+    """It suggests counting one phrase as a commoner one that probably means the same."""
+
+    phrase: str
+    into: str
+    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +76,27 @@ class MapData:
     node_papers: list[list[int]]
     """Each node's papers, as places in `papers`, the surest first."""
     settings: dict[str, Any]
+    trends: TrendData
+    """The topics whose share of each year's papers is rising or fading."""
+    merges: list[Merge]
+    """These are only suggestions: the map is drawn without them."""
+
+    def papers_with(self, phrase: str) -> list[Listed]:
+        """Return the papers that a phrase of the map counts, the surest first."""
+        for node, places in zip(self.nodes, self.node_papers, strict=True):
+            if node.label == phrase:
+                return [self.papers[place] for place in places]
+        raise OptionError(f"the map has no phrase {phrase!r}")
+
+    def synonyms_of(self, phrase: str) -> list[str]:
+        """Return the phrases that are suggested for merging with this one."""
+        kept = next((merge.into for merge in self.merges if merge.phrase == phrase), phrase)
+        group = [kept, *(merge.phrase for merge in self.merges if merge.into == kept)]
+        return [other for other in group if other != phrase]
+
+    def papers_in(self, topic: int) -> list[Listed]:
+        """Return the papers of the topic with this number."""
+        if not 1 <= topic <= len(self.clusters):
+            raise OptionError(f"the map has no topic {topic}")
+        pairs = zip(self.papers, self.paper_clusters, strict=True)
+        return [paper for paper, number in pairs if number == topic]

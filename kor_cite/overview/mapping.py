@@ -2,11 +2,12 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, stats
 
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.tags import displayed
@@ -16,6 +17,10 @@ from kor_cite.options import require_whole
 from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
 from kor_cite.overview.map_data import Cluster, Flow, Link, MapData, Node
+from kor_cite.overview.merges import likely_synonyms
+from kor_cite.overview.trend_data import FALSE_DISCOVERIES
+from kor_cite.overview.trends import Trends, topic_trends
+from kor_cite.overview.writing.drawing import Colouring, Look
 from kor_cite.overview.writing.formats import write_map
 from kor_cite.overview.writing.map_files import as_graph
 from storage.store import Listed
@@ -24,19 +29,35 @@ MAX_SIZE = 1000
 _LEAST_DEFAULT_SIZE, _MOST_DEFAULT_SIZE = 40, 200
 _LARGE_COLLECTION = 500  # in papers
 _NAMING_PHRASES = 3
+NAMING_SHARE = 0.15
+"""A phrase names a topic only if this share of the topic's papers have it."""
+_LEAST_TOPIC = 2  # in papers
 _TYPICAL_PAPERS = 5
+LEAST_CITING = 5  # in papers
 
 
 class TopicMap(MapData):
     """A map of a collection's phrases and topics."""
 
+    trends: Trends
+
     def graph(self) -> Any:
         """Return it as a `networkx.Graph`, whose nodes are numbered from 1."""
         return as_graph(self)
 
-    def write(self, output: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write it as VOSviewer's .json, or as .html, .graphml or .gexf."""
-        write_map(self, output, format)
+    def write(
+        self,
+        output: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        colour: Colouring = "topic",
+        width: float | None = None,
+    ) -> None:
+        """Write it as .html, VOSviewer's .json, .graphml, .gexf or .csv, or as a figure.
+
+        A figure is .svg, .pdf or .png, coloured by topic or year, and `width` millimetres wide.
+        """
+        write_map(self, output, format, Look(colour, width))
 
 
 class _Topics(NamedTuple):
@@ -71,7 +92,8 @@ def make_map(
     concepts, together = _linked_concepts(corpus, size, min_count)
     firm_strengths = layout.firm_strengths(together)
     weights = corpus.weights[:, concepts]
-    topics = _assign_topics(weights, layout.clusters(firm_strengths, resolution, seed))
+    clusters = layout.clusters(firm_strengths, resolution, seed)
+    topics = _filled_topics(weights, clusters, firm_strengths)
     labels = corpus.names(concepts.tolist())
     counts = corpus.counts[concepts].tolist()
     # Favouring links of many papers draws the common phrases to the middle.
@@ -79,6 +101,10 @@ def make_map(
         firm_strengths * np.sqrt(together), topics.of_node, layout.label_boxes(labels, counts)
     ).tolist()
     node_papers = [corpus.papers_with(concept) for concept in concepts]
+    described = [
+        _describe_topic(number, topics, corpus, weights, labels)
+        for number in range(1, topics.of_node.max() + 1)
+    ]
     return TopicMap(
         nodes=[
             Node(label, count, _mean_year(corpus, papers), topic, x, y)
@@ -87,20 +113,20 @@ def make_map(
             )
         ],
         links=_links(together),
-        clusters=[
-            _describe_topic(number, topics, corpus, weights, labels)
-            for number in range(1, topics.of_node.max() + 1)
-        ],
+        clusters=described,
         flows=_flows(corpus, topics.of_paper, citations),
         papers=list(map(_with_displayed_title, corpus.papers)),
         paper_clusters=topics.of_paper.tolist(),
         node_papers=[papers.tolist() for papers in node_papers],
         settings={
             "keywords": corpus.keywords,
+            "size": size,
             "min_count": min_count,
             "resolution": resolution,
             "seed": seed,
         },
+        trends=topic_trends(corpus, topics.of_paper, [topic.name for topic in described]),
+        merges=likely_synonyms(labels),
     )
 
 
@@ -134,6 +160,23 @@ def _links(together: Floats) -> list[Link]:
     return links
 
 
+def _filled_topics(weights: sparse.csc_array, cluster: Ints, strengths: Floats) -> _Topics:
+    """Make topics of the clusters. One that gets hardly a paper joins that which is closest."""
+    topics = _assign_topics(weights, cluster)
+    while True:
+        sizes = np.bincount(topics.of_paper, minlength=topics.of_node.max() + 1)
+        for number in range(len(sizes) - 1, 0, -1):  # the smallest comes first
+            is_member = topics.of_node == number
+            pulls = np.bincount(topics.of_node, strengths[is_member].sum(axis=0) * ~is_member)
+            if sizes[number] < _LEAST_TOPIC and pulls.any():
+                topics = _assign_topics(
+                    weights, np.where(is_member, pulls.argmax(), topics.of_node)
+                )
+                break
+        else:
+            return topics
+
+
 def _assign_topics(weights: sparse.csc_array, cluster: Ints) -> _Topics:
     """Put each paper in the cluster whose phrases weigh most in it, and number the clusters."""
     numbers, node_cluster = np.unique(cluster, return_inverse=True)
@@ -157,17 +200,20 @@ def _describe_topic(
     # A phrase is distinctive if many of the topic's papers have it, and few others.
     coverage = member_weights.power(1.5).sum(axis=0)
     distinctiveness = coverage * member_weights.sum(axis=0) / weights.sum(axis=0)
-    ranked_nodes = np.argsort(-distinctiveness, kind="stable").tolist()
-    phrases = [labels[node] for node in ranked_nodes if is_topics_node[node]]
+    ranked_nodes = np.argsort(-distinctiveness, kind="stable")
+    ranked_nodes = ranked_nodes[is_topics_node[ranked_nodes]]
+    phrases = [labels[node] for node in ranked_nodes]
+    phrase_papers = member_weights.sign().sum(axis=0)[ranked_nodes].astype(np.intp).tolist()
     typicality = member_weights.sqrt() @ (np.sqrt(distinctiveness) * is_topics_node)
     typical = members[np.argsort(-typicality, kind="stable")[:_TYPICAL_PAPERS]]
     return Cluster(
         number=number,
-        name=_topic_name(phrases),
+        name=_topic_name(dict(zip(phrases, phrase_papers, strict=True)), len(members)),
         phrases=phrases,
         papers=len(members),
         mean_year=_mean_year(corpus, members),
         typical_papers=[_with_displayed_title(corpus.papers[place]) for place in typical],
+        phrase_papers=phrase_papers,
     )
 
 
@@ -175,10 +221,19 @@ def _with_displayed_title(paper: Listed) -> Listed:
     return paper._replace(title=displayed(paper.title))
 
 
-def _topic_name(phrases: Sequence[str]) -> str:
-    """Join the first few phrases, but leave out "games" after "video games": it adds nothing."""
+def _topic_name(phrase_papers: Mapping[str, int], paper_count: int) -> str:
+    """Join the first few phrases that enough of the topic's papers have.
+
+    It leaves out "games" after "video games", which adds nothing. If no phrase is shared widely
+    enough, the name says so.
+    """
+    least = NAMING_SHARE * paper_count
+    supported = [phrase for phrase, count in phrase_papers.items() if count >= least]
+    if not supported:
+        commonest = sorted(phrase_papers, key=lambda phrase: -phrase_papers[phrase])
+        return f"various, such as {' and '.join(commonest[:2])}"
     chosen: dict[str, set[str]] = {}
-    for phrase in phrases:
+    for phrase in supported:
         words = {word[:6] for word in ENGLISH.stemmed(phrase).split()}
         is_repeat = any(words <= earlier or earlier <= words for earlier in chosen.values())
         if len(chosen) < _NAMING_PHRASES and not is_repeat:
@@ -194,17 +249,30 @@ def _mean_year(corpus: Corpus, papers: Ints) -> float | None:
 def _flows(
     corpus: Corpus, paper_topics: Ints, citations: Iterable[tuple[str, str, int]]
 ) -> list[Flow]:
-    """Count the citations from each topic to each, and how many their sizes would give."""
+    """Count the citations from each topic to each, and test them against the topics' sizes."""
     topic_of = {
         paper.id: topic for paper, topic in zip(corpus.papers, paper_topics.tolist(), strict=True)
     }
     size = paper_topics.max() + 1
     counts = np.zeros((size, size))
+    citing_papers: dict[tuple[int, int], set[str]] = defaultdict(set)
     for citing, cited, _ in citations:
-        counts[topic_of.get(citing, 0), topic_of.get(cited, 0)] += 1
+        cell = topic_of.get(citing, 0), topic_of.get(cited, 0)
+        counts[cell] += 1
+        citing_papers[cell].add(citing)
     counts[0] = counts[:, 0] = 0  # papers in no topic do not count
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
+    p = stats.poisson.sf(counts[1:, 1:] - 1, expected[1:, 1:])
+    is_notable = stats.false_discovery_control(p, axis=None).reshape(p.shape) <= FALSE_DISCOVERIES
     return [
-        Flow(citing, cited, int(counts[citing, cited]), round(float(expected[citing, cited]), 1))
+        Flow(
+            citing,
+            cited,
+            int(counts[citing, cited]),
+            round(float(expected[citing, cited]), 1),
+            # One review's long list of references says nothing of its whole topic.
+            bool(is_notable[citing - 1, cited - 1])
+            and len(citing_papers[citing, cited]) >= LEAST_CITING,
+        )
         for citing, cited in np.argwhere(counts).tolist()
     ]

@@ -1,51 +1,38 @@
 """The `report` use case: a collection's size, topics, map, trends and method, on one page."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
 
-from citegraph.errors import NothingExtractedError
-from kor_cite.methods import DEFAULT_METHOD
-from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.overview.corpus import Corpus
-from kor_cite.overview.mapping import make_map
-from kor_cite.overview.trends import find_trends
+from kor_cite.overview.map_data import MapData
+from kor_cite.overview.methods import methods_paragraphs
+from kor_cite.overview.provenance import Provenance
+from kor_cite.overview.search_string.result import SearchString
+from kor_cite.overview.trend_data import TrendData
 from kor_cite.overview.writing.pages import report_page
 
 _LEADING = 20
 
 
 def make_report(
-    corpus: Corpus,
-    citations: Iterable[tuple[str, str, int]],
-    *,
     title: str,
-    options: Options,
-    rules: int,
-    is_reviewed: bool,
-    outdated: int,
-    **map_options: Any,
+    corpus: Corpus,
+    provenance: Provenance,
+    *,
+    topic_map: MapData | None,
+    trends: TrendData,
+    search_string: SearchString | None,
 ) -> bytes:
-    """Return the report as HTML. `options` are those behind the saved results."""
-    try:
-        topic_map, no_map = make_map(corpus, citations, **map_options), ""
-    except NothingExtractedError:
-        topic_map, no_map = None, "The papers share too few phrases for a map or for topics."
+    """Return the report as HTML. There is no map if the papers share too few phrases."""
     leading: list[int] = (-corpus.prominence).argsort(kind="stable")[:_LEADING].tolist()
     leading = sorted(leading, key=lambda concept: -corpus.counts[concept])
     return report_page(
-        topic_map,
-        find_trends(corpus),
         title=title,
+        map=topic_map,
+        trends=trends,
+        search_string=search_string,
         years=Counter(paper.year for paper in corpus.papers if paper.year),
         papers=len(corpus.papers),
-        keywords=corpus.keywords,
-        no_map=no_map,
         leading=list(zip(corpus.names(leading), corpus.counts[leading].tolist(), strict=True)),
-        method=options.method or DEFAULT_METHOD,
-        top=options.top or (options.threshold is None and DEFAULT_TOP),
-        vocabulary=options.concepts and (options.concepts.title or "a controlled list"),
-        rules=rules,
-        is_reviewed=is_reviewed,
-        outdated=outdated,
+        methods=methods_paragraphs(corpus, provenance, topic_map, trends),
+        outdated=provenance.outdated,
     )

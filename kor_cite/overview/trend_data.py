@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, Self
+
+from citegraph.errors import OptionError
+from storage.store import Listed
 
 FALSE_DISCOVERIES = 0.05
 # A period has at least one part in this many of the papers, and in this many of the years.
 _PARTS_OF_PAPERS, _PARTS_OF_YEARS = 24, 36
-TEST = (
-    "Each phrase of at least {least} papers was tested for a trend in its share of each year's "
-    "papers (Cochran–Armitage on the years' ranks, two-sided, with the exact distribution for rare "
-    "phrases), and the false discovery rate was held at {rate:.0%} over the {tested:,} tests "
-    "(Benjamini–Hochberg, weighted by the phrases' numbers of papers)."
-)
+Basis = Literal["text", "keywords", "both", "topics"]
+_COUNTED: dict[Basis, str] = {
+    "text": "whose title or abstract says it",
+    "keywords": "whose authors gave it as a keyword",
+    "both": "whose title or abstract says it, or whose authors gave it as a keyword",
+    "topics": "that belong to it",
+}
 Kind = Literal["rising", "new", "fading"]
 
 
@@ -32,8 +36,9 @@ class Period(NamedTuple):
 
 class Trend(NamedTuple):
     phrase: str
+    """The phrase, or the name of the topic."""
     kind: Kind
-    """A new phrase is one that is rising, and was unseen before the last five years."""
+    """A new phrase is rising, and no title or abstract said it before the last five years."""
     papers: int
     first_year: int
     early_share: float
@@ -52,12 +57,20 @@ class TrendData(Sequence[Trend]):
 
     trends: list[Trend]
     papers_by_year: dict[int, int]
-    """It counts the papers that have any phrases, which are the base of each share."""
+    """It counts the papers that are the base of each share."""
     undated: int
     without_phrases: int
+    """Papers with no keywords, or in no topic, are left out where those are what is counted."""
     tested: int
     least_papers: int
     middle: int | None
+    basis: Basis = "text"
+    without_abstract: int = 0
+    """Where most papers have an abstract, the others would seem to say less, and are left out."""
+    untested: str | None = None
+    """It says why no test was run, if none was."""
+    counted: Mapping[str, Sequence[Listed]] = field(default_factory=dict, repr=False)
+    """By the phrase of each trend: the very papers that it counts."""
 
     def __getitem__(self, index: Any) -> Any:
         return self.trends[index]
@@ -68,7 +81,42 @@ class TrendData(Sequence[Trend]):
     @property
     def test(self) -> str:
         """Describe the statistical test, for a paper's section on methods."""
-        return TEST.format(least=self.least_papers, rate=FALSE_DISCOVERIES, tested=self.tested)
+        if self.untested:
+            return f"No test for trends in {self.subject}s was run, because {self.untested}."
+        each = f"Each {self.subject} of at least {self.least_papers} papers"
+        lengths = (
+            " A trend also had to hold when each year was weighted by the length of its texts."
+            if self.basis in ("text", "both")
+            else ""
+        )
+        return (
+            f"{each} was tested for a trend in the share of each year's papers "
+            f"{_COUNTED[self.basis]} (Cochran–Armitage on the years' ranks, two-sided, with the "
+            f"exact distribution for small counts).{lengths} The false discovery rate was held at "
+            f"{FALSE_DISCOVERIES:.0%} over the {self.tested:,} tests (Benjamini–Hochberg, weighted "
+            "by numbers of papers)."
+        )
+
+    def papers_with(self, phrase: str) -> Sequence[Listed]:
+        """Return the very papers that the trend of this phrase counts."""
+        if phrase not in self.counted:
+            raise OptionError(f"no trend was found for {phrase!r}")
+        return self.counted[phrase]
+
+    @property
+    def subject(self) -> str:
+        return "topic" if self.basis == "topics" else "phrase"
+
+    @property
+    def left_out(self) -> str:
+        """Say which papers are in no share, and why. It is empty if all are."""
+        counts = {
+            "with no year": self.undated,
+            "with no abstract": self.without_abstract,
+            "in no topic" if self.basis == "topics" else "with no keywords": self.without_phrases,
+        }
+        parts = [f"{count:,} {reason}" for reason, count in counts.items() if count]
+        return f"Papers left out of these shares: {', '.join(parts)}." if parts else ""
 
     @property
     def periods(self) -> list[Period]:
@@ -93,7 +141,8 @@ class TrendData(Sequence[Trend]):
             yield *(getattr(trend, name) for name in names), *trend.shares.values()
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"trends": [trend._asdict() for trend in self], "test": self.test}
+        facts = {name: value for name, value in vars(self).items() if name != "counted"}
+        return facts | {"trends": [trend._asdict() for trend in self], "test": self.test}
 
 
 def periods(papers_by_year: dict[int, int]) -> list[Period]:

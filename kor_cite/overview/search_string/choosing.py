@@ -1,93 +1,282 @@
-"""Choose the terms that find the most papers like the seeds, and the least of everything else.
+"""Group candidates into concepts, and choose the concepts that a query joins by AND.
 
-`hits` is terms by seeds, and says which term finds which seed. Terms are named by their places.
+A concept is judged by the share of papers like the seeds that it can be expected to find. The
+seeds that it finds would flatter it, so one that mentions it once counts for less than one that
+mentions it often, and a term counts for little if it was learnt from a single seed.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 
-from kor.arrays import Bools, Floats
-from kor_cite.overview.search_string.terms import Term, finds_phrase
+from kor.arrays import Floats
+from kor_cite.overview.glossary.drugs import DrugClass, drug_classes
+from kor_cite.overview.glossary.mesh import Heading, Kind
+from kor_cite.overview.glossary.words import bundled_words
+from kor_cite.overview.search_string.candidates import Candidate, Seed, count_mentions, keyness_of
+from kor_cite.overview.search_string.matching import finds_phrase
+from kor_cite.overview.search_string.variants import rate_of
 
-MOST_TERMS = 40
-# A term may bring in a hundredth of all literature if it finds this many hundredths of the field.
-_PRICE = 3.5
-_LEAST_GAIN = 0.011
-# A term is chosen because the seeds have it, so about this many of them are its luck.
-_LUCK = 1.2
+MOST_PHRASES = 15
+_ANCHORS = 20
+_SILENCE = 0.35  # the chance that a like paper lacks a term, for each mention in the seed
+_USUAL_SEEDS = 12
+_LUCK = 0.7
+_PRICE, _LOOSE_PRICE = 0.5, 0.25  # in recall, of finding the whole of a field
+_BREADTH_COST = 0.25
+_LEAST_GAIN = 0.006
 _LEAST_KEYNESS = 0.3
-_NARROW_ENOUGH = 0.005
-_SECOND_KEEPS, _SECOND_ADMITS = 0.94, 0.15
+_LEAST_SECOND_RECALL = 0.6
+_CLOSE, _CLOSE_ACROSS_KINDS, _LOOSE = 0.62, 0.72, 0.25
+_LOOSE_FOR_ONE_SEED = 0.45
+_BROADEST_LOOSE = 0.1
+_LEAST_KEY_LIFT = 20
+_WELL_COVERED, _COVERED_BY_A_CLASS = 0.85, 0.75
+_LOOSENESS_COST, _PHRASE_COST, _MEMBER_COST = 0.03, 0.004, 0.0006
+_CLASS_BONUS = 0.06
+# A reviewer gives up some recall for a second block, and most readily for a drug's disease.
+_SECOND_BLOCK_BONUS, _DISEASE_BONUS = 0.02, 0.09
+_SYMPTOMS = "Pathological Conditions, Signs and Symptoms"
+_TOLERATED_LOSS = 0.03  # among dozens of seeds, one is bound to be odd
+_TREE_STEPS = 2
 
 
-def groups(terms: Sequence[Term], hits: Bools) -> list[list[int]]:
-    """Return the query's groups. OR joins the terms of each.
+@dataclass(frozen=True, eq=False)
+class Concept:
+    name: str
+    kind: Kind | None
+    chances: Floats
+    """By seed: the chance that the concept's terms find a paper like it."""
+    rate: float
+    members: list[Candidate] = field(default_factory=list)
+    drug_class: DrugClass | None = None
+    is_loose: bool = False
+    """Whether it has related topics besides synonyms, as the seeds share no one concept."""
 
-    A second group, joined by AND, is added only where the first is broad and hardly a seed is lost.
-    """
-    first = _alternatives(terms, hits, np.ones(len(terms), dtype=bool))
-    if not first:  # the seeds have nothing telling in common
-        return [_best_for_each_seed(terms, hits)]
-    if _total_rate(terms, first) < _NARROW_ENOUGH:
-        return [first]
-    used_openings = {word[:5] for place in first for word in terms[place].phrase.split()}
-    is_unused = [
-        used_openings.isdisjoint(word[:5] for word in term.phrase.split()) for term in terms
+    @property
+    def terms(self) -> list[str]:
+        if self.drug_class:
+            return [*self.drug_class.names, *self.drug_class.members]
+        return [term for member in self.members for term in member.terms]
+
+
+def choose_concepts(
+    seeds: Sequence[Seed], candidates: Sequence[Candidate]
+) -> tuple[list[Concept], Concept | None]:
+    """Return the one or two concepts of the query, and another that could narrow it."""
+    ranked = sorted(candidates, key=lambda term: -term.keyness * term.seeds / term.rate**0.15)
+    anchors = ranked[:3] + [term for term in ranked[3:_ANCHORS] if term.keyness >= _LEAST_KEYNESS]
+    classes = _narrowest_classes(seeds)
+    concepts = classes + [_grown(anchor, candidates) for anchor in anchors]
+    if not concepts:
+        return [], None
+    if not any(map(_covers_seeds, concepts)):
+        concepts += [_grown(anchor, candidates, is_loose=True) for anchor in anchors]
+    pairs = [
+        list(pair)
+        for pair in combinations(concepts, 2)
+        if _loses_no_seed(*pair) and _are_distinct(*pair)
     ]
-    is_found = hits[first].any(axis=0)
-    second = _alternatives(terms, hits[:, is_found], np.array(is_unused), price=_PRICE / 4)
-    keeps_seeds = second and _expected_recall(hits[second][:, is_found]) >= _SECOND_KEEPS
-    if keeps_seeds and _total_rate(terms, second) < _SECOND_ADMITS:
-        return [first, second]
-    return [first]
+    chosen = max([*([concept] for concept in concepts), *pairs], key=_worth)
+    narrowing = [
+        concept
+        for concept in concepts
+        if concept.chances.mean() >= _LEAST_SECOND_RECALL and not concept.is_loose
+        if all(_are_distinct(concept, taken) for taken in chosen)
+    ]
+    further = max(narrowing, key=lambda concept: _worth([*chosen, concept]), default=None)
+    return chosen, further
 
 
-def _alternatives(
-    terms: Sequence[Term], hits: Bools, is_allowed: Bools, price: float = _PRICE
-) -> list[int]:
-    """Choose terms greedily, for as long as the seeds that one adds outweigh its breadth."""
-    rates = np.array([term.rate for term in terms])
-    keyness = np.array([term.keyness for term in terms])
-    trust = _trust(hits) * np.minimum(keyness / _LEAST_KEYNESS, 1)
-    # For each seed, this is the chance that a paper like it is still missed.
-    missed = np.ones(hits.shape[1])
-    is_allowed = is_allowed.copy()
-    chosen: list[int] = []
-    while len(chosen) < MOST_TERMS and is_allowed.any():
-        gains = np.where(is_allowed, trust * (hits @ missed) / len(missed) - price * rates, -np.inf)
-        best = int(np.argmax(gains))
-        if gains[best] < _LEAST_GAIN:
+def breadth_of(rates: Sequence[float]) -> float:
+    """Estimate the share of a field's papers that blocks of these rates find together.
+
+    The concepts of one topic go together far oftener than chance would have it.
+    """
+    narrowest, *others = sorted(min(rate, 1) for rate in rates)
+    return narrowest * math.sqrt(math.prod(others))
+
+
+def _covers_seeds(concept: Concept) -> bool:
+    """Tell whether the concept is the seeds' topic, so that no looser one is needed."""
+    least = _COVERED_BY_A_CLASS if concept.drug_class else _WELL_COVERED
+    return bool(concept.chances.mean() >= least)
+
+
+def _worth(concepts: Sequence[Concept]) -> float:
+    recall = float(np.prod([concept.chances for concept in concepts], axis=0).mean())
+    cost = _BREADTH_COST * math.sqrt(breadth_of([concept.rate for concept in concepts]))
+    cost += sum(map(_doubt, concepts))
+    has_drugs = any(concept.drug_class for concept in concepts)
+    bonus = _DISEASE_BONUS if has_drugs else _SECOND_BLOCK_BONUS
+    return recall - cost + bonus * (len(concepts) - 1)
+
+
+def _doubt(concept: Concept) -> float:
+    """Price a concept's sprawl: of two that find the seeds alike, the tighter is their topic."""
+    if concept.drug_class:
+        return _MEMBER_COST * len(concept.drug_class.members) - _CLASS_BONUS
+    return _PHRASE_COST * (len(concept.members) - 1) + _LOOSENESS_COST * concept.is_loose
+
+
+def _chances(candidate: Candidate) -> Floats:
+    trust = 1 - _LUCK / candidate.seeds**1.5
+    chances: Floats = trust * _chances_of_mentions(candidate.mentions)
+    return chances
+
+
+def _chances_of_mentions(mentions: Floats) -> Floats:
+    """The more seeds there are, the nearer the share that is found is to the truth."""
+    silence = _SILENCE * min(_USUAL_SEEDS / len(mentions), 1)
+    chances: Floats = 1 - silence**mentions
+    return chances
+
+
+def _narrowest_classes(seeds: Sequence[Seed]) -> list[Concept]:
+    """Leave out a class if one within it finds as many seeds, unless most are also on the rest."""
+    classes = list(_classes_of_drugs(seeds))
+
+    def is_needless(broad: Concept) -> bool:
+        for narrow in classes:
+            finds_as_many = np.count_nonzero(narrow.chances) == np.count_nonzero(broad.chances)
+            if finds_as_many and set(narrow.terms) < set(broad.terms):
+                own_terms = [term for term in broad.terms if term not in narrow.terms]
+                if keyness_of(own_terms, seeds) < 2 * _LEAST_KEYNESS:
+                    return True
+        return False
+
+    return [concept for concept in classes if not is_needless(concept)]
+
+
+def _classes_of_drugs(seeds: Sequence[Seed]) -> Iterator[Concept]:
+    """Yield the classes that the seeds are about. Papers on one drug are not about its class."""
+    key_text = "|".join(text for seed in seeds for text in (seed.title, *seed.phrases))
+    for drug_class in drug_classes():
+        said_members = [drug for drug in drug_class.members if f" {drug} " in key_text]
+        if len(said_members) < 2 and keyness_of(drug_class.names, seeds) < _LEAST_KEYNESS:
+            continue
+        terms = [*drug_class.names, *drug_class.members]
+        if keyness_of(terms, seeds) >= _LEAST_KEYNESS:
+            chances = _chances_of_mentions(count_mentions(terms, seeds))
+            rate = sum(map(rate_of, terms))
+            yield Concept(drug_class.name, "substance", chances, rate, drug_class=drug_class)
+
+
+def _grown(anchor: Candidate, candidates: Sequence[Candidate], is_loose: bool = False) -> Concept:
+    """Add the anchor's kin one by one, for as long as the recall of each outweighs its breadth."""
+    members = [anchor]
+    price = _LOOSE_PRICE if is_loose else _PRICE
+    missed = 1 - _chances(anchor)
+    allowed = [
+        candidate
+        for candidate in candidates
+        if is_kin(anchor, candidate) or (is_loose and _is_loose_kin(anchor, candidate))
+        if not anchor.covers(candidate) and not candidate.covers(anchor)
+    ]
+    while allowed and len(members) < MOST_PHRASES:
+        gains = [(missed * _chances(term)).mean() - price * term.rate for term in allowed]
+        if max(gains) < _LEAST_GAIN:
             break
-        chosen = [place for place in chosen if not _covers(terms[best], terms[place])]
-        chosen.append(best)
-        missed *= 1 - trust[best] * hits[best]
-        is_allowed &= [not _covers(terms[best], term) for term in terms]
-    return chosen
+        best = allowed[int(np.argmax(gains))]
+        members = [*(member for member in members if not best.covers(member)), best]
+        missed = np.prod([1 - _chances(member) for member in members], axis=0)
+        allowed = [term for term in allowed if term is not best and not best.covers(term)]
+    rate = sum(member.rate for member in members)
+    return Concept(_name(members, is_loose), anchor.kind, 1 - missed, rate, members, None, is_loose)
 
 
-def _trust(hits: Bools) -> Floats:
-    """Return how much of each term's share of the seeds other papers will bear out."""
-    counts = hits.sum(axis=1)
-    trust: Floats = (counts / (counts + _LUCK)) ** 2
-    return trust
+def is_kin(anchor: Candidate, other: Candidate) -> bool:
+    """Tell whether two candidates are synonyms, or members of one concept."""
+    if anchor.heading and other.heading:
+        if anchor.kind != other.kind:
+            return False
+        # Conditions are the alternative populations of a review, however far apart in the tree.
+        is_population = anchor.kind == "condition" and _is_disease(other.heading)
+        is_shared = round(other.keyness * len(other.mentions)) > 1
+        return (is_population and is_shared) or _share_parent(anchor.heading, other.heading)
+    if bundled_words().are_synonyms(anchor.phrase, other.phrase) or _is_derived(anchor, other):
+        return True
+    least = _CLOSE_ACROSS_KINDS if anchor.heading or other.heading else _CLOSE
+    return _likeness(anchor, other) >= least
 
 
-def _expected_recall(hits: Bools) -> float:
-    """Return the share of other papers that these terms can be expected to find."""
-    return 1 - float((1 - _trust(hits)[:, None] * hits).prod(axis=0).mean())
+def _is_loose_kin(anchor: Candidate, other: Candidate) -> bool:
+    """Tell whether a candidate is at least on the anchor's topic, and is no stock word."""
+    if other.rate > _BROADEST_LOOSE or (anchor.kind and other.kind and anchor.kind != other.kind):
+        return False
+    is_telling = other.seeds > 1 and other.keyness >= _LEAST_KEY_LIFT * other.rate
+    least = _LOOSE if other.seeds > 1 else _LOOSE_FOR_ONE_SEED
+    return is_telling or float(anchor.vector @ other.vector) >= least
 
 
-def _best_for_each_seed(terms: Sequence[Term], hits: Bools) -> list[int]:
-    merits = np.array([term.keyness / term.rate**0.3 for term in terms])
-    best = (int(np.argmax(merits * finds_seed)) for finds_seed in hits.T if finds_seed.any())
-    return list(dict.fromkeys(best))[:MOST_TERMS]
+def _likeness(anchor: Candidate, other: Candidate) -> float:
+    """Stress the words that two phrases do not share, as "lung cancer" is no "lung function"."""
+    words, other_words = set(anchor.phrase.split()), set(other.phrase.split())
+    if words.isdisjoint(other_words):
+        return float(anchor.vector @ other.vector)
+    vector = bundled_words().vector
+    rest = float(vector(sorted(words - other_words)) @ vector(sorted(other_words - words)))
+    return (rest + float(anchor.vector @ other.vector)) / 2
 
 
-def _total_rate(terms: Sequence[Term], chosen: Sequence[int]) -> float:
-    return sum(terms[place].rate for place in chosen)
+def _is_derived(anchor: Candidate, other: Candidate) -> bool:
+    """Tell whether one word ends in the other, as "postmenopausal" does in "menopausal"."""
+    short, long = sorted((anchor.terms[0], other.terms[0]), key=len)
+    return short.endswith("*") and long.endswith(short) and not long.startswith(("anti", "non"))
 
 
-def _covers(shorter: Term, longer: Term) -> bool:
-    """Tell whether the shorter term finds all that the longer does."""
-    return finds_phrase(shorter.wordings, longer.phrase)
+def _is_disease(heading: Heading) -> bool:
+    """Tell a disease from a mere sign, such as bleeding, which is oftener a study's outcome."""
+    return any(not top.parents and top.label != _SYMPTOMS for top in heading.lineage())
+
+
+def _share_parent(heading: Heading, other: Heading) -> bool:
+    near = {broader for broader in heading.lineage(_TREE_STEPS) if broader.depth > 1}
+    return (
+        heading in other.lineage()
+        or other in heading.lineage()
+        or not near.isdisjoint(other.lineage(_TREE_STEPS))
+    )
+
+
+def _loses_no_seed(concept: Concept, other: Concept) -> bool:
+    """Tell whether two concepts together find as many seeds as the better of them alone."""
+    found = np.array([concept.chances, other.chances]) > 0
+    return bool(found.all(axis=0).mean() >= found.mean(axis=1).max() - _TOLERATED_LOSS)
+
+
+def _are_distinct(concept: Concept, other: Concept) -> bool:
+    """Tell whether AND may join two concepts, as they are not two views of one."""
+    kinds = {"treatment" if kind == "substance" else kind for kind in (concept.kind, other.kind)}
+    if len(kinds) == 1 and None not in kinds:
+        return False
+    for first, second in ((concept, other), (other, concept)):
+        # Beside a drug, anything but whom it is given to is an outcome, which a query leaves open.
+        if first.drug_class and second.kind not in ("condition", "organism"):
+            return False
+        if any(finds_phrase(first.terms, term) for term in second.terms):
+            return False
+    openings = [
+        {word[:5] for term in side.terms for word in term.lower().split()}
+        for side in (concept, other)
+    ]
+    return openings[0].isdisjoint(openings[1]) and not any(
+        is_kin(first, second) for first in concept.members[:1] for second in other.members[:1]
+    )
+
+
+def _name(members: Sequence[Candidate], is_loose: bool) -> str:
+    anchor, *others = members
+    if others and is_loose:
+        return f"{anchor.phrase} and related topics"
+    if anchor.heading and any(
+        member.heading and not _share_parent(anchor.heading, member.heading) for member in others
+    ):
+        return f"{anchor.phrase} and other conditions"
+    is_one_idea = all(
+        (anchor.heading and member.heading) or _is_derived(anchor, member) for member in others
+    )
+    return anchor.phrase if is_one_idea else f"{anchor.phrase} and related terms"

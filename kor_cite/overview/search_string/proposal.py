@@ -2,282 +2,228 @@
 
 import json
 import math
-import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from citegraph.errors import NothingExtractedError, OptionError
+from citegraph.errors import NothingExtractedError, OptionError, UnknownPaperError
 from citegraph.paper import Paper
-from kor.arrays import Bools
 from kor.languages.english import ENGLISH
+from kor.vocabulary.compiled import Vocabulary
 from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
-from kor_cite.overview.corpus import require_keywords, year_range
-from kor_cite.overview.search_string import choosing, synonyms
-from kor_cite.overview.search_string.syntax import DATABASES
-from kor_cite.overview.search_string.terms import (
-    Speller,
-    Term,
-    candidate_terms,
-    finds,
-    finds_phrase,
-    has_symbol,
-    searched,
-    words_of,
-)
+from kor_cite.overview.corpus import language_of_paper, require_keywords, year_range
+from kor_cite.overview.search_string.blocks import Block
+from kor_cite.overview.search_string.candidates import Seed, find_candidates
+from kor_cite.overview.search_string.choosing import breadth_of, choose_concepts
+from kor_cite.overview.search_string.databases import Scopus, is_indexed_under
+from kor_cite.overview.search_string.matching import Searched, pattern_of, spaced
+from kor_cite.overview.search_string.result import FurtherBlock, Row, SearchString
+from kor_cite.overview.search_string.suggesting import suggest_terms
+from kor_cite.overview.search_string.typed import TypedConcept, read_concept
+from kor_cite.overview.search_string.variants import Speller, rate_of
+from kor_cite.overview.search_string.widening import BlockMaker
 from kor_cite.result import Result
 from storage.store import Listed, Store
 
-_MOST_STUDIED = 1000
-_MOST_CONCEPTS = 10
-_BROAD = 0.01
-_AUTHORS_SCORE = 0.7
-_BROADEST, _LEAST_KEYNESS = 0.03, 0.1
-_PAPERS_AT_ONCE = 1000
-_ALTERNATIVES = re.compile(r"[;,|]| OR ")
+MOST_STUDIED = 300
+MOST_CONCEPTS, MOST_ADDITIONS = 10, 100
+_LOOSE = (
+    "No one concept is in nearly all the seeds, so a block holds related topics as well as "
+    "synonyms. Name your own concepts for a query to publish."
+)
 
 
-class Recovery(NamedTuple):
-    """It names the one term that would find the most of the missed seeds."""
+class Request(NamedTuple):
+    """It holds what a person asked of a search string."""
 
-    term: str
-    group: int
-    """The group that it would join, from 1."""
-    seeds: int
+    seeds: Sequence[str] = ()
+    concepts: Sequence[str] = ()
+    add: Sequence[str] = ()
+    vocabulary: Vocabulary | None = None
 
 
-@dataclass(frozen=True)
-class SearchString:
-    """It holds a Boolean query, with an account of which seeds that finds."""
-
-    groups: list[list[str]]
-    """OR joins the terms of a group, and AND the groups."""
-    seeds: int
-    missed: list[Listed]
-    """The seeds whose title and abstract it does not find."""
-    recovery: Recovery | None
-    breadth: float = 0.0
-    """Roughly what share of the papers of all fields it would find, by the bundled lexicon."""
-
-    @property
-    def warning(self) -> str | None:
-        warnings = []
-        if self.breadth >= _BROAD:
-            warnings.append(
-                f"it is broad, and would find roughly {self.breadth:.0%} of the papers of any "
-                "field; name two or three `concepts` to narrow it"
-            )
-        if names := [term for group in self.groups for term in group if has_symbol(term)]:
-            warnings.append(
-                f"PubMed and Web of Science ignore the symbols of {names[0]!r}, and so find more"
-            )
-        return ". ".join(warnings) or None
-
-    @property
-    def found(self) -> int:
-        return self.seeds - len(self.missed)
-
-    @property
-    def queries(self) -> dict[str, str]:
-        """Return the query as each database spells it, under pubmed, scopus and wos."""
-        return {name: database.spell(self.groups) for name, database in DATABASES.items()}
-
-    def matches(self, paper: Paper) -> bool:
-        """Tell whether the query finds the paper by its title and abstract."""
-        return bool(_group_hits(self.groups, [searched(paper)]).all())
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "groups": self.groups,
-            "queries": self.queries,
-            "seeds": self.seeds,
-            "found": self.found,
-            "breadth": self.breadth,
-            "missed": [paper._asdict() for paper in self.missed],
-            "recovery": self.recovery and self.recovery._asdict(),
-        }
+class _SeedIds(NamedTuple):
+    used: list[str]
+    unknown: list[str]
+    outside_years: int
 
 
 def propose(
-    store: Store,
-    concepts: Concepts,
-    seeds: Sequence[str],
-    named_concepts: Sequence[str],
-    keywords: Keywords,
-    years: Years | None,
+    store: Store, concepts: Concepts, request: Request, keywords: Keywords, years: Years | None
 ) -> SearchString:
     """Propose a query for papers like the seeds, and try it on them.
 
-    Each of `named_concepts` becomes a group. Without any, the groups are chosen from the seeds.
+    Each of the request's concepts becomes a block. Without any, the seeds decide the blocks.
     """
     require_keywords(keywords)
-    if isinstance(seeds, str):
-        seeds = [seeds]
-    if isinstance(named_concepts, str):
-        named_concepts = [named_concepts]
-    if len(named_concepts) > _MOST_CONCEPTS:
-        raise OptionError(f"`concepts` takes at most {_MOST_CONCEPTS}")
-    seed_ids = _seed_ids(store, seeds, years)
-    stride = math.ceil(len(seed_ids) / _MOST_STUDIED)
-    studied = list(store.named(seed_ids[::stride], contexts=False))
-    phrases = _scored_phrases(store, concepts, studied, keywords)
-    texts = list(map(searched, studied))
-    other_texts = map(searched, store.sample(_MOST_STUDIED, contexts=False)) if seeds else ()
-    speller = Speller([*texts, *other_texts], chain.from_iterable(phrases))
-    terms, hits = candidate_terms(phrases, texts, speller)
+    typed = _read_all(request.concepts, "concepts", MOST_CONCEPTS)
+    additions = _read_all(request.add, "add", MOST_ADDITIONS)
+    seed_ids = _seed_ids(store, _as_list(request.seeds), years)
+    stride = math.ceil(len(seed_ids.used) / MOST_STUDIED)
+    papers = list(store.named(seed_ids.used[::stride], contexts=False))
+    seeds = _read_seeds(store, concepts, papers, keywords)
+    speller = Speller((seed.text for seed in seeds), concepts)
+    thesaurus = concepts.thesaurus.reviewer().thesaurus
 
-    groups = []
-    for concept in named_concepts:
-        given = [phrase.strip() for phrase in _ALTERNATIVES.split(concept) if words_of(phrase)]
-        if not given:
-            raise OptionError(f"each of `concepts` needs a word, which {concept!r} lacks")
-        group = [wording for phrase in given for wording in _wordings(phrase, concepts, speller)]
-        for place in synonyms.near_synonyms(given, terms, hits, ~finds(group, texts)):
-            group += terms[place].wordings
-        groups.append(group)
-    if not named_concepts and terms:
-        for places in choosing.groups(terms, hits):
-            group = []
-            for place in places:
-                group += terms[place].wordings
-                group += _wordings(terms[place].phrase, concepts, speller)
-            groups.append(group)
-    if not all(groups) or not groups:
-        raise NothingExtractedError(
-            "these papers have no such phrases to search for; name `concepts`"
-        )
-    groups = list(map(_without_redundant, groups))
-    papers = studied if len(studied) == len(seed_ids) else store.named(seed_ids, contexts=False)
-    return replace(_try_on_seeds(groups, papers, terms), breadth=_breadth(groups, speller))
+    def is_excluded(phrase: str) -> bool:
+        rule = thesaurus.rule([phrase])
+        return bool(rule and not rule.by)
+
+    candidates = find_candidates(seeds, speller, is_excluded)
+    maker = BlockMaker(papers, speller, request.vocabulary)
+    chosen, further = ([], None) if typed else choose_concepts(seeds, candidates)
+    blocks = [*map(maker.of_typed, typed), *map(maker.of_concept, chosen)]
+    if not blocks:
+        raise NothingExtractedError("these papers have no phrases to search for; name `concepts`")
+    blocks = _with_additions(blocks, additions)
+
+    searched = list(map(Searched, papers))
+    neutral = Scopus(blocks)  # it is the one database that refuses no term
+    hits = np.array(
+        [[neutral.block_finds(block, paper) for paper in searched] for block in neutral.blocks]
+    )
+    further_block = None
+    if further and further.name not in (block.name for block in blocks):
+        block = maker.of_concept(further)
+        narrower = Scopus([block])
+        lost = ~np.array(list(map(narrower.finds, searched))) & hits.all(axis=0)
+        further_block = FurtherBlock(block, int(lost.sum()))
+    is_loose = any(concept.is_loose for concept in chosen)
+    proposal = SearchString(
+        blocks,
+        suggestions=suggest_terms(blocks, seeds, candidates, hits),
+        further=further_block,
+        unknown_seeds=seed_ids.unknown,
+        outside_years=seed_ids.outside_years,
+        breadth=_breadth(neutral.blocks),
+        origin=_origin(request, any(concept.drug_class for concept in chosen)),
+        remarks=[*maker.notes, _LOOSE] if is_loose else maker.notes,
+    )
+    if stride == 1:
+        return _tried_on(proposal, papers)
+    sampled = f"Terms were sought in {len(papers)} of the seeds, and then tried on all of them."
+    proposal = replace(proposal, remarks=[*proposal.remarks, sampled])
+    return _tried_on(proposal, store.named(seed_ids.used, contexts=False))
 
 
-def _seed_ids(store: Store, seeds: Sequence[str], years: Years | None) -> list[str]:
-    """Return the ids of the seeds, or if none is named, of all the papers of those years."""
+def _as_list(values: Sequence[str]) -> Sequence[str]:
+    return [values] if isinstance(values, str) else values
+
+
+def _read_all(texts: Sequence[str], option: str, most: int) -> list[TypedConcept]:
+    if len(_as_list(texts)) > most:
+        raise OptionError(f"`{option}` takes at most {most}")
+    return [read_concept(text, option) for text in _as_list(texts)]
+
+
+def _seed_ids(store: Store, names: Sequence[str], years: Years | None) -> _SeedIds:
+    """Return the ids of the named seeds, or if none is named, of all papers, within the years."""
     first, last = year_range(years)
-    if seeds:
-        ids = sorted({store.canonical_id(name) for name in seeds})
-    else:
-        ids = [
-            row.id
-            for row in store.index.catalogue()
-            if years is None or first <= (row.year or -1) <= last
-        ]
-    if not ids:
-        raise NothingExtractedError("no paper is from those years")
-    return ids
+    named, errors = set(), {}
+    for name in names:
+        try:
+            named.add(store.canonical_id(name))
+        except UnknownPaperError as error:
+            errors[name] = error
+    if errors and not named:
+        if len(errors) == 1:
+            raise errors[names[0]]
+        raise UnknownPaperError(f"no one paper has any of these ids: {', '.join(map(str, errors))}")
+    if named and years is None:
+        return _SeedIds(sorted(named), list(errors), 0)
+    used = [
+        row.id
+        for row in store.index.catalogue()
+        if (row.id in named or not named) and (years is None or first <= (row.year or -1) <= last)
+    ]
+    if not used:
+        raise NothingExtractedError(f"no {'seed' if named else 'paper'} is from those years")
+    return _SeedIds(used, list(errors), max(len(named) - len(used), 0))
 
 
-def _wordings(phrase: str, concepts: Concepts, speller: Speller) -> list[str]:
-    """Return every spelling of the phrase, and of the other names that the store has for it."""
-    plain_phrase = " ".join(words_of(phrase))
-    if phrase.endswith("*"):
-        return [f"{plain_phrase}*"]
-    names = (plain_phrase, *synonyms.joined_wordings(phrase, concepts))
-    return [wording for name in names for wording in speller.wordings(name)]
-
-
-def _breadth(groups: Sequence[Sequence[str]], speller: Speller) -> float:
-    """Estimate the share of all papers that the query finds, as if its groups were independent."""
-    breadth = 1.0
-    for group in groups:
-        rates = {ENGLISH.stemmed(wording): speller.rate(wording.rstrip("*")) for wording in group}
-        breadth *= min(sum(rates.values()), 1)
-    return float(f"{breadth:.2g}")
-
-
-def _scored_phrases(
+def _read_seeds(
     store: Store, concepts: Concepts, papers: Sequence[Paper], keywords: Keywords
-) -> list[dict[str, float]]:
-    """Return each paper's phrases, ours or its authors' or both, with scores from 0 to 1."""
+) -> list[Seed]:
     saved = store.results.saved([paper.id for paper in papers])
     reviewer = concepts.thesaurus.reviewer()
-    scores_by_paper = []
+    seeds = []
     for paper in papers:
-        scores: dict[str, float] = {}
-        if keywords != "ours":
-            for keyword in paper.keyphrases:
-                rule = reviewer.thesaurus.rule([keyword])
-                is_excluded = rule and not rule.by
-                if not is_excluded:
-                    scores[keyword] = _AUTHORS_SCORE
+        phrases = list(paper.keyphrases) if keywords != "ours" else []
         if keywords != "authors" and paper.id in saved:
             result = reviewer(paper, Result.from_line(json.loads(saved[paper.id].line)))
-            best = max((keyphrase.score for keyphrase in result), default=1)
-            scale = 1 if result.model else _AUTHORS_SCORE / (best or 1)  # only models give chances
-            for keyphrase in result:
-                for name in (keyphrase.phrase, *keyphrase.variants):
-                    scores[name] = keyphrase.score * scale
-        scores_by_paper.append(scores)
-    return scores_by_paper
+            phrases += [name for listed in result for name in (listed.phrase, *listed.variants)]
+        title = spaced(paper.title)
+        text = spaced(paper.title, paper.abstract, *paper.keyphrases)
+        function_words = language_of_paper(paper).function_words
+        seeds.append(Seed(title, text, list(map(spaced, phrases)), function_words))
+    return seeds
 
 
-def _without_redundant(wordings: Sequence[str]) -> list[str]:
-    """Drop the wordings that a shorter one finds anyway."""
-    distinct = list(dict.fromkeys(wordings))
-    return [
-        wording
-        for wording in distinct
-        if not finds_phrase([rival for rival in distinct if rival != wording], wording)
-    ]
+def _with_additions(blocks: Sequence[Block], additions: Sequence[TypedConcept]) -> list[Block]:
+    """Put each addition's terms, and nothing else, in the block that it names, or in a new one."""
+    blocks = list(blocks)
+    for addition in additions:
+        names = [block.name.lower() for block in blocks]
+        if not addition.is_named:
+            raise OptionError(f"`add` must name a block, as in: {blocks[0].name} = {addition.name}")
+        if addition.name.lower() not in names:
+            names.append(addition.name.lower())
+            blocks.append(Block(addition.name, []))
+        place = names.index(addition.name.lower())
+        terms = dict.fromkeys([*blocks[place].terms, *(term.text for term in addition.terms)])
+        subjects = dict.fromkeys([*blocks[place].subjects, *addition.subjects])
+        blocks[place] = Block(blocks[place].name, list(terms), list(subjects))
+    return blocks
 
 
-def _group_hits(groups: Sequence[Sequence[str]], texts: Sequence[str]) -> Bools:
-    """Tell which group finds which text, as an array of groups by texts."""
-    return np.array([finds(group, texts) for group in groups])
+def _breadth(blocks: Sequence[Block]) -> float:
+    rates = []
+    for block in blocks:
+        by_idea = {ENGLISH.idea_key(term): rate_of(term) for term in block.terms}
+        rates.append(sum(by_idea.values()))
+    return float(f"{breadth_of(rates):.2g}")
 
 
-def _try_on_seeds(
-    groups: list[list[str]], papers: Iterable[Paper], terms: Sequence[Term]
-) -> SearchString:
-    missed = []
-    near_misses: list[list[str]] = [[] for _ in groups]
+def _origin(request: Request, has_drug_class: bool) -> str:
+    if request.concepts:
+        sentences = ["We named the concepts, and kor-cite added variants of their words."]
+    else:
+        drugs = ", and its list of drug classes" if has_drug_class else ""
+        sentences = [
+            "kor-cite chose the concepts from the seeds' titles and keyphrases, with synonyms from "
+            f"the seeds and from MeSH{drugs}."
+        ]
+    if request.vocabulary:
+        title = request.vocabulary.title or "a controlled vocabulary"
+        sentences.append(f"Entry terms and narrower concepts were taken from {title}.")
+    if request.add:
+        sentences.append("We added further terms by hand.")
+    return " ".join(sentences)
+
+
+def _tried_on(proposal: SearchString, papers: Iterable[Paper]) -> SearchString:
+    """Count the seeds that each term and each database's query finds."""
+    searches = proposal.searches
+    missed_by: dict[str, list[Listed]] = {name: [] for name in searches}
+    terms = {term: pattern_of(term) for block in proposal.blocks for term in block.terms}
+    subjects = {subject for block in proposal.blocks for subject in block.subjects}
+    counts = Counter[str]()
     seed_count = 0
-    unread = iter(papers)
-    while page := list(islice(unread, _PAPERS_AT_ONCE)):
-        texts = list(map(searched, page))
-        seed_count += len(page)
-        for paper, text, group_finds in zip(page, texts, _group_hits(groups, texts).T, strict=True):
-            if not group_finds.all():
-                missed.append(Listed(paper.id, paper.title, paper.year))
-            if (~group_finds).sum() == 1:
-                near_misses[int(group_finds.argmin())].append(text)
-    return SearchString(groups, seed_count, missed, _recovery(groups, near_misses, terms))
-
-
-def _recovery(
-    groups: Sequence[Sequence[str]], near_misses: Sequence[Sequence[str]], terms: Sequence[Term]
-) -> Recovery | None:
-    """Find the term that would recover the most seeds, if it were added to one group.
-
-    `near_misses` has, for each group, the texts of the seeds that only it misses.
-    """
-    best_wording, best_group = None, 0
-    best_merit = (0, 0.0)
-    for number, texts in enumerate(near_misses):
-        other_groups = [*groups[:number], *groups[number + 1 :]]
-        required = list(chain.from_iterable(other_groups))
-        for term in terms:
-            if _is_telling(term, required):
-                wording = term.wordings[0]
-                count = int(finds([wording], texts[:_MOST_STUDIED]).sum())
-                merit = (count, term.keyness / term.rate)
-                if count and merit > best_merit:
-                    best_wording, best_group, best_merit = wording, number, merit
-    if best_wording is None:
-        return None
-    recovered = int(finds([best_wording], near_misses[best_group]).sum())
-    return Recovery(best_wording, best_group + 1, recovered)
-
-
-def _is_telling(term: Term, required: Sequence[str]) -> bool:
-    """Rule out a term like "study", or one that another group requires: it recovers every seed."""
-    return (
-        term.rate <= _BROADEST
-        and term.keyness >= _LEAST_KEYNESS
-        and not finds_phrase(required, term.phrase)
-        and not finds(term.wordings, [f" {wording} " for wording in required]).any()
-    )
+    for paper in papers:
+        seed_count += 1
+        searched = Searched(paper)
+        counts.update(term for term, pattern in terms.items() if pattern.finds(searched.text))
+        counts.update(str(subject) for subject in subjects if is_indexed_under(subject, searched))
+        for name, query in searches.items():
+            if not query.finds(searched):
+                missed_by[name].append(Listed(paper.id, paper.title, paper.year))
+    table = [
+        Row(block.name, term, counts[term])
+        for block in proposal.blocks
+        for term in (*map(str, block.subjects), *block.terms)
+    ]
+    return replace(proposal, seeds=seed_count, missed_by=missed_by, table=table)

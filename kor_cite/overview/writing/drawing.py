@@ -2,8 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,24 @@ from kor_cite.overview.map_data import Flow, Link, MapData, Node
 from kor_cite.overview.trend_data import Trend, TrendData
 from storage.store import Listed
 
-COLOURS = 14
-"""How many the style sheet has."""
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#555555")
+"""These are Okabe and Ito's colours for colour-blind readers. overview.css has them too."""
+Colouring = Literal["topic", "year"]
 _LINKS_A_NODE = 3
 _LISTED_PAPERS = 20_000
 _TOPICS_PAPERS = 10_000
-_LEAST_FLOW = 5
+
+
+class Look(NamedTuple):
+    """It says how a figure shows the map."""
+
+    colour: Colouring = "topic"
+    width: float | None = None
+    """It is in millimetres."""
+    window: Sequence[float] = (0, 0, 1, 1)
+    """The left, top, right and bottom of the part that is shown, as shares of the whole map."""
+    lit: Collection[int] = ()
+    """The places of the nodes that stand out. If there are any, the others are faded."""
 
 
 class Drawn(NamedTuple):
@@ -59,6 +71,15 @@ def strong_links(topic_map: MapData) -> list[Link]:
     return kept
 
 
+def year_scale(topic_map: MapData) -> tuple[int, int] | None:
+    """Return the years at the two ends of the colour scale, which leave out a few extremes."""
+    years = [node.mean_year for node in topic_map.nodes if node.mean_year]
+    if not years:
+        return None
+    early, late = np.quantile(years, [0.05, 0.95])
+    return math.floor(early), max(math.ceil(late), math.floor(early) + 1)
+
+
 def script_data(topic_map: MapData) -> dict[str, Any]:
     """Return what map.js needs. A large collection lists only each phrase's surest papers."""
     most = max(_LISTED_PAPERS // len(topic_map.nodes), 20)
@@ -75,6 +96,7 @@ def script_data(topic_map: MapData) -> dict[str, Any]:
         "width": WIDTH,
         "height": HEIGHT,
         "nodes": nodes,
+        "years": year_scale(topic_map),
         "links": [(link.source, link.target, link.papers) for link in topic_map.links],
         "papers": [
             [paper.id, paper.title[:300], paper.year, find_doi(paper.id)] for paper in papers
@@ -97,8 +119,7 @@ def topic_papers(topic_map: MapData) -> dict[int, list[Listed]]:
 
 def notable_flows(topic_map: MapData) -> list[Flow]:
     """Return the flows between topics that exceed what their sizes give, most surprising first."""
-    between = (flow for flow in topic_map.flows if flow.citing != flow.cited)
-    notable = (flow for flow in between if flow.citations >= max(_LEAST_FLOW, 1.2 * flow.expected))
+    notable = (flow for flow in topic_map.flows if flow.is_notable and flow.citing != flow.cited)
     return sorted(
         notable, key=lambda flow: (flow.expected - flow.citations) / (flow.expected + 1) ** 0.5
     )

@@ -8,6 +8,7 @@ from citegraph.errors import OptionError
 from kor_cite.io.output import csv_rows, write_file
 from kor_cite.overview.map_data import MapData
 from kor_cite.overview.writing import map_files, pages
+from kor_cite.overview.writing.drawing import Look
 
 
 def _topics_of_papers(topic_map: MapData) -> bytes:
@@ -18,13 +19,28 @@ def _topics_of_papers(topic_map: MapData) -> bytes:
     return table.encode("utf-8-sig", "replace")
 
 
-MAP_FORMATS: dict[str, Callable[[MapData], bytes]] = {
+def merges_file(topic_map: MapData) -> bytes:
+    """Return the suggested merges as a thesaurus, for a person to prune."""
+    rows = ((merge.phrase, merge.into) for merge in topic_map.merges)
+    return csv_rows([("label", "replace by"), *rows]).encode("utf-8-sig", "replace")
+
+
+_WRITERS: dict[str, Callable[[MapData], bytes]] = {
     "html": pages.map_page,
     "json": map_files.vosviewer,
     "graphml": map_files.graphml,
     "gexf": map_files.gexf,
     "csv": _topics_of_papers,
 }
+MAP_FORMATS = (*_WRITERS, "svg", "pdf", "png")
+
+
+def map_content(topic_map: MapData, format: str, look: Look) -> bytes:
+    if format in _WRITERS:
+        return _WRITERS[format](topic_map)
+    from kor_cite.overview.writing.map_figure import map_picture  # Matplotlib is slow to import
+
+    return map_picture(topic_map, format, look)
 
 
 def map_format(format: str | None, output: Path | None) -> str:
@@ -39,6 +55,6 @@ def map_format(format: str | None, output: Path | None) -> str:
 
 
 def write_map(
-    topic_map: MapData, output: str | os.PathLike[str], format: str | None = None
+    topic_map: MapData, output: str | os.PathLike[str], format: str | None, look: Look
 ) -> None:
-    write_file([MAP_FORMATS[map_format(format, Path(output))](topic_map)], Path(output))
+    write_file([map_content(topic_map, map_format(format, Path(output)), look)], Path(output))

@@ -76,5 +76,6 @@ def vosviewer(topic_map: MapData) -> bytes:
         "network": {"items": items, "links": links, "clusters": clusters},
         "config": {"terminology": {"item": "Keyphrase", "items": "Keyphrases"}},
         "citations_between_clusters": [flow._asdict() for flow in topic_map.flows],
+        "suggested_merges": [merge._asdict() for merge in topic_map.merges],
     }
     return (json.dumps(document) + "\n").encode()

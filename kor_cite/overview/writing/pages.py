@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-from collections import Counter
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,7 +13,6 @@ from markupsafe import Markup
 from citegraph.identifiers import find_doi
 from citegraph.tags import displayed
 from kor_cite.overview.map_data import MapData
-from kor_cite.overview.trend_data import TrendData
 from kor_cite.overview.writing import drawing
 
 STATIC = Path(__file__).with_name("static")
@@ -31,7 +28,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"drawing": drawing}
-    templates.filters |= {"counted": _counted, "percent": _percent, "doi_url": _doi_url}
+    templates.filters |= {"counted": counted, "percent": _percent, "doi_url": _doi_url}
     templates.filters["quoted"] = partial(quote, safe="")
     templates.filters["displayed"] = displayed
     return templates
@@ -41,11 +38,8 @@ def map_page(topic_map: MapData) -> bytes:
     return _page("map_page.html", map=topic_map, title="Map of keyphrases")
 
 
-def report_page(
-    topic_map: MapData | None, trends: TrendData, *, title: str, years: Counter[int], **facts: Any
-) -> bytes:
-    facts |= {"title": title, "years": years, "version": version("kor-cite")}
-    return _page("report.html", map=topic_map, trends=trends, **facts)
+def report_page(**facts: Any) -> bytes:
+    return _page("report.html", **facts)
 
 
 def _page(template: str, **values: Any) -> bytes:
@@ -64,7 +58,7 @@ def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _counted(count: int, noun: str = "") -> str:
+def counted(count: int, noun: str = "") -> str:
     if not noun:
         return f"{count:,}"
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,24 +1,28 @@
-"""The pages of the map with its topics, the trends, and the search string."""
+"""The pages of the map with its topics, the trends, the search string, and what they count."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from citegraph.errors import NothingExtractedError, OptionError, UnknownPaperError
+from kor_cite.io.output import table_chunks
 from kor_cite.keywords import Keywords
-from kor_cite.overview.mapping import MAX_SIZE
-from kor_cite.overview.search_string.syntax import DATABASES
+from kor_cite.overview.mapping import MAX_SIZE, TopicMap
 from kor_cite.service.pages.choices import number
 from kor_cite.service.pages.site import Site
+from kor_cite.service.responses import download
+from storage.store import Listed
 
 Many = Annotated[tuple[str, ...], Query()]
+Counted = Literal["phrase", "topic", "trend"]
+PAGE_SIZE = 100
 
 
 @dataclass(frozen=True)
 class View:
-    """The controls of an overview's page, as typed."""
+    """The controls of all the overview's pages, as typed. Each page hands them on to the next."""
 
     keywords: Keywords = "ours"
     first: str = ""
@@ -26,6 +30,17 @@ class View:
     size: str = ""
     min_count: str = ""
     resolution: str = ""
+    seed: Many = ()
+    concept: Many = ()
+    add: Many = ()
+    title: Annotated[str, Query(max_length=300)] = ""
+
+    def tidied(self) -> dict[str, Any]:
+        """Return the controls with one seed an entry, and without the empty boxes."""
+        lines = (line for text in self.seed for line in text.splitlines())
+        lists = {"seed": lines, "concept": self.concept, "add": self.add}
+        filled = {name: list(filter(None, map(str.strip, texts))) for name, texts in lists.items()}
+        return asdict(self) | filled
 
     def scope(self) -> dict[str, Any]:
         """Return the options that choose the phrases and the papers."""
@@ -45,74 +60,95 @@ class View:
         }
 
 
-class _Answer(NamedTuple):
-    overview: Any
-    """The map, the trends or the search string, or None if there is none to show."""
-    options: dict[str, Any]
-    """The options that the page's downloads repeat."""
-
-
-_NO_ANSWER = _Answer(None, {})
-
-
 def add_routes(router: APIRouter, site: Site) -> None:
     library = site.library
 
     def page(
-        request: Request,
-        template: str,
-        view: View,
-        work: Callable[[], _Answer],
-        **values: Any,
+        request: Request, template: str, view: View, work: Callable[[], Any], **values: Any
     ) -> Response:
         """Show what `work` returns, or why it failed, or that it is still running."""
-        answer: _Answer | None = None
-        problem = None
+        found = problem = None
+        options: dict[str, Any] = {}
         status = 200
         is_empty = not library.listing(limit=1)
+        is_waiting = False
         try:
+            options = {"scope": view.scope(), "drawing": view.drawing()}
             if not is_empty:
-                answer = site.patiently(str(request.url), work)
+                found = site.patiently(str(request.url), work)
+                is_waiting = found is None
         except NothingExtractedError as error:
             # The page has a note and a button of its own for papers with no keyphrases yet.
             problem = None if "extract_all" in str(error) else str(error)
-            answer = _NO_ANSWER
         except (OptionError, UnknownPaperError) as error:
             problem = str(error)
             status = 422
-            answer = _NO_ANSWER
-        overview, options = answer or _NO_ANSWER
-        state = {"is_empty": is_empty, "is_waiting": answer is None and not is_empty}
-        shown = {"found": overview, "options": options, "problem": problem, "view": asdict(view)}
+        state = {"is_empty": is_empty, "is_waiting": is_waiting, "problem": problem}
+        shown = {"found": found, "options": options, "view": view.tidied()}
         return site.page(request, template, status, **state | shown | values)
+
+    def drawn(view: View) -> TopicMap:
+        return library.map(**view.drawing(), saved_only=True)
+
+    def counted_papers(view: View, kind: Counted, name: str) -> Sequence[Listed]:
+        if kind == "trend":
+            return library.trends(**view.scope(), saved_only=True).papers_with(name)
+        if kind == "phrase":
+            return drawn(view).papers_with(name)
+        topic_map = drawn(view)
+        topic = number(name, int, "topic", 1, MAX_SIZE) or 0
+        return topic_map.papers_in(topic)
 
     @router.get("/overview")
     def topic_map(request: Request, view: Annotated[View, Depends()]) -> Response:
-        def work() -> _Answer:
-            return _Answer(library.map(**view.drawing(), saved_only=True), view.drawing())
-
-        return page(request, "map.html", view, work)
+        return page(request, "map.html", view, lambda: drawn(view))
 
     @router.get("/trends")
     def trends(request: Request, view: Annotated[View, Depends()]) -> Response:
-        def work() -> _Answer:
-            return _Answer(library.trends(**view.scope(), saved_only=True), view.scope())
+        def work() -> dict[str, Any]:
+            phrases = library.trends(**view.scope(), saved_only=True)
+            try:
+                return {"phrases": phrases, "map": drawn(view)}
+            except NothingExtractedError:
+                return {"phrases": phrases, "map": None}
 
         return page(request, "trends.html", view, work)
 
     @router.get("/search-string")
-    def search_string(
-        request: Request, view: Annotated[View, Depends()], seed: Many = (), concept: Many = ()
-    ) -> Response:
-        seeds = [line.strip() for text in seed for line in text.splitlines() if line.strip()]
-        concepts = [typed.strip() for typed in concept if typed.strip()]
+    def search_string(request: Request, view: Annotated[View, Depends()]) -> Response:
+        typed = view.tidied()
 
-        def work() -> _Answer:
-            proposal = library.search_string(
-                seeds, concepts=concepts, **view.scope(), saved_only=True
+        def work() -> Any:
+            return library.search_string(
+                typed["seed"],
+                concepts=typed["concept"],
+                add=typed["add"],
+                **view.scope(),
+                saved_only=True,
             )
-            return _Answer(proposal, {})
 
-        values: dict[str, Any] = {"seeds": seeds, "concepts": concepts, "databases": DATABASES}
-        values["seed_titles"] = [seed.title for seed in library.store.titles(seeds[:1000])]
-        return page(request, "search_string.html", view, work, **values)
+        titles = [seed.title for seed in library.store.titles(typed["seed"][:1000])]
+        return page(request, "search_string.html", view, work, seed_titles=titles)
+
+    @router.get("/overview/papers")
+    def papers(
+        request: Request,
+        view: Annotated[View, Depends()],
+        kind: Counted,
+        name: str,
+        dated: bool = False,
+        start: Annotated[int, Query(ge=0, le=10**9)] = 0,
+        format: Literal["html", "csv"] = "html",
+    ) -> Response:
+        def work() -> list[Listed]:
+            listed = (
+                paper for paper in counted_papers(view, kind, name) if paper.year or not dated
+            )
+            return sorted(listed, key=lambda paper: -(paper.year or 0))
+
+        if format == "csv":
+            return download(table_chunks([Listed._fields, *work()], "csv"), "papers.csv", bom=True)
+        asked = {"kind": kind, "name": name, "dated": dated or None}
+        return page(
+            request, "counted.html", view, work, asked=asked, start=start, page_size=PAGE_SIZE
+        )

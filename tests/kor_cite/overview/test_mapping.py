@@ -1,5 +1,6 @@
 import html
 import json
+import random
 import subprocess
 from pathlib import Path
 from statistics import mean
@@ -72,6 +73,90 @@ def test_it_tells_which_topic_cites_which(themes):
     found = themes.map(keywords="authors")
     birds = next(node.cluster for node in found.nodes if node.label == "moult")
     assert {flow[:3] for flow in found.flows} == {(birds, birds, 29), (3 - birds, birds, 30)}
+
+
+def cited_themes(library, citing_rocks):
+    """Return the flow from rocks to birds, when so many rocks cite birds and the rest rocks."""
+    themes = {
+        "birds": ["moult", "flyway"],
+        "rocks": ["basalt", "zircon"],
+        "stars": ["nova", "quasar"],
+    }
+    library.add(
+        {
+            "id": f"{theme}-{number}",
+            "title": f"{theme} {number}",
+            "keyphrases": keywords,
+            "references": cited(theme, number, citing_rocks),
+        }
+        for theme, keywords in themes.items()
+        for number in range(40)
+    )
+    found = library.map(keywords="authors")
+    topic = {node.label: node.cluster for node in found.nodes}
+    return next(flow for flow in found.flows if flow[:2] == (topic["basalt"], topic["moult"]))
+
+
+def cited(theme, number, citing_rocks):
+    if theme == "stars":
+        return [f"stars-{earlier}" for earlier in range(number)[:10]]
+    return (
+        [f"birds-{at}" for at in range(30 // citing_rocks)]
+        if theme == "rocks" and number < citing_rocks
+        else []
+    )
+
+
+@pytest.mark.parametrize(("citing_rocks", "is_notable"), [(30, True), (1, False)])
+def test_a_topic_draws_on_another_only_if_many_papers_do(tmp_path, citing_rocks, is_notable):
+    with kor_cite.Library(tmp_path / "cited.db") as library:
+        flow = cited_themes(library, citing_rocks)
+        assert ("draws on topic" in library.report(keywords="authors")) == is_notable
+    assert (flow.citations, flow.is_notable) == (30, is_notable)
+
+
+def test_citations_that_the_totals_explain_are_no_claim(themes):
+    assert not any(flow.is_notable for flow in themes.map(keywords="authors").flows)
+
+
+def keyworded(path, lists):
+    library = kor_cite.Library(path)
+    library.add({"title": f"Paper {at}", "keyphrases": words} for at, words in enumerate(lists))
+    return library
+
+
+def test_a_phrase_of_few_of_a_topics_papers_is_not_in_its_name(tmp_path):
+    lists = [["smart city"]] * 35 + [["smart city", "accessibility", "e-voting"]] * 4
+    with keyworded(tmp_path / "city.db", lists) as library:
+        [topic] = library.map(keywords="authors").clusters
+    assert (topic.name, topic.papers, sorted(topic.phrase_papers)) == ("smart city", 39, [4, 4, 39])
+
+
+def test_no_topic_is_without_papers(tmp_path):
+    with kor_cite.Library(tmp_path / "few.db") as library:
+        draw = random.Random(0)
+        words = [f"term {letter}{letter}x" for letter in "bcdfghjklmnpqrtvw"]
+        library.add(
+            {"title": f"Paper {at}", "keyphrases": draw.sample(words, 6)} for at in range(10)
+        )
+        for resolution in (1, 2, 5, 20):
+            topics = library.map(keywords="authors", resolution=resolution).clusters
+            assert min(topic.papers for topic in topics) >= 2
+
+
+def test_likely_synonyms_are_suggested_but_merged_only_when_accepted(run):
+    groups = ["older adults"] * 5 + ["older people"] * 3 + ["elderly"] * 2 + ["young adults"] * 2
+    lists = [[group, ("rural areas", "urban areas")[at % 2]] for at, group in enumerate(groups)]
+    with keyworded("kor-cite.db", lists) as library:
+        before = library.map(keywords="authors")
+        assert {merge[:2] for merge in before.merges} == {
+            ("older people", "older adults"),
+            ("elderly", "older adults"),
+        }
+        assert len(before.papers_with("older adults")) == 5
+        run("map", "--keywords", "authors", "--merges", "merges.csv")
+        run("thesaurus", "merges.csv")
+        assert len(library.map(keywords="authors").papers_with("older adults")) == 10
 
 
 def test_size_years_and_the_thesaurus_narrow_it(themes):

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -60,3 +61,12 @@ def test_labels_do_not_overlap_and_the_page_fits(report, width):
             for start, end in (("left", "right"), ("top", "bottom"))
         )
     assert report.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_it_prints_without_half_empty_pages(report):
+    report.set_viewport_size({"width": 700, "height": 1000})
+    *pages, _ = pypdfium2.PdfDocument(report.pdf(format="A4"))
+    assert pages
+    for page in pages:
+        has_ink = (page.render(scale=0.5, grayscale=True).to_numpy() < 200).any(axis=1).ravel()
+        assert has_ink.nonzero()[0][-1] > 0.75 * len(has_ink)

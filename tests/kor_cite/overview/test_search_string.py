@@ -1,17 +1,43 @@
+"""How blocks are chosen from seeds, and what is reported of them."""
+
+import csv
 import json
+from pathlib import Path
 
 import pytest
 
 import kor_cite
-from kor_cite import SearchString
 
+DRUGS = ["carvedilol", "metoprolol", "bisoprolol", "atenolol"]
 TEXTS = [
     "Body mass index (BMI) and coffee. Coffee lowers BMI.",
     "Coffee and BMI in nurses. BMI fell.",
     "Coffee and body mass index in twins.",
-    "Espresso and body mass index. Espresso is strong.",
+    "Tea and body mass index. Tea is strong.",
     "Tumours and coffee. A tumor grew.",
 ]
+
+
+def trial(number):
+    drug = DRUGS[number % 4]
+    return {
+        "id": f"t{number}",
+        "title": f"{drug.title()} in heart failure: a randomised placebo-controlled trial {number}",
+        "abstract": (
+            f"Beta blockers may help in heart failure. In a double-blind trial, {200 + number} "
+            f"patients with chronic heart failure were randomised to {drug} or placebo. "
+            f"Mortality was lower with {drug} than with placebo."
+        ),
+        "year": 2000 + number,
+        "subjects": ["Adrenergic beta-Antagonists", "Heart Failure", "Double-Blind Method", "Aged"],
+    }
+
+
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory):
+    with kor_cite.Library(tmp_path_factory.mktemp("trials") / "trials.db") as library:
+        library.add(map(trial, range(8)))
+        yield library
 
 
 @pytest.fixture(scope="module")
@@ -21,53 +47,134 @@ def coffee(tmp_path_factory):
         yield library
 
 
-def test_each_database_gets_its_own_syntax():
-    found = SearchString([["near", "body mass"], ["obes*"]], 0, [], None)
-    assert found.queries == {
-        "pubmed": '("near"[tiab] OR "body mass"[tiab]) AND (obes*[tiab])',
-        "scopus": 'TITLE-ABS-KEY(("near" OR "body mass") AND (obes*))',
-        "wos": 'TS=(("near" OR "body mass") AND (obes*))',
-    }
+def test_the_drugs_of_a_class_are_one_block_and_the_disease_another(trials):
+    drugs, disease = trials.search_string().blocks
+    assert (drugs.name, disease.name) == ("beta blockers", "heart failure")
+    assert {*DRUGS, "propranolol"} <= set(drugs.terms)
+    assert "cardiac failure*" in disease.terms
 
 
-def test_named_concepts_get_their_other_wordings(coffee):
-    first, second = coffee.search_string(concepts=["BMI", "tumour"]).groups
-    assert {"bmi", "body mass index"} <= set(first)
-    assert second == ["tumour*", "tumor"]
+@pytest.mark.parametrize("word", ["placebo", "random", "trial", "blind", "patient", '"heart"'])
+def test_design_words_stock_words_and_fragments_are_no_terms(trials, word):
+    proposal = trials.search_string()
+    assert word not in proposal.queries["scopus"]
+    assert not any(word in suggestion.term for suggestion in proposal.suggestions)
 
 
-def test_it_names_the_missed_seeds_and_the_term_that_recovers_them(coffee):
-    found = coffee.search_string(["p0", "p1", "p2", "p3"], concepts=["coffee*", "body mass index"])
-    assert (found.found, [paper.id for paper in found.missed]) == (3, ["p3"])
-    assert found.recovery == ("espresso*", 1, 1)
+def test_papers_on_one_drug_do_not_bring_in_its_class(tmp_path):
+    with kor_cite.Library(tmp_path / "one.db") as library:
+        library.add(
+            {"title": f"Metformin and {topic}", "abstract": f"Metformin changed {topic}."}
+            for topic in ("weight", "sleep", "lactate", "memory", "gait")
+        )
+        assert library.search_string().groups == [["metformin*"]]
 
 
-def test_a_users_text_cannot_break_out_of_the_query(coffee):
-    found = coffee.search_string(concepts=['x") NOT ("y[mh]; tea'])
-    assert found.queries["wos"] == 'TS=("x not y mh" OR "tea")'
+def test_pubmed_alone_gets_the_seeds_headings_each_in_its_block(trials):
+    queries = trials.search_string().queries
+    drugs, disease = queries["pubmed"].split(" AND ")
+    assert drugs.startswith('("Adrenergic beta-Antagonists"[mh] OR ')
+    assert disease.startswith('("Heart Failure"[mh] OR ')
+    assert queries["pubmed"].count("[mh]") == 2
+    assert "Antagonists" not in queries["scopus"] + queries["wos"]
 
 
-def test_seeds_of_one_theme_find_that_theme_alone(themes, run):
-    found = themes.search_string(
-        [f"rocks-{number}" for number in range(1, 30, 2)], keywords="authors"
+def test_a_heading_that_a_term_only_qualifies_stays_out_of_its_block(tmp_path):
+    subjects = ["Postmenopause", "Osteoporosis, Postmenopausal"]
+    with kor_cite.Library(tmp_path / "age.db") as library:
+        library.add(
+            {
+                "title": f"Postmenopausal {topic}",
+                "abstract": "In postmenopause.",
+                "subjects": subjects,
+            }
+            for topic in ("sleep", "gait", "memory", "work")
+        )
+        [block] = library.search_string().blocks
+    assert [subject.label for subject in block.subjects] == ["Postmenopause"]
+
+
+def test_a_vocabulary_gives_entry_terms_and_narrower_concepts(coffee, run):
+    Path("drinks.ttl").write_text(
+        """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:drinks:> .
+        :drink a skos:Concept; skos:prefLabel "beverages"@en .
+        :coffee a skos:Concept; skos:prefLabel "coffee"@en; skos:altLabel "java"@en;
+            skos:broader :drink .
+        :espresso a skos:Concept; skos:prefLabel "espresso"@en; skos:broader :coffee .
+        :tea a skos:Concept; skos:prefLabel "tea"@en; skos:broader :drink ."""
     )
-    matched = [paper.id[:5] for paper in themes.papers() if found.matches(paper)]
-    assert matched == ["rocks"] * 30
-    arguments = "search-string", "--db", themes.name, "--concept", "zircon"
-    assert run(*arguments, "--database", "scopus").stdout == "TITLE-ABS-KEY(zircon*)\n"
-    assert json.loads(run(*arguments, "--format", "json").stdout)["seeds"] == 60
+    arguments = "--concept", "coffee", "--vocabulary", "drinks.ttl", "--database", "scopus"
+    done = run("search-string", "--db", coffee.name, *arguments)
+    assert done.stdout == 'TITLE-ABS-KEY("coffee" OR "java" OR "espresso")\n'
 
 
-@pytest.mark.parametrize(("name", "seed"), [("C++", "p0"), ("C#", "p1"), (".NET", "p2")])
-def test_the_symbols_of_a_name_are_kept(tmp_path, name, seed):
-    titles = ["Leaks in C++", "Generics in C#", "Threads in .NET", "Vitamin C in fishing nets"]
-    with kor_cite.Library(tmp_path / "symbols.db") as library:
-        library.add({"id": f"p{at}", "title": title} for at, title in enumerate(titles))
-        found = library.search_string(concepts=[name])
-        assert [paper.id for paper in library.papers() if found.matches(paper)] == [seed]
-    assert found.queries["scopus"] == f"TITLE-ABS-KEY({{{name.lower()}}})"
-    assert found.queries["wos"] == f'TS=("{name.lower()}")'
-    assert "ignore the symbols" in found.warning
+def test_named_concepts_get_their_acronyms_and_spellings(coffee):
+    first, second = coffee.search_string(concepts=["BMI", "tumour"]).groups
+    assert {"BMI", "body mass index"} <= set(first)
+    assert set(second) == {"tumour", "tumours", "tumor", "tumors"}
+
+
+def test_another_word_is_only_suggested_and_taking_it_adds_it_alone(coffee):
+    seeds, concepts = ["p0", "p1", "p2", "p3"], ["coffee", "body mass index"]
+    before = coffee.search_string(seeds, concepts=concepts)
+    assert [paper.id for paper in before.missed] == ["p3"]
+    best = before.suggestions[0]
+    assert (best.block, best.term, best.recovers) == ("coffee", "tea", 1)
+    after = coffee.search_string(seeds, concepts=concepts, add=[best.typed])
+    assert after.groups == [[*before.groups[0], best.term], before.groups[1]]
+    assert after.found == 4
+
+
+def test_an_addition_leaves_chosen_blocks_as_they_were(trials):
+    before = trials.search_string().blocks
+    after = trials.search_string(add=["Heart Failure = cardiomyopathy", "age = elderly"]).blocks
+    assert after[0] == before[0]
+    assert list(after[1].terms) == [*before[1].terms, "cardiomyopathy"]
+    assert (after[2].name, after[2].terms) == ("age", ["elderly"])
+    with pytest.raises(kor_cite.OptionError, match="must name a block"):
+        trials.search_string(add=["elderly"])
+
+
+def test_blocks_typed_back_give_the_same_queries(trials):
+    chosen = trials.search_string()
+    typed = [block.typed for block in chosen.blocks]
+    assert trials.search_string(concepts=typed).queries == chosen.queries
+
+
+def test_unknown_seeds_are_all_named_and_the_rest_are_used(trials, run):
+    names = ["--paper-id=t1", "--paper-id=lost", "--paper-id=t2", "--paper-id=10.1/gone"]
+    done = run("search-string", "--db", trials.name, *names, "--database", "wos")
+    assert "2 of 2 seeds" in done.stderr
+    assert "left out: lost, 10.1/gone." in done.stderr
+    with pytest.raises(kor_cite.UnknownPaperError, match="lost, gone"):
+        trials.search_string(["lost", "gone"])
+
+
+def test_named_seeds_from_other_years_are_left_out_and_counted(trials):
+    proposal = trials.search_string(["t0", "t5", "t6"], years="2005-")
+    assert (proposal.seeds, proposal.outside_years) == (2, 1)
+
+
+def test_the_method_has_a_table_of_blocks_terms_and_seeds(trials, run):
+    run("search-string", "--db", trials.name, "--output", "terms.csv")
+    rows = list(csv.reader(Path("terms.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[0] == ["block", "term", "seeds"]
+    for row in (["carvedilol", "2"], ["nadolol", "0"], ['"Adrenergic beta-Antagonists"[mh]', "8"]):
+        assert ["beta blockers", *row] in rows
+    answer = json.loads(run("search-string", "--db", trials.name, "--format", "json").stdout)
+    assert "“beta blockers” AND “heart failure”" in answer["method"]
+    assert "8 for PubMed, 8 for Scopus, 8 for Web of Science" in answer["method"]
+
+
+def test_outside_medicine_synonyms_share_a_block(tmp_path):
+    pairs = [("wetland", "birds"), ("wetland", "carbon"), ("marsh", "tourism"), ("marsh", "law")]
+    with kor_cite.Library(tmp_path / "wet.db") as library:
+        library.add(
+            {"title": f"{topic} of a {place} {at}", "abstract": f"The {place} is a big {place}."}
+            for at, (place, topic) in enumerate(pairs * 2)
+        )
+        [terms] = library.search_string().groups
+    assert {term.rstrip("*es") for term in terms} == {"wetland", "marsh"}
 
 
 def test_a_broad_query_says_so(coffee):

@@ -1,5 +1,14 @@
 // Makes a drawn map zoomable and searchable. Text from papers is only ever set as text.
 
+// These are five stops of viridis, which figures for print use too.
+const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+
+function rampColour(share) {
+  const place = Math.max(0, Math.min(share, 0.999)) * (RAMP.length - 1);
+  const [from, to] = RAMP.slice(Math.floor(place));
+  return `rgb(${from.map((level, at) => level + (to[at] - level) * (place % 1)).join(" ")})`;
+}
+
 for (const root of document.querySelectorAll(".map")) {
   const data = JSON.parse(root.querySelector("script").textContent);
   const part = (selector) => root.querySelector(selector);
@@ -9,6 +18,8 @@ for (const root of document.querySelectorAll(".map")) {
   const radii = circles.map((circle) => circle.r.baseVal.value);
   const ends = lines.map((line) => line.dataset.ends.split(" ").map(Number));
   const view = { zoom: 1, x: 0, y: 0, width: data.width, height: data.height };
+  const download = document.querySelector(".map-download")?.elements;
+  const { lists } = root.dataset;
   let lit = null;
   let boxes = [];
 
@@ -48,6 +59,11 @@ for (const root of document.querySelectorAll(".map")) {
       for (const element of [circles[at], labels[at]]) element.classList.toggle("faded", Boolean(lit) && !lit.has(at));
     }
     sheet.classList.toggle("zoomed", view.zoom > 1);
+    if (download) {
+      const corner = [-view.x / view.width / view.zoom, -view.y / view.height / view.zoom];
+      download.window.value = [...corner, ...corner.map((near) => near + 1 / view.zoom)].map((edge) => Math.abs(edge).toFixed(4)).join(" ");
+      download.lit.value = [...(lit ?? [])].join(" ");
+    }
   }
 
   function fit() {
@@ -82,7 +98,7 @@ for (const root of document.querySelectorAll(".map")) {
     circles[at].classList.add("picked");
     const list = make("ul", "", { class: "papers small" });
     for (const [id, title, year, doi] of node.listed.map((paper) => data.papers[paper])) {
-      const href = "linked" in root.dataset ? `/papers/${encodeURIComponent(id)}` : doi && `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+      const href = lists ? `/papers/${encodeURIComponent(id)}` : doi && `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
       const item = list.appendChild(make("li", ""));
       item.append(href ? make("a", title || id, { href, rel: "noreferrer" }) : title || id, " ", make("span", year ?? "", { class: "quiet" }));
     }
@@ -96,22 +112,19 @@ for (const root of document.querySelectorAll(".map")) {
     const often = others.slice(0, 5).map((other) => data.nodes[other].label).join(", ");
     const facts = `${node.papers.toLocaleString("en")} papers${year}. Topic ${node.cluster}. Often with ${often}.${cut}`;
     panel.replaceChildren(close, make("h3", node.label), make("p", facts, { class: "quiet" }), list);
-    const all = `/collection?q=${encodeURIComponent(node.label)}`;
-    if ("linked" in root.dataset) list.before(make("a", "Search for it, download or correct it", { href: all, class: "small" }));
+    const all = `${lists}&kind=phrase&name=${encodeURIComponent(node.label)}`;
+    if (lists) list.before(make("a", "Open or download its papers", { href: all, class: "small" }));
     panel.classList.toggle("left", circles[at].cx.baseVal.value > view.width / 2);
     panel.hidden = false;
     panel.scrollTop = 0;
   }
 
   function colour(byYear) {
-    const years = data.nodes.map((node) => node.mean_year).filter(Boolean).sort();
-    const [early, late] = [0.05, 0.95].map((share) => years[Math.floor(share * years.length)]);
+    const [early, late] = data.years ?? [];
     data.nodes.forEach(({ mean_year: year }, at) => {
-      const share = Math.max(0, Math.min((year - early) / (late - early || 1), 1));
-      circles[at].style.fill = !byYear ? "" : year ? `hsl(${250 - 200 * share} 65% 50%)` : "gray";
+      circles[at].style.fill = !byYear ? "" : year ? rampColour((year - early) / (late - early)) : "gray";
     });
-    const [first, , last] = parts(".year-scale span");
-    [first.textContent, last.textContent] = [early, late].map(Math.round);
+    if (download) download.colour.value = byYear ? "year" : "topic";
     [part(".legend").hidden, part(".year-scale").hidden] = [byYear, !byYear];
     sheet.classList.toggle("by-year", byYear);
   }
@@ -178,5 +191,7 @@ for (const root of document.querySelectorAll(".map")) {
 
   part(".map-controls").hidden = false;
   addEventListener("resize", fit);
+  // A browser that comes back to the page restores the choice, but does not announce it.
+  addEventListener("pageshow", () => colour(part(".colouring").value === "year"));
   fit();
 }

@@ -1,0 +1,161 @@
+"""Read a concept as a person types it. What cannot be kept is refused, with the reason."""
+
+import re
+from typing import NamedTuple
+
+from citegraph.errors import OptionError
+from kor.languages.english import ENGLISH
+from kor.vocabulary.labels import wordings
+from kor_cite.overview.glossary.mesh import bundled_mesh
+from kor_cite.overview.search_string.blocks import Subject
+from kor_cite.overview.search_string.matching import words_of
+
+MAX_LENGTH, MAX_TERMS = 20_000, 500
+MAX_TERM_LENGTH = 200
+MAX_WILDCARDS = 4
+_MARKS = str.maketrans(
+    dict.fromkeys("“”„«»{}", '"') | dict.fromkeys("‘’", "'") | dict.fromkeys("‐‑–−", "-")
+)
+_NAMED = re.compile(r'([^="\[]+?) = (.*)')
+_QUOTED = re.compile(r'"[^"]*"')
+_TAGGED = re.compile(r"(.*?) ?\[([A-Za-z][A-Za-z /]+(?::[\w~ ]+)?)\]")
+_SEPARATOR = re.compile(r"[;；|]| or ", re.IGNORECASE)
+# The comma of "1,25-dihydroxyvitamin D" or "N,N-dimethyl" is part of a name.
+_COMMA = re.compile(r", |(?<=[^\W\d]{2}),(?=\w)|,$")
+_TEXT_TAGS = {"tiab", "title/abstract", "tiab:~0", "title/abstract:~0"}
+_MESH_TAGS = {
+    "mh": "mh", "mesh": "mh", "mesh terms": "mh", "majr": "majr", "mesh major topic": "majr",
+}  # fmt: skip
+_REFUSED = {
+    r"(?<!\S)(?:AND|NOT)(?!\S)": "has AND or NOT; give each concept by itself, as AND joins them",
+    r"(?i)(?<!\S)(?:(?:near|next|w|pre)/\d+|adj\d*)(?!\S)|(?<=\S )(?:NEAR|SAME)(?= )": (
+        "has a proximity operator, which the databases do not share; type the phrases in full"
+    ),
+    r"(?i)[.:](?:ti|ab|mp|tw|kw|kf)(?:,\w\w)*\.?(?![^\s;)])|/exp\b|/(?![^\s;)])": (
+        'is in the syntax of Ovid or Embase; type the words alone, or a heading as "Asthma"[Mesh]'
+    ),
+    r"(?i)^title-abs(?:-key)? ?\(|=": (
+        "names a field; type the terms alone, after any name, as in: drugs = aspirin; ibuprofen"
+    ),
+}
+_SLASH = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")
+
+
+class TypedTerm(NamedTuple):
+    text: str
+    is_quoted: bool
+    """A term in quotation marks gets no variants."""
+
+
+class TypedConcept(NamedTuple):
+    name: str
+    terms: list[TypedTerm]
+    subjects: list[Subject]
+    is_named: bool
+    """If no name was typed, the first term is the name."""
+
+
+def read_concept(typed: str, option: str = "concepts") -> TypedConcept:
+    """Read alternatives that are parted by semicolons, commas or OR, after any "name = "."""
+    if not isinstance(typed, str):
+        raise OptionError(f"each of `{option}` must be text, not {typed!r}")
+    if len(typed) > MAX_LENGTH:
+        raise OptionError(f"each of `{option}` may have at most {MAX_LENGTH:,} characters")
+    lines = filter(None, map(str.strip, typed.translate(_MARKS).splitlines()))
+    text = " ".join("; ".join(lines).split())
+    named = _NAMED.fullmatch(text)
+    name, text = named.groups() if named else ("", text)
+    if text.count('"') % 2:
+        raise _refusal(text, "has a quotation mark that is not closed")
+    for pattern, reason in _REFUSED.items():
+        if re.search(pattern, _masked(text)):
+            raise _refusal(text, reason)
+    terms, subjects = [], []
+    alternatives = _alternatives(text)
+    if len(alternatives) > MAX_TERMS:
+        raise _refusal(text, f"has more than {MAX_TERMS} terms")
+    for alternative in alternatives:
+        found = _read_alternative(alternative)
+        if isinstance(found, Subject):
+            subjects.append(found)
+        else:
+            terms.append(found)
+    if not (terms or subjects):
+        raise OptionError(f"each of `{option}` needs a word, which {typed!r} lacks")
+    if any(term.is_quoted for term in terms) and name:
+        # This is a block as `Block.typed` gave it, whose terms already stand in for its headings.
+        subjects = [subject._replace(stand_in="") for subject in subjects]
+    first = terms[0].text if terms else subjects[0].label
+    return TypedConcept(name or first, terms, subjects, is_named=bool(name))
+
+
+def _masked(text: str) -> str:
+    """Blank out what is in quotation marks, keeping each character's place."""
+    return _QUOTED.sub(lambda match: "_" * len(match[0]), text)
+
+
+def _split(text: str, separator: re.Pattern[str]) -> list[str]:
+    cuts = [0, *(end for match in separator.finditer(_masked(text)) for end in match.span())]
+    ends = zip(cuts[::2], [*cuts[1::2], len(text)], strict=True)
+    return [part for start, end in ends if (part := text[start:end].strip())]
+
+
+def _alternatives(text: str) -> list[str]:
+    if re.fullmatch(r"\([^()]*\)", _masked(text)):
+        text = text[1:-1]
+    alternatives = []
+    for part in _split(text, _SEPARATOR):
+        tagged = _TAGGED.fullmatch(part)
+        if tagged and "[" not in tagged[1] and tagged[2].lower().partition(":")[0] in _MESH_TAGS:
+            alternatives.append(part)
+        elif ", " in part and bundled_mesh().labelled(part):
+            raise _refusal(
+                part,
+                "may be a heading or a list; add [Mesh] to it, or part its terms with semicolons",
+            )
+        else:
+            alternatives += _split(part, _COMMA)
+    return alternatives
+
+
+def _read_alternative(typed: str) -> TypedTerm | Subject:
+    tagged = _TAGGED.fullmatch(typed)
+    text, tag = (tagged[1], tagged[2].lower()) if tagged else (typed, "")
+    is_quoted = bool(_QUOTED.fullmatch(text))
+    text = text[1:-1].strip() if is_quoted else text
+    if '"' in text:
+        raise _refusal(typed, "has quotation marks inside a term; part terms with semicolons")
+    if not words_of(text):
+        raise _refusal(typed, "has no word to search for")
+    if len(text) > MAX_TERM_LENGTH:
+        raise _refusal(typed, f"is longer than the {MAX_TERM_LENGTH} characters of a term")
+    if re.search(r"[\[\]]", text):
+        raise _refusal(typed, "has square brackets, which PubMed reads as a field; use spaces")
+    field, _, modifier = tag.partition(":")
+    if field in _MESH_TAGS and modifier.replace(" ", "") in ("", "noexp"):
+        stand_in = next(wordings(text.partition("/")[0], ENGLISH)).text
+        return Subject(text, _MESH_TAGS[field] + (":noexp" if modifier else ""), stand_in)
+    if tag and tag not in _TEXT_TAGS:
+        raise _refusal(typed, f"has the field [{tag}]; only [tiab], [Mesh] and [majr] can be kept")
+    _require_plain(text, is_quoted)
+    return TypedTerm(text, is_quoted)
+
+
+def _require_plain(text: str, is_quoted: bool) -> None:
+    if not is_quoted and _SLASH.search(text):
+        raise _refusal(
+            text,
+            "has a slash, which may mean either word or both; put a semicolon in its place for "
+            "either, or quotation marks round the phrase",
+        )
+    if not is_quoted and re.search(r"(?<!\w)\(|^[^(]*\)", text):
+        raise _refusal(text, "has brackets; part terms with semicolons, or put it in quotes")
+    if re.search(r"(?<![\w*?$])[*?$]+(?![\w*?$])", text):
+        raise _refusal(text, "has a wildcard outside a word")
+    if len(re.findall(r"[*?$]", text)) > MAX_WILDCARDS or "**" in text:
+        raise _refusal(text, f"has too many wildcards; a term takes {MAX_WILDCARDS}, and no **")
+
+
+def _refusal(text: str, reason: str) -> OptionError:
+    shown = text if len(text) <= 60 else f"{text[:60]}…"
+    return OptionError(f"the concept “{shown}” {reason}")
