@@ -9,7 +9,7 @@ from citegraph.services.query import Field, Group, Native, Query, Term, Words
 
 MAX_NESTING = 20
 _FIELD_NAMES: dict[Field, str] = {
-    "title and abstract": "tiab, title/abstract, title-abs-key, title-abs, ts",
+    "title and abstract": "tiab, tiab:~0, title/abstract, title-abs-key, title-abs, ts",
     "title": "ti, title",
     "abstract": "ab, abs, abstract",
     "any": "all, all fields",

@@ -5,6 +5,7 @@ import pytest
 import kor_cite
 from kor_cite import SearchString
 from kor_cite.fetching.steps import SERVICES, STEPS
+from kor_cite.overview.search_string.blocks import Block
 from tests.kor_cite.fetching.stand_in import doi
 
 
@@ -41,8 +42,8 @@ def test_each_service_finds_the_same_papers(server, store, source, query, found)
 @pytest.mark.parametrize("source", SERVICES)
 @pytest.mark.parametrize("database", ["pubmed", "scopus", "wos"])
 def test_a_search_string_is_translated(server, store, source, database):
-    groups = [["valley 2", "valley 4", "near", "not", "c++"], ["cushion*", "zebra"]]
-    query = SearchString(groups, 0, [], None).queries[database]
+    places = Block("places", ["valley 2", "valley 4", "near", "not", "c++"])
+    query = SearchString([places, Block("kinds", ["cushion*", "zebra"])]).queries[database]
     assert numbers(store.fetch(query=query, source=source)) == [2, 4]
 
 
