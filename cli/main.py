@@ -34,7 +34,7 @@ from cli.rendering.terminal import say
 from kor_cite import KorCiteError, OptionError
 from kor_cite.guarding import guarding
 
-_OUTPUTS = ("output", "predictions", "plot")
+_OUTPUTS = ("output", "predictions", "plot", "merges")
 # These take a name such as "bundled" as well as a path.
 _FILES_BY_NAME = ("model", "spacy_model")
 _TASKS: dict[str, dict[str, Callable[..., None]]] = {

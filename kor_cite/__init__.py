@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from kor_cite.methods import METHODS, register_method
     from kor_cite.options import Options
     from kor_cite.overview.mapping import TopicMap
-    from kor_cite.overview.search_string.proposal import SearchString
+    from kor_cite.overview.search_string.result import SearchString
     from kor_cite.overview.trends import Trends
     from kor_cite.result import Result
     from kor_cite.training import Training, train
@@ -161,7 +161,7 @@ _NAMES_BY_MODULE = {
     "kor_cite.io.reading": ("read_papers", "read_phrases"),
     "kor_cite.overview.mapping": ("TopicMap",),
     "kor_cite.overview.trends": ("Trends",),
-    "kor_cite.overview.search_string.proposal": ("SearchString",),
+    "kor_cite.overview.search_string.result": ("SearchString",),
     "kor_cite.result": ("Result",),
     "kor_cite.training": ("Training", "train"),
 }

@@ -97,6 +97,14 @@ class MapOptions(OverviewOptions, total=False):
     seed: int
 
 
+class QueryOptions(TypedDict, total=False):
+    """These shape a search string."""
+
+    concepts: Sequence[str]
+    add: Sequence[str]
+    vocabulary: VocabularyLike | None
+
+
 def checks_keywords(options: type) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Name a wrong keyword and the nearest right one, before the function does any work."""
 

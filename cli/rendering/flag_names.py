@@ -28,6 +28,8 @@ _KEYWORDS = (
         "size",
         "min_count",
         "resolution",
+        "colour",
+        "width",
         "saved",
         "output",
         "dspace_field",

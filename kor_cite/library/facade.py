@@ -28,8 +28,10 @@ from kor_cite.keywords import (
     MapOptions,
     OnProgress,
     OverviewOptions,
+    QueryOptions,
     ReadingOptions,
     TrainOptions,
+    VocabularyLike,
     checks_keywords,
 )
 from kor_cite.library import editing
@@ -52,7 +54,7 @@ if TYPE_CHECKING:
     from kor_cite.evaluation.report import Evaluation
     from kor_cite.fetching.fetch import Fetched, Ids
     from kor_cite.overview.mapping import TopicMap
-    from kor_cite.overview.search_string.proposal import SearchString
+    from kor_cite.overview.search_string.result import SearchString
     from kor_cite.overview.trends import Trends
     from kor_cite.training import Training
 
@@ -424,13 +426,17 @@ class Library:
         seeds: Sequence[str] = (),
         *,
         concepts: Sequence[str] = (),
+        add: Sequence[str] = (),
+        vocabulary: "VocabularyLike | None" = None,
         **options: Unpack[OverviewOptions],
     ) -> "SearchString":
         """Propose a Boolean query for more papers like the `seeds`, by default all stored ones.
 
         The query joins `concepts` by AND. Each is a phrase, or several parted by semicolons.
+        Each of `add` is "block = term". A `vocabulary` gives synonyms and narrower terms.
         """
-        return self.overviews.search_string(seeds, concepts, options)
+        query = QueryOptions(concepts=concepts, add=add, vocabulary=vocabulary)
+        return self.overviews.search_string(seeds, query, options)
 
     @checks_keywords(MapOptions)
     def report(
@@ -438,10 +444,18 @@ class Library:
         output: FilePath | None = None,
         *,
         title: str | None = None,
+        seeds: Sequence[str] = (),
+        concepts: Sequence[str] = (),
+        add: Sequence[str] = (),
+        vocabulary: "VocabularyLike | None" = None,
         **options: Unpack[MapOptions],
     ) -> str:
-        """Return one HTML page that needs no other file. It is also written to any `output`."""
-        page = self.overviews.report(title, options)
+        """Return one HTML page that needs no other file. It is also written to any `output`.
+
+        With `seeds` or `concepts`, as for `search_string`, it has a search string too.
+        """
+        query = QueryOptions(concepts=concepts, add=add, vocabulary=vocabulary)
+        page = self.overviews.report(title, seeds, query, options)
         if output is not None:
             self.reviews.protect_unread_work(Path(output))
             write_file([page], Path(output))

@@ -12,7 +12,7 @@ from kor_cite.service.pages.site import Site, see
 from kor_cite.service.uploads import Text
 
 _PAGE_OF_THIS_SITE = re.compile(
-    r"/(?:collection|settings|papers/)[\w%.~/?=&+*@:,;!$'()#-]*", re.ASCII
+    r"/(?:collection|overview|settings|papers/)[\w%.~/?=&+*@:,;!$'()#-]*", re.ASCII
 )
 
 

@@ -14,7 +14,8 @@ from tests.kor_cite.fetching.stand_in import StandIn
 
 PHONE = {"width": 360, "height": 700}
 PAGES = """/ /add /collection /collection?q=graph+kernel /collection?q=grpah /papers/example-1
-/overview /trends /search-string /settings /jobs /api /nowhere
+/overview /overview/papers?kind=topic&name=1 /trends /search-string
+/settings /jobs /api /nowhere
 /passages/example-1?phrase=graph+kernel /citing-papers/example-1""".split()  # noqa: SIM905
 WORK = {"timeout": 90_000}
 
