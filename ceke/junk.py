@@ -19,6 +19,7 @@ from kor.text.words import Gap, Shape
 _UNLIKELY, _DOUBTFUL, _UNSURE = 0.06, 0.18, 0.28
 # In many abstracts, and almost never a keyphrase ("paper", "results") or seldom one ("model").
 _STOCK_PAPERS, _STOCK_RATE, _BLAND_RATE = 3000, 0.004, 0.01
+_EVERYDAY_PAPERS, _EVERYDAY_RATE = 1000, 0.05
 # Contexts are not tagged, so only the lexicon tells a lone keyword from a verb or a surname.
 _LONE_WORD_USES, _LONE_WORD_RATE = 3, 0.03
 _HOPELESS = 0.005
@@ -80,6 +81,16 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
         | ((chance < _UNLIKELY) & (is_filler | is_no_phrase))
     )
     return junk
+
+
+def is_generic(phrases: Candidates, word_class: Ints, lexicon: Lexicon) -> Bools:
+    """Mark the lone words that say little: those like "context", and those that are no nouns."""
+    known = lexicon["phrase"](phrases.key)
+    is_noun = is_among(word_class[phrases.starts], [NOUN, NAME, GERUND])
+    is_everyday = (known.seen >= _EVERYDAY_PAPERS) & (known.rate(2) < _EVERYDAY_RATE)
+    is_mostly_noun = 2 * phrases.sum_over_occurrences(is_noun) >= phrases.counts
+    generic: Bools = (phrases.end - phrases.start == 1) & (is_everyday | ~is_mostly_noun)
+    return generic
 
 
 def is_absent_junk(columns: Columns, chance: Floats) -> Bools:

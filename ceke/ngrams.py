@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from kor.analysis import Analysis
-from kor.arrays import Bools, Ints, is_among
+from kor.arrays import Bools, Ints, Keys, find, is_among
 from kor.candidates import Candidates
 from kor.tagging.tagger import ADJECTIVES, NOUNS, tag_numbers
 from kor.text.keys import word_keys
@@ -74,7 +74,12 @@ class Ngrams:
             starts = starts[analysis.gap[ends] <= Gap.POSSESSIVE]
         return cls(Candidates.from_spans(analysis, *map(np.concatenate, zip(*spans, strict=True))))
 
-    def with_more(self, more: Candidates) -> "Ngrams":
+    def with_vocabulary(self, vocabulary: Keys | None) -> "Ngrams":
+        """Add every run of words whose key is in the sorted `vocabulary`."""
+        if vocabulary is None:
+            return self
+        wide = Ngrams.of(self.all.analysis).all
+        more = wide.subset(find(vocabulary, wide.key) >= 0)
         starts, ends = np.append(self.all.starts, more.starts), np.append(self.all.ends, more.ends)
         return Ngrams(Candidates.from_spans(more.analysis, starts, ends))
 

@@ -1,20 +1,11 @@
 """Choose the reasons worth telling."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from kor.keyphrase import Reason
 
 MOST_REASONS = 4
 _LEAST_EFFECT = 0.05
-
-
-def pooled(reasons: Iterable[Reason]) -> list[Reason]:
-    """Add up the effects of reasons that have the same words."""
-    totals: dict[str, float] = defaultdict(float)
-    for reason in reasons:
-        totals[reason.text] += reason.effect
-    return [Reason(text, effect) for text, effect in totals.items()]
 
 
 def strongest(reasons: Iterable[Reason]) -> tuple[Reason, ...]:

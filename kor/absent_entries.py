@@ -28,8 +28,7 @@ class AbsentEntries:
         """Return None where the method has no absent phrases, or the list wants none."""
         if ranking.absent is None or (selection.present_only and not selection.absent):
             return None
-        absent = ranking.absent()
-        return None if absent is None else cls(ranking, absent, selection)
+        return cls(ranking, ranking.absent, selection)
 
     def above(self, paper: int, score: float = -np.inf) -> Iterator[Entry]:
         """Yield the paper's remaining entries that score more than this."""

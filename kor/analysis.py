@@ -28,13 +28,15 @@ from kor.text.signs import Sign, marks_of, sign_code
 from kor.text.tokens import split_tokens, with_plain_quotes
 from kor.text.words import TOKEN_ROW, WORD_ROW, Gap, Shape, token_describer
 
-FIELDS = ("title", "abstract")
+FIELDS = ("title", "abstract", "body")
 """A word's `field` is an index into these attributes of its paper."""
 TITLE = FIELDS.index("title")
 ABSTRACT = FIELDS.index("abstract")
+BODY = FIELDS.index("body")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
-_PAPERS_AT_ONCE = 200
+_PAPERS_AT_ONCE, _BODY_CHARACTERS_AT_ONCE = 200, 500_000
+_OPENING_CHARACTERS = 2000  # about as long as a long abstract
 _GAPS_BESIDE_SIGNS = {"": Gap.HYPHEN, "-": Gap.HYPHEN, "/": Gap.SLASH, " ": Gap.SPACE}
 
 
@@ -86,12 +88,18 @@ class Analysis:
 
         `papers` stands in for them, and must have the same texts.
         """
-        paper, words = ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
+        return self.excerpts(
+            papers, *ranges(self.paper_starts[numbers], self.paper_starts[numbers + 1])
+        )
+
+    def excerpts(self, papers: Sequence[Paper], paper: Ints, words: Ints) -> "Analysis":
+        """Return an analysis of these words alone, of which word `i` is in `papers[paper[i]]`."""
         arrays = {
             attribute.name: getattr(self, attribute.name)[words]
             for attribute in fields(self)
             if attribute.name not in ("papers", "language", "paper", "tagging")
         }
+        arrays["gap"][np.diff(words, prepend=-2) != 1] = Gap.FIELD  # no phrase spans a cut
         arrays["gap"] = np.append(arrays["gap"], self.gap[-1])
 
         def tagging() -> tuple[Ints, Bools]:
@@ -180,12 +188,27 @@ class Analysis:
         return sentence
 
 
-def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLISH) -> Analysis:
-    """Split the papers' fields into words, and describe each word."""
+def analyse(
+    papers: Sequence[Paper],
+    tagger: Tagger,
+    language: Language = ENGLISH,
+    *,
+    whole_body: bool = False,
+) -> Analysis:
+    """Split the papers' fields into words, and describe each word.
+
+    Without `whole_body`, a body is read only where its opening must stand in for an abstract.
+    """
+    bodies = [paper.body if whole_body else _opening_if_no_abstract(paper) for paper in papers]
+    field_count = len(FIELDS) if any(bodies) else BODY
     # A text is one field of one paper. They are numbered through the batch.
-    readings = [printed_with_origins(getattr(paper, field)) for paper in papers for field in FIELDS]
+    readings = [
+        printed_with_origins(text)
+        for paper, body in zip(papers, bodies, strict=True)
+        for text in (paper.title, paper.abstract, body)[:field_count]
+    ]
     texts = [
-        _cleaned(reading.text, number % len(FIELDS), language)
+        _cleaned(reading.text, number % field_count, language)
         for number, reading in enumerate(readings)
     ]
     tokens_by_text = [split_tokens(text, language) for text in texts]
@@ -242,8 +265,8 @@ def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLIS
     return Analysis(
         papers=papers,
         language=language,
-        paper=text_of_word // len(FIELDS),
-        field=(text_of_word % len(FIELDS)).astype(np.uint8),
+        paper=text_of_word // field_count,
+        field=(text_of_word % field_count).astype(np.uint8),
         start=starts,
         end=ends,
         gap=gap,
@@ -260,9 +283,26 @@ def analyse(papers: Sequence[Paper], tagger: Tagger, language: Language = ENGLIS
     )
 
 
-def in_batches(numbers: Ints) -> list[Ints]:
-    """Split papers' numbers into batches so small that their features take little memory."""
-    return np.split(numbers, range(_PAPERS_AT_ONCE, len(numbers), _PAPERS_AT_ONCE))
+def in_batches(numbers: Ints, papers: Sequence[Paper]) -> list[Ints]:
+    """Split some of the papers' numbers into batches whose features take little memory."""
+    firsts, characters = [0], 0
+    for place, number in enumerate(numbers.tolist()):
+        if place - firsts[-1] == _PAPERS_AT_ONCE or characters >= _BODY_CHARACTERS_AT_ONCE:
+            firsts.append(place)
+            characters = 0
+        characters += len(papers[number].body)
+    return np.split(numbers, firsts[1:])
+
+
+def _opening_if_no_abstract(paper: Paper) -> str:
+    if not paper.body or paper.abstract.strip():
+        return ""
+    opening = paper.body[: _OPENING_CHARACTERS + 1]
+    if len(opening) <= _OPENING_CHARACTERS:
+        return opening
+    sentence_end = max(opening.rfind(". "), opening.rfind("\n\n"))
+    is_near_end = sentence_end > _OPENING_CHARACTERS // 2
+    return opening[: (sentence_end if is_near_end else opening.rfind(" ")) + 1]
 
 
 def _cleaned(text: str, field: int, language: Language) -> str:

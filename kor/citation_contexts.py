@@ -74,9 +74,13 @@ class Passages:
         return context if self.is_cited[number] else replace(context, is_own=True)
 
     def chunks(self, language: Language) -> Iterator["ContextWords"]:
-        """Yield the words a part at a time, so that memory does not grow with the contexts."""
+        """Yield the words a part at a time, so that memory does not grow with the contexts.
+
+        There is always one part, even if it is empty.
+        """
         sizes = np.cumsum([len(context.text) for context in self.contexts], dtype=np.int64)
         firsts = np.flatnonzero(np.diff(sizes // _CHARACTERS_AT_ONCE, prepend=-1)).tolist()
+        firsts = firsts or [0]
         for first, end in zip(firsts, [*firsts[1:], len(sizes)], strict=False):
             yield ContextWords.of(self.contexts[first:end], language, first)
 
@@ -213,17 +217,30 @@ class ContextMatches:
         first, _ = distinct(mix(self.row, *neighbours))
         return np.bincount(self.row[first], minlength=self.phrases)
 
-    def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
-        """Return contexts that hold each phrase: cited ones first, then nearest the marker."""
+    def of_phrase(self, row: int) -> Ints:
+        """Return a phrase's matches: those in cited contexts first, then nearest the marker."""
+        order, bounds = self._best_first
+        return order[bounds[row] : bounds[row + 1]]
+
+    @cached_property
+    def _best_first(self) -> tuple[Ints, Ints]:
         order = np.lexsort((abs(self.to_marker), ~self.passages.is_cited[self.context], self.row))
-        bounds = np.searchsorted(self.row[order], np.stack([rows, rows + 1]))
+        return order, np.searchsorted(self.row[order], np.arange(self.phrases + 1))
+
+    def supporting(self, rows: Ints, most: int = 3) -> list[tuple[Context, ...]]:
+        """Return contexts that hold each phrase, in the order of `of_phrase`."""
         supports = []
-        for start, end in bounds.T:
-            best_matches = order[start:end][: _READ_PER_SHOWN * most]
+        for row in rows.tolist():
+            best_matches = self.of_phrase(row)[: _READ_PER_SHOWN * most]
             contexts = map(self.passages.quoted, self.context[best_matches].tolist())
             by_text = {context.text: context for context in contexts}
             supports.append(tuple(by_text.values())[:most])
         return supports
+
+    def among(self, kept: Bools) -> "ContextMatches":
+        """Keep some of the matches. `kept` runs over them."""
+        names = ("row", *Surroundings._fields)
+        return replace(self, **{name: getattr(self, name)[kept] for name in names})
 
     def per_paper(self, papers: int, where: Bools | None = None) -> Ints:
         """Count, by paper, its contexts. `where` runs over contexts, and picks some."""
@@ -233,20 +250,25 @@ class ContextMatches:
 
 def find_in_contexts(candidates: Candidates) -> ContextMatches:
     """Find the candidates in their papers' contexts."""
-    language = candidates.analysis.language
     passages = Passages.of(candidates.analysis.papers)
-    longest = int((candidates.end - candidates.start).max(initial=1))
-    first_words = mix(candidates.analysis.key[candidates.start], candidates.paper)
-    nothing: Ints = np.zeros(0, dtype=np.intp)
-    parts = [(nothing, *ContextWords.of([], language).describe(nothing, nothing))]
-    for words in passages.chunks(language):
-        paper = passages.paper[words.context]
-        first_row, end_row = np.searchsorted(candidates.paper, [paper[0], paper[-1] + 1])
-        starts, ends = words.spans_from(first_words[first_row:end_row], paper, longest)
-        rows = candidates.find_signed(words.signed_keys(starts, ends), paper[starts])
-        starts, ends, rows = starts[rows >= 0], ends[rows >= 0], rows[rows >= 0]
+    parts = []
+    for words in passages.chunks(candidates.analysis.language):
+        rows, starts, ends = candidates_in(words, passages, candidates)
         parts.append((rows, *words.describe(starts, ends)))
     return ContextMatches(passages, len(candidates), *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def candidates_in(
+    words: ContextWords, passages: Passages, candidates: Candidates
+) -> tuple[Ints, Ints, Ints]:
+    """Return the row, the first token and the end of each candidate's occurrences in a chunk."""
+    paper = passages.paper[words.context]
+    first_row, end_row = np.searchsorted(candidates.paper, [*paper[:1], *paper[-1:] + 1] or [0, 0])
+    start, end = candidates.start[first_row:end_row], candidates.end[first_row:end_row]
+    first_words = mix(candidates.analysis.key[start], candidates.paper[first_row:end_row])
+    starts, ends = words.spans_from(first_words, paper, int((end - start).max(initial=1)))
+    rows = candidates.find_signed(words.signed_keys(starts, ends), paper[starts])
+    return rows[rows >= 0], starts[rows >= 0], ends[rows >= 0]
 
 
 def phrase_in(text: str, words: list[int], language: Language) -> str:
@@ -299,6 +321,7 @@ def _token_sign(token: str) -> int:
     return sign_code(marks.translate(_SHOW_SIGNS))
 
 
+@lru_cache(maxsize=2**15)
 def _token_key(token: str, language: Language) -> int:
     token = token.strip(_SIGN_CHARACTERS) or token
     if not token[0].isalnum():

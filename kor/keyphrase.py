@@ -5,7 +5,7 @@ from typing import Literal
 
 from citegraph.paper import Context, Verdict, by_fields
 
-Origin = Literal["cited contexts", "citing contexts", "references", "neighbours"]
+Origin = Literal["cited contexts", "citing contexts", "neighbours"]
 
 
 @dataclass(frozen=True, slots=True)

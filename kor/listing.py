@@ -11,9 +11,19 @@ from kor.entries import Entry
 from kor.ranker import Ranking
 from kor.text.language import Language
 
-# Authors seldom choose both a phrase and a part of it, so the part needs this score to be listed:
-_LEAST_IF_OVERLAPPING = 0.2  # if it only occurs overlapping the phrase
-_LEAST_IF_INSIDE = 0.12  # if it lies inside the phrase, but also occurs on its own
+
+class _LeastScores(NamedTuple):
+    """Authors seldom choose both a phrase and a part of it, so the part needs such a score."""
+
+    if_overlapping: float
+    """For one that only occurs overlapping the phrase."""
+    if_inside: float
+    """For one that lies inside the phrase, but also occurs on its own."""
+
+
+_STRICT = _LeastScores(0.2, 0.12)
+# In a list that must be filled, a likely part is better than what would take its place.
+_WHEN_FILLING = _LeastScores(0.04, 0.02)
 _MOST_COMPARED = 100
 
 
@@ -36,7 +46,7 @@ class Relations:
         self.language = analysis.language
         self.is_bound = analysis.is_bound
         self.signed_words = set(np.flatnonzero(analysis.sign).tolist())
-        self.keys = candidates.key
+        self.keys, self.is_generic = candidates.key, ranking.is_generic
         partners = defaultdict(set)
         shorts, longs = defined_acronyms(candidates)
         for short, long in zip(shorts.tolist(), longs.tolist(), strict=True):
@@ -45,11 +55,16 @@ class Relations:
         self.partners: Mapping[int, Set[int]] = dict(partners)
         """By candidate: the rows of its acronyms or of its long forms."""
 
+    def says_little(self, entry: Entry) -> bool:
+        """Tell whether the entry is a generic word."""
+        return entry.is_present and self.is_generic is not None and bool(self.is_generic[entry.row])
+
 
 class PaperList:
     """One paper's list. It is offered entries, best first, and keeps those that add something."""
 
-    def __init__(self, relations: Relations) -> None:
+    def __init__(self, relations: Relations, *, must_fill: bool) -> None:
+        self._must_fill = must_fill
         self.entries: list[Entry] = []
         self._relations, self._language = relations, relations.language
         self._by_row: dict[int, Entry] = {}
@@ -95,16 +110,19 @@ class PaperList:
 
     def _adds_nothing(self, entry: Entry) -> bool:
         """Tell whether the entry is only a part of phrases that are listed already."""
+        least = (
+            _WHEN_FILLING if self._must_fill and not self._relations.says_little(entry) else _STRICT
+        )
         # An absent phrase has no place in the text, so its words are compared instead.
-        if entry.score < _LEAST_IF_INSIDE and self._has_absent:
+        if entry.score < least.if_inside and self._has_absent:
             absent = (listed for listed in self.entries if not listed.is_present)
             if _is_worded_inside(entry, absent, self._language):
                 return True
         if not entry.is_present:
             return False
-        allowed_overlaps = 1 if entry.score >= _LEAST_IF_OVERLAPPING else 0
+        allowed_overlaps = 1 if entry.score >= least.if_overlapping else 0
         is_part = _is_fragment(entry, self._holders, allowed_overlaps) or (
-            entry.score < _LEAST_IF_INSIDE and _lies_inside(entry, self._holders)
+            entry.score < least.if_inside and _lies_inside(entry, self._holders)
         )
         # "Breast cancer" does not stand for "ER- breast cancer", beside "ER+ breast cancer".
         if not is_part or self._contrasts(entry):

@@ -37,6 +37,11 @@ class Selection:
     """Whether up to `top` more absent phrases follow the list."""
     present_only: bool = False
 
+    @property
+    def must_fill(self) -> bool:
+        """Tell whether only its length ends a list."""
+        return self.threshold is None and not (self.auto or self.stops_early)
+
     def allows(self, keys: Keys, scores: Floats, junk: Bools | None) -> Bools:
         """Tell, by candidate, whether it may be listed. All three arrays run over candidates."""
         allowed = scores >= (-np.inf if self.threshold is None else self.threshold)
@@ -87,14 +92,16 @@ class Ranking:
     """By candidate: its score."""
     explain: Callable[[Ints], Sequence[tuple[Reason, ...]]] | None = None
     """This gives the reasons behind the scores of the given candidates."""
-    absent: Callable[[], AbsentPhrases | None] | None = None
-    """This gives the phrases that only a paper's contexts or neighbours say, if there are any."""
+    absent: AbsentPhrases | None = None
+    """The phrases that only a paper's contexts or neighbours say, if there are any."""
     merge_related: bool = False
     """Whether an acronym and its long form, or fragments of one phrase, are listed once."""
     junk: Bools | None = None
     """By candidate: whether to list it only if the user's vocabulary has it."""
     is_noun: Bools | None = None
     """By word: whether it is a noun, if the method can tell with no tagger. It guides spelling."""
+    is_generic: Bools | None = None
+    """By candidate: whether it says so little that it is worth having only with a high score."""
 
 
 class Ranker(Protocol):

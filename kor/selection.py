@@ -18,8 +18,9 @@ from kor.ranker import Ranking, Selection
 from kor.text.stems import plain_words
 
 MAX_AUTO = 30
-WORTH_HAVING = 0.1
+WORTH_HAVING = 0.08
 """A list that stops early ends below this probability."""
+_DOUBTFUL_WORTH_HAVING = 0.35
 # A short or unusual text has no likely phrase, so its list goes down to this share of its best.
 _SHARE_OF_BEST = 0.4
 _LETTERS_OF_AN_ENDING = 3
@@ -113,7 +114,10 @@ class _Lister:
         if self._relations is None:
             entries = [self._maker.main_entry(paper, row) for row in rows[: self._most]]
             return self._ended(entries, self._expected[paper])
-        listed, expected = PaperList(self._relations), self._expected[paper]
+        listed, expected = (
+            PaperList(self._relations, must_fill=self._selection.must_fill),
+            self._expected[paper],
+        )
         offers = self._present(paper, rows)
         if self._absent and not self._selection.present_only:
             expected += sum(self._absent.remaining_scores(paper))
@@ -125,14 +129,14 @@ class _Lister:
             entry.variants += [form.phrase for form in forms]
         entries = self._ended(listed.entries, expected)
         if self._absent and self._selection.absent:
-            entries += self._more_absent(paper, listed, len(entries), self._absent)
+            entries += self._more_absent(paper, listed, entries, self._absent)
         return entries
 
     def _fill(self, listed: PaperList, offers: Iterable[Entry], stops_early: bool) -> None:
         """Offer entries until the list has grown by a full length, or they are not worth having."""
         entries, length_before = listed.entries, len(listed.entries)
         for entry in offers:
-            if stops_early and entries and not _is_worth_having(entry, entries[0]):
+            if stops_early and entries and not _is_likely(entry, entries[0]):
                 break
             listed.offer(entry)
             if len(entries) - length_before == self._most:
@@ -141,18 +145,37 @@ class _Lister:
     def _ended(self, entries: list[Entry], expected: float) -> list[Entry]:
         """Return the part of a filled list that is shown."""
         if self._selection.stops_early:
-            return [entry for entry in entries if _is_worth_having(entry, entries[0])]
+            return self._worth_having(entries)
         if self._selection.auto and entries:
             return entries[: best_length(np.array([entry.score for entry in entries]), expected)]
         return entries[:]
 
+    def _worth_having(self, entries: list[Entry]) -> list[Entry]:
+        """Keep the likely entries. A generic word, or a part of another entry, must be likelier."""
+        likely = [entry for entry in entries if _is_likely(entry, entries[0])]
+        stems = [f" {self._analysis.language.stemmed(entry.phrase)} " for entry in likely]
+
+        def is_doubtful(entry: Entry, its_stems: str) -> bool:
+            if self._relations and self._relations.says_little(entry):
+                return True
+            return any(its_stems in other and its_stems != other for other in stems)
+
+        return [
+            entry
+            for entry, its_stems in zip(likely, stems, strict=True)
+            if entry.score >= min(_DOUBTFUL_WORTH_HAVING, likely[0].score)
+            or not is_doubtful(entry, its_stems)
+        ]
+
     def _more_absent(
-        self, paper: int, listed: PaperList, shown: int, absent: AbsentEntries
+        self, paper: int, listed: PaperList, shown: list[Entry], absent: AbsentEntries
     ) -> list[Entry]:
-        """Return the best absent phrases that are not among the first `shown` of the list."""
+        """Return the best absent phrases that are not among those `shown`."""
         expected = sum(absent.remaining_scores(paper))
         self._fill(listed, absent.above(paper), stops_early=False)
-        more = [entry for entry in listed.entries[shown:] if not entry.is_present][: self._most]
+        shown_rows = {entry.row for entry in shown if not entry.is_present}
+        unsaid = (entry for entry in listed.entries if not entry.is_present)
+        more = [entry for entry in unsaid if entry.row not in shown_rows][: self._most]
         return self._ended(more, expected) if self._selection.auto else more
 
     def _present(self, paper: int, rows: list[int]) -> Iterator[Entry]:
@@ -195,5 +218,5 @@ class _Lister:
         return unsaid
 
 
-def _is_worth_having(entry: Entry, best: Entry) -> bool:
+def _is_likely(entry: Entry, best: Entry) -> bool:
     return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)

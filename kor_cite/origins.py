@@ -5,7 +5,6 @@ from kor.keyphrase import Keyphrase, Origin
 _FOR_PEOPLE: dict[Origin, str] = {
     "cited contexts": "passages that cite it",
     "citing contexts": "its passages that cite others",
-    "references": "the titles of its references",
     "neighbours": "related papers",
 }
 

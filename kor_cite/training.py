@@ -15,7 +15,7 @@ from kor_cite.evaluation.report import Evaluation
 from kor_cite.extraction.extractor import make_setup
 from kor_cite.extraction.plan import BUNDLED
 from kor_cite.io.reading import PaperLike, as_papers
-from kor_cite.keywords import ExtractOptions, OnProgress, checks_keywords
+from kor_cite.keywords import ExtractOptions, Gold, OnProgress, checks_keywords
 from kor_cite.methods import DEFAULT_METHOD, method_named, methods_with
 from kor_cite.options import Options
 
@@ -57,12 +57,14 @@ def train(
     if asked.method is None and not experiment.has_enough_english(asked):
         systems = _reading_all_languages(systems)
     cuts: list[int | None] = [5] if asked.threshold is None else [None]
+    # A body holds keyphrases that its abstract lacks, and finding those must count too.
+    gold: Gold = "all" if experiment.has_bodies and asked.body else "present"
     runs = {
-        label: experiment.run(label, deep_enough(system, cuts, "present"))
+        label: experiment.run(label, deep_enough(system, cuts, gold, experiment.has_bodies))
         for label, system in systems.items()
         if cv
     }
-    evaluation = summarise(experiment, runs, asked, cuts, "present") if cv else None
+    evaluation = summarise(experiment, runs, asked, cuts, gold) if cv else None
 
     adapted, models = None, {}
     for label, system in systems.items():

@@ -15,6 +15,8 @@ PLANTS = "plants-train.jsonl.xz"
 BIOMED = "biomed-train.jsonl.xz"
 EXTRA = ("kdd-extra.jsonl", "www-extra.jsonl")
 WITH_CONTEXTS = (PLANTS, BIOMED, *EXTRA)
+WHOLE_WITH_MARKS = ("whole/krapivin-train.jsonl.xz", "whole/semeval-train.jsonl.xz")
+WHOLE = (*WHOLE_WITH_MARKS, "whole/plants-train.jsonl.xz", "whole/trials-train.jsonl.xz")
 DEV = "acm-dev.jsonl"
 TUNING = ("fields-dev.jsonl", DEV)
 

@@ -110,7 +110,7 @@ def _examples_of(work: Work, fold: int, papers: list[Paper]) -> Iterator[_BatchE
     part_of_paper = fingerprints(papers) % len(_KNOWN_SHARES)
     batches = []
     for part in range(len(_KNOWN_SHARES)):
-        for numbers in filter(len, in_batches(np.flatnonzero(part_of_paper == part))):
+        for numbers in filter(len, in_batches(np.flatnonzero(part_of_paper == part), papers)):
             analysis = analyse([papers[number] for number in numbers], load_tagger())
             text = read_text(analysis, scorer, lexicon)
             batches.append(_Batch(part, Scoring(text), profiles_of(text)))

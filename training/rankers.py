@@ -1,4 +1,4 @@
-"""Build the bundled lexicon, and the boosted and hybrid models."""
+"""Build the bundled lexicon, the base scorer, the topics and the hybrid model."""
 
 import tempfile
 import time
@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ceke.bayes.methods import HYBRID, HYBRID_PATH, FeatureTrainer
-from ceke.boosted.model import ABSENT_PATH, BOOSTED_PATH
+from ceke.boosted.model import BOOSTED_PATH
 from ceke.bundled import DATA
+from ceke.evidence.topics import TOPICS_PATH, Topics
 from ceke.lexicon.tallies import LEXICON_PATH, packed
 from ceke.model_file import Arrays, SavedModel, nested, write_models
 from ceke.scorer.span_scorer import Scorer
@@ -17,7 +18,6 @@ from kor.analysis import analyse
 from kor.tagging.tagger import load_tagger
 from kor_cite.extraction.extractor import make_setup
 from kor_cite.options import Options
-from training import forests
 from training.corpora import WITH_CONTEXTS, parser
 from training.folds import FOLDS, Work, count_lexicons, deal
 from training.scorer.examples import write_examples
@@ -32,10 +32,11 @@ def main(arguments: list[str] | None = None) -> None:
     from training.scorer.export import exported
     from training.scorer.fitting import fit, new_scorer, tuning_scores
     from training.scorer.meanings import write_meanings
+    from training.topics import learn_topics, read_choices
 
     flags = parser(__doc__)
     flags.add_argument("--output", type=Path, default=DATA, help="by default the package's own")
-    flags.add_argument("--work", type=Path, help="keep the examples here, for training.ablate")
+    flags.add_argument("--work", type=Path, help="keep here what the later steps need")
     flags.add_argument("--passes", type=float, default=PASSES)
     options = flags.parse_args(arguments)
     with tempfile.TemporaryDirectory() as scratch:
@@ -44,14 +45,15 @@ def main(arguments: list[str] | None = None) -> None:
         for step in (count_lexicons, write_examples, write_meanings):
             step(work)
             log(step.__name__)
-        stand_ins = []
 
         def keep_stand_in(scorer: Any) -> None:
-            stand_ins.append(exported(scorer, work))
+            work.save("stand-in", exported(scorer, work).arrays)
 
         trained = fit(new_scorer(work), work, options.passes, keep_stand_in)
         log(f"F1@5 and log loss: {tuning_scores(trained, work)}")
-        write_bundle(work, exported(trained, work), stand_ins[0], options.output)
+        write_bundle(
+            work, exported(trained, work), learn_topics(read_choices(work)), options.output
+        )
         log("written")
 
 
@@ -59,23 +61,17 @@ def log(message: str) -> None:
     print(f"{time.monotonic() - _started:5.0f} s  {message}", flush=True)
 
 
-def write_bundle(work: Work, scorer: Scorer, stand_in: Scorer, folder: Path) -> None:
-    """Train the rest and write every file. `stand_in` has not seen the papers with contexts."""
+def write_bundle(work: Work, scorer: Scorer, topics: Topics, folder: Path) -> None:
+    """Train the hybrid model, and write every file."""
 
     def save(path: Path, arrays: Arrays) -> None:
         np.savez_compressed(folder / path.name, allow_pickle=False, **arrays)
 
     folder.mkdir(parents=True, exist_ok=True)
-    topics, topics_without = forests.count_topics(work)
-    scored = forests.scored_unseen(work, stand_in)
-    context, absent = forests.context_forest(scored), forests.absent_forest(scored, topics_without)
     trained_on = {"trained_on": np.sort(work.load("fingerprints"))}
     save(LEXICON_PATH, packed(work.load(f"lexicon-{FOLDS}")))
-    save(
-        BOOSTED_PATH,
-        nested("scorer", scorer.arrays) | nested("context", context.to_arrays()) | trained_on,
-    )
-    save(ABSENT_PATH, nested("topics", topics.to_arrays()) | nested("forest", absent.to_arrays()))
+    save(BOOSTED_PATH, nested("scorer", scorer.arrays) | trained_on)
+    save(TOPICS_PATH, topics.to_arrays())
     (folder / HYBRID_PATH.name).write_bytes(write_models([hybrid(work)], HYBRID.name))
 
 

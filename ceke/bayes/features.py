@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ceke.bayes.reasons import FACTS
 from ceke.lexicon.keys import edge_keys
 from ceke.lexicon.tallies import Lexicon, bundled_lexicon
 from citegraph.errors import OptionError
@@ -25,37 +26,18 @@ BETA = 20
 _FEW_CONTEXTS, _CONTEXT_GRAPH_WEIGHT = 5, 100
 CATEGORICAL = {"pos"}
 
-DESCRIPTIONS = {
-    "tfidf": "how often it occurs here, for how rare it is elsewhere",
-    "relative_pos": "where it first occurs, for the length of the text",
-    "pos": "its grammar",
-    "in_cited": "whether papers that cite this one use it",
-    "in_citing": "whether this paper uses it where it cites others",
-    "citation_tfidf": "how often the citation contexts use it, for how rare it is",
-    "first_position": "how early it first occurs",
-    "tfidf_over": "whether it is more typical of this paper than most of its phrases",
-    "first_pos_under": f"whether it is among the first {BETA} words",
-    "kor_position": "how early and how often its words occur",
-    "kor_theme": "how close it is to the theme of the title",
-    "keyphraseness": "how often other papers' authors chose it",
-    "citation_echo": "how often the citation contexts use it as a whole phrase, for each mention",
-    "citation_nesting": "whether the citation contexts only use it inside a longer phrase",
-    "kor_citation": "how much the citation contexts stress its words",
-    "tf": "how often it occurs",
-    "cf": "how many papers use it",
-}
 CORE = ("kor_position", "kor_theme", "tfidf", "citation_tfidf", "in_cited", "in_citing")
 
 
 def feature_names(asked: Sequence[str]) -> tuple[str, ...]:
     """Resolve names in any spelling, such as the paper's "inCited"; "core" stands for six."""
-    known = {name.replace("_", ""): (name,) for name in DESCRIPTIONS} | {"core": CORE}
+    known = {name.replace("_", ""): (name,) for name in FACTS} | {"core": CORE}
     names: list[str] = []
     for name in asked:
         found = known.get(re.sub("[^a-z]", "", name.lower()))
         if found is None:
             raise OptionError(
-                f"`features` has no {name!r}; it takes core, or any of {', '.join(DESCRIPTIONS)}"
+                f"`features` has no {name!r}; it takes core, or any of {', '.join(FACTS)}"
             )
         names += found
     return tuple(dict.fromkeys(names))

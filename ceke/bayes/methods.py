@@ -20,12 +20,12 @@ from ceke.bayes.classifiers import (
     to_bins,
 )
 from ceke.bayes.discretise import information_gain
-from ceke.bayes.features import DESCRIPTIONS, Features, feature_names
+from ceke.bayes.features import Features, feature_names
+from ceke.bayes.reasons import FACTS, reasons_of
 from ceke.bundled import DATA
 from ceke.gold import fingerprints, labels
 from ceke.lexicon.tallies import LEXICON_VERSION, Lexicon, bundled_lexicon
 from ceke.model_file import SavedModel, read_models
-from ceke.reasons import strongest
 from ceke.supervised import require_features, require_matches, saved_fingerprints
 from citegraph.errors import ModelError
 from kor.analysis import Analysis
@@ -65,9 +65,8 @@ class Classified:
         def explain(rows: Ints) -> list[tuple[Reason, ...]]:
             if not isinstance(classifier, NaiveBayes):
                 return [()] * len(rows)
-            texts = [DESCRIPTIONS[name] for name in self.names]
-            effects_by_row = classifier.effects(table[rows]).T
-            return [strongest(map(Reason, texts, effects)) for effects in effects_by_row]
+            effects = classifier.effects(table[rows]).T
+            return reasons_of(self.names, table, candidates.paper, rows, effects)
 
         return Ranking(candidates, classifier.probabilities(table), explain)
 
@@ -172,7 +171,7 @@ class FeatureMethod:
     def load(self, saved: SavedModel, setup: Setup) -> Classified:
         arrays, details = saved.arrays, saved.details
         names = tuple(details["features"])
-        require_features(names, DESCRIPTIONS)
+        require_features(names, FACTS)
         if not names:
             raise ValueError("there are no features")
         if details["lexicon"] != LEXICON_VERSION:

@@ -1,16 +1,15 @@
 """Gather the phrases that evidence proposes and the paper never says."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ceke.evidence.explaining import Case, hear
 from ceke.evidence.interface import NO_CANDIDATE, Judgement, Unsaid
-from ceke.reasons import pooled, strongest
 from citegraph.paper import Context
 from kor.arrays import Ints, distinct, group_max, probability
-from kor.keyphrase import Origin, Reason
+from kor.keyphrase import Origin
 from kor.ranker import AbsentPhrases, Explanation
 from kor.text.keys import mix
 
@@ -75,19 +74,15 @@ class _Teller:
         return tuple(origin for unsaid, row in sources for origin in unsaid.found_in(row))
 
     def explain(self, phrases: Ints) -> list[Explanation]:
-        reasons: dict[int, list[Reason]] = defaultdict(list)
-        passages: dict[int, tuple[Context, ...]] = defaultdict(tuple)
+        cases = [Case() for _ in phrases]
+        passages: list[tuple[Context, ...]] = [()] * len(phrases)
         for judgement, unsaid, row_of_phrase in self._proposers:
             places = np.flatnonzero(row_of_phrase[phrases] != _NOT_PROPOSED)
             rows = row_of_phrase[phrases[places]]
-            told = zip(places.tolist(), judgement.reasons(rows), unsaid.passages(rows), strict=True)
-            for place, its_reasons, its_passages in told:
-                reasons[place] += its_reasons
-                passages[place] += its_passages
-        return [
-            Explanation(strongest(pooled(reasons[place])), passages[place])
-            for place in range(len(phrases))
-        ]
+            hear(judgement, rows, [cases[place] for place in places])
+            for place, quoted in zip(places.tolist(), unsaid.passages(rows), strict=True):
+                passages[place] += quoted
+        return list(map(Explanation, (case.reasons() for case in cases), passages))
 
     def _sources_of(self, phrase: int) -> list[tuple[Unsaid, int]]:
         return [

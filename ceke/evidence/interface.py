@@ -2,33 +2,29 @@
 
 The base scorer gives each candidate its log odds. A `Source` then proposes phrases and gives their
 features, and the forests of its `Evidence` add log odds. A phrase at -0.3 from its text, to which
-the contexts' forest adds 0.3, ends at 0: a probability of 0.5. A phrase that is not among the
-candidates starts at 0, so its forest gives all of its score.
+the contexts' forest adds 0.3, ends at 0: a probability of 0.5. A phrase that the base scorer has
+not read starts at `UNJUDGED`, so its forest gives nearly all of its score.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from ceke.columns import Columns, by_row, take
-from ceke.evidence.wording import feature_reasons
 from ceke.scorer.text_scores import TextScores
 from ceke.trees.forest import Forest
 from citegraph.paper import Context
 from kor.arrays import Bools, Floats, Ints, Keys, probability
+from kor.candidates import Candidates
 from kor.keyphrase import Origin, Reason
 
 NO_CANDIDATE = -1
+UNJUDGED = -5.0
+"""The log odds at which a phrase starts that the base scorer has not read."""
 Describe = Callable[[int, Mapping[str, float], Mapping[str, float]], Iterable[Reason]]
 """Gives a proposal's reasons from its row, each feature's effect on it and each feature's value."""
-
-
-def _describe_features(
-    row: int, effects: Mapping[str, float], values: Mapping[str, float]
-) -> Iterable[Reason]:
-    return feature_reasons(effects, values)
 
 
 class Unsaid(Protocol):
@@ -55,7 +51,10 @@ class Proposals:
     candidate: Ints
     """The phrase's row among the base scorer's candidates, or `NO_CANDIDATE`."""
     columns: Columns
-    describe: Describe = _describe_features
+    facts: Callable[[Ints], Columns] | None = None
+    """This gives, for some rows, further values that their reasons quote."""
+    describe: Describe | None = None
+    """Without it, the reasons are those of `ceke.evidence.wording`."""
     reserved_reasons: int = 0
     """How many of its reasons are told however weak they are beside the others."""
     unsaid: Unsaid | None = None
@@ -77,8 +76,8 @@ class Evidence:
     def judge(self, scoring: "Scoring") -> "Judgement":
         """Score the source's proposals, and leave `scoring` as it is."""
         proposals = self.source.propose(scoring)
-        # `NO_CANDIDATE` picks the 0 at the end.
-        log_odds = np.append(scoring.log_odds, 0)[proposals.candidate]
+        # `NO_CANDIDATE` picks the value at the end.
+        log_odds = np.append(scoring.log_odds, UNJUDGED)[proposals.candidate]
         for forest in self.forests:
             log_odds += forest.predict(proposals.columns)
         return Judgement(proposals, self.forests, log_odds)
@@ -93,35 +92,69 @@ class Judgement:
     log_odds: Floats
     """By proposal, with the forests' part added."""
 
-    def reasons(self, rows: Ints) -> list[list[Reason]]:
-        """Return all the reasons of each of these proposals, however weak."""
+    def grounds(self, rows: Ints) -> list[tuple[dict[str, float], dict[str, float]]]:
+        """Return, for each of these proposals, its features' effects on it and their values."""
         values = take(self.proposals.columns, rows)
         effects: Columns = {}
         for forest in self.forests:
             for name, effect in forest.contributions(values).items():
                 effects[name] = effects.get(name, 0) + effect
-        described = map(self.proposals.describe, rows.tolist(), by_row(effects), by_row(values))
-        return [list(reasons) for reasons in described]
+        if self.proposals.facts is not None:
+            values |= self.proposals.facts(rows)
+        return list(zip(by_row(effects), by_row(values), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class WholeText:
+    """What is known of a batch's whole texts before any of their phrases is judged."""
+
+    phrases: Candidates
+    """Every plausible run of words in the titles, the abstracts and the bodies."""
+    word_class: Ints
+    """By word: one of `ceke.scorer.word_classes`."""
 
 
 class Scoring:
-    """The log odds of a batch's candidates, as one piece of evidence after another adds to them."""
+    """The log odds of a batch's phrases, as one piece of evidence after another adds to them.
 
-    def __init__(self, text: TextScores) -> None:
-        self.text = text
+    Its rows are the base scorer's candidates, and then any phrases that only a body says.
+    """
+
+    def __init__(self, text: TextScores, whole: WholeText | None = None) -> None:
+        self.text, self.whole = text, whole
         self.phrases = text.inputs.phrases
         self.log_odds = text.scores.log_odds.copy()
         self.judgements: list[Judgement] = []
+        self.rows_of_whole: Ints = np.zeros(0, dtype=np.intp)
+        """By phrase of the whole text: its row here."""
+        if whole is not None:
+            rows = self.phrases.find_signed(whole.phrases.signed_key, whole.phrases.paper)
+            is_new = rows < 0
+            rows[is_new] = len(self.phrases) + np.arange(is_new.sum())
+            self.rows_of_whole = rows
+            self.log_odds = np.append(self.log_odds, np.full(is_new.sum(), UNJUDGED))
 
     @property
     def chance(self) -> Floats:
-        """By candidate: its probability so far."""
-        return probability(self.log_odds)
+        """By candidate of the base scorer: its probability so far."""
+        return probability(self.log_odds[: len(self.phrases)])
 
     def add(self, evidence: Evidence) -> Judgement:
         judgement = evidence.judge(self)
         candidate = judgement.proposals.candidate
         is_candidate = candidate != NO_CANDIDATE
         self.log_odds[candidate[is_candidate]] = judgement.log_odds[is_candidate]
+        if self.whole is not None:
+            judgement = self._with_phrases_of_body(judgement, self.whole)
         self.judgements.append(judgement)
         return judgement
+
+    def _with_phrases_of_body(self, judgement: Judgement, whole: WholeText) -> Judgement:
+        """Give a proposal that the body says the body's row, and the better of their scores."""
+        proposals = judgement.proposals
+        in_whole = whole.phrases.find(proposals.key, proposals.paper)
+        is_said = (proposals.candidate == NO_CANDIDATE) & (in_whole >= 0)
+        candidate = proposals.candidate.copy()
+        candidate[is_said] = self.rows_of_whole[in_whole[is_said]]
+        np.maximum.at(self.log_odds, candidate[is_said], judgement.log_odds[is_said])
+        return replace(judgement, proposals=replace(proposals, candidate=candidate))

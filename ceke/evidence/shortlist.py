@@ -27,7 +27,7 @@ class Shortlist(NamedTuple):
 def shortlist(scoring: Scoring, has_evidence: Bools) -> Shortlist:
     """Return the best candidates of the papers that have evidence. `has_evidence` is by paper."""
     phrases = scoring.phrases
-    is_near_top = group_rank(phrases.paper, scoring.log_odds) < SHORTLIST
+    is_near_top = group_rank(phrases.paper, scoring.chance) < SHORTLIST
     is_listed = has_evidence[phrases.paper] & is_near_top
     rows = np.flatnonzero(is_listed)
     chance = probability(scoring.log_odds[rows])

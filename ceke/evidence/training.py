@@ -10,7 +10,7 @@ from ceke.evidence.interface import Evidence, Scoring
 from ceke.gold import gold_keys
 from ceke.trees.fitting import Growth, grow
 from ceke.trees.forest import Forest
-from kor.arrays import Bools, Floats, Ints
+from kor.arrays import Bools, Floats, Ints, Keys
 from kor.text.keys import mix
 
 
@@ -19,6 +19,7 @@ class Examples:
     """The labelled proposals of a batch. Every array has one row a proposal."""
 
     paper: Ints
+    key: Keys
     columns: Columns
     is_keyphrase: Bools
     log_odds: Floats
@@ -35,13 +36,16 @@ class Examples:
         is_keyphrase = np.isin(mix(proposals.key, proposals.paper), gold)
         # Forests read single precision, and a whole corpus's columns are held at once.
         columns = {name: column.astype(np.float32) for name, column in proposals.columns.items()}
-        return cls(proposals.paper, columns, is_keyphrase, judgement.log_odds, weight)
+        return cls(
+            proposals.paper, proposals.key, columns, is_keyphrase, judgement.log_odds, weight
+        )
 
     def of_papers(self, is_kept: Bools) -> "Examples":
         """Keep the examples of some papers. `is_kept` runs over the papers of the batch."""
         rows = is_kept[self.paper]
         return Examples(
             self.paper[rows],
+            self.key[rows],
             take(self.columns, rows),
             self.is_keyphrase[rows],
             self.log_odds[rows],
@@ -57,6 +61,4 @@ def train_forest(batches: Sequence[Examples], growth: Growth) -> Forest:
     is_keyphrase = np.concatenate([batch.is_keyphrase for batch in batches])
     log_odds = np.concatenate([batch.log_odds for batch in batches])
     weights = np.concatenate([np.full(len(batch.paper), batch.weight) for batch in batches])
-    # With nothing to correct, it starts from the base rate: from even odds no split would pay.
-    start = log_odds if log_odds.any() else None
-    return grow(columns, is_keyphrase, growth, log_odds=start, weights=weights)
+    return grow(columns, is_keyphrase, growth, log_odds=log_odds, weights=weights)

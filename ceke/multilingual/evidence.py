@@ -61,10 +61,8 @@ def judged(
     }
 
 
-def _has_body(paper: Paper, code: str) -> bool:
-    middle = len(paper.body) // 2
-    # A record's abstract may be a translation, whose phrases the body never says.
-    return bool(paper.body) and language_of_text(paper.body[middle:], code) == code
+def _has_body(paper: Paper, _code: str) -> bool:
+    return bool(paper.body)
 
 
 def _body_counts(best: Candidates) -> Columns:
@@ -99,7 +97,8 @@ def _has_contexts(paper: Paper, code: str) -> bool:
 
 
 def _samples_of_contexts(paper: Paper) -> Iterator[str]:
-    for contexts in (paper.cited_contexts, paper.citing_contexts):
+    # A paper's citing contexts are sentences of its body, which has counted them already.
+    for contexts in (paper.cited_contexts, () if paper.body else paper.citing_contexts):
         if contexts:
             yield " ".join(context.text for context in contexts[:_SAMPLED_CONTEXTS])
 

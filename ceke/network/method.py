@@ -47,12 +47,14 @@ class NetworkTrainer:
         self._fingerprints = fingerprints(papers)
         self._inner_fold = self._fingerprints % INNER_FOLDS
         profiles = []
-        for numbers in in_batches(np.arange(len(papers))):
+        for numbers in in_batches(np.arange(len(papers)), papers):
             profiles += profiled([papers[number] for number in numbers])
         self._model = _unadapted(Collection(profiles), setup)
         self._batches: list[_Batch] = []
         for fold in range(INNER_FOLDS):
-            for numbers in filter(len, in_batches(np.flatnonzero(self._inner_fold == fold))):
+            for numbers in filter(
+                len, in_batches(np.flatnonzero(self._inner_fold == fold), papers)
+            ):
                 batch = analysis.subset([papers[number] for number in numbers], numbers)
                 scoring = self._model.base.score(batch)
                 self._batches.append(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ceke.boosted.model import Boosted, absent_from_contexts, bundled_boosted, ranking_of
+from ceke.boosted.model import Boosted, bundled_boosted
+from ceke.boosted.ranking import ranking_of
 from ceke.bundled import DATA
-from ceke.evidence.absent import absent_phrases
 from ceke.evidence.interface import Evidence, Scoring
 from ceke.evidence.neighbours.absent import AbsentFromNeighbours
 from ceke.evidence.neighbours.collection import Collection
@@ -23,7 +23,7 @@ from ceke.trees.forest import Forest
 from citegraph.paper import Paper
 from kor.analysis import Analysis, analyse
 from kor.arrays import Bools, Keys
-from kor.ranker import AbsentPhrases, Ranking
+from kor.ranker import Ranking
 from kor.tagging.tagger import BUNDLED, load_tagger
 
 METHOD = "network"
@@ -78,13 +78,10 @@ class Network:
     def rank(self, analysis: Analysis) -> Ranking:
         scoring = self.base.score(analysis)
         neighbourhood = self.neighbourhood_of(scoring)
+        # Absent phrases first: their forest learnt from candidates that no vote had moved yet.
+        scoring.add(Evidence(AbsentFromNeighbours(neighbourhood), [_bundled_forests().absent]))
         scoring.add(self.evidence(neighbourhood))
-
-        def absent() -> AbsentPhrases | None:
-            evidence = Evidence(AbsentFromNeighbours(neighbourhood), [_bundled_forests().absent])
-            return absent_phrases([*absent_from_contexts(scoring), evidence.judge(scoring)])
-
-        return replace(ranking_of(scoring, scoring.text.scores.word_class), absent=absent)
+        return ranking_of(scoring, scoring.text.scores.word_class)
 
     def saved(self) -> SavedModel:
         if self.adaptation is None:

@@ -54,10 +54,7 @@ def read_text(
     analysis: Analysis, scorer: Scorer, lexicon: Lexicon, vocabulary: Keys | None = None
 ) -> TextScores:
     """Find and score the candidates. A phrase of the sorted `vocabulary` is always one."""
-    ngrams, wanted = Ngrams.plausible(analysis), None
-    if vocabulary is not None:
-        wide = Ngrams.of(analysis).all
-        ngrams = ngrams.with_more(wide.subset(find(vocabulary, wide.key) >= 0))
-        wanted = find(vocabulary, ngrams.all.key) >= 0
+    ngrams = Ngrams.plausible(analysis).with_vocabulary(vocabulary)
+    wanted = None if vocabulary is None else find(vocabulary, ngrams.all.key) >= 0
     inputs = scorer_inputs(ngrams.all, lexicon, scorer.vocabularies, wanted)
     return TextScores(ngrams, inputs, scorer(inputs), scorer, lexicon)

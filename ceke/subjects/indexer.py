@@ -71,7 +71,7 @@ class SubjectIndexer:
         if not indexed:
             return None
         texts = []
-        for numbers in in_batches(np.arange(len(indexed))):
+        for numbers in in_batches(np.arange(len(indexed)), indexed):
             texts += readings(*read([indexed[number].bare() for number in numbers]))
         return cls(Indexed(texts, subjects, vocabulary))
 
@@ -146,8 +146,12 @@ class SubjectIndexer:
             "habit": f"indexers give it to about {facts['habit.rate']:.0%} of the papers that "
             + ("say it" if count else "do not say it"),
             "words": f"the text has {facts['words.share']:.0%} of its label's words",
-            "company": "how often it goes with the paper's other subjects",
-            "kin": "how well its broader, narrower and related concepts fit",
+            "company": "it often goes with the paper's other subjects"
+            if effects["company"] > 0
+            else "it seldom goes with the paper's other subjects",
+            "kin": "its broader, narrower or related concepts fit the paper"
+            if effects["kin"] > 0
+            else "its broader, narrower and related concepts fit the paper poorly",
         }
         return strongest(Reason(words[name], effect) for name, effect in effects.items())
 

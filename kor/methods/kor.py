@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from kor.analysis import Analysis
-from kor.arrays import Floats, Ints, group_min, row_dots, unit_rows
+from kor.arrays import Floats, Ints, group_min, group_rank, row_dots, unit_rows
 from kor.candidates import Candidates, kor_candidates
 from kor.encoders.loading import Encoder, load_encoder
 from kor.keyphrase import Reason
@@ -42,15 +42,28 @@ class Kor:
         position, theme = self.bias * position, (1 - self.bias) * theme
 
         def explain(rows: Ints) -> list[tuple[Reason, ...]]:
+            first_word = analysis.position[candidates.start]
+            place_by_theme = group_rank(candidates.paper, theme) + 1
+            phrases = np.bincount(candidates.paper)[candidates.paper]
             return [
                 (
-                    Reason("how early and how often it occurs", float(position[row])),
-                    Reason("how close it is to the theme of the title", float(theme[row])),
+                    Reason(_where(candidates.counts[row], first_word[row]), float(position[row])),
+                    Reason(
+                        f"it is number {place_by_theme[row]} of {phrases[row]} by its nearness "
+                        "to the title's theme",
+                        float(theme[row]),
+                    ),
                 )
                 for row in rows
             ]
 
         return Ranking(candidates, position + theme, explain)  # equation 2.12
+
+
+def _where(count: int, first_word: int) -> str:
+    if count == 1:
+        return f"it occurs at word {first_word}"
+    return f"it occurs {count} times, first at word {first_word}"
 
 
 def kor_scores(

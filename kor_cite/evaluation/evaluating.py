@@ -21,10 +21,14 @@ from kor_cite.options import Options, require_whole
 
 MAX_FOLDS = 100
 MAX_K = 1000
+_SIFTED_DEPTH = 5
 Systems = str | Options | Sequence[str | Options] | Mapping[str, Options]
 
 _GOLD_WORDS = {
-    "present": "keyphrases that occur in the title or abstract; papers with none are left out",
+    "present": (
+        "keyphrases that occur in the title or abstract, and only such phrases are scored; "
+        "papers with none are left out"
+    ),
     "all": "all of each paper's keyphrases",
     "absent": (
         "keyphrases that do not occur in the title or abstract; papers with none are left out"
@@ -77,7 +81,7 @@ def evaluate(
         on_progress=on_progress,
     )
     runs = {
-        label: experiment.run(label, deep_enough(system, cuts, gold))
+        label: experiment.run(label, deep_enough(system, cuts, gold, experiment.has_bodies))
         for label, system in systems.items()
     }
     evaluation = summarise(experiment, runs, next(iter(systems.values())), cuts, gold)
@@ -110,7 +114,9 @@ def require_folds(cv: int) -> None:
         require_whole("cv", cv, 2, MAX_FOLDS, also=", or 0 for no cross-validation")
 
 
-def deep_enough(options: Options, cuts: Sequence[int | None], gold: Gold) -> Options:
+def deep_enough(
+    options: Options, cuts: Sequence[int | None], gold: Gold, has_bodies: bool
+) -> Options:
     """Return options whose lists reach the largest cut, unless a threshold or `top` ends them.
 
     Present gold scores only present phrases, so no absent one takes a place in the list. Against
@@ -123,7 +129,9 @@ def deep_enough(options: Options, cuts: Sequence[int | None], gold: Gold) -> Opt
         options = replace(options, present_only=True)
     if options.threshold is not None or options.top is not None:
         return options
-    return replace(options, top=_depth(cuts))
+    # Scoring passes over a body's own phrases, or over all the others, so it needs a longer list.
+    is_sifted = has_bodies and options.body and gold in ("present", "absent")
+    return replace(options, top=_depth(cuts) * (_SIFTED_DEPTH if is_sifted else 1))
 
 
 def _depth(cuts: Sequence[int | None]) -> int:
@@ -291,8 +299,11 @@ def _protocol(experiment: Experiment, counted: int, options: Options, gold: Gold
     cut = "" if options.threshold is None else f" Lists end at a score of {options.threshold}."
     is_english = (experiment.languages(options) == "en").all()
     stems = "Porter stems" if is_english else "stems in each paper's language"
+    body = ""
+    if experiment.has_bodies and gold in ("present", "absent"):
+        body = " A phrase that only the body says counts as absent."
     return (
         f"{counted} of {len(experiment.papers)} labelled papers. Gold: "
-        f"{_GOLD_WORDS[gold]}. Phrases "
+        f"{_GOLD_WORDS[gold]}.{body} Phrases "
         f"match on {stems}; precision at k divides by k. {training}{cut}"
     )

@@ -23,7 +23,7 @@ from kor.tagging.tagger import tagger_for
 from kor_cite.evaluation.metrics import match_key
 from kor_cite.extraction.extractor import Extractor, make_setup
 from kor_cite.extraction.plan import Plan, check_selection, make_plan
-from kor_cite.extraction.routing import language_for
+from kor_cite.extraction.routing import as_read, language_for
 from kor_cite.keywords import OnProgress
 from kor_cite.methods import DEFAULT_METHOD, method_named, require_ability
 from kor_cite.options import Options
@@ -66,7 +66,7 @@ class Experiment:
         self._collection: Collection | None = None
         self.cv, self.seed, self._stored_model = cv, seed, stored_model
         self._on_progress = on_progress or (lambda *_: None)
-        self._analyses: dict[tuple[str, str | None], Analysis] = {}
+        self._analyses: dict[tuple[str, str | None, bool], Analysis] = {}
         self._languages: dict[str | None, NDArray[np.str_]] = {}
         self.require_papers(max(cv, MIN_PAPERS) if cv else 1)
 
@@ -105,6 +105,10 @@ class Experiment:
             self._languages[options.language] = np.array(codes)
         return self._languages[options.language]
 
+    @cached_property
+    def has_bodies(self) -> bool:
+        return any(paper.body for paper in self.papers)
+
     def has_enough_english(self, options: Options) -> bool:
         """Tell whether the English papers are enough to train a model for English on."""
         count = int((self.languages(options) == "en").sum())
@@ -130,7 +134,7 @@ class Experiment:
                 extractor.ranker = ranker.hiding(self.papers[number].id for number in tested)
             else:
                 tested = np.arange(len(self.papers))
-            for numbers in in_batches(tested):
+            for numbers in in_batches(tested, self.papers):
                 self._on_progress(label, len(result_of), len(self.papers))
                 result_of |= self._extracted(extractor, options, numbers)
         results = [result_of[number] for number in range(len(self.papers))]
@@ -204,17 +208,18 @@ class Experiment:
             model = trainer.fit(self.folds != fold)
             lexicons = model.lexicons if isinstance(model, MixedModel) else None
             extractor = Extractor(model, options, method, OUT_OF_FOLD, lexicons=lexicons)
-            for numbers in in_batches(np.flatnonzero(self.folds == fold)):
+            for numbers in in_batches(np.flatnonzero(self.folds == fold), self.papers):
                 results |= self._extracted(extractor, options, numbers)
                 seen += self._seen(extractor, options, numbers)
         return Run([results[number] for number in range(len(self.papers))], seen, trainer)
 
     def _analysis(self, options: Options) -> Analysis:
         """Return the analysis of the English papers, which is kept since tagging is slow."""
-        key = options.spacy_model, options.language
+        key = options.spacy_model, options.language, options.body
         if key not in self._analyses:
             english = np.flatnonzero(self.languages(options) == "en")
-            papers = [self.papers[number] for number in english]
+            all_contexts = replace(options, contexts="both")
+            papers = [as_read(self.papers[number], "en", all_contexts) for number in english]
             self._analyses[key] = analyse(papers, tagger_for(options.spacy_model, "en"))
         return self._analyses[key]
 
@@ -223,12 +228,17 @@ class Experiment:
     ) -> dict[int, Result]:
         """Return those papers' results by number. No ranker sees their keyphrases."""
         is_english = self.languages(options) == "en"
-        english, others = numbers[is_english[numbers]], numbers[~is_english[numbers]]
+        is_analysed = is_english[numbers]
+        if extractor.ranks_whole_text and options.body:
+            is_analysed &= np.array(
+                [not self.papers[number].body for number in numbers], dtype=bool
+            )
+        english, others = numbers[is_analysed], numbers[~is_analysed]
         results = []
         if len(english):
             places = (np.cumsum(is_english) - 1)[english]
-            analysis = self._analysis(options).subset(self._unlabelled(options, english), places)
-            results = extractor.results(analysis)
+            papers = [as_read(paper, "en", options) for paper in self._unlabelled(options, english)]
+            results = extractor.results(self._analysis(options).subset(papers, places))
         results += extractor(self._unlabelled(options, others))
         return dict(zip([*english.tolist(), *others.tolist()], results, strict=True))
 

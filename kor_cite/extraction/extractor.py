@@ -25,7 +25,13 @@ from kor.tagging.tagger import tagger_for
 from kor.text.language import Language
 from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
 from kor_cite.extraction.plan import STORE, Plan
-from kor_cite.extraction.routing import language_for, places_by_language, ranker_for, refusal
+from kor_cite.extraction.routing import (
+    as_read,
+    language_for,
+    places_by_language,
+    ranker_for,
+    refusal,
+)
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.result import Result
@@ -91,16 +97,20 @@ class Extractor:
 
     def __call__(self, papers: Sequence[Paper]) -> list[Result]:
         """Return a result for each paper, in order. Each language's papers are read together."""
-        papers = [paper.with_contexts(self._options.contexts) for paper in papers]
         results: dict[int, Result] = {}
         for code, places in places_by_language(papers, self._options).items():
-            alike = [papers[place] for place in places]
+            alike = [as_read(papers[place], code, self._options) for place in places]
             if warning := refusal(code, self._method, self._options):
                 of_language = [self._result(paper, code, (), (warning,)) for paper in alike]
             else:
                 of_language = self.results(self._analysis(alike, code))
             results.update(zip(places, of_language, strict=True))
         return [results[place] for place in range(len(papers))]
+
+    @property
+    def ranks_whole_text(self) -> bool:
+        """Tell whether a body is simply more text to the method. Those that learn read it apart."""
+        return not method_named(self._method).supervised
 
     def results(self, analysis: Analysis) -> list[Result]:
         code = analysis.language.code
@@ -127,7 +137,8 @@ class Extractor:
         )
 
     def _analysis(self, papers: Sequence[Paper], code: str) -> Analysis:
-        return analyse(papers, tagger_for(self._options.spacy_model, code), language_named(code))
+        tagger, language = tagger_for(self._options.spacy_model, code), language_named(code)
+        return analyse(papers, tagger, language, whole_body=self.ranks_whole_text)
 
     def _reader(self, code: str) -> _Reader:
         with self._loading:

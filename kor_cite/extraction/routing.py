@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ceke.multilingual.saving import OwnLexicons
 from citegraph.paper import Paper
 from kor.languages import is_readable, language_named
-from kor.languages.detection import language_of
+from kor.languages.detection import language_of, language_of_text
 from kor.languages.names import name_of
 from kor.ranker import Ranker, Setup
 from kor.tagging.tagger import load_tagger, tagger_for
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
+
+_SAMPLED_AT, _SAMPLE_CHARACTERS = (0.1, 0.5, 0.8, 0.3), 600  # the first are shares of a body
 
 
 def language_for(paper: Paper, options: Options) -> str:
@@ -26,6 +29,23 @@ def places_by_language(papers: Sequence[Paper], options: Options) -> dict[str, l
     for place, paper in enumerate(papers):
         places[language_for(paper, options)].append(place)
     return places
+
+
+def as_read(paper: Paper, code: str, options: Options) -> Paper:
+    """Return the paper with only the contexts and the body that a run in this language uses."""
+    paper = paper.with_contexts(options.contexts)
+    # An abstract may be a translation, whose phrases the body never says.
+    if paper.body and not (options.body and _is_written_in(code, paper.body)):
+        return replace(paper, body="")
+    return paper
+
+
+def _is_written_in(code: str, body: str) -> bool:
+    """Tell whether two of a few samples are, since any one may be a quotation or a formula."""
+    starts = (int(share * max(len(body) - _SAMPLE_CHARACTERS, 0)) for share in _SAMPLED_AT)
+    samples = (body[start : start + _SAMPLE_CHARACTERS] for start in starts)
+    agreeing = (sample for sample in samples if language_of_text(sample, code) == code)
+    return len(list(islice(agreeing, 2))) == 2
 
 
 def refusal(code: str, method: str, options: Options) -> str | None:

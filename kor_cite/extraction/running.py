@@ -101,7 +101,7 @@ def batches(papers: Iterable[Paper]) -> Iterator[list[Paper]]:
     size = 0
     for paper in papers:
         batch.append(paper)
-        size += len(paper.title) + len(paper.abstract)
+        size += len(paper.title) + len(paper.abstract) + len(paper.body)
         size += _CONTEXT_COST * (len(paper.cited_contexts) + len(paper.citing_contexts))
         if len(batch) == BATCH_PAPERS or size >= _BATCH_CHARACTERS:
             yield batch

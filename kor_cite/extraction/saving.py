@@ -107,6 +107,8 @@ class Saver:
             str(len(paper.cited_contexts)),
         ]
         parts += [context.text for context in contexts]
+        # Passages of one citing paper count once.
+        parts += [context.paper_id or context.title or "" for context in paper.cited_contexts]
         if stub := paper.stub_of_body():
             parts.append(f"body {stub.digest}")
         if paper.language:

@@ -1,6 +1,7 @@
 """The habits of a collection's authors or indexers, as evidence for every candidate."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ceke.columns import Columns
 from ceke.evidence.adaptation.collection_features import collection_features
 from ceke.evidence.adaptation.rival_features import rival_features
 from ceke.evidence.adaptation.text_features import text_features
+from ceke.evidence.contexts.facts import passage_counts
 from ceke.evidence.contexts.features import match_features
 from ceke.evidence.interface import Proposals, Scoring
 from ceke.lexicon.tallies import Lexicon
@@ -34,7 +36,11 @@ class Adaptation:
         if self.lexicon is not None:
             columns |= collection_features(phrases, self.lexicon)
         return Proposals(
-            paper=phrases.paper, key=phrases.key, candidate=np.arange(len(phrases)), columns=columns
+            paper=phrases.paper,
+            key=phrases.key,
+            candidate=np.arange(len(phrases)),
+            columns=columns,
+            facts=partial(passage_counts, matches, phrases.paper),
         )
 
 

@@ -7,15 +7,16 @@ from itertools import compress
 
 import numpy as np
 
-from ceke.columns import Columns
 from ceke.evidence.interface import NO_CANDIDATE, Proposals, Scoring
 from ceke.evidence.neighbours.matrices import strongest_entries
 from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.reasons import VoteReasons
-from ceke.evidence.said_words import said_keys, said_word_features
-from ceke.lexicon.tallies import Lexicon
+from ceke.evidence.phrase_words import lexicon_features
+from ceke.evidence.said_words import said_keys, said_word_features, theme_features
+from ceke.evidence.topics import bundled_topics
 from citegraph.paper import Context
-from kor.arrays import Bools, Floats, Ints, Keys, find, group_rank
+from kor.arrays import Bools, Floats, Ints, Keys, find, group_rank, group_sum
+from kor.candidates import Candidates
 from kor.keyphrase import Origin
 from kor.languages.english import ENGLISH
 from kor.text.keys import mix
@@ -23,7 +24,10 @@ from kor.text.stems import plain_words
 
 _MOST_PROPOSALS = 50
 _MAX_WORDS = 6
-_HOPELESS = 0.005
+_HOPELESS = 0.01
+# A paper is off its neighbours' topic if their leading phrases suit it less than this, and none of
+# them is linked to it or as similar as this.
+_LEADING, _LEAST_MATCH, _CLOSE = 15, 1.2, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,19 +47,34 @@ class AbsentFromNeighbours:
         paper, key, words = paper[fits], key[fits], words[fits]
         columns = (
             self.neighbourhood.features(paper, key)
-            | said_word_features(paper, words, present, scoring.chance, lexicon)
+            | said_word_features(paper, words, present, scoring.chance)
+            | theme_features(paper, words, present.analysis)
             | {"extracted.rank": group_rank(paper, votes[fits])}
-            | {"length": np.count_nonzero(words, axis=1)}
-            | _lexicon_features(key, lexicon)
+            | lexicon_features(key, words, lexicon)
         )
+        leads = columns["extracted.rank"] < _LEADING
+        is_off_topic = self._is_off_topic(present, paper[leads], key[leads], words[leads])
         return Proposals(
             paper=paper,
             key=key,
             candidate=np.full(len(key), NO_CANDIDATE),
             columns=columns,
             describe=VoteReasons(self.neighbourhood, paper, key),
-            unsaid=_VotedPhrases(list(compress(phrases, fits))),
+            unsaid=_VotedPhrases(list(compress(phrases, fits)), is_off_topic[paper]),
         )
+
+    def _is_off_topic(self, present: Candidates, paper: Ints, key: Keys, words: Keys) -> Bools:
+        """Tell, by paper, whether it is off its neighbours' topic, given their leading phrases."""
+        topics, neighbours, size = (
+            bundled_topics(),
+            self.neighbourhood.neighbours,
+            present.paper_count,
+        )
+        match = topics.features(topics.of_papers(present), paper, key, words)["topic"]
+        suits = group_sum(paper, match - _LEAST_MATCH, size) > 0
+        is_tie = (neighbours.similarity >= _CLOSE) | (self.neighbourhood.weights["linked"] > 0)
+        is_off_topic: Bools = ~suits & (group_sum(neighbours.paper, is_tie, size) == 0)
+        return is_off_topic
 
     def _most_voted(self) -> tuple[Ints, Keys, Floats]:
         """Return the paper, the key and the votes of each paper's best unsaid phrases."""
@@ -71,11 +90,13 @@ class AbsentFromNeighbours:
 
 @dataclass(frozen=True, eq=False)
 class _VotedPhrases:
+    """Both fields run over the proposals."""
+
     phrases: Sequence[str]
-    """By proposal."""
+    is_off_topic: Bools
 
     def is_junk(self, chance: Floats) -> Bools:
-        return chance < _HOPELESS
+        return self.is_off_topic | (chance < _HOPELESS)
 
     def spelling(self, row: int) -> str:
         return self.phrases[row]
@@ -85,19 +106,6 @@ class _VotedPhrases:
 
     def passages(self, rows: Ints) -> list[tuple[Context, ...]]:
         return [()] * len(rows)
-
-
-def _lexicon_features(keys: Keys, lexicon: Lexicon) -> Columns:
-    phrase, keyword = lexicon["phrase"](keys), lexicon["keyword"](keys)
-    unsaid = keyword.seen - keyword.hits
-    return {
-        "rarity": phrase.seen,  # the training papers that say it
-        "keyphraseness": phrase.rate(2),
-        "keyphraseness.assigned": keyword.seen,
-        "keyphraseness.unsaid": unsaid,
-        "keyphraseness.unsaid share": (unsaid + 0.5) / (keyword.seen + 1),
-        "keyphraseness.unsaid rate": unsaid / (phrase.seen + 3),
-    }
 
 
 @lru_cache(maxsize=2**16)

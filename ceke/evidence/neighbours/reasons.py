@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ceke.columns import group_of
 from ceke.evidence.neighbours.neighbourhood import Neighbourhood
 from ceke.evidence.neighbours.profiles import Profile
+from ceke.evidence.wording import said_words
 from kor.arrays import Ints, Keys
 from kor.keyphrase import Reason
 
@@ -56,25 +57,37 @@ class VoteReasons:
                 for place, neighbour in enumerate(neighbours)
                 if votes.is_labelled[neighbour] and key in profiles[place].keywords.tolist()
             }
-            yield Reason(self._sentence("a keyword", pairs, profiles, voters), totals["keywords"])
+            yield from self._votes("a keyword", pairs, profiles, voters, totals["keywords"])
         if neighbours:
             voters = {
                 place
                 for place, profile in enumerate(profiles)
                 if key in profile.phrases["key"][:_LEADING_PHRASES].tolist()
             }
-            sentence = self._sentence("a leading phrase", pairs, profiles, voters)
-            yield Reason(sentence, totals["extracted"])
-        if titles := values["paper.references"]:
-            holding = values["references"]
-            sentence = f"it is in {holding:.0f} of the {titles:.0f} titles of its references"
+            yield from self._votes("a leading phrase", pairs, profiles, voters, totals["extracted"])
+        titles, holding = values["paper.references"], values["references"]
+        if titles and (holding > 0) == (totals["references"] > 0):
+            count = f"{holding:.0f}" if holding else "none"
+            sentence = f"it is in {count} of the {titles:.0f} titles of its references"
             yield Reason(sentence, totals["references"])
-        if values["collection.chosen"] >= 0:
-            yield Reason("how often the collection's other authors chose it", totals["collection"])
-        yield Reason("how the collection's other papers use it", totals["spread"])
-        yield Reason("how many of its words the paper uses", totals["said words"] + totals["theme"])
+        if values["collection.chosen"] >= 0 and values["collection.expected"] >= 1:
+            is_for = totals["collection"] > 0
+            if is_for == (values["collection.surplus"] > 0):
+                sentence = f"the collection's authors choose it {'more' if is_for else 'less'} often than usual"
+                yield Reason(sentence, totals["collection"])
+        if sentence := said_words(values, totals["said words"] > 0) or "":
+            yield Reason(sentence, totals["said words"])
 
-    def _sentence(self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int]) -> str:
+    def _votes(
+        self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int], effect: float
+    ) -> Iterator[Reason]:
+        """Tell the votes, unless none counted for the phrase or a majority against it."""
+        if voters if effect > 0 else 2 * len(voters) <= len(profiles):
+            yield Reason(self._sentence(role, pairs, profiles, voters, effect > 0), effect)
+
+    def _sentence(
+        self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int], is_for: bool
+    ) -> str:
         """Count the votes among the kind of neighbour that favours the phrase most.
 
         `pairs` and `profiles` run over the paper's neighbours, and `voters` are places in them.
@@ -97,7 +110,7 @@ class VoteReasons:
         if len(members) == 1:
             sentence = f"{'' if agreeing else 'not '}{role} of the one paper {words.singular}"
         else:
-            count = len(agreeing) or "none"
+            count = f"{'' if is_for else 'only '}{len(agreeing)}" if agreeing else "none"
             sentence = f"{role} of {count} of the {len(members)} papers {words.plural}"
         names = "; ".join(map(_name, agreeing[:_NAMED_VOTERS]))
         if not names:

@@ -86,7 +86,7 @@ def test_each_forest_adds_its_log_odds_to_the_proposed_candidates_alone(scoring)
 def listed(scoring, *evidence, **selection):
     judgements = list(map(scoring.add, evidence))
     ranking = ranking_of(scoring, scoring.text.scores.word_class)
-    ranking = replace(ranking, absent=lambda: absent_phrases(judgements))
+    ranking = replace(ranking, absent=absent_phrases(judgements))
     [found] = keyphrases(ranking, Selection(**selection))
     return found
 
@@ -158,7 +158,12 @@ def test_the_trainer_corrects_log_odds_towards_the_weighted_share_of_keyphrases(
     def batch(is_keyphrase, weight):
         mentions = {"mentions": np.tile([1, 9], 100)}
         return Examples(
-            np.zeros(200, int), mentions, np.tile(is_keyphrase, 100), np.full(200, -1.0), weight
+            np.zeros(200, int),
+            np.zeros(200, np.uint64),
+            mentions,
+            np.tile(is_keyphrase, 100),
+            np.full(200, -1.0),
+            weight,
         )
 
     growth = Growth(100, depth=1, leaves=2, rate=0.3, min_leaf_rows=5, feature_share=1, penalty=0)
