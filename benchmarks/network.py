@@ -74,7 +74,14 @@ def _scores(papers: Sequence[Paper], keywords: bool | None, references: bool) ->
     given = papers if references else [replace(paper, references=()) for paper in papers]
     method = "boosted" if keywords is None else "network"
     results = list(
-        extract_batch(given, method=method, neighbour_keywords=bool(keywords), absent=True)
+        extract_batch(
+            given,
+            method=method,
+            neighbour_keywords=bool(keywords),
+            top=10,
+            present_only=True,
+            absent=True,
+        )
     )
     present = [
         replace(result, keyphrases=tuple(keyphrase for keyphrase in result if keyphrase.present))

@@ -1,19 +1,20 @@
 """Citation contexts as arrays of stems, and where phrases occur in them. They are never tagged."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
-from itertools import chain
+from itertools import accumulate, chain
 from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
 from citegraph.paper import MARKER_CLOSE, MARKER_OPEN, Context, Paper
-from kor.arrays import Bools, Ints, Keys, distinct, find, group_sum, ranges
+from kor.arrays import Bools, Ints, Keys, distinct, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
-from kor.text.keys import SpanKeys, mix, word_keys
+from kor.text.keys import SpanKeys, SpreadIndex, mix, word_keys
 from kor.text.language import Language
 from kor.text.signs import SIGNS, sign_code
 from kor.text.stems import WORD
@@ -134,8 +135,8 @@ class ContextWords:
 
     def is_content(self, tokens: Ints) -> Bools:
         """Tell, for each of these tokens, whether it is a word and no function word."""
-        function_keys = word_keys(self.language, self.language.function_words)
-        return (self.key[tokens] > EDGE) & (find(function_keys, self.key[tokens]) < 0)
+        keys = self.key[tokens]
+        return (keys > EDGE) & (_function_words(self.language)(keys) < 0)
 
     def describe(self, starts: Ints, ends: Ints) -> Surroundings:
         """Return what stands around each of these spans of tokens."""
@@ -273,11 +274,18 @@ def candidates_in(
 
 def phrase_in(text: str, words: list[int], language: Language) -> str:
     """Return how a context spells the phrase with these word keys, which it must hold."""
-    text = _plain(text, language)
-    tokens = list(_TOKEN.finditer(text))
-    keys = [_token_key(token.group(), language) for token in tokens]
-    start = next(start for start in range(len(keys)) if keys[start : start + len(words)] == words)
-    phrase = text[tokens[start].start() : tokens[start + len(words) - 1].end()]
+    runs = _plain(text, language).encode(errors="replace").split()
+    rows = list(map(_run_reader(language), runs))
+    keys = np.frombuffer(b"".join(rows), dtype=_TOKEN_ROW)["key"].tolist()
+    start = keys.index(words[0])
+    while keys[start : start + len(words)] != words:
+        start = keys.index(words[0], start + 1)
+    # Only the runs that hold the phrase go through the slow pattern.
+    firsts = [0, *accumulate(len(row) // _TOKEN_ROW.itemsize for row in rows)]
+    first_run = bisect_right(firsts, start) - 1
+    text = b" ".join(runs[first_run : bisect_left(firsts, start + len(words))]).decode()
+    tokens = list(_TOKEN.finditer(text))[start - firsts[first_run] :]
+    phrase = text[tokens[0].start() : tokens[len(words) - 1].end()]
     return " ".join(_OPENING_SIGNS.sub(r"(\g<0>)-", phrase).translate(_SHOW_SIGNS).split())
 
 
@@ -302,12 +310,21 @@ def _with_hidden_signs(text: str, language: Language) -> str:
 
 
 @cache
+def _function_words(language: Language) -> SpreadIndex:
+    return SpreadIndex(word_keys(language, language.function_words))
+
+
+@cache
 def _run_reader(language: Language) -> Callable[[bytes], bytes]:
     return lru_cache(maxsize=2**17)(partial(_run_rows, language))
 
 
 def _run_rows(language: Language, run: bytes) -> bytes:
     """Return a `_TOKEN_ROW` for each of its tokens."""
+    if run.isalnum():  # nearly every run is a plain word, or one with a mark after it
+        return _pack_token(language.word_key(run.decode()) or PUNCTUATION, 0)
+    if run[-1] in b",.;:)" and run[:-1].isalnum():
+        return _run_reader(language)(run[:-1]) + _pack_token(PUNCTUATION, 0)
     tokens = _TOKEN.findall(run.decode())
     return b"".join(
         [_pack_token(_token_key(token, language), _token_sign(token)) for token in tokens]
@@ -321,7 +338,6 @@ def _token_sign(token: str) -> int:
     return sign_code(marks.translate(_SHOW_SIGNS))
 
 
-@lru_cache(maxsize=2**15)
 def _token_key(token: str, language: Language) -> int:
     token = token.strip(_SIGN_CHARACTERS) or token
     if not token[0].isalnum():

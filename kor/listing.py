@@ -24,7 +24,7 @@ class _LeastScores(NamedTuple):
 _STRICT = _LeastScores(0.2, 0.12)
 # In a list that must be filled, a likely part is better than what would take its place.
 _WHEN_FILLING = _LeastScores(0.04, 0.02)
-_MOST_COMPARED = 100
+_MOST_COMPARED, _SHARED_LETTERS = 100, 3
 
 
 class _Holder(NamedTuple):
@@ -116,7 +116,7 @@ class PaperList:
         # An absent phrase has no place in the text, so its words are compared instead.
         if entry.score < least.if_inside and self._has_absent:
             absent = (listed for listed in self.entries if not listed.is_present)
-            if _is_worded_inside(entry, absent, self._language):
+            if is_worded_inside(entry, absent, self._language):
                 return True
         if not entry.is_present:
             return False
@@ -141,9 +141,15 @@ class PaperList:
         return any(keys[row] == keys[entry.row] for row in listed_rows)
 
 
-def _is_worded_inside(entry: Entry, longer: Iterable[Entry], language: Language) -> bool:
-    stems = f" {language.stemmed(entry.phrase)} "
-    return any(stems in f" {language.stemmed(other.phrase)} " for other in longer)
+def is_worded_inside(entry: Entry, others: Iterable[Entry], language: Language) -> bool:
+    """Tell whether its words, by their stems, are a part of another entry's."""
+    opening = entry.phrase[:_SHARED_LETTERS].lower()
+    for other in others:
+        if other is not entry and opening in other.phrase.lower():  # stemming is slow
+            part, whole = (f" {language.stemmed(listed.phrase)} " for listed in (entry, other))
+            if part in whole and part != whole:
+                return True
+    return False
 
 
 def _with_same_initials(phrase: str, listed: list[Entry], language: Language) -> Entry | None:

@@ -13,7 +13,7 @@ from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
 from kor.entries import Entry, EntryMaker
 from kor.keyphrase import Keyphrase
-from kor.listing import PaperList, Relations
+from kor.listing import PaperList, Relations, is_worded_inside
 from kor.ranker import Ranking, Selection
 from kor.text.stems import plain_words
 
@@ -153,18 +153,16 @@ class _Lister:
     def _worth_having(self, entries: list[Entry]) -> list[Entry]:
         """Keep the likely entries. A generic word, or a part of another entry, must be likelier."""
         likely = [entry for entry in entries if _is_likely(entry, entries[0])]
-        stems = [f" {self._analysis.language.stemmed(entry.phrase)} " for entry in likely]
 
-        def is_doubtful(entry: Entry, its_stems: str) -> bool:
+        def is_doubtful(entry: Entry) -> bool:
             if self._relations and self._relations.says_little(entry):
                 return True
-            return any(its_stems in other and its_stems != other for other in stems)
+            return is_worded_inside(entry, likely, self._analysis.language)
 
         return [
             entry
-            for entry, its_stems in zip(likely, stems, strict=True)
-            if entry.score >= min(_DOUBTFUL_WORTH_HAVING, likely[0].score)
-            or not is_doubtful(entry, its_stems)
+            for entry in likely
+            if entry.score >= min(_DOUBTFUL_WORTH_HAVING, likely[0].score) or not is_doubtful(entry)
         ]
 
     def _more_absent(

@@ -25,7 +25,8 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def corpus(folder: Path, name: str) -> list[kor_cite.Paper]:
-    return list(kor_cite.read_papers(folder / f"{name}.jsonl"))
+    path = folder / f"{name}.jsonl"
+    return list(kor_cite.read_papers(path if path.exists() else path.with_suffix(".jsonl.xz")))
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 TOP = 10
+FIELDS = ("title", "abstract", "body")
 Lists = Iterator[Iterable[str]]
 
 
@@ -53,7 +54,7 @@ PEERS = {"yake": yake, "keybert": keybert, "pytextrank": pytextrank}
 def main() -> None:
     peer, *files = sys.argv[1:]
     papers = [json.loads(line) for file in files for line in Path(file).read_bytes().splitlines()]
-    texts = [f"{paper['title']}. {paper['abstract']}" for paper in papers]
+    texts = [". ".join(filter(None, map(paper.get, FIELDS))) for paper in papers]
     with redirect_stdout(sys.stderr):  # PyTextRank prints as it is imported
         lists = list(PEERS[peer](texts))
     for paper, phrases in zip(papers, lists, strict=True):

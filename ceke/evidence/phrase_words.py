@@ -11,9 +11,9 @@ WIDTH = 8
 """No candidate of the base scorer has more words."""
 
 
-def words_of(word_keys: Keys, starts: Ints, ends: Ints) -> Keys:
-    """Return spans by `WIDTH` word keys, with 0 after a span's last word."""
-    places = starts[:, None] + np.arange(WIDTH)
+def words_of(word_keys: Keys, starts: Ints, ends: Ints, width: int = WIDTH) -> Keys:
+    """Return spans by `width` word keys, with 0 after a span's last word."""
+    places = starts[:, None] + np.arange(width)
     words: Keys = np.append(word_keys, np.uint64(0))[np.where(places < ends[:, None], places, -1)]
     return words
 

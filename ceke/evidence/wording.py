@@ -17,7 +17,7 @@ Wording = Callable[[Values, bool], str | None]
 _EARLY_WORDS, _MOST_USUAL_LENGTH = 50, 3
 _RARE_PAPERS, _COMMON_PAPERS = 100, 1000
 _SELDOM_CHOSEN, _CLEAR_LIFT = 0.15, 0.2
-_FEW_IN_BODY, _MOSTLY = 12, 0.5
+_FEW_IN_BODY, _MOSTLY = 3, 0.5
 _USUAL_TOPIC_MATCH = 2
 
 
@@ -184,7 +184,7 @@ def _in_body(values: Values, is_for: bool) -> str | None:
         if count > _FEW_IN_BODY:
             return None
         return f"the body says it only {times(count)}" if count else "the body never says it"
-    if not count:
+    if count <= _FEW_IN_BODY and not headings:
         return None
     text = f"the body says it {times(count)}"
     if not headings:

@@ -25,10 +25,11 @@ NAMES += [f"collections/train/{name}.jsonl.xz" for name in ("one", "two", "three
 def folder(tmp_path_factory, example_file):
     folder = tmp_path_factory.mktemp("corpora")
     (folder / "collections" / "train").mkdir(parents=True)
+    (folder / "whole").mkdir()
     with kor_cite.Library(folder / "examples.db") as library:
         library.ingest(example_file)
         lines = list(library.export())
-    for number, name in enumerate([*NAMES, *corpora.TUNING]):
+    for number, name in enumerate([*NAMES, *corpora.TUNING, *corpora.WHOLE]):
         with (lzma.open if name.endswith(".xz") else open)(folder / name, "wt") as file:
             for line in lines:
                 changes = {
@@ -36,6 +37,8 @@ def folder(tmp_path_factory, example_file):
                     "title": f"Part {number} {line['title']}",
                     "source": f"source {number}",
                 }
+                if name in corpora.WHOLE:
+                    changes["body"] = f"Introduction\n\n{line['abstract']} So [1] says."
                 print(json.dumps(line | changes), file=file)
     return folder
 
@@ -72,7 +75,7 @@ def test_the_taggers_configuration_is_valid():
 def test_the_rankers_are_built_and_numpy_repeats_pytorch(folder, tmp_path, examples, capsys):
     import torch
 
-    from training import ablate, neighbours, rankers
+    from training import ablate, evidence, neighbours, rankers
     from training.scorer import fitting
     from training.scorer.examples import Fold, batch_of
     from training.scorer.export import exported
@@ -93,6 +96,11 @@ def test_the_rankers_are_built_and_numpy_repeats_pytorch(folder, tmp_path, examp
     )
     ours = read_text(analysis, exported(trained, work), work.load(f"lexicon-{folds.FOLDS}"))
     assert ours.scores.log_odds == pytest.approx(theirs.numpy(), abs=0.25)
+
+    evidence.main([str(folder), str(work.folder), f"--output={tmp_path}"])
+    for name, feature in (("contexts", "topic.of contexts"), ("body", "body.headings")):
+        with np.load(tmp_path / f"{name}.npz") as forest:
+            assert feature in forest["names"]
 
     neighbours.main([str(folder), str(work.folder), f"--output={tmp_path}"])
     with np.load(tmp_path / "network.npz") as network:

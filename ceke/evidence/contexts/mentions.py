@@ -7,15 +7,15 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from ceke.evidence.phrase_words import words_of
+from ceke.evidence.phrase_words import WIDTH, words_of
 from ceke.evidence.said_words import said_keys
 from ceke.lexicon.tallies import Lexicon
 from citegraph.paper import Paper
-from kor.arrays import Bools, Ints, Keys, distinct, distinct_in_order, find, group_rank
+from kor.arrays import Bools, Ints, Keys, distinct, distinct_in_order, group_rank
 from kor.candidates import Candidates
 from kor.citation_contexts import EDGE, ContextMatches, ContextWords, Passages, candidates_in
 from kor.languages.english import ENGLISH
-from kor.text.keys import mix
+from kor.text.keys import SpreadIndex, mix
 
 MAX_UNSAID_WORDS = 4
 _MOST_UNSAID = 50
@@ -40,13 +40,14 @@ def passages_of(papers: Sequence[Paper]) -> Passages:
 def mentions_of(candidates: Candidates, passages: Passages, lexicon: Lexicon) -> Mentions:
     """Read the contexts once, for these candidates and for the likeliest unsaid keywords."""
     analysis = candidates.analysis
-    said = said_keys(analysis, MAX_UNSAID_WORDS)
+    said = SpreadIndex(said_keys(analysis, MAX_UNSAID_WORDS))
     present_parts, unsaid_parts = [], []
     for words in passages.chunks(analysis.language):
         rows, starts, ends = candidates_in(words, passages, candidates)
         present_parts.append((rows, *words.describe(starts, ends)))
         starts, ends = _unsaid_keywords(words, passages.paper, said, lexicon)
-        keys, word_keys = words.span_keys(starts, ends), words_of(words.key, starts, ends)
+        keys = words.span_keys(starts, ends)
+        word_keys = words_of(words.key, starts, ends, MAX_UNSAID_WORDS)
         unsaid_parts.append((keys, word_keys, *words.describe(starts, ends)))
     present = list(map(np.concatenate, zip(*present_parts, strict=True)))
     key, word_keys, context, *surroundings = map(np.concatenate, zip(*unsaid_parts, strict=True))
@@ -60,10 +61,11 @@ def mentions_of(candidates: Candidates, passages: Passages, lexicon: Lexicon) ->
         np.append(of_present, of_unsaid[kept])
         for of_present, of_unsaid in zip(present, (row, context, *surroundings), strict=True)
     )
+    unsaid_words = np.pad(word_keys[first], ((0, 0), (0, WIDTH - MAX_UNSAID_WORDS)))
     return Mentions(
         np.append(candidates.paper, paper[is_likely]),
         np.append(candidates.key, key[first]),
-        np.vstack([words_of(analysis.key, candidates.start, candidates.end), word_keys[first]]),
+        np.vstack([words_of(analysis.key, candidates.start, candidates.end), unsaid_words]),
         ContextMatches(passages, len(candidates) + len(first), *by_match),
     )
 
@@ -109,13 +111,13 @@ def _likeliest(matches: ContextMatches, paper: Ints, keys: Keys, lexicon: Lexico
 
 
 @cache
-def _letters_and_numbers() -> Keys:
+def _letters_and_numbers() -> SpreadIndex:
     keys = [ENGLISH.word_key(str(symbol)) for symbol in (*ascii_lowercase, *range(2100))]
-    return np.sort(np.array(keys, dtype=np.uint64))
+    return SpreadIndex(np.sort(np.array(keys, dtype=np.uint64)))
 
 
 def _unsaid_keywords(
-    words: ContextWords, paper: Ints, said: Keys, lexicon: Lexicon
+    words: ContextWords, paper: Ints, said: SpreadIndex, lexicon: Lexicon
 ) -> tuple[Ints, Ints]:
     """Return the spans of the lexicon's keywords that are not in `said`. `paper` is by context."""
     # A context is cut in the middle of a word, so its first and last token are not words.
@@ -132,9 +134,9 @@ def _unsaid_keywords(
         keys = words.span_keys(kept, kept + length)
         is_keyword = lexicon["keyword"](keys).seen > 0
         kept, keys = kept[is_keyword], keys[is_keyword]
-        is_new = find(said, mix(keys, paper[words.context[kept]])) < 0
+        is_new = said(mix(keys, paper[words.context[kept]])) < 0
         if length == 1:
-            is_new &= find(_letters_and_numbers(), keys) < 0
+            is_new &= _letters_and_numbers()(keys) < 0
         spans.append(kept[is_new] * (MAX_UNSAID_WORDS + 1) + length)
     starts, lengths = np.divmod(np.sort(np.concatenate(spans)), MAX_UNSAID_WORDS + 1)
     return starts, starts + lengths

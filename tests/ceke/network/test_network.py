@@ -70,6 +70,23 @@ def test_neighbours_keywords_raise_a_phrase_and_propose_an_absent_one():
     assert "bryophytes" not in blind.phrases
 
 
+def test_the_default_list_has_a_keyword_that_only_the_neighbours_chose():
+    result = next(kor_cite.extract_batch(PAPERS, method="network"))
+    [voted] = [keyphrase for keyphrase in result if keyphrase.phrase == "bryophytes"]
+    assert (voted.present, voted.found_in) == (False, ("neighbours",))
+
+
+def test_a_paper_off_the_collections_topic_gets_no_phrases_from_its_neighbours():
+    stray = Paper(
+        "stray",
+        "A survey of compiler optimisation for graphics processors",
+        "We review loop tiling and register allocation. A trial shows that cache misses matter.",
+    )
+    *_, result = kor_cite.extract_batch([*PAPERS, stray], top=30, **ASKED)
+    assert any("like it" in reason.text for keyphrase in result for reason in keyphrase.reasons)
+    assert all(keyphrase.present for keyphrase in result)
+
+
 @pytest.mark.parametrize("keywords", [(), ("slate roofs", "Bryophytes", "a phrase of its own")])
 def test_a_papers_own_keywords_and_its_duplicates_change_nothing(keywords):
     twin = replace(PAPERS[0], id="twin", title=PAPERS[0].title.upper())

@@ -1,0 +1,63 @@
+"""With no `top` and no `threshold`, a list ends where its phrases are no longer worth having."""
+
+import numpy as np
+import pytest
+
+import kor_cite
+from ceke.ngrams import Ngrams
+from kor.ranker import Ranking, Selection
+from kor.selection import keyphrases
+
+TEXT = "Art museums in Chile. Art, context, social inclusion, ticket prices, visitors."
+
+
+@pytest.fixture
+def listed(analysed, spelt):
+    candidates = Ngrams.plausible(analysed(TEXT)).all
+    phrases = [phrase.lower() for phrase in spelt(candidates)]
+
+    def list_of(scores, **selection):
+        ranking = Ranking(
+            candidates,
+            np.array([scores.get(phrase, 0) for phrase in phrases]),
+            merge_related=True,
+            junk=np.array([phrase not in scores for phrase in phrases]),
+            is_generic=np.array([phrase == "context" for phrase in phrases]),
+        )
+        [found] = keyphrases(ranking, Selection(**selection))
+        return [keyphrase.phrase.lower() for keyphrase in found]
+
+    return list_of
+
+
+def test_it_ends_at_unlikely_phrases_but_top_fills(listed):
+    scores = {"chile": 0.6, "social inclusion": 0.2, "ticket prices": 0.02}
+    assert listed(scores, stops_early=True) == ["chile", "social inclusion"]
+    assert listed(scores, top=3) == list(scores)
+
+
+def test_a_text_with_no_likely_phrase_still_gets_its_best(listed):
+    scores = {"ticket prices": 0.05, "visitors": 0.04, "chile": 0.001}
+    assert listed(scores, stops_early=True) == ["ticket prices", "visitors"]
+
+
+@pytest.mark.parametrize("doubtful", ["context", "art"])
+def test_a_generic_word_or_a_piece_needs_a_higher_score_than_a_real_term(listed, doubtful):
+    scores = {"chile": 0.7, doubtful: 0.25, "art museums": 0.15}
+    assert listed(scores, stops_early=True) == ["chile", "art museums"]
+    assert listed(scores | {doubtful: 0.6}, stops_early=True) == list(scores)
+
+
+def test_only_methods_with_probabilities_stop_early(examples):
+    def lengths(method, **options):
+        return [
+            len(result) for result in kor_cite.extract_batch(examples, method=method, **options)
+        ]
+
+    assert lengths("kor") == lengths("kor", top=10)
+    assert sum(lengths("boosted")) < sum(lengths("boosted", top=10))
+    assert all(
+        keyphrase.score >= 0.05
+        for result in kor_cite.extract_batch(examples)
+        for keyphrase in result
+    )
