@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property
 from itertools import accumulate, chain
 from struct import Struct
 from typing import NamedTuple
@@ -37,6 +37,7 @@ _pack_token = Struct("<QQ").pack
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CHARACTERS_AT_ONCE = 2**19 - 2**15  # with the edges, just under a power of two
 _FILTER_BITS = 20
+_REMEMBERED_RUNS = 2**17
 # Overlapping contexts repeat a text, so more matches are read than contexts are shown.
 _READ_PER_SHOWN = 8
 
@@ -113,9 +114,8 @@ class ContextWords:
         first_uses, kind = distinct(SpanKeys(characters)(starts, ends))
 
         # The table has the tokens of each distinct run, one run after another.
-        distinct_runs = zip(starts[first_uses].tolist(), ends[first_uses].tolist(), strict=True)
-        rows_of = _run_reader(language)
-        rows = [rows_of(data[start:end]) for start, end in distinct_runs]
+        slices = map(slice, starts[first_uses].tolist(), ends[first_uses].tolist())
+        rows = list(map(_run_reader(language), map(data.__getitem__, slices)))
         table = np.frombuffer(b"".join(rows), dtype=_TOKEN_ROW)
         sizes = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows)) // table.itemsize
         table_ends = np.cumsum(sizes)
@@ -314,9 +314,22 @@ def _function_words(language: Language) -> SpreadIndex:
     return SpreadIndex(word_keys(language, language.function_words))
 
 
+class _RunRows(dict[bytes, bytes]):
+    """Remembers `_run_rows`. A plain dictionary is much faster than `lru_cache` at this size."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def __missing__(self, run: bytes) -> bytes:
+        if len(self) >= _REMEMBERED_RUNS:
+            self.clear()
+        rows = self[run] = _run_rows(self._language, run)
+        return rows
+
+
 @cache
 def _run_reader(language: Language) -> Callable[[bytes], bytes]:
-    return lru_cache(maxsize=2**17)(partial(_run_rows, language))
+    return _RunRows(language).__getitem__
 
 
 def _run_rows(language: Language, run: bytes) -> bytes:

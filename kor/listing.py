@@ -23,7 +23,7 @@ class _LeastScores(NamedTuple):
 
 _STRICT = _LeastScores(0.2, 0.12)
 # In a list that must be filled, a likely part is better than what would take its place.
-_WHEN_FILLING = _LeastScores(0.04, 0.02)
+_WHEN_FILLING, _GENERIC_WHEN_FILLING = _LeastScores(0.04, 0.02), _LeastScores(0.12, 0.08)
 _MOST_COMPARED, _SHARED_LETTERS = 100, 3
 
 
@@ -110,9 +110,9 @@ class PaperList:
 
     def _adds_nothing(self, entry: Entry) -> bool:
         """Tell whether the entry is only a part of phrases that are listed already."""
-        least = (
-            _WHEN_FILLING if self._must_fill and not self._relations.says_little(entry) else _STRICT
-        )
+        least = _STRICT
+        if self._must_fill:
+            least = _GENERIC_WHEN_FILLING if self._relations.says_little(entry) else _WHEN_FILLING
         # An absent phrase has no place in the text, so its words are compared instead.
         if entry.score < least.if_inside and self._has_absent:
             absent = (listed for listed in self.entries if not listed.is_present)
