@@ -118,11 +118,17 @@ def same_by_identifier(first: Summary, second: Summary) -> bool | None:
 def same_by_local_id(first: Summary, second: Summary) -> bool | None:
     """Tell whether two records are one paper, given an id that other files may use for others.
 
-    Return None if one is a body alone, which is how a body is given to a paper that has none.
+    Return None if one only gives a body to the other, which has none.
     """
     papers = first.paper, second.paper
     if years_differ(*papers) or identifiers_differ(*papers):
         return False
+    named_by_body = [paper.is_named_by_body for paper in papers]
+    if any(named_by_body) and first.paper.id != second.paper.id:
+        if all(named_by_body):
+            return False
+        if not all(paper.has_body for paper in papers):
+            return None
     same_title = titles_match(*papers)
     same_abstract = abstracts_match(*papers)
     if same_title:
@@ -292,7 +298,7 @@ def _are_other_works(parts: list[list[Summary]]) -> bool:
     venues: dict[str, set[str]] = defaultdict(set)
     for paper, part in zip(fullest, parts, strict=True):
         venues[paper.abstract].update(filter(None, (record.paper.venue for record in part)))
-    papers = {paper.abstract: paper for paper in sorted(fullest, key=_fullness)}
+    papers = {_compared_text(paper): paper for paper in sorted(fullest, key=_fullness)}
     if len(papers) > _MOST_COMPARED:
         return True
     for first, second in combinations(papers.values(), 2):
@@ -304,8 +310,12 @@ def _are_other_works(parts: list[list[Summary]]) -> bool:
     return False
 
 
+def _compared_text(paper: Paper) -> str:
+    return paper.abstract or (paper.body_stub.opening if paper.body_stub else "")
+
+
 def _fullness(paper: Paper) -> tuple[int, str, int]:
-    return len(paper.abstract), paper.abstract, paper.year or 0
+    return len(paper.abstract), _compared_text(paper), paper.year or 0
 
 
 def _identifiers(paper: Paper) -> dict[str, set[object]]:

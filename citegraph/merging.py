@@ -281,7 +281,7 @@ def naming_order(record: Summary) -> tuple[Any, ...]:
         record.is_fetched,  # fetching renames no paper
         paper.id.startswith(HASH_ID_PREFIX),
         not paper.has_text,
-        paper.has_only_body,
+        paper.has_only_body or paper.is_named_by_body,
         record.format != "paper-lines",
         paper.id != paper.doi,
         paper.id,

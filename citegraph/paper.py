@@ -122,7 +122,7 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """A paper. Left empty, `id` becomes the DOI, or else a hash of the title and abstract.
+    """A paper. Left empty, `id` becomes the DOI, or else a hash of its text.
 
     `keyphrases` are the authors' own, and `ids` are further identifiers such as `pmid:123`.
     A paper with no title, abstract or body is a fragment: it adds its contexts or keyphrases to
@@ -168,7 +168,7 @@ class Paper:
         """Return the id that the paper gets when it has neither an id nor a DOI."""
         # A title alone does not tell one "Editorial" from the next.
         details = self.abstract or repr((self.year, self.venue, self.authors))
-        if not (self.title or self.abstract) and (stub := self.stub_of_body()):
+        if not self.abstract and (stub := self.stub_of_body()):
             details += stub.digest
         text = f"{self.title}\n{details}".encode(errors="replace")
         return HASH_ID_PREFIX + hashlib.blake2b(text, digest_size=8).hexdigest()
@@ -185,6 +185,16 @@ class Paper:
     @property
     def has_only_body(self) -> bool:
         return not (self.title or self.abstract) and self.has_body
+
+    @property
+    def is_named_by_body(self) -> bool:
+        """Whether only its body tells its id from that of another paper with its title."""
+        if self.abstract or not (self.title and self.has_body):
+            return False
+        return self.id == self.text_hash()
+
+    def without_body(self) -> "Paper":
+        return replace(self, body="", body_stub=None) if self.has_body else self
 
     def stub_of_body(self) -> BodyStub | None:
         if not self.body or self.body.isspace():

@@ -67,6 +67,8 @@ class Summary:
         keys = paper_keys(self.paper)
         if self.corrections:
             keys += paper_keys(replace(self.paper, **self.corrections))
+        if self.paper.is_named_by_body:  # the same line may have been stored without its body
+            keys.append(name_key(self.paper.without_body().text_hash()))
         # An exported paper goes on claiming the id that it was given a suffix for.
         if HASH_ID_PREFIX in self.paper.id[1:] and self.paper.has_text:
             keys += map(name_key, SUFFIXED.findall(self.paper.id))

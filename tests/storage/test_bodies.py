@@ -217,3 +217,35 @@ def test_a_phrase_that_a_person_adds_is_found_in_the_body(fresh_library):
     [span] = added.spans
     assert added.present
     assert (span.field, MORE_MOSS[span.start : span.end]) == ("body", "Lichens followed")
+
+
+def test_two_bodies_under_one_title_are_two_papers(fresh_library):
+    lines = [{"title": "Field report of the survey", "body": body} for body in ("Moss.", "Owls.")]
+    fresh_library.add(lines)
+    assert sorted(line["body"] for line in fresh_library.export()) == ["Moss.", "Owls."]
+    assert len({result.id for result in kor_cite.extract_batch(lines)}) == 2
+
+
+def test_a_body_does_not_change_the_id_of_a_paper_with_an_abstract():
+    assert Paper(title="Moss", abstract="It grows.", body=MOSS).id == "hash-8975fb3a73376f7c"
+    assert Paper(title="Moss").id == "hash-093ec726b8a86267"
+
+
+@pytest.mark.parametrize("details", [{}, {"year": 2020, "authors": ["A. Smith"]}])
+def test_a_title_that_gains_a_body_keeps_its_id(fresh_library, details):
+    line = {"title": "Moss on the slate roofs of northern Wales"} | details
+    fresh_library.add([line])
+    [before] = fresh_library.export()
+    fresh_library.add([line | {"body": MOSS}])
+    [after] = fresh_library.export()
+    assert (after["id"], after["body"]) == (before["id"], MOSS)
+
+
+def test_unrelated_bodies_under_one_title_and_year_are_two_papers(fresh_library):
+    line = {"title": "Field report of the northern upland survey", "year": 2020}
+    bodies = [
+        " ".join(stem + letter for letter in "abcdefghijklmnopqrstuvwxyz")
+        for stem in ("moss", "owl")
+    ]
+    fresh_library.add([line | {"body": body} for body in bodies])
+    assert fresh_library.count() == 2
