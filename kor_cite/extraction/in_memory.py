@@ -10,8 +10,8 @@ from citegraph.lines import paper_from_line
 from kor.keyphrase import Span
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.extraction.given_papers import GivenPapers
-from kor_cite.io.pasted_spans import with_spans_in
-from kor_cite.io.reading import PaperLike, as_papers, pasted_document
+from kor_cite.extraction.pasted import Pasted, results_of
+from kor_cite.io.reading import PaperLike
 from kor_cite.keywords import ExtractOptions, RunOptions, checks_keywords
 from kor_cite.options import Options
 from kor_cite.result import Result
@@ -39,12 +39,8 @@ def extract(
     line = {"id": id, "title": title, "abstract": abstract}
     contexts = {"cited_contexts": cited_contexts, "citing_contexts": citing_contexts}
     paper = paper_from_line(line | contexts, require_text=False)
-    text, own_title = (paper.abstract, paper.title) if paper.abstract else (paper.title, "")
-    if document := pasted_document(text, own_title):
-        whole = replace(paper, title=document.title, abstract=document.abstract, body=document.body)
-        result = next(extract_batch([whole], **options))
-        field = "abstract" if paper.abstract else "title"
-        return with_spans_in(text, field, whole, result, has_own_title=bool(own_title.strip()))
+    if pasted := Pasted.of(paper):
+        return pasted.as_given(next(extract_batch([pasted.whole], **options)))
     if paper.abstract or not _is_prose(paper.title):
         return next(extract_batch([paper], **options))
     result = next(extract_batch([replace(paper, title="", abstract=paper.title)], **options))
@@ -72,11 +68,13 @@ def extract_batch(
 ) -> Iterator[Result]:
     """Stream one result for each `Paper`, paper line, abstract or row of a table, in order.
 
-    An empty one gets an empty result. It is far faster than one at a time.
+    An empty one gets an empty result. A long string or abstract is read as a whole document, as
+    `extract` reads it. It is far faster than one at a time.
     """
-    source = GivenPapers(as_papers(papers, may_be_empty=True))
-    pairs = extract_from(source, Options(**options), jobs=jobs, scheduler=scheduler)
-    return (result for _, result in pairs)
+    asked = Options(**options)
+    return results_of(
+        papers, lambda read: extract_from(GivenPapers(read), asked, jobs=jobs, scheduler=scheduler)
+    )
 
 
 @checks_keywords(RunOptions)
@@ -89,12 +87,12 @@ def extract_table(
     A vocabulary adds `concept_labels` and `concept_uris`. `columns` names a field's column where
     it has none of the usual names, as in `{"abstract": "Body"}`.
     """
-    from kor_cite.io.frames import with_results
+    from kor_cite.io.frames import table_lines, with_results
 
     if not hasattr(table, "columns"):
         raise InputError(f"a DataFrame is expected, not a {type(table).__name__}")
     rows: Any = table
-    results = list(extract_batch(as_papers(rows, may_be_empty=True, columns=columns), **options))
+    results = list(extract_batch(table_lines(rows, columns), **options))
     has_vocabulary = options.get("vocabulary") is not None
     extended: Table = with_results(table, results, has_vocabulary=has_vocabulary)
     return extended

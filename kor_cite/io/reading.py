@@ -20,17 +20,18 @@ PaperLike = Paper | Mapping[str, Any]
 OnProblem = Callable[[Problem], object]
 
 
-def as_papers(
-    papers: Iterable[PaperLike | str],
-    *,
-    may_be_empty: bool = False,
-    columns: Mapping[str, str] = {},
-) -> Iterator[Paper]:
-    """Check `Paper`s, paper lines or a table's rows, and return them as `Paper`s.
+def as_papers(papers: Iterable[PaperLike]) -> Iterator[Paper]:
+    """Check `Paper`s, paper lines or a table's rows, and return them as `Paper`s."""
+    return (within_limits(_as_paper(row, False)) for row in _rows(papers))
 
-    With `may_be_empty`, a paper needs no text, and a plain string is taken for an abstract.
+
+def with_whether_typed(papers: Iterable[PaperLike | str]) -> Iterator[tuple[Paper, bool]]:
+    """Return each paper, which may be empty, and whether it was given as anything but a `Paper`.
+
+    A plain string is taken for an abstract. The caller checks `within_limits`, once it knows
+    which text is the body.
     """
-    return map(_within_body_limit, _checked_papers(papers, may_be_empty, columns))
+    return ((_as_paper(row, True), not isinstance(row, Paper)) for row in _rows(papers))
 
 
 def given_items(papers: Iterable[PaperLike]) -> Items:
@@ -38,13 +39,12 @@ def given_items(papers: Iterable[PaperLike]) -> Items:
 
     A body that is too long costs only itself, as it does in a file.
     """
-    records = (Record("paper-lines", paper) for paper in _checked_papers(papers, False, {}))
+    checked = (_within_text_limits(_as_paper(row, False)) for row in _rows(papers))
+    records = (Record("paper-lines", paper) for paper in checked)
     return (item for record in records for item in without_long_body(record, record.paper.id))
 
 
-def _checked_papers(
-    papers: Iterable[PaperLike | str], may_be_empty: bool, columns: Mapping[str, str]
-) -> Iterator[Paper]:
+def _rows(papers: Iterable[PaperLike | str]) -> Iterable[Any]:
     if isinstance(papers, str | os.PathLike):
         raise InputError("papers are expected, not a path; `read_papers` reads a file")
     if isinstance(papers, Mapping) or not (
@@ -54,8 +54,8 @@ def _checked_papers(
     if hasattr(papers, "columns"):
         from kor_cite.io.frames import table_lines
 
-        papers = table_lines(papers, columns)
-    return (_as_paper(paper, may_be_empty) for paper in papers)
+        return table_lines(papers, {})
+    return papers
 
 
 def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
@@ -80,12 +80,18 @@ def _as_paper(paper: Any, may_be_empty: bool) -> Paper:
 
         paper = replace(paper, body=blank_keyword_lists(paper.body))
     checked: Paper = paper
-    if cause := checked.length_problem():
-        raise InputError(cause)
     return checked
 
 
-def _within_body_limit(paper: Paper) -> Paper:
+def _within_text_limits(paper: Paper) -> Paper:
+    if cause := paper.length_problem():
+        raise InputError(cause)
+    return paper
+
+
+def within_limits(paper: Paper) -> Paper:
+    """Return the paper, or raise `InputError` if any part of it is too long."""
+    _within_text_limits(paper)
     if len(paper.body) > MAX_BODY_LENGTH:
         raise InputError(
             f"the body of {paper.id} has {len(paper.body):,} characters; "

@@ -17,10 +17,11 @@ from kor_cite.concepts.rules import Rule
 from kor_cite.concepts.search import Hit, Topic
 from kor_cite.extraction.extracting import extract_from
 from kor_cite.extraction.paper_source import MAX_NEIGHBOURS
+from kor_cite.extraction.pasted import results_of
 from kor_cite.extraction.stored_papers import StoredPapers
 from kor_cite.io.ingestion import Ingested, ingest
 from kor_cite.io.output import chosen_format, write_file
-from kor_cite.io.reading import OnProblem, PaperLike, as_papers, given_items, read_items
+from kor_cite.io.reading import OnProblem, PaperLike, given_items, read_items
 from kor_cite.io.result_formats import FORMATS, write_pairs
 from kor_cite.keywords import (
     EvaluateOptions,
@@ -307,8 +308,8 @@ class Library:
         self, papers: Iterable[PaperLike | str], **options: Unpack[ExtractOptions]
     ) -> Iterator[Result]:
         """Stream results for papers from anywhere, with this store's models and neighbours."""
-        source = self.source.choosing(as_papers(papers, may_be_empty=True))
-        return (result for _, result in extract_from(source, Options(**options)))
+        asked = Options(**options)
+        return results_of(papers, lambda read: extract_from(self.source.choosing(read), asked))
 
     @checks_keywords(ExtractOptions)
     def extract_all(

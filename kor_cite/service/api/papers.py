@@ -1,6 +1,7 @@
 """The routes that extract, store and find papers."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import IO, Annotated, Any
 
@@ -11,6 +12,7 @@ from citegraph.lines import paper_from_line, paper_to_line
 from citegraph.paper import Paper
 from citegraph.passages import DEFAULT_CONTEXT_WORDS
 from kor.vocabulary.compiled import Vocabulary
+from kor_cite.io.reading import PaperLike
 from kor_cite.library import Library
 from kor_cite.result import ResultLine
 from kor_cite.service.api.schemas import (
@@ -36,12 +38,10 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     saving = threading.Lock()
 
     def results(
-        papers: list[Paper], asked: ExtractQuery, upload: Vocabulary | None = None
+        papers: Sequence[PaperLike], asked: ExtractQuery, upload: Vocabulary | None = None
     ) -> list[ResultLine]:
         options = asked.options(library, upload)
-        return [
-            result.to_line() for result in library.extract_batch(within_limits(papers), **options)
-        ]
+        return [result.to_line() for result in library.extract_batch(papers, **options)]
 
     @router.post(
         "/extract",
@@ -50,7 +50,8 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     )
     def extract(body: Body, asked: Asked) -> Json:
         """The keyphrases of one paper line. Nothing is stored."""
-        [line] = results([paper_from_line(body.value)], asked, body.vocabulary)
+        within_limits([paper_from_line(body.value)])
+        [line] = results([body.value], asked, body.vocabulary)
         return Json(line)
 
     batch = {"type": "array", "items": PAPER_LINE, "maxItems": MAX_BATCH}
@@ -62,7 +63,9 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     )
     def extract_batch(body: Body, asked: Asked) -> Json:
         """The keyphrases of a list of paper lines, in the same order."""
-        return Json(results(_papers(body.value), asked, body.vocabulary))
+        within_limits(_papers(body.value))
+        # The lines are passed on, since only in a line is a long abstract read as a document.
+        return Json(results(body.value, asked, body.vocabulary))
 
     @router.post("/papers", dependencies=writes, openapi_extra=request_body(UPLOADS))
     def ingest(
@@ -106,7 +109,7 @@ def paper_routes(router: APIRouter, library: Library, read_only: bool) -> None:
     @router.get("/papers/{id:path}/keyphrases", response_model=ResultLine)
     def paper_keyphrases(id: str, asked: Asked) -> Json:
         """The keyphrases of a stored paper, using its citation contexts."""
-        return Json(results([library.get(id)], asked)[0])
+        return Json(results(within_limits([library.get(id)]), asked)[0])
 
     @router.get("/papers/{id:path}/related")
     def related(id: str, limit: Limit = 10) -> dict[str, Any]:

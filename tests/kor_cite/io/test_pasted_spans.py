@@ -65,3 +65,30 @@ def test_a_printed_list_of_keywords_does_not_change_the_result():
         for text in (TEXT, listed)
     ]
     assert scores[0] == scores[1] != []
+
+
+def test_a_batch_reads_a_long_string_as_extract_does(library):
+    expected = [kor_cite.extract(abstract=text) for text in (PARAGRAPH, TEXT, PARAGRAPH)]
+    assert expected[1].title == "Moss cushions on slate roofs"
+    for extract_batch in (kor_cite.extract_batch, library.extract_batch):
+        assert list(extract_batch([PARAGRAPH, TEXT, {"abstract": PARAGRAPH}])) == expected
+
+
+def test_a_table_reads_a_long_cell_as_extract_does():
+    import pandas
+
+    table = kor_cite.extract_table(pandas.DataFrame({"title": ["Roofs"], "abstract": [TEXT]}))
+    expected = kor_cite.extract("Roofs", TEXT)
+    assert table["keyphrase_scores"][0] == [keyphrase.score for keyphrase in expected]
+
+
+def test_the_api_reads_a_long_abstract_as_extract_does(library):
+    from fastapi.testclient import TestClient
+
+    from kor_cite.service.app import create_app
+
+    line = {"title": "Roofs", "abstract": TEXT}
+    expected = kor_cite.extract(**line).to_line()
+    with TestClient(create_app(library), base_url="http://localhost") as client:
+        assert client.post("/v1/extract", json=line).json() == expected
+        assert client.post("/v1/extract/batch", json=[line]).json() == [expected]
