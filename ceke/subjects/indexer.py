@@ -17,6 +17,7 @@ from citegraph.paper import Paper
 from kor.analysis import Analysis, in_batches
 from kor.arrays import Bools, Floats, probability
 from kor.keyphrase import Reason
+from kor.text.language import Language
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.listing import Scored
 
@@ -30,12 +31,12 @@ Read = Callable[[Sequence[Paper]], tuple[Analysis, Sequence[Sequence[Scored]]]]
 """Gives the papers' analysis, and the concepts that each says."""
 
 
-def subjects_of(paper: Paper, vocabulary: Vocabulary) -> list[int]:
+def subjects_of(paper: Paper, vocabulary: Vocabulary, language: Language) -> list[int]:
     """Return the concepts among a paper's subjects and keyphrases, after people's decisions."""
-    named = {vocabulary.named(name) for name in (*paper.subjects, *paper.keyphrases)}
+    named = {vocabulary.named(name, language) for name in (*paper.subjects, *paper.keyphrases)}
     for decision in sorted(paper.decisions, key=lambda decision: decision.time):
         concept = vocabulary.named(decision.uri) if decision.uri else None
-        concept = vocabulary.named(decision.phrase) if concept is None else concept
+        concept = vocabulary.named(decision.phrase, language) if concept is None else concept
         if decision.verdict in ("accept", "add"):
             named.add(concept)
         elif decision.verdict == "reject":
@@ -60,12 +61,12 @@ class SubjectIndexer:
 
     @classmethod
     def of(
-        cls, papers: Sequence[Paper], vocabulary: Vocabulary, read: Read
+        cls, papers: Sequence[Paper], vocabulary: Vocabulary, language: Language, read: Read
     ) -> "SubjectIndexer | None":
         """Learn from the papers that have concepts of the vocabulary. Return None if none has."""
         indexed, subjects = [], []
         for paper in papers:
-            if concepts := subjects_of(paper, vocabulary):
+            if concepts := subjects_of(paper, vocabulary, language):
                 indexed.append(paper)
                 subjects.append(concepts)
         if not indexed:

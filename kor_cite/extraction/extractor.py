@@ -165,7 +165,8 @@ class Extractor:
             return analysis, said_concepts(ranker.rank(analysis), vocabulary)
 
         # Papers are alike by their words, so each language learns from its own.
-        indexer = SubjectIndexer.of(_in_language(code, self._indexed, options), vocabulary, read)
+        alike = _in_language(code, self._indexed, options)
+        indexer = SubjectIndexer.of(alike, vocabulary, language_named(code), read)
         which = "" if code == "en" else f" in {name_of(code)}"
         return _Reader(ranker, selection, indexer, () if indexer else (NONE_INDEXED.format(which),))
 

@@ -5,6 +5,7 @@ import io
 import pytest
 
 import kor_cite
+from ceke.subjects.indexer import subjects_of
 from citegraph.paper import Paper
 from kor.analysis import analyse
 from kor.languages import language_named
@@ -82,3 +83,13 @@ def test_a_paper_in_a_language_that_the_vocabulary_lacks_is_told_so():
     spanish = skos(':a skos:prefLabel "pan"@es .')
     result = kor_cite.extract(abstract="They heated the pan in the oven.", vocabulary=spanish)
     assert "the text is in English, and the vocabulary has no labels in English" in result.warnings
+
+
+def test_a_keyword_names_its_concept_in_the_language_of_its_paper():
+    vocabulary = skos(MULTILINGUAL)
+    paper = Paper("1", keyphrases=("redes sociales", "pan"))
+    concepts = subjects_of(paper, vocabulary, language_named("es"))
+    assert {vocabulary.concept(number).uri for number in concepts} == {
+        "urn:x:network",
+        "urn:x:bread",
+    }
