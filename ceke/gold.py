@@ -29,9 +29,15 @@ def labels(candidates: Candidates) -> Bools:
     return is_gold[:-1]
 
 
+def _opening(paper: Paper) -> str:
+    if paper.has_only_body:  # or all such papers would pass for copies of each other
+        return paper.body_stub.opening if paper.body_stub else paper.body
+    return f"{paper.title} {paper.abstract}"
+
+
 def fingerprints(papers: Sequence[Paper]) -> Keys:
     """Return a key of each paper's opening words, by which it is known under any id."""
-    openings = (f"{paper.title} {paper.abstract}"[:200].split()[:16] for paper in papers)
+    openings = (_opening(paper)[:200].split()[:16] for paper in papers)
     return np.array(
         [text_key(ENGLISH.stemmed(" ".join(words))) for words in openings], dtype=np.uint64
     )

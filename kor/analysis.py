@@ -36,7 +36,7 @@ BODY = FIELDS.index("body")
 # A text with no full stops must not become one sentence, whose pairs of words are quadratic.
 MAX_SENTENCE_WORDS = 200
 _PAPERS_AT_ONCE, _BODY_CHARACTERS_AT_ONCE = 200, 500_000
-_OPENING_CHARACTERS = 2000  # about as long as a long abstract
+OPENING_CHARACTERS = 2000  # about as long as a long abstract
 _GAPS_BESIDE_SIGNS = {"": Gap.HYPHEN, "-": Gap.HYPHEN, "/": Gap.SLASH, " ": Gap.SPACE}
 
 
@@ -297,11 +297,11 @@ def in_batches(numbers: Ints, papers: Sequence[Paper]) -> list[Ints]:
 def _opening_if_no_abstract(paper: Paper) -> str:
     if not paper.body or paper.abstract.strip():
         return ""
-    opening = paper.body[: _OPENING_CHARACTERS + 1]
-    if len(opening) <= _OPENING_CHARACTERS:
+    opening = paper.body[: OPENING_CHARACTERS + 1]
+    if len(opening) <= OPENING_CHARACTERS:
         return opening
     sentence_end = max(opening.rfind(". "), opening.rfind("\n\n"))
-    is_near_end = sentence_end > _OPENING_CHARACTERS // 2
+    is_near_end = sentence_end > OPENING_CHARACTERS // 2
     return opening[: (sentence_end if is_near_end else opening.rfind(" ")) + 1]
 
 

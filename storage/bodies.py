@@ -38,6 +38,19 @@ def with_bodies(connection: Connection, papers: Sequence[Paper]) -> Iterator[Pap
     return (_with_body(paper, contents) for paper in papers)
 
 
+def with_openings(connection: Connection, papers: Sequence[Paper], length: int) -> list[Paper]:
+    """Give each paper that has no abstract the first `length` characters of its body.
+
+    No other body is read.
+    """
+    opened = list(papers)
+    places = [place for place, paper in enumerate(papers) if not paper.abstract.strip()]
+    whole = with_bodies(connection, [papers[place] for place in places])
+    for place, paper in zip(places, whole, strict=True):
+        opened[place] = replace(paper, body=paper.body[:length])
+    return opened
+
+
 def _with_body(paper: Paper, contents: Mapping[str, bytes]) -> Paper:
     if paper.body_stub is None:
         return paper

@@ -11,7 +11,9 @@ from sqlalchemy import Connection, and_, delete, func, select
 
 from citegraph.paper import Paper
 from storage import loading
+from storage.bodies import with_openings
 from storage.database import Database, insert_rows
+from storage.rows import paper_from_fields
 from storage.schema import papers, profiles, records
 
 _PAGE_SIZE = 1000
@@ -42,10 +44,11 @@ class Profiles:
         with self._database.reading() as connection:
             return connection.scalar(select(func.count()).select_from(profiles)) or 0
 
-    def lacking(self, model: str) -> Iterator[list[tuple[Mark, Paper]]]:
+    def lacking(self, model: str, opening_length: int) -> Iterator[list[tuple[Mark, Paper]]]:
         """Yield pages of the papers that have no profile by this model.
 
-        They come without the contexts that other papers hold about them.
+        They come without the contexts that other papers hold about them. One with no abstract
+        has the opening of its body, and no other has a body.
         """
         is_its_profile = and_(profiles.c.paper == papers.c.pk, profiles.c.model == model)
         query = _MARKED.where(papers.c.has_text, ~select(1).where(is_its_profile).exists())
@@ -56,11 +59,29 @@ class Profiles:
                     query.where(papers.c.pk > after).order_by(papers.c.pk).limit(_PAGE_SIZE)
                 ).all()
                 loaded = loading.load(connection, rows, from_others=False)
+                loaded = with_openings(connection, loaded, opening_length)
                 page = list(zip(map(Mark._make, rows), loaded, strict=True))
             if not page:
                 return
             yield page
             after = rows[-1].pk
+
+    def made_from_bodies(self) -> list[Paper]:
+        """Return the papers whose body stands in for an abstract, but without reading it."""
+        with_body = select(records.c.paper).where(records.c.body.is_not(None))
+        query = select(papers.c.pk, papers.c.fields).where(papers.c.pk.in_(with_body))
+        with self._database.reading() as connection:
+            rows = [
+                row
+                for row in connection.execute(query)
+                if not paper_from_fields(row.fields).abstract.strip()
+            ]
+            pages = (rows[start : start + _PAGE_SIZE] for start in range(0, len(rows), _PAGE_SIZE))
+            return [
+                paper
+                for page in pages
+                for paper in loading.load(connection, page, from_others=False)
+            ]
 
     def save(self, model: str, contents: Sequence[tuple[Mark, bytes]]) -> None:
         """Store the profiles, except those of papers that have changed since they were read."""

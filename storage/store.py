@@ -16,7 +16,7 @@ from citegraph.lines import storable
 from citegraph.paper import Paper, Record
 from citegraph.readers.base import Withdrawal
 from storage import citations, counting, loading
-from storage.bodies import with_bodies
+from storage.bodies import with_bodies, with_openings
 from storage.database import Database, in_lists
 from storage.documents import documents_of
 from storage.fetched import FetchLog
@@ -219,6 +219,11 @@ class Store:
             yield from self._load(
                 papers.c.id.in_(names[start : start + PAGE_SIZE]), contexts=contexts
             )
+
+    def with_openings(self, bare: Sequence[Paper], length: int) -> list[Paper]:
+        """Give each of these papers that has no abstract the start of its body."""
+        with self._database.reading() as connection:
+            return with_openings(connection, bare, length)
 
     def count(self) -> int:
         with self._database.reading() as connection:

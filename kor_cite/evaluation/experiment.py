@@ -63,7 +63,7 @@ class Experiment:
             (paper for paper in papers if paper.keyphrases), key=lambda paper: paper.id
         )
         self._neighbours = papers
-        self._collection: Collection | None = None
+        self._collections: dict[bool, Collection] = {}
         self.cv, self.seed, self._stored_model = cv, seed, stored_model
         self._on_progress = on_progress or (lambda *_: None)
         self._analyses: dict[tuple[str, str | None, bool], Analysis] = {}
@@ -151,12 +151,13 @@ class Experiment:
     def labelled(self) -> Sequence[Paper]:
         return self.papers
 
-    def index(self) -> "Collection":
+    def index(self, *, body: bool = True) -> "Collection":
         from kor_cite.extraction.indexing import index_of
 
-        if self._collection is None:
-            self._collection = index_of(self._neighbours)
-        return self._collection
+        if body not in self._collections:
+            papers = self._neighbours if body else map(Paper.without_body, self._neighbours)
+            self._collections[body] = index_of(papers)
+        return self._collections[body]
 
     def trainer(self, method: str, options: Options) -> Trainer:
         if options.features or options.classifier is not None:

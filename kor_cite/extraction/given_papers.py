@@ -43,11 +43,14 @@ class GivenPapers:
         new = (paper for paper in self.neighbours() if (paper.id, paper.title) not in known)
         return [*stored, *new]
 
-    def index(self) -> "Collection":
+    def index(self, *, body: bool = True) -> "Collection":
         from kor_cite.extraction.indexing import index_of
 
         first_pass, self._unread = _read_twice(self._unread)
-        return index_of(first_pass, self._beside.index() if self._beside else None)
+        return index_of(
+            first_pass if body else map(Paper.without_body, first_pass),
+            self._beside.index(body=body) if self._beside else None,
+        )
 
     def review(self, options: Options) -> Review | None:
         """Return what applies the store's rules. Its decisions on single papers do not apply."""

@@ -10,11 +10,15 @@ from ceke.evidence.neighbours.profiles import Profile
 from ceke.network.model import profiled
 from citegraph.errors import StoreError
 from citegraph.paper import Paper
+from kor.analysis import OPENING_CHARACTERS
 from kor_cite.concepts.decisions import taught
 from kor_cite.extraction.running import batches
 
 if TYPE_CHECKING:
     from storage.profiles import Profiles
+
+OPENING_LENGTH = OPENING_CHARACTERS + 1
+"""So much of a body gives the analysis that all of it would. One more shows that it goes on."""
 
 
 def index_of(papers: Iterable[Paper], beside: Collection | None = None) -> Collection:
@@ -41,8 +45,9 @@ class StoredIndex:
         self._stored, self._lock = profiles, threading.Lock()
         self._state: object = None
         self._collection = Collection([])
+        self._without_bodies: Collection | None = None
 
-    def current(self) -> Collection:
+    def current(self, *, body: bool) -> Collection:
         """Return the index, after adding the papers that have come or changed since last time."""
         with self._lock:
             if self._state != self._stored.state():
@@ -50,12 +55,20 @@ class StoredIndex:
                 unsaved = self._save_lacking(model)
                 self._state, contents = self._stored.contents(model)
                 self._collection = Collection([*map(Profile.from_bytes, contents), *unsaved])
-            return self._collection
+                self._without_bodies = None
+            if body:
+                return self._collection
+            if self._without_bodies is None:  # the saved profiles are the default's
+                titles = [paper.without_body() for paper in self._stored.made_from_bodies()]
+                self._without_bodies = (
+                    index_of(titles, self._collection) if titles else self._collection
+                )
+            return self._without_bodies
 
     def _save_lacking(self, model: str) -> list[Profile]:
         """Profile the papers that have no profile by this model. Return those left unsaved."""
         unsaved = []
-        for page in self._stored.lacking(model):
+        for page in self._stored.lacking(model, OPENING_LENGTH):
             marks, papers = zip(*page, strict=True)
             profiles = _profiles(papers)
             contents = [profile.to_bytes() for profile in profiles]

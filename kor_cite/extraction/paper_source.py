@@ -28,8 +28,11 @@ class Surroundings(Protocol):
     def labelled(self) -> Sequence[Paper]:
         """Return the papers from which a vocabulary's subjects may be learnt."""
 
-    def index(self) -> "Collection":
-        """Return the index in which the `network` method finds similar papers."""
+    def index(self, *, body: bool = True) -> "Collection":
+        """Return the index in which the `network` method finds similar papers.
+
+        With `body`, the opening of a body stands in for a missing abstract.
+        """
 
 
 class PaperSource(Surroundings, Protocol):

@@ -80,6 +80,8 @@ def make_plan(options: Options, surroundings: Surroundings) -> Plan:
         if plan.content is not None:
             raise OptionError(f"`model` does not apply to {plan.method}, which learns nothing")
         neighbours = surroundings.neighbours() if method.needs_collection else ()
+        if not options.body:
+            neighbours = [paper.without_body() for paper in neighbours]
         return replace(plan, source=None, collection=neighbours)
     if plan.learns_subjects:
         if plan.content is not None:
@@ -93,7 +95,7 @@ def make_plan(options: Options, surroundings: Surroundings) -> Plan:
             collection=[replace(paper.bare(), decisions=paper.decisions) for paper in labelled],
         )
     if method.indexed:
-        plan = replace(plan, index=surroundings.index())
+        plan = replace(plan, index=surroundings.index(body=options.body))
     if options.model is None and (content := surroundings.model(plan.method)):
         return replace(plan, source=STORE, content=content)
     return plan

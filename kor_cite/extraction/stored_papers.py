@@ -42,15 +42,13 @@ class StoredPapers:
         return self._store.assets.model(method)
 
     def neighbours(self) -> Sequence[Paper]:
-        return self._sample(
-            "neighbours", lambda: self._store.sample(MAX_NEIGHBOURS, contexts=False)
-        )
+        return self._sample("neighbours", self._draw_neighbours)
 
     def labelled(self) -> Sequence[Paper]:
         return self._sample("labelled", self._draw_labelled)
 
-    def index(self) -> "Collection":
-        return self._stored_index().current()
+    def index(self, *, body: bool = True) -> "Collection":
+        return self._stored_index().current(body=body)
 
     def review(self, options: Options) -> Review:
         return self._concepts.thesaurus.reviewer(options)
@@ -71,6 +69,12 @@ class StoredPapers:
             papers = draw()
             self._samples[name] = state, papers
         return papers
+
+    def _draw_neighbours(self) -> list[Paper]:
+        from kor_cite.extraction.indexing import OPENING_LENGTH
+
+        drawn = self._store.sample(MAX_NEIGHBOURS, contexts=False)
+        return self._store.with_openings(drawn, OPENING_LENGTH)
 
     def _draw_labelled(self) -> list[Paper]:
         """Sample the papers that an indexer has seen, and fill up with those that have keywords."""

@@ -226,3 +226,25 @@ def test_an_adapted_model_is_saved_and_loaded(tmp_path):
         for options in ({"method": "network"}, {"model": tmp_path / "own.model"})
     )
     assert scores(adapted)["drought recovery"] > scores(bundled)["drought recovery"]
+
+
+WITHOUT_ABSTRACTS = [
+    replace(paper, abstract="", body=f"{paper.abstract}\n\n" * 20) for paper in PAPERS[:15]
+]
+
+
+@pytest.mark.parametrize("method", ["network", "expandrank"])
+@pytest.mark.parametrize("body", [True, False])
+def test_a_store_and_a_file_agree_on_papers_with_no_abstract(tmp_path, method, body):
+    papers = sorted(WITHOUT_ABSTRACTS, key=lambda paper: paper.id)
+    given = papers if body else [replace(paper, body="") for paper in papers]
+    expected = list(kor_cite.extract_batch(given, method=method))
+    assert list(kor_cite.extract_batch(papers, method=method, body=body)) == expected
+    with kor_cite.Library(tmp_path / "bodies.db") as library:
+        library.add(papers)
+        assert list(library.extract_all(method=method, body=body)) == expected
+
+
+def test_papers_that_have_only_a_body_are_not_taken_for_copies():
+    first, second = profiled([replace(paper, title="") for paper in WITHOUT_ABSTRACTS[:2]])
+    assert not set(first.marks) & set(second.marks)
