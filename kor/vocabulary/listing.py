@@ -8,7 +8,7 @@ import numpy as np
 
 from kor.absent_entries import AbsentEntries
 from kor.acronyms import spelling
-from kor.analysis import Analysis
+from kor.analysis import BODY, Analysis
 from kor.arrays import Ints
 from kor.citation_contexts import find_in_contexts
 from kor.keyphrase import Keyphrase, Reason, Span
@@ -20,6 +20,9 @@ from kor.vocabulary.matching import Match, matches
 
 # What is left of the score of a label that is only said inside a longer one.
 _NESTED = 0.2
+# Where no model scores a body, a label's score grows with its share of the words. These figures
+# are set near the mean scores that the English model gives to labels that only a body says.
+_MOST_BY_COUNT, _SHARE_FOR_HALF_OF_MOST, _FEWEST_WORDS = 0.25, 0.02, 500
 
 
 class Scored(NamedTuple):
@@ -54,13 +57,41 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
 
     def best(concept: int, match: Match) -> Scored:
         score, row = max(next(scored) for _ in match.places)
-        share = (_NESTED if match.nested == len(match.places) else 1) / match.rivals
-        return Scored(concept, score * share, match, row)
+        return Scored(concept, score * _share(match), match, row)
 
     return [
         [best(concept, match) for concept, match in by_concept.items()]
         for by_concept in matches_by_paper
     ]
+
+
+def with_bodies(
+    scored: Sequence[Sequence[Scored]], whole: Analysis, vocabulary: Vocabulary
+) -> list[list[Scored]]:
+    """Add what the bodies say to concepts that were scored without them.
+
+    The places of all that it returns are words of `whole`, the analysis of the whole texts.
+    """
+    extended = []
+    lengths = np.diff(whole.paper_starts).tolist()
+    for concepts, found, length in zip(scored, matches(whole, vocabulary), lengths, strict=True):
+        by_concept = {
+            known.concept: known._replace(match=found.get(known.concept))
+            for known in concepts
+            # The body may show that a word of the abstract means another concept.
+            if known.match is None or known.concept in found
+        }
+        for concept, match in found.items():
+            share_of_words = len(match.places) / max(length, _FEWEST_WORDS)
+            score = _MOST_BY_COUNT * share_of_words / (share_of_words + _SHARE_FOR_HALF_OF_MOST)
+            by_concept.setdefault(concept, Scored(concept, score * _share(match), match))
+        extended.append(list(by_concept.values()))
+    return extended
+
+
+def _share(match: Match) -> float:
+    """Return how much of its wording's score a concept gets."""
+    return (_NESTED if match.nested == len(match.places) else 1) / match.rivals
 
 
 def _best_ending(ranking: Ranking, start: int, end: int) -> float:
@@ -77,9 +108,14 @@ class ConceptLister:
         self._vocabulary, self._selection = vocabulary, selection
         self._label_language = vocabulary.language(language)
 
-    def lists(self, ranking: Ranking, scored: Sequence[Sequence[Scored]]) -> list[list[Keyphrase]]:
-        """Return each paper's concepts, best first. Equal scores keep the order of the text."""
-        chosen_by_paper = [self._chosen(ranking, concepts) for concepts in scored]
+    def lists(
+        self, ranking: Ranking, scored: Sequence[Sequence[Scored]], analysis: Analysis
+    ) -> list[list[Keyphrase]]:
+        """Return each paper's concepts, best first. Equal scores keep the order of the text.
+
+        The concepts' places are words of `analysis`.
+        """
+        chosen_by_paper = [self._chosen(analysis, concepts) for concepts in scored]
         if self._selection.explain:
             return _explained(ranking, chosen_by_paper)
         return [[choice.keyphrase for choice in chosen] for chosen in chosen_by_paper]
@@ -117,7 +153,7 @@ class ConceptLister:
                     unsaid.append(replace(phrase, concept=concept))
         return unsaid
 
-    def _chosen(self, ranking: Ranking, scored: Sequence[Scored]) -> list[_Chosen]:
+    def _chosen(self, analysis: Analysis, scored: Sequence[Scored]) -> list[_Chosen]:
         selection = self._selection
         chosen = []
         for concept in sorted(scored, key=lambda concept: -concept.score):
@@ -125,9 +161,11 @@ class ConceptLister:
                 break
             if concept.match is None and selection.present_only and not selection.absent:
                 continue
-            keyphrase = self._keyphrase(ranking, concept)
+            if selection.stops_early and _is_said_in_passing(analysis, concept):
+                continue
+            keyphrase = self._keyphrase(analysis, concept)
             names = [keyphrase.phrase, keyphrase.term, *keyphrase.variants]
-            if not selection.excludes(names, ranking.candidates.analysis.language):
+            if not selection.excludes(names, analysis.language):
                 chosen.append(_Chosen(concept, keyphrase))
             if len(chosen) == (MAX_AUTO if selection.auto else selection.top):
                 break
@@ -136,10 +174,9 @@ class ConceptLister:
             del chosen[best_length(chances, sum(concept.score for concept in scored)) :]
         return chosen
 
-    def _keyphrase(self, ranking: Ranking, scored: Scored) -> Keyphrase:
+    def _keyphrase(self, analysis: Analysis, scored: Scored) -> Keyphrase:
         concept = self._vocabulary.concept(scored.concept, self._label_language)
         score = round(scored.score, 6)
-        analysis = ranking.candidates.analysis
         if scored.match is None:
             english = self._vocabulary.concept(scored.concept).label
             return Keyphrase(english, score, False, concept=concept, found_in=("neighbours",))
@@ -154,6 +191,13 @@ class ConceptLister:
         phrase, *variants = spellings.values()
         spans = spans_of(analysis, scored.match)
         return Keyphrase(phrase, score, True, spans, tuple(variants), concept=concept)
+
+
+def _is_said_in_passing(analysis: Analysis, scored: Scored) -> bool:
+    """Tell whether only the body says a concept, and too weakly for it to be worth having."""
+    if scored.match is None or scored.score >= WORTH_HAVING:
+        return False
+    return all(analysis.field[place.start] == BODY for place in scored.match.places)
 
 
 def spans_of(analysis: Analysis, match: Match) -> tuple[Span, ...]:

@@ -23,7 +23,7 @@ from kor.ranker import Ranker, Ranking, Selection, Setup
 from kor.selection import keyphrases
 from kor.tagging.tagger import tagger_for
 from kor.text.language import Language
-from kor.vocabulary.listing import ConceptLister, Scored, said_concepts
+from kor.vocabulary.listing import ConceptLister, Scored, said_concepts, with_bodies
 from kor_cite.extraction.plan import STORE, Plan
 from kor_cite.extraction.routing import (
     as_read,
@@ -174,10 +174,21 @@ class Extractor:
         if self._vocabulary is None:
             return keyphrases(ranking, reader.selection)
         lister = ConceptLister(self._vocabulary, self._options.label_language, reader.selection)
-        said = said_concepts(ranking, self._vocabulary)
-        if reader.indexer is None:
-            return lister.with_absent(ranking, lister.lists(ranking, said))
-        return lister.lists(ranking, reader.indexer(ranking.candidates.analysis, said))
+        analysis, scored = ranking.candidates.analysis, said_concepts(ranking, self._vocabulary)
+        if reader.indexer is not None:
+            scored = reader.indexer(analysis, scored)
+        if self._leaves_bodies_unmatched(analysis):
+            tagger = tagger_for(self._options.spacy_model, analysis.language.code)
+            analysis = analyse(analysis.papers, tagger, analysis.language, whole_body=True)
+            scored = with_bodies(scored, analysis, self._vocabulary)
+        lists = lister.lists(ranking, scored, analysis)
+        return lists if reader.indexer else lister.with_absent(ranking, lists)
+
+    def _leaves_bodies_unmatched(self, analysis: Analysis) -> bool:
+        """Tell whether the papers have bodies that the model of their language only counts in."""
+        if analysis.language.code == "en" or self.ranks_whole_text:
+            return False
+        return any(paper.body for paper in analysis.papers)
 
 
 def _in_language(code: str, papers: Sequence[Paper], options: Options) -> list[Paper]:

@@ -10,6 +10,7 @@ from kor_cite.methods import method_named
 from kor_cite.result import Result
 
 NOTHING_MATCHED = "no label of the vocabulary occurs in any of the papers"
+NOTHING_BUT_IN_PASSING = f"{NOTHING_MATCHED}, unless in passing in a body; `top` lists those too"
 NO_CONTEXTS = (
     "no paper has citation contexts, so {} nothing; `kor-cite fetch` gets them, and "
     "`method='network'` learns from a collection's other papers"
@@ -26,6 +27,7 @@ def finished(
     # Each of these two stands until a paper proves it wrong.
     nothing_matched = options.vocabulary is not None and options.threshold is None
     contexts_advice = _advice_if_no_contexts(plan)
+    why_nothing = NOTHING_MATCHED
     # Meanwhile the latest pair is held back, since it may be the last.
     held: tuple[Paper, Result] | None = None
     for paper, result in pairs:
@@ -33,6 +35,8 @@ def finished(
             yield held
         if result:
             nothing_matched = False
+        elif paper.body and options.body and options.top is None:
+            why_nothing = NOTHING_BUT_IN_PASSING
         if contexts_advice:
             asked = paper.with_contexts(options.contexts)
             if asked.cited_contexts or asked.citing_contexts:
@@ -43,7 +47,7 @@ def finished(
             held = None
     if held:
         paper, result = held
-        warnings = (*result.warnings, NOTHING_MATCHED) if nothing_matched else result.warnings
+        warnings = (*result.warnings, why_nothing) if nothing_matched else result.warnings
         advice = (contexts_advice,) if contexts_advice else ()
         yield paper, replace(result, warnings=warnings, advice=advice)
 
