@@ -17,12 +17,14 @@ from citegraph.readers.lists.review_sheet import SheetRow, read_sheet
 from citegraph.readers.lists.spoilt import RETYPE_IT, as_number, is_surely_spoilt, may_be_spoilt
 from citegraph.readers.lists.tables import LineError
 from citegraph.tags import displayed
+from kor.keyphrase import Keyphrase
 from kor_cite.concepts.decisions import Reviewer
 from kor_cite.concepts.reviewing import PaperReview, asked, disagree
+from kor_cite.origins import origin_words
 from kor_cite.result import Result
 from storage.store import Store
 
-SHEET_HEADER = ("id", "title", "phrase", "decision", "uri", "score", "recorded")
+SHEET_HEADER = ("id", "title", "phrase", "decision", "uri", "score", "recorded", "note")
 Lister = Callable[[Iterable[Paper]], Iterable[tuple[Paper, Result]]]
 """Gives each paper the list of its method, before any decision or rule."""
 _MOST_FAULTS_NAMED = 1000
@@ -52,15 +54,20 @@ def sheet_rows(pairs: Iterable[tuple[Paper, Result]]) -> Iterator[Sequence[objec
         rows: list[Sequence[object]] = []
         for keyphrase in result:
             uri = keyphrase.concept.uri if keyphrase.concept else None
+            note = None if keyphrase.present else _absence_note(keyphrase)
             rows.append(
-                (keyphrase.term, keyphrase.decision, uri, keyphrase.score, keyphrase.decision)
+                (keyphrase.term, keyphrase.decision, uri, keyphrase.score, keyphrase.decision, note)
             )
         for decision in paper.decisions:
             if decision.verdict == "reject":
-                rows.append((decision.phrase, "reject", decision.uri, None, "reject"))
+                rows.append((decision.phrase, "reject", decision.uri, None, "reject", None))
         if not rows:  # a paper with no phrases still gets a row, for people to fill in
-            rows.append((None, None, None, None, None))
+            rows.append((None, None, None, None, None, None))
         yield from ((paper.id, displayed(paper.title), *row) for row in rows)
+
+
+def _absence_note(keyphrase: Keyphrase) -> str:
+    return ", ".join(filter(None, ["not in the text", origin_words(keyphrase)]))
 
 
 def sheet_changes(

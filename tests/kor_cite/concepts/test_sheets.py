@@ -9,6 +9,7 @@ import pytest
 from openpyxl import load_workbook
 
 import kor_cite
+from kor_cite.concepts.sheets import sheet_rows
 
 GENES = "SEPT9 and OCT4 in bowel cancer"
 MOSS = "Moss cushions on slate roofs"
@@ -142,3 +143,17 @@ def test_a_row_that_reverses_a_later_decision_is_named(store, run):
     store.review("3.1", reject="moss cushions")
     assert "line 2: this row has reversed" in warnings_on(old_row)
     assert warnings_on(row_of(store, "moss cushions") | {"decision": "reject"}) == ""
+
+
+def test_a_phrase_that_the_paper_does_not_say_is_marked():
+    unsaid = kor_cite.Keyphrase("bryophytes", 0.4, False, found_in=("neighbours",))
+    result = kor_cite.Result("1", "network", (kor_cite.Keyphrase("moss", 0.5), unsaid))
+    header, *rows = sheet_rows([(kor_cite.Paper("1", MOSS), result)])
+    notes = [row[header.index("note")] for row in rows]
+    assert notes == [None, "not in the text, from related papers"]
+
+
+def test_a_sheet_from_before_the_note_column_is_read(store):
+    row = row_of(store, "moss cushions") | {"decision": "accept"}
+    del row["note"]
+    assert read(store, row) == 1
