@@ -35,7 +35,9 @@ class Pasted(NamedTuple):
         field = "abstract" if self.given.abstract else "title"
         has_own_title = bool(self.given.abstract and self.given.title.strip())
         text = getattr(self.given, field)
-        return with_spans_in(text, field, self.whole, result, has_own_title=has_own_title)
+        moved = with_spans_in(text, field, self.whole, result, has_own_title=has_own_title)
+        # A notebook highlights `abstract` by these spans.
+        return replace(moved, abstract=text) if self.given.abstract else moved
 
 
 def results_of(papers: Iterable[PaperLike | str], extract: Extract) -> Iterator[Result]:

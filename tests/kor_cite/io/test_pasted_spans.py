@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import kor_cite
@@ -92,3 +94,11 @@ def test_the_api_reads_a_long_abstract_as_extract_does(library):
     with TestClient(create_app(library), base_url="http://localhost") as client:
         assert client.post("/v1/extract", json=line).json() == expected
         assert client.post("/v1/extract/batch", json=[line]).json() == [expected]
+
+
+def test_a_notebook_highlights_a_long_abstract_where_it_says_the_phrases():
+    result = kor_cite.extract(
+        "Roofs", f"Abstract\n\n{PARAGRAPH}\n\n1 Introduction\n\n{TEXT}", top=1
+    )
+    marked = re.findall(r"<mark[^>]*>([^<]*)", result._repr_html_())
+    assert {text.lower() for text in marked} == {result[0].phrase.lower()}
