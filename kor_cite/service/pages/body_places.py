@@ -15,7 +15,8 @@ PARTS = 100
 _REACH = 110
 _SAMPLES = 3
 # The body does not mark its headings. One is a short paragraph that does not end as a sentence.
-_HEADING = re.compile(r"(?:\A|\n\r?\n)([^\r\n]{2,100}(?<![.,;:]))(?=\r?\n\r?\n)")
+# A question counts only if it is numbered, since the others are mostly items of a list.
+_HEADING = re.compile(r"(?:\A|\n\r?\n)(\d[^\r\n]{1,98}\?|[^\r\n]{2,100}(?<![.,;:?]))(?=\r?\n\r?\n)")
 _PARAGRAPH_END = re.compile(r"\r?\n\r?\n")
 
 
