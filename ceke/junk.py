@@ -75,6 +75,7 @@ def is_junk(phrases: Candidates, word_class: Ints, lexicon: Lexicon, chance: Flo
     is_filler = is_word & (always(leads_on | follows) | is_common(_BLAND_RATE))
     junk: Bools = (
         (phrases.sum_over_occurrences(_before_et_al(phrases)) > 0)
+        | always(_opens_with_stray_s(phrases))
         | ((chance < 2 * _UNSURE) & cuts_name)
         | ((chance < _UNSURE) & (has_no_noun | is_cut_short | may_be_author))
         | ((chance < _DOUBTFUL) & is_common(_STOCK_RATE))
@@ -116,6 +117,16 @@ def _before_et_al(phrases: Candidates) -> Bools:
         analysis.shape[ends - 1] != Shape.LOWER
     )
     return cited
+
+
+def _opens_with_stray_s(phrases: Candidates) -> Bools:
+    """Mark the occurrences that start at the "s" of a possessive whose apostrophe was mistyped."""
+    analysis, starts = phrases.analysis, phrases.starts
+    is_s = (analysis.key[starts] == analysis.language.word_key("s")) & (
+        analysis.shape[starts] == Shape.LOWER
+    )
+    stray: Bools = is_s & (analysis.gap[starts + 1] == Gap.SPACE)
+    return stray
 
 
 def _as_author(phrases: Candidates) -> Bools:

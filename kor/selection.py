@@ -11,18 +11,14 @@ from kor.absent_entries import AbsentEntries
 from kor.acronyms import defined_acronyms
 from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
+from kor.default_list import WORTH_HAVING, is_likely, worth_having
 from kor.entries import Entry, EntryMaker
 from kor.keyphrase import Keyphrase
-from kor.listing import PaperList, Relations, is_worded_inside
+from kor.listing import PaperList, Relations
 from kor.ranker import Ranking, Selection
 from kor.text.stems import plain_words
 
 MAX_AUTO = 30
-WORTH_HAVING = 0.08
-"""A list that stops early ends below this probability."""
-_DOUBTFUL_WORTH_HAVING = 0.35
-# A short or unusual text has no likely phrase, so its list goes down to this share of its best.
-_SHARE_OF_BEST = 0.4
 _LETTERS_OF_AN_ENDING = 3
 
 
@@ -136,7 +132,7 @@ class _Lister:
         """Offer entries until the list has grown by a full length, or they are not worth having."""
         entries, length_before = listed.entries, len(listed.entries)
         for entry in offers:
-            if stops_early and entries and not _is_likely(entry, entries[0]):
+            if stops_early and entries and not is_likely(entry, entries[0]):
                 break
             listed.offer(entry)
             if len(entries) - length_before == self._most:
@@ -144,26 +140,13 @@ class _Lister:
 
     def _ended(self, entries: list[Entry], expected: float) -> list[Entry]:
         """Return the part of a filled list that is shown."""
+        if self._selection.stops_early and self._relations is not None:
+            return worth_having(entries, self._relations)
         if self._selection.stops_early:
-            return self._worth_having(entries)
+            return [entry for entry in entries if is_likely(entry, entries[0])]
         if self._selection.auto and entries:
             return entries[: best_length(np.array([entry.score for entry in entries]), expected)]
         return entries[:]
-
-    def _worth_having(self, entries: list[Entry]) -> list[Entry]:
-        """Keep the likely entries. A generic word, or a part of another entry, must be likelier."""
-        likely = [entry for entry in entries if _is_likely(entry, entries[0])]
-
-        def is_doubtful(entry: Entry) -> bool:
-            if self._relations and self._relations.says_little(entry):
-                return True
-            return is_worded_inside(entry, likely, self._analysis.language)
-
-        return [
-            entry
-            for entry in likely
-            if entry.score >= min(_DOUBTFUL_WORTH_HAVING, likely[0].score) or not is_doubtful(entry)
-        ]
 
     def _more_absent(
         self, paper: int, listed: PaperList, shown: list[Entry], absent: AbsentEntries
@@ -214,7 +197,3 @@ class _Lister:
                 if language.signed_spelling(said.phrase) == spelling:
                     return replace(said, score=max(said.score, unsaid.score))
         return unsaid
-
-
-def _is_likely(entry: Entry, best: Entry) -> bool:
-    return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)

@@ -11,7 +11,7 @@ from kor.keyphrase import Reason
 
 
 class _Facts(NamedTuple):
-    """What can be said of a phrase whose value is on the good side of its paper's median, or not."""
+    """What to say of a value on the good side of its paper's median, and on the other."""
 
     good: str
     bad: str

@@ -11,9 +11,10 @@ from kor.acronyms import spelling
 from kor.analysis import BODY, Analysis
 from kor.arrays import Ints
 from kor.citation_contexts import find_in_contexts
+from kor.default_list import WORTH_HAVING
 from kor.keyphrase import Keyphrase, Reason, Span
 from kor.ranker import Ranking, Selection
-from kor.selection import MAX_AUTO, WORTH_HAVING, best_length
+from kor.selection import MAX_AUTO, best_length
 from kor.text.language import Language
 from kor.vocabulary.compiled import Vocabulary
 from kor.vocabulary.matching import Match, matches

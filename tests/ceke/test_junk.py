@@ -50,3 +50,11 @@ def test_a_noun_of_the_title_spells_a_phrase_better_than_a_verb_of_the_abstract(
         "The canals were visualized, and we used tomography for it.",
     ).phrases
     assert {"Visualization", "tomography"} <= set(found)
+
+
+@pytest.mark.parametrize("apostrophe", ["´", "' ", " "])
+def test_no_phrase_opens_with_the_s_of_a_mistyped_possessive(apostrophe):
+    text = f"We read Simmel{apostrophe}s Differentiation, a theory of social groups."
+    assert not [
+        phrase for phrase in kor_cite.extract(abstract=text, top=30).phrases if phrase[:2] == "s "
+    ]

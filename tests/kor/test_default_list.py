@@ -8,7 +8,8 @@ from ceke.ngrams import Ngrams
 from kor.ranker import Ranking, Selection
 from kor.selection import keyphrases
 
-TEXT = "Art museums in Chile. Art, context, social inclusion, ticket prices, visitors."
+TEXT = """Art museums in Chile. Art, context, social inclusion, ticket prices, visitors, e-commerce,
+electronic commerce, STEMI, ST-segment elevation myocardial infarction, SOC, sectors."""
 
 
 @pytest.fixture
@@ -41,11 +42,34 @@ def test_a_text_with_no_likely_phrase_still_gets_its_best(listed):
     assert listed(scores, stops_early=True) == ["ticket prices", "visitors"]
 
 
-@pytest.mark.parametrize("doubtful", ["context", "art"])
-def test_a_generic_word_or_a_piece_needs_a_higher_score_than_a_real_term(listed, doubtful):
-    scores = {"chile": 0.7, doubtful: 0.25, "art museums": 0.15}
+def test_a_generic_word_needs_a_higher_score_than_a_real_term(listed):
+    scores = {"chile": 0.7, "context": 0.25, "art museums": 0.15}
     assert listed(scores, stops_early=True) == ["chile", "art museums"]
-    assert listed(scores | {doubtful: 0.6}, stops_early=True) == list(scores)
+    assert listed(scores | {"context": 0.6}, stops_early=True) == list(scores)
+
+
+@pytest.mark.parametrize(
+    ("part", "whole", "kept"),
+    [(0.5, 0.3, ["art museums"]), (0.6, 0.2, ["art"]), (0.8, 0.5, ["art", "art museums"])],
+)
+def test_a_phrase_and_its_part_are_both_kept_only_if_both_are_very_likely(
+    listed, part, whole, kept
+):
+    assert listed({"art": part, "art museums": whole}, stops_early=True) == kept
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "is_one"),
+    [
+        ("e-commerce", "electronic commerce", True),
+        ("stemi", "st-segment elevation myocardial infarction", True),
+        ("soc", "social inclusion", False),
+    ],
+)
+def test_a_loose_abbreviation_is_not_listed_beside_its_long_form(listed, short, long, is_one):
+    assert listed({long: 0.5, short: 0.3}, stops_early=True) == (
+        [long] if is_one else [long, short]
+    )
 
 
 def test_only_methods_with_probabilities_stop_early(examples):

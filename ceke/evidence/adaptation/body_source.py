@@ -1,4 +1,4 @@
-"""The habits of a collection's authors or indexers, as evidence for phrases that only a body says."""
+"""A collection's habits of choosing keywords, as evidence for phrases that only a body says."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Features that set the contexts' use of a phrase against the paper's text, topic and other phrases.
+"""Features that set a phrase's use in the contexts against its paper's text, topic and phrases.
 
 In each function, `known` has the features that are computed before it.
 """

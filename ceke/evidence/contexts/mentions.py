@@ -33,7 +33,7 @@ class Mentions:
 
 
 def passages_of(papers: Sequence[Paper]) -> Passages:
-    """Return the contexts that count. A paper's citing ones are sentences of its body, if it has one."""
+    """Return the contexts that count. A body has already counted its paper's citing ones."""
     return Passages.of([paper.with_contexts("cited") if paper.body else paper for paper in papers])
 
 

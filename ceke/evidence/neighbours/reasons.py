@@ -73,9 +73,10 @@ class VoteReasons:
         if values["collection.chosen"] >= 0 and values["collection.expected"] >= 1:
             is_for = totals["collection"] > 0
             if is_for == (values["collection.surplus"] > 0):
-                sentence = f"the collection's authors choose it {'more' if is_for else 'less'} often than usual"
+                how = "more" if is_for else "less"
+                sentence = f"the collection's authors choose it {how} often than usual"
                 yield Reason(sentence, totals["collection"])
-        if sentence := said_words(values, totals["said words"] > 0) or "":
+        if sentence := said_words(values, totals["said words"] > 0):
             yield Reason(sentence, totals["said words"])
 
     def _votes(

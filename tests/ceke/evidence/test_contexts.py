@@ -55,7 +55,8 @@ def test_a_reason_keeps_cited_and_citing_passages_apart_and_counts_citing_papers
 
 
 AGAINST = re.compile(
-    r"\b(only|not|no|none|never|seldom|late|long|single|common|hardly|inside|lacks|under|less|far|infrequent|many other)\b"
+    r"\b(only|not|no|none|never|seldom|late|long|single|common|hardly|inside|lacks|under|less|far"
+    r"|infrequent|many other)\b"
 )
 
 

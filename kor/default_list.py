@@ -1,0 +1,72 @@
+"""Cut a list down to what a person would keep, when no length and no threshold is asked for."""
+
+import re
+from itertools import permutations
+
+from kor.entries import Entry
+from kor.listing import Relations, is_worded_inside
+from kor.text.language import Language
+from kor.text.stems import plain_words
+
+WORTH_HAVING = 0.12
+"""The list ends below this probability."""
+_GENERIC_WORTH_HAVING = 0.4
+# A short or unusual text has no likely phrase, so its list goes down to this share of its best.
+_SHARE_OF_BEST = 0.4
+# Of a phrase and a part of it, the phrase stays if it has this share of the part's score.
+_SHARE_OF_PART = 0.5
+_SURE = 0.7  # a part that is this likely stays in any case
+_ACRONYM = re.compile(r"([A-Z]{3,8})s?-?\d?")
+_AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{2})-[a-z]+")
+
+
+def is_likely(entry: Entry, best: Entry) -> bool:
+    return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)
+
+
+def worth_having(entries: list[Entry], relations: Relations) -> list[Entry]:
+    """Keep the likely entries, less generic words and those that repeat another's idea."""
+    language = relations.language
+    kept = [
+        entry
+        for entry in entries
+        if is_likely(entry, entries[0])
+        and not (
+            relations.says_little(entry)
+            and entry.score < min(_GENERIC_WORTH_HAVING, entries[0].score)
+        )
+    ]
+    dropped: set[int] = set()
+    for (place, entry), (other_place, other) in permutations(enumerate(kept), 2):
+        if place in dropped or other_place in dropped or len(entry.phrase) >= len(other.phrase):
+            continue
+        if _abbreviates(entry.phrase, other.phrase, language):
+            better, worse = sorted((place, other_place))
+            if kept[worse].is_present:
+                kept[better].variants.append(kept[worse].phrase)
+            dropped.add(worse)
+        elif is_worded_inside(entry, [other], language) and not language.signs_in(other.phrase):
+            if other.score < _SHARE_OF_PART * entry.score:
+                dropped.add(other_place)
+            elif entry.score < _SURE:
+                dropped.add(place)
+    return [entry for place, entry in enumerate(kept) if place not in dropped]
+
+
+def _abbreviates(short: str, long: str, language: Language) -> bool:
+    """Tell whether `short` abbreviates `long` in a looser way than by its plain initials.
+
+    "e-commerce" does so for "electronic commerce", and "HIF1" for "hypoxia-inducible factor".
+    """
+    if short[0].lower() != long[0].lower() or language.signs_in(short) != language.signs_in(long):
+        return False
+    if short[1:2] == "-" and short[0].islower():
+        return language.stemmed(short[2:]) == language.stemmed(long.partition(" ")[2])
+    if not (acronym := _ACRONYM.fullmatch(short)) or any(map(str.isdigit, long)):
+        return False
+    # A word in capitals gives all its letters, and one that is hyphenated to it may give none.
+    return any(
+        acronym[1] == "".join(word if word.isupper() else word[0].upper() for word in words)
+        for words in (plain_words(long), plain_words(_AFTER_CAPITALS.sub("", long)))
+        if len(words) > 1
+    )
