@@ -44,7 +44,7 @@ WRITERS = {
     "correct": "correct example-1 year 1999",
     "train": "train --method kea --cv 0 --contexts none --max-papers 8",
     "save": "extract --all --save --top 2 --output out.csv",
-    "review": "review example-1 --reject toxicity --add cheminformatics",
+    "review": "review example-1 --reject graph-kernel --add cheminformatics",
     "everywhere": "review --everywhere --reject toxicity",
     "sheet": "review --sheet sheet.csv",
     "thesaurus": "thesaurus thesaurus.txt",

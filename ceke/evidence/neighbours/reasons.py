@@ -82,17 +82,20 @@ class VoteReasons:
     def _votes(
         self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int], effect: float
     ) -> Iterator[Reason]:
-        """Tell the votes, unless none counted for the phrase or a majority against it."""
-        if voters if effect > 0 else 2 * len(voters) <= len(profiles):
-            yield Reason(self._sentence(role, pairs, profiles, voters, effect > 0), effect)
-
-    def _sentence(
-        self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int], is_for: bool
-    ) -> str:
-        """Count the votes among the kind of neighbour that favours the phrase most.
+        """Tell the votes, if they point the way of their effect.
 
         `pairs` and `profiles` run over the paper's neighbours, and `voters` are places in them.
         """
+        kind, members = self._most_favourable(pairs, voters)
+        agreeing = [profiles[place] for place in members if place in voters]
+        is_for = effect > 0
+        if (is_for and agreeing) or (not is_for and 2 * len(agreeing) <= len(members)):
+            yield Reason(
+                _sentence(role, _KINDS_IN_WORDS[kind], agreeing, len(members), is_for), effect
+            )
+
+    def _most_favourable(self, pairs: Ints, voters: set[int]) -> tuple[str, list[int]]:
+        """Return the kind of neighbour that favours the phrase most, and its members' places."""
         members_by_kind = {
             kind: members
             for kind in _KINDS_IN_WORDS
@@ -106,17 +109,19 @@ class VoteReasons:
             return len(voters.intersection(members)) / (len(members) + 3)
 
         kind = max(members_by_kind, key=support)
-        members, words = members_by_kind[kind], _KINDS_IN_WORDS[kind]
-        agreeing = [profiles[place] for place in members if place in voters]
-        if len(members) == 1:
-            sentence = f"{'' if agreeing else 'not '}{role} of the one paper {words.singular}"
-        else:
-            count = f"{'' if is_for else 'only '}{len(agreeing)}" if agreeing else "none"
-            sentence = f"{role} of {count} of the {len(members)} papers {words.plural}"
-        names = "; ".join(map(_name, agreeing[:_NAMED_VOTERS]))
-        if not names:
-            return sentence
-        return f"{sentence}{', such as ' if len(agreeing) > _NAMED_VOTERS else ': '}{names}"
+        return kind, members_by_kind[kind]
+
+
+def _sentence(role: str, words: _Words, agreeing: list[Profile], members: int, is_for: bool) -> str:
+    if members == 1:
+        sentence = f"{'' if agreeing else 'not '}{role} of the one paper {words.singular}"
+    else:
+        count = f"{'' if is_for else 'only '}{len(agreeing)}" if agreeing else "none"
+        sentence = f"{role} of {count} of the {members} papers {words.plural}"
+    names = "; ".join(map(_name, agreeing[:_NAMED_VOTERS]))
+    if not names:
+        return sentence
+    return f"{sentence}{', such as ' if len(agreeing) > _NAMED_VOTERS else ': '}{names}"
 
 
 def _name(profile: Profile) -> str:

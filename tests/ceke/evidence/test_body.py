@@ -101,7 +101,8 @@ def test_citing_contexts_are_the_bodys_own_sentences_and_do_not_count_again():
 
 
 def test_a_phrase_of_the_cited_contexts_that_the_body_says_is_present_and_listed_once():
-    passages = [f"As site {n} shows, the water table =-=[{n}]-=- matters." for n in range(12)]
+    verbs = ("falls", "rises", "matters", "varies", "recovers", "drops", "shifts", "sinks")
+    passages = [f"In peat, the water table {verb} =-=[1]-=- after drainage." for verb in verbs]
     paper = replace(PAPER, cited_contexts=tuple(map(kor_cite.Context, passages)))
     result = extracted(paper, top=30, absent=True)
     [found] = [keyphrase for keyphrase in result if keyphrase.phrase == "water table"]

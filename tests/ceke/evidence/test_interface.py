@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from ceke.boosted.model import bundled_boosted, ranking_of
-from ceke.evidence.absent import absent_phrases
-from ceke.evidence.explaining import explain
-from ceke.evidence.interface import Evidence, Proposals
+from ceke.boosted.model import bundled_boosted
+from ceke.boosted.ranking import ranking_of
+from ceke.evidence.interface import UNJUDGED, Evidence, Proposals
 from ceke.evidence.training import Examples, train_forest
 from ceke.trees.fitting import Growth
 from ceke.trees.forest import Forest
@@ -83,20 +82,24 @@ def test_each_forest_adds_its_log_odds_to_the_proposed_candidates_alone(scoring)
     assert scoring.log_odds == pytest.approx(expected)
 
 
+def explain(scoring, rows):
+    return ranking_of(scoring, scoring.text.scores.word_class).explain(rows)
+
+
 def listed(scoring, *evidence, **selection):
-    judgements = list(map(scoring.add, evidence))
+    for piece in evidence:
+        scoring.add(piece)
     ranking = ranking_of(scoring, scoring.text.scores.word_class)
-    ranking = replace(ranking, absent=absent_phrases(judgements))
     [found] = keyphrases(ranking, Selection(**selection))
     return found
 
 
 def test_a_phrase_that_is_no_candidate_takes_its_place_in_the_list_by_the_forests_score(scoring):
-    found = listed(scoring, Evidence(SOURCE, [stump(-1, 2)]), explain=True)
+    found = listed(scoring, Evidence(SOURCE, [stump(4, 7)]), explain=True)
     absent = [keyphrase for keyphrase in found if not keyphrase.present]
     assert [keyphrase.phrase for keyphrase in absent] == ["cheminformatics", "zebra"]
-    assert absent[0].score == pytest.approx(1 / (1 + math.exp(-2)), abs=1e-6)
-    assert absent[0].reasons == (Reason("7 mentions", 2),)
+    assert absent[0].score == pytest.approx(1 / (1 + math.exp(-UNJUDGED - 7)), abs=1e-6)
+    assert absent[0].reasons == (Reason("7 mentions", 7),)
     assert (absent[0].found_in, absent[0].spans) == (("neighbours",), ())
     scores = [keyphrase.score for keyphrase in found]
     assert scores == sorted(scores, reverse=True)
@@ -132,7 +135,7 @@ def test_a_phrase_that_two_sources_propose_is_listed_once_and_names_both(scoring
     second = Evidence(Mentions({"zebra": 9}), [stump(0, 1)])
     [zebra] = [keyphrase for keyphrase in listed(scoring, first, second) if not keyphrase.present]
     assert zebra.found_in == ("cited contexts", "neighbours")
-    assert zebra.score >= 1 / (1 + math.exp(-3)) - 1e-6
+    assert zebra.score == pytest.approx(1 / (1 + math.exp(-UNJUDGED - 3)), abs=1e-6)
 
 
 @pytest.mark.parametrize("log_odds", [-3, 9])

@@ -70,12 +70,10 @@ def test_a_language_with_no_vectors_mends_a_split_word():
     assert mend("algo-\nritmo", SPANISH) == "algoritmo"
 
 
-def test_a_third_field_gives_its_own_text(monkeypatch):
-    fields = ("title", "abstract", "venue")
-    for module in ("kor.analysis", "kor.entries"):
-        monkeypatch.setattr(f"{module}.FIELDS", fields)
-    paper = Paper(title="Graphs", abstract="Kernels", venue="Chemistry")
-    candidates = Ngrams.of(analyse([paper], load_tagger())).all
+def test_each_field_gives_its_own_text():
+    fields = ("title", "abstract", "body")
+    paper = Paper(title="Graphs", abstract="Kernels", body="Chemistry")
+    candidates = Ngrams.of(analyse([paper], load_tagger(), whole_body=True)).all
     (listed,) = keyphrases(Ranking(candidates, candidates.counts / 2), Selection())
     assert [(entry.spans[0].field, entry.phrase) for entry in listed] == [
         (field, getattr(paper, field)) for field in fields

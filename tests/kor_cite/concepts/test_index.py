@@ -65,11 +65,11 @@ def test_an_acronym_with_two_long_forms_is_resolved_paper_by_paper(about):
 
 def test_a_thesaurus_merges_and_excludes_and_its_rules_can_be_dropped(about):
     library = about(*BMI, ("Quetelet index of cooks", "The Quetelet index is simple."))
-    assert library.read_thesaurus(thesaurus("quetelet index\tBMI", "pilots\t")) == 2
+    assert library.read_thesaurus(thesaurus("quetelet index\tBMI", "nurses\t")) == 2
     assert found(library, "body mass index") == ["p0", "p1", "p2", "p3"]
-    assert (found(library, "pilots"), library.extract("p3").phrases[0]) == ([], "BMI")
+    assert (found(library, "nurses"), library.extract("p3").phrases[0]) == ([], "BMI")
     library.read_thesaurus(thesaurus(), replace=True)
-    assert (found(library, "pilots"), found(library, "BMI")) == (["p1"], ["p0", "p1", "p2"])
+    assert (found(library, "nurses"), found(library, "BMI")) == (["p0"], ["p0", "p1", "p2"])
 
 
 def test_a_rule_on_an_acronym_holds_for_its_long_form(about):

@@ -84,7 +84,7 @@ def test_plain_lists(upload, content, phrases):
         ("TY  - JOUR\nTI  - Graphs\nER  - \n", "export of papers"),
         (bytes(range(256)) * 4, "encoding"),
     ],
-    ids=range(19),
+    ids=range(18),
 )
 def test_refusals(upload, content, cause):
     with pytest.raises(InputError, match=f"^upload.*{cause}"):
