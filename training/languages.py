@@ -1,4 +1,4 @@
-"""Build the scorer and the lexicons for the languages besides English. It takes about 15 minutes.
+"""Build the scorer and the lexicons for the languages besides English.
 
 A paper's features come from a lexicon that has not counted it. Mostly that lexicon has not seen
 its topic either, as will be the case for most papers that users bring.
@@ -33,6 +33,7 @@ from ceke.multilingual.scorer import (
     WITH_LEXICON,
     MultilingualScorer,
     features,
+    relatives_of,
     shortlisted,
 )
 from ceke.multilingual.training import in_phrases
@@ -43,7 +44,7 @@ from kor.arrays import Bools, Ints
 from training.corpora import ACM, BIOMED, EXTRA, FIELDS, load, parser, with_sources
 
 FIRST = Growth(trees=120, depth=6, leaves=40, rate=0.12, min_leaf_rows=100, feature_share=0.3)
-SECOND = Growth(trees=700, depth=7, leaves=48, rate=0.04, min_leaf_rows=100, feature_share=0.25)
+SECOND = Growth(trees=900, depth=7, leaves=48, rate=0.04, min_leaf_rows=100, feature_share=0.2)
 EVIDENCE = Growth(trees=120, depth=4, leaves=12, rate=0.05, min_leaf_rows=100, feature_share=0.6)
 _ENGLISH_EVIDENCE = {
     "body": [f"whole/{name}-train.jsonl.xz" for name in ("krapivin", "plants", "trials")],
@@ -54,9 +55,9 @@ _LEXICON_ONLY = {"pt": ["languages/pt-indexers.jsonl.xz"]}
 _TOPICS = 6
 _CONFERENCES = ("cacic", "wicc")  # two meetings of one community
 # By language: how many papers give examples with a lexicon of other topics, with one of their own
-# topic, as `train` makes, and with none. Every German paper is used twice with its own field's.
-_PAPERS = {"es": (4500, 1400, 2000), "fr": (3500, 1200, 1000), "pt": (1833, 600, 800)}
-_PAPERS |= {"de": (599, 1200, 599)}
+# topic, as `train` makes, and with none. German has few papers, so it uses each several times.
+_PAPERS = {"es": (8613, 1400, 1400), "fr": (5000, 1200, 1000), "pt": (1833, 600, 800)}
+_PAPERS |= {"de": (599, 2400, 599)}
 _AT_ONCE = 200
 _OWN_LEXICON_PAPERS = 100, 3000
 _MISSES_KEPT = 0.1  # of the candidates that are no keyphrase, for the first forest
@@ -64,10 +65,6 @@ _MISSES_KEPT = 0.1  # of the candidates that are no keyphrase, for the first for
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    kind: str
-    """Its language and its sort of lexicon."""
-    numbers: Ints
-    """By paper: its place in its language's corpus."""
     phrases: Phrases
     columns: Columns
     is_keyphrase: Bools
@@ -89,43 +86,45 @@ class Corpus:
     def lexicon(self) -> Lexicon:
         return self.observations.lexicon(np.ones(len(self.papers), dtype=bool))
 
-    def examples(self, cognates: Lexicon) -> Iterator[Batch]:
+    def examples(self, cognates: Lexicon, relatives: Lexicon) -> Iterator[Batch]:
         random = np.random.default_rng(0)
-        for sort, numbers, lexicon in self._lessons(random):
+        for numbers, lexicon in self._lessons(random):
             for part in _in_parts(numbers):
                 papers = [_varied(self.papers[number], random) for number in part]
                 phrases = next(in_phrases(papers, self.code))
-                columns = features(phrases, lexicon, cognates)
+                columns = features(phrases, lexicon, cognates, relatives)
                 columns = {name: column.astype(np.float32) for name, column in columns.items()}
-                yield Batch(
-                    f"{self.code} {sort}", part, phrases, columns, labels(phrases.candidates)
-                )
+                yield Batch(phrases, columns, labels(phrases.candidates))
 
-    def _lessons(self, random: np.random.Generator) -> Iterator[tuple[str, Ints, Lexicon]]:
+    def _lessons(self, random: np.random.Generator) -> Iterator[tuple[Ints, Lexicon]]:
         """Yield sets of papers, each with a lexicon that has counted none of them."""
         with_other, with_own, with_none = _PAPERS[self.code]
         authored = np.flatnonzero(self.topic >= 0)
         chosen = random.permutation(authored)[:with_other]
         for topic in np.unique(self.topic[chosen]):
             lexicon = self.observations.lexicon(self.topic != topic)
-            yield "other topics", chosen[self.topic[chosen] == topic], lexicon
-        is_small = len(authored) < _OWN_LEXICON_PAPERS[1]
+            yield chosen[self.topic[chosen] == topic], lexicon
         step = min(_AT_ONCE, len(authored) // _TOPICS)
         for _ in range(with_own // step):
-            topic = self.topic[random.choice(authored)]
-            alike = random.permutation(
-                authored if is_small else authored[self.topic[authored] == topic]
-            )
-            size = (
-                len(alike)
-                if is_small
-                else int(np.exp(random.uniform(*np.log(_OWN_LEXICON_PAPERS))))
-            )
-            is_counted = np.isin(np.arange(len(self.papers)), alike[step : step + size])
-            if not is_small and random.random() < 0.5:  # the user's keywords join the bundled ones
+            yield self._with_own_lexicon(authored, step, random)
+        yield random.permutation(authored)[:with_none], empty_lexicon()
+
+    def _with_own_lexicon(
+        self, authored: Ints, count: int, random: np.random.Generator
+    ) -> tuple[Ints, Lexicon]:
+        """Draw `count` papers of one topic, and make a lexicon of others on it, as `train` does."""
+        topic = self.topic[random.choice(authored)]
+        is_counted = np.zeros(len(self.papers), dtype=bool)
+        if len(authored) < _OWN_LEXICON_PAPERS[1]:  # a small corpus is all on one topic
+            alike = random.permutation(authored)
+            is_counted[alike[count:]] = True
+        else:
+            alike = random.permutation(authored[self.topic[authored] == topic])
+            size = int(np.exp(random.uniform(*np.log(_OWN_LEXICON_PAPERS))))
+            is_counted[alike[count : count + size]] = True
+            if random.random() < 0.5:  # the user's keywords join the bundled ones
                 is_counted |= self.topic != topic
-            yield "own topic", alike[:step], self.observations.lexicon(is_counted)
-        yield "none", random.permutation(authored)[:with_none], empty_lexicon()
+        return alike[:count], self.observations.lexicon(is_counted)
 
 
 def main() -> None:
@@ -134,9 +133,14 @@ def main() -> None:
     options = flags.parse_args()
     cognates = cognate_lexicon(options.corpora)
     corpora = [Corpus(options.corpora, code) for code in WITH_LEXICON]
-    batches = [batch for corpus in corpora for batch in corpus.examples(cognates)]
+    lexicons = {corpus.code: unpacked(packed(corpus.lexicon())) for corpus in corpora}
+    batches = [
+        batch
+        for corpus in corpora
+        for batch in corpus.examples(cognates, relatives_of(corpus.code, lexicons))
+    ]
     first = first_forest(batches)
-    scorer = MultilingualScorer(first, second_forest(batches, first), cognates)
+    scorer = MultilingualScorer(first, second_forest(batches, first), cognates, lexicons)
     evidence = {name: evidence_forest(options.corpora, scorer, name) for name in SOURCES}
     write(options.output, replace(scorer, evidence=evidence), corpora)
 
@@ -199,8 +203,8 @@ def write(path: Path, scorer: MultilingualScorer, corpora: Sequence[Corpus]) -> 
     forests = {"first": scorer.first_forest, "second": scorer.second_forest, **scorer.evidence}
     for name, forest in forests.items():
         arrays |= nested(name, forest.to_arrays())
-    for corpus in corpora:
-        arrays |= nested(corpus.code, packed(corpus.lexicon()))
+    for code, lexicon in scorer.lexicons.items():
+        arrays |= nested(code, packed(lexicon))
     papers = [paper for corpus in corpora for paper in corpus.papers]
     arrays["papers/fingerprints"] = np.unique(fingerprints(papers))
     np.savez_compressed(path, allow_pickle=False, **arrays)

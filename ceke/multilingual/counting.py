@@ -27,7 +27,7 @@ _USUAL_RAREST = 5, 1
 LANGUAGE_RAREST = {
     "phrase": (3, 1), "word": (2, 1), "word start": (3, 1), "first word": (8, 1),
     "two before": (60, 3), "opens": (4, 4), "closes": (4, 4), "keyword": (1, 1),
-    "keyword word": (1, 1),
+    "keyword word": (1, 1), "cognate phrase": (8, 1),
 }  # fmt: skip
 COGNATE_RAREST = {
     "phrase": (25, 2), "close phrase": (25, 2), "word": (5, 2), "modifier": (30, 2),

@@ -64,8 +64,6 @@ def _facts(values: Values) -> Iterator[tuple[str, bool, str]]:
         yield "rivals", False, "it only occurs inside a longer phrase"
     elif values["rivals.over any"] < 0.5:
         yield "rivals", False, "a likelier phrase overlaps it"
-    if values["rivals.over any"] > 0.5:
-        yield "rivals", True, "it is likelier than the phrases that overlap it"
     if values["cognates.phrase lift"] > _CLEAR_LIFT:
         yield "cognates", True, "it resembles a keyword that authors often choose in English"
     elif values["cognates.words lift mean"] > _CLEAR_LIFT:

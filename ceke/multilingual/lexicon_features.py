@@ -19,9 +19,11 @@ from kor.arrays import Floats, group_max, group_min, group_sum, ratio
 TALLIES = (
     "phrase", "first word", "last word", "first ending", "last ending", "outline", "before",
     "two before", "after", "word", "joint", "opens", "closes", "keyword", "keyword word",
-    "word start",
+    "word start", "cognate phrase",
 )  # fmt: skip
 """A language's own lexicon has these."""
+SHARED_TALLIES = ("word start", "cognate phrase")
+"""These have the keys of cognates, so other languages can read them too."""
 
 
 @cache
@@ -37,7 +39,10 @@ def lexicon_features(phrases: Phrases, lexicon: Lexicon) -> Columns:
     size, papers = len(candidates), max(lexicon.papers, 1)
     counts = {name: lexicon[name](keys) for name, keys in candidate_keys(phrases).items()}
     phrase, keyword = counts.pop("phrase"), lexicon["keyword"](candidates.key)
+    alike = counts.pop("cognate phrase")
     columns = {
+        "keyphraseness.alike": alike.hits,
+        "keyphraseness.alike lift": alike.lift(0.5),
         "paper.lexicon": np.full(size, lexicon.papers),
         "keyphraseness.assigned": keyword.seen,
         "keyphraseness.hits": phrase.hits,
@@ -93,6 +98,20 @@ def cognate_features(phrases: Phrases, cognates: Lexicon) -> Columns:
         columns[f"cognates.first as {name}"] = lift[candidates.start]
         columns[f"cognates.last as {name}"] = lift[candidates.end - 1]
     return columns
+
+
+def relative_features(phrases: Phrases, relatives: Lexicon) -> Columns:
+    """Return the features that come from the `SHARED_TALLIES` of the other languages."""
+    phrase = relatives["cognate phrase"](cognate_candidate_keys(phrases)["phrase"])
+    words = relatives["word start"](phrases.cognates.short)
+    return {
+        "relatives.hits": phrase.hits,
+        "relatives.seen": phrase.seen,
+        "relatives.lift": phrase.lift(0.5),
+        "relatives.rate": phrase.rate(2),
+        **_over_words(phrases, "relatives.words lift", words.lift()),
+        **_over_words(phrases, "relatives.words seen", words.seen),
+    }
 
 
 def _joints(phrases: Phrases, lexicon: Lexicon) -> Columns:

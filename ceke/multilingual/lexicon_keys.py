@@ -20,6 +20,7 @@ def candidate_keys(phrases: Phrases) -> dict[str, Keys]:
     outline = SpanKeys(np.where(is_function_word, phrases.spellings, np.uint64(1)))
     return {
         "phrase": candidates.key,
+        "cognate phrase": cognate_candidate_keys(phrases)["phrase"],
         "first word": mix(analysis.form[first], is_single),
         "last word": mix(analysis.form[last]) * ~is_single,
         "first ending": mix(analysis.ending[first], is_single),

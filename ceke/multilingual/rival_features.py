@@ -3,6 +3,7 @@
 import numpy as np
 
 from ceke.columns import Columns
+from ceke.multilingual.lexicon_keys import cognate_candidate_keys
 from ceke.multilingual.phrases import Phrases
 from ceke.multilingual.text_features import content_words
 from kor.arrays import Bools, Floats, distinct, group_max, group_min, group_sum, probability
@@ -28,8 +29,15 @@ def rival_features(phrases: Phrases, log_odds: Floats) -> Columns:
     candidate, word = content_words(phrases)
     of_stem = group_sum(stem[word], chance[candidate], len(firsts))[stem[word]] - chance[candidate]
     expected = group_sum(paper, chance, candidates.paper_count)[paper]
+    sentence = analysis.sentence[candidates.starts]
+    words, of_occurrence = np.bincount(analysis.sentence), chance[candidates.owner]
+    others = group_sum(sentence, of_occurrence, len(words))[sentence] - of_occurrence
+    richness = candidates.sum_over_occurrences(others / words[sentence]) / candidates.counts
+    firsts, wording = distinct(mix(cognate_candidate_keys(phrases)["phrase"], paper))
     return {
         "paper.expected": expected,
+        "sentence.richness": richness,
+        "rivals.other wordings": group_sum(wording, chance, len(firsts))[wording] - chance,
         "rivals.best longer": longer,
         "rivals.best shorter": shorter,
         "rivals.best crossing": crossing,

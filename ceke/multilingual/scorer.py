@@ -6,7 +6,7 @@ sees how their rivals scored. One pair of forests serves all languages, with or 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, partial, reduce
 
 import numpy as np
 
@@ -17,7 +17,13 @@ from ceke.model_file import under
 from ceke.multilingual.counting import added
 from ceke.multilingual.evidence import SOURCES, judged
 from ceke.multilingual.explaining import Correction, reasons_of, with_corrections
-from ceke.multilingual.lexicon_features import cognate_features, empty_lexicon, lexicon_features
+from ceke.multilingual.lexicon_features import (
+    SHARED_TALLIES,
+    cognate_features,
+    empty_lexicon,
+    lexicon_features,
+    relative_features,
+)
 from ceke.multilingual.phrases import Phrases
 from ceke.multilingual.rival_features import rival_features
 from ceke.multilingual.text_features import text_features
@@ -32,6 +38,8 @@ LANGUAGES_PATH = DATA / "languages.npz"
 WITH_LEXICON = ("de", "es", "fr", "pt")
 """A lexicon ships for each of these languages."""
 SHORTLIST = 30
+# Where adjectives follow their noun, they mostly follow a content word, and nouns mostly do not.
+_SELDOM_OPENS = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +47,28 @@ class MultilingualScorer:
     first_forest: Forest
     second_forest: Forest
     cognates: Lexicon
+    lexicons: Mapping[str, Lexicon]
+    """By language code: the lexicon that ships."""
     evidence: Mapping[str, Forest] = field(default_factory=dict)
     """By the name of each of `SOURCES`: the forest that adds its log odds."""
     own_lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
     """By language code: the counts of a user's own keywords, which join the bundled ones."""
-    _lexicons: dict[str, Lexicon] = field(default_factory=dict, init=False)
+    _joined: dict[str, Lexicon] = field(default_factory=dict, init=False)
+    _relatives_by_code: dict[str, Lexicon] = field(default_factory=dict, init=False)
 
     def with_own(self, lexicons: Mapping[str, Lexicon]) -> "MultilingualScorer":
         return replace(self, own_lexicons=lexicons)
 
     def lexicon(self, code: str) -> Lexicon:
-        if code not in self._lexicons:
-            bundled, own = bundled_lexicon_of(code), self.own_lexicons.get(code)
-            self._lexicons[code] = added(bundled, own) if own else bundled
-        return self._lexicons[code]
+        if code not in self._joined:
+            bundled, own = self.lexicons.get(code, empty_lexicon()), self.own_lexicons.get(code)
+            self._joined[code] = added(bundled, own) if own else bundled
+        return self._joined[code]
+
+    def _relatives(self, code: str) -> Lexicon:
+        if code not in self._relatives_by_code:
+            self._relatives_by_code[code] = relatives_of(code, self.lexicons)
+        return self._relatives_by_code[code]
 
     def rank(self, analysis: Analysis) -> Ranking:
         phrases = Phrases(analysis)
@@ -80,11 +96,13 @@ class MultilingualScorer:
             merge_related=True,
             junk=_is_junk(phrases),
             is_noun=_may_be_noun(phrases),
+            is_generic=_is_loose_word(phrases, columns) | _is_lone_adjective(phrases, columns),
         )
 
     def score_text(self, phrases: Phrases) -> tuple[Floats, Bools, Columns]:
         """Return, by candidate, its log odds, whether it is `shortlisted`, and its features."""
-        columns = features(phrases, self.lexicon(phrases.analysis.language.code), self.cognates)
+        code = phrases.analysis.language.code
+        columns = features(phrases, self.lexicon(code), self.cognates, self._relatives(code))
         log_odds = self.first_forest.predict(columns)
         columns |= rival_features(phrases, log_odds)
         is_best = shortlisted(phrases, log_odds)
@@ -102,10 +120,20 @@ class MultilingualScorer:
         ]
 
 
-def features(phrases: Phrases, lexicon: Lexicon, cognates: Lexicon) -> Columns:
+def features(phrases: Phrases, lexicon: Lexicon, cognates: Lexicon, relatives: Lexicon) -> Columns:
     """Return all that the first forest sees of each candidate."""
     columns = text_features(phrases) | lexicon_features(phrases, lexicon)
-    return columns | cognate_features(phrases, cognates)
+    return columns | cognate_features(phrases, cognates) | relative_features(phrases, relatives)
+
+
+def relatives_of(code: str, lexicons: Mapping[str, Lexicon]) -> Lexicon:
+    """Add up what the lexicons of all other languages can tell this one."""
+    shared = (
+        Lexicon(lexicon.papers, {name: lexicon[name] for name in SHARED_TALLIES})
+        for other, lexicon in lexicons.items()
+        if other != code
+    )
+    return reduce(added, shared)
 
 
 def shortlisted(phrases: Phrases, log_odds: Floats) -> Bools:
@@ -125,6 +153,24 @@ def _is_junk(phrases: Phrases) -> Bools:
     return is_junk
 
 
+def _is_loose_word(phrases: Phrases, columns: Columns) -> Bools:
+    """Mark each word that only modifies a likelier phrase, or is a piece of a likelier name."""
+    grammar = phrases.analysis.language.grammar
+    as_head = columns["whole.left count" if grammar.adjectives_follow else "whole.right count"]
+    is_in_name = (columns["capitals.cuts name"] == 1) & (not grammar.capitalises_nouns)
+    is_outdone = (columns["length"] == 1) & (columns["rivals.over longer"] < 0.5)
+    is_loose: Bools = is_outdone & ((as_head == 0) | is_in_name)
+    return is_loose
+
+
+def _is_lone_adjective(phrases: Phrases, columns: Columns) -> Bools:
+    """Mark each single word that is no noun. It may score well by sharing a keyword's stem."""
+    grammar = phrases.analysis.language.grammar
+    is_no_noun = grammar.capitalises_nouns | (columns["grammar.first opens"] < _SELDOM_OPENS)
+    is_lone: Bools = is_no_noun & (columns["length.tokens"] == 1) & (columns["capitals.last"] == 0)
+    return is_lone
+
+
 def _may_be_noun(phrases: Phrases) -> Bools:
     """Guess, by word, whether it is a noun, so that "educación" is shown and not "educativo"."""
     analysis = phrases.analysis
@@ -138,13 +184,8 @@ def _may_be_noun(phrases: Phrases) -> Bools:
 def bundled_scorer() -> MultilingualScorer:
     first, second = (Forest.from_arrays(_bundled(name)) for name in ("first", "second"))
     evidence = {name: Forest.from_arrays(_bundled(name)) for name in SOURCES}
-    return MultilingualScorer(first, second, unpacked(_bundled("cognates")), evidence)
-
-
-@cache
-def bundled_lexicon_of(code: str) -> Lexicon:
-    """Return the lexicon that ships for a language, which is empty for most."""
-    return unpacked(_bundled(code)) if code in WITH_LEXICON else empty_lexicon()
+    lexicons = {code: unpacked(_bundled(code)) for code in WITH_LEXICON}
+    return MultilingualScorer(first, second, unpacked(_bundled("cognates")), lexicons, evidence)
 
 
 @cache

@@ -42,8 +42,14 @@ def _places(phrases: Phrases) -> Columns:
     title = candidates.sum_over_occurrences(in_title)
     ends_title = in_title & (analysis.gap[candidates.ends] >= Gap.COLON)
     most = group_max(paper, candidates.counts, candidates.paper_count)[paper]
+    sentence = analysis.sentence[candidates.starts]
+    in_new_sentence, _ = distinct(mix(owner, sentence))
+    first_sentence = analysis.sentence[analysis.paper_starts[paper]]
     return {
         "count": candidates.counts,
+        "count.sentences": np.bincount(owner[in_new_sentence], minlength=size),
+        "position.sentence": sentence[candidates.first] - first_sentence,
+        "sentence.words": group_min(owner, np.bincount(analysis.sentence)[sentence], size, NEVER),
         "count.abstract": candidates.counts - title,
         "count.density": candidates.counts / words,
         "count.of most": candidates.counts / most,

@@ -8,7 +8,7 @@ import pytest
 import spacy
 
 import kor_cite
-from kor_cite import ModelError, OptionError, Paper
+from kor_cite import Context, ModelError, OptionError, Paper
 
 SPANISH = Paper(
     id="es",
@@ -84,6 +84,20 @@ def test_no_function_word_or_heading_is_at_the_edge_of_any_phrase(paper):
         assert {words[0], words[-1]}.isdisjoint(minor.split()), phrase
 
 
+def test_a_long_list_is_not_filled_with_the_modifier_of_a_listed_phrase():
+    assert "infantil" not in result_of(SPANISH, top=100).phrases
+    assert "künstliche" not in map(str.lower, result_of(GERMAN, top=100).phrases)
+
+
+def test_a_lone_adjective_is_not_worth_having_though_its_stem_is_a_keywords():
+    abstract = (
+        "Nous comparons des indices lexicaux, acoustiques et syntaxiques pour découper un journal."
+    )
+    phrases = kor_cite.extract("La segmentation des journaux", abstract, language="fr").phrases
+    assert "segmentation" in " ".join(phrases)
+    assert not {"lexicaux", "acoustiques", "syntaxiques"}.intersection(phrases)
+
+
 def test_a_mixed_batch_keeps_its_order_and_gives_each_paper_its_own_result():
     results = list(kor_cite.extract_batch(MIXED, explain=True))
     assert [result.language for result in results] == ["es", "en", "zh", "fr", "de", "es", "it"]
@@ -132,6 +146,41 @@ def test_an_excluded_phrase_is_matched_in_the_papers_language():
 @pytest.mark.parametrize("text", ["", "de la", "1984", "¿?"])
 def test_a_text_with_no_content_gets_an_empty_list(text):
     assert kor_cite.extract(text, language="es", explain=True).phrases == []
+
+
+def score_of(phrase, paper):
+    (found,) = [kept for kept in result_of(paper, top=30, explain=True) if kept.phrase == phrase]
+    return found.score, [reason.text for reason in found.reasons]
+
+
+OZONE = "El ozono sube en verano, y por eso medimos el ozono cada hora en los patios de la ciudad. "
+
+
+def test_a_body_raises_the_phrases_that_it_keeps_saying():
+    score, reasons = score_of("ozono", replace(SPANISH, body=f"{OZONE * 4}\n\n" * 10))
+    assert score > score_of("ozono", SPANISH)[0]
+    assert "the body says it 80 times" in reasons
+
+
+def test_the_opening_of_a_body_stands_in_for_a_missing_abstract():
+    paper = Paper(title="Informe", body=f"Introducción\n\n{SPANISH.abstract}\n\n{OZONE * 3}")
+    result = result_of(paper, top=3)
+    assert set(result.phrases) == {"contaminación del aire", "asma infantil", "ozono"}
+    for keyphrase in result:
+        said = {(span.field, paper.body[span.start : span.end]) for span in keyphrase.spans}
+        assert said == {("body", keyphrase.phrase)}
+
+
+def test_citation_contexts_raise_the_phrases_that_they_say():
+    score, reasons = score_of("ozono", replace(SPANISH, cited_contexts=(Context(OZONE),) * 8))
+    assert score > score_of("ozono", SPANISH)[0]
+    assert "it is in 8 of the citation contexts" in reasons
+
+
+def test_a_body_or_contexts_in_another_language_change_no_score():
+    english = ENGLISH.abstract * 5
+    paper = replace(SPANISH, body=english, cited_contexts=(Context(english),))
+    assert result_of(paper).keyphrases == result_of(SPANISH).keyphrases
 
 
 def test_the_network_method_reads_other_languages_too():
