@@ -53,8 +53,8 @@ def refusal(code: str, method: str, options: Options) -> str | None:
     name, languages = name_of(code), method_named(method).languages
     if not is_readable(code):
         return (
-            f"the text is in {name}, which kor-cite cannot read, so it gets no keyphrases; if it "
-            "is in another language, give that as `language`"
+            f"the text is in {name}, which kor-cite cannot read, so it gets no keyphrases; if "
+            "that is wrong, set `language`"
         )
     if code == "en" or languages == "all":
         return None

@@ -57,6 +57,7 @@ class Choices:
     vocabulary: str = ""
     present_only: str = ""
     no_body: str = ""
+    text_language: str = ""
 
     def over(self, base: Options, library: Library) -> Options:
         """Return `base` with these choices laid over it.
@@ -75,6 +76,8 @@ class Choices:
             changes["present_only"] = bool(self.present_only)
         if self.method or self.no_body:
             changes["body"] = not self.no_body
+        if self.method or self.text_language:
+            changes["language"] = self.text_language or None
         if self.vocabulary and self.vocabulary != vocabulary_id(base):
             chosen = (
                 None
@@ -97,7 +100,8 @@ class Choices:
         ticks = (
             "true" if is_ticked else "" for is_ticked in (options.present_only, not options.body)
         )
-        return Choices(method, top_text, self.threshold, vocabulary_id(options), *ticks)
+        shown = Choices(method, top_text, self.threshold, vocabulary_id(options), *ticks)
+        return replace(shown, text_language=options.language or "")
 
 
 def vocabulary_id(options: Options) -> str:

@@ -57,12 +57,13 @@ def add_routes(router: APIRouter, site: Site) -> None:
         vocabulary: Text = "",
         present_only: Text = "",
         no_body: Text = "",
+        text_language: Text = "",
         language: Text = "",
         file: Files = (),
     ) -> Response:
         if chosen_files(file):
             vocabulary = library.saved.options.keep_vocabulary(read_vocabulary(_single_file(file)))
-        choices = Choices(method, top, "", vocabulary, present_only, no_body)
+        choices = Choices(method, top, "", vocabulary, present_only, no_body, text_language)
         options = choices.over(library.saved.options.get(), library)
         if options.vocabulary is not None:
             options = replace(options, label_language=language.strip() or None)

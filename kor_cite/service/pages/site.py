@@ -12,6 +12,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import PackageLoader
 
+from kor.languages import STEMMERS
+from kor.languages.names import name_of
 from kor_cite.highlighting import runs
 from kor_cite.io.result_formats import FORMATS
 from kor_cite.library import Library
@@ -67,6 +69,7 @@ class Site:
             "origin_words": origin_words,
             "url": url,
             "METHODS": METHODS,
+            "LANGUAGES": {code: name_of(code) for code in sorted(STEMMERS, key=name_of)},
             "FORMATS": FORMATS,
             "MAX_BODY_BYTES": MAX_BODY_BYTES,
             "read_only": read_only,

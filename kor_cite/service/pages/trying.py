@@ -117,13 +117,14 @@ def add_routes(router: APIRouter, site: Site) -> None:
         vocabulary: Text = "",
         present_only: Text = "",
         no_body: Text = "",
+        text_language: Text = "",
         action: Text = "",
         format: Text = "xlsx",
         page: Annotated[int, Form(ge=1, le=10**6)] = 1,
         kept: Annotated[tuple[str, ...], Form()] = (),
         file: Files = (),
     ) -> Response:
-        choices = Choices(method, top, threshold, vocabulary, present_only, no_body)
+        choices = Choices(method, top, threshold, vocabulary, present_only, no_body, text_language)
         given = _gathered(site, title, abstract, kept, file)
         try:
             _require_input(given)

@@ -16,6 +16,7 @@ _FIELDS = {
     "min_count": "least number of papers",
     "resolution": "the level of detail",
     "concepts": "concepts of your own",
+    "language": "the language",
     "label_language": "the language of labels",
     "vocabulary": "a vocabulary",
     "query": "the search",
