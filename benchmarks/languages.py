@@ -18,12 +18,20 @@ from benchmarks.harness.common import HARNESS, Command, corpus, parser, percent,
 from benchmarks.harness.generated import write_lines
 from benchmarks.peers import add_environment_option, peer_command
 from benchmarks.speed import compare, extract
+from ceke.multilingual.scorer import bundled_scorer
+from ceke.multilingual.training import in_phrases
 from kor.languages.detection import language_of
+from kor.ranker import Selection
+from kor.selection import keyphrases
 from kor_cite import Paper, paper_to_line
 from kor_cite.evaluation.metrics import AnswerKey, Tallies
 
 CODES = ("es", "fr", "pt", "de", "id")
-PARTS = ("accuracy", "train", "yake", "keybert", "speed")
+PARTS = ("accuracy", "train", "evidence", "yake", "keybert", "speed")
+_MEASURES: Sequence[str] = (
+    *("papers", "language found", "present F1@5", "present F1@10", "calibration error"),
+    *("default list: phrases", "default list: F1@5"),
+)
 Sets = dict[str, list[Paper]]
 
 
@@ -44,6 +52,9 @@ def main() -> None:
     if "train" in options.only:
         scores = (kor_cite.evaluate(papers, cv=5, k=5).scores[0].f1 for papers in sets.values())
         print_table("Present F1@5", ["", *CODES], [["after train, 5 folds", *map(percent, scores)]])
+    if "evidence" in options.only:
+        header = ["corpus", "title and abstract", "with the evidence"]
+        print_table("Present F1@5 of this scorer in English", header, evidence(options.corpora))
     with tempfile.TemporaryDirectory() as scratch:
         if "yake" in options.only:
             beside("yake", sets, options.peers, Path(scratch))
@@ -55,20 +66,36 @@ def main() -> None:
 
 
 def accuracy(sets: Sets) -> Iterator[Sequence[str]]:
-    columns = [("papers", "language found", "present F1@5", "present F1@10", "calibration error")]
+    columns = [_MEASURES]
     for code, papers in sets.items():
         results = withheld(papers)
         lists = [result.phrases for result in results]
         found = sum(result.language == code for result in results) / len(papers)
         f1_at_5, f1_at_10 = (f1(papers, lists, k) for k in (5, 10))
         error = f"{calibration_error(papers, results):.3f}"
-        columns.append((str(len(papers)), percent(found), f1_at_5, f1_at_10, error))
+        default = [result.phrases for result in withheld(papers, top=None)]
+        short = f"{np.mean(list(map(len, default))):.1f}", f1(papers, default)
+        columns.append((str(len(papers)), percent(found), f1_at_5, f1_at_10, error, *short))
     return zip(*columns, strict=True)
 
 
-def withheld(papers: Sequence[Paper]) -> list[kor_cite.Result]:
+def evidence(corpora: Path) -> Iterator[Sequence[str]]:
+    """Score English papers as a language with no lexicon, since only they have such evidence."""
+    for name in ("whole/krapivin-test.jsonl.xz", "kdd.jsonl", "www.jsonl"):
+        papers = list(kor_cite.read_papers(corpora / name))
+        bare = [replace(paper.with_contexts("none"), body="") for paper in papers]
+        yield name, *(f1(papers, as_foreign(given)) for given in (bare, papers))
+
+
+def as_foreign(papers: Sequence[Paper]) -> list[list[str]]:
+    rankings = (bundled_scorer().rank(phrases.analysis) for phrases in in_phrases(papers, "en"))
+    lists = (listed for ranking in rankings for listed in keyphrases(ranking, Selection()))
+    return [[keyphrase.phrase for keyphrase in listed] for listed in lists]
+
+
+def withheld(papers: Sequence[Paper], top: int | None = 10) -> list[kor_cite.Result]:
     bare = (replace(paper, language=None, keyphrases=()) for paper in papers)
-    return list(kor_cite.extract_batch(bare, top=10))
+    return list(kor_cite.extract_batch(bare, top=top))
 
 
 def f1(papers: Sequence[Paper], lists: Sequence[Sequence[str]], k: int = 5) -> str:
