@@ -175,7 +175,8 @@ def _may_be_noun(phrases: Phrases) -> Bools:
     """Guess, by word, whether it is a noun, so that "educación" is shown and not "educativo"."""
     analysis = phrases.analysis
     if analysis.language.grammar.capitalises_nouns:
-        return analysis.shape != Shape.LOWER
+        has_capital: Bools = analysis.shape != Shape.LOWER
+        return has_capital
     opens_run: Bools = np.roll(phrases.is_function_word, 1) | (analysis.gap[:-1] > Gap.POSSESSIVE)
     return opens_run
 

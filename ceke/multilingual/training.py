@@ -40,7 +40,7 @@ class LexiconTrainer:
         }
         self._observations = {
             code: Observations(
-                in_phrases([papers[number] for number in numbers], code), observe_language
+                in_phrases([papers[number] for number in numbers.tolist()], code), observe_language
             )
             for code, numbers in self._numbers.items()
         }
