@@ -234,7 +234,10 @@ class ContextMatches:
         for row in rows.tolist():
             best_matches = self.of_phrase(row)[: _READ_PER_SHOWN * most]
             contexts = map(self.passages.quoted, self.context[best_matches].tolist())
-            by_text = {context.text: context for context in contexts}
+            # A sentence with several citations is a context of each, and differs only in its marks.
+            by_text: dict[str, Context] = {}
+            for context in contexts:
+                by_text.setdefault(context.printed, context)
             supports.append(tuple(by_text.values())[:most])
         return supports
 

@@ -45,7 +45,7 @@ def test_a_table_with_other_columns_is_refused_and_not_read_as_empty():
     with pytest.raises(kor_cite.InputError, match="its columns are 'Body'"):
         kor_cite.extract_batch(pd.DataFrame({"Body": [TEXT]}))
     with pytest.raises(kor_cite.InputError, match="title"):
-        list(kor_cite.extract_batch([{"body": TEXT}]))
+        list(kor_cite.extract_batch([{"content": TEXT}]))
 
 
 @pytest.mark.parametrize("texts", [list, pd.Series, pl.Series])

@@ -42,7 +42,9 @@ def test_spelling_number_and_hyphens_are_joined_under_the_usual_form(about):
 
 
 def test_a_stem_joins_nothing_but_still_answers_a_search_that_would_be_empty(about):
-    library = about(("Organs", "Organs were weighed."), ("Organization", "Organization matters."))
+    library = about(
+        ("Organs", "Organs were weighed."), ("Organization", "Organization is what we saw.")
+    )
     assert (found(library, "organ"), found(library, "organisations")) == (["p0"], ["p1"])
     assert found(library, "organized") == ["p0", "p1"]
 

@@ -151,7 +151,7 @@ def test_ranking_in_memory_imports_no_store_command_line_or_trainer():
 def test_text_past_the_limit_is_refused(library):
     line = {"id": "long", "abstract": "word " * 400_001}
     with pytest.raises(kor_cite.InputError, match="limit is 2,000,000"):
-        next(kor_cite.extract_batch([line]))
+        next(kor_cite.extract_batch([kor_cite.Paper(**line)]))
     with pytest.raises(kor_cite.InputError, match="limit is 3,000,000"):
         kor_cite.extract(abstract="word " * 600_001)
     assert (

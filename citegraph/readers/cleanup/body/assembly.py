@@ -22,7 +22,8 @@ GUESSED = 99
 CAPTION = re.compile(
     r"(?:(?:Supplementa(?:ry|l)|Extended Data) )?(?=[A-Z])"
     r"(?i:fig(?:ur[ea]|\.)?|tab(?:le|la|ela|leau|elle|\.)|abb(?:ildung|\.)|[cq]uadro|gráfico)\s?"
-    r"(?:[A-Z]?\.?\d{1,3}(?:[.-]\d{1,3})?+|[IVX]{1,5})(?:\s*[:.|—–]|\s+-\s|\s*$|\s+(?=[A-ZÀ-Þ]))"
+    r"(?:[A-Z]?\.?\d{1,3}(?>(?:[.-]\d{1,3})?)|[IVX]{1,5})"
+    r"(?:\s*[:.|—–]|\s+-\s|\s*$|\s+(?=[A-ZÀ-Þ]))"
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _FAMILY_NAME = r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w'’-]+)?"
