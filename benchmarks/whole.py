@@ -30,7 +30,7 @@ def main() -> None:
     arguments.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments.add_argument("--repeats", type=int, default=3)
     arguments.add_argument(
-        "--sample", type=int, default=50, help="how many papers of a set the slow systems get"
+        "--sample", type=int, default=30, help="how many papers of a set the slow systems get"
     )
     options = arguments.parse_args()
     sets = {name: corpus(options.corpora, f"whole/{name}") for name in SETS}

@@ -18,7 +18,8 @@ def ranking_of(scoring: Scoring, word_class: Ints) -> Ranking:
 
     `word_class` is by word of the text that the base scorer read.
     """
-    phrases, rows = scoring.phrases, np.arange(len(scoring.phrases))
+    phrases = scoring.phrases
+    rows: Ints = np.arange(len(phrases))
     if scoring.whole is not None:
         is_scored = _is_scored(scoring)[scoring.rows_of_whole]
         phrases, rows = scoring.whole.phrases.subset(is_scored), scoring.rows_of_whole[is_scored]

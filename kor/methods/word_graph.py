@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from kor.analysis import Analysis
+from kor.analysis import BODY, Analysis
 from kor.arrays import Floats, Ints, Keys, distinct_in_order, find, group_sum, ranges
 from kor.candidates import Candidates, is_content, kor_spans, token_bounds
 from kor.frequencies import Frequencies
@@ -13,6 +13,8 @@ from kor.methods.pagerank import pagerank, undirected, window_pairs
 from kor.ranker import Ranking
 from kor.tagging.tagger import ADJECTIVES, NOUNS
 from kor.text.keys import mix
+
+_ONLY_IN_BODY = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,20 @@ def summed(candidates: Candidates, word_scores: Floats) -> Ranking:
     scores = np.zeros(len(candidates.analysis))
     scores[starts] = word_scores[: len(starts)]
     row, word = candidates.words
-    return Ranking(candidates, group_sum(row, scores[word], len(candidates)))
+    sums = group_sum(row, scores[word], len(candidates))
+    return Ranking(candidates, sums * _weights_in_whole_texts(candidates))
+
+
+def _weights_in_whole_texts(candidates: Candidates) -> Floats:
+    """Favour the phrases that recur, and the abstract's. A paper with no body gets weights of 1.
+
+    A body has many chance runs of its commonest words, whose sums would beat every real term.
+    """
+    analysis = candidates.analysis
+    has_body = group_sum(analysis.paper, analysis.field == BODY, candidates.paper_count) > 0
+    is_only_in_body = analysis.field[candidates.start] == BODY
+    weights = np.log1p(candidates.counts) * np.where(is_only_in_body, _ONLY_IN_BODY, 1)
+    return np.where(has_body[candidates.paper], weights, 1)
 
 
 def noun_phrases(analysis: Analysis) -> Candidates:

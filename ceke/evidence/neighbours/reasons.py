@@ -76,8 +76,8 @@ class VoteReasons:
                 how = "more" if is_for else "less"
                 sentence = f"the collection's authors choose it {how} often than usual"
                 yield Reason(sentence, totals["collection"])
-        if sentence := said_words(values, totals["said words"] > 0):
-            yield Reason(sentence, totals["said words"])
+        if about_words := said_words(values, totals["said words"] > 0):
+            yield Reason(about_words, totals["said words"])
 
     def _votes(
         self, role: str, pairs: Ints, profiles: list[Profile], voters: set[int], effect: float

@@ -89,6 +89,12 @@ def test_the_unsupervised_methods_rank_the_body_too(method):
     assert "carbon sequestration" in by_phrase(extracted(method=method, top=10))
 
 
+@pytest.mark.parametrize("method", ["positionrank", "singlerank", "textrank", "tfidf"])
+def test_a_chance_run_of_a_bodys_common_words_does_not_lead_a_baselines_list(method):
+    paper = replace(PAPER, body=f"{PAPER.body}\n\nWe saw carbon species richness.")
+    assert "carbon species richness" not in extracted(paper, method=method, top=2).phrases
+
+
 def test_an_acronym_that_the_body_defines_joins_its_long_form():
     names = [{keyphrase.phrase, *keyphrase.variants} for keyphrase in extracted(top=30)]
     assert [forms for forms in names if "NEE" in forms] == [{"NEE", "Net ecosystem exchange"}]
