@@ -15,7 +15,7 @@ _GENERIC_WORTH_HAVING = 0.4
 _SHARE_OF_BEST = 0.4
 # Of a phrase and a part of it, the phrase stays if it has this share of the part's score.
 _SHARE_OF_PART = 0.5
-_SURE = 0.7  # a part that is this likely stays in any case
+_SURE_PART, _SOUND_PHRASE = 0.7, 0.2  # with these scores, each stays in any case
 _ACRONYM = re.compile(r"([A-Z]{3,8})s?-?\d?")
 _AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{2})-[a-z]+")
 
@@ -46,10 +46,11 @@ def worth_having(entries: list[Entry], relations: Relations) -> list[Entry]:
                 kept[better].variants.append(kept[worse].phrase)
             dropped.add(worse)
         elif is_worded_inside(entry, [other], language) and not language.signs_in(other.phrase):
-            if other.score < _SHARE_OF_PART * entry.score:
+            if other.score >= _SHARE_OF_PART * entry.score:
+                if entry.score < _SURE_PART:
+                    dropped.add(place)
+            elif other.score < _SOUND_PHRASE:
                 dropped.add(other_place)
-            elif entry.score < _SURE:
-                dropped.add(place)
     return [entry for place, entry in enumerate(kept) if place not in dropped]
 
 

@@ -50,9 +50,14 @@ def test_a_generic_word_needs_a_higher_score_than_a_real_term(listed):
 
 @pytest.mark.parametrize(
     ("part", "whole", "kept"),
-    [(0.5, 0.3, ["art museums"]), (0.6, 0.2, ["art"]), (0.8, 0.5, ["art", "art museums"])],
+    [
+        (0.5, 0.3, ["art museums"]),
+        (0.6, 0.15, ["art"]),
+        (0.6, 0.25, ["art", "art museums"]),
+        (0.8, 0.5, ["art", "art museums"]),
+    ],
 )
-def test_a_phrase_and_its_part_are_both_kept_only_if_both_are_very_likely(
+def test_a_phrase_and_its_part_are_both_kept_only_if_each_is_likely_by_itself(
     listed, part, whole, kept
 ):
     assert listed({"art": part, "art museums": whole}, stops_early=True) == kept
