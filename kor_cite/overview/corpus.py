@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, get_args
 
@@ -23,6 +23,11 @@ from storage.store import Listed, Store
 _AUTHORS_WEIGHT = 0.7
 _LEAST_WEIGHT = 1e-6
 LATEST_YEAR = 9999
+_OPENING_LENGTH = 2000
+STAND_IN_NOTE = (
+    f"Where a paper has a body but no abstract, the body's first {_OPENING_LENGTH:,} characters "
+    "were read in its place."
+)
 _RANGE = re.compile(r"(\d{4})?\s*(-|–|:|\.\.|to)?\s*(\d{4})?")
 
 
@@ -85,7 +90,7 @@ class Corpus:
         return papers
 
 
-class _Mentions(NamedTuple):
+class _Listings(NamedTuple):
     """Each array has one entry for every time that a paper lists a concept."""
 
     concept_keys: list[str]
@@ -112,16 +117,16 @@ def load_corpus(
     row_of_pk = np.full(largest_pk + 1, -1)
     row_of_pk[[paper.pk for paper in papers]] = np.arange(len(papers))
 
-    # These arrays run over the mentions. The row is -1 where the paper is left out.
-    mentions = _read_mentions(store)
-    is_catalogued = mentions.paper_pk <= largest_pk
-    row = np.where(is_catalogued, row_of_pk[np.minimum(mentions.paper_pk, largest_pk)], -1)
-    weight = _weights_of(mentions, concepts.saved_options.get().method or DEFAULT_METHOD)
+    # These arrays run over the listings. The row is -1 where the paper is left out.
+    listings = _read_listings(store)
+    is_catalogued = listings.paper_pk <= largest_pk
+    row = np.where(is_catalogued, row_of_pk[np.minimum(listings.paper_pk, largest_pk)], -1)
+    weight = _weights_of(listings, concepts.saved_options.get().method or DEFAULT_METHOD)
     is_kept = row >= 0
     if keywords == "authors":
-        is_kept &= mentions.is_authors
+        is_kept &= listings.is_authors
     elif keywords == "ours":
-        is_kept &= ~mentions.is_authors
+        is_kept &= ~listings.is_authors
     if not is_kept.any():
         lacked = (
             "authors' keywords; try `keywords='ours'`" if keywords == "authors" else "keyphrases"
@@ -129,21 +134,21 @@ def load_corpus(
         raise NothingExtractedError(f"none of the papers has {lacked}")
 
     weights = sparse.csc_array(
-        (weight[is_kept], (row[is_kept], mentions.concept[is_kept])),
-        shape=(len(papers), len(mentions.concept_keys)),
+        (weight[is_kept], (row[is_kept], listings.concept[is_kept])),
+        shape=(len(papers), len(listings.concept_keys)),
     )
     weights.data = np.minimum(weights.data, 1)  # ours and the authors' have been added
     shared = np.flatnonzero(np.diff(weights.indptr) > 1)
-    shared_keys = [mentions.concept_keys[concept] for concept in shared]
+    shared_keys = [listings.concept_keys[concept] for concept in shared]
 
     def names(numbers: Sequence[int]) -> list[str]:
         keys = [shared_keys[number] for number in numbers]
         usual_names = concepts.search.names(keys)
         return [usual_names.get(key, key) for key in keys]
 
-    is_authors = is_kept & mentions.is_authors
+    is_authors = is_kept & listings.is_authors
     by_authors = sparse.csc_array(
-        (weight[is_authors], (row[is_authors], mentions.concept[is_authors])), shape=weights.shape
+        (weight[is_authors], (row[is_authors], listings.concept[is_authors])), shape=weights.shape
     )
     undated = sum(not paper.year for paper in catalogue) if years is not None else 0
     return Corpus(
@@ -157,6 +162,21 @@ def load_corpus(
         year_limits=None if years is None else (first, last),
         left_out=LeftOut(len(catalogue) - len(papers) - undated, undated),
     )
+
+
+def with_stand_in_abstract(store: Store, paper: Paper) -> Paper:
+    """Give a paper that has a body but no abstract the body's opening in place of one.
+
+    The whole body would say far more than the abstracts with which it is compared.
+    """
+    if paper.abstract.strip() or not paper.has_body:
+        return paper
+    return replace(paper, abstract=store.body(paper.id).strip()[:_OPENING_LENGTH])
+
+
+def has_stand_in_abstract(paper: Paper) -> bool:
+    """Tell whether the paper is one to which `with_stand_in_abstract` gave an abstract."""
+    return bool(paper.body_stub and paper.body_stub.opening)  # only such a stub has an opening
 
 
 def language_of_paper(paper: Paper) -> Language:
@@ -200,20 +220,20 @@ def _typed_ends(text: str) -> tuple[int | None, int | None] | None:
     return int(first) if first else None, int(last) if last else None
 
 
-def _read_mentions(store: Store) -> _Mentions:
+def _read_listings(store: Store) -> _Listings:
     numbers: dict[str, int] = {}
     pages = [np.zeros((0, 4))]
     for page in store.index.mentions():
         rows = [(numbers.setdefault(key, len(numbers)), *rest) for key, *rest in page]
         pages.append(np.array(rows, dtype=np.float64))
     concept, paper_pk, is_authors, score = np.concatenate(pages).T
-    return _Mentions(
+    return _Listings(
         list(numbers), concept.astype(np.intp), paper_pk.astype(np.intp), is_authors > 0, score
     )
 
 
-def _weights_of(mentions: _Mentions, method: str) -> Floats:
-    """Return each mention's weight. A score counts only if the method gives probabilities."""
+def _weights_of(listings: _Listings, method: str) -> Floats:
+    """Return each listing's weight. A score counts only if the method gives probabilities."""
     if not method_named(method).calibrated:
-        return np.full(len(mentions.score), _AUTHORS_WEIGHT)
-    return np.where(mentions.is_authors, _AUTHORS_WEIGHT, np.maximum(mentions.score, _LEAST_WEIGHT))
+        return np.full(len(listings.score), _AUTHORS_WEIGHT)
+    return np.where(listings.is_authors, _AUTHORS_WEIGHT, np.maximum(listings.score, _LEAST_WEIGHT))

@@ -5,6 +5,7 @@ as ever. Trends therefore count these mentions.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -17,17 +18,28 @@ from citegraph.paper import Paper
 from kor.arrays import Bools, Ints, Keys
 from kor.text.language import Language
 from kor.text.markup import printed
-from kor.text.stems import KEY_BASE
+from kor.text.stems import KEY_BASE, VOWEL_SIGNS
 from kor.vocabulary.compiled import Vocabulary
 from kor_cite.concepts.acronyms import short_key
 from kor_cite.concepts.parts import Concepts
-from kor_cite.overview.corpus import Corpus, language_of_paper
+from kor_cite.overview.corpus import (
+    Corpus,
+    has_stand_in_abstract,
+    language_of_paper,
+    with_stand_in_abstract,
+)
 from storage.store import Store
 
 # Punctuation is a token too, so that no phrase is found across it. A plus is part of a name.
 _TOKEN = re.compile(r"[^\W_]+[+#]*|[.,;:!?()\[\]]")
+# Thai, Japanese, Chinese and Korean do not set every word apart, so each character is a token.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN_OF_ANY_SCRIPT = re.compile(
+    rf"[{_UNSPACED}]|{_LETTER}+(?:[{VOWEL_SIGNS}]{_LETTER}*)*[+#]*|[.,;:!?()\[\]。、،।]"
+)
 _POSSESSIVE = re.compile(r"['’]s\b")
-_MOST_WORDS = 8
+_MOST_TOKENS = 20
 _MOST_TEXT = 20_000
 _PAPERS_AT_ONCE = 1000
 
@@ -44,6 +56,8 @@ class Mentions(NamedTuple):
     lengths: Ints
     """By paper: the number of its tokens."""
     has_abstract: Bools
+    """By paper: whether it has an abstract, or a body whose opening stands in for one."""
+    has_stand_ins: bool = False
 
 
 def find_mentions(store: Store, concepts: Concepts, corpus: Corpus, wanted: Ints) -> Mentions:
@@ -54,8 +68,10 @@ def find_mentions(store: Store, concepts: Concepts, corpus: Corpus, wanted: Ints
     first_year = np.full(len(wanted), np.iinfo(np.intp).max)
     lengths = np.zeros(len(place_of), dtype=np.intp)
     has_abstract = np.zeros(len(place_of), dtype=bool)
+    has_stand_ins = False
     cells = [np.zeros((2, 0), dtype=np.int32)]
     for language, papers in _pages_by_language(store):
+        has_stand_ins |= any(map(has_stand_in_abstract, papers))
         if language not in finders:
             finders[language] = _Finder(wordings, language)
         texts = [_tokens(f"{paper.title} . {paper.abstract}"[:_MOST_TEXT]) for paper in papers]
@@ -72,7 +88,7 @@ def find_mentions(store: Store, concepts: Concepts, corpus: Corpus, wanted: Ints
         (np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=(len(place_of), len(wanted))
     )
     first_year[first_year == np.iinfo(np.intp).max] = 0
-    return Mentions(wanted, said, first_year, lengths, has_abstract)
+    return Mentions(wanted, said, first_year, lengths, has_abstract, has_stand_ins)
 
 
 def labels_of(
@@ -92,7 +108,8 @@ def _pages_by_language(store: Store) -> Iterator[tuple[Language, list[Paper]]]:
     unread = store.papers(contexts=False)
     while page := list(islice(unread, _PAPERS_AT_ONCE)):
         by_language = defaultdict(list)
-        for paper in page:
+        for stored in page:
+            paper = with_stand_in_abstract(store, stored)
             by_language[language_of_paper(paper)].append(paper)
         yield from by_language.items()
 
@@ -129,7 +146,10 @@ def _wordings(store: Store, concepts: Concepts, keys: Sequence[str]) -> dict[str
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_POSSESSIVE.sub("", printed(text)))
+    text = _POSSESSIVE.sub("", printed(text))
+    if text.isascii():
+        return _TOKEN.findall(text)
+    return _TOKEN_OF_ANY_SCRIPT.findall(unicodedata.normalize("NFKC", text))
 
 
 class _Numbers(dict[str, int]):
@@ -156,7 +176,7 @@ class _Finder:
             if len(tokens) == 1 and short_key(wording):  # "WHO" is not "who"
                 short = tokens[0].removesuffix("s")
                 self._acronyms |= {short: concept, f"{short}s": concept}
-            elif 0 < len(tokens) <= _MOST_WORDS:
+            elif 0 < len(tokens) <= _MOST_TOKENS:
                 self._longest = max(self._longest, len(tokens))
                 for spelt in (tokens, ["".join(tokens)]):
                     key = 0

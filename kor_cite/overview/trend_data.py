@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, Self
 
 from citegraph.errors import OptionError
+from kor_cite.overview.corpus import STAND_IN_NOTE
 from storage.store import Listed
 
 FALSE_DISCOVERIES = 0.05
@@ -65,6 +66,8 @@ class TrendData(Sequence[Trend]):
     least_papers: int
     middle: int | None
     basis: Basis = "text"
+    has_stand_ins: bool = False
+    """Whether the opening of any paper's body was read in place of an abstract."""
     without_abstract: int = 0
     """Where most papers have an abstract, the others would seem to say less, and are left out."""
     untested: str | None = None
@@ -89,12 +92,13 @@ class TrendData(Sequence[Trend]):
             if self.basis in ("text", "both")
             else ""
         )
+        stand_ins = f" {STAND_IN_NOTE}" if self.has_stand_ins else ""
         return (
             f"{each} was tested for a trend in the share of each year's papers "
             f"{_COUNTED[self.basis]} (Cochran–Armitage on the years' ranks, two-sided, with the "
-            f"exact distribution for small counts).{lengths} The false discovery rate was held at "
-            f"{FALSE_DISCOVERIES:.0%} over the {self.tested:,} tests (Benjamini–Hochberg, weighted "
-            "by numbers of papers)."
+            f"exact distribution for small counts).{lengths}{stand_ins} The false discovery rate "
+            f"was held at {FALSE_DISCOVERIES:.0%} over the {self.tested:,} tests "
+            "(Benjamini–Hochberg, weighted by numbers of papers)."
         )
 
     def papers_with(self, phrase: str) -> Sequence[Listed]:

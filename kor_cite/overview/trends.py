@@ -90,7 +90,7 @@ def find_trends(corpus: Corpus, mentions: Mentions, *, min_count: int | None = N
     unusable = int((is_dated & ~is_base).sum())
     if basis == "keywords":
         return replace(trends, without_phrases=unusable)
-    return replace(trends, without_abstract=unusable)
+    return replace(trends, without_abstract=unusable, has_stand_ins=mentions.has_stand_ins)
 
 
 def topic_trends(corpus: Corpus, paper_topics: Ints, names: Sequence[str]) -> Trends:

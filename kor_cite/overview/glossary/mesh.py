@@ -81,6 +81,9 @@ class Mesh:
         """Return the heading that an indexer would write so."""
         return self._by_label.get(label.lower())
 
+    def of_kind(self, kind: Kind) -> list[Heading]:
+        return [heading for heading in self._by_label.values() if heading.kind == kind]
+
     def named(self, phrase: str) -> Heading | None:
         """Return the heading that a text means by the phrase."""
         headings = self._by_name.get(name_key(phrase))

@@ -1,5 +1,6 @@
 """The terms that a query could have, with what the seeds and the glossary say of each."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,11 @@ import numpy as np
 
 from kor.arrays import Floats
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
 from kor.text.tables import WordSet, word_set
 from kor_cite.overview.glossary.mesh import Heading, Kind, bundled_mesh
 from kor_cite.overview.glossary.words import bundled_words
+from kor_cite.overview.search_string.drug_families import drug_families
 from kor_cite.overview.search_string.matching import finds_phrase, has_symbol, pattern_of
 from kor_cite.overview.search_string.variants import Speller, rate_of
 
@@ -24,6 +27,7 @@ _MOSTLY = 0.8
 _LEAST_LIFT = 8
 _ADJECTIVE_ENDINGS = ("al", "ic", "ive", "ous", "lar")
 _NOUN_ENDINGS = ("e", "y", "ion")
+_DRUG_ACTION = re.compile(r"\b(?:agonist|antagonist|blocker|inhibitor)s?$")
 # These say how a study was done or written up, whatever it was about.
 DESIGN_WORDS = word_set(
     """adverse baseline blind blinded cohort comparative comparison controlled crossover daily
@@ -43,7 +47,7 @@ class Seed(NamedTuple):
     """All that the databases search: its title, abstract and authors' keywords."""
     phrases: list[str]
     """Its keyphrases."""
-    function_words: WordSet
+    language: Language
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +61,19 @@ class Candidate:
     keyness: float
     """The share of the seeds that have it in their title or in a keyphrase."""
     heading: Heading | None
+    is_family: bool = False
+    """Whether the terms are drugs whose names have one stem, and not forms of the phrase."""
+
+    @cached_property
+    def is_class(self) -> bool:
+        """Tell whether it names drugs by their stem, or by what they do: "beta blockers"."""
+        return self.is_family or bool(_DRUG_ACTION.search(self.phrase))
 
     @property
     def kind(self) -> Kind | None:
-        return self.heading.kind if self.heading else None
+        if self.heading:
+            return self.heading.kind
+        return "substance" if self.is_class else None
 
     @cached_property
     def seeds(self) -> int:
@@ -72,6 +85,8 @@ class Candidate:
 
     def covers(self, other: "Candidate") -> bool:
         """Tell whether this one finds all that the other does."""
+        if self.is_family and other.phrase in self.terms:
+            return True
         return all(finds_phrase(self.terms, term) for term in other.terms)
 
 
@@ -114,11 +129,22 @@ def find_candidates(
         if " " in candidate.phrase:
             for word in candidate.phrase.split():
                 by_word[ENGLISH.lemma(word)].append(candidate)
-    return [
+    whole = [
         candidate
         for candidate in candidates
         if not _is_fragment(candidate, by_word[ENGLISH.lemma(candidate.phrase)])
     ]
+    return [*whole, *_families(seeds, is_excluded)]
+
+
+def _families(seeds: Sequence[Seed], is_excluded: Callable[[str], bool]) -> Iterator[Candidate]:
+    key_texts = (text for seed in seeds for text in (seed.title, *seed.phrases))
+    words = {word for text in key_texts for word in text.split()}
+    for stem, drugs in drug_families(word for word in words if not is_excluded(word)):
+        terms = [drug for drug in drugs if not is_excluded(drug)]
+        rate, mentions = sum(map(rate_of, terms)), count_mentions(terms, seeds)
+        name = f"drugs ending in -{stem}"
+        yield Candidate(name, terms, rate, mentions, keyness_of(terms, seeds), None, is_family=True)
 
 
 def _phrases(seeds: Sequence[Seed]) -> list[str]:
@@ -126,15 +152,17 @@ def _phrases(seeds: Sequence[Seed]) -> list[str]:
     counts = Counter[str]()
     nouns = Counter[str]()  # by word: the keyphrases that end with it
     for seed in seeds:
-        parts = {part for phrase in seed.phrases for part in _runs(phrase, seed.function_words)}
+        parts = {
+            part for phrase in seed.phrases for part in _runs(phrase, seed.language.function_words)
+        }
         nouns.update(word for phrase in seed.phrases for word in phrase.split()[-1:])
-        title_runs = _runs(seed.title, seed.function_words)
+        title_runs = _runs(seed.title, seed.language.function_words)
         parts.update(run for run in title_runs if " " not in run or bundled_mesh().named(run))
         counts.update(parts)
 
     # A word that many abstracts share, and few of their field's do, need be in no title.
     abstract_words = Counter(
-        word for seed in seeds for word in set(seed.text.split()) - seed.function_words
+        word for seed in seeds for word in set(seed.text.split()) - seed.language.function_words
     )
     for word, count in abstract_words.items():
         is_shared = count >= max(len(seeds) / 4, 3) and word.isalpha() and len(word) > 2
@@ -142,6 +170,8 @@ def _phrases(seeds: Sequence[Seed]) -> list[str]:
             counts[word] = count // 2
 
     def stands_alone(phrase: str) -> bool:
+        if _DRUG_ACTION.fullmatch(phrase):  # it does not say of what
+            return False
         if bundled_mesh().named(phrase):
             return True
         is_adjective = " " not in phrase and phrase.endswith(_ADJECTIVE_ENDINGS)

@@ -14,9 +14,15 @@ import numpy as np
 
 from kor.arrays import Floats
 from kor_cite.overview.glossary.drugs import DrugClass, drug_classes
-from kor_cite.overview.glossary.mesh import Heading, Kind
-from kor_cite.overview.glossary.words import bundled_words
+from kor_cite.overview.glossary.mesh import Kind
 from kor_cite.overview.search_string.candidates import Candidate, Seed, count_mentions, keyness_of
+from kor_cite.overview.search_string.kinship import (
+    is_derived,
+    is_kin,
+    is_loose_kin,
+    share_parent,
+    topic_of,
+)
 from kor_cite.overview.search_string.matching import finds_phrase
 from kor_cite.overview.search_string.variants import rate_of
 
@@ -24,24 +30,19 @@ MOST_PHRASES = 15
 _ANCHORS = 20
 _SILENCE = 0.35  # the chance that a like paper lacks a term, for each mention in the seed
 _USUAL_SEEDS = 12
-_LUCK = 0.7
+_LUCK, _LUCK_OF_A_RARE_PHRASE = 0.7, 0.95
+_RARE = 0.001
 _PRICE, _LOOSE_PRICE = 0.5, 0.25  # in recall, of finding the whole of a field
 _BREADTH_COST = 0.25
-_LEAST_GAIN = 0.006
+_LEAST_GAIN = 0.003
 _LEAST_KEYNESS = 0.3
 _LEAST_SECOND_RECALL = 0.6
-_CLOSE, _CLOSE_ACROSS_KINDS, _LOOSE = 0.62, 0.72, 0.25
-_LOOSE_FOR_ONE_SEED = 0.45
-_BROADEST_LOOSE = 0.1
-_LEAST_KEY_LIFT = 20
 _WELL_COVERED, _COVERED_BY_A_CLASS = 0.85, 0.75
-_LOOSENESS_COST, _PHRASE_COST, _MEMBER_COST = 0.03, 0.004, 0.0006
+_LOOSENESS_COST, _PHRASE_COST, _MEMBER_COST = 0.03, 0.001, 0.0006
 _CLASS_BONUS = 0.06
 # A reviewer gives up some recall for a second block, and most readily for a drug's disease.
 _SECOND_BLOCK_BONUS, _DISEASE_BONUS = 0.02, 0.09
-_SYMPTOMS = "Pathological Conditions, Signs and Symptoms"
 _TOLERATED_LOSS = 0.03  # among dozens of seeds, one is bound to be odd
-_TREE_STEPS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Concept:
     """Whether it has related topics besides synonyms, as the seeds share no one concept."""
 
     @property
+    def is_class(self) -> bool:
+        """Tell whether it is a class of drugs, be that listed or found in the seeds."""
+        return bool(self.drug_class) or self.members[0].is_class
+
+    @property
     def terms(self) -> list[str]:
         if self.drug_class:
             return [*self.drug_class.names, *self.drug_class.members]
@@ -70,11 +76,19 @@ def choose_concepts(
     ranked = sorted(candidates, key=lambda term: -term.keyness * term.seeds / term.rate**0.15)
     anchors = ranked[:3] + [term for term in ranked[3:_ANCHORS] if term.keyness >= _LEAST_KEYNESS]
     classes = _narrowest_classes(seeds)
+    listed = [term for concept in classes for term in concept.terms]
+    # The list knows a class better than its stem or its name in the seeds can tell it.
+    anchors = [
+        anchor
+        for anchor in anchors
+        if not (anchor.is_class and any(finds_phrase(listed, term) for term in anchor.terms))
+    ]
     concepts = classes + [_grown(anchor, candidates) for anchor in anchors]
     if not concepts:
         return [], None
     if not any(map(_covers_seeds, concepts)):
-        concepts += [_grown(anchor, candidates, is_loose=True) for anchor in anchors]
+        topic = topic_of(candidates)
+        concepts += [_grown(anchor, candidates, topic) for anchor in anchors]
     pairs = [
         list(pair)
         for pair in combinations(concepts, 2)
@@ -103,14 +117,14 @@ def breadth_of(rates: Sequence[float]) -> float:
 def _covers_seeds(concept: Concept) -> bool:
     """Tell whether the concept is the seeds' topic, so that no looser one is needed."""
     least = _COVERED_BY_A_CLASS if concept.drug_class else _WELL_COVERED
-    return bool(concept.chances.mean() >= least)
+    return bool(concept.chances.mean() >= least and (concept.drug_class or concept.chances.all()))
 
 
 def _worth(concepts: Sequence[Concept]) -> float:
     recall = float(np.prod([concept.chances for concept in concepts], axis=0).mean())
     cost = _BREADTH_COST * math.sqrt(breadth_of([concept.rate for concept in concepts]))
     cost += sum(map(_doubt, concepts))
-    has_drugs = any(concept.drug_class for concept in concepts)
+    has_drugs = any(concept.is_class for concept in concepts)
     bonus = _DISEASE_BONUS if has_drugs else _SECOND_BLOCK_BONUS
     return recall - cost + bonus * (len(concepts) - 1)
 
@@ -123,7 +137,8 @@ def _doubt(concept: Concept) -> float:
 
 
 def _chances(candidate: Candidate) -> Floats:
-    trust = 1 - _LUCK / candidate.seeds**1.5
+    is_rare_phrase = " " in candidate.phrase and candidate.rate < _RARE
+    trust = 1 - (_LUCK_OF_A_RARE_PHRASE if is_rare_phrase else _LUCK) / candidate.seeds**1.5
     chances: Floats = trust * _chances_of_mentions(candidate.mentions)
     return chances
 
@@ -165,15 +180,22 @@ def _classes_of_drugs(seeds: Sequence[Seed]) -> Iterator[Concept]:
             yield Concept(drug_class.name, "substance", chances, rate, drug_class=drug_class)
 
 
-def _grown(anchor: Candidate, candidates: Sequence[Candidate], is_loose: bool = False) -> Concept:
-    """Add the anchor's kin one by one, for as long as the recall of each outweighs its breadth."""
+def _grown(
+    anchor: Candidate, candidates: Sequence[Candidate], topic: Floats | None = None
+) -> Concept:
+    """Add the anchor's kin one by one, for as long as the recall of each outweighs its breadth.
+
+    Given the seeds' `topic`, the concept is loose, and takes in whatever is on it.
+    """
     members = [anchor]
+    is_loose = topic is not None
     price = _LOOSE_PRICE if is_loose else _PRICE
     missed = 1 - _chances(anchor)
     allowed = [
         candidate
         for candidate in candidates
-        if is_kin(anchor, candidate) or (is_loose and _is_loose_kin(anchor, candidate))
+        if is_kin(anchor, candidate)
+        or (topic is not None and is_loose_kin(anchor, candidate, topic))
         if not anchor.covers(candidate) and not candidate.covers(anchor)
     ]
     while allowed and len(members) < MOST_PHRASES:
@@ -186,60 +208,6 @@ def _grown(anchor: Candidate, candidates: Sequence[Candidate], is_loose: bool = 
         allowed = [term for term in allowed if term is not best and not best.covers(term)]
     rate = sum(member.rate for member in members)
     return Concept(_name(members, is_loose), anchor.kind, 1 - missed, rate, members, None, is_loose)
-
-
-def is_kin(anchor: Candidate, other: Candidate) -> bool:
-    """Tell whether two candidates are synonyms, or members of one concept."""
-    if anchor.heading and other.heading:
-        if anchor.kind != other.kind:
-            return False
-        # Conditions are the alternative populations of a review, however far apart in the tree.
-        is_population = anchor.kind == "condition" and _is_disease(other.heading)
-        is_shared = round(other.keyness * len(other.mentions)) > 1
-        return (is_population and is_shared) or _share_parent(anchor.heading, other.heading)
-    if bundled_words().are_synonyms(anchor.phrase, other.phrase) or _is_derived(anchor, other):
-        return True
-    least = _CLOSE_ACROSS_KINDS if anchor.heading or other.heading else _CLOSE
-    return _likeness(anchor, other) >= least
-
-
-def _is_loose_kin(anchor: Candidate, other: Candidate) -> bool:
-    """Tell whether a candidate is at least on the anchor's topic, and is no stock word."""
-    if other.rate > _BROADEST_LOOSE or (anchor.kind and other.kind and anchor.kind != other.kind):
-        return False
-    is_telling = other.seeds > 1 and other.keyness >= _LEAST_KEY_LIFT * other.rate
-    least = _LOOSE if other.seeds > 1 else _LOOSE_FOR_ONE_SEED
-    return is_telling or float(anchor.vector @ other.vector) >= least
-
-
-def _likeness(anchor: Candidate, other: Candidate) -> float:
-    """Stress the words that two phrases do not share, as "lung cancer" is no "lung function"."""
-    words, other_words = set(anchor.phrase.split()), set(other.phrase.split())
-    if words.isdisjoint(other_words):
-        return float(anchor.vector @ other.vector)
-    vector = bundled_words().vector
-    rest = float(vector(sorted(words - other_words)) @ vector(sorted(other_words - words)))
-    return (rest + float(anchor.vector @ other.vector)) / 2
-
-
-def _is_derived(anchor: Candidate, other: Candidate) -> bool:
-    """Tell whether one word ends in the other, as "postmenopausal" does in "menopausal"."""
-    short, long = sorted((anchor.terms[0], other.terms[0]), key=len)
-    return short.endswith("*") and long.endswith(short) and not long.startswith(("anti", "non"))
-
-
-def _is_disease(heading: Heading) -> bool:
-    """Tell a disease from a mere sign, such as bleeding, which is oftener a study's outcome."""
-    return any(not top.parents and top.label != _SYMPTOMS for top in heading.lineage())
-
-
-def _share_parent(heading: Heading, other: Heading) -> bool:
-    near = {broader for broader in heading.lineage(_TREE_STEPS) if broader.depth > 1}
-    return (
-        heading in other.lineage()
-        or other in heading.lineage()
-        or not near.isdisjoint(other.lineage(_TREE_STEPS))
-    )
 
 
 def _loses_no_seed(concept: Concept, other: Concept) -> bool:
@@ -255,7 +223,7 @@ def _are_distinct(concept: Concept, other: Concept) -> bool:
         return False
     for first, second in ((concept, other), (other, concept)):
         # Beside a drug, anything but whom it is given to is an outcome, which a query leaves open.
-        if first.drug_class and second.kind not in ("condition", "organism"):
+        if first.is_class and second.kind not in ("condition", "organism"):
             return False
         if any(finds_phrase(first.terms, term) for term in second.terms):
             return False
@@ -272,11 +240,13 @@ def _name(members: Sequence[Candidate], is_loose: bool) -> str:
     anchor, *others = members
     if others and is_loose:
         return f"{anchor.phrase} and related topics"
+    if others and anchor.kind == "substance" and any(member.is_class for member in members):
+        return f"{anchor.phrase} and other drugs"
     if anchor.heading and any(
-        member.heading and not _share_parent(anchor.heading, member.heading) for member in others
+        member.heading and not share_parent(anchor.heading, member.heading) for member in others
     ):
         return f"{anchor.phrase} and other conditions"
     is_one_idea = all(
-        (anchor.heading and member.heading) or _is_derived(anchor, member) for member in others
+        (anchor.heading and member.heading) or is_derived(anchor, member) for member in others
     )
     return anchor.phrase if is_one_idea else f"{anchor.phrase} and related terms"

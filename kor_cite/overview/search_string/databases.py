@@ -21,6 +21,7 @@ from kor_cite.overview.search_string.matching import (
 )
 
 _MOST_SPELT_OUT = 8
+_SIGN = re.compile(r"[+<>≤≥%]|\w-(?!\S)")
 _WILD_WORD = re.compile(r"[\w*?$]*[*?$][\w*?$]*")
 
 
@@ -71,7 +72,7 @@ class Query(ABC):
         return symbol_blind_patterns(term)[0].finds(paper.without_symbols)
 
     def _note_symbols(self, term: str) -> None:
-        if has_symbol(term) or "+" in term:
+        if has_symbol(term) or _SIGN.search(term):
             self.notes.append(f'{self.title} ignores the symbols of "{term}", and so finds more.')
 
     def _with_stars(self, term: str, wildcards: str) -> str:
@@ -170,6 +171,10 @@ class WebOfScience(Query):
                     f'Web of Science needs three letters beside a wildcard, which "{term}" lacks; '
                     "type the words in full"
                 )
+        if term.endswith("$") and _WILD_WORD.fullmatch(term):
+            self.notes.append(
+                f'In {self.title}, the $ of "{term}" is at most one letter; * is any.'
+            )
         return [term if _WILD_WORD.fullmatch(term) else self._with_stars(term, "$")]
 
     def _in_field(self, text: str) -> str:

@@ -9,11 +9,11 @@ from itertools import permutations
 from citegraph.paper import Paper
 from kor.languages.english import ENGLISH
 from kor.text.markup import printed
-from kor.text.stems import WORD, without_accents
+from kor.text.stems import VOWEL_SIGNS, WORD, without_accents
 
 # Without their symbols, C++ and C# would be the letter C, and .NET a net.
 _WORD = re.compile(rf"(?<![^\s(])\.net\b|{WORD}")
-_TERM_WORD = re.compile(r"(?<![^\s(])\.net\b|\b[a-z](?:\+\+|#)|(?:[^\W_]|[*?$])+")
+_TERM_WORD = re.compile(rf"(?<![^\s(])\.net\b|\b[a-z](?:\+\+|#)|(?:[^\W_]|[*?${VOWEL_SIGNS}])+")
 _SYMBOLS = str.maketrans("", "", "+#.")
 _WILDCARDS = {"*": r"\w*", "?": r"\w", "$": r"\w?"}
 _GREEK = re.compile("[αβγδκ]")

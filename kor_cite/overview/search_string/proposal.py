@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,14 +15,21 @@ from kor.languages.english import ENGLISH
 from kor.vocabulary.compiled import Vocabulary
 from kor_cite.concepts.parts import Concepts
 from kor_cite.keywords import Keywords, Years
-from kor_cite.overview.corpus import language_of_paper, require_keywords, year_range
+from kor_cite.overview.corpus import (
+    STAND_IN_NOTE,
+    has_stand_in_abstract,
+    language_of_paper,
+    require_keywords,
+    with_stand_in_abstract,
+    year_range,
+)
 from kor_cite.overview.search_string.blocks import Block
 from kor_cite.overview.search_string.candidates import Seed, find_candidates
 from kor_cite.overview.search_string.choosing import breadth_of, choose_concepts
 from kor_cite.overview.search_string.databases import Scopus, is_indexed_under
 from kor_cite.overview.search_string.matching import Searched, pattern_of, spaced
 from kor_cite.overview.search_string.result import FurtherBlock, Row, SearchString
-from kor_cite.overview.search_string.suggesting import suggest_terms
+from kor_cite.overview.search_string.suggesting import block_of_reviews, suggest_terms
 from kor_cite.overview.search_string.typed import TypedConcept, read_concept
 from kor_cite.overview.search_string.variants import Speller, rate_of
 from kor_cite.overview.search_string.widening import BlockMaker
@@ -64,9 +71,9 @@ def propose(
     additions = _read_all(request.add, "add", MOST_ADDITIONS)
     seed_ids = _seed_ids(store, _as_list(request.seeds), years)
     stride = math.ceil(len(seed_ids.used) / MOST_STUDIED)
-    papers = list(store.named(seed_ids.used[::stride], contexts=False))
+    papers = list(_papers(store, seed_ids.used[::stride]))
     seeds = _read_seeds(store, concepts, papers, keywords)
-    speller = Speller((seed.text for seed in seeds), concepts)
+    speller = Speller([(seed.text, seed.language) for seed in seeds], concepts)
     thesaurus = concepts.thesaurus.reviewer().thesaurus
 
     def is_excluded(phrase: str) -> bool:
@@ -87,12 +94,16 @@ def propose(
         [[neutral.block_finds(block, paper) for paper in searched] for block in neutral.blocks]
     )
     further_block = None
-    if further and further.name not in (block.name for block in blocks):
-        block = maker.of_concept(further)
-        narrower = Scopus([block])
+    offered = None if typed else block_of_reviews(seeds) or (further and maker.of_concept(further))
+    if offered and offered.name not in (block.name for block in blocks):
+        narrower = Scopus([offered])
         lost = ~np.array(list(map(narrower.finds, searched))) & hits.all(axis=0)
-        further_block = FurtherBlock(block, int(lost.sum()))
-    is_loose = any(concept.is_loose for concept in chosen)
+        further_block = FurtherBlock(offered, int(lost.sum()))
+    remarks = list(maker.notes)
+    if any(concept.is_loose for concept in chosen):
+        remarks.append(_LOOSE)
+    if any(map(has_stand_in_abstract, papers)):
+        remarks.append(STAND_IN_NOTE)
     proposal = SearchString(
         blocks,
         suggestions=suggest_terms(blocks, seeds, candidates, hits),
@@ -101,13 +112,17 @@ def propose(
         outside_years=seed_ids.outside_years,
         breadth=_breadth(neutral.blocks),
         origin=_origin(request, any(concept.drug_class for concept in chosen)),
-        remarks=[*maker.notes, _LOOSE] if is_loose else maker.notes,
+        remarks=remarks,
     )
     if stride == 1:
         return _tried_on(proposal, papers)
     sampled = f"Terms were sought in {len(papers)} of the seeds, and then tried on all of them."
     proposal = replace(proposal, remarks=[*proposal.remarks, sampled])
-    return _tried_on(proposal, store.named(seed_ids.used, contexts=False))
+    return _tried_on(proposal, _papers(store, seed_ids.used))
+
+
+def _papers(store: Store, ids: Sequence[str]) -> Iterator[Paper]:
+    return (with_stand_in_abstract(store, paper) for paper in store.named(ids, contexts=False))
 
 
 def _as_list(values: Sequence[str]) -> Sequence[str]:
@@ -158,8 +173,7 @@ def _read_seeds(
             phrases += [name for listed in result for name in (listed.phrase, *listed.variants)]
         title = spaced(paper.title)
         text = spaced(paper.title, paper.abstract, *paper.keyphrases)
-        function_words = language_of_paper(paper).function_words
-        seeds.append(Seed(title, text, list(map(spaced, phrases)), function_words))
+        seeds.append(Seed(title, text, list(map(spaced, phrases)), language_of_paper(paper)))
     return seeds
 
 

@@ -1,4 +1,4 @@
-"""Terms that a person may want to add to a block. None is added unasked."""
+"""Terms and blocks that a person may want to add. None is added unasked."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from kor.arrays import Bools
 from kor_cite.overview.glossary.drugs import drug_classes
 from kor_cite.overview.glossary.mesh import bundled_mesh
 from kor_cite.overview.search_string.blocks import Block
-from kor_cite.overview.search_string.candidates import Candidate, Seed, count_mentions
-from kor_cite.overview.search_string.choosing import is_kin
+from kor_cite.overview.search_string.candidates import Candidate, Seed, count_mentions, keyness_of
+from kor_cite.overview.search_string.kinship import is_kin
 from kor_cite.overview.search_string.matching import finds_phrase, has_wildcard, words_of
 from kor_cite.overview.search_string.variants import rate_of
 
@@ -18,6 +18,11 @@ _MOST_FOR_A_BLOCK = 6
 _MOST_TERMS_READ = 10
 _BROADEST = 0.1
 _LEAST_LIKENESS = 0.55
+_REVIEWS = Block(
+    "reviews",
+    ["review*", "survey*", "overview*", "meta-analys*", "mapping stud*", "state of the art"],
+)
+_LEAST_SHARE_OF_REVIEWS = 0.5
 
 
 class Suggestion(NamedTuple):
@@ -55,6 +60,11 @@ def suggest_terms(
         of_block.sort(key=lambda suggestion: (-suggestion.recovers, -suggestion.seeds))
         suggestions += of_block[:_MOST_FOR_A_BLOCK]
     return suggestions
+
+
+def block_of_reviews(seeds: Sequence[Seed]) -> Block | None:
+    """Return a block for the kind of study, if most seeds are reviews by their own account."""
+    return _REVIEWS if keyness_of(_REVIEWS.terms, seeds) >= _LEAST_SHARE_OF_REVIEWS else None
 
 
 def _kin(block: Block, candidates: Sequence[Candidate]) -> Iterator[str]:

@@ -7,37 +7,41 @@ from citegraph.errors import OptionError
 from kor.languages.english import ENGLISH
 from kor.vocabulary.labels import wordings
 from kor_cite.overview.glossary.mesh import bundled_mesh
+from kor_cite.overview.glossary.words import bundled_words
 from kor_cite.overview.search_string.blocks import Subject
+from kor_cite.overview.search_string.foreign_syntax import foreign_syntax
 from kor_cite.overview.search_string.matching import words_of
 
 MAX_LENGTH, MAX_TERMS = 20_000, 500
 MAX_TERM_LENGTH = 200
 MAX_WILDCARDS = 4
+_MOST_BRACKETS = 50
 _MARKS = str.maketrans(
-    dict.fromkeys("“”„«»{}", '"') | dict.fromkeys("‘’", "'") | dict.fromkeys("‐‑–−", "-")
+    {chr(ord(mark) + 0xFEE0): mark for mark in "*?$,;=()"}  # as East Asian keyboards type them
+    | dict.fromkeys("“”„«»{}", '"')
+    | dict.fromkeys("‘’", "'")
+    | dict.fromkeys("‐‑–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\ufeff", "")
+    | {"、": ";", "\t": "\n"}
 )
-_NAMED = re.compile(r'([^="\[]+?) = (.*)')
+_LIST_MARK = re.compile(r"^(?:[-*•·] |•|\d{1,3}[.)] )")
+# Without spaces round it, the sign may be a field's or a term's: "TS=asthma", "pH=7".
+_NAMED = re.compile(r'([^="\[]+?)(?: = |(?<=[^\W\d]{4}) ?= ?(?!\d))(.*)')
+_SINGLE_QUOTED = re.compile(r"""(?<![^\s(;,])'([^\s'"][^'"]*(?:'s\b[^'"]*)?)'(?![\w-])""")
 _QUOTED = re.compile(r'"[^"]*"')
 _TAGGED = re.compile(r"(.*?) ?\[([A-Za-z][A-Za-z /]+(?::[\w~ ]+)?)\]")
-_SEPARATOR = re.compile(r"[;；|]| or ", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[;|]|(?<![^\s)])or(?![^\s(;])", re.IGNORECASE)
 # The comma of "1,25-dihydroxyvitamin D" or "N,N-dimethyl" is part of a name.
-_COMMA = re.compile(r", |(?<=[^\W\d]{2}),(?=\w)|,$")
+_LOCANT = r"(?:\d+[^\W\d]*|[^\W\d]|alpha|beta|gamma|cis|trans)'?"
+_COMMA_IN_NAME = re.compile(rf"\b{_LOCANT}(?:,{_LOCANT})+(?=[-)])|\d(?:,\d+)+")
+_COMMA = re.compile(r",(?: and )?")
+_QUALIFIER = re.compile(r", (?:type|stage|grade|class|phase) (?:\d|[iv]+\b)", re.IGNORECASE)
+_OPTIONAL_LETTERS = re.compile(r"(\w+)\(([a-z]{1,3})\)(\w*)")
 _TEXT_TAGS = {"tiab", "title/abstract", "tiab:~0", "title/abstract:~0"}
 _MESH_TAGS = {
     "mh": "mh", "mesh": "mh", "mesh terms": "mh", "majr": "majr", "mesh major topic": "majr",
 }  # fmt: skip
-_REFUSED = {
-    r"(?<!\S)(?:AND|NOT)(?!\S)": "has AND or NOT; give each concept by itself, as AND joins them",
-    r"(?i)(?<!\S)(?:(?:near|next|w|pre)/\d+|adj\d*)(?!\S)|(?<=\S )(?:NEAR|SAME)(?= )": (
-        "has a proximity operator, which the databases do not share; type the phrases in full"
-    ),
-    r"(?i)[.:](?:ti|ab|mp|tw|kw|kf)(?:,\w\w)*\.?(?![^\s;)])|/exp\b|/(?![^\s;)])": (
-        'is in the syntax of Ovid or Embase; type the words alone, or a heading as "Asthma"[Mesh]'
-    ),
-    r"(?i)^title-abs(?:-key)? ?\(|=": (
-        "names a field; type the terms alone, after any name, as in: drugs = aspirin; ibuprofen"
-    ),
-}
+_JOINING = re.compile(r"(?i)(?:^| )(?:and|not|&&?|\+)(?: |$)|(?:^| )[+-][^\W\d]")
 _SLASH = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}")
 
 
@@ -61,15 +65,15 @@ def read_concept(typed: str, option: str = "concepts") -> TypedConcept:
         raise OptionError(f"each of `{option}` must be text, not {typed!r}")
     if len(typed) > MAX_LENGTH:
         raise OptionError(f"each of `{option}` may have at most {MAX_LENGTH:,} characters")
-    lines = filter(None, map(str.strip, typed.translate(_MARKS).splitlines()))
-    text = " ".join("; ".join(lines).split())
+    lines = [line.strip() for line in typed.translate(_MARKS).splitlines() if line.strip()]
+    text = " ".join("; ".join(_LIST_MARK.sub("", line) for line in lines).split())
+    text = _SINGLE_QUOTED.sub(r'"\1"', text) if '"' not in text else text
     named = _NAMED.fullmatch(text)
     name, text = named.groups() if named else ("", text)
     if text.count('"') % 2:
         raise _refusal(text, "has a quotation mark that is not closed")
-    for pattern, reason in _REFUSED.items():
-        if re.search(pattern, _masked(text)):
-            raise _refusal(text, reason)
+    if reason := foreign_syntax(_masked(text)):
+        raise _refusal(text, reason)
     terms, subjects = [], []
     alternatives = _alternatives(text)
     if len(alternatives) > MAX_TERMS:
@@ -95,27 +99,60 @@ def _masked(text: str) -> str:
 
 
 def _split(text: str, separator: re.Pattern[str]) -> list[str]:
-    cuts = [0, *(end for match in separator.finditer(_masked(text)) for end in match.span())]
+    masked = _COMMA_IN_NAME.sub(lambda match: "_" * len(match[0]), _masked(text))
+    cuts = [0, *(end for match in separator.finditer(masked) for end in match.span())]
     ends = zip(cuts[::2], [*cuts[1::2], len(text)], strict=True)
     return [part for start, end in ends if (part := text[start:end].strip())]
 
 
 def _alternatives(text: str) -> list[str]:
-    if re.fullmatch(r"\([^()]*\)", _masked(text)):
-        text = text[1:-1]
     alternatives = []
-    for part in _split(text, _SEPARATOR):
+    for part in filter(None, map(_without_grouping, _split(text, _SEPARATOR))):
         tagged = _TAGGED.fullmatch(part)
         if tagged and "[" not in tagged[1] and tagged[2].lower().partition(":")[0] in _MESH_TAGS:
             alternatives.append(part)
-        elif ", " in part and bundled_mesh().labelled(part):
+        elif _may_be_inverted(part):
             raise _refusal(
                 part,
                 "may be a heading or a list; add [Mesh] to it, or part its terms with semicolons",
             )
         else:
-            alternatives += _split(part, _COMMA)
+            alternatives += [form for term in _split(part, _COMMA) for form in _written_out(term)]
     return alternatives
+
+
+def _without_grouping(part: str) -> str:
+    """Take off the brackets of "((a) OR (b)) OR (c)", which change nothing where all is OR."""
+    for _ in range(_MOST_BRACKETS):
+        masked = _masked(part)
+        unclosed = masked.count("(") - masked.count(")")
+        if unclosed > 0 and part.startswith("("):
+            part = part[1:].strip()
+        elif unclosed < 0 and part.endswith(")") and "(" not in masked.lstrip("("):
+            part = part[:-1].strip()
+        elif re.fullmatch(r"\(+[^()]*\)+", masked):
+            part = part[1:-1].strip()
+        else:
+            break
+    return part
+
+
+def _may_be_inverted(part: str) -> bool:
+    """Tell whether a comma may be that of an index, as in "diabetes, type 2"."""
+    main, comma, qualifier = part.partition(", ")
+    mesh = bundled_mesh()
+    is_known = mesh.labelled(part) or mesh.named(f"{qualifier} {main}")
+    return bool(comma and '"' not in part and (is_known or _QUALIFIER.search(part)))
+
+
+def _written_out(term: str) -> list[str]:
+    """Return both words of "tumo(u)r" or "drug(s)". The brackets of "poly(A)" are a name's."""
+    match = _OPTIONAL_LETTERS.search(term) if len(term) <= MAX_TERM_LENGTH else None
+    if match and '"' not in term:
+        short, long = match[1] + match[3], "".join(match.groups())
+        if match[2] == "s" or long.lower() in bundled_words():
+            return [term.replace(match[0], word) for word in (short, long)]
+    return [term]
 
 
 def _read_alternative(typed: str) -> TypedTerm | Subject:
@@ -147,6 +184,12 @@ def _require_plain(text: str, is_quoted: bool) -> None:
             text,
             "has a slash, which may mean either word or both; put a semicolon in its place for "
             "either, or quotation marks round the phrase",
+        )
+    if not is_quoted and _JOINING.search(text) and not bundled_mesh().named(text):
+        raise _refusal(
+            text,
+            "may be two concepts or one phrase; give each concept by itself, as AND joins them, "
+            "or put quotation marks round the phrase",
         )
     if not is_quoted and re.search(r"(?<!\w)\(|^[^(]*\)", text):
         raise _refusal(text, "has brackets; part terms with semicolons, or put it in quotes")

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import islice, product
 
 import numpy as np
 
 from ceke.lexicon.tallies import bundled_lexicon
 from kor.languages.english import ENGLISH
+from kor.text.language import Language
+from kor.text.stems import without_accents
 from kor_cite.concepts.parts import Concepts
 from kor_cite.overview.glossary.words import RAREST, bundled_words
 from kor_cite.overview.search_string.matching import (
@@ -47,16 +49,22 @@ def rate_of(term: str) -> float:
 class Speller:
     """A speller knows the forms that abstracts give a word, and those that these papers do."""
 
-    def __init__(self, texts: Iterable[str], concepts: Concepts) -> None:
+    def __init__(self, texts: Sequence[tuple[str, Language]], concepts: Concepts) -> None:
         self._concepts = concepts
-        texts = list(texts)
-        self._text = "".join(texts)
-        self._forms: dict[str, list[str]] = defaultdict(list)
-        for word in sorted({word for text in texts for word in text.split()}):
-            self._forms[ENGLISH.lemma(word)].append(word)
+        self._text = "".join(text for text, _ in texts)
+        # By language, and then by lemma.
+        self._forms: dict[Language, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for word, language in {
+            (word, language) for text, language in texts for word in text.split()
+        }:
+            self._forms[language][language.lemma(word)].add(word)
 
     def variants(self, phrase: str) -> list[str]:
         """Return the phrase in each number and spelling, and with its words closed up."""
+        # In Ovid, ? may stand for no letter, so whoever types "tumo?r" means "tumor" too.
+        shortest = phrase.replace("?", "")
+        if shortest != phrase and all(word in bundled_words() for word in term_words(shortest)):
+            return [phrase, shortest]
         if has_wildcard(phrase) or has_symbol(phrase):
             return [phrase]
         wordings = dict.fromkeys([phrase, _POSSESSIVE.sub("", phrase), *self._closed_up(phrase)])
@@ -82,7 +90,13 @@ class Speller:
         if word.isupper() or len(word) < 3:  # "AIDS" is not "aid"
             has_plural = len(word) > 2 and f" {plain}s " in self._text
             return [word, f"{word}s"] if has_plural else [word]
-        forms = [*bundled_words().forms(plain), *self._forms.get(ENGLISH.lemma(plain), ())]
+        said = {
+            form
+            for language, by_lemma in self._forms.items()
+            for form in by_lemma.get(language.lemma(plain), ())
+        }
+        # The databases ignore accents, so a form that only lacks them is the word itself.
+        forms = [*bundled_words().forms(plain), *sorted(said - {without_accents(plain)})]
         return [word, *(form for form in dict.fromkeys(forms) if form != plain)]
 
     def _spellings(self, phrase: str) -> list[str]:
@@ -104,7 +118,8 @@ class Speller:
             before, after = words[:place], words[place + 1 :]
             closed = word + after[0] if after else ""
             is_said = closed in bundled_words() or f" {closed} " in self._text
-            if is_said and len(word) > 1 and len(closed) > 5 and len(after[0]) > 1:
+            is_prefix = len(word) > 1 or f"{word}-" in phrase.lower()  # not "a typical"
+            if is_said and is_prefix and len(closed) > 5 and len(after[0]) > 1:
                 wordings.append(" ".join([*before, closed, *after[1:]]))
             opened = (f"{word[:cut]} {word[cut:]}" for cut in range(3, len(word) - 2))
             said = (pair for pair in opened if self._is_said_apart(pair))

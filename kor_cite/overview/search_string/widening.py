@@ -44,6 +44,9 @@ class BlockMaker:
         terms = concept.terms
         phrases = [member.phrase for member in concept.members]
         for member in concept.members:
+            if member.is_family:
+                phrases += member.terms
+                continue
             synonyms = member.heading.names if member.heading and member.kind != "people" else []
             names = [name for name in map(_as_term, synonyms) if _is_safe_synonym(name, member)]
             names = sorted(names, key=len)[:_MOST_ENTRY_TERMS]
@@ -78,6 +81,11 @@ class BlockMaker:
         phrases = [phrase for phrase in phrases if not has_wildcard(phrase)]
         labels = [subject.label for subject in typed.subjects]
         terms += self._from_vocabulary([*labels, *phrases], typed.name)
+        self.notes += [
+            f"“{label}” is no heading in the abridged MeSH here, so check its spelling in PubMed."
+            for label in labels
+            if not self._is_known_heading(label.partition("/")[0])
+        ]
         shared = [
             label
             for label in self._seed_labels
@@ -86,6 +94,9 @@ class BlockMaker:
         ]
         subjects = [*typed.subjects, *self._subjects(shared)]
         return Block(typed.name, without_redundant(terms, kept), subjects)
+
+    def _is_known_heading(self, label: str) -> bool:
+        return bool(bundled_mesh().labelled(label) or self._mesh_label(label))
 
     def _mesh_label(self, subject: str) -> str | None:
         """Return the label of a paper's subject, if it is a MeSH heading."""

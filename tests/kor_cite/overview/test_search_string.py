@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import kor_cite
+from kor_cite.overview.search_string import choosing
+from kor_cite.overview.search_string.drug_families import drug_families
 
 DRUGS = ["carvedilol", "metoprolol", "bisoprolol", "atenolol"]
 TEXTS = [
@@ -180,3 +182,36 @@ def test_outside_medicine_synonyms_share_a_block(tmp_path):
 def test_a_broad_query_says_so(coffee):
     assert coffee.search_string(concepts=["espresso"]).warning is None
     assert "broad" in coffee.search_string(concepts=["patients; data"]).warning
+
+
+def test_drugs_that_the_list_lacks_bring_in_those_with_their_stem(tmp_path, monkeypatch):
+    monkeypatch.setattr(choosing, "drug_classes", list)
+    with kor_cite.Library(tmp_path / "unlisted.db") as library:
+        library.add(map(trial, range(8)))
+        [drugs] = [terms for terms in library.search_string().groups if "atenolol" in terms]
+    assert {"metoprolol", "propranolol", "nadolol"} <= set(drugs)
+    assert "stanozolol" not in drugs  # it is a steroid
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["cetirizine", "levocetirizine"],
+        ["tyramine", "dopamine"],
+        ["atenolol"],
+        ["xxxolol", "yyyolol"],
+    ],
+)
+def test_words_that_show_no_drug_stem_make_no_family(words):
+    assert not list(drug_families(words))
+
+
+def test_seeds_that_are_reviews_are_offered_a_block_for_reviews(tmp_path):
+    with kor_cite.Library(tmp_path / "reviews.db") as library:
+        library.add(
+            {"title": f"Software {topic}: a systematic review", "abstract": "Software fails."}
+            for topic in ("testing", "costs", "teams", "reuse")
+        )
+        proposal = library.search_string()
+    assert (proposal.further.block.name, proposal.further.loses) == ("reviews", 0)
+    assert "review" not in proposal.queries["scopus"]

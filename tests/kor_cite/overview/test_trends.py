@@ -147,6 +147,49 @@ def test_mentions_are_found_in_the_papers_own_language(tmp_path):
     assert counts.get("ciudad", counts.get("ciudades")) == 30
 
 
+@pytest.mark.parametrize(
+    ("sentence", "said", "other", "keyword"),
+    [
+        ("В работе исследуется влияние {} на регион.", "нейронных сетей", "рек", "нейронные сети"),
+        ("本文研究了{}对区域发展和水质的影响。", "神经网络", "农村", "神经网络"),
+        ("इस अध्ययन में क्षेत्र के विकास पर {} के प्रभाव की जांच की गई है।", "किताब", "कातिब", "किताब"),
+    ],
+    ids=["Russian", "Chinese", "Hindi"],
+)
+def test_mentions_are_found_in_other_scripts(tmp_path, sentence, said, other, keyword):
+    with kor_cite.Library(tmp_path / "script.db") as library:
+        library.add(
+            {
+                "title": str(at),
+                "abstract": f"{sentence.format(said if at >= 30 else other)} {at}",
+                "keyphrases": [keyword] * (at >= 55),
+                "year": 2000 + at // 6,
+            }
+            for at in range(60)
+        )
+        assert [trend.papers for trend in library.trends(keywords="both")] == [30]
+
+
+def test_the_opening_of_a_body_stands_in_for_a_missing_abstract(tmp_path):
+    def paper(number):
+        subject = "las ciudades" if number >= 30 else "los pueblos"
+        opening = f"En el trabajo {number} se estudia el agua de {subject} y de la región. "
+        return {
+            "title": f"Report {number}",
+            "body": opening + "Es lo que se ve en la zona. " * 80 + "No es una ciudad.",
+            "keyphrases": ["ciudad"] * (number >= 55),
+            "year": 2000 + number // 6,
+        }
+
+    with kor_cite.Library(tmp_path / "bodies.db") as library:
+        library.add(map(paper, range(60)))
+        trends = library.trends(keywords="both")
+        proposal = library.search_string(concepts=["pueblo"])
+    assert [trend.papers for trend in trends if "ciudad" in trend.phrase] == [30]
+    assert "body but no abstract" in trends.test
+    assert (proposal.groups, proposal.found) == ([["pueblo", "pueblos"]], 30)
+
+
 def test_mentions_include_the_wordings_that_the_thesaurus_merges(rural):
     rural.set_rules([("digital services", "online help")])
     counts = {trend.phrase: trend.papers for trend in rural.trends(keywords="both")}

@@ -35,11 +35,47 @@ def propose(tmp_path_factory):
         ("cetirizine, loratadine", ["cetirizine", "loratadine"]),
         ("cetirizine\r\nloratadine", ["cetirizine", "loratadine"]),
         ("(cetirizine[tiab] OR loratadine[Title/Abstract])", ["cetirizine", "loratadine"]),
-        ("drugs = cetirizine or loratadine", ["cetirizine", "loratadine"]),
+        ("1alpha,25-dihydroxyvitamin D", ["1alpha,25-dihydroxyvitamin D"]),
+        ("IL-6,IL-8", ["IL-6", "IL-8"]),
+        ("poly(A)", ["poly(A)"]),
+        ("tumo?r", ["tumo?r", "tumor"]),
+        ("e-health", ["e-health", "ehealth"]),
+        ("'heart attack' OR ‘Crohn’s disease’", ["heart attack", "Crohn's disease"]),
+        ("covid＊", ["covid*"]),
     ],
 )
 def test_a_term_is_kept_and_gains_only_its_variants(propose, typed, terms):
     assert propose(typed).groups == [terms]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "drugs = cetirizine or loratadine",
+        "drugs=cetirizine,loratadine",
+        "cetirizine\tloratadine",
+        "cetirizine OR\nloratadine OR",
+        "- cetirizine\n- loratadine",
+        "1. cetirizine\n2. loratadine",
+        "cetirizine, and loratadine",
+        "cetirizine，loratadine\u200b",
+        '(("cetirizine"[tiab]) OR (loratadine))',
+    ],
+)
+def test_a_list_is_read_however_it_was_pasted(propose, typed):
+    assert propose(typed).groups == [["cetirizine", "loratadine"]]
+
+
+def test_letters_in_brackets_give_both_words(propose):
+    assert propose("tumo(u)r").groups[0][:2] == ["tumor", "tumour"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "note"),
+    [('"Asthmaa"[Mesh]', "check its spelling"), ("age >65", "symbols"), ("child$", "at most one")],
+)
+def test_what_a_database_may_read_otherwise_is_noted(propose, typed, note):
+    assert any(note in line for line in propose(typed).notes())
 
 
 def test_a_possessive_is_kept_and_no_other_disease_is_added(propose):
@@ -73,6 +109,21 @@ def test_a_heading_stays_one_in_pubmed_and_is_words_elsewhere(propose, typed, pu
     [
         ("cetirizine/loratadine", "slash"),
         ("asthma AND children", "AND or NOT"),
+        ("asthma and children", "two concepts or one phrase"),
+        ("asthma -children", "two concepts or one phrase"),
+        ("asthma N3 child", "proximity"),
+        ('"heart attack"~3', "proximity"),
+        ("'asthma'/de", "Embase"),
+        ('(MH "Asthma+")', "EBSCO"),
+        ("MeSH descriptor: [Asthma] explode all trees", "Cochrane"),
+        ("pH=7", "names a field"),
+        ("TITLE(asthma)", "names a field"),
+        ("drugs: aspirin; ibuprofen", "drugs = aspirin"),
+        ("#1 OR #2", "lines of another search"),
+        ("child$2", "wildcard of another"),
+        ("wom#n", "wildcard of another"),
+        ("aspirin, ibuprofen etc.", "unsaid"),
+        ("diabetes, type 2", "heading or a list"),
         ("heart adj3 failure", "proximity"),
         ("heart NEAR/3 failure", "proximity"),
         ("exp Asthma/", "Ovid"),
