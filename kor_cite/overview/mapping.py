@@ -2,12 +2,11 @@
 
 import math
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
 
 from citegraph.errors import NothingExtractedError, OptionError
 from citegraph.tags import displayed
@@ -16,9 +15,9 @@ from kor.languages.english import ENGLISH
 from kor_cite.options import require_whole
 from kor_cite.overview import layout
 from kor_cite.overview.corpus import Corpus
-from kor_cite.overview.map_data import Cluster, Flow, Link, MapData, Node
+from kor_cite.overview.flows import citation_flows
+from kor_cite.overview.map_data import Cluster, Link, MapData, Node
 from kor_cite.overview.merges import likely_synonyms
-from kor_cite.overview.trend_data import FALSE_DISCOVERIES
 from kor_cite.overview.trends import Trends, topic_trends
 from kor_cite.overview.writing.drawing import Colouring, Look
 from kor_cite.overview.writing.formats import write_map
@@ -33,7 +32,6 @@ NAMING_SHARE = 0.15
 """A phrase names a topic only if this share of the topic's papers have it."""
 _LEAST_TOPIC = 2  # in papers
 _TYPICAL_PAPERS = 5
-LEAST_CITING = 5  # in papers
 
 
 class TopicMap(MapData):
@@ -114,7 +112,7 @@ def make_map(
         ],
         links=_links(together),
         clusters=described,
-        flows=_flows(corpus, topics.of_paper, citations),
+        flows=citation_flows(corpus, topics.of_paper, citations),
         papers=list(map(_with_displayed_title, corpus.papers)),
         paper_clusters=topics.of_paper.tolist(),
         node_papers=[papers.tolist() for papers in node_papers],
@@ -244,35 +242,3 @@ def _topic_name(phrase_papers: Mapping[str, int], paper_count: int) -> str:
 def _mean_year(corpus: Corpus, papers: Ints) -> float | None:
     years = corpus.years[papers]
     return round(float(years[years > 0].mean()), 1) if years.any() else None
-
-
-def _flows(
-    corpus: Corpus, paper_topics: Ints, citations: Iterable[tuple[str, str, int]]
-) -> list[Flow]:
-    """Count the citations from each topic to each, and test them against the topics' sizes."""
-    topic_of = {
-        paper.id: topic for paper, topic in zip(corpus.papers, paper_topics.tolist(), strict=True)
-    }
-    size = paper_topics.max() + 1
-    counts = np.zeros((size, size))
-    citing_papers: dict[tuple[int, int], set[str]] = defaultdict(set)
-    for citing, cited, _ in citations:
-        cell = topic_of.get(citing, 0), topic_of.get(cited, 0)
-        counts[cell] += 1
-        citing_papers[cell].add(citing)
-    counts[0] = counts[:, 0] = 0  # papers in no topic do not count
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
-    p = stats.poisson.sf(counts[1:, 1:] - 1, expected[1:, 1:])
-    is_notable = stats.false_discovery_control(p, axis=None).reshape(p.shape) <= FALSE_DISCOVERIES
-    return [
-        Flow(
-            citing,
-            cited,
-            int(counts[citing, cited]),
-            round(float(expected[citing, cited]), 1),
-            # One review's long list of references says nothing of its whole topic.
-            bool(is_notable[citing - 1, cited - 1])
-            and len(citing_papers[citing, cited]) >= LEAST_CITING,
-        )
-        for citing, cited in np.argwhere(counts).tolist()
-    ]

@@ -7,8 +7,9 @@ from citegraph.paper import Decision
 from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.overview.corpus import LATEST_YEAR, Corpus
+from kor_cite.overview.flows import LEAST_CITING
 from kor_cite.overview.map_data import MapData
-from kor_cite.overview.mapping import LEAST_CITING, NAMING_SHARE
+from kor_cite.overview.mapping import NAMING_SHARE
 from kor_cite.overview.provenance import Provenance
 from kor_cite.overview.trend_data import FALSE_DISCOVERIES, TrendData
 from kor_cite.overview.writing.pages import counted
@@ -35,13 +36,14 @@ def _papers(corpus: Corpus) -> Iterator[str]:
     limit = ""
     if corpus.year_limits:
         first, last = corpus.year_limits
-        ends = [f"from {first}"] * (first > 0) + [f"up to {last}"] * (last < LATEST_YEAR)
-        limit = f" published in {first}" if first == last else f" published {' '.join(ends)}"
+        start = f" from {first}" if first > 0 else ""
+        end = f" up to {last}" if last < LATEST_YEAR else ""
+        limit = f" published in {first}" if first == last else f" published{start}{end}"
     papers = counted(len(corpus.papers), "paper")
     yield f"We analysed {papers}{limit} with kor-cite {version('kor-cite')}."
     other_years, undated = corpus.left_out
-    reasons = [f"{counted(other_years, 'paper')} from other years"] * bool(other_years)
-    reasons += [f"{counted(undated, 'paper')} with no year"] * bool(undated)
+    counts = {"from other years": other_years, "with no year": undated}
+    reasons = [f"{counted(count, 'paper')} {reason}" for reason, count in counts.items() if count]
     if reasons:
         yield f"That limit left out {' and '.join(reasons)}."
 

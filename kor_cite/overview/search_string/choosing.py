@@ -16,13 +16,7 @@ from kor.arrays import Floats
 from kor_cite.overview.glossary.drugs import DrugClass, drug_classes
 from kor_cite.overview.glossary.mesh import Kind
 from kor_cite.overview.search_string.candidates import Candidate, Seed, count_mentions, keyness_of
-from kor_cite.overview.search_string.kinship import (
-    is_derived,
-    is_kin,
-    is_loose_kin,
-    share_parent,
-    topic_of,
-)
+from kor_cite.overview.search_string.kinship import is_derived, is_kin, is_loose_kin, share_parent
 from kor_cite.overview.search_string.matching import finds_phrase
 from kor_cite.overview.search_string.variants import rate_of
 
@@ -30,15 +24,14 @@ MOST_PHRASES = 15
 _ANCHORS = 20
 _SILENCE = 0.35  # the chance that a like paper lacks a term, for each mention in the seed
 _USUAL_SEEDS = 12
-_LUCK, _LUCK_OF_A_RARE_PHRASE = 0.7, 0.95
-_RARE = 0.001
+_LUCK = 0.7
 _PRICE, _LOOSE_PRICE = 0.5, 0.25  # in recall, of finding the whole of a field
 _BREADTH_COST = 0.25
-_LEAST_GAIN = 0.003
+_LEAST_GAIN = 0.006
 _LEAST_KEYNESS = 0.3
 _LEAST_SECOND_RECALL = 0.6
 _WELL_COVERED, _COVERED_BY_A_CLASS = 0.85, 0.75
-_LOOSENESS_COST, _PHRASE_COST, _MEMBER_COST = 0.03, 0.001, 0.0006
+_LOOSENESS_COST, _PHRASE_COST, _MEMBER_COST = 0.03, 0.004, 0.0006
 _CLASS_BONUS = 0.06
 # A reviewer gives up some recall for a second block, and most readily for a drug's disease.
 _SECOND_BLOCK_BONUS, _DISEASE_BONUS = 0.02, 0.09
@@ -87,8 +80,7 @@ def choose_concepts(
     if not concepts:
         return [], None
     if not any(map(_covers_seeds, concepts)):
-        topic = topic_of(candidates)
-        concepts += [_grown(anchor, candidates, topic) for anchor in anchors]
+        concepts += [_grown(anchor, candidates, is_loose=True) for anchor in anchors]
     pairs = [
         list(pair)
         for pair in combinations(concepts, 2)
@@ -137,8 +129,7 @@ def _doubt(concept: Concept) -> float:
 
 
 def _chances(candidate: Candidate) -> Floats:
-    is_rare_phrase = " " in candidate.phrase and candidate.rate < _RARE
-    trust = 1 - (_LUCK_OF_A_RARE_PHRASE if is_rare_phrase else _LUCK) / candidate.seeds**1.5
+    trust = 1 - _LUCK / candidate.seeds**1.5
     chances: Floats = trust * _chances_of_mentions(candidate.mentions)
     return chances
 
@@ -180,22 +171,15 @@ def _classes_of_drugs(seeds: Sequence[Seed]) -> Iterator[Concept]:
             yield Concept(drug_class.name, "substance", chances, rate, drug_class=drug_class)
 
 
-def _grown(
-    anchor: Candidate, candidates: Sequence[Candidate], topic: Floats | None = None
-) -> Concept:
-    """Add the anchor's kin one by one, for as long as the recall of each outweighs its breadth.
-
-    Given the seeds' `topic`, the concept is loose, and takes in whatever is on it.
-    """
+def _grown(anchor: Candidate, candidates: Sequence[Candidate], is_loose: bool = False) -> Concept:
+    """Add the anchor's kin one by one, for as long as the recall of each outweighs its breadth."""
     members = [anchor]
-    is_loose = topic is not None
     price = _LOOSE_PRICE if is_loose else _PRICE
     missed = 1 - _chances(anchor)
     allowed = [
         candidate
         for candidate in candidates
-        if is_kin(anchor, candidate)
-        or (topic is not None and is_loose_kin(anchor, candidate, topic))
+        if is_kin(anchor, candidate) or (is_loose and is_loose_kin(anchor, candidate))
         if not anchor.covers(candidate) and not candidate.covers(anchor)
     ]
     while allowed and len(members) < MOST_PHRASES:

@@ -1,22 +1,14 @@
 """Tell which candidates may stand in one block."""
 
-import math
-from collections.abc import Iterable
-
-import numpy as np
-
-from kor.arrays import Floats, unit_rows
 from kor_cite.overview.glossary.mesh import Heading
 from kor_cite.overview.glossary.words import bundled_words
 from kor_cite.overview.search_string.candidates import Candidate
 
 _CLOSE, _CLOSE_ACROSS_KINDS, _LOOSE = 0.62, 0.72, 0.25
 _LOOSE_FOR_ONE_SEED = 0.45
-_ON_TOPIC, _ON_TOPIC_FOR_ONE_SEED = 0.3, 0.5
 _BROADEST_LOOSE = 0.1
 _BROADEST_DRUG = 0.03
 _LEAST_KEY_LIFT = 20
-_SEEDS_BY_LUCK = 0.7
 _SYMPTOMS = "Pathological Conditions, Signs and Symptoms"
 _TREE_STEPS = 2
 
@@ -39,25 +31,11 @@ def is_kin(anchor: Candidate, other: Candidate) -> bool:
     return _likeness(anchor, other) >= least
 
 
-def topic_of(candidates: Iterable[Candidate]) -> Floats:
-    """Return the mean vector of the words that the seeds say far oftener than their field does."""
-    total = np.zeros_like(bundled_words().vector([]))
-    for word in candidates:
-        lift = (word.seeds - _SEEDS_BY_LUCK) / len(word.mentions) / word.rate
-        if " " not in word.phrase and lift > 1:
-            total += word.seeds * word.mentions.sum() * math.log(lift) ** 2 * word.vector
-    topic: Floats = unit_rows(total[np.newaxis])[0]
-    return topic
-
-
-def is_loose_kin(anchor: Candidate, other: Candidate, topic: Floats) -> bool:
-    """Tell whether a candidate is at least on the seeds' topic, and is no stock word."""
+def is_loose_kin(anchor: Candidate, other: Candidate) -> bool:
+    """Tell whether a candidate is at least on the anchor's topic, and is no stock word."""
     if other.rate > _BROADEST_LOOSE or (anchor.kind and other.kind and anchor.kind != other.kind):
         return False
     if other.kind == "place" and anchor.kind != "place":
-        return False
-    least_on_topic = _ON_TOPIC if other.seeds > 1 else _ON_TOPIC_FOR_ONE_SEED
-    if other.vector.any() and topic @ other.vector < least_on_topic:
         return False
     is_telling = other.seeds > 1 and other.keyness >= _LEAST_KEY_LIFT * other.rate
     least = _LOOSE if other.seeds > 1 else _LOOSE_FOR_ONE_SEED

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ from storage.store import Listed, Store
 
 MOST_STUDIED = 300
 MOST_CONCEPTS, MOST_ADDITIONS = 10, 100
+_ALIKE_NAMES = 0.85
 _LOOSE = (
     "No one concept is in nearly all the seeds, so a block holds related topics as well as "
     "synonyms. Name your own concepts for a query to publish."
@@ -185,6 +187,7 @@ def _with_additions(blocks: Sequence[Block], additions: Sequence[TypedConcept]) 
         if not addition.is_named:
             raise OptionError(f"`add` must name a block, as in: {blocks[0].name} = {addition.name}")
         if addition.name.lower() not in names:
+            _require_new_name(addition.name, blocks)
             names.append(addition.name.lower())
             blocks.append(Block(addition.name, []))
         place = names.index(addition.name.lower())
@@ -192,6 +195,19 @@ def _with_additions(blocks: Sequence[Block], additions: Sequence[TypedConcept]) 
         subjects = dict.fromkeys([*blocks[place].subjects, *addition.subjects])
         blocks[place] = Block(blocks[place].name, list(terms), list(subjects))
     return blocks
+
+
+def _require_new_name(name: str, blocks: Sequence[Block]) -> None:
+    """Refuse a slip for a block's name, since the new block would narrow the query."""
+    name = name.lower()
+    for block in blocks:
+        known = block.name.lower()
+        is_misspelt = SequenceMatcher(None, name, known).ratio() >= _ALIKE_NAMES
+        if is_misspelt or known.startswith(f"{name} "):
+            raise OptionError(
+                f"no block is named “{name}”; in `add`, type “{block.name}” to add to that block, "
+                "or a quite different name to make a new one"
+            )
 
 
 def _breadth(blocks: Sequence[Block]) -> float:

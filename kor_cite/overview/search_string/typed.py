@@ -11,11 +11,13 @@ from kor_cite.overview.glossary.words import bundled_words
 from kor_cite.overview.search_string.blocks import Subject
 from kor_cite.overview.search_string.foreign_syntax import foreign_syntax
 from kor_cite.overview.search_string.matching import words_of
+from kor_cite.overview.search_string.variants import rate_of
 
 MAX_LENGTH, MAX_TERMS = 20_000, 500
 MAX_TERM_LENGTH = 200
 MAX_WILDCARDS = 4
 _MOST_BRACKETS = 50
+_SET_PHRASE_RATE = 0.0005
 _MARKS = str.maketrans(
     {chr(ord(mark) + 0xFEE0): mark for mark in "*?$,;=()"}  # as East Asian keyboards type them
     | dict.fromkeys("“”„«»{}", '"')
@@ -185,7 +187,7 @@ def _require_plain(text: str, is_quoted: bool) -> None:
             "has a slash, which may mean either word or both; put a semicolon in its place for "
             "either, or quotation marks round the phrase",
         )
-    if not is_quoted and _JOINING.search(text) and not bundled_mesh().named(text):
+    if not is_quoted and _JOINING.search(text) and not _is_set_phrase(text):
         raise _refusal(
             text,
             "may be two concepts or one phrase; give each concept by itself, as AND joins them, "
@@ -197,6 +199,12 @@ def _require_plain(text: str, is_quoted: bool) -> None:
         raise _refusal(text, "has a wildcard outside a word")
     if len(re.findall(r"[*?$]", text)) > MAX_WILDCARDS or "**" in text:
         raise _refusal(text, f"has too many wildcards; a term takes {MAX_WILDCARDS}, and no **")
+
+
+def _is_set_phrase(text: str) -> bool:
+    """Tell "head and neck cancer", which abstracts often say, from "asthma and children"."""
+    has_and = " and " in text
+    return bool(bundled_mesh().named(text)) or (has_and and rate_of(text) >= _SET_PHRASE_RATE)
 
 
 def _refusal(text: str, reason: str) -> OptionError:

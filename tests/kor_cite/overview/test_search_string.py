@@ -137,6 +137,12 @@ def test_an_addition_leaves_chosen_blocks_as_they_were(trials):
         trials.search_string(add=["elderly"])
 
 
+@pytest.mark.parametrize("name", ["heart falure", "heart"])
+def test_a_slip_in_a_blocks_name_makes_no_new_block(trials, name):
+    with pytest.raises(kor_cite.OptionError, match="type “heart failure”"):
+        trials.search_string(add=[f"{name} = cardiomyopathy"])
+
+
 def test_blocks_typed_back_give_the_same_queries(trials):
     chosen = trials.search_string()
     typed = [block.typed for block in chosen.blocks]

@@ -66,6 +66,10 @@ def test_a_list_is_read_however_it_was_pasted(propose, typed):
     assert propose(typed).groups == [["cetirizine", "loratadine"]]
 
 
+def test_a_set_phrase_may_have_and(propose):
+    assert propose("head and neck cancer").groups[0][0] == "head and neck cancer"
+
+
 def test_letters_in_brackets_give_both_words(propose):
     assert propose("tumo(u)r").groups[0][:2] == ["tumor", "tumour"]
 
