@@ -1,6 +1,7 @@
 """Cut a list down to what a person would keep, when no length and no threshold is asked for."""
 
 import re
+from collections.abc import Sequence
 from itertools import permutations
 
 from kor.entries import Entry
@@ -24,8 +25,11 @@ def is_likely(entry: Entry, best: Entry) -> bool:
     return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)
 
 
-def worth_having(entries: list[Entry], relations: Relations) -> list[Entry]:
-    """Keep the likely entries, less generic words and those that repeat another's idea."""
+def worth_having(entries: list[Entry], relations: Relations, names: Sequence[int]) -> list[Entry]:
+    """Keep the likely entries, less generic words and those that repeat another's idea.
+
+    The candidates in `names` stay in any case: the scorer knows few names, and underrates them.
+    """
     language = relations.language
     kept = [
         entry
@@ -51,7 +55,12 @@ def worth_having(entries: list[Entry], relations: Relations) -> list[Entry]:
                     dropped.add(place)
             elif other.score < _SOUND_PHRASE:
                 dropped.add(other_place)
-    return [entry for place, entry in enumerate(kept) if place not in dropped]
+    staying = {id(entry) for place, entry in enumerate(kept) if place not in dropped}
+    return [
+        entry
+        for entry in entries
+        if id(entry) in staying or (entry.is_present and entry.row in names)
+    ]
 
 
 def _abbreviates(short: str, long: str, language: Language) -> bool:

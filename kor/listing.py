@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ class _LeastScores(NamedTuple):
 _STRICT = _LeastScores(0.2, 0.12)
 # In a list that must be filled, a likely part is better than what would take its place.
 _WHEN_FILLING, _GENERIC_WHEN_FILLING = _LeastScores(0.04, 0.02), _LeastScores(0.12, 0.08)
-_MOST_COMPARED, _SHARED_LETTERS = 100, 3
+_MOST_COMPARED, _SHARED_LETTERS, _USES_OF_A_NAME = 100, 3, 3
 
 
 class _Holder(NamedTuple):
@@ -47,6 +48,7 @@ class Relations:
         self.is_bound = analysis.is_bound
         self.signed_words = set(np.flatnonzero(analysis.sign).tolist())
         self.keys, self.is_generic = candidates.key, ranking.is_generic
+        self._candidates = candidates
         partners = defaultdict(set)
         shorts, longs = defined_acronyms(candidates)
         for short, long in zip(shorts.tolist(), longs.tolist(), strict=True):
@@ -54,6 +56,21 @@ class Relations:
             partners[long].add(short)
         self.partners: Mapping[int, Set[int]] = dict(partners)
         """By candidate: the rows of its acronyms or of its long forms."""
+
+    @cached_property
+    def title_names(self) -> Mapping[int, list[int]]:
+        """By paper: the rows of names like "poly(lactic acid)" that its title has and it repeats."""
+        candidates = self._candidates
+        rows = np.flatnonzero(candidates.counts >= _USES_OF_A_NAME)
+        start, end = candidates.start[rows], candidates.end[rows]
+        bound_before = np.append(0, np.cumsum(self.is_bound))
+        is_name = (end - start > 1) & (
+            bound_before[end] - bound_before[start + 1] == end - start - 1
+        )
+        names = defaultdict(list)
+        for row in rows[is_name & candidates.analysis.in_title[start]].tolist():
+            names[int(candidates.paper[row])].append(row)
+        return dict(names)
 
     def says_little(self, entry: Entry) -> bool:
         """Tell whether the entry is a generic word."""
@@ -93,6 +110,10 @@ class PaperList:
             holder = _Holder(shown_as.row if shown_as.is_present else entry.row, len(place))
             for word in place:
                 self._holders[word].append(holder)
+
+    def has(self, row: int) -> bool:
+        """Tell whether a candidate is listed, by itself or as a variant."""
+        return row in self._by_row
 
     def unlisted_forms(self, entry: Entry) -> list[int]:
         """Return the rows of an entry's acronyms or long forms that were never offered."""

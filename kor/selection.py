@@ -119,11 +119,18 @@ class _Lister:
             expected += sum(self._absent.remaining_scores(paper))
             offers = self._with_absent(paper, rows, offers, self._absent)
         self._fill(listed, offers, self._selection.stops_early)
+        names = self._relations.title_names.get(paper, []) if self._selection.stops_early else []
+        for row in filter(names.__contains__, rows if names else ()):
+            if len(listed.entries) < (self._most or 0) and not listed.has(row):
+                listed.offer(self._maker.main_entry(paper, row))
         for entry in listed.entries:
             # The other form may rank below the end of the list.
             forms = (self._maker.main_entry(paper, row) for row in listed.unlisted_forms(entry))
             entry.variants += [form.phrase for form in forms]
-        entries = self._ended(listed.entries, expected)
+        if self._selection.stops_early:
+            entries = worth_having(listed.entries, self._relations, names)
+        else:
+            entries = self._ended(listed.entries, expected)
         if self._absent and self._selection.absent:
             entries += self._more_absent(paper, listed, entries, self._absent)
         return entries
@@ -140,8 +147,6 @@ class _Lister:
 
     def _ended(self, entries: list[Entry], expected: float) -> list[Entry]:
         """Return the part of a filled list that is shown."""
-        if self._selection.stops_early and self._relations is not None:
-            return worth_having(entries, self._relations)
         if self._selection.stops_early:
             return [entry for entry in entries if is_likely(entry, entries[0])]
         if self._selection.auto and entries:

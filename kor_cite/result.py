@@ -115,6 +115,11 @@ class Result(Sequence[Keyphrase]):
             self, keyphrases=tuple(keyphrase for keyphrase in self if keyphrase.decision)
         )
 
+    def without_absent(self) -> "Result":
+        """Return a copy without the absent phrases, but for those that a person vouched for."""
+        kept = (keyphrase for keyphrase in self if keyphrase.present or keyphrase.decision)
+        return replace(self, keyphrases=tuple(kept))
+
     def to_line(self) -> ResultLine:
         line: ResultLine = {
             "id": self.id,

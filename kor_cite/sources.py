@@ -133,7 +133,7 @@ def extraction(
     """Start extracting the sources' papers, and keep any store open for the block."""
     if save and not sources.all:
         raise OptionError("`save` needs `all`")
-    if sources.saved and options != Options():
+    if sources.saved and replace(options, present_only=False) != Options():
         raise OptionError("`saved` gives the results as they were saved; use `all` with options")
     if not sources.are_stored:
         with _store_if_any(sources.db) as library:
@@ -145,9 +145,10 @@ def extraction(
         return
     with _open(sources.db) as library:
         if sources.saved:
-            yield Extraction(
-                sources, library.saved.pairs(), library.saved.layout(), library.count()
-            )
+            pairs = library.saved.pairs()
+            if options.present_only:
+                pairs = ((paper, result.without_absent()) for paper, result in pairs)
+            yield Extraction(sources, pairs, library.saved.layout(), library.count())
             return
         chosen = [library.get(name) for name in sources.paper_id]
         stored = library.source.choosing(chosen) if chosen else library.source

@@ -8,7 +8,7 @@ from citegraph.readers.base import Caveat, Problem
 from citegraph.readers.cleanup.body.limits import BODY_TOO_LONG, MAX_BODY_LENGTH
 
 NO_ABSTRACT = "no abstract was found, so keyphrases come from the title alone"
-ONLY_BODY = "no abstract was found, so keyphrases come from the title and the body"
+ONLY_BODY = "no abstract was found, only a title and a body"
 _ABSTRACTS_COME_APART = "s2-datasets"
 
 Items = Iterable[Record | Problem]

@@ -86,7 +86,7 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
     With an `author_keywords` column beside it, no reader takes our `keyphrases` for the authors'.
     """
     header = ["id", "title", "year", "doi", "keyphrases", *_further_columns(layout, "reviewed")]
-    header += ["not_in_paper", "author_keywords", "authors", "venue", "abstract", "file"]
+    header += ["not_in_abstract", "author_keywords", "authors", "venue", "abstract", "file"]
     yield header
     for paper, result in pairs:
         concepts = [keyphrase.concept for keyphrase in result]
@@ -99,7 +99,7 @@ def _paper_rows(pairs: Pairs, layout: Layout) -> Rows:
             "concept.label": _listed([concept.label if concept else "" for concept in concepts]),
             "concept.uri": _listed([concept.uri if concept else "" for concept in concepts]),
             "reviewed": _listed(result.vouched().terms),
-            "not_in_paper": _not_in_paper(result),
+            "not_in_abstract": _not_in_abstract(result),
             "author_keywords": displayed(_listed(paper.keyphrases)),
             "authors": displayed(_listed(paper.authors)),
             "venue": paper.venue and displayed(paper.venue),
@@ -114,7 +114,7 @@ def _files(paper: Paper) -> str:
     return storable(_listed([document.name for document in paper.documents]))
 
 
-def _not_in_paper(result: Result) -> str:
+def _not_in_abstract(result: Result) -> str:
     """List the terms that the paper does not say, each with where it was found."""
     return "; ".join(
         f"{keyphrase.term} ({origin_words(keyphrase)})" if keyphrase.found_in else keyphrase.term
@@ -184,7 +184,7 @@ def _for_managers(format: str, pairs: Pairs, layout: Layout) -> Chunks:
             "reviewed keywords": "; ".join(
                 keyphrase.term for keyphrase in result if keyphrase.decision
             ),
-            "keywords not in the paper": _not_in_paper(result),
+            "keywords not in the title or abstract": _not_in_abstract(result),
         }
         yield record(
             paper, result.terms, keys, {name: text for name, text in notes.items() if text}

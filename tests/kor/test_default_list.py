@@ -90,3 +90,12 @@ def test_only_methods_with_probabilities_stop_early(examples):
         for result in kor_cite.extract_batch(examples)
         for keyphrase in result
     )
+
+
+def test_a_chemical_name_that_the_title_has_and_the_text_repeats_is_kept():
+    result = kor_cite.extract(
+        "Copper uptake by poly(vinyl chloride) microplastics",
+        "We measured how poly(vinyl chloride) microplastics adsorb copper. Aged poly(vinyl "
+        "chloride) held more copper.",
+    )
+    assert "poly(vinyl chloride)" in result.phrases

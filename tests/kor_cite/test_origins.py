@@ -51,7 +51,7 @@ def test_a_row_a_keyphrase_has_its_origins(written):
 def test_a_row_a_paper_lists_them_again(written):
     [row] = csv.DictReader(written("paper-csv").read_text().splitlines())
     header, cells = load_workbook(written("xlsx", "xlsx")).active.values
-    assert row["not_in_paper"] == cells[header.index("not_in_paper")] == LISTED
+    assert row["not_in_abstract"] == cells[header.index("not_in_abstract")] == LISTED
 
 
 @pytest.mark.parametrize("format", ["ris", "bibtex"])
@@ -97,3 +97,15 @@ def test_a_notebook_says_why_a_phrase_has_no_highlight():
         "zymurgy 0.70 · not in the text",
         "Slate 0.60 · in the body",
     ]
+
+
+def test_saved_results_can_leave_out_the_absent_phrases_that_nobody_accepted(run, example_file):
+    def listed(*flags):
+        return run("extract", "--saved", "--format", "csv", *flags).stdout
+
+    run("ingest", example_file)
+    run("extract", "--all", "--save")
+    assert "cheminformatics" in listed()
+    assert "cheminformatics" not in listed("--present-only")
+    run("review", "example-1", "--accept", "cheminformatics")
+    assert "cheminformatics" in listed("--present-only")
