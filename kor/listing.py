@@ -59,7 +59,7 @@ class Relations:
 
     @cached_property
     def title_names(self) -> Mapping[int, list[int]]:
-        """By paper: the rows of names like "poly(lactic acid)" that its title has and it repeats."""
+        """By paper: the rows of its title's repeated names, such as "poly(lactic acid)"."""
         candidates = self._candidates
         rows = np.flatnonzero(candidates.counts >= _USES_OF_A_NAME)
         start, end = candidates.start[rows], candidates.end[rows]

@@ -15,7 +15,10 @@ from citegraph.paper import Paper
 from kor.languages.english import ENGLISH
 from kor.vocabulary.compiled import Vocabulary
 from kor_cite.concepts.parts import Concepts
+from kor_cite.extraction.extracting import extract_from
+from kor_cite.extraction.given_papers import GivenPapers
 from kor_cite.keywords import Keywords, Years
+from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.overview.corpus import (
     STAND_IN_NOTE,
     has_stand_in_abstract,
@@ -165,18 +168,34 @@ def _seed_ids(store: Store, names: Sequence[str], years: Years | None) -> _SeedI
 def _read_seeds(
     store: Store, concepts: Concepts, papers: Sequence[Paper], keywords: Keywords
 ) -> list[Seed]:
-    saved = store.results.saved([paper.id for paper in papers])
+    saved = store.results.saved([paper.id for paper in papers]) if keywords != "authors" else {}
+    further = _further_phrases([paper for paper in papers if paper.id in saved], concepts)
     reviewer = concepts.thesaurus.reviewer()
     seeds = []
     for paper in papers:
         phrases = list(paper.keyphrases) if keywords != "ours" else []
-        if keywords != "authors" and paper.id in saved:
-            result = reviewer(paper, Result.from_line(json.loads(saved[paper.id].line)))
-            phrases += [name for listed in result for name in (listed.phrase, *listed.variants)]
+        if paper.id in saved:
+            result = Result.from_line(json.loads(saved[paper.id].line))
+            result = replace(result, keyphrases=(*result, *further.get(paper.id, ())))
+            reviewed = reviewer(paper, result)
+            names = (name for listed in reviewed for name in (listed.phrase, *listed.variants))
+            phrases += dict.fromkeys(names)
         title = spaced(paper.title)
         text = spaced(paper.title, paper.abstract, *paper.keyphrases)
         seeds.append(Seed(title, text, list(map(spaced, phrases)), language_of_paper(paper)))
     return seeds
+
+
+def _further_phrases(papers: Sequence[Paper], concepts: Concepts) -> dict[str, Result]:
+    """Return each paper's ten best phrases by its id, if the saved lists may have stopped early.
+
+    A query needs the lesser terms that a list of tags is better without.
+    """
+    saved = concepts.saved_options.get()
+    if (saved.top, saved.threshold, saved.vocabulary) != (None, None, None):
+        return {}
+    options = Options(top=DEFAULT_TOP, exclude=saved.exclude, language=saved.language)
+    return {paper.id: result for paper, result in extract_from(GivenPapers(papers), options)}
 
 
 def _with_additions(blocks: Sequence[Block], additions: Sequence[TypedConcept]) -> list[Block]:
