@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from citegraph.errors import NothingExtractedError
+from citegraph.paper import Paper
 from kor_cite.concepts.parts import Concepts
+from kor_cite.extraction.extracting import extract_from
+from kor_cite.extraction.given_papers import GivenPapers
 from kor_cite.keywords import MapOptions, OverviewOptions, QueryOptions
 from kor_cite.library.saved import SavedResults
-from kor_cite.options import Options
+from kor_cite.options import DEFAULT_TOP, Options
+from kor_cite.result import Result
 from storage.store import Store
 
 if TYPE_CHECKING:
@@ -61,7 +65,18 @@ class Overviews:
         vocabulary = given or self._saved.options.get().concepts
         request = Request(seeds, query.get("concepts", ()), query.get("add", ()), vocabulary)
         keywords, years = options.get("keywords", "ours"), options.get("years")
-        return propose(self._store, self._concepts, request, keywords, years)
+        return propose(self._store, self._concepts, request, keywords, years, self._ten_best)
+
+    def _ten_best(self, papers: Sequence[Paper]) -> dict[str, Result]:
+        """Return each paper's ten best phrases by id, if the saved lists may have stopped early.
+
+        A query needs the lesser terms that a list of tags is better without.
+        """
+        saved = self._saved.options.get()
+        if (saved.top, saved.threshold, saved.vocabulary) != (None, None, None):
+            return {}
+        options = Options(top=DEFAULT_TOP, exclude=saved.exclude, language=saved.language)
+        return {paper.id: result for paper, result in extract_from(GivenPapers(papers), options)}
 
     def report(
         self, title: str | None, seeds: Sequence[str], query: QueryOptions, options: MapOptions

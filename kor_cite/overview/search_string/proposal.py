@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -15,10 +15,7 @@ from citegraph.paper import Paper
 from kor.languages.english import ENGLISH
 from kor.vocabulary.compiled import Vocabulary
 from kor_cite.concepts.parts import Concepts
-from kor_cite.extraction.extracting import extract_from
-from kor_cite.extraction.given_papers import GivenPapers
 from kor_cite.keywords import Keywords, Years
-from kor_cite.options import DEFAULT_TOP, Options
 from kor_cite.overview.corpus import (
     STAND_IN_NOTE,
     has_stand_in_abstract,
@@ -48,6 +45,9 @@ _LOOSE = (
     "synonyms. Name your own concepts for a query to publish."
 )
 
+FurtherPhrases = Callable[[Sequence[Paper]], Mapping[str, Result]]
+"""It gives, by id, phrases of some papers beyond their saved ones."""
+
 
 class Request(NamedTuple):
     """It holds what a person asked of a search string."""
@@ -65,7 +65,12 @@ class _SeedIds(NamedTuple):
 
 
 def propose(
-    store: Store, concepts: Concepts, request: Request, keywords: Keywords, years: Years | None
+    store: Store,
+    concepts: Concepts,
+    request: Request,
+    keywords: Keywords,
+    years: Years | None,
+    further_phrases: FurtherPhrases,
 ) -> SearchString:
     """Propose a query for papers like the seeds, and try it on them.
 
@@ -77,7 +82,7 @@ def propose(
     seed_ids = _seed_ids(store, _as_list(request.seeds), years)
     stride = math.ceil(len(seed_ids.used) / MOST_STUDIED)
     papers = list(_papers(store, seed_ids.used[::stride]))
-    seeds = _read_seeds(store, concepts, papers, keywords)
+    seeds = _read_seeds(store, concepts, papers, keywords, further_phrases)
     speller = Speller([(seed.text, seed.language) for seed in seeds], concepts)
     thesaurus = concepts.thesaurus.reviewer().thesaurus
 
@@ -166,10 +171,14 @@ def _seed_ids(store: Store, names: Sequence[str], years: Years | None) -> _SeedI
 
 
 def _read_seeds(
-    store: Store, concepts: Concepts, papers: Sequence[Paper], keywords: Keywords
+    store: Store,
+    concepts: Concepts,
+    papers: Sequence[Paper],
+    keywords: Keywords,
+    further_phrases: FurtherPhrases,
 ) -> list[Seed]:
     saved = store.results.saved([paper.id for paper in papers]) if keywords != "authors" else {}
-    further = _further_phrases([paper for paper in papers if paper.id in saved], concepts)
+    further = further_phrases([paper for paper in papers if paper.id in saved])
     reviewer = concepts.thesaurus.reviewer()
     seeds = []
     for paper in papers:
@@ -184,18 +193,6 @@ def _read_seeds(
         text = spaced(paper.title, paper.abstract, *paper.keyphrases)
         seeds.append(Seed(title, text, list(map(spaced, phrases)), language_of_paper(paper)))
     return seeds
-
-
-def _further_phrases(papers: Sequence[Paper], concepts: Concepts) -> dict[str, Result]:
-    """Return each paper's ten best phrases by its id, if the saved lists may have stopped early.
-
-    A query needs the lesser terms that a list of tags is better without.
-    """
-    saved = concepts.saved_options.get()
-    if (saved.top, saved.threshold, saved.vocabulary) != (None, None, None):
-        return {}
-    options = Options(top=DEFAULT_TOP, exclude=saved.exclude, language=saved.language)
-    return {paper.id: result for paper, result in extract_from(GivenPapers(papers), options)}
 
 
 def _with_additions(blocks: Sequence[Block], additions: Sequence[TypedConcept]) -> list[Block]:
