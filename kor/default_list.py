@@ -21,8 +21,12 @@ _ACRONYM = re.compile(r"([A-Z]{3,8})s?-?\d?")
 _AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{2})-[a-z]+")
 
 
+def least_worth_having(best_score: float) -> float:
+    return min(WORTH_HAVING, _SHARE_OF_BEST * best_score)
+
+
 def is_likely(entry: Entry, best: Entry) -> bool:
-    return entry.score >= min(WORTH_HAVING, _SHARE_OF_BEST * best.score)
+    return entry.score >= least_worth_having(best.score)
 
 
 def worth_having(entries: list[Entry], relations: Relations, names: Sequence[int]) -> list[Entry]:

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from kor.absent_entries import AbsentEntries
 from kor.acronyms import defined_acronyms
 from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
-from kor.default_list import WORTH_HAVING, is_likely, worth_having
+from kor.default_list import WORTH_HAVING, is_likely, least_worth_having, worth_having
 from kor.entries import Entry, EntryMaker
 from kor.keyphrase import Keyphrase
 from kor.listing import PaperList, Relations
@@ -96,7 +97,7 @@ class _Lister:
     ) -> None:
         candidates, scores = ranking.candidates, ranking.scores
         self._selection, self._absent, self._analysis = selection, absent, candidates.analysis
-        self._maker = EntryMaker(ranking)
+        self._maker, self._scores = EntryMaker(ranking), scores
         self._relations = Relations(ranking) if ranking.merge_related else None
         self._most = MAX_AUTO if selection.auto else selection.top
         order = np.lexsort((-scores, candidates.paper))
@@ -114,7 +115,7 @@ class _Lister:
             PaperList(self._relations, must_fill=self._selection.must_fill),
             self._expected[paper],
         )
-        offers = self._present(paper, rows)
+        offers = self._present(paper, self._within_reach(rows))
         if self._absent and not self._selection.present_only:
             expected += sum(self._absent.remaining_scores(paper))
             offers = self._with_absent(paper, rows, offers, self._absent)
@@ -134,6 +135,13 @@ class _Lister:
         if self._absent and self._selection.absent:
             entries += self._more_absent(paper, listed, entries, self._absent)
         return entries
+
+    def _within_reach(self, rows: list[int]) -> Iterable[int]:
+        """Pass over the rows that are too unlikely for a list that stops early, unspelt."""
+        if not (self._selection.stops_early and rows):
+            return rows
+        least = least_worth_having(self._scores[rows[0]])
+        return takewhile(lambda row: self._scores[row] >= least, rows)
 
     def _fill(self, listed: PaperList, offers: Iterable[Entry], stops_early: bool) -> None:
         """Offer entries until the list has grown by a full length, or they are not worth having."""
@@ -164,7 +172,7 @@ class _Lister:
         more = [entry for entry in unsaid if entry.row not in shown_rows][: self._most]
         return self._ended(more, expected) if self._selection.auto else more
 
-    def _present(self, paper: int, rows: list[int]) -> Iterator[Entry]:
+    def _present(self, paper: int, rows: Iterable[int]) -> Iterator[Entry]:
         """Yield the candidates' entries by score. A stem's lesser words wait for their turn."""
         waiting: list[_Waiting] = []
         for row in rows:

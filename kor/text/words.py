@@ -221,6 +221,7 @@ def _is_one_name(
     return may_open_name and not describes_name
 
 
+@lru_cache(maxsize=2**15)  # a word comes with and without a space before it, and in compounds
 def _spelling(text: str, language: Language) -> bytes:
     """Pack the fields of `WORD_ROW` from "shape" on."""
     lower = language.lower(text)
