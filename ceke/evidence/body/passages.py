@@ -43,19 +43,8 @@ class ScoredPassages:
     @classmethod
     def of(cls, whole: Analysis, head: TextScores) -> "ScoredPassages":
         """Choose and score the passages, with the scorer and the lexicon that read `head`."""
-        papers, is_opening, bounds = [], [], []
-        for paper in np.unique(whole.paper[whole.field == BODY]).tolist():
-            start, end = whole.paper_starts[paper : paper + 2].tolist()
-            title_end, body_start = start + np.searchsorted(whole.field[start:end], [1, BODY])
-            title_end = min(title_end, start + _MOST_TITLE_WORDS)
-            for number, passage in _chosen_passages(whole, body_start, end):
-                papers.append(paper)
-                is_opening.append(number < _FIRST_PASSAGES)
-                bounds += [(start, title_end), passage]
-        part, words = ranges(*np.array(bounds, dtype=np.intp).reshape(-1, 2).T)
-        passages = whole.excerpts([whole.papers[paper] for paper in papers], part // 2, words)
-        text = read_text(passages, head.scorer, head.lexicon)
-        return cls(text, np.array(papers, dtype=np.intp), np.array(is_opening, dtype=bool), words)
+        passages, paper, is_opening, words = passages_of(whole)
+        return cls(read_text(passages, head.scorer, head.lexicon), paper, is_opening, words)
 
     def chances(self, phrases: Candidates) -> Floats:
         """Return, for each of these candidates of the whole text, its best chance in a passage."""
@@ -93,6 +82,22 @@ class ScoredPassages:
         rows = phrases.find_signed(scored.signed_key, self.paper[scored.paper])
         found = rows >= 0
         return rows[found], probability(self.text.scores.log_odds[found]), scored.paper[found]
+
+
+def passages_of(whole: Analysis) -> tuple[Analysis, Ints, Bools, Ints]:
+    """Return the bodies' passages as papers, and the three arrays that `ScoredPassages` keeps."""
+    papers, is_opening, bounds = [], [], []
+    for paper in np.unique(whole.paper[whole.field == BODY]).tolist():
+        start, end = whole.paper_starts[paper : paper + 2].tolist()
+        title_end, body_start = start + np.searchsorted(whole.field[start:end], [1, BODY])
+        title_end = min(title_end, start + _MOST_TITLE_WORDS)
+        for number, passage in _chosen_passages(whole, body_start, end):
+            papers.append(paper)
+            is_opening.append(number < _FIRST_PASSAGES)
+            bounds += [(start, title_end), passage]
+    part, words = ranges(*np.array(bounds, dtype=np.intp).reshape(-1, 2).T)
+    passages = whole.excerpts([whole.papers[paper] for paper in papers], part // 2, words)
+    return passages, np.array(papers, dtype=np.intp), np.array(is_opening, dtype=bool), words
 
 
 def _chosen_passages(whole: Analysis, start: int, end: int) -> list[tuple[int, tuple[int, int]]]:
