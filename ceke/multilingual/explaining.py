@@ -14,12 +14,16 @@ from kor.keyphrase import Reason
 Values = Mapping[str, float]
 # These groups of features mean what they do in English, so they have the same words.
 _SHARED_GROUPS = ("count", "title", "position", "length", "whole", "acronym")
+# What these say of an abstract or a passage may be untrue of the whole paper.
+_LOCAL_GROUPS = ("count", "position", "whole", "rivals")
+IS_PART = "is part"
+"""This column tells whether the scored text is only a part of its paper."""
 _CLEAR_LIFT = 0.1
 _SELDOM_CHOSEN, _OFTEN_SAID = 0.1, 10
 
 
 class Correction(NamedTuple):
-    """Holds what the body or the contexts did to each candidate."""
+    """Holds what the contexts did to each candidate."""
 
     wording: Callable[[int], str]
     said: Floats
@@ -30,7 +34,7 @@ class Correction(NamedTuple):
 def with_corrections(
     reasons: tuple[Reason, ...], corrections: Sequence[Correction], row: int
 ) -> tuple[Reason, ...]:
-    """Let the body's and the contexts' reasons compete with a candidate's others."""
+    """Let the contexts' reasons compete with a candidate's others."""
     further = (
         Reason(wording(int(said[row])), effect[row])
         for wording, said, is_said_often, effect in corrections
@@ -46,6 +50,8 @@ def reasons_of(forest: Forest, columns: Columns) -> list[tuple[Reason, ...]]:
 
 
 def _reasons(effects: Values, values: Values) -> tuple[Reason, ...]:
+    if values[IS_PART]:
+        effects = {name: effects[name] for name in effects if group_of(name) not in _LOCAL_GROUPS}
     shared = {name: effect for name, effect in effects.items() if group_of(name) in _SHARED_GROUPS}
     totals: dict[str, float] = defaultdict(float)
     for name, effect in effects.items():
@@ -53,7 +59,7 @@ def _reasons(effects: Values, values: Values) -> tuple[Reason, ...]:
     worded = (
         Reason(text, totals[group])
         for group, is_for, text in _facts(values)
-        if is_for == (totals[group] > 0)
+        if group in totals and is_for == (totals[group] > 0)
     )
     return strongest([*feature_reasons(shared, values), *worded])
 

@@ -117,7 +117,7 @@ class Phrases:
         english = self._in_sentence(self._is_english_word)
         shared = np.isin(analysis.key, word_keys(analysis.language, ENGLISH.function_words))
         native = self._in_sentence(analysis.is_function_word & ~shared)
-        is_english = english > 2 * native
+        is_english = (english > 2 * native) & (analysis.language.code != "en")
         others = group_sum(analysis.paper, ~is_english, len(analysis.papers))
         is_translation: Bools = is_english & (others[analysis.paper] > 0)
         return is_translation

@@ -14,9 +14,10 @@ from ceke.bundled import DATA
 from ceke.columns import Columns, take
 from ceke.lexicon.tallies import Lexicon, unpacked
 from ceke.model_file import under
+from ceke.multilingual.bodies import WholePapers
 from ceke.multilingual.counting import added
 from ceke.multilingual.evidence import SOURCES, judged
-from ceke.multilingual.explaining import Correction, reasons_of, with_corrections
+from ceke.multilingual.explaining import IS_PART, Correction, reasons_of, with_corrections
 from ceke.multilingual.lexicon_features import (
     SHARED_TALLIES,
     cognate_features,
@@ -71,25 +72,49 @@ class MultilingualScorer:
         return self._relatives_by_code[code]
 
     def rank(self, analysis: Analysis) -> Ranking:
+        """Rank the phrases of the papers, with those of their bodies if they have any."""
+        head, unaided = self._rank_text(analysis, self.evidence)
+        if not any(paper.body for paper in analysis.papers):
+            return head
+        whole = WholePapers.of(head, unaided, lambda passages: self._rank_text(passages, {})[0])
+        return Ranking(
+            whole.candidates,
+            whole.scores(),
+            explain=whole.explain,
+            merge_related=True,
+            junk=_is_junk(whole.phrases),
+            is_noun=_may_be_noun(whole.phrases),
+            is_generic=whole.is_generic(),
+        )
+
+    def _rank_text(
+        self, analysis: Analysis, evidence: Mapping[str, Forest]
+    ) -> tuple[Ranking, Floats]:
+        """Rank the analysed words alone. Also return their log odds less the body's effect."""
         phrases = Phrases(analysis)
         candidates = phrases.candidates
         log_odds, is_best, columns = self.score_text(phrases)
-        corrections = []
-        for name, forest in self.evidence.items():
+        corrections, of_body = [], np.zeros(len(candidates))
+        for name, forest in evidence.items():
             rows, counts = judged(SOURCES[name], candidates, log_odds, is_best)
             if rows.any():
                 said, effect = np.zeros((2, len(candidates)))
                 said[rows], effect[rows] = counts["said"], forest.predict(counts)
                 is_usual = np.zeros(len(candidates), dtype=bool)
                 is_usual[rows] = counts["said.of usual"] >= 1
-                corrections.append(Correction(SOURCES[name].wording, said, is_usual, effect))
+                if name == "body":  # `WholePapers` tells all that the body did, as one reason
+                    of_body = effect
+                else:
+                    corrections.append(Correction(SOURCES[name].wording, said, is_usual, effect))
                 log_odds = log_odds + effect
         # What was not worth a second look stays below all that was.
         floor = group_min(
             candidates.paper[is_best], log_odds[is_best], len(analysis.papers), np.inf
         )
         log_odds = np.where(is_best, log_odds, np.minimum(log_odds, floor[candidates.paper]))
-        return Ranking(
+        has_body = np.array([bool(paper.body) for paper in analysis.papers], dtype=bool)
+        columns[IS_PART] = has_body[candidates.paper]
+        ranking = Ranking(
             candidates,
             probability(log_odds),
             explain=partial(self._explain, columns, is_best, corrections),
@@ -98,6 +123,7 @@ class MultilingualScorer:
             is_noun=_may_be_noun(phrases),
             is_generic=_is_loose_word(phrases, columns) | _is_lone_adjective(phrases, columns),
         )
+        return ranking, log_odds - of_body
 
     def score_text(self, phrases: Phrases) -> tuple[Floats, Bools, Columns]:
         """Return, by candidate, its log odds, whether it is `shortlisted`, and its features."""

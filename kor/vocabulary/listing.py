@@ -21,7 +21,7 @@ from kor.vocabulary.matching import Match, matches
 
 # What is left of the score of a label that is only said inside a longer one.
 _NESTED = 0.2
-# Where no model scores a body, a label's score grows with its share of the words. These figures
+# Where a model only samples a body, a label's score grows with its share of the words. The figures
 # are set near the mean scores that the English model gives to labels that only a body says.
 _MOST_BY_COUNT, _SHARE_FOR_HALF_OF_MOST, _FEWEST_WORDS = 0.25, 0.02, 500
 
@@ -69,23 +69,22 @@ def said_concepts(ranking: Ranking, vocabulary: Vocabulary) -> list[list[Scored]
 def with_bodies(
     scored: Sequence[Sequence[Scored]], whole: Analysis, vocabulary: Vocabulary
 ) -> list[list[Scored]]:
-    """Add what the bodies say to concepts that were scored without them.
+    """Let a concept that only a body says score by its count, if that gives it more.
 
-    The places of all that it returns are words of `whole`, the analysis of the whole texts.
+    `whole` is the analysis of the whole texts.
     """
     extended = []
     lengths = np.diff(whole.paper_starts).tolist()
     for concepts, found, length in zip(scored, matches(whole, vocabulary), lengths, strict=True):
-        by_concept = {
-            known.concept: known._replace(match=found.get(known.concept))
-            for known in concepts
-            # The body may show that a word of the abstract means another concept.
-            if known.match is None or known.concept in found
-        }
+        by_concept = {known.concept: known for known in concepts}
         for concept, match in found.items():
             share_of_words = len(match.places) / max(length, _FEWEST_WORDS)
             score = _MOST_BY_COUNT * share_of_words / (share_of_words + _SHARE_FOR_HALF_OF_MOST)
-            by_concept.setdefault(concept, Scored(concept, score * _share(match), match))
+            counted = Scored(concept, score * _share(match), match)
+            known = by_concept.setdefault(concept, counted)
+            is_only_in_body = all(whole.field[place.start] == BODY for place in match.places)
+            if is_only_in_body and counted.score > known.score:
+                by_concept[concept] = counted
         extended.append(list(by_concept.values()))
     return extended
 
