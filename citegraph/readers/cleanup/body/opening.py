@@ -24,6 +24,12 @@ from citegraph.readers.cleanup.theses import is_thesis
 
 FOREIGN_LABEL = re.compile(rf"[#* ]*(?=[A-Z])(?i:{ABSTRACT_NAMES})\**(?:$| ?[:—–.]\** ?| - )")
 _FOREIGN_INTRODUCTION = re.compile(rf"[#* ]*(?:[1I]\.? +)?(?i:{INTRODUCTION_NAMES})\**")
+_PREFACE = re.compile(
+    r"[#* ]*(?:preface|foreword|prologue|presentation|presentaci[óo]n|pr[óo]logo|prefacio"
+    r"|apresenta[çc][ãa]o|prefácio|préface|présentation|avant[- ]propos|vorwort|geleitwort"
+    r"|prefazione|presentazione|kata pengantar)[.:* ]*",
+    re.I,
+)
 _FIRST_PART = re.compile(
     r"[#* ]*(?:background|introduction|context|objectives?|aims?|purpose|rationale)[:*]*", re.I
 )
@@ -65,6 +71,8 @@ def is_cover(lines: Sequence[str]) -> bool:
 def is_first_section(lines: Sequence[str]) -> bool:
     """Tell whether the lines after a title have a heading before their first sentence."""
     for line in lines:
+        if _PREFACE.fullmatch(line):
+            return True
         if line.endswith("."):
             return False
         if is_heading_line(line) and section_of(line) not in (Section.ABSTRACT, Section.SUMMARY):
