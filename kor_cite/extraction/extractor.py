@@ -28,6 +28,7 @@ from kor_cite.extraction.plan import STORE, Plan
 from kor_cite.extraction.routing import (
     as_read,
     language_for,
+    language_warnings,
     places_by_language,
     ranker_for,
     refusal,
@@ -103,7 +104,11 @@ class Extractor:
             if warning := refusal(code, self._method, self._options):
                 of_language = [self._result(paper, code, (), (warning,)) for paper in alike]
             else:
-                of_language = self.results(self._analysis(alike, code))
+                ranked = self.results(self._analysis(alike, code))
+                of_language = [
+                    _warned(result, language_warnings(papers[place], code, self._options))
+                    for place, result in zip(places, ranked, strict=True)
+                ]
             results.update(zip(places, of_language, strict=True))
         return [results[place] for place in range(len(papers))]
 
@@ -177,18 +182,20 @@ class Extractor:
         analysis, scored = ranking.candidates.analysis, said_concepts(ranking, self._vocabulary)
         if reader.indexer is not None:
             scored = reader.indexer(analysis, scored)
-        if self._leaves_bodies_unmatched(analysis):
-            tagger = tagger_for(self._options.spacy_model, analysis.language.code)
-            analysis = analyse(analysis.papers, tagger, analysis.language, whole_body=True)
+        if self._only_samples_bodies(analysis):
             scored = with_bodies(scored, analysis, self._vocabulary)
         lists = lister.lists(ranking, scored, analysis)
         return lists if reader.indexer else lister.with_absent(ranking, lists)
 
-    def _leaves_bodies_unmatched(self, analysis: Analysis) -> bool:
-        """Tell whether the papers have bodies that the model of their language only counts in."""
+    def _only_samples_bodies(self, analysis: Analysis) -> bool:
+        """Tell whether the papers have bodies of which their language's model reads passages."""
         if analysis.language.code == "en" or self.ranks_whole_text:
             return False
         return any(paper.body for paper in analysis.papers)
+
+
+def _warned(result: Result, warnings: tuple[str, ...]) -> Result:
+    return replace(result, warnings=result.warnings + warnings) if warnings else result
 
 
 def _in_language(code: str, papers: Sequence[Paper], options: Options) -> list[Paper]:

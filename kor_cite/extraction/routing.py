@@ -1,9 +1,8 @@
 """Decide in which language each paper is read, and what ranks its phrases in that language."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from ceke.multilingual.saving import OwnLexicons
 from citegraph.paper import Paper
@@ -16,6 +15,8 @@ from kor_cite.methods import DEFAULT_METHOD, method_named
 from kor_cite.options import Options
 
 _SAMPLED_AT, _SAMPLE_CHARACTERS = (0.1, 0.5, 0.8, 0.3), 600  # the first are shares of a body
+_PLAIN_CHARACTERS = 150  # a shorter text is too little to doubt the user's word
+_HARD_TO_TELL_APART = ({"bs", "hr", "sr"}, {"id", "ms"}, {"da", "nb", "nn", "no"})
 
 
 def language_for(paper: Paper, options: Options) -> str:
@@ -34,18 +35,56 @@ def places_by_language(papers: Sequence[Paper], options: Options) -> dict[str, l
 def as_read(paper: Paper, code: str, options: Options) -> Paper:
     """Return the paper with only the contexts and the body that a run in this language uses."""
     paper = paper.with_contexts(options.contexts)
+    if not paper.body:
+        return paper
     # An abstract may be a translation, whose phrases the body never says.
-    if paper.body and not (options.body and _is_written_in(code, paper.body)):
-        return replace(paper, body="")
-    return paper
+    if (options.body or paper.citing_contexts) and _other_language(code, paper.body):
+        # The citing contexts are sentences of that body, unless another record gave them.
+        citing = " ".join(context.text for context in paper.citing_contexts)
+        kept = () if _other_language(code, citing) else paper.citing_contexts
+        return replace(paper, body="", citing_contexts=kept)
+    return paper if options.body else replace(paper, body="")
 
 
-def _is_written_in(code: str, body: str) -> bool:
-    """Tell whether two of a few samples are, since any one may be a quotation or a formula."""
-    starts = (int(share * max(len(body) - _SAMPLE_CHARACTERS, 0)) for share in _SAMPLED_AT)
-    samples = (body[start : start + _SAMPLE_CHARACTERS] for start in starts)
-    agreeing = (sample for sample in samples if language_of_text(sample, code) == code)
-    return len(list(islice(agreeing, 2))) == 2
+def language_warnings(paper: Paper, code: str, options: Options) -> tuple[str, ...]:
+    """Say which parts of a paper are not in the language in which it is read."""
+    warnings, name = [], name_of(code)
+    if options.language and (other := _plainly_other(code, paper.abstract or paper.title)):
+        warnings.append(
+            f"the text seems to be in {name_of(other)}, but `language` has it read as {name}, so "
+            f"its keyphrases are marked as {name} and may be poor; without `language`, each paper "
+            "is read in its own"
+        )
+    if options.body and paper.body and (other := _other_language(code, paper.body)):
+        advice = f"; `language={other!r}` reads it" if is_readable(other) else ""
+        warnings.append(
+            f"the body is in {name_of(other)} and the paper is read in {name}, so the body and its "
+            f"citing contexts are left out{advice}"
+        )
+    return tuple(warnings)
+
+
+def _other_language(code: str, text: str) -> str | None:
+    """Return the language of a long text, or None if two of a few samples are in that of `code`.
+
+    Any one sample may be a quotation or a formula.
+    """
+    found: Counter[str] = Counter()
+    for share in _SAMPLED_AT:
+        start = int(share * max(len(text) - _SAMPLE_CHARACTERS, 0))
+        found[language_of_text(text[start : start + _SAMPLE_CHARACTERS], code)] += 1
+        if found[code] == 2:
+            return None
+    del found[code]
+    return max(found, key=found.__getitem__)
+
+
+def _plainly_other(code: str, text: str) -> str | None:
+    """Return the language of a short text, if both of its halves are plainly in another one."""
+    if len(text) < _PLAIN_CHARACTERS or (found := language_of_text(text, code)) == code:
+        return None
+    is_close = any({code, found} <= languages for languages in _HARD_TO_TELL_APART)
+    return None if is_close or language_of_text(text[len(text) // 2 :], code) != found else found
 
 
 def refusal(code: str, method: str, options: Options) -> str | None:

@@ -171,6 +171,71 @@ def test_the_opening_of_a_body_stands_in_for_a_missing_abstract():
         assert said == {("body", keyphrase.phrase)}
 
 
+PREFACE = (
+    "La editorial universitaria presenta con orgullo este volumen de su colección. El lector "
+    "encontrará en sus páginas el esmero que la editorial universitaria pone en cada libro.\n\n"
+) * 12
+CHAPTERS = (
+    "Los ayuntamientos publican pocos datos sobre sus contratos. La transparencia depende del "
+    "tamaño de los ayuntamientos, y los vecinos piden más transparencia. Se midió el ozono.\n\n"
+) * 60
+
+
+@pytest.mark.parametrize("abstract", ["", SPANISH.abstract], ids=["no abstract", "abstract"])
+def test_a_body_proposes_phrases_that_its_opening_lacks(abstract):
+    paper = Paper(title="Informe anual", abstract=abstract, body=PREFACE + CHAPTERS)
+    assert {"ayuntamientos", "transparencia"} <= set(result_of(paper, top=10).phrases)
+
+
+def test_spans_cover_the_whole_body():
+    paper = Paper(title="Informe anual", body=CHAPTERS)
+    (found,) = [keyphrase for keyphrase in result_of(paper) if keyphrase.phrase == "transparencia"]
+    assert [paper.body[span.start : span.end] for span in found.spans] == ["transparencia"] * 120
+
+
+def test_no_reason_takes_the_abstract_for_the_whole_paper():
+    result = result_of(replace(SPANISH, body=CHAPTERS), top=30, explain=True)
+    reasons = {reason.text for keyphrase in result for reason in keyphrase.reasons}
+    assert "the body says it 120 times" in reasons
+    assert not [text for text in reasons if "occurs" in text or "stands" in text]
+
+
+@pytest.mark.parametrize("body", [CHAPTERS, "de la", "..."], ids=["long", "no phrase", "no word"])
+def test_a_body_changes_no_other_papers_result(body):
+    papers = [SPANISH, replace(SPANISH, id="whole", body=body), replace(SPANISH, id="last")]
+    results = list(kor_cite.extract_batch(papers, explain=True, top=30))
+    assert results == [result_of(paper, explain=True, top=30) for paper in papers]
+    assert result_of(Paper(title="de", body=body), language="es", explain=True).language == "es"
+
+
+@pytest.mark.parametrize("heading", ["Presentación", "PRÓLOGO", "## Prefacio", "Foreword"])
+def test_a_preface_is_no_abstract(heading, tmp_path):
+    file = tmp_path / "report.txt"
+    text = f"Informe anual\n\n{heading}\n\n{PREFACE}Introducción\n\n{CHAPTERS}"
+    file.write_text(text, encoding="utf-8")
+    (paper,) = kor_cite.read_papers(file)
+    assert paper.abstract == ""
+    assert "editorial universitaria" in paper.body
+
+
+def test_a_body_in_another_language_is_left_out_with_its_citing_contexts_and_a_warning():
+    paper = replace(ENGLISH, body=CHAPTERS, citing_contexts=(Context(OZONE),) * 8)
+    result = result_of(paper, explain=True)
+    assert result.keyphrases == result_of(ENGLISH, explain=True).keyphrases
+    (warning,) = result.warnings
+    assert "the body is in Spanish" in warning
+    assert "`language='es'`" in warning
+    assert result_of(paper, body=False) == result_of(ENGLISH)
+
+
+def test_a_named_language_that_the_text_plainly_is_not_in_gets_a_warning():
+    (warning,) = result_of(replace(ENGLISH, abstract=ENGLISH.abstract * 2), language="pt").warnings
+    assert "seems to be in English" in warning
+    assert "Portuguese" in warning
+    assert result_of(SPANISH, language="es").warnings == ()
+    assert result_of(Paper(title=ENGLISH.title), language="pt").warnings == ()
+
+
 def test_citation_contexts_raise_the_phrases_that_they_say():
     score, reasons = score_of("ozono", replace(SPANISH, cited_contexts=(Context(OZONE),) * 8))
     assert score > score_of("ozono", SPANISH)[0]
