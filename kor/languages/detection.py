@@ -70,19 +70,29 @@ def _short_text(paper: Paper) -> str:
     return body if len(body) >= _TELLING_CHARACTERS else f"{paper.title} {paper.abstract} {body}"
 
 
-@lru_cache(maxsize=2**10)  # several steps ask about the same batch of papers
-def _language_of_sample(sample: str, named: str | None) -> str:
+def is_plainly_english(text: str) -> bool:
+    """Tell whether the opening of a text is English by its common words, with no library's help."""
+    sample = text[:_SAMPLE_CHARACTERS]
     words = sample.lower().split()
     english = [word for word in words if word in _ENGLISH_WORDS]
-    foreign_count = sum(map(_FOREIGN_WORDS.__contains__, words))
-    if not sample.isascii():
-        foreign_count += len(_FOREIGN_SPELLING.findall(sample))
-    is_english = len(english) >= _FEWEST_ENGLISH_WORDS and not _SHARED_WORDS.issuperset(english)
-    if is_english and len(english) > 2 * foreign_count:
+    if len(english) < _FEWEST_ENGLISH_WORDS or _SHARED_WORDS.issuperset(english):
+        return False
+    return len(english) > 2 * _foreign_signs(sample, words)
+
+
+def _foreign_signs(sample: str, words: list[str]) -> int:
+    count = sum(map(_FOREIGN_WORDS.__contains__, words))
+    return count if sample.isascii() else count + len(_FOREIGN_SPELLING.findall(sample))
+
+
+@lru_cache(maxsize=2**10)  # several steps ask about the same batch of papers
+def _language_of_sample(sample: str, named: str | None) -> str:
+    if is_plainly_english(sample):
         return "en"
+    words = sample.lower().split()
     if named and len("".join(_WORD.findall(sample)).encode()) < _FEWEST_BYTES:
         return named
-    has_no_foreign_sign = not foreign_count and not _ELISION.search(sample)
+    has_no_foreign_sign = not _foreign_signs(sample, words) and not _ELISION.search(sample)
     if has_no_foreign_sign and named in (None, "en") and len(words) <= _LONGEST_PLAIN_TITLE:
         return "en"
     return _best_guess(sample, named)

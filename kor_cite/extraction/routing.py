@@ -7,7 +7,7 @@ from dataclasses import replace
 from ceke.multilingual.saving import OwnLexicons
 from citegraph.paper import Paper
 from kor.languages import is_readable, language_named
-from kor.languages.detection import language_of, language_of_text
+from kor.languages.detection import is_plainly_english, language_of, language_of_text
 from kor.languages.names import name_of
 from kor.ranker import Ranker, Setup
 from kor.tagging.tagger import load_tagger, tagger_for
@@ -69,10 +69,13 @@ def _other_language(code: str, text: str) -> str | None:
 
     Any one sample may be a quotation or a formula.
     """
+    starts = (int(share * max(len(text) - _SAMPLE_CHARACTERS, 0)) for share in _SAMPLED_AT)
+    samples = [text[start : start + _SAMPLE_CHARACTERS] for start in starts]
+    if code == "en":  # the plain ones first, since any other loads the library
+        samples.sort(key=is_plainly_english, reverse=True)
     found: Counter[str] = Counter()
-    for share in _SAMPLED_AT:
-        start = int(share * max(len(text) - _SAMPLE_CHARACTERS, 0))
-        found[language_of_text(text[start : start + _SAMPLE_CHARACTERS], code)] += 1
+    for sample in samples:
+        found[language_of_text(sample, code)] += 1
         if found[code] == 2:
             return None
     del found[code]
