@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain
 from struct import Struct
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from kor.arrays import Bools, Ints, Keys, distinct, group_sum, ranges
 from kor.candidates import Candidates, sorted_unique
 from kor.text.keys import SpanKeys, SpreadIndex, mix, word_keys
 from kor.text.language import Language
+from kor.text.remembering import remembering
 from kor.text.signs import SIGNS, sign_code
 from kor.text.stems import WORD
 from kor.text.words import mend
@@ -317,22 +318,9 @@ def _function_words(language: Language) -> SpreadIndex:
     return SpreadIndex(word_keys(language, language.function_words))
 
 
-class _RunRows(dict[bytes, bytes]):
-    """Remembers `_run_rows`. A plain dictionary is much faster than `lru_cache` at this size."""
-
-    def __init__(self, language: Language) -> None:
-        self._language = language
-
-    def __missing__(self, run: bytes) -> bytes:
-        if len(self) >= _REMEMBERED_RUNS:
-            self.clear()
-        rows = self[run] = _run_rows(self._language, run)
-        return rows
-
-
 @cache
 def _run_reader(language: Language) -> Callable[[bytes], bytes]:
-    return _RunRows(language).__getitem__
+    return remembering(partial(_run_rows, language), _REMEMBERED_RUNS)
 
 
 def _run_rows(language: Language, run: bytes) -> bytes:

@@ -33,6 +33,7 @@ _LATEX = re.compile(
     """,
     re.VERBOSE,
 )
+_LATEX_OPENER = re.compile(r"[$\\{}]")
 _OPENERS = re.compile(r"[$\\<&{}]")
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
 _SCRIPT_MARKS = re.compile(r"[\s_^]")
@@ -80,7 +81,7 @@ def _readings(text: str, is_fragment: bool) -> Iterator[tuple[int, int, str]]:
     """Yield where each piece of markup starts and ends, and what it reads as."""
     if not _OPENERS.search(text):
         return
-    pieces = [(*match.span(), _latex_reading(match)) for match in _LATEX.finditer(text)]
+    pieces = [(*match.span(), _latex_reading(match)) for match in _latex_in(text)]
     for start, end, reading, kind in find_markup(text, is_fragment=is_fragment):
         if kind == "block":
             reading = _SENTENCE_BREAK
@@ -93,6 +94,15 @@ def _readings(text: str, is_fragment: bool) -> Iterator[tuple[int, int, str]]:
         if end > done:
             yield (start, end, reading) if start >= done else (done, end, "")
             done = end
+
+
+def _latex_in(text: str) -> Iterator[re.Match[str]]:
+    """Do as `_LATEX.finditer` does, but try that slow pattern only where it can start."""
+    done = 0
+    for opener in _LATEX_OPENER.finditer(text):
+        if opener.start() >= done and (match := _LATEX.match(text, opener.start())):
+            yield match
+            done = match.end()
 
 
 def _latex_reading(match: re.Match[str]) -> str:

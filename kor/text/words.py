@@ -11,6 +11,7 @@ import numpy as np
 
 from kor.text.language import Language
 from kor.text.markup import printed
+from kor.text.remembering import remembering
 from kor.text.stems import text_key
 from kor.text.tokens import LETTER_RUN, LINE_END_HYPHEN
 from kor.text.word_vectors import bundled_vectors
@@ -106,7 +107,7 @@ _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r")
 @cache
 def token_describer(language: Language) -> Callable[[str], Token]:
     """Return a function that describes a token of `split_tokens`, and remembers its answers."""
-    return lru_cache(maxsize=2**16)(partial(_describe, language))
+    return remembering(partial(_describe, language), 2**17)
 
 
 def _describe(language: Language, spaced: str) -> Token:

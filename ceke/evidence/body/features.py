@@ -27,7 +27,7 @@ from kor.text.words import Gap, Shape
 EDGE_WORDS = 600
 """So many words make a body's beginning, and so many its end."""
 PARTS = 10
-_HEADING = re.compile(r"(?:\A|\n\n)([^\n]{0,120}[^\n.:;,])(?=\n\n)")
+_HEADING = re.compile(r"\n\n([^\n]{0,120}[^\n.:;,])(?=\n\n)")
 
 
 def body_counts(phrases: Candidates) -> Floats:
@@ -146,7 +146,8 @@ def _in_heading(whole: Analysis) -> Bools:
     for number, paper in enumerate(whole.papers):
         start, end = whole.paper_starts[number : number + 2].tolist()
         start += int(np.searchsorted(whole.field[start:end], BODY))
-        edges = [edge for heading in _HEADING.finditer(paper.body) for edge in heading.span(1)]
+        headings = _HEADING.finditer(f"\n\n{paper.body}")
+        edges = [edge - 2 for heading in headings for edge in heading.span(1)]
         # A word is inside a heading if an odd number of their edges come before it.
         in_heading[start:end] = np.searchsorted(edges, whole.start[start:end], side="right") % 2
     return in_heading
