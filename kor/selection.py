@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kor.absent_entries import AbsentEntries
-from kor.acronyms import defined_acronyms
+from kor.acronyms import defined_acronyms, spelling
 from kor.arrays import Bools, Floats, group_sum
 from kor.citation_contexts import find_in_contexts
 from kor.default_list import WORTH_HAVING, is_likely, least_worth_having, worth_having
@@ -17,10 +17,9 @@ from kor.entries import Entry, EntryMaker
 from kor.keyphrase import Keyphrase
 from kor.listing import PaperList, Relations
 from kor.ranker import Ranking, Selection
-from kor.text.stems import plain_words
 
 MAX_AUTO = 30
-_LETTERS_OF_AN_ENDING = 3
+_SPARE_LETTERS = 4  # by which two spellings may differ in length: hyphens, spaces and an ending
 
 
 class _Waiting(NamedTuple):
@@ -96,7 +95,7 @@ class _Lister:
         self, ranking: Ranking, selection: Selection, absent: AbsentEntries | None
     ) -> None:
         candidates, scores = ranking.candidates, ranking.scores
-        self._selection, self._absent, self._analysis = selection, absent, candidates.analysis
+        self._selection, self._absent, self._candidates = selection, absent, candidates
         self._maker, self._scores = EntryMaker(ranking), scores
         self._relations = Relations(ranking) if ranking.merge_related else None
         self._most = MAX_AUTO if selection.auto else selection.top
@@ -111,19 +110,19 @@ class _Lister:
         if self._relations is None:
             entries = [self._maker.main_entry(paper, row) for row in rows[: self._most]]
             return self._ended(entries, self._expected[paper])
-        listed, expected = (
-            PaperList(self._relations, must_fill=self._selection.must_fill),
-            self._expected[paper],
-        )
+        listed = PaperList(self._relations, must_fill=self._selection.must_fill)
+        expected = self._expected[paper]
         offers = self._present(paper, self._within_reach(rows))
         if self._absent and not self._selection.present_only:
             expected += sum(self._absent.remaining_scores(paper))
             offers = self._with_absent(paper, rows, offers, self._absent)
         self._fill(listed, offers, self._selection.stops_early)
         names = self._relations.title_names.get(paper, []) if self._selection.stops_early else []
-        for row in filter(names.__contains__, rows if names else ()):
-            if len(listed.entries) < (self._most or 0) and not listed.has(row):
+        for row in names:
+            if row in rows and len(listed.entries) != self._most and not listed.has(row):
                 listed.offer(self._maker.main_entry(paper, row))
+        if names:
+            listed.entries.sort(key=lambda entry: -entry.score)
         for entry in listed.entries:
             # The other form may rank below the end of the list.
             forms = (self._maker.main_entry(paper, row) for row in listed.unlisted_forms(entry))
@@ -133,7 +132,7 @@ class _Lister:
         else:
             entries = self._ended(listed.entries, expected)
         if self._absent and self._selection.absent:
-            entries += self._more_absent(paper, listed, entries, self._absent)
+            entries += self._more_absent(paper, rows, listed, entries, self._absent)
         return entries
 
     def _within_reach(self, rows: list[int]) -> Iterable[int]:
@@ -162,11 +161,17 @@ class _Lister:
         return entries[:]
 
     def _more_absent(
-        self, paper: int, listed: PaperList, shown: list[Entry], absent: AbsentEntries
+        self,
+        paper: int,
+        rows: list[int],
+        listed: PaperList,
+        shown: list[Entry],
+        absent: AbsentEntries,
     ) -> list[Entry]:
         """Return the best absent phrases that are not among those `shown`."""
         expected = sum(absent.remaining_scores(paper))
-        self._fill(listed, absent.above(paper), stops_early=False)
+        offers = self._as_said(paper, rows, absent.above(paper))
+        self._fill(listed, (entry for entry in offers if not entry.is_present), stops_early=False)
         shown_rows = {entry.row for entry in shown if not entry.is_present}
         unsaid = (entry for entry in listed.entries if not entry.is_present)
         more = [entry for entry in unsaid if entry.row not in shown_rows][: self._most]
@@ -192,21 +197,36 @@ class _Lister:
         """Yield the present and the absent entries together, by score."""
         least = WORTH_HAVING if self._selection.stops_early else -np.inf
         for entry in present:
-            for unsaid in absent.above(paper, max(entry.score, least)):
-                yield self._as_said(paper, rows, unsaid)
+            yield from self._as_said(paper, rows, absent.above(paper, max(entry.score, least)))
             yield entry
-        yield from absent.above(paper, least)
+        yield from self._as_said(paper, rows, absent.above(paper, least))
 
-    def _as_said(self, paper: int, rows: list[int], unsaid: Entry) -> Entry:
-        """Return the paper's "co-clustering" in place of "coclustering", at the latter's score."""
-        source, language = self._analysis.papers[paper], self._analysis.language
-        letters = "".join(plain_words(unsaid.phrase.lower()))
-        opening = letters[: max(len(letters) - _LETTERS_OF_AN_ENDING, _LETTERS_OF_AN_ENDING + 1)]
-        text = f"{source.title} {source.abstract}".lower().replace("-", "").replace(" ", "")
-        if opening in text:  # a quick test, which spares spelling out every candidate
-            spelling = language.signed_spelling(unsaid.phrase)
-            for row in rows:
+    def _as_said(self, paper: int, rows: list[int], absent: Iterable[Entry]) -> Iterator[Entry]:
+        """Yield the paper's "co-clustering" in place of "coclustering", at the latter's score.
+
+        If the paper's own spelling is not among the `rows` that may be listed, neither comes.
+        """
+        for entry in absent:
+            row = self._spelt_alike(paper, entry.phrase)
+            if row is None:
+                yield entry
+            elif row in rows:
                 said = self._maker.main_entry(paper, row)
-                if language.signed_spelling(said.phrase) == spelling:
-                    return replace(said, score=max(said.score, unsaid.score))
-        return unsaid
+                yield replace(said, score=max(said.score, entry.score))
+
+    def _spelt_alike(self, paper: int, phrase: str) -> int | None:
+        """Return the paper's candidate that is another spelling of the phrase, if it has one."""
+        candidates, analysis = self._candidates, self._candidates.analysis
+        first, end = np.searchsorted(candidates.paper, [paper, paper + 1]).tolist()
+        starts, ends = candidates.start[first:end], candidates.end[first:end]
+        # Spelling is slow, so it is tried only on those with the same initial and a like length.
+        difference = analysis.end[ends - 1] - analysis.start[starts] - len(phrase)
+        may_be = (analysis.initial[starts] == ord(phrase.lower()[0])) & (
+            abs(difference) <= _SPARE_LETTERS
+        )
+        wanted = analysis.language.signed_spelling(phrase)
+        for place in np.flatnonzero(may_be).tolist():
+            said = spelling(analysis, starts[place], ends[place])
+            if analysis.language.signed_spelling(said) == wanted:
+                return int(first + place)
+        return None

@@ -147,6 +147,17 @@ def test_another_spelling_of_a_phrase_that_the_paper_says_is_never_absent(analys
     assert [keyphrase.phrase for keyphrase in found].count("co-clustering") == 1
 
 
+@pytest.mark.parametrize("selection", [{"stops_early": True}, {"top": 1, "absent": True}])
+@pytest.mark.parametrize("log_odds", [1, 4])
+def test_nor_is_it_absent_where_the_papers_spelling_is_too_unlikely_to_be_listed(
+    analysed, selection, log_odds
+):
+    scoring = bundled_boosted().score(analysed("They ease a data set's use.", "Graph kernels"))
+    scoring.log_odds[rows_of(scoring, "data set")] = -2.5
+    found = listed(scoring, Evidence(Mentions({"dataset": 9}), [stump(0, log_odds)]), **selection)
+    assert all(keyphrase.present for keyphrase in found)
+
+
 def test_two_spellings_of_an_absent_phrase_are_listed_once(scoring):
     evidence = Evidence(Mentions({"data sets": 1, "dataset": 9}), [stump(0, 1)])
     found = listed(scoring, evidence)
