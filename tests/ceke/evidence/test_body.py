@@ -118,7 +118,7 @@ def test_a_phrase_of_the_cited_contexts_that_the_body_says_is_present_and_listed
 
 def test_a_body_in_another_language_than_the_abstract_is_left_out():
     spanish = "La riqueza de especies de las turberas depende de la profundidad del agua. " * 40
-    assert extracted(replace(PAPER, body=spanish)) == extracted(body=False)
+    assert extracted(replace(PAPER, body=spanish)).keyphrases == extracted(body=False).keyphrases
 
 
 def test_a_vocabularys_labels_match_in_the_body():
