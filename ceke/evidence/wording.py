@@ -17,7 +17,9 @@ Wording = Callable[[Values, bool], str | None]
 _EARLY_WORDS, _MOST_USUAL_LENGTH = 50, 3
 _RARE_PAPERS, _COMMON_PAPERS = 100, 1000
 _SELDOM_CHOSEN, _CLEAR_LIFT = 0.15, 0.2
-_FEW_IN_BODY, _MOSTLY = 3, 0.5
+_MOSTLY = 0.5
+FEW_IN_BODY = 3
+"""A body must say a phrase more often than this for the count to speak for it."""
 _USUAL_TOPIC_MATCH = 2
 
 
@@ -73,7 +75,9 @@ def _chosen(values: Values, is_for: bool) -> str | None:
         return f"other authors have made it a keyword {times(chosen)}" if chosen >= 1 else None
     if not chosen:
         return "no author that the model knows of has made it a keyword"
-    share = values["keyphraseness"] * (saying + 2) / max(saying, 1)
+    # That rate is smoothed as if two more papers had said the phrase without choosing it.
+    saying_and_choosing = values["keyphraseness"] * (saying + 2)
+    share = saying_and_choosing / max(saying, 1)
     if saying < 2 or share > _SELDOM_CHOSEN:
         return None
     how_many = "none" if not share else "under 1%" if share < 0.01 else f"only {share:.0%}"
@@ -181,10 +185,10 @@ def _in_collection(values: Values, is_for: bool) -> str | None:
 def _in_body(values: Values, is_for: bool) -> str | None:
     count, headings = values["body"], values["body.headings"]
     if not is_for:
-        if count > _FEW_IN_BODY:
+        if count > FEW_IN_BODY:
             return None
         return f"the body says it only {times(count)}" if count else "the body never says it"
-    if count <= _FEW_IN_BODY and not headings:
+    if count <= FEW_IN_BODY and not headings:
         return None
     text = f"the body says it {times(count)}"
     if not headings:

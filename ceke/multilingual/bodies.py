@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ceke.evidence.body.features import body_counts
 from ceke.evidence.body.passages import passages_of
+from ceke.evidence.wording import FEW_IN_BODY
 from ceke.multilingual.evidence import SOURCES
 from ceke.multilingual.phrases import Phrases
 from ceke.reasons import strongest
@@ -22,7 +24,6 @@ _ODDS_PER_CHANCE, _POWER_OF_COUNT = 1.3, 0.1
 _LEAST_CHANCE = 1e-4  # that of a phrase which no part that was read says
 # The body's effect on a phrase is measured from its score without the body, or else from this.
 _UNLIKELY_LOG_ODDS = -4.0
-_FEW_IN_BODY = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,23 +99,19 @@ class WholePapers:
 
         before = np.full(len(rows), _UNLIKELY_LOG_ODDS)
         before[from_head] = self.unaided[source[from_head]]
-        effects, counts = (self._log_odds()[rows] - before).tolist(), self._said()[rows].tolist()
+        effects = (self._log_odds()[rows] - before).tolist()
+        counts = body_counts(self.candidates)[rows].tolist()
         papers = self.phrases.analysis.papers
         for row, effect, count in zip(rows.tolist(), effects, counts, strict=True):
-            if papers[self.candidates.paper[row]].body and (effect > 0) == (count > _FEW_IN_BODY):
+            if papers[self.candidates.paper[row]].body and (effect > 0) == (count > FEW_IN_BODY):
                 of_body = Reason(SOURCES["body"].wording(int(count)), effect)
                 reasons[row] = strongest([*reasons.get(row, ()), of_body])
         return [reasons.get(row, ()) for row in rows.tolist()]
 
     def _log_odds(self) -> Floats:
         odds = _ODDS_PER_CHANCE * (self._total(self.weighted) + _LEAST_CHANCE)
-        log_odds: Floats = np.log(odds) + _POWER_OF_COUNT * np.log1p(self._said())
+        log_odds: Floats = np.log(odds) + _POWER_OF_COUNT * np.log1p(body_counts(self.candidates))
         return log_odds
-
-    def _said(self) -> Floats:
-        """Return how often the body says each candidate."""
-        in_body = self.phrases.analysis.field[self.candidates.starts] == BODY
-        return self.candidates.sum_over_occurrences(in_body)
 
     def _total(self, values: Floats) -> Floats:
         """Add up, by candidate of the whole text, values that run over those of the parts."""

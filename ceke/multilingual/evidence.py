@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ceke.columns import Columns
+from ceke.evidence.wording import times
 from ceke.multilingual.phrases import Phrases
 from citegraph.paper import Paper
 from kor.analysis import analyse
@@ -116,8 +117,7 @@ def _context_counts(best: Candidates) -> Columns:
 
 
 def _in_body(count: int) -> str:
-    times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-    return f"the body says it {times}" if count else "the body never says it"
+    return f"the body says it {times(count)}" if count else "the body never says it"
 
 
 def _in_contexts(count: int) -> str:

@@ -126,7 +126,7 @@ def _unsaid_keywords(
         & (np.roll(words.key, 1) != EDGE)
         & (np.roll(words.key, -1) != EDGE)
     )
-    spans = []  # each is a start and a length in one number, which sorts in reading order
+    spans = []
     starts = np.flatnonzero(is_whole_word)
     for length in range(1, MAX_UNSAID_WORDS + 1):
         starts = starts[words.key[starts + length - 1] > EDGE]
@@ -137,6 +137,7 @@ def _unsaid_keywords(
         is_new = said(mix(keys, paper[words.context[kept]])) < 0
         if length == 1:
             is_new &= _letters_and_numbers()(keys) < 0
-        spans.append(kept[is_new] * (MAX_UNSAID_WORDS + 1) + length)
-    starts, lengths = np.divmod(np.sort(np.concatenate(spans)), MAX_UNSAID_WORDS + 1)
-    return starts, starts + lengths
+        spans.append((kept[is_new], kept[is_new] + length))
+    starts, ends = map(np.concatenate, zip(*spans, strict=True))
+    reading_order = np.lexsort((ends, starts))
+    return starts[reading_order], ends[reading_order]
